@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.25)
+project(curvecast VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CURVECAST_SERVICE "Build the world, server and client, which need gRPC and Protobuf" ON)
+option(CURVECAST_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CURVECAST_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Headers lie beside their sources, and are included as "curvecast/" plus their path in this tree.
+set(CURVECAST_INCLUDE_DIR ${PROJECT_BINARY_DIR}/include)
+file(MAKE_DIRECTORY ${CURVECAST_INCLUDE_DIR}/curvecast)
+foreach(folder core server client tests)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${CURVECAST_INCLUDE_DIR}/curvecast/${folder}
+       SYMBOLIC)
+endforeach()
+
+# Adds the .cc files of each of the given folders to `target`, with the project's flags.
+function(curvecast_sources target)
+  foreach(folder ${ARGN})
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
+    target_sources(${target} PRIVATE ${sources})
+  endforeach()
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CURVECAST_INCLUDE_DIR}>)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi
+    $<$<BOOL:${CURVECAST_WERROR}>:-Werror>
+    # The same bits on every machine: no fused multiply-add. With the first flag alone, GCC 12's
+    # vectoriser still fuses a 2D rotation.
+    -ffp-contract=off -fno-tree-vectorize -fno-math-errno)
+endfunction()
+
+find_package(Threads REQUIRED)
+
+add_subdirectory(core)
+if(CURVECAST_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+find_package(hwy REQUIRED)
+include(GoogleTest)
+
+# A test program made of the .cc files in FOLDERS. Tests are barely optimised, to build quickly.
+function(curvecast_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;LIBRARIES")
+  add_executable(${name})
+  curvecast_sources(${name} ${arg_FOLDERS})
+  target_compile_options(${name} PRIVATE -Og)
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+endfunction()
+
+curvecast_test(core_test
+  FOLDERS core core/math core/curves core/tracks core/motion core/bake
+  LIBRARIES curvecast::core hwy::hwy)
