@@ -16,3 +16,5 @@ endfunction()
 curvecast_test(core_test
   FOLDERS core core/math core/curves core/tracks core/motion core/bake
   LIBRARIES curvecast::core hwy::hwy)
+
+add_subdirectory(bench)
