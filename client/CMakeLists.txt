@@ -1,0 +1,4 @@
+add_library(curvecast_client STATIC)
+add_library(curvecast::client ALIAS curvecast_client)
+curvecast_sources(curvecast_client .)
+target_link_libraries(curvecast_client PUBLIC curvecast::world PRIVATE curvecast_stubs)

@@ -1,0 +1,63 @@
+#include "curvecast/client/client.h"
+
+#include <chrono>
+#include <thread>
+#include <utility>
+
+#include "curvecast/client/connection.h"
+
+namespace curvecast {
+
+using CatalogStub = v1::CatalogService::Stub;
+using QueryStub = v1::QueryService::Stub;
+
+Client::Client(ClientOptions options)
+    : connection_(std::make_shared<Connection>(std::move(options))) {}
+
+Result<v1::PublishResponse> Client::Publish(const v1::PublishRequest& request) const {
+  return connection_->Call(connection_->catalog(), &CatalogStub::Publish, request);
+}
+
+Result<v1::GetResponse> Client::Get(const v1::GetRequest& request) const {
+  return connection_->Call(connection_->catalog(), &CatalogStub::Get, request);
+}
+
+Result<v1::ListResponse> Client::List(v1::ListRequest request) const {
+  v1::ListResponse all;
+  do {
+    auto page = connection_->Call(connection_->catalog(), &CatalogStub::List, request);
+    if (!page) return page;
+    request.set_page_token(page->next_page_token());
+    page->clear_next_page_token();
+    all.MergeFrom(*page);
+  } while (!request.page_token().empty());
+  return all;
+}
+
+Result<v1::SampleResponse> Client::Sample(const v1::SampleRequest& request) const {
+  return connection_->Call(connection_->query(), &QueryStub::Sample, request);
+}
+
+Result<v1::MeasureResponse> Client::Measure(const v1::MeasureRequest& request) const {
+  return connection_->Call(connection_->query(), &QueryStub::Measure, request);
+}
+
+Result<> Client::Bake(const v1::BakeRequest& request,
+                      const std::function<Result<>(const v1::BakeResponse&)>& on_piece) const {
+  if (auto reached = connection_->Reach(); !reached) return reached;
+  grpc::ClientContext context;
+  const auto reader = connection_->query().Bake(&context, request);
+  Result<> taken;
+  for (v1::BakeResponse piece; taken && reader->Read(&piece);) taken = on_piece(piece);
+  if (!taken) context.TryCancel();
+  const grpc::Status status = reader->Finish();
+  return taken ? connection_->ToResult(status) : taken;
+}
+
+void WaitUntilInEffect(const v1::PublishResponse& published) {
+  // The stamp was read before the reply left, so this wait is never too short.
+  std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(
+      published.effect_ms() - published.stamp().server_ms()));
+}
+
+}  // namespace curvecast

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "curvecast/core/result.h"
+#include "curvecast/v1/bake.pb.h"
+#include "curvecast/v1/catalog.pb.h"
+#include "curvecast/v1/measure.pb.h"
+#include "curvecast/v1/sample.pb.h"
+
+namespace curvecast {
+
+class Connection;
+
+inline constexpr std::string_view kDefaultAddress = "127.0.0.1:7420";
+
+struct ClientOptions {
+  // HOST:PORT of the server.
+  std::string address{kDefaultAddress};
+  // How long a call may take before it fails with kDeadlineExceeded. Bakes have no limit.
+  double timeout_ms = 60'000;
+  // How long a call waits for a server that neither accepts nor refuses the connection.
+  double connect_timeout_ms = 3'000;
+};
+
+// Makes calls to a Curvecast server and waits for their answers. The messages and the errors of
+// each call are described in the .proto files.
+//
+// It connects on first use, and again whenever the connection is lost. While there is no server,
+// calls fail at once with kUnavailable. Any number of threads may use it; copies share a
+// connection.
+class Client {
+ public:
+  explicit Client(ClientOptions options = {});
+
+  [[nodiscard]] Result<v1::PublishResponse> Publish(const v1::PublishRequest& request) const;
+  [[nodiscard]] Result<v1::GetResponse> Get(const v1::GetRequest& request) const;
+
+  // Follows the pages to the last, and returns them as one.
+  [[nodiscard]] Result<v1::ListResponse> List(v1::ListRequest request) const;
+
+  [[nodiscard]] Result<v1::SampleResponse> Sample(const v1::SampleRequest& request) const;
+  [[nodiscard]] Result<v1::MeasureResponse> Measure(const v1::MeasureRequest& request) const;
+
+  // Hands each piece to `on_piece` as it arrives, on the calling thread, and keeps none. If
+  // `on_piece` fails, the bake is cancelled and that error is returned.
+  [[nodiscard]] Result<> Bake(
+      const v1::BakeRequest& request,
+      const std::function<Result<>(const v1::BakeResponse&)>& on_piece) const;
+
+ private:
+  std::shared_ptr<Connection> connection_;
+};
+
+// Sleeps until the revision that a publish has just returned is in effect.
+void WaitUntilInEffect(const v1::PublishResponse& published);
+
+}  // namespace curvecast

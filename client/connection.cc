@@ -1,0 +1,71 @@
+#include "curvecast/client/connection.h"
+
+#include <grpcpp/create_channel.h>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+namespace curvecast {
+namespace {
+
+std::shared_ptr<grpc::Channel> OpenChannel(const ClientOptions& options) {
+  grpc::ChannelArguments arguments;
+  // The server bounds its replies, but one asset may be larger than gRPC's default of 4 MiB.
+  arguments.SetMaxReceiveMessageSize(-1);
+  // Notice a server that has vanished or frozen. The server allows pings this often.
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 5'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  // By default the wait between attempts grows to two minutes.
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1'000);
+  // Without this, channels to one address share a socket, and one's bulk delays the other's calls.
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  // A web proxy in the environment is not meant for a server on the studio's own network.
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  return grpc::CreateCustomChannel(options.address, grpc::InsecureChannelCredentials(), arguments);
+}
+
+}  // namespace
+
+Connection::Connection(ClientOptions options)
+    : options_(std::move(options)),
+      channel_(OpenChannel(options_)),
+      catalog_(v1::CatalogService::NewStub(channel_)),
+      query_(v1::QueryService::NewStub(channel_)) {}
+
+Result<> Connection::Reach() const {
+  grpc_connectivity_state state = channel_->GetState(/*try_to_connect=*/true);
+  if (state == GRPC_CHANNEL_READY) return {};
+
+  // A channel that has failed reconnects only while someone waits on it, so wait a little.
+  constexpr double kRetryWaitMs = 50;
+  const auto deadline =
+      After(state == GRPC_CHANNEL_TRANSIENT_FAILURE ? kRetryWaitMs : options_.connect_timeout_ms);
+  while (channel_->WaitForStateChange(state, deadline)) {
+    state = channel_->GetState(/*try_to_connect=*/true);
+    if (state == GRPC_CHANNEL_READY) return {};
+    if (state == GRPC_CHANNEL_TRANSIENT_FAILURE) break;
+  }
+  return Fail(ErrorCode::kUnavailable,
+              "No server at {0}. Start one with: curvecast-server --listen {0}", options_.address);
+}
+
+Result<> Connection::ToResult(const grpc::Status& status) const {
+  if (status.ok()) return {};
+  const auto code = static_cast<ErrorCode>(status.error_code());
+  if (code == ErrorCode::kUnavailable || code == ErrorCode::kDeadlineExceeded) {
+    return Fail(code, "server at {}: {}", options_.address, status.error_message());
+  }
+  return Failure(Error{code, status.error_message()});
+}
+
+std::chrono::system_clock::time_point Connection::After(double wait_ms) {
+  constexpr double kYearMs = 365 * 86'400'000.0;  // Keeps an infinite wait from overflowing.
+  return std::chrono::system_clock::now() +
+         std::chrono::microseconds(static_cast<int64_t>(std::min(kYearMs, wait_ms) * 1000));
+}
+
+}  // namespace curvecast

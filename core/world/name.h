@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "curvecast/core/result.h"
+
+namespace curvecast {
+
+inline constexpr size_t kMaxNameBytes = 255;
+
+// Fails unless `name` is 1 to 255 bytes of UTF-8 without control characters, and none of the parts
+// between its slashes is empty, "." or "..".
+[[nodiscard]] Result<> CheckName(std::string_view name);
+
+// Whether `text` is well-formed UTF-8, as every string in a message must be.
+[[nodiscard]] bool IsUtf8(std::string_view text);
+
+// `prefix` without the slash at its end: "level1" and "level1/" are one folder.
+[[nodiscard]] std::string_view FolderOf(std::string_view prefix);
+
+// Whether `name` is the folder `prefix` or lies inside it. Everything is under the empty prefix.
+[[nodiscard]] bool IsUnder(std::string_view name, std::string_view prefix);
+
+// `name` inside the folder `prefix`.
+[[nodiscard]] std::string JoinName(std::string_view prefix, std::string_view name);
+
+// `text` in quotes for a message or a log line: control characters and stray bytes are escaped, and
+// a very long text is cut short.
+[[nodiscard]] std::string Quoted(std::string_view text);
+
+}  // namespace curvecast
