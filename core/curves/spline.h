@@ -1,0 +1,146 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "curvecast/core/curves/arc_table.h"
+#include "curvecast/core/curves/batch.h"
+#include "curvecast/core/curves/bezier.h"
+#include "curvecast/core/curves/bounds.h"
+#include "curvecast/core/curves/spline_segments.h"
+#include "curvecast/core/curves/spline_spec.h"
+#include "curvecast/core/math/elementary.h"
+#include "curvecast/core/math/vec.h"
+#include "curvecast/core/result.h"
+
+namespace curvecast {
+
+// The angle of a 2D direction from +X towards +Y, in radians above -pi and up to pi.
+[[nodiscard]] inline double HeadingOf(const Vec2& direction) {
+  // Adding zero turns -0 into 0, so that due -X is always pi.
+  return Atan2(direction[1] + 0.0, direction[0]);
+}
+
+// Where something on a spline is, and which way it goes.
+template <typename T>
+struct SplinePose {
+  double u;
+  T position;
+  T direction;
+};
+
+// A curve with its arc length. Immutable: share it freely between threads. No query allocates.
+//
+// The parameter `u` runs from 0 to segment_count(), and a distance from 0 to length(). Outside
+// those ranges they clamp on an open spline and wrap on a closed one, where the very end still
+// stays the end. Not a number counts as 0, and so does an infinity on a closed spline.
+//
+// The length is within 1e-9 of itself, and conversions between `u` and distance are within 1e-8 of
+// the length. A point that the spline passes through comes back bit for bit at its whole `u`, and
+// so do the ends at the distances 0 and length().
+template <Point T>
+class Spline {
+ public:
+  // Fails, naming the field, for a number of points that does not suit the kind, a number that is
+  // not finite, an `alpha` outside 0 to 1, or a curve so large that it overflows.
+  [[nodiscard]] static Result<Spline> Create(const SplineSpec<T>& spec);
+
+  [[nodiscard]] int segment_count() const { return arc_.segment_count(); }
+  [[nodiscard]] bool closed() const { return arc_.closed(); }
+  [[nodiscard]] double length() const { return arc_.length(); }
+  // The estimated worst error of any distance, the length included.
+  [[nodiscard]] double length_error() const { return arc_.error(); }
+  // The memory that the spline holds.
+  [[nodiscard]] size_t HeapBytes() const;
+
+  // The part from `u` = i to i + 1. Both require 0 <= i < segment_count().
+  [[nodiscard]] BezierCurve<T> Segment(int i) const;
+  [[nodiscard]] double SegmentLength(int i) const { return arc_.SegmentLength(i); }
+
+  // The smallest box that holds the curve, found anew on each call. For built-in types only.
+  [[nodiscard]] Box<T> Bounds() const;
+
+  // The value in range that the queries take the given one for.
+  [[nodiscard]] double NormalizeU(double u) const;
+  [[nodiscard]] double NormalizeDistance(double distance) const;
+
+  [[nodiscard]] double DistanceAt(double u) const;
+  // Where segments stand still, this is the `u` at which the spline moves on; but distance 0 is
+  // always `u` = 0.
+  [[nodiscard]] double UAt(double distance) const;
+  // The `u` or the distance that is a fraction, from 0 to 1, of the whole. Any query takes these.
+  [[nodiscard]] double UOfFraction(double fraction) const;
+  [[nodiscard]] double DistanceOfFraction(double fraction) const;
+
+  [[nodiscard]] T At(double u) const;
+  [[nodiscard]] T AtDistance(double distance) const;
+  [[nodiscard]] T AtUFraction(double fraction) const { return At(UOfFraction(fraction)); }
+  [[nodiscard]] T AtDistanceFraction(double fraction) const {
+    return AtDistance(DistanceOfFraction(fraction));
+  }
+
+  // The derivative by `u`. At a corner it is the outgoing one, and at the end the incoming one.
+  [[nodiscard]] T Tangent(double u) const;
+  [[nodiscard]] T TangentAtDistance(double distance) const;
+
+  // The unit tangent: a limit where the derivative vanishes, and that of the nearest moving segment
+  // where a whole one stands still. If none moves it is +X, or zero for a type of your own.
+  [[nodiscard]] T Direction(double u) const;
+  [[nodiscard]] T DirectionAtDistance(double distance) const;
+
+  // HeadingOf the direction. For two dimensions only.
+  template <std::same_as<Vec2> Planar = T>
+  [[nodiscard]] double Heading(double u) const {
+    return HeadingOf(Direction(u));
+  }
+  template <std::same_as<Vec2> Planar = T>
+  [[nodiscard]] double HeadingAtDistance(double distance) const {
+    return HeadingOf(DirectionAtDistance(distance));
+  }
+
+  // UAt, AtDistance and DirectionAtDistance for the price of one look-up.
+  [[nodiscard]] SplinePose<T> PoseAtDistance(double distance) const;
+
+  // Batches give the same bits as single calls. `out` must be as long as the input.
+  void At(std::span<const double> u, std::span<T> out) const;
+  void AtDistance(std::span<const double> distances, std::span<T> out) const;
+  void UAt(std::span<const double> distances, std::span<double> out) const;
+
+  // A piece of `count` evenly spaced points, both ends included: `out[i]` is the point at
+  // EvenStep(from_distance, to_distance, count, first + i).
+  void BakeEven(double from_distance, double to_distance, uint64_t count, uint64_t first,
+                std::span<T> out) const;
+  // The same, evenly spaced in `u`.
+  void BakeEvenInU(double from_u, double to_u, uint64_t count, uint64_t first,
+                   std::span<T> out) const;
+
+ private:
+  using Place = curve_detail::Place;
+
+  explicit Spline(curve_detail::SegmentChain<T> chain, bool closed);
+
+  [[nodiscard]] T PositionAt(Place place) const;
+  [[nodiscard]] T TangentAt(Place place) const;
+  [[nodiscard]] T DirectionAt(Place place) const;
+  [[nodiscard]] T DirectionAtStop(Place place) const;
+  void PositionsAt(const curve_detail::PlaceBlock& places, T* out) const;
+
+  curve_detail::SegmentChain<T> chain_;
+  curve_detail::ArcTable arc_;
+  // The segments as PositionFromTerms reads them. Empty above degree 3, where powers of `t` would
+  // lose too many digits.
+  std::vector<T> terms_;
+  // The segments that do not stand still, in order.
+  std::vector<int> moving_segments_;
+};
+
+extern template class Spline<double>;
+extern template class Spline<Vec2>;
+extern template class Spline<Vec3>;
+extern template class Spline<Vec4>;
+
+}  // namespace curvecast
+
+#include "curvecast/core/curves/spline_impl.h"

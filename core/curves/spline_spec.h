@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "curvecast/core/math/vec.h"
+#include "curvecast/core/result.h"
+
+namespace curvecast {
+
+enum class SplineKind {
+  kCatmullRom,  // Through every one of 2 or more points.
+  kLinear,      // A polyline of 2 or more points.
+  kQuadratic,   // Bézier segments that share their ends: 2n+1 points, or 2n when closed.
+  kCubic,       // The same with 3n+1 points, or 3n when closed.
+  kBezier,      // One Bézier curve of 2 to 32 points. Closed, it has the first again at the end.
+  kHermite,     // Through 2 or more points, each with a tangent.
+  kBSpline,     // A uniform cubic B-spline of 4 or more points.
+};
+
+// The neighbour that an open Catmull-Rom spline lacks at each end.
+enum class SplineEnds {
+  kMirror,  // The next point, mirrored in the end point.
+  kRepeat,  // The end point again.
+};
+
+// A spline as its author describes it.
+template <Point T>
+struct SplineSpec {
+  SplineKind kind = SplineKind::kCatmullRom;
+  bool closed = false;
+  std::vector<T> points;
+  // For kHermite: the derivative by `u` at each point.
+  std::vector<T> tangents;
+  // For kCatmullRom: from 0 (uniform) through 0.5 (centripetal) to 1 (chordal).
+  double alpha = 0.5;
+  // For kCatmullRom: multiplies the tangents.
+  double tangent_scale = 1;
+  SplineEnds ends = SplineEnds::kMirror;
+};
+
+// Keeps every index of the arc-length table within 32 bits.
+inline constexpr size_t kMaxSplinePoints = 10'000'000;
+
+// How a spline's points fall into segments.
+struct SplineLayout {
+  int segment_count = 0;
+  // Of each segment as a Bézier curve.
+  int degree = 0;
+  // Segment i begins with point `i * stride`.
+  int stride = 0;
+
+  // Fails, naming `points`, unless a spline of this kind can have `point_count` points.
+  [[nodiscard]] static Result<SplineLayout> Of(SplineKind kind, bool closed, size_t point_count);
+};
+
+}  // namespace curvecast
