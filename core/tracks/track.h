@@ -1,0 +1,175 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "curvecast/core/math/bucket_index.h"
+#include "curvecast/core/result.h"
+#include "curvecast/core/tracks/key.h"
+#include "curvecast/core/tracks/piece.h"
+#include "curvecast/core/tracks/wrap.h"
+
+// Keyframe tracks: a value over time. TrackView reads keys that you keep, and Track compiles its
+// own copy for speed. They give the same bits, and these rules hold for both:
+//
+// - A key's time gives its value bit for bit. Two keys at one time make a jump, and the later one
+//   owns that instant. One key is a constant.
+// - The wrap counts from the first key, in both directions. Before the first key, kClamp gives that
+//   key's value, even if a jump follows at once.
+// - A time that is NaN, or infinite and not clamped, reads as start_ms().
+// - Sampling allocates nothing, and any number of threads may sample at once.
+//
+// Tracks of double, Vec2, Vec3 and Vec4 are evaluated inside the library, so their bits do not
+// depend on your compiler flags.
+
+namespace curvecast {
+
+// A track over your own keys, which must outlive it and stay as they are. It uses no heap, and
+// finds a key by binary search.
+template <Point T>
+class TrackView {
+ public:
+  // Fails if there are no keys, if their times go back, or if a number is not finite or would
+  // overflow between two keys.
+  [[nodiscard]] static Result<TrackView> Create(std::span<const Key<T>> keys, Wrap wrap);
+
+  [[nodiscard]] T At(double time_ms) const { return At(time_ms, wrap_); }
+  [[nodiscard]] T At(double time_ms, Wrap wrap) const;
+
+  // Sets values[i] to At(times_ms[i]), as far as the shorter of the two goes.
+  void At(std::span<const double> times_ms, std::span<T> values) const {
+    At(times_ms, values, wrap_);
+  }
+  void At(std::span<const double> times_ms, std::span<T> values, Wrap wrap) const;
+
+  // The least and the greatest value on each axis, to within rounding, with any overshoot.
+  [[nodiscard]] std::pair<T, T> Bounds() const requires BuiltInPoint<T>;
+
+  [[nodiscard]] std::span<const Key<T>> keys() const { return keys_; }
+  [[nodiscard]] double start_ms() const { return keys_.front().time_ms; }
+  [[nodiscard]] double end_ms() const { return keys_.back().time_ms; }
+  [[nodiscard]] double duration_ms() const { return end_ms() - start_ms(); }
+  [[nodiscard]] std::size_t size() const { return keys_.size(); }
+  [[nodiscard]] Wrap wrap() const { return wrap_; }
+
+ private:
+  TrackView(std::span<const Key<T>> keys, Wrap wrap) : keys_(keys), wrap_(wrap) {}
+
+  std::span<const Key<T>> keys_;
+  Wrap wrap_;
+};
+
+// A track that owns its data, and finds a key in constant time. Its members mean what TrackView's
+// do. Batches of the built-in types run on vector instructions.
+template <Point T>
+class Track {
+ public:
+  [[nodiscard]] static Result<Track> Create(std::span<const Key<T>> keys, Wrap wrap);
+
+  [[nodiscard]] T At(double time_ms) const { return At(time_ms, wrap_); }
+  [[nodiscard]] T At(double time_ms, Wrap wrap) const;
+
+  void At(std::span<const double> times_ms, std::span<T> values) const {
+    At(times_ms, values, wrap_);
+  }
+  void At(std::span<const double> times_ms, std::span<T> values, Wrap wrap) const;
+
+  [[nodiscard]] std::pair<T, T> Bounds() const requires BuiltInPoint<T>;
+
+  [[nodiscard]] double start_ms() const { return pieces_.front().start_ms; }
+  [[nodiscard]] double end_ms() const { return pieces_.back().start_ms; }
+  [[nodiscard]] double duration_ms() const { return end_ms() - start_ms(); }
+  [[nodiscard]] std::size_t size() const { return pieces_.size(); }
+  [[nodiscard]] Wrap wrap() const { return wrap_; }
+
+ private:
+  Track(std::vector<internal::Piece<T>> pieces, BucketIndex index, Wrap wrap)
+      : pieces_(std::move(pieces)), index_(std::move(index)), wrap_(wrap) {}
+
+  std::vector<internal::Piece<T>> pieces_;  // One for each key.
+  BucketIndex index_;                       // Over the keys' times.
+  Wrap wrap_;
+};
+
+// The rest is implementation, which is here for types of your own.
+
+namespace internal {
+
+// Samples the leading times on vector instructions, and returns how many. It leaves a few at the
+// end. `values` has room for all of them. A clamped time before the start reads as the start.
+template <BuiltInPoint T>
+std::size_t SampleLeading(std::span<const Piece<T>> pieces, const BucketIndex& index, Wrap wrap,
+                          std::span<const double> times_ms, T* values);
+
+}  // namespace internal
+
+template <Point T>
+Result<TrackView<T>> TrackView<T>::Create(std::span<const Key<T>> keys, Wrap wrap) {
+  if (const Result<> checked = internal::CheckKeys(keys); !checked) return Forward(checked);
+  return TrackView(keys, wrap);
+}
+
+template <Point T>
+T TrackView<T>::At(double time_ms, Wrap wrap) const {
+  if (wrap == Wrap::kClamp && time_ms < start_ms()) return keys_.front().value;
+  const double folded_ms = FoldBetween(wrap, time_ms, start_ms(), end_ms());
+  const auto next = std::partition_point(
+      keys_.begin(), keys_.end(), [&](const Key<T>& key) { return key.time_ms <= folded_ms; });
+  return internal::MakePiece(keys_, next - keys_.begin() - 1).At(folded_ms);
+}
+
+template <Point T>
+void TrackView<T>::At(std::span<const double> times_ms, std::span<T> values, Wrap wrap) const {
+  const std::size_t count = std::min(times_ms.size(), values.size());
+  for (std::size_t i = 0; i < count; ++i) values[i] = At(times_ms[i], wrap);
+}
+
+template <Point T>
+Result<Track<T>> Track<T>::Create(std::span<const Key<T>> keys, Wrap wrap) {
+  if (const Result<> checked = internal::CheckKeys(keys); !checked) return Forward(checked);
+  std::vector<internal::Piece<T>> pieces;
+  std::vector<double> times_ms;
+  pieces.reserve(keys.size());
+  times_ms.reserve(keys.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    pieces.push_back(internal::MakePiece(keys, i));
+    times_ms.push_back(keys[i].time_ms);
+  }
+  return Track(std::move(pieces), BucketIndex(times_ms), wrap);
+}
+
+template <Point T>
+T Track<T>::At(double time_ms, Wrap wrap) const {
+  if (wrap == Wrap::kClamp && time_ms < start_ms()) return pieces_.front().value;
+  const double folded_ms = FoldBetween(wrap, time_ms, start_ms(), end_ms());
+  return pieces_[index_.Find(folded_ms)].At(folded_ms);
+}
+
+template <Point T>
+void Track<T>::At(std::span<const double> times_ms, std::span<T> values, Wrap wrap) const {
+  const std::size_t count = std::min(times_ms.size(), values.size());
+  std::size_t done = 0;
+  if constexpr (BuiltInPoint<T>) {
+    // Only a jump at the very start makes the times before it differ from the start itself.
+    const bool opens_with_jump = size() > 1 && pieces_[1].start_ms == start_ms();
+    if (wrap != Wrap::kClamp || !opens_with_jump) {
+      done =
+          internal::SampleLeading<T>(pieces_, index_, wrap, times_ms.first(count), values.data());
+    }
+  }
+  for (std::size_t i = done; i < count; ++i) values[i] = At(times_ms[i], wrap);
+}
+
+extern template class TrackView<double>;
+extern template class TrackView<Vec2>;
+extern template class TrackView<Vec3>;
+extern template class TrackView<Vec4>;
+extern template class Track<double>;
+extern template class Track<Vec2>;
+extern template class Track<Vec3>;
+extern template class Track<Vec4>;
+
+}  // namespace curvecast
