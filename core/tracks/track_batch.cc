@@ -1,6 +1,7 @@
-// Track's batches on Highway. Times are folded and put into buckets a vector at a time. Each value
-// then takes one vector across its axes, which needs plain loads where a vector across queries
-// would need a slow gather for each coefficient.
+// Track's batches on Highway. Times are folded and put into buckets a vector at a time. Times that
+// stay in one piece, as those of a bake do, are then evaluated a vector at a time too. Any other
+// takes one vector across its axes, which needs plain loads where a vector across queries would
+// need a slow gather for each coefficient.
 
 #include <algorithm>
 #include <cstddef>
@@ -26,34 +27,94 @@ using internal::Piece;
 // Queries that are folded at a time: a whole number of vectors on any target.
 constexpr std::size_t kBlock = 64;
 
-template <BuiltInPoint T>
-HWY_INLINE const double* Axes(const T& point) {
-  return reinterpret_cast<const double*>(&point);
+// Piece::AtFraction for a piece that is not eased. `spread` makes a vector of a coefficient.
+template <typename D, BuiltInPoint T, typename Spread>
+HWY_INLINE hn::Vec<D> Polynomial(D d, const Piece<T>& piece, hn::Vec<D> fraction, Spread spread) {
+  auto change = spread(d, piece.linear);
+  if (piece.interp == Interp::kCubic) {
+    const auto cubic = hn::Mul(spread(d, piece.cubic), fraction);
+    const auto quadratic = hn::Add(spread(d, piece.quadratic), cubic);
+    change = hn::Add(change, hn::Mul(quadratic, fraction));
+  }
+  const auto value = spread(d, piece.value);
+  const auto moved = hn::Add(value, hn::Mul(change, fraction));
+  return hn::IfThenElse(hn::Eq(fraction, hn::Zero(d)), value, moved);
 }
+
+// A coefficient's axes, one in each lane.
+struct AxesFrom {
+  template <typename D, BuiltInPoint T>
+  HWY_INLINE hn::Vec<D> operator()(D d, const T& point) const {
+    return hn::LoadU(d, reinterpret_cast<const double*>(&point) + axis);
+  }
+  std::size_t axis;
+};
+
+// One axis of a coefficient, in every lane.
+struct OneAxis {
+  template <typename D, BuiltInPoint T>
+  HWY_INLINE hn::Vec<D> operator()(D d, const T& point) const {
+    return hn::Set(d, Component(point, axis));
+  }
+  int axis;
+};
 
 // Piece::At. A Vec3 may be written as four numbers, of which the next value overwrites the last.
 template <BuiltInPoint T>
-HWY_INLINE void Evaluate(const Piece<T>& piece, double time_ms, T* out) {
+HWY_INLINE void SampleOne(const Piece<T>& piece, double time_ms, T* value) {
+  if (HWY_UNLIKELY(piece.interp == Interp::kEased)) {
+    *value = piece.At(time_ms);
+    return;
+  }
   constexpr std::size_t kAxes = kDimensions<T>;
   const hn::CappedTag<double, kAxes == 3 ? 4 : kAxes> d;
-  const double fraction = piece.Fraction(time_ms);
-  const auto fractions = hn::Set(d, fraction);
-  const auto on_key = hn::Eq(fractions, hn::Zero(d));
-  auto progress = fractions;
-  if (HWY_UNLIKELY(piece.interp == Interp::kEased)) {
-    progress = hn::Set(d, Eased(piece.ease, fraction));
-  }
+  const auto fraction = hn::Set(d, piece.Fraction(time_ms));
   for (std::size_t axis = 0; axis < kAxes; axis += hn::Lanes(d)) {
-    auto change = hn::LoadU(d, Axes(piece.linear) + axis);
-    if (piece.interp == Interp::kCubic) {
-      const auto cubic = hn::Mul(hn::LoadU(d, Axes(piece.cubic) + axis), progress);
-      const auto quadratic = hn::Add(hn::LoadU(d, Axes(piece.quadratic) + axis), cubic);
-      change = hn::Add(change, hn::Mul(quadratic, progress));
-    }
-    const auto value = hn::LoadU(d, Axes(piece.value) + axis);
-    const auto moved = hn::Add(value, hn::Mul(change, progress));
-    hn::StoreU(hn::IfThenElse(on_key, value, moved), d, reinterpret_cast<double*>(out) + axis);
+    const auto axes = Polynomial(d, piece, fraction, AxesFrom{axis});
+    hn::StoreU(axes, d, reinterpret_cast<double*>(value) + axis);
   }
+}
+
+// Piece::At for a vector of times that all lie in one piece, which is not eased.
+template <typename D, BuiltInPoint T>
+HWY_INLINE void SampleVector(D d, const Piece<T>& piece, hn::Vec<D> times_ms, T* values) {
+  const auto elapsed_ms = hn::Sub(times_ms, hn::Set(d, piece.start_ms));
+  const auto fraction = hn::Div(elapsed_ms, hn::Set(d, piece.length_ms));
+  auto* out = reinterpret_cast<double*>(values);
+  const auto x = Polynomial(d, piece, fraction, OneAxis{0});
+  if constexpr (kDimensions<T> == 1) {
+    hn::StoreU(x, d, out);
+  } else {
+    const auto y = Polynomial(d, piece, fraction, OneAxis{1});
+    if constexpr (kDimensions<T> == 2) {
+      hn::StoreInterleaved2(x, y, d, out);
+    } else {
+      const auto z = Polynomial(d, piece, fraction, OneAxis{2});
+      if constexpr (kDimensions<T> == 3) {
+        hn::StoreInterleaved3(x, y, z, d, out);
+      } else {
+        hn::StoreInterleaved4(x, y, z, Polynomial(d, piece, fraction, OneAxis{3}), d, out);
+      }
+    }
+  }
+}
+
+// Samples whole vectors of times while they stay in the first one's piece, and returns how many.
+template <typename D, BuiltInPoint T>
+HWY_INLINE std::size_t SampleRun(D d, std::span<const Piece<T>> pieces,
+                                 const BucketIndex::View& index, std::span<const double> times_ms,
+                                 T* values) {
+  const std::size_t key = index.Find(times_ms.front());
+  if (pieces[key].interp == Interp::kEased) return 0;
+  const auto start = hn::Set(d, index.knots[key]);
+  const auto end = hn::Set(d, index.knots[key + 1]);
+  std::size_t i = 0;
+  for (; i < times_ms.size(); i += hn::Lanes(d)) {
+    const auto times = hn::Load(d, &times_ms[i]);
+    if (!hn::AllTrue(d, hn::And(hn::Ge(times, start), hn::Lt(times, end)))) break;
+    SampleVector(d, pieces[key], times, values + i);
+  }
+  return i;
 }
 
 template <BuiltInPoint T>
@@ -61,24 +122,28 @@ std::size_t Sample(std::span<const Piece<T>> pieces, BucketIndex::View index, Wr
                    std::span<const double> times_ms, T* values) {
   const hn::CappedTag<double, kBlock> d;
   const hn::Rebind<std::int32_t, decltype(d)> d_bucket;
+  const std::size_t lanes = hn::Lanes(d);
   const Folder folder(wrap, pieces.front().start_ms, pieces.back().start_ms);
   HWY_ALIGN double folded_ms[kBlock];
   HWY_ALIGN std::int32_t buckets[kBlock];
 
   // Leave at least one value, so that there is always a next one to spill into.
-  const std::size_t count = (times_ms.size() - 1) / hn::Lanes(d) * hn::Lanes(d);
+  const std::size_t count = (times_ms.size() - 1) / lanes * lanes;
   for (std::size_t first = 0; first < count; first += kBlock) {
     const std::size_t block = std::min(kBlock, count - first);
-    for (std::size_t i = 0; i < block; i += hn::Lanes(d)) {
+    for (std::size_t i = 0; i < block; i += lanes) {
       const auto folded = folder.Fold(d, &times_ms[first + i]);
       const auto offset = hn::Sub(folded, hn::Set(d, index.origin));
       const auto bucket = hn::Mul(offset, hn::Set(d, index.buckets_per_unit));
       hn::Store(folded, d, folded_ms + i);
       hn::Store(hn::DemoteTo(d_bucket, bucket), d_bucket, buckets + i);
     }
-    for (std::size_t i = 0; i < block; ++i) {
+
+    const std::span<const double> block_ms(folded_ms, block);
+    std::size_t i = SampleRun(d, pieces, index, block_ms, values + first);
+    for (; i < block; ++i) {
       const Piece<T>& piece = pieces[index.FindInBucket(folded_ms[i], buckets[i])];
-      Evaluate(piece, folded_ms[i], values + first + i);
+      SampleOne(piece, folded_ms[i], values + first + i);
     }
   }
   return count;
