@@ -18,8 +18,8 @@ struct ImportOptions {
   std::string name;
   // Makes a loop of a table of waypoints, and drops a last point that repeats the first.
   bool closed = false;
-  // Names for a table's columns, by position, in place of its header: x, y, z, width_left or
-  // width_right. "", "_", "-" and "skip" pass over a column.
+  // Names for a table's columns, by position, in place of its header: x, y, z, width_left,
+  // width_right, or width for both. "", "_", "-" and "skip" pass over a column.
   std::vector<std::string> columns;
 };
 

@@ -1,0 +1,179 @@
+#include "curvecast/client/formats/table_rows.h"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "curvecast/client/formats/table_number.h"
+#include "curvecast/client/formats/text.h"
+
+namespace curvecast {
+namespace {
+
+constexpr size_t kNone = std::string_view::npos;
+
+bool IsComment(std::string_view line) {
+  line = Trim(line);
+  if (line.starts_with('"')) line.remove_prefix(1);
+  // A spreadsheet's error in the first column is a bad cell, and must not hide its row.
+  for (const char* error : {"#N/A", "#NV", "#DIV/0!", "#NAME?", "#NULL!", "#ERROR!", "#VALUE!",
+                            "#REF!", "#NUM!", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!"}) {
+    if (line.starts_with(error)) return false;
+  }
+  // So is a number too wide for its column, which is saved as a run of #.
+  const size_t hashes = line.find_first_not_of('#');
+  if (hashes != kNone && hashes >= 3 && line.find_first_of(",;\t") == hashes &&
+      std::any_of(line.begin(), line.end(), IsDigit)) {
+    return false;
+  }
+  return line.starts_with('#') || line.starts_with('%') || line.starts_with("//");
+}
+
+// Takes a cell's quoted part from `rest`, which starts at its quote. Nothing if it never closes.
+std::optional<std::string> TakeQuoted(std::string_view& rest) {
+  std::string cell;
+  for (size_t at = 1; at < rest.size(); ++at) {
+    if (rest[at] == '"' && !rest.substr(++at).starts_with('"')) {
+      rest.remove_prefix(at);
+      return cell;
+    }
+    cell += rest[at];
+  }
+  return std::nullopt;
+}
+
+// Takes a row and its line end from `rest`. Nothing if a quote is never closed.
+std::optional<std::vector<std::string>> TakeRow(std::string_view& rest, char separator) {
+  const auto is_blank = [&](char c) { return c == ' ' || (c == '\t' && separator != '\t'); };
+  const auto ends_cell = [&](char c) {
+    return c == '\n' || c == separator || (separator == ' ' && c == '\t');
+  };
+  std::vector<std::string> cells;
+  while (true) {
+    while (!rest.empty() && is_blank(rest[0])) rest.remove_prefix(1);
+    std::string cell;
+    if (rest.starts_with('"')) {
+      std::optional<std::string> quoted = TakeQuoted(rest);
+      if (!quoted) return std::nullopt;
+      cell = std::move(*quoted);
+    }
+    const size_t size = std::find_if(rest.begin(), rest.end(), ends_cell) - rest.begin();
+    cell += rest.substr(0, size);
+    if (separator != ' ' || !cell.empty()) cells.emplace_back(Trim(cell));
+    const bool is_last = size == rest.size() || rest[size] == '\n';
+    rest.remove_prefix(std::min(size + 1, rest.size()));
+    if (is_last) return cells;
+  }
+}
+
+// `line` without a remark after its numbers, as in "3, 4  # the chicane".
+std::string_view WithoutRemark(std::string_view line) {
+  for (const char* start : {" # ", "\t# ", " // "}) {
+    const std::string_view data = line.substr(0, line.find(start));
+    if (data.size() < line.size() && data.find_first_not_of("0123456789+-.eE,; \t") == kNone) {
+      return data;
+    }
+  }
+  return line;
+}
+
+struct Fit {
+  // How many characters belong to numbers, in rows that have several.
+  size_t digits = 0;
+  size_t split_lines = 0;
+  std::set<size_t> widths;
+};
+
+Fit FitOf(std::string_view text, char separator) {
+  constexpr int kSampleLines = 200;
+  Fit fit;
+  for (int sampled = 0; sampled < kSampleLines && !text.empty();) {
+    const std::string_view line = TakeLine(text);
+    if (Trim(line).empty() || IsComment(line)) continue;
+    ++sampled;
+    const std::vector<std::string> cells = SplitLine(WithoutRemark(line), separator);
+    size_t numbers = 0;
+    size_t digits = 0;
+    for (const std::string& cell : cells) {
+      if (!ParseTableNumber(cell).IsNumber()) continue;
+      ++numbers;
+      digits += cell.size();
+    }
+    if (cells.size() > 1) ++fit.split_lines;
+    if (numbers < 2) continue;
+    fit.digits += digits;
+    fit.widths.insert(cells.size());
+  }
+  return fit;
+}
+
+char GuessSeparator(std::string_view text) {
+  char best = ',';
+  Fit best_fit;
+  for (const char separator : kSeparators) {
+    const Fit fit = FitOf(text, separator);
+    // Blanks also part words and a number from its unit, so they need rows of numbers to win, and
+    // more rows than a proper separator if theirs are ragged.
+    const bool is_blanks = separator == ' ';
+    const bool ragged = fit.widths.size() > 1;
+    if (is_blanks && ragged && fit.split_lines <= best_fit.split_lines && best_fit.digits > 0 &&
+        best != '\t') {
+      continue;
+    }
+    const bool splits_more = !is_blanks && fit.split_lines > best_fit.split_lines;
+    // Columns lined up with runs of tabs are ragged when every tab counts.
+    const bool lined_up = is_blanks && best == '\t' && best_fit.widths.size() > 1 && !ragged;
+    if (fit.digits > best_fit.digits ||
+        (fit.digits == best_fit.digits && (fit.digits == 0 ? splits_more : lined_up))) {
+      best = separator;
+      best_fit = fit;
+    }
+  }
+  return best;
+}
+
+// The separator in Excel's first line "sep=;".
+std::optional<char> DeclaredSeparator(std::string_view line) {
+  if (line.starts_with('"')) line.remove_prefix(1);
+  if (line.size() < 5 || Lower(line.substr(0, 4)) != "sep=") return std::nullopt;
+  return line.substr(4).starts_with("\\t") ? '\t' : line[4];
+}
+
+}  // namespace
+
+std::vector<std::string> SplitLine(std::string_view line, char separator) {
+  std::string_view rest = line;
+  return TakeRow(rest, separator).value_or(std::vector{std::string(Trim(line))});
+}
+
+Result<TableRows> SplitRows(std::string_view text) {
+  int line = 1;
+  const std::optional<char> declared = DeclaredSeparator(text.substr(0, text.find('\n')));
+  if (declared) {
+    TakeLine(text);
+    ++line;
+  }
+  TableRows table{declared ? *declared : GuessSeparator(text)};
+  while (!text.empty()) {
+    const std::string_view before = text;
+    TableRow row{line, TakeLine(text)};
+    row.is_comment = IsComment(row.text);
+    if (row.is_comment || row.text.find('"') == kNone) {
+      row.cells = SplitLine(WithoutRemark(row.text), table.separator);
+    } else {
+      // A quoted cell may run on over several lines.
+      text = before;
+      std::optional<std::vector<std::string>> cells = TakeRow(text, table.separator);
+      if (!cells) return InvalidArgument("line {}: a quote is never closed", line);
+      row.cells = std::move(*cells);
+    }
+    line += static_cast<int>(std::count(before.data(), text.data(), '\n'));
+    const auto is_filled = [](const std::string& cell) { return !cell.empty(); };
+    if (std::any_of(row.cells.begin(), row.cells.end(), is_filled)) {
+      table.rows.push_back(std::move(row));
+    }
+  }
+  return table;
+}
+
+}  // namespace curvecast
