@@ -1,0 +1,95 @@
+#include "curvecast/client/cli/arguments.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "curvecast/client/cli/text.h"
+#include "curvecast/core/world/name.h"
+
+namespace curvecast::cli {
+namespace {
+
+std::string_view Trimmed(std::string_view text) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  return text;
+}
+
+Result<double> ParseNumber(const Flag& flag, std::string_view text) {
+  std::string_view digits = Trimmed(text);
+  if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
+  double number = 0;
+  const char* const end = digits.data() + digits.size();
+  const auto parsed = std::from_chars(digits.data(), end, number);
+  if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(number)) {
+    return InvalidArgument("--{}: must be a finite number, got {}", flag.name, Quoted(text));
+  }
+  // A count is read as a double so that "1e7" works. Below 2^53 that is exact.
+  if (flag.type == Flag::kCount &&
+      (number < 0 || number >= 0x1p53 || number != std::floor(number))) {
+    return InvalidArgument("--{}: must be a whole number, 0 or more and below 2^53, got {}",
+                           flag.name, Quoted(text));
+  }
+  return number;
+}
+
+}  // namespace
+
+Result<> Arguments::Add(const Flag& flag, std::string_view text) {
+  if (flag.type != Flag::kPath && !IsUtf8(text)) {
+    return InvalidArgument("--{}: must be UTF-8, got {}", flag.name, Quoted(text));
+  }
+  const bool is_list = flag.type == Flag::kTexts || flag.type == Flag::kNumbers;
+  const bool is_numeric =
+      flag.type == Flag::kNumber || flag.type == Flag::kCount || flag.type == Flag::kNumbers;
+  Values& values = values_[flag.name];
+  for (const std::string_view item : is_list ? Split(text, ',') : std::vector{text}) {
+    if (!is_numeric) {
+      values.texts.emplace_back(is_list ? Trimmed(item) : item);
+      continue;
+    }
+    const auto number = ParseNumber(flag, item);
+    if (!number) return Forward(number);
+    values.numbers.push_back(*number);
+  }
+  return {};
+}
+
+std::string Arguments::Text(const Flag& flag) const {
+  return Has(flag) ? Texts(flag).back() : std::string();
+}
+
+std::optional<double> Arguments::Number(const Flag& flag) const {
+  if (!Has(flag)) return std::nullopt;
+  return Numbers(flag).back();
+}
+
+std::optional<uint64_t> Arguments::Count(const Flag& flag) const {
+  if (!Has(flag)) return std::nullopt;
+  return static_cast<uint64_t>(Numbers(flag).back());
+}
+
+std::vector<std::string> Arguments::Texts(const Flag& flag) const {
+  return Has(flag) ? values_.at(flag.name).texts : std::vector<std::string>();
+}
+
+std::vector<double> Arguments::Numbers(const Flag& flag) const {
+  return Has(flag) ? values_.at(flag.name).numbers : std::vector<double>();
+}
+
+Result<size_t> Choose(const Flag& flag, std::string_view text,
+                      const std::vector<std::string>& choices) {
+  const auto plain = [](std::string_view word) {
+    std::string lower = LowerCase(word);
+    std::replace(lower.begin(), lower.end(), '-', '_');
+    return lower;
+  };
+  for (size_t i = 0; i < choices.size(); ++i) {
+    if (plain(choices[i]) == plain(text)) return i;
+  }
+  return InvalidArgument("--{}: must be one of {}, got {}", flag.name, Join(choices, ", "),
+                         Quoted(text));
+}
+
+}  // namespace curvecast::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "curvecast/client/cli/arguments.h"
+#include "curvecast/client/formats/import.h"
+
+namespace curvecast::cli {
+
+inline constexpr Flag kClosed{"closed", Flag::kSwitch, "",
+                              "The waypoints of a CSV file form a loop."};
+
+// Assets read from files, each with the place that it came from.
+class AssetFiles {
+ public:
+  // Prints the importer's notes on standard error. Fails if two assets have one name.
+  [[nodiscard]] static Result<AssetFiles> Read(const std::vector<std::string>& paths,
+                                               const ImportOptions& options);
+
+  [[nodiscard]] const std::vector<v1::Asset>& assets() const { return assets_; }
+
+  // A server's `refusal`, with the file and line in front if it is about one of these assets.
+  [[nodiscard]] Failure Locate(const Error& refusal) const;
+
+ private:
+  std::vector<v1::Asset> assets_;
+  // One for each asset, as in "doors.json: line 12".
+  std::vector<std::string> places_;
+};
+
+}  // namespace curvecast::cli

@@ -1,0 +1,145 @@
+// The commands that change and read the catalog: put, get, list and rm.
+#include "curvecast/client/cli/command.h"
+#include "curvecast/client/cli/json.h"
+#include "curvecast/client/cli/output.h"
+#include "curvecast/client/cli/publishing.h"
+#include "curvecast/client/cli/requests.h"
+#include "curvecast/client/cli/text.h"
+#include "curvecast/client/formats/asset_json.h"
+#include "curvecast/core/world/name.h"
+
+namespace curvecast::cli {
+namespace {
+
+constexpr Flag kPrefix{"prefix", Flag::kText, "FOLDER", "Put every asset inside this folder."};
+constexpr Flag kName{"name", Flag::kText, "NAME",
+                     "The name of the one asset. Default for CSV: the file's, without its ending."};
+constexpr Flag kColumns{
+    "columns", Flag::kTexts, "A,B",
+    "What the columns of a CSV file hold, in order: x, y, z, width_left, "
+    "width_right, or _ to skip one. Default: what the header says, or else x,y."};
+
+Result<> Put(const Arguments& arguments) {
+  if (arguments.Has(kName) && arguments.words().size() > 1) {
+    return InvalidArgument("--name: names one asset, but there are {} files; try --prefix",
+                           arguments.words().size());
+  }
+  const auto files = AssetFiles::Read(arguments.words(), {.prefix = arguments.Text(kPrefix),
+                                                          .name = arguments.Text(kName),
+                                                          .closed = arguments.Has(kClosed),
+                                                          .columns = arguments.Texts(kColumns)});
+  if (!files) return Forward(files);
+  v1::PublishRequest request;
+  for (const v1::Asset& asset : files->assets()) *request.add_puts() = asset;
+  const auto published = Publish(arguments, ClientOf(arguments), std::move(request));
+  if (!published) return files->Locate(published.error());
+  return {};
+}
+
+Result<> Get(const Arguments& arguments) {
+  const Client client = ClientOf(arguments);
+  v1::Moment moment = MomentOf(arguments);
+  const auto names = NamesOf(arguments, client, moment);
+  if (!names) return Forward(names);
+
+  v1::GetRequest request;
+  *request.mutable_moment() = moment;
+  for (const std::string& name : *names) request.add_names(name);
+  auto got = client.Get(request);
+  if (!got) return Forward(got);
+  std::vector<v1::Asset> assets;
+  for (v1::StoredAsset& stored : *got->mutable_assets()) {
+    assets.push_back(std::move(*stored.mutable_spec()));
+  }
+  return Print(WriteAssetJson(assets));
+}
+
+Result<> List(const Arguments& arguments) {
+  const std::string prefix = arguments.words().empty() ? "" : arguments.words()[0];
+  const auto listed = ListUnder(ClientOf(arguments), prefix, MomentOf(arguments));
+  if (!listed) return Forward(listed);
+
+  if (arguments.Has(kJson)) {
+    JsonMembers members = MembersOf(*listed);
+    std::erase_if(members, [](const auto& member) { return member.first == "next_page_token"; });
+    return PrintJson(members);
+  }
+  if (listed->assets().empty()) {
+    return Print(fmt::format("No assets{} at revision {}.\n",
+                             prefix.empty() ? "" : " under " + Quoted(prefix),
+                             listed->stamp().revision()));
+  }
+  std::vector<Row> rows = {{"name", "kind", "revision"}};
+  for (const v1::AssetSummary& asset : listed->assets()) {
+    rows.push_back({asset.name(), asset.kind(), std::to_string(asset.revision())});
+  }
+  return Print(Table(rows));
+}
+
+Result<> Rm(const Arguments& arguments) {
+  for (const std::string& word : arguments.words()) {
+    // An unset variable in a script must not empty the catalog.
+    if (arguments.Has(kRecursive) && FolderOf(word).empty()) {
+      return InvalidArgument("{} would delete the whole catalog; name its folders", Quoted(word));
+    }
+  }
+  const Client client = ClientOf(arguments);
+  v1::Moment newest;
+  const auto names = NamesOf(arguments, client, newest);
+  if (!names) return Forward(names);
+  v1::PublishRequest request;
+  for (const std::string& name : *names) request.add_deletes(name);
+  return Publish(arguments, client, std::move(request));
+}
+
+}  // namespace
+
+Command PutCommand() {
+  return {.name = "put",
+          .summary = "Publish the assets in some files.",
+          .details =
+              "Reads asset JSON, and waypoint CSV as a Catmull-Rom spline. All the files make one "
+              "revision, or none if anything is refused. Returns once the revision is in effect.",
+          .words = {"FILE...", 1},
+          .flags = WithPublishFlags({kPrefix, kName, kClosed, kColumns}),
+          .examples = {"put doors.json hero.json --note 'slower doors'",
+                       "put circuit.csv --closed --prefix level1",
+                       "put points.txt --columns _,x,y --name lane --dry-run"},
+          .run = Put};
+}
+
+Command GetCommand() {
+  return {.name = "get",
+          .summary = "Print assets as JSON.",
+          .details = "The output is an asset file, which put accepts.",
+          .words = {"NAME...", 1},
+          .flags = {kRecursive, kRevision},
+          .examples = {"get door/height --revision 3", "get -r level1 > level1.json"},
+          .run = Get};
+}
+
+Command ListCommand() {
+  return {.name = "list",
+          .summary = "List the assets in the catalog.",
+          .details =
+              "Shows each asset's kind and the revision that last changed it. A PREFIX matches "
+              "whole folders: level1 matches level1/lane, and not level10.",
+          .words = {"[PREFIX]", 0, 1},
+          .flags = {kRevision},
+          .examples = {"list", "list level1 --json"},
+          .run = List};
+}
+
+Command RmCommand() {
+  return {.name = "rm",
+          .summary = "Delete assets.",
+          .details =
+              "Deletes all of them in one revision, or none if one is missing. Earlier revisions "
+              "keep them, so get --revision can bring one back.",
+          .words = {"NAME...", 1},
+          .flags = WithPublishFlags({kRecursive}),
+          .examples = {"rm door/height hero/walk", "rm -r level1 --dry-run"},
+          .run = Rm};
+}
+
+}  // namespace curvecast::cli

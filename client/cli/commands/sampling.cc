@@ -1,0 +1,174 @@
+// The commands that print samples: sample and bake.
+#include <algorithm>
+#include <array>
+
+#include "curvecast/client/cli/command.h"
+#include "curvecast/client/cli/requests.h"
+#include "curvecast/client/cli/samples_printer.h"
+#include "curvecast/client/cli/text.h"
+
+namespace curvecast::cli {
+namespace {
+
+constexpr Flag kColumns{"columns", Flag::kTexts, "A,B",
+                        "What to print, such as value,heading. Default: all that fit the asset."};
+constexpr Flag kWrap{"wrap", Flag::kText, "MODE",
+                     "clamp, loop or ping-pong. Default: the track's own."};
+constexpr Flag kCount{"count", Flag::kCount, "N", "How many samples of each asset. Required."};
+
+struct AxisFlag {
+  Flag flag;
+  v1::Axis::Kind axis;
+};
+
+constexpr std::array<AxisFlag, 5> kAxisFlags = {{
+    {{"time", Flag::kNumbers, "A,B", "Times on a track or frame track, in milliseconds."},
+     v1::Axis::TIME_MS},
+    {{"distance", Flag::kNumbers, "A,B", "Distances along a spline."}, v1::Axis::DISTANCE},
+    {{"u", Flag::kNumbers, "A,B", "Parameters of a spline, from 0 to the number of segments."},
+     v1::Axis::U},
+    {{"fraction", Flag::kNumbers, "A,B", "Shares of a spline's length, from 0 to 1."},
+     v1::Axis::DISTANCE_FRACTION},
+    {{"u-fraction", Flag::kNumbers, "A,B", "Shares of a spline's parameter, from 0 to 1."},
+     v1::Axis::U_FRACTION},
+}};
+
+// The number of the value of the enum `Enum` that `text` names, from its value `first` on.
+template <typename Enum>
+Result<Enum> ChooseEnum(const Flag& flag, std::string_view text, int first = 0) {
+  const auto* const descriptor = google::protobuf::GetEnumDescriptor<Enum>();
+  std::vector<std::string> names;
+  for (int i = first; i < descriptor->value_count(); ++i) {
+    names.push_back(LowerCase(descriptor->value(i)->name()));
+  }
+  const auto chosen = Choose(flag, text, names);
+  if (!chosen) return Forward(chosen);
+  return static_cast<Enum>(descriptor->value(first + static_cast<int>(*chosen))->number());
+}
+
+// Sets the columns and the wrap of a SampleQuery or a BakeJob.
+template <typename Query>
+Result<> SetColumnsAndWrap(const Arguments& arguments, Query& query) {
+  query.set_all_columns(!arguments.Has(kColumns));
+  for (const std::string& text : arguments.Texts(kColumns)) {
+    const auto column = ChooseEnum<v1::Samples::Column>(kColumns, text, /*first=*/1);
+    if (!column) return Forward(column);
+    query.add_columns(*column);
+  }
+  if (!arguments.Has(kWrap)) return {};
+  const auto wrap = ChooseEnum<v1::Wrap::Mode>(kWrap, arguments.Text(kWrap));
+  if (!wrap) return Forward(wrap);
+  query.set_wrap(*wrap);
+  return {};
+}
+
+template <typename Query>
+SamplesPrinter PrinterFor(const Arguments& arguments, const Targets& found, const Query& query) {
+  SamplesPrinter::Options options{.json = arguments.Has(kJson), .names = found.names};
+  for (int i = 0; i < query.columns_size(); ++i) options.order.push_back(query.columns(i));
+  return SamplesPrinter(std::move(options));
+}
+
+Result<> SetPlaces(const Arguments& arguments, v1::SampleQuery& query) {
+  int given = 0;
+  std::vector<std::string> names;
+  for (const AxisFlag& each : kAxisFlags) {
+    names.push_back(fmt::format("--{}", each.flag.name));
+    if (!arguments.Has(each.flag)) continue;
+    ++given;
+    query.set_axis(each.axis);
+    for (const double at : arguments.Numbers(each.flag)) query.add_at(at);
+  }
+  if (given == 1) return {};
+  return InvalidArgument("say where to sample with exactly one of {}", Join(names, ", "));
+}
+
+Result<> Sample(const Arguments& arguments) {
+  v1::SampleQuery query;
+  if (auto set = SetPlaces(arguments, query); !set) return set;
+  if (auto set = SetColumnsAndWrap(arguments, query); !set) return set;
+  const auto found = TargetsOf(arguments);
+  if (!found) return Forward(found);
+
+  v1::SampleRequest request;
+  *request.mutable_moment() = MomentOf(arguments);
+  for (const v1::Target& target : found->targets) {
+    *query.mutable_target() = target;
+    *request.add_queries() = query;
+  }
+  const auto sampled = ClientOf(arguments).Sample(request);
+  if (!sampled) return Forward(sampled);
+  for (const v1::SampleResult& result : sampled->results()) {
+    if (!result.has_problem()) continue;
+    return found->files.Locate(
+        {static_cast<ErrorCode>(result.problem().code()), result.problem().message()});
+  }
+
+  SamplesPrinter printer = PrinterFor(arguments, *found, query);
+  for (int i = 0; i < sampled->results_size(); ++i) {
+    const v1::SampleResult& result = sampled->results(i);
+    auto printed = printer.Add(result.revision(), i, result.samples().count(), result.samples());
+    if (!printed) return printed;
+  }
+  return printer.Finish();
+}
+
+Result<> Bake(const Arguments& arguments) {
+  if (!arguments.Has(kCount)) return InvalidArgument("say how many samples with --count");
+  v1::BakeJob job;
+  job.set_count(*arguments.Count(kCount));
+  if (auto set = SetRange(arguments, job); !set) return set;
+  if (auto set = SetColumnsAndWrap(arguments, job); !set) return set;
+  const auto found = TargetsOf(arguments);
+  if (!found) return Forward(found);
+
+  v1::BakeRequest request;
+  *request.mutable_moment() = MomentOf(arguments);
+  for (const v1::Target& target : found->targets) {
+    *job.mutable_target() = target;
+    *request.add_jobs() = job;
+  }
+  SamplesPrinter printer = PrinterFor(arguments, *found, job);
+  const auto baked = ClientOf(arguments).Bake(request, [&](const v1::BakeResponse& piece) {
+    return printer.Add(piece.stamp().revision(), piece.job(), piece.total(), piece.samples());
+  });
+  if (!baked) return found->files.Locate(baked.error());
+  return printer.Finish();
+}
+
+}  // namespace
+
+Command SampleCommand() {
+  std::vector<Flag> flags;
+  flags.reserve(kAxisFlags.size());
+  for (const AxisFlag& each : kAxisFlags) flags.push_back(each.flag);
+  flags.insert(flags.end(), {kColumns, kWrap});
+  return {.name = "sample",
+          .summary = "Give the values of assets at some times or places.",
+          .details =
+              "Beyond its ends, an open spline clamps and a closed one wraps. A track does as its "
+              "wrap says. All the assets are sampled at one revision.",
+          .words = {"NAME..."},
+          .flags = WithTargetFlags(flags),
+          .examples = {"sample circuit --distance 0,250,500",
+                       "sample circuit --fraction 0.5 --columns value,heading --json",
+                       "sample door/height hero/walk --time=-100,900 --wrap loop"},
+          .run = Sample};
+}
+
+Command BakeCommand() {
+  return {
+      .name = "bake",
+      .summary = "Give evenly spaced samples of assets.",
+      .details =
+          "The samples are even in what --by says, and both ends are included, also on a closed "
+          "spline. They are printed as they arrive, so any count takes little memory.",
+      .words = {"NAME..."},
+      .flags = WithTargetFlags({kCount, kBy, kFrom, kTo, kColumns, kWrap}),
+      .examples = {"bake circuit --count 1e7 --columns value --json > points.json",
+                   "bake circuit --count 50 --by u --from 2 --to 4",
+                   "bake door/height hero/walk --count 61 --from 0 --to 1000"},
+      .run = Bake};
+}
+
+}  // namespace curvecast::cli

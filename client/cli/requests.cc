@@ -1,0 +1,123 @@
+#include "curvecast/client/cli/requests.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <set>
+
+#include "curvecast/client/cli/command.h"
+#include "curvecast/core/world/name.h"
+
+namespace curvecast::cli {
+namespace {
+
+Result<> CheckNames(const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (auto checked = CheckName(name); !checked) return Forward(checked, "asset " + Quoted(name));
+  }
+  return {};
+}
+
+Result<Targets> TargetsInFile(const Arguments& arguments) {
+  const std::string path = arguments.Text(kFile);
+  auto files = AssetFiles::Read(
+      {path}, {.closed = arguments.Has(kClosed), .columns = arguments.Texts(kFileColumns)});
+  if (!files) return Forward(files);
+  Targets found{.names = arguments.words(), .files = std::move(*files)};
+  const std::vector<v1::Asset>& assets = found.files.assets();
+  if (assets.empty()) return InvalidArgument("{}: holds no assets", path);
+  if (found.names.empty()) {
+    for (const v1::Asset& asset : assets) found.names.push_back(asset.name());
+  }
+  for (const std::string& name : found.names) {
+    const auto asset = std::find_if(assets.begin(), assets.end(),
+                                    [&](const v1::Asset& each) { return each.name() == name; });
+    if (asset == assets.end()) {
+      return Fail(ErrorCode::kNotFound, "{}: holds no asset {}; its first is {}", path,
+                  Quoted(name), Quoted(assets[0].name()));
+    }
+    *found.targets.emplace_back().mutable_asset() = *asset;
+  }
+  return found;
+}
+
+}  // namespace
+
+Client ClientOf(const Arguments& arguments) {
+  ClientOptions options;
+  const char* const from_environment = std::getenv("CURVECAST_SERVER");
+  if (!arguments.Text(kServer).empty()) {
+    options.address = arguments.Text(kServer);
+  } else if (from_environment != nullptr && *from_environment != '\0') {
+    options.address = from_environment;
+  }
+  return Client(options);
+}
+
+v1::Moment MomentOf(const Arguments& arguments) {
+  v1::Moment moment;
+  if (const auto revision = arguments.Count(kRevision)) moment.set_revision(*revision);
+  return moment;
+}
+
+Result<v1::Axis::Kind> AxisOf(const Arguments& arguments) {
+  if (!arguments.Has(kBy)) return v1::Axis::NATURAL;
+  constexpr std::array kAxes = {v1::Axis::DISTANCE, v1::Axis::U, v1::Axis::TIME_MS,
+                                v1::Axis::DISTANCE_FRACTION, v1::Axis::U_FRACTION};
+  const auto chosen =
+      Choose(kBy, arguments.Text(kBy), {"distance", "u", "time", "fraction", "u-fraction"});
+  if (!chosen) return Forward(chosen);
+  return kAxes[*chosen];
+}
+
+Result<v1::ListResponse> ListUnder(const Client& client, const std::string& prefix,
+                                   const v1::Moment& moment) {
+  if (!IsUtf8(prefix)) return InvalidArgument("prefix: must be UTF-8, got {}", Quoted(prefix));
+  v1::ListRequest request;
+  request.set_prefix(prefix);
+  *request.mutable_moment() = moment;
+  return client.List(request);
+}
+
+Result<std::vector<std::string>> NamesOf(const Arguments& arguments, const Client& client,
+                                         v1::Moment& moment) {
+  std::vector<std::string> names;
+  std::set<std::string> seen;
+  const auto add = [&](const std::string& name) {
+    if (seen.insert(name).second) names.push_back(name);
+  };
+  for (const std::string& word : arguments.words()) {
+    if (!arguments.Has(kRecursive)) {
+      add(word);
+      continue;
+    }
+    const auto listed = ListUnder(client, word, moment);
+    if (!listed) return Forward(listed);
+    if (listed->assets().empty()) {
+      return Fail(ErrorCode::kNotFound, "no assets under {}", Quoted(word));
+    }
+    moment.set_revision(listed->stamp().revision());
+    for (const v1::AssetSummary& asset : listed->assets()) add(asset.name());
+  }
+  if (auto checked = CheckNames(names); !checked) return Forward(checked);
+  return names;
+}
+
+Result<Targets> TargetsOf(const Arguments& arguments) {
+  if (arguments.Has(kFile)) return TargetsInFile(arguments);
+  for (const Flag& flag : {kClosed, kFileColumns}) {
+    if (arguments.Has(flag)) return InvalidArgument("--{}: applies only to a --file", flag.name);
+  }
+  Targets found{.names = arguments.words()};
+  if (found.names.empty()) return InvalidArgument("give an asset's NAME, or a --file");
+  if (auto checked = CheckNames(found.names); !checked) return Forward(checked);
+  for (const std::string& name : found.names) found.targets.emplace_back().set_name(name);
+  return found;
+}
+
+std::vector<Flag> WithTargetFlags(std::vector<Flag> flags) {
+  flags.insert(flags.end(), {kRevision, kFile, kClosed, kFileColumns});
+  return flags;
+}
+
+}  // namespace curvecast::cli

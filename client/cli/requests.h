@@ -1,0 +1,70 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "curvecast/client/cli/arguments.h"
+#include "curvecast/client/cli/asset_files.h"
+#include "curvecast/client/client.h"
+
+// The flags that several commands share, and the parts of a request that they stand for.
+namespace curvecast::cli {
+
+inline constexpr Flag kRevision{"revision", Flag::kCount, "R",
+                                "Ask about this revision. Default: the newest."};
+inline constexpr Flag kRecursive{"recursive", Flag::kSwitch, "",
+                                 "Each NAME is a folder: take everything under it.", 'r'};
+inline constexpr Flag kFile{"file", Flag::kPath, "FILE",
+                            "Take the assets from a file instead of the catalog, and store "
+                            "nothing. Without a NAME, take all that it holds."};
+inline constexpr Flag kFileColumns{"file-columns", Flag::kTexts, "A,B",
+                                   "What the columns of a CSV --file hold, as put's --columns."};
+inline constexpr Flag kBy{"by", Flag::kText, "AXIS",
+                          "distance, u, time, fraction (of the length) or u-fraction. Default: "
+                          "distance on a spline, and time on the rest."};
+inline constexpr Flag kFrom{"from", Flag::kNumber, "A",
+                            "Where to start, counted as --by says. Default: the start."};
+inline constexpr Flag kTo{"to", Flag::kNumber, "B", "Where to end. Default: the end."};
+
+// A client of the server that --server or the environment names.
+[[nodiscard]] Client ClientOf(const Arguments& arguments);
+
+// From --revision.
+[[nodiscard]] v1::Moment MomentOf(const Arguments& arguments);
+
+// From --by.
+[[nodiscard]] Result<v1::Axis::Kind> AxisOf(const Arguments& arguments);
+
+// Sets `axis`, `from` and `to` from --by, --from and --to.
+template <typename Request>
+[[nodiscard]] Result<> SetRange(const Arguments& arguments, Request& request) {
+  const auto axis = AxisOf(arguments);
+  if (!axis) return Forward(axis);
+  request.set_axis(*axis);
+  if (const auto from = arguments.Number(kFrom)) request.set_from(*from);
+  if (const auto to = arguments.Number(kTo)) request.set_to(*to);
+  return {};
+}
+
+// The assets under `prefix` at `moment`.
+[[nodiscard]] Result<v1::ListResponse> ListUnder(const Client& client, const std::string& prefix,
+                                                 const v1::Moment& moment);
+
+// The names that the words stand for, each once. With --recursive, these are the assets under each
+// word, which must hold some, and `moment` is pinned to the revision in which they were found.
+[[nodiscard]] Result<std::vector<std::string>> NamesOf(const Arguments& arguments,
+                                                       const Client& client, v1::Moment& moment);
+
+// What a query is about. There is at least one target, and a name for each.
+struct Targets {
+  std::vector<v1::Target> targets;
+  std::vector<std::string> names;
+  // Empty without --file.
+  AssetFiles files;
+};
+
+// From the words, and the flags that WithTargetFlags adds.
+[[nodiscard]] Result<Targets> TargetsOf(const Arguments& arguments);
+[[nodiscard]] std::vector<Flag> WithTargetFlags(std::vector<Flag> flags);
+
+}  // namespace curvecast::cli

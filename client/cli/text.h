@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace curvecast::cli {
+
+// The parts of `text` between separators, empty ones too. They point into `text`.
+[[nodiscard]] std::vector<std::string_view> Split(std::string_view text, char separator);
+
+[[nodiscard]] std::string Join(const std::vector<std::string>& parts, std::string_view separator);
+
+// Changes ASCII letters only.
+[[nodiscard]] std::string LowerCase(std::string_view text);
+
+// Appends `number` for people to read: rounded to six decimals, without zeros at the end.
+void AppendReadable(double number, std::string& text);
+
+// The same, but a number that would lose most of its digits is written with an exponent.
+[[nodiscard]] std::string Readable(double number);
+
+// One line for each row, with the cells left-aligned in columns.
+using Row = std::vector<std::string>;
+[[nodiscard]] std::string Table(const std::vector<Row>& rows);
+
+}  // namespace curvecast::cli
