@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <limits>
 #include <utility>
 
 #include "curvecast/core/curves/spline.h"
@@ -257,8 +258,8 @@ T Spline<T>::DirectionAt(Place place) const {
   constexpr double kSlow = 1e-6;
   const T tangent = TangentAt(place);
   const double speed = curve_detail::Magnitude(tangent);
-  if (speed > kSlow * arc_.SegmentLength(place.segment)) return tangent / speed;
-  return DirectionAtStop(place);
+  const double slow = kSlow * SegmentLength(place.segment) + std::numeric_limits<double>::min();
+  return speed > slow ? T(tangent / speed) : DirectionAtStop(place);
 }
 
 template <Point T>

@@ -59,7 +59,9 @@ std::optional<T> LimitDirection(std::span<const T> velocity, double t) {
     const T value = DeCasteljau<T>({derivative.data(), count}, t);
     const double size = Magnitude(value);
     if (size > kRounding * DeCasteljau<double>({sizes.data(), count}, t)) {
-      return value / (sign * size);
+      // Dividing twice makes up for a size so small that it has lost digits.
+      const T direction = value / (sign * size);
+      return direction / Length(direction);
     }
     // Halving cannot overflow, and only the direction counts.
     for (size_t i = 0; i + 1 < count; ++i) {
