@@ -17,4 +17,8 @@ curvecast_test(core_test
   FOLDERS core core/math core/curves core/tracks core/motion core/bake
   LIBRARIES curvecast::core hwy::hwy)
 
+if(CURVECAST_SERVICE)
+  curvecast_test(formats_test FOLDERS client/formats LIBRARIES curvecast::formats)
+endif()
+
 add_subdirectory(bench)

@@ -52,6 +52,10 @@ Result<Imported> ReadText(std::string_view text, const Path& path, const ImportO
   if (imported && (options.closed || !options.columns.empty())) {
     imported->notes.emplace_back("--closed and --columns are for CSV, and do not change this file");
   }
+  if (imported && imported->assets.size() == 1 && imported->assets[0].name().empty() &&
+      options.name.empty()) {
+    imported->notes.emplace_back("the asset has no name, so it takes the file's");
+  }
   return imported;
 }
 

@@ -37,6 +37,16 @@ bool IsCaption(const Cells& cells) {
   });
 }
 
+// Whether a row at the foot of a table is labelled as a figure about the others.
+bool IsSummary(const TableRow& row) {
+  constexpr std::string_view kLabels[] = {"total", "totals",  "grand total", "subtotal", "sum",
+                                          "summe", "average", "avg",         "mean"};
+  const auto label = std::find_if(row.cells.begin(), row.cells.end(),
+                                  [](const std::string& cell) { return !cell.empty(); });
+  const std::string word = Lower(label->substr(0, label->find(':')));
+  return std::find(std::begin(kLabels), std::end(kLabels), word) != std::end(kLabels);
+}
+
 // The number of cells up to the last that is not empty.
 size_t FilledWidth(const Cells& cells) {
   size_t width = cells.size();
@@ -110,6 +120,7 @@ Cells KnownHeader(const TableRow& row, char table_separator, size_t width,
                   const Table::Options& options) {
   for (const char separator : table_separator + std::string(kSeparators)) {
     Cells names = NamesIn(row, separator, table_separator);
+    if (names.size() > kMostColumns) break;
     // A bare "#" is the name of a column of row numbers, unless that makes one name too many.
     if (row.is_comment && names.size() == width + 1 && names[0].empty()) names.erase(names.begin());
     // A sentence may mention x and y, so one that is split on a guess must fit the data.
@@ -144,6 +155,11 @@ Result<Table> Table::Read(std::string_view text, const Options& options) {
   const int last_line = rows.empty() ? 1 : rows.back().line;
   for (size_t i = start; i < rows.size(); ++i) {
     if (!rows[i].is_comment) table.rows_.push_back(std::move(rows[i]));
+  }
+  for (; !table.rows_.empty() && IsSummary(table.rows_.back()); table.rows_.pop_back()) {
+    const TableRow& row = table.rows_.back();
+    table.notes_.push_back(
+        fmt::format("line {}: skipped the summary {}", row.line, Quoted(row.text)));
   }
   if (table.rows_.empty()) {
     return InvalidArgument(
@@ -210,18 +226,26 @@ void Table::NoteSkipped(const std::vector<TableRow>& rows, size_t end) {
 Result<> Table::SquareRows(bool by_position) {
   const size_t usual = width_;
   const bool by_header = !header_.empty() && !by_position;
-  width_ = by_header ? header_.size() : std::max<size_t>(usual, 1);
+  const auto is_usual = [&](const TableRow& row) { return FilledWidth(row.cells) == usual; };
+  const auto usual_row = std::find_if(rows_.begin(), rows_.end(), is_usual);
+  const Cells model = (usual_row == rows_.end() ? rows_[0] : *usual_row).cells;
+  // Where a separator ends every row, it makes no column.
+  size_t widest = 1;
+  for (const TableRow& row : rows_) {
+    if (row.cells.size() == model.size()) widest = std::max(widest, FilledWidth(row.cells));
+  }
+  width_ = by_header ? header_.size() : std::max(widest, header_.size());
   if (width_ > kMostColumns) {
     return InvalidArgument("line {}: {} columns are too many; put each record on its own line",
                            rows_[0].line, width_);
   }
-  // Rows may stop short of the words at the end of the others, but not of their numbers.
-  size_t needed = 0;
-  const auto is_usual = [&](const TableRow& row) { return FilledWidth(row.cells) == usual; };
-  if (const auto row = std::find_if(rows_.begin(), rows_.end(), is_usual); row != rows_.end()) {
-    needed = usual;
-    while (needed > 0 && !IsNumber(row->cells[needed - 1])) --needed;
+  if (by_header && model.size() < width_) {
+    notes_.push_back(fmt::format("line {}: the header names {} columns, but rows have the first {}",
+                                 header_line_, width_, model.size()));
   }
+  // Rows may stop short of the words at the end of the others, but not of their numbers.
+  size_t needed = model.size();
+  while (needed > 0 && !IsNumber(model[needed - 1])) --needed;
   for (TableRow& row : rows_) {
     const size_t size = row.cells.size();
     const auto extra = row.cells.begin() + static_cast<ptrdiff_t>(std::min(size, width_));
@@ -238,7 +262,7 @@ Result<> Table::SquareRows(bool by_position) {
       return InvalidArgument(
           "line {}: {} has {} of the {} cells that most rows have; complete the row, or start it "
           "with # to skip it",
-          row.line, Quoted(row.text), size, usual);
+          row.line, Quoted(row.text), size, needed);
     }
     if (size < width_) row.cells.resize(width_);
   }

@@ -77,6 +77,25 @@ std::string_view WithoutRemark(std::string_view line) {
   return line;
 }
 
+// A spreadsheet that has opened a file as one column saves each line as one quoted cell.
+bool IsOneQuotedColumn(std::string_view text) {
+  bool any = false;
+  while (!text.empty()) {
+    std::string_view line = Trim(TakeLine(text));
+    if (line.empty() || IsComment(line)) continue;
+    if (!line.starts_with('"') || !TakeQuoted(line) || !line.empty()) return false;
+    any = true;
+  }
+  return any;
+}
+
+// `line` without the quotes around it, if it has them.
+std::string_view Unwrap(std::string_view line) {
+  line = Trim(line);
+  const bool is_quoted = line.size() >= 2 && line.starts_with('"') && line.ends_with('"');
+  return is_quoted ? line.substr(1, line.size() - 2) : line;
+}
+
 struct Fit {
   // How many characters belong to numbers, in rows that have several.
   size_t digits = 0;
@@ -84,11 +103,11 @@ struct Fit {
   std::set<size_t> widths;
 };
 
-Fit FitOf(std::string_view text, char separator) {
+Fit FitOf(std::string_view text, char separator, bool wrapped) {
   constexpr int kSampleLines = 200;
   Fit fit;
   for (int sampled = 0; sampled < kSampleLines && !text.empty();) {
-    const std::string_view line = TakeLine(text);
+    const std::string_view line = wrapped ? Unwrap(TakeLine(text)) : TakeLine(text);
     if (Trim(line).empty() || IsComment(line)) continue;
     ++sampled;
     const std::vector<std::string> cells = SplitLine(WithoutRemark(line), separator);
@@ -107,11 +126,11 @@ Fit FitOf(std::string_view text, char separator) {
   return fit;
 }
 
-char GuessSeparator(std::string_view text) {
+char GuessSeparator(std::string_view text, bool wrapped) {
   char best = ',';
   Fit best_fit;
   for (const char separator : kSeparators) {
-    const Fit fit = FitOf(text, separator);
+    const Fit fit = FitOf(text, separator, wrapped);
     // Blanks also part words and a number from its unit, so they need rows of numbers to win, and
     // more rows than a proper separator if theirs are ragged.
     const bool is_blanks = separator == ' ';
@@ -153,12 +172,15 @@ Result<TableRows> SplitRows(std::string_view text) {
     TakeLine(text);
     ++line;
   }
-  TableRows table{declared ? *declared : GuessSeparator(text)};
+  const bool wrapped = IsOneQuotedColumn(text);
+  const bool declared_fits = declared && FitOf(text, *declared, wrapped).split_lines > 0;
+  TableRows table{declared_fits ? *declared : GuessSeparator(text, wrapped)};
   while (!text.empty()) {
     const std::string_view before = text;
     TableRow row{line, TakeLine(text)};
+    if (wrapped) row.text = Unwrap(row.text);
     row.is_comment = IsComment(row.text);
-    if (row.is_comment || row.text.find('"') == kNone) {
+    if (wrapped || row.is_comment || row.text.find('"') == kNone) {
       row.cells = SplitLine(WithoutRemark(row.text), table.separator);
     } else {
       // A quoted cell may run on over several lines.

@@ -125,7 +125,7 @@ Meaning MeaningOf(std::string_view name) {
     } else if (words.size() == 1 && IsIn(" east easting north northing ", word)) {
       meaning.role = word[0] == 'e' ? kX : kY;
       meaning.qualifier = "compass";
-    } else {
+    } else if (!IsIn(" east easting north northing up height ", word)) {
       meaning.qualifier += (meaning.qualifier.empty() ? "" : " ") + word;
     }
   }
