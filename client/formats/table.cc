@@ -195,7 +195,8 @@ size_t Table::FindHeader(const std::vector<TableRow>& rows, size_t first_data,
     header_line_ = rows[found].line;
     // Units, or a rule, may come between the header and the data.
     size_t start = found + 1;
-    while (start < first_data && (rows[start].is_comment || IsCaption(rows[start].cells))) ++start;
+    const size_t end = found < first_data ? first_data : rows.size();
+    while (start < end && (rows[start].is_comment || IsCaption(rows[start].cells))) ++start;
     return start;
   }
   for (size_t i = first_data; i-- > 0 && first_data < rows.size();) {
