@@ -22,3 +22,18 @@ if(CURVECAST_SERVICE)
 endif()
 
 add_subdirectory(bench)
+
+if(CURVECAST_SERVICE)
+  add_library(curvecast_test_support STATIC)
+  curvecast_sources(curvecast_test_support support)
+  target_link_libraries(curvecast_test_support PUBLIC curvecast::world)
+
+  curvecast_test(world_test FOLDERS core/world LIBRARIES curvecast_test_support)
+  curvecast_test(server_test
+    FOLDERS server/catalog server/store
+    LIBRARIES curvecast_catalog curvecast_test_support)
+  curvecast_test(e2e_test
+    FOLDERS e2e
+    LIBRARIES curvecast::client curvecast_stubs curvecast_test_support)
+  add_dependencies(e2e_test curvecast-server)
+endif()

@@ -1,0 +1,87 @@
+#include "curvecast/core/world/assets/track_asset.h"
+
+#include <vector>
+
+#include "curvecast/core/world/assets/conversions.h"
+
+namespace curvecast {
+namespace {
+
+using v1::Samples;
+
+template <BuiltInPoint T>
+Result<Key<T>> ToKey(const v1::Key& message) {
+  static_assert(static_cast<int>(Interp::kStep) == v1::Key::STEP &&
+                static_cast<int>(Interp::kCubic) == v1::Key::CUBIC);
+  const auto value = ToPoint<T>(message.value());
+  if (!value) return Forward(value, "value");
+  Key<T> key{message.time_ms(), *value, static_cast<Interp>(message.interp())};
+
+  const bool has_ease = message.ease() != v1::Ease::NONE;
+  if (key.interp == Interp::kEased && !has_ease) {
+    return InvalidArgument("ease: is required when interp is EASED");
+  }
+  if (key.interp != Interp::kEased && has_ease) {
+    return InvalidArgument("ease: {} needs interp EASED, got {}",
+                           v1::Ease::Curve_Name(message.ease()),
+                           v1::Key::Interp_Name(message.interp()));
+  }
+  if (has_ease) key.ease = ToEase(message.ease());
+  return key;
+}
+
+}  // namespace
+
+template <BuiltInPoint T>
+ColumnSet TrackAsset<T>::columns() const {
+  return {Samples::VALUE, Samples::TIME_MS};
+}
+
+template <BuiltInPoint T>
+std::optional<Extent> TrackAsset<T>::ExtentOn(v1::Axis::Kind axis) const {
+  if (axis != v1::Axis::TIME_MS) return std::nullopt;
+  return Extent{track_.start_ms(), track_.end_ms()};
+}
+
+template <BuiltInPoint T>
+void TrackAsset<T>::Sample(const Sampling& sampling, std::span<const double> at,
+                           Samples& out) const {
+  if (sampling.columns.Has(Samples::VALUE)) {
+    track_.At(at, Allocate<T>(*out.mutable_value(), at.size()),
+              sampling.wrap.value_or(track_.wrap()));
+  }
+  if (sampling.columns.Has(Samples::TIME_MS)) out.mutable_time_ms()->Assign(at.begin(), at.end());
+}
+
+template <BuiltInPoint T>
+void TrackAsset<T>::Measure(const v1::MeasureRequest& /*request*/, v1::MeasureResponse& out) const {
+  out.set_start_ms(track_.start_ms());
+  out.set_duration_ms(track_.duration_ms());
+  out.set_key_count(track_.size());
+  const auto [min, max] = track_.Bounds();
+  SetBounds(min, max, out);
+}
+
+template class TrackAsset<double>;
+template class TrackAsset<Vec2>;
+template class TrackAsset<Vec3>;
+template class TrackAsset<Vec4>;
+
+Result<AssetPtr> CompileTrack(const v1::Track& spec) {
+  if (spec.keys().empty()) return InvalidArgument("keys: must not be empty");
+  const auto compile = [&]<typename T>(T) -> Result<AssetPtr> {
+    std::vector<Key<T>> keys;
+    keys.reserve(spec.keys_size());
+    for (const v1::Key& message : spec.keys()) {
+      const auto key = ToKey<T>(message);
+      if (!key) return InvalidArgument("keys[{}].{}", keys.size(), key.error().message);
+      keys.push_back(*key);
+    }
+    auto track = Track<T>::Create(keys, ToWrap(spec.wrap()));
+    if (!track) return Forward(track);
+    return std::make_shared<TrackAsset<T>>(std::move(*track));
+  };
+  return WithPointTypeOf(spec.keys(0).value(), "keys[0].value", compile);
+}
+
+}  // namespace curvecast

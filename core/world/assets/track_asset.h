@@ -1,0 +1,32 @@
+#pragma once
+
+#include <utility>
+
+#include "curvecast/core/tracks/track.h"
+#include "curvecast/core/world/assets/compiled_asset.h"
+#include "curvecast/v1/track.pb.h"
+
+namespace curvecast {
+
+template <BuiltInPoint T>
+class TrackAsset final : public CompiledAsset {
+ public:
+  explicit TrackAsset(Track<T> track) : track_(std::move(track)) {}
+
+  [[nodiscard]] const Track<T>& track() const { return track_; }
+
+  [[nodiscard]] const char* kind() const override { return "track"; }
+  [[nodiscard]] int dimensions() const override { return kDimensions<T>; }
+  [[nodiscard]] ColumnSet columns() const override;
+  [[nodiscard]] std::optional<Extent> ExtentOn(v1::Axis::Kind axis) const override;
+  void Sample(const Sampling& sampling, std::span<const double> at,
+              v1::Samples& out) const override;
+  void Measure(const v1::MeasureRequest& request, v1::MeasureResponse& out) const override;
+
+ private:
+  Track<T> track_;
+};
+
+[[nodiscard]] Result<AssetPtr> CompileTrack(const v1::Track& spec);
+
+}  // namespace curvecast

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+
+#include "curvecast/core/math/vec.h"
+#include "curvecast/v1/samples.pb.h"
+
+namespace curvecast {
+
+using Column = v1::Samples::Column;
+
+// A set of the columns of v1::Samples.
+class ColumnSet {
+ public:
+  constexpr ColumnSet() = default;
+  constexpr ColumnSet(std::initializer_list<Column> columns) {
+    for (const Column column : columns) Add(column);
+  }
+
+  constexpr void Add(Column column) { bits_ |= uint64_t{1} << column; }
+  [[nodiscard]] constexpr bool Has(Column column) const { return (bits_ >> column & 1) != 0; }
+  [[nodiscard]] constexpr bool HasAny(ColumnSet other) const { return (bits_ & other.bits_) != 0; }
+  friend constexpr bool operator==(ColumnSet, ColumnSet) = default;
+
+ private:
+  uint64_t bits_ = 0;
+};
+
+// The entries of a column, such as `Entries<Vec3>(samples.value())`.
+template <BuiltInPoint T = double>
+std::span<const T> Entries(const google::protobuf::RepeatedField<double>& column) {
+  return {reinterpret_cast<const T*>(column.data()),
+          static_cast<size_t>(column.size() / kDimensions<T>)};
+}
+
+// Makes `column` hold `count` entries of type T, which the caller must then write.
+template <BuiltInPoint T>
+std::span<T> Allocate(google::protobuf::RepeatedField<double>& column, size_t count) {
+  const int numbers = static_cast<int>(count) * kDimensions<T>;
+  column.Clear();
+  if (numbers == 0) return {};
+  column.Reserve(numbers);
+  return {reinterpret_cast<T*>(column.AddNAlreadyReserved(numbers)), count};
+}
+
+// Makes `column` hold `entry(x)` for each x of `inputs`.
+template <typename Input, typename Function>
+void Fill(google::protobuf::RepeatedField<double>& column, std::span<Input> inputs,
+          Function entry) {
+  const auto entries = Allocate<std::invoke_result_t<Function, Input&>>(column, inputs.size());
+  for (size_t i = 0; i < inputs.size(); ++i) entries[i] = entry(inputs[i]);
+}
+
+}  // namespace curvecast

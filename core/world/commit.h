@@ -1,0 +1,13 @@
+#pragma once
+
+#include "curvecast/v1/commit.pb.h"
+
+namespace curvecast {
+
+// A copy of everything in `commit` but its puts, which may be large.
+[[nodiscard]] v1::Commit WithoutPuts(const v1::Commit& commit);
+
+// Revision 0 of a new catalog that starts at `server_ms`.
+[[nodiscard]] v1::Commit FirstCommit(uint64_t commit_id, double server_ms);
+
+}  // namespace curvecast

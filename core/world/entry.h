@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "curvecast/core/result.h"
+#include "curvecast/v1/commit.pb.h"
+
+namespace curvecast {
+
+class CompiledAsset;
+
+// One version of one asset in the catalog. Immutable: share it freely between threads.
+class Entry {
+ public:
+  explicit Entry(v1::StoredAsset stored) : stored_(std::move(stored)) {}
+
+  [[nodiscard]] const std::string& key() const { return stored_.spec().name(); }
+  [[nodiscard]] const v1::StoredAsset& stored() const { return stored_; }
+  [[nodiscard]] const v1::Asset& spec() const { return stored_.spec(); }
+
+  // The form that answers queries, or why there is none. The first call compiles it.
+  [[nodiscard]] const Result<std::shared_ptr<const CompiledAsset>>& Compiled() const;
+
+ private:
+  v1::StoredAsset stored_;
+  mutable std::once_flag compile_once_;
+  mutable Result<std::shared_ptr<const CompiledAsset>> compiled_;
+};
+
+using EntryPtr = std::shared_ptr<const Entry>;
+
+// Checks everything about `spec` except its name, and compiles it. The error names the asset.
+[[nodiscard]] Result<std::shared_ptr<const CompiledAsset>> Compile(const v1::Asset& spec);
+
+// The name of the field that is set in `spec.kind`, or "unknown".
+[[nodiscard]] std::string KindOf(const v1::Asset& spec);
+
+// Whether two specs say the same, whatever the order of their labels.
+[[nodiscard]] bool SameSpec(const v1::Asset& a, const v1::Asset& b);
+
+// How messages refer to an asset: `asset "level1/lane"`, or `inline asset` if it has no name.
+[[nodiscard]] std::string AssetLabel(std::string_view name);
+
+}  // namespace curvecast

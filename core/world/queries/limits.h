@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstddef>
+
+namespace curvecast {
+
+// The most that one call may ask for. Past a limit it fails with kResourceExhausted.
+struct Limits {
+  // Coordinates in all the queries of one Sample call.
+  size_t samples_per_call = 1'000'000;
+};
+
+}  // namespace curvecast

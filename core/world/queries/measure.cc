@@ -1,0 +1,35 @@
+#include "curvecast/core/world/queries/measure.h"
+
+#include <cmath>
+
+#include "curvecast/core/world/queries/subject.h"
+
+namespace curvecast {
+
+Result<v1::MeasureResponse> Measure(const History& history, const v1::MeasureRequest& request) {
+  const auto snapshot = history.Choose(request.moment());
+  if (!snapshot) return Forward(snapshot);
+  const auto subject = Subject::Find(**snapshot, request.target());
+  if (!subject) return Forward(subject);
+  const CompiledAsset& asset = subject->asset();
+
+  const auto axis = subject->CheckAxis(request.axis());
+  if (!axis) return Forward(axis);
+  if (*axis == v1::Axis::TIME_MS && (request.has_from() || request.has_to())) {
+    return subject->Refuse("from, to: only a spline takes a range, and this is a {}", asset.kind());
+  }
+  const auto extent = subject->ReadExtent(request, *axis);
+  if (!extent) return Forward(extent);
+
+  v1::MeasureResponse response;
+  *response.mutable_stamp() = history.StampFor(**snapshot, request.moment());
+  response.set_kind(asset.kind());
+  response.set_dimensions(asset.dimensions());
+  asset.Measure(request, response);
+  if (!std::isfinite(response.length())) {
+    return subject->Refuse("to: the length from {} to {} overflows", extent->from, extent->to);
+  }
+  return response;
+}
+
+}  // namespace curvecast

@@ -1,0 +1,74 @@
+#include "curvecast/core/world/queries/subject.h"
+
+#include <cmath>
+
+#include "curvecast/core/world/assets/conversions.h"
+
+namespace curvecast {
+
+Result<Subject> Subject::Find(const Snapshot& snapshot, const v1::Target& target) {
+  if (target.has_asset()) {
+    auto compiled = Compile(target.asset());
+    if (!compiled) return Forward(compiled);
+    return Subject(target.asset().name(), std::move(*compiled));
+  }
+  if (!target.has_name()) return InvalidArgument("target: must have a name or an asset");
+  const auto entry = snapshot.Get(target.name());
+  if (!entry) return Forward(entry);
+  const auto& compiled = (*entry)->Compiled();
+  if (!compiled) return Fail(ErrorCode::kFailedPrecondition, "{}", compiled.error().message);
+  return Subject(target.name(), *compiled);
+}
+
+Result<v1::Axis::Kind> Subject::CheckAxis(v1::Axis::Kind axis) const {
+  if (!v1::Axis::Kind_IsValid(axis))
+    return Refuse("axis: unknown value {}", static_cast<int>(axis));
+  if (axis == v1::Axis::NATURAL) axis = asset_->natural_axis();
+  if (!asset_->ExtentOn(axis)) {
+    return Refuse("axis: a {} cannot be sampled by {}", asset_->kind(), v1::Axis::Kind_Name(axis));
+  }
+  return axis;
+}
+
+Result<Extent> Subject::CheckExtent(Extent extent) const {
+  if (!std::isfinite(extent.from)) return Refuse("from: must be finite, got {}", extent.from);
+  if (!std::isfinite(extent.to)) return Refuse("to: must be finite, got {}", extent.to);
+  if (!std::isfinite(extent.to - extent.from)) {
+    return Refuse("to: the range from {} to {} overflows", extent.from, extent.to);
+  }
+  return extent;
+}
+
+Result<Sampling> Subject::CheckSampling(v1::Axis::Kind axis,
+                                        const google::protobuf::RepeatedField<int>& columns,
+                                        bool all_columns,
+                                        std::optional<v1::Wrap::Mode> wrap) const {
+  const auto resolved = CheckAxis(axis);
+  if (!resolved) return Forward(resolved);
+  Sampling sampling{*resolved};
+
+  if (wrap) {
+    if (!v1::Wrap::Mode_IsValid(*wrap))
+      return Refuse("wrap: unknown value {}", static_cast<int>(*wrap));
+    if (sampling.axis != v1::Axis::TIME_MS) return Refuse("wrap: a {} has none", asset_->kind());
+    sampling.wrap = ToWrap(*wrap);
+  }
+
+  const ColumnSet available = asset_->columns();
+  if (all_columns || columns.empty()) {
+    sampling.columns = all_columns ? available : ColumnSet{v1::Samples::VALUE};
+    return sampling;
+  }
+  for (const int number : columns) {
+    if (!v1::Samples::Column_IsValid(number)) return Refuse("columns: unknown value {}", number);
+    const auto column = static_cast<Column>(number);
+    if (!available.Has(column)) {
+      return Refuse("columns: a {}D {} has no {}", asset_->dimensions(), asset_->kind(),
+                    v1::Samples::Column_Name(column));
+    }
+    sampling.columns.Add(column);
+  }
+  return sampling;
+}
+
+}  // namespace curvecast

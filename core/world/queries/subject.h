@@ -1,0 +1,61 @@
+#pragma once
+
+// The checks that all queries share.
+
+#include <optional>
+#include <string>
+
+#include "curvecast/core/world/assets/compiled_asset.h"
+#include "curvecast/core/world/snapshot.h"
+#include "curvecast/v1/wrap.pb.h"
+
+namespace curvecast {
+
+// The asset that a query is about, from the catalog or inline. Its errors name it. It must not
+// outlive the request that it came from.
+class Subject {
+ public:
+  [[nodiscard]] static Result<Subject> Find(const Snapshot& snapshot, const v1::Target& target);
+
+  [[nodiscard]] const CompiledAsset& asset() const { return *asset_; }
+
+  // Fails unless the asset has this axis. Resolves NATURAL.
+  [[nodiscard]] Result<v1::Axis::Kind> CheckAxis(v1::Axis::Kind axis) const;
+
+  // Reads `from` and `to` from a request whose axis has passed CheckAxis.
+  template <typename Request>
+  [[nodiscard]] Result<Extent> ReadExtent(const Request& request, v1::Axis::Kind axis) const {
+    Extent extent = *asset_->ExtentOn(axis);
+    if (request.has_from()) extent.from = request.from();
+    if (request.has_to()) extent.to = request.to();
+    return CheckExtent(extent);
+  }
+
+  // Reads `axis`, `columns`, `all_columns` and `wrap` from a query or a job.
+  template <typename Query>
+  [[nodiscard]] Result<Sampling> ReadSampling(const Query& query) const {
+    return CheckSampling(query.axis(), query.columns(), query.all_columns(),
+                         query.has_wrap() ? std::optional(query.wrap()) : std::nullopt);
+  }
+
+  // An INVALID_ARGUMENT about a query on this asset.
+  template <typename... Args>
+  [[nodiscard]] Failure Refuse(fmt::format_string<Args...> format, Args&&... args) const {
+    return InvalidArgument("{}: {}", AssetLabel(name_),
+                           fmt::format(format, std::forward<Args>(args)...));
+  }
+
+ private:
+  Subject(std::string_view name, AssetPtr asset) : name_(name), asset_(std::move(asset)) {}
+
+  [[nodiscard]] Result<Extent> CheckExtent(Extent extent) const;
+  [[nodiscard]] Result<Sampling> CheckSampling(v1::Axis::Kind axis,
+                                               const google::protobuf::RepeatedField<int>& columns,
+                                               bool all_columns,
+                                               std::optional<v1::Wrap::Mode> wrap) const;
+
+  std::string_view name_;
+  AssetPtr asset_;
+};
+
+}  // namespace curvecast

@@ -1,0 +1,115 @@
+#include "curvecast/server/catalog/catalog.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "curvecast/core/world/apply.h"
+#include "curvecast/core/world/commit.h"
+#include "curvecast/core/world/name.h"
+
+namespace curvecast {
+namespace {
+
+uint64_t RandomId() {
+  std::random_device device;
+  return std::uniform_int_distribution<uint64_t>(1)(device);
+}
+
+double JustAfter(double time_ms) { return std::nextafter(time_ms, HUGE_VAL); }
+double JustBefore(double time_ms) { return std::nextafter(time_ms, -HUGE_VAL); }
+
+}  // namespace
+
+Catalog::Catalog(std::unique_ptr<Store> store, CatalogOptions options)
+    : options_(std::move(options)),
+      store_(std::move(store)),
+      archive_(*store_, options_.cached_revisions) {}
+
+Result<std::unique_ptr<Catalog>> Catalog::Open(std::unique_ptr<Store> store,
+                                               CatalogOptions options) {
+  std::unique_ptr<Catalog> catalog(new Catalog(std::move(store), std::move(options)));
+  if (auto loaded = catalog->Load(); !loaded) return Forward(loaded);
+  return catalog;
+}
+
+Result<> Catalog::Load() {
+  // Everything is read before anything is written, so that a damaged store is left as it is.
+  const auto range = store_->Range();
+  if (!range) return Forward(range);
+  Result<v1::Commit> newest;
+  if (*range) newest = store_->ReadSnapshot((*range)->newest);
+  if (!newest) return Forward(newest);
+
+  auto clock = ServerClock::Start(*store_, options_.machine);
+  if (!clock) return Forward(clock);
+  clock_ = std::move(*clock);
+  if (!*range) {
+    newest = FirstCommit(RandomId(), clock_->NowMs());
+    if (auto appended = store_->Append(*newest); !appended) return appended;
+  }
+  timeline_ = std::make_shared<Timeline>(Snapshot().After(std::move(*newest)));
+  return {};
+}
+
+History Catalog::Read() const {
+  const std::lock_guard lock(mutex_);
+  const double now_ms = clock_->NowMs();
+  const double settled_ms = promised_ms_ ? std::min(now_ms, JustBefore(*promised_ms_)) : now_ms;
+  return {timeline_, timeline_->newest()->revision(), now_ms, settled_ms, &archive_};
+}
+
+Result<v1::PublishResponse> Catalog::Publish(const v1::PublishRequest& request) {
+  const std::lock_guard lock(publishing_);
+  const auto draft = Draft::Create(Read().timeline->newest(), request);
+  if (!draft) return Forward(draft);
+  if (!request.dry_run() && !draft->changes().empty()) {
+    auto done =
+        Commit(*draft, request.has_lead_ms() ? request.lead_ms() : options_.default_lead_ms);
+    if (!done) return Forward(done);
+  }
+
+  const History history = Read();
+  const Snapshot& newest = *history.timeline->newest();
+  v1::PublishResponse response;
+  *response.mutable_stamp() = history.StampFor(newest, {});
+  response.set_effect_ms(newest.effect_ms());
+  response.mutable_changes()->Add(draft->changes().begin(), draft->changes().end());
+  return response;
+}
+
+Result<> Catalog::Commit(const Draft& draft, double lead_ms) {
+  std::unique_lock lock(mutex_);
+  // Holding on to the old timeline also keeps its destruction out from under the lock.
+  const std::shared_ptr<const Timeline> before = timeline_;
+  const double now_ms = clock_->NowMs();
+  // A reader may have been told that this very instant is settled.
+  const double effect_ms =
+      std::max({now_ms + lead_ms, JustAfter(now_ms), before->newest()->effect_ms()});
+  promised_ms_ = effect_ms;
+  lock.unlock();
+
+  const Applied applied = draft.Apply(RandomId(), now_ms, effect_ms);
+  auto after = std::make_shared<Timeline>(*before);
+  after->Append(applied.snapshot);
+  after->ForgetBefore(now_ms - options_.recent_ms);
+  auto appended = store_->Append(applied.commit);
+
+  lock.lock();
+  promised_ms_.reset();
+  if (appended) timeline_ = std::move(after);
+  lock.unlock();
+
+  if (!appended) {
+    spdlog::error("a publish was refused: {}", appended.error().message);
+    return appended;
+  }
+  spdlog::info("revision {} by {}: {} put, {} deleted", applied.commit.revision(),
+               Quoted(applied.commit.author()), applied.commit.puts_size(),
+               applied.commit.deletes_size());
+  return {};
+}
+
+}  // namespace curvecast

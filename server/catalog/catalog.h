@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "curvecast/core/world/history.h"
+#include "curvecast/server/catalog/server_clock.h"
+#include "curvecast/server/catalog/store_archive.h"
+#include "curvecast/server/store/store.h"
+#include "curvecast/v1/catalog.pb.h"
+
+namespace curvecast {
+
+class Draft;
+
+struct CatalogOptions {
+  // The lead of a publish that gives none.
+  double default_lead_ms = 250;
+  // Replaced revisions stay in memory this long. Older ones are read from the store.
+  double recent_ms = 2'000;
+  // How many of those older revisions are cached.
+  size_t cached_revisions = 8;
+  MachineTime machine = MachineTime::Real();
+};
+
+// The server's one log and one clock: it orders publishes, makes them durable, and gives readers
+// immutable histories. Any thread may call it. Readers never wait for a compile or for the disk.
+class Catalog {
+ public:
+  [[nodiscard]] static Result<std::unique_ptr<Catalog>> Open(std::unique_ptr<Store> store,
+                                                             CatalogOptions options);
+
+  // What is known at this instant. It must not outlive the catalog.
+  [[nodiscard]] History Read() const;
+
+  // The call of the same name in service.proto.
+  [[nodiscard]] Result<v1::PublishResponse> Publish(const v1::PublishRequest& request);
+
+ private:
+  Catalog(std::unique_ptr<Store> store, CatalogOptions options);
+
+  [[nodiscard]] Result<> Load();
+  [[nodiscard]] Result<> Commit(const Draft& draft, double lead_ms);
+
+  CatalogOptions options_;
+  std::unique_ptr<Store> store_;
+  std::unique_ptr<ServerClock> clock_;
+  StoreArchive archive_;
+
+  // Held for a whole publish.
+  std::mutex publishing_;
+
+  // Guards what follows, for a few instructions at a time. The clock is read under it, so that a
+  // reader's `settled_ms` and a writer's `effect_ms` cannot cross.
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Timeline> timeline_;
+  // The `effect_ms` of the commit that is being written.
+  std::optional<double> promised_ms_;
+};
+
+}  // namespace curvecast

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <memory>
+#include <string>
+#include <thread>
+
+#include "curvecast/server/store/store.h"
+
+namespace curvecast {
+
+// The machine's clocks. Tests put their own in.
+struct MachineTime {
+  // Milliseconds since the Unix epoch. It may be set back.
+  std::function<double()> wall_ms;
+  // Milliseconds since the machine started, sleep included.
+  std::function<double()> uptime_ms;
+  // Differs each time the machine starts. Empty if unknown.
+  std::string boot_id;
+
+  static MachineTime Real();
+};
+
+// Server time: it starts from the wall clock, advances with the machine's uptime, and never goes
+// back, restarts included. Any thread may read it.
+//
+// A server that restarts on the same boot carries on from the stored offset. For a reboot or a move
+// to another machine, it keeps a ceiling a few seconds ahead in the store, and starts above that.
+class ServerClock {
+ public:
+  // `store` must outlive the clock.
+  [[nodiscard]] static Result<std::unique_ptr<ServerClock>> Start(Store& store,
+                                                                  MachineTime machine);
+
+  ~ServerClock();
+
+  [[nodiscard]] double NowMs() const { return machine_.uptime_ms() + offset_ms_; }
+
+ private:
+  ServerClock(Store& store, MachineTime machine, double offset_ms);
+
+  [[nodiscard]] Result<> WriteMark(double headroom_ms);
+  void KeepRaisingCeiling(const std::stop_token& stop);
+
+  Store& store_;
+  MachineTime machine_;
+  double offset_ms_;
+  std::jthread keeper_;
+};
+
+}  // namespace curvecast

@@ -1,0 +1,28 @@
+#include "curvecast/server/catalog/store_archive.h"
+
+#include <algorithm>
+
+namespace curvecast {
+
+Result<SnapshotPtr> StoreArchive::AtRevision(uint64_t revision) const {
+  // The lock is held while reading, so that many callers load one revision once.
+  const std::lock_guard lock(mutex_);
+  const auto cached = std::find_if(cache_.begin(), cache_.end(),
+                                   [&](const SnapshotPtr& s) { return s->revision() == revision; });
+  if (cached != cache_.end()) {
+    cache_.splice(cache_.begin(), cache_, cached);
+    return cache_.front();
+  }
+  auto everything = store_.ReadSnapshot(revision);
+  if (!everything) return Forward(everything);
+  SnapshotPtr snapshot = Snapshot().After(std::move(*everything));
+  cache_.push_front(snapshot);
+  if (cache_.size() > capacity_) cache_.pop_back();
+  return snapshot;
+}
+
+Result<SnapshotPtr> StoreArchive::InEffectAt(double server_ms) const {
+  return store_.RevisionAt(server_ms).and_then([&](uint64_t found) { return AtRevision(found); });
+}
+
+}  // namespace curvecast

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <list>
+#include <mutex>
+
+#include "curvecast/core/world/history.h"
+#include "curvecast/server/store/store.h"
+
+namespace curvecast {
+
+// Old revisions, read from a store when they are asked for. It keeps the few that were used last.
+class StoreArchive final : public Archive {
+ public:
+  // `store` must outlive this.
+  StoreArchive(const Store& store, size_t capacity) : store_(store), capacity_(capacity) {}
+
+  [[nodiscard]] Result<SnapshotPtr> AtRevision(uint64_t revision) const override;
+  [[nodiscard]] Result<SnapshotPtr> InEffectAt(double server_ms) const override;
+
+ private:
+  const Store& store_;
+  size_t capacity_;
+  mutable std::mutex mutex_;
+  mutable std::list<SnapshotPtr> cache_;  // The most recently used first.
+};
+
+}  // namespace curvecast

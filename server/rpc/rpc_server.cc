@@ -1,0 +1,100 @@
+#include "curvecast/server/rpc/rpc_server.h"
+
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+
+#include <charconv>
+#include <chrono>
+
+#include "curvecast/server/rpc/services.h"
+
+namespace curvecast {
+namespace {
+
+constexpr int kMaxRequestBytes = 64 << 20;
+
+// Without a deadline, shutting down waits for ever on an open stream.
+constexpr std::chrono::seconds kGracePeriod(1);
+
+// The HOST of HOST:PORT. gRPC itself would take a missing port as 443, and a large one modulo
+// 65536.
+Result<std::string> HostOf(const std::string& address) {
+  const size_t colon = address.rfind(':');
+  if (colon != std::string::npos && colon > 0) {
+    const char* end = address.data() + address.size();
+    uint16_t port = 0;
+    const auto [stop, error] = std::from_chars(address.data() + colon + 1, end, port);
+    if (error == std::errc() && stop == end) return address.substr(0, colon);
+  }
+  return InvalidArgument("cannot listen on \"{}\": must be HOST:PORT, as in 127.0.0.1:7420",
+                         address);
+}
+
+void Configure(grpc::ServerBuilder& builder) {
+  // By default a second server would silently share the port.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
+  // Drop clients that have vanished, and let clients ping without getting `too_many_pings`.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 20'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 60'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 1'000);
+}
+
+class RunningServer final : public RpcServer {
+ public:
+  explicit RunningServer(Catalog& catalog) : catalog_service_(catalog), query_service_(catalog) {}
+
+  ~RunningServer() override {
+    if (!server_) return;
+    server_->GetHealthCheckService()->Shutdown();
+    server_->Shutdown(std::chrono::system_clock::now() + kGracePeriod);
+  }
+
+  Result<> Listen(const std::string& address) {
+    const auto host = HostOf(address);
+    if (!host) return Forward(host);
+    grpc::EnableDefaultHealthCheckService(true);
+    grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+
+    grpc::ServerBuilder builder;
+    Configure(builder);
+    int port = 0;
+    builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
+    builder.RegisterService(&catalog_service_);
+    builder.RegisterService(&query_service_);
+    server_ = builder.BuildAndStart();
+    if (!server_) {
+      return Fail(ErrorCode::kUnavailable,
+                  "cannot listen on {}: the port is in use, or the address is not this machine's",
+                  address);
+    }
+    for (const char* name :
+         {v1::CatalogService::service_full_name(), v1::QueryService::service_full_name()}) {
+      server_->GetHealthCheckService()->SetServingStatus(name, true);
+    }
+    address_ = fmt::format("{}:{}", *host, port);
+    return {};
+  }
+
+  [[nodiscard]] const std::string& address() const override { return address_; }
+
+ private:
+  CatalogService catalog_service_;
+  QueryService query_service_;
+  std::unique_ptr<grpc::Server> server_;
+  std::string address_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<RpcServer>> RpcServer::Start(Catalog& catalog, const std::string& address) {
+  auto server = std::make_unique<RunningServer>(catalog);
+  if (auto listening = server->Listen(address); !listening) return Forward(listening);
+  return server;
+}
+
+}  // namespace curvecast

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "curvecast/core/result.h"
+
+namespace curvecast {
+
+class Catalog;
+
+// Serves a catalog over gRPC, with the standard health and reflection services, until it is
+// destroyed. Destroying it gives running calls a moment to finish, then cancels them.
+class RpcServer {
+ public:
+  // `address` is HOST:PORT, where port 0 picks a free one. `catalog` must outlive the server.
+  [[nodiscard]] static Result<std::unique_ptr<RpcServer>> Start(Catalog& catalog,
+                                                                const std::string& address);
+
+  virtual ~RpcServer() = default;
+
+  // HOST:PORT, with the port that it really has.
+  [[nodiscard]] virtual const std::string& address() const = 0;
+};
+
+}  // namespace curvecast

@@ -1,0 +1,32 @@
+#include "curvecast/server/settings.h"
+
+#include <CLI/CLI.hpp>
+
+namespace curvecast {
+
+tl::expected<Settings, int> ReadSettings(int argc, char** argv) {
+  Settings settings;
+  CLI::App app("Holds tracks and splines, and answers questions about them over gRPC.",
+               "curvecast-server");
+  app.option_defaults()->always_capture_default();
+  app.set_version_flag("--version", "curvecast-server " CURVECAST_VERSION);
+  app.add_option("--listen", settings.listen, "Where to serve gRPC; port 0 picks a free one")
+      ->type_name("HOST:PORT");
+  app.add_option("--store", settings.store, "The folder that holds the catalog; made if missing")
+      ->type_name("DIR");
+  app.add_option("--http", settings.http, "The HTTP port; this version has none")
+      ->check(CLI::IsMember({"off"}));
+  app.add_option("--lead", settings.lead_ms, "How long a publish that does not say takes to land")
+      ->type_name("MS");
+  app.add_option("--log-level", settings.log_level, "The least level logged to standard error")
+      ->check(CLI::IsMember({"debug", "info", "warn", "error", "off"}));
+  app.footer("Example:\n  curvecast-server --listen 127.0.0.1:7420 --store ~/playtest");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return tl::unexpected(app.exit(error));
+  }
+  return settings;
+}
+
+}  // namespace curvecast

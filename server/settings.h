@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <tl/expected.hpp>
+
+namespace curvecast {
+
+// What the command line asks of the server.
+struct Settings {
+  std::string listen = "127.0.0.1:7420";
+  std::string store = "curvecast-store";
+  std::string http = "off";
+  double lead_ms = 250;
+  std::string log_level = "info";
+};
+
+// The settings, or the status to exit with once help or an error has been printed.
+[[nodiscard]] tl::expected<Settings, int> ReadSettings(int argc, char** argv);
+
+}  // namespace curvecast

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <google/protobuf/message_lite.h>
+
+#include <string>
+#include <string_view>
+
+#include "curvecast/core/result.h"
+
+namespace curvecast {
+
+// A message as a store keeps it: its bytes, then their CRC-32 in little-endian order. Databases do
+// not notice a flipped bit inside a value, and a damaged number would be a wrong answer.
+[[nodiscard]] std::string ToRecord(const google::protobuf::MessageLite& message);
+
+// Fails with kDataLoss if `record` is damaged.
+[[nodiscard]] Result<> FromRecord(std::string_view record, google::protobuf::MessageLite& message);
+
+}  // namespace curvecast

@@ -1,0 +1,103 @@
+#include "curvecast/server/store/sqlite.h"
+
+#include <sqlite3.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace curvecast {
+namespace {
+
+int Bind(sqlite3_stmt* statement, int index, const Sqlite::Argument& argument) {
+  if (const auto* integer = std::get_if<uint64_t>(&argument)) {
+    constexpr uint64_t kLargest = std::numeric_limits<int64_t>::max();
+    return sqlite3_bind_int64(statement, index, static_cast<int64_t>(std::min(*integer, kLargest)));
+  }
+  if (const auto* real = std::get_if<double>(&argument)) {
+    return sqlite3_bind_double(statement, index, *real);
+  }
+  // A null pointer would bind NULL instead of an empty blob.
+  const auto bytes = std::get<std::string_view>(argument);
+  return sqlite3_bind_blob64(statement, index, bytes.empty() ? "" : bytes.data(), bytes.size(),
+                             SQLITE_STATIC);
+}
+
+}  // namespace
+
+bool Sqlite::Row::IsNull(int column) const {
+  return sqlite3_column_type(statement_, column) == SQLITE_NULL;
+}
+
+uint64_t Sqlite::Row::Integer(int column) const { return sqlite3_column_int64(statement_, column); }
+
+double Sqlite::Row::Real(int column) const { return sqlite3_column_double(statement_, column); }
+
+std::string_view Sqlite::Row::Bytes(int column) const {
+  const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_, column));
+  return {data, static_cast<size_t>(sqlite3_column_bytes(statement_, column))};
+}
+
+void Sqlite::Closer::operator()(sqlite3* database) const { sqlite3_close_v2(database); }
+
+void Sqlite::Closer::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+
+Result<Sqlite> Sqlite::Open(const std::filesystem::path& file) {
+  sqlite3* database = nullptr;
+  const int code =
+      sqlite3_open_v2(file.c_str(), &database,
+                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+  Sqlite sqlite;
+  sqlite.database_.reset(database);
+  if (code != SQLITE_OK) return sqlite.LastError();
+  sqlite3_busy_timeout(database, 5'000);
+  return sqlite;
+}
+
+Result<> Sqlite::RunScript(const char* sql) {
+  if (sqlite3_exec(database_.get(), sql, nullptr, nullptr, nullptr) != SQLITE_OK)
+    return LastError();
+  return {};
+}
+
+Result<> Sqlite::Run(const char* sql, std::initializer_list<Argument> arguments,
+                     const RowSink& on_row) {
+  auto& statement = statements_[sql];
+  if (!statement) {
+    sqlite3_stmt* prepared = nullptr;
+    if (sqlite3_prepare_v2(database_.get(), sql, -1, &prepared, nullptr) != SQLITE_OK) {
+      return LastError();
+    }
+    statement.reset(prepared);
+  }
+  int index = 0;
+  for (const Argument& argument : arguments) {
+    if (Bind(statement.get(), ++index, argument) != SQLITE_OK) return LastError();
+  }
+
+  Result<> result;
+  int code = SQLITE_DONE;
+  while (result && (code = sqlite3_step(statement.get())) == SQLITE_ROW) {
+    if (on_row) result = on_row(Row(statement.get()));
+  }
+  if (result && code != SQLITE_DONE) result = LastError();
+  sqlite3_reset(statement.get());
+  return result;
+}
+
+Result<> Sqlite::Transaction(const std::function<Result<>()>& work) {
+  auto done = Run("BEGIN").and_then(work).and_then([this] { return Run("COMMIT"); });
+  // Some errors roll back by themselves. The first error is the one worth reporting.
+  if (!done && sqlite3_get_autocommit(database_.get()) == 0) std::ignore = Run("ROLLBACK");
+  return done;
+}
+
+Failure Sqlite::LastError() const {
+  const int code = sqlite3_errcode(database_.get());
+  const char* message = sqlite3_errmsg(database_.get());
+  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
+    return Fail(ErrorCode::kDataLoss, "the store is damaged: {}", message);
+  }
+  return Fail(ErrorCode::kUnavailable, "the store failed: {}", message);
+}
+
+}  // namespace curvecast

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "curvecast/core/result.h"
+#include "curvecast/v1/commit.pb.h"
+
+namespace curvecast {
+
+// The first and the last revision in a store.
+struct RevisionRange {
+  uint64_t oldest = 0;
+  uint64_t newest = 0;
+};
+
+// What a server leaves behind so that, after a restart, its time does not go back.
+struct TimeMark {
+  // No server time that was handed out is later than this.
+  double ceiling_ms = 0;
+  // Until the machine restarts and this changes, server time is its uptime plus `offset_ms`.
+  std::string boot_id;
+  double offset_ms = 0;
+};
+
+// The durable log of commits. It knows nothing of what they mean. Any thread may call it, and
+// reading does not wait for writing. Calls fail with kUnavailable if the storage does, and with
+// kDataLoss if what it holds is damaged.
+class Store {
+ public:
+  virtual ~Store() = default;
+
+  // Nothing if the store is new.
+  [[nodiscard]] virtual Result<std::optional<RevisionRange>> Range() const = 0;
+
+  // Adds the next revision, whole or not at all. It is durable when this returns.
+  [[nodiscard]] virtual Result<> Append(const v1::Commit& commit) = 0;
+
+  // The commit of `revision`, but with all the assets that then existed as its puts, in no order,
+  // and no deletes. kOutOfRange if that revision is not kept.
+  [[nodiscard]] virtual Result<v1::Commit> ReadSnapshot(uint64_t revision) const = 0;
+
+  // The last revision that takes effect at or before `server_ms`. kOutOfRange if none is kept.
+  [[nodiscard]] virtual Result<uint64_t> RevisionAt(double server_ms) const = 0;
+
+  [[nodiscard]] virtual Result<TimeMark> ReadTimeMark() const = 0;
+  [[nodiscard]] virtual Result<> WriteTimeMark(const TimeMark& mark) = 0;
+};
+
+}  // namespace curvecast

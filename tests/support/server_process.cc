@@ -1,0 +1,30 @@
+#include "curvecast/tests/support/server_process.h"
+
+#include <utility>
+
+namespace curvecast {
+
+std::string ProgramPath(const std::string& name) {
+  // Test programs lie in build/tests, and the benchmark in build/bin.
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "bin" / name;
+}
+
+ServerProcess::ServerProcess(std::vector<std::string> flags) : flags_(std::move(flags)) {
+  Restart();
+}
+
+void ServerProcess::Restart() {
+  Kill();
+  // Nobody drains its output between waits, so it must not log every revision.
+  std::vector<std::string> command = {ProgramPath("curvecast-server"), "--listen=" + address_,
+                                      "--store=" + store(), "--http=off", "--log-level=warn"};
+  command.insert(command.end(), flags_.begin(), flags_.end());
+  address_ = process_.emplace(command).AwaitOut("listening on ");
+}
+
+Finished ServerProcess::Run(std::vector<std::string> words) const {
+  words.insert(words.begin(), ProgramPath("curvecast"));
+  return RunProgram(words, {"CURVECAST_SERVER=" + address_});
+}
+
+}  // namespace curvecast

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+
+#include "curvecast/core/world/apply.h"
+#include "curvecast/core/world/commit.h"
+#include "curvecast/core/world/history.h"
+#include "curvecast/tests/support/messages.h"
+
+namespace curvecast {
+
+// A catalog in memory whose time is set by hand. It starts at server time 0.
+struct TestWorld {
+  // Publishes a request in text format, to take effect after its lead.
+  Result<v1::Commit> Publish(const std::string& text) {
+    const auto request = Parse<v1::PublishRequest>(text);
+    const auto draft = Draft::Create(timeline.newest(), request);
+    if (!draft) return Forward(draft);
+    Applied applied =
+        draft->Apply(timeline.newest()->revision() + 100, now_ms, now_ms + request.lead_ms());
+    timeline.Append(applied.snapshot);
+    return std::move(applied.commit);
+  }
+
+  [[nodiscard]] History history() const {
+    return {std::make_shared<Timeline>(timeline), timeline.newest()->revision(), now_ms, now_ms};
+  }
+
+  double now_ms = 0;
+  Timeline timeline{Snapshot().After(FirstCommit(1, 0))};
+};
+
+}  // namespace curvecast
