@@ -95,9 +95,11 @@ Place ArcTable::PlaceAtU(double u) const {
 }
 
 Place ArcTable::PlaceAtDistance(double distance) const {
-  distance = Normalize(distance, length_, closed_);
-  if (distance == 0) return {0, 0};
-  if (distance == length_) return {segment_count() - 1, 1};
+  if (!IsInside(distance)) {
+    distance = Normalize(distance, length_, closed_);
+    if (distance == 0) return {0, 0};
+    if (distance == length_) return {segment_count() - 1, 1};
+  }
   const uint32_t index = FindSpan(distance);
   const Span& span = spans_[index];
   const double t = Evaluate(span.t_of_share, (distance - span.start) * span.share_per_distance);

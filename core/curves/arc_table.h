@@ -56,13 +56,15 @@ class ArcTable {
 
   [[nodiscard]] double DistanceAt(Place place) const;
 
-  // The index of the span that holds `distance`, which must be at least 0 and below the length.
+  [[nodiscard]] bool IsInside(double distance) const { return distance > 0 && distance < length_; }
+  // The index of the span that holds `distance`, which must be inside.
   [[nodiscard]] uint32_t FindSpan(double distance) const {
     // Most buckets hold the start of at most one span, and that step needs no branch.
     const uint32_t bucket = BucketOf(distance);
     uint32_t index = buckets_[bucket];
     index += distance >= spans_[index + 1].start ? 1 : 0;
-    if (distance < spans_[index + 1].start) return index;
+    if (distance < spans_[index + 1].start) [[likely]]
+      return index;
     return SearchSpans(distance, index + 1, buckets_[bucket + 1]);
   }
   // After the last span comes one that only marks its end.

@@ -1,6 +1,8 @@
 #include "curvecast/core/curves/batch.h"
 
+#include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "curvecast/core/math/even_step.h"
 
@@ -16,41 +18,41 @@ HWY_BEFORE_NAMESPACE();
 namespace curvecast::curve_detail::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Lanes are filled from scattered rows, and beyond four that costs more than it gains.
-using Tag = hn::CappedTag<double, 4>;
-using Lanes = hn::Vec<Tag>;
-constexpr Tag kTag;
-constexpr size_t kLanes = hn::MaxLanes(kTag);
-
+template <typename Lanes>
 struct LanePair {
   Lanes first, second;
 };
 
 // Gives every lane the numbers of one row.
 struct SharedRow {
+  using Tag = hn::ScalableTag<double>;
+  static constexpr size_t kLanes = hn::MaxLanes(Tag());
+
   const double* row;
 
-  [[nodiscard]] HWY_INLINE LanePair Columns(size_t column) const {
-    return {hn::Set(kTag, row[column]), hn::Set(kTag, row[column + 1])};
+  [[nodiscard]] HWY_INLINE LanePair<hn::Vec<Tag>> Columns(size_t column) const {
+    return {hn::Set(Tag(), row[column]), hn::Set(Tag(), row[column + 1])};
   }
 };
 
-// Gives each lane the numbers of its own row. Loading pairs and interleaving them is much faster
-// than the gather instructions.
+// Gives each lane the numbers of its own row, by loading pairs and interleaving them.
 struct OwnRows {
-  const double* rows[kLanes];
+  using Tag = hn::CappedTag<double, 4>;
+  static constexpr size_t kLanes = hn::MaxLanes(Tag());
 
-  [[nodiscard]] HWY_INLINE LanePair Columns(size_t column) const {
+  const double* const* rows;
+
 #if HWY_TARGET == HWY_SCALAR
+  [[nodiscard]] HWY_INLINE LanePair<hn::Vec<Tag>> Columns(size_t column) const {
     return SharedRow{rows[0]}.Columns(column);
+  }
 #else
-    const Lanes even = Pairs(kTag, 0, column);
-    const Lanes odd = Pairs(kTag, 1, column);
-    return {hn::InterleaveLower(kTag, even, odd), hn::InterleaveUpper(kTag, even, odd)};
-#endif
+  [[nodiscard]] HWY_INLINE LanePair<hn::Vec<Tag>> Columns(size_t column) const {
+    const auto even = Pairs(Tag(), 0, column);
+    const auto odd = Pairs(Tag(), 1, column);
+    return {hn::InterleaveLower(Tag(), even, odd), hn::InterleaveUpper(Tag(), even, odd)};
   }
 
-#if HWY_TARGET != HWY_SCALAR
   // Two numbers from every second row.
   template <typename D>
   [[nodiscard]] HWY_INLINE hn::Vec<D> Pairs(D tag, size_t lane, size_t column) const {
@@ -65,25 +67,37 @@ struct OwnRows {
 #endif
 };
 
-HWY_INLINE bool AllBetween(Lanes values, double low, double high) {
-  const auto above = hn::Gt(values, hn::Set(kTag, low));
-  return hn::AllTrue(kTag, hn::And(above, hn::Lt(values, hn::Set(kTag, high))));
+constexpr SharedRow::Tag kWide;
+constexpr OwnRows::Tag kNarrow;
+// A block is worked in steps that suit both widths.
+constexpr size_t kStep = SharedRow::kLanes;
+
+template <typename Tag>
+HWY_INLINE hn::Mask<Tag> Between(Tag tag, hn::Vec<Tag> values, double low, double high) {
+  return hn::And(hn::Gt(values, hn::Set(tag, low)), hn::Lt(values, hn::Set(tag, high)));
 }
 
 // a + b * x, rounded twice as in the scalar code.
-HWY_INLINE Lanes Line(Lanes a, Lanes b, Lanes x) { return hn::Add(a, hn::Mul(b, x)); }
-HWY_INLINE Lanes Line(LanePair terms, Lanes x) { return Line(terms.first, terms.second, x); }
+template <typename Lanes>
+HWY_INLINE Lanes Line(Lanes a, Lanes b, Lanes x) {
+  return hn::Add(a, hn::Mul(b, x));
+}
+template <typename Lanes>
+HWY_INLINE Lanes Line(LanePair<Lanes> terms, Lanes x) {
+  return Line(terms.first, terms.second, x);
+}
 
 // The rows are ArcTable::Span.
-template <typename Rows>
+template <typename Rows, typename Lanes>
 HWY_INLINE Lanes TAtDistance(const Rows& spans, Lanes distance) {
-  const LanePair start_and_scale = spans.Columns(0);
+  const typename Rows::Tag tag;
+  const LanePair<Lanes> start_and_scale = spans.Columns(0);
   const Lanes x = hn::Mul(hn::Sub(distance, start_and_scale.first), start_and_scale.second);
   const Lanes x2 = hn::Mul(x, x);
   const Lanes low = Line(Line(spans.Columns(2), x), Line(spans.Columns(4), x), x2);
   const Lanes high = Line(Line(spans.Columns(6), x), Line(spans.Columns(8), x), x2);
   const Lanes t = Line(low, high, hn::Mul(x2, x2));
-  return hn::Min(hn::Max(t, hn::Zero(kTag)), hn::Set(kTag, 1.0));
+  return hn::Min(hn::Max(t, hn::Zero(tag)), hn::Set(tag, 1.0));
 }
 
 HWY_INLINE const double* RowOf(const ArcTable::Span& span) {
@@ -95,105 +109,132 @@ HWY_INLINE void Put(Place place, size_t i, PlaceBlock& places) {
   places.t[i] = place.t;
 }
 
-void PlacesAtDistance(const ArcTable& table, std::span<const double> distances,
-                      PlaceBlock& places) {
-  const ArcTable::Span* spans = table.spans();
-  const double length = table.length();
-  const size_t size = distances.size();
-  const size_t whole = size - size % kLanes;
-  places.size = size;
+// Distances that come in order stay in one span for a while, and need one look-up for all. Places
+// them from `i` on, a vector at a time, and returns where it stopped.
+size_t PlaceRun(const ArcTable& table, std::span<const double> distances, size_t i,
+                PlaceBlock& places) {
+  if (!table.IsInside(distances[i])) return i;
+  const uint32_t index = table.FindSpan(distances[i]);
+  // A copy cannot change under the stores, so the compiler keeps it in registers.
+  const ArcTable::Span span = table.spans()[index];
+  const double end = table.spans()[index + 1].start;
+  const hn::Rebind<int32_t, SharedRow::Tag> int_tag;
+  const auto segment = hn::Set(int_tag, table.SegmentOfSpan(index));
+  for (; i + kStep <= distances.size(); i += kStep) {
+    const auto distance = hn::LoadU(kWide, &distances[i]);
+    if (!hn::AllTrue(kWide, Between(kWide, distance, span.start, end))) break;
+    hn::Store(TAtDistance(SharedRow{RowOf(span)}, distance), kWide, &places.t[i]);
+    hn::Store(segment, int_tag, &places.segment[i]);
+  }
+  return i;
+}
 
-  size_t i = 0;
-  while (i < whole) {
-    const Lanes distance = hn::LoadU(kTag, &distances[i]);
-    if (HWY_UNLIKELY(!AllBetween(distance, 0, length))) {
-      for (const size_t end = i + kLanes; i < end; ++i) {
-        Put(table.PlaceAtDistance(distances[i]), i, places);
-      }
-      continue;
-    }
-
-    OwnRows own;
-    uint32_t index = 0;
-    HWY_UNROLL(4)
-    for (size_t lane = 0; lane < kLanes; ++lane) {
-      index = table.FindSpan(distances[i + lane]);
-      own.rows[lane] = RowOf(spans[index]);
-      places.segment[i + lane] = table.SegmentOfSpan(index);
-    }
-    hn::Store(TAtDistance(own, distance), kTag, &places.t[i]);
-    i += kLanes;
-    if (own.rows[0] != own.rows[kLanes - 1]) continue;
-
-    // Distances that come in order stay in one span for a while, and need no look-up.
-    const SharedRow shared{RowOf(spans[index])};
-    const int segment = table.SegmentOfSpan(index);
-    for (; i < whole; i += kLanes) {
-      const Lanes next = hn::LoadU(kTag, &distances[i]);
-      if (!AllBetween(next, spans[index].start, spans[index + 1].start)) break;
-      hn::Store(TAtDistance(shared, next), kTag, &places.t[i]);
-      HWY_UNROLL(4)
-      for (size_t lane = 0; lane < kLanes; ++lane) places.segment[i + lane] = segment;
+// Places distances in any order, from `first` to `end`, a whole number of vectors.
+void PlaceScattered(const ArcTable& table, const double* distances, size_t first, size_t end,
+                    PlaceBlock& places) {
+  const double* rows[kBlockSize];
+  bool any_outside = false;
+  for (size_t i = first; i < end; ++i) {
+    if (HWY_LIKELY(table.IsInside(distances[i]))) {
+      const uint32_t index = table.FindSpan(distances[i]);
+      rows[i] = RowOf(table.spans()[index]);
+      places.segment[i] = table.SegmentOfSpan(index);
+    } else {
+      rows[i] = RowOf(table.spans()[0]);
+      any_outside = true;
     }
   }
-  for (; i < size; ++i) Put(table.PlaceAtDistance(distances[i]), i, places);
+  for (size_t i = first; i < end; i += OwnRows::kLanes) {
+    hn::Store(TAtDistance(OwnRows{&rows[i]}, hn::LoadU(kNarrow, &distances[i])), kNarrow,
+              &places.t[i]);
+  }
+  for (size_t i = first; any_outside && i < end; ++i) {
+    if (!table.IsInside(distances[i])) Put(table.PlaceAtDistance(distances[i]), i, places);
+  }
+}
+
+void PlacesAtDistance(const ArcTable& table, std::span<const double> distances,
+                      PlaceBlock& places) {
+  // How many to take for scattered when they do not begin with a run.
+  constexpr size_t kScattered = 64;
+  places.size = distances.size();
+  const size_t whole = places.size - places.size % kStep;
+  size_t i = 0;
+  while (i < whole) {
+    const size_t run_end = PlaceRun(table, distances, i, places);
+    const bool in_order = run_end - i > 1;
+    const size_t end = std::min(whole, run_end + (in_order ? kStep : kScattered));
+    PlaceScattered(table, distances.data(), run_end, end, places);
+    i = end;
+  }
+  for (; i < places.size; ++i) Put(table.PlaceAtDistance(distances[i]), i, places);
 }
 
 // One number of each row. The compiler merges the loads of the two halves of a pair.
 template <typename Rows>
-HWY_INLINE Lanes Column(const Rows& rows, size_t column) {
-  const LanePair pair = rows.Columns(column - column % 2);
+HWY_INLINE auto Column(const Rows& rows, size_t column) {
+  const auto pair = rows.Columns(column - column % 2);
   return column % 2 == 0 ? pair.first : pair.second;
 }
 
 // The rows are the terms of segments in N dimensions.
-template <int N, typename Rows>
+template <int N, typename Rows, typename Lanes>
 HWY_INLINE Lanes Coordinate(const Rows& terms, int axis, Lanes t) {
   const Lanes cubic = Line(Column(terms, 2 * N + axis), Column(terms, 3 * N + axis), t);
   return Line(Column(terms, axis), Line(Column(terms, N + axis), cubic, t), t);
 }
 
-template <int N, typename Rows>
+template <int N, typename Rows, typename Lanes>
 HWY_INLINE void StorePositions(const Rows& terms, Lanes t, double* out) {
+  const typename Rows::Tag tag;
   const Lanes x = Coordinate<N>(terms, 0, t);
   if constexpr (N == 1) {
-    hn::StoreU(x, kTag, out);
+    hn::StoreU(x, tag, out);
   } else if constexpr (N == 2) {
-    hn::StoreInterleaved2(x, Coordinate<N>(terms, 1, t), kTag, out);
+    hn::StoreInterleaved2(x, Coordinate<N>(terms, 1, t), tag, out);
   } else if constexpr (N == 3) {
-    hn::StoreInterleaved3(x, Coordinate<N>(terms, 1, t), Coordinate<N>(terms, 2, t), kTag, out);
+    hn::StoreInterleaved3(x, Coordinate<N>(terms, 1, t), Coordinate<N>(terms, 2, t), tag, out);
   } else {
     hn::StoreInterleaved4(x, Coordinate<N>(terms, 1, t), Coordinate<N>(terms, 2, t),
-                          Coordinate<N>(terms, 3, t), kTag, out);
+                          Coordinate<N>(terms, 3, t), tag, out);
   }
 }
 
 template <typename T>
 HWY_INLINE void Positions(const T* terms, const PlaceBlock& places, T* out) {
-  const auto terms_of = [&](size_t i) { return terms + kTermsPerSegment * places.segment[i]; };
-  const size_t size = places.size;
-  size_t i = 0;
-  for (; i + kLanes <= size; i += kLanes) {
-    const Lanes t = hn::Load(kTag, &places.t[i]);
-    if (HWY_UNLIKELY(!AllBetween(t, 0, 1))) {
-      for (size_t j = i; j < i + kLanes; ++j) out[j] = PositionFromTerms(terms_of(j), places.t[j]);
-      continue;
+  constexpr int kAxes = kDimensions<T>;
+  const int* segments = places.segment.data();
+  const size_t whole = places.size - places.size % kStep;
+  const auto terms_of = [&](size_t i) { return terms + kTermsPerSegment * segments[i]; };
+  const auto numbers_of = [&](size_t i) { return reinterpret_cast<double*>(out + i); };
+
+  bool any_end = false;
+  if (whole > 0 && std::memcmp(segments, segments + 1, (whole - 1) * sizeof(int)) == 0) {
+    double row[kTermsPerSegment * kAxes];
+    std::memcpy(row, terms_of(0), sizeof(row));
+    for (size_t i = 0; i < whole; i += kStep) {
+      const auto t = hn::Load(kWide, &places.t[i]);
+      any_end |= !hn::AllTrue(kWide, Between(kWide, t, 0, 1));
+      StorePositions<kAxes>(SharedRow{row}, t, numbers_of(i));
     }
-    OwnRows own;
-    int differences = 0;
-    HWY_UNROLL(4)
-    for (size_t lane = 0; lane < kLanes; ++lane) {
-      own.rows[lane] = reinterpret_cast<const double*>(terms_of(i + lane));
-      differences |= places.segment[i + lane] ^ places.segment[i];
-    }
-    auto* numbers = reinterpret_cast<double*>(out + i);
-    if (differences == 0) {
-      StorePositions<kDimensions<T>>(SharedRow{own.rows[0]}, t, numbers);
-    } else {
-      StorePositions<kDimensions<T>>(own, t, numbers);
+  } else {
+    for (size_t i = 0; i < whole; i += OwnRows::kLanes) {
+      const double* rows[OwnRows::kLanes];
+      HWY_UNROLL(4)
+      for (size_t lane = 0; lane < OwnRows::kLanes; ++lane) {
+        rows[lane] = reinterpret_cast<const double*>(terms_of(i + lane));
+      }
+      const auto t = hn::Load(kNarrow, &places.t[i]);
+      any_end |= !hn::AllTrue(kNarrow, Between(kNarrow, t, 0, 1));
+      StorePositions<kAxes>(OwnRows{rows}, t, numbers_of(i));
     }
   }
-  for (; i < size; ++i) out[i] = PositionFromTerms(terms_of(i), places.t[i]);
+
+  // The ends of a segment are copied, not computed. They and the last few are left to scalar code.
+  for (size_t i = any_end ? 0 : whole; i < places.size; ++i) {
+    const double t = places.t[i];
+    if (i >= whole || t == 0 || t == 1) out[i] = PositionFromTerms(terms_of(i), t);
+  }
 }
 
 // Highway dispatches to functions, not to templates.
@@ -216,12 +257,12 @@ void EvenSteps(double from, double to, uint64_t count, uint64_t first, std::span
   const bool between_ends = first > 0 && first < count && out.size() < count - first;
   size_t i = 0;
   if (between_ends && count <= kExactCount && std::abs(to - from) <= kWidestPlainRange) {
-    const Lanes steps = hn::Set(kTag, static_cast<double>(count - 1));
-    Lanes index = hn::Iota(kTag, static_cast<double>(first));
-    for (; i + kLanes <= out.size(); i += kLanes) {
-      const Lanes offset = hn::Div(hn::Mul(hn::Set(kTag, to - from), index), steps);
-      hn::StoreU(hn::Add(hn::Set(kTag, from), offset), kTag, &out[i]);
-      index = hn::Add(index, hn::Set(kTag, static_cast<double>(kLanes)));
+    const auto steps = hn::Set(kWide, static_cast<double>(count - 1));
+    auto index = hn::Iota(kWide, static_cast<double>(first));
+    for (; i + kStep <= out.size(); i += kStep) {
+      const auto offset = hn::Div(hn::Mul(hn::Set(kWide, to - from), index), steps);
+      hn::StoreU(hn::Add(hn::Set(kWide, from), offset), kWide, &out[i]);
+      index = hn::Add(index, hn::Set(kWide, static_cast<double>(kStep)));
     }
   }
   for (; i < out.size(); ++i) out[i] = EvenStep(from, to, count, first + i);

@@ -83,11 +83,13 @@ T PositionOn(std::span<const T> points, double t) {
 
 // Length(v), also where the squares of the components would overflow or underflow.
 template <typename T>
-inline double Magnitude(const T& v) {
+[[gnu::always_inline]] inline double Magnitude(const T& v) {
   const double length = Length(v);
   if constexpr (kDimensions<T> >= 2) {
-    if (length < 0x1p-450) return Length(v * 0x1p600) * 0x1p-600;
-    if (length > 0x1p500) return Length(v * 0x1p-600) * 0x1p600;
+    if (length < 0x1p-450 || length > 0x1p500) [[unlikely]] {
+      const double scale = length < 1 ? 0x1p600 : 0x1p-600;
+      return Length(v * scale) / scale;
+    }
   }
   return length;
 }

@@ -233,7 +233,7 @@ void Spline<T>::BakeEvenInU(double from_u, double to_u, uint64_t count, uint64_t
 }
 
 template <Point T>
-T Spline<T>::PositionAt(Place place) const {
+inline T Spline<T>::PositionAt(Place place) const {
   if (terms_.empty()) return curve_detail::PositionOn(chain_.PointsOf(place.segment), place.t);
   return curve_detail::PositionFromTerms(&terms_[place.segment * curve_detail::kTermsPerSegment],
                                          place.t);
@@ -248,12 +248,12 @@ void Spline<T>::PositionsAt(const curve_detail::PlaceBlock& places, T* out) cons
 }
 
 template <Point T>
-T Spline<T>::TangentAt(Place place) const {
+inline T Spline<T>::TangentAt(Place place) const {
   return curve_detail::DeCasteljau(chain_.VelocityOf(place.segment), place.t);
 }
 
 template <Point T>
-T Spline<T>::DirectionAt(Place place) const {
+inline T Spline<T>::DirectionAt(Place place) const {
   // A segment's length is its mean speed. Far below that, rounding may be all there is.
   constexpr double kSlow = 1e-6;
   const T tangent = TangentAt(place);

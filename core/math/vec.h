@@ -24,7 +24,7 @@ using Vec4 = Vec<4>;
 // The vector whose every component is `component(axis)`. It is spelt out because compilers keep
 // a loop over three axes in memory.
 template <int N, typename Function>
-constexpr Vec<N> MakeVec(Function component) {
+[[gnu::always_inline]] constexpr Vec<N> MakeVec(Function component) {
   static_assert(N >= 2 && N <= 4);
   if constexpr (N == 2) return {component(0), component(1)};
   if constexpr (N == 3) return {component(0), component(1), component(2)};

@@ -35,7 +35,7 @@ class ChordTable {
 
   [[nodiscard]] double length() const { return distances_.back(); }
 
-  [[nodiscard]] T AtDistance(double distance) const {
+  [[nodiscard, gnu::always_inline]] T AtDistance(double distance) const {
     const auto after = std::upper_bound(distances_.begin() + 1, distances_.end() - 1, distance);
     const auto chord = static_cast<size_t>(after - distances_.begin()) - 1;
     const double share = (distance - distances_[chord]) / (*after - distances_[chord]);
