@@ -115,6 +115,12 @@ Cells NamesIn(const TableRow& row, char separator, char table_separator) {
   return names;
 }
 
+bool IsSentence(const Cells& words) {
+  return std::any_of(words.begin(), words.end(), [](const std::string& word) {
+    return word == "and" || word == "are" || word == "is" || word == "of" || word == "then";
+  });
+}
+
 // The header of the caller's kind in `row`, or no names.
 Cells KnownHeader(const TableRow& row, char table_separator, size_t width,
                   const Table::Options& options) {
@@ -125,7 +131,8 @@ Cells KnownHeader(const TableRow& row, char table_separator, size_t width,
     if (row.is_comment && names.size() == width + 1 && names[0].empty()) names.erase(names.begin());
     // A sentence may mention x and y, so one that is split on a guess must fit the data.
     const bool is_guess = separator != table_separator || (separator == ' ' && row.is_comment);
-    if ((!is_guess || names.size() == width) && options.is_header(names)) return names;
+    if (is_guess && (names.size() > width || IsSentence(names))) continue;
+    if (options.is_header(names)) return names;
   }
   return {};
 }

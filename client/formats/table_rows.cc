@@ -1,6 +1,7 @@
 #include "curvecast/client/formats/table_rows.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -100,12 +101,15 @@ struct Fit {
   // How many characters belong to numbers, in rows that have several.
   size_t digits = 0;
   size_t split_lines = 0;
+  // The widths of the rows of numbers, and how many lines of any kind share the commonest of them.
   std::set<size_t> widths;
+  size_t regular_lines = 0;
 };
 
 Fit FitOf(std::string_view text, char separator, bool wrapped) {
   constexpr int kSampleLines = 200;
   Fit fit;
+  std::map<size_t, size_t> lines_of_width;
   for (int sampled = 0; sampled < kSampleLines && !text.empty();) {
     const std::string_view line = wrapped ? Unwrap(TakeLine(text)) : TakeLine(text);
     if (Trim(line).empty() || IsComment(line)) continue;
@@ -119,9 +123,13 @@ Fit FitOf(std::string_view text, char separator, bool wrapped) {
       digits += cell.size();
     }
     if (cells.size() > 1) ++fit.split_lines;
+    ++lines_of_width[cells.size()];
     if (numbers < 2) continue;
     fit.digits += digits;
     fit.widths.insert(cells.size());
+  }
+  for (const size_t width : fit.widths) {
+    fit.regular_lines = std::max(fit.regular_lines, lines_of_width[width]);
   }
   return fit;
 }
@@ -131,17 +139,13 @@ char GuessSeparator(std::string_view text, bool wrapped) {
   Fit best_fit;
   for (const char separator : kSeparators) {
     const Fit fit = FitOf(text, separator, wrapped);
-    // Blanks also part words and a number from its unit, so they need rows of numbers to win, and
-    // more rows than a proper separator if theirs are ragged.
+    // Blanks also part words and dates, so they lose to a separator that makes more lines agree.
     const bool is_blanks = separator == ' ';
-    const bool ragged = fit.widths.size() > 1;
-    if (is_blanks && ragged && fit.split_lines <= best_fit.split_lines && best_fit.digits > 0 &&
-        best != '\t') {
-      continue;
-    }
+    if (is_blanks && fit.regular_lines < best_fit.regular_lines) continue;
     const bool splits_more = !is_blanks && fit.split_lines > best_fit.split_lines;
     // Columns lined up with runs of tabs are ragged when every tab counts.
-    const bool lined_up = is_blanks && best == '\t' && best_fit.widths.size() > 1 && !ragged;
+    const bool lined_up =
+        is_blanks && best == '\t' && best_fit.widths.size() > 1 && fit.widths.size() == 1;
     if (fit.digits > best_fit.digits ||
         (fit.digits == best_fit.digits && (fit.digits == 0 ? splits_more : lined_up))) {
       best = separator;

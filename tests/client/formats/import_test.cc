@@ -78,6 +78,8 @@ const std::string kTwoPoints[] = {
     "vel_x,vel_y,PosX,POSY\n0,0,1.5,-2\n0,0,3,4.25\n",
     "inner_x,inner_y,center_x,center_y\n0,0,1.5,-2\n0,0,3,4.25\n",
     "%time,pose.position.x,pose.position.y,pose.orientation.z\n0,1.5,-2,0\n1,3,4.25,0\n",
+    "# y and x\n1.5 -2 0\n3 4.25 0\n",
+    "when,x,y\nMay 10 2024 at 10,1.5,-2\nMay 10 2024 at 11,3,4.25\n",
     "Northing,Easting\n-2,1.5\n4.25,3\n",
     "y (north),x (east),z\n-2,1.5,\n4.25,3,\n",
 };
@@ -127,6 +129,7 @@ TEST(Waypoints, AreRefusedWithTheLineAndTheCauseWhenInDoubt) {
       {"s,x,y,v\n0,1,2,3\n1,5,3\n2,7,8,3\n", "line 3: \"1,5,3\" has 3 of the 4 cells"},
       {"1,250\t2,125\n3\t4\n", "\"1,250\" could be 1250 or 1.25"},
       {"a,b\n1,2\n3,4\n", "line 1: in the header \"a, b\", no columns are named x and y"},
+      {"# s y x\n1 2 3 4\n5 6 7 8\n", "line 2: 4 cells, but the header names 3"},
       {"# t,a,b\n0,1,2\n1,3,4\n", "--columns"},
       {"# lat,lon\n45.1,9.2\n45.2,9.3\n", "latitude and longitude"},
       {"x,y,X\n1,2,3\n4,5,6\n", R"(both "x" and "X")"},
