@@ -99,11 +99,13 @@ Cells NamesIn(const TableRow& row, char separator, char table_separator) {
     if (const size_t colon = first.rfind(':'); colon != kNone) first.remove_prefix(colon + 1);
     cells[0] = std::string(Trim(first));
   }
+  cells.resize(FilledWidth(cells));
+  if (separator != ' ') return cells;
+
+  // Blanks also come before a unit, and after a label.
   Cells names;
   for (std::string& cell : cells) {
-    if (separator != ' ') {
-      names.push_back(std::move(cell));
-    } else if (!names.empty() && (cell.starts_with('(') || cell.starts_with('['))) {
+    if (!names.empty() && (cell.starts_with('(') || cell.starts_with('['))) {
       names.back() += ' ' + cell;
     } else if (row.is_comment && cell.ends_with(':')) {
       names.clear();
@@ -111,7 +113,6 @@ Cells NamesIn(const TableRow& row, char separator, char table_separator) {
       names.push_back(std::move(cell));
     }
   }
-  names.resize(FilledWidth(names));
   return names;
 }
 

@@ -143,7 +143,7 @@ bool IsGeographic(const std::string& name) {
 Result<std::string> PickCoordinates(const std::vector<Meaning>& meanings) {
   std::map<std::string, unsigned> axes;
   for (const Meaning& meaning : meanings) {
-    if (meaning.role == kX || meaning.role == kY) axes[meaning.qualifier] |= 1U << *meaning.role;
+    if (meaning.role && *meaning.role <= kY) axes[meaning.qualifier] |= 1U << *meaning.role;
   }
   std::erase_if(axes, [](const auto& pair) { return pair.second != (1U << kX | 1U << kY); });
   if (axes.empty()) return InvalidArgument("no columns are named x and y");
