@@ -3,7 +3,7 @@
 #include <map>
 
 #include "curvecast/client/cli/output.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/entry.h"
 
 namespace curvecast::cli {
 
@@ -21,8 +21,8 @@ Result<AssetFiles> AssetFiles::Read(const std::vector<std::string>& paths,
       const std::string place = line > 0 ? fmt::format("{}: line {}", path, line) : path;
       const auto [first, is_new] = place_of_name.emplace(asset.name(), place);
       if (!is_new) {
-        return InvalidArgument("{}: asset {}: name: is already used at {}", place,
-                               Quoted(asset.name()), first->second);
+        return InvalidArgument("{}: {}: name: is already used at {}", place,
+                               AssetLabel(asset.name()), first->second);
       }
       files.assets_.push_back(std::move(asset));
       files.places_.push_back(place);
@@ -33,7 +33,7 @@ Result<AssetFiles> AssetFiles::Read(const std::vector<std::string>& paths,
 
 Failure AssetFiles::Locate(const Error& refusal) const {
   for (size_t i = 0; i < assets_.size(); ++i) {
-    if (refusal.message.starts_with(fmt::format("asset {}:", Quoted(assets_[i].name())))) {
+    if (refusal.message.starts_with(AssetLabel(assets_[i].name()) + ":")) {
       return Fail(refusal.code, "{}: {}", places_[i], refusal.message);
     }
   }
