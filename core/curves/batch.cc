@@ -5,9 +5,8 @@
 #include <cstring>
 
 #include "curvecast/core/math/even_step.h"
+#include "curvecast/core/math/highway_targets.h"
 
-// The code below needs to know the number of lanes when it is compiled.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 // Highway compiles this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "curvecast/core/curves/batch.cc"

@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <limits>
@@ -7,7 +6,11 @@
 
 #include "curvecast/core/curves/spline.h"
 #include "curvecast/core/math/even_step.h"
+#include "curvecast/core/math/highway_targets.h"
 #include "curvecast/tests/core/curves/sample_splines.h"
+
+// This comes after the choice of targets.
+#include <hwy/targets.h>
 
 namespace curvecast {
 namespace {
