@@ -1,5 +1,6 @@
 #include "curvecast/client/connection.h"
 
+#include <grpc/grpc.h>
 #include <grpcpp/create_channel.h>
 
 #include <algorithm>
@@ -10,6 +11,8 @@ namespace curvecast {
 namespace {
 
 std::shared_ptr<grpc::Channel> OpenChannel(const ClientOptions& options) {
+  // Never undone: after a large message, gRPC's own teardown can wait ten seconds for a poller.
+  grpc_init();
   grpc::ChannelArguments arguments;
   // The server bounds its replies, but one asset may be larger than gRPC's default of 4 MiB.
   arguments.SetMaxReceiveMessageSize(-1);

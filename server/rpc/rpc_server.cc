@@ -1,5 +1,6 @@
 #include "curvecast/server/rpc/rpc_server.h"
 
+#include <grpc/grpc.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/server.h>
@@ -57,6 +58,8 @@ class RunningServer final : public RpcServer {
   Result<> Listen(const std::string& address) {
     const auto host = HostOf(address);
     if (!host) return Forward(host);
+    // Never undone: after a stalled stream, gRPC's own teardown waits ten seconds for a poller.
+    grpc_init();
     grpc::EnableDefaultHealthCheckService(true);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
 
