@@ -1,30 +1,21 @@
 #include "curvecast/client/cli/arguments.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "curvecast/client/cli/text.h"
+#include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/name.h"
 
 namespace curvecast::cli {
 namespace {
 
-std::string_view Trimmed(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
-}
-
 Result<double> ParseNumber(const Flag& flag, std::string_view text) {
-  std::string_view digits = Trimmed(text);
-  if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
-  double number = 0;
-  const char* const end = digits.data() + digits.size();
-  const auto parsed = std::from_chars(digits.data(), end, number);
-  if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(number)) {
+  const std::optional<double> parsed = ParseDecimal(Trim(text));
+  if (!parsed) {
     return InvalidArgument("--{}: must be a finite number, got {}", flag.name, Quoted(text));
   }
+  const double number = *parsed;
   // A count is read as a double so that "1e7" works. Below 2^53 that is exact.
   if (flag.type == Flag::kCount &&
       (number < 0 || number >= 0x1p53 || number != std::floor(number))) {
@@ -46,7 +37,7 @@ Result<> Arguments::Add(const Flag& flag, std::string_view text) {
   Values& values = values_[flag.name];
   for (const std::string_view item : is_list ? Split(text, ',') : std::vector{text}) {
     if (!is_numeric) {
-      values.texts.emplace_back(is_list ? Trimmed(item) : item);
+      values.texts.emplace_back(is_list ? Trim(item) : item);
       continue;
     }
     const auto number = ParseNumber(flag, item);
@@ -81,7 +72,7 @@ std::vector<double> Arguments::Numbers(const Flag& flag) const {
 Result<size_t> Choose(const Flag& flag, std::string_view text,
                       const std::vector<std::string>& choices) {
   const auto plain = [](std::string_view word) {
-    std::string lower = LowerCase(word);
+    std::string lower = Lower(word);
     std::replace(lower.begin(), lower.end(), '-', '_');
     return lower;
   };

@@ -6,6 +6,7 @@
 
 #include "curvecast/client/cli/output.h"
 #include "curvecast/client/cli/text.h"
+#include "curvecast/client/formats/text.h"
 #include "curvecast/v1/moment.pb.h"
 
 namespace curvecast::cli {
@@ -38,8 +39,7 @@ std::string JsonValue(const Message& message, const FieldDescriptor* field, int 
     case FieldDescriptor::CPPTYPE_BOOL:
       return read(&Reflection::GetBool, &Reflection::GetRepeatedBool) ? "true" : "false";
     case FieldDescriptor::CPPTYPE_ENUM:
-      return JsonString(
-          LowerCase(read(&Reflection::GetEnum, &Reflection::GetRepeatedEnum)->name()));
+      return JsonString(Lower(read(&Reflection::GetEnum, &Reflection::GetRepeatedEnum)->name()));
     case FieldDescriptor::CPPTYPE_STRING:
       return JsonString(read(&Reflection::GetString, &Reflection::GetRepeatedString));
     case FieldDescriptor::CPPTYPE_MESSAGE:

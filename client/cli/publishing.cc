@@ -9,6 +9,7 @@
 #include "curvecast/client/cli/json.h"
 #include "curvecast/client/cli/output.h"
 #include "curvecast/client/cli/text.h"
+#include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/name.h"
 
 namespace curvecast::cli {
@@ -40,7 +41,7 @@ std::string Describe(const v1::PublishResponse& published, bool dry_run) {
   }
   std::vector<Row> rows;
   for (const v1::Change& change : published.changes()) {
-    rows.push_back({LowerCase(v1::Change::Kind_Name(change.kind())), change.name()});
+    rows.push_back({Lower(v1::Change::Kind_Name(change.kind())), change.name()});
   }
   return Table(rows) + (dry_run
                             ? fmt::format("Dry run: the catalog stays at revision {}.\n", revision)

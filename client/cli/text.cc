@@ -36,14 +36,6 @@ std::string Join(const std::vector<std::string>& parts, std::string_view separat
   return text;
 }
 
-std::string LowerCase(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
-  return lower;
-}
-
 void AppendReadable(double number, std::string& text) {
   if (!(std::abs(number) < 1e15)) {
     text += fmt::format("{:.7g}", number);

@@ -11,9 +11,6 @@ namespace curvecast::cli {
 
 [[nodiscard]] std::string Join(const std::vector<std::string>& parts, std::string_view separator);
 
-// Changes ASCII letters only.
-[[nodiscard]] std::string LowerCase(std::string_view text);
-
 // Appends `number` for people to read: rounded to six decimals, without zeros at the end.
 void AppendReadable(double number, std::string& text);
 

@@ -6,6 +6,7 @@
 #include "curvecast/client/cli/requests.h"
 #include "curvecast/client/cli/samples_printer.h"
 #include "curvecast/client/cli/text.h"
+#include "curvecast/client/formats/text.h"
 
 namespace curvecast::cli {
 namespace {
@@ -39,7 +40,7 @@ Result<Enum> ChooseEnum(const Flag& flag, std::string_view text, int first = 0) 
   const auto* const descriptor = google::protobuf::GetEnumDescriptor<Enum>();
   std::vector<std::string> names;
   for (int i = first; i < descriptor->value_count(); ++i) {
-    names.push_back(LowerCase(descriptor->value(i)->name()));
+    names.push_back(Lower(descriptor->value(i)->name()));
   }
   const auto chosen = Choose(flag, text, names);
   if (!chosen) return Forward(chosen);
