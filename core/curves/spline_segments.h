@@ -31,9 +31,10 @@ struct SegmentChain {
 
 template <typename T>
 Result<> CheckFinite(const std::vector<T>& values, const char* field) {
+  constexpr int kNumbers = BuiltInPoint<T> ? kDimensions<T> : 1;
   for (size_t i = 0; i < values.size(); ++i) {
     // All that can be seen of a user's type is its length.
-    for (int axis = 0; axis < kDimensions<T> || axis == 0; ++axis) {
+    for (int axis = 0; axis < kNumbers; ++axis) {
       double number = 0;
       if constexpr (BuiltInPoint<T>) {
         number = Component(values[i], axis);
