@@ -15,7 +15,13 @@ Client::Client(ClientOptions options)
     : connection_(std::make_shared<Connection>(std::move(options))) {}
 
 Result<v1::PublishResponse> Client::Publish(const v1::PublishRequest& request) const {
-  return connection_->Call(connection_->catalog(), &CatalogStub::Publish, request);
+  if (auto reached = connection_->Reach(); !reached) return Forward(reached);
+  auto published = connection_->Call(connection_->catalog(), &CatalogStub::Publish, request);
+  if (!published && (published.error().code == ErrorCode::kUnavailable ||
+                     published.error().code == ErrorCode::kDeadlineExceeded)) {
+    published.error().message += ". The publish may have landed all the same";
+  }
+  return published;
 }
 
 Result<v1::GetResponse> Client::Get(const v1::GetRequest& request) const {

@@ -20,6 +20,10 @@ std::shared_ptr<grpc::Channel> OpenChannel(const ClientOptions& options) {
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 5'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  // Left to itself, gRPC keeps widening the window of a reader that is slower than the server, and
+  // a long bake piles up in memory.
+  arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  arguments.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 4 << 20);
   // By default the wait between attempts grows to two minutes.
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1'000);
@@ -61,6 +65,10 @@ Result<> Connection::ToResult(const grpc::Status& status) const {
   const auto code = static_cast<ErrorCode>(status.error_code());
   if (code == ErrorCode::kUnavailable || code == ErrorCode::kDeadlineExceeded) {
     return Fail(code, "server at {}: {}", options_.address, status.error_message());
+  }
+  if (status.error_message().starts_with("Received message larger than max")) {
+    return Fail(code, "the request has more bytes than the server takes; split it. {}",
+                status.error_message());
   }
   return Failure(Error{code, status.error_message()});
 }

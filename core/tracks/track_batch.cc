@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <span>
 
+#include "curvecast/core/math/highway_targets.h"
 #include "curvecast/core/tracks/track.h"
 
 #undef HWY_TARGET_INCLUDE

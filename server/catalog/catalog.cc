@@ -47,6 +47,7 @@ Result<> Catalog::Load() {
   if (!clock) return Forward(clock);
   clock_ = std::move(*clock);
   if (!*range) {
+    spdlog::info("starting a new catalog");
     newest = FirstCommit(RandomId(), clock_->NowMs());
     if (auto appended = store_->Append(*newest); !appended) return appended;
   }
@@ -61,10 +62,12 @@ History Catalog::Read() const {
   return {timeline_, timeline_->newest()->revision(), now_ms, settled_ms, &archive_};
 }
 
-Result<v1::PublishResponse> Catalog::Publish(const v1::PublishRequest& request) {
+Result<v1::PublishResponse> Catalog::Publish(const v1::PublishRequest& request,
+                                             const std::function<bool()>& cancelled) {
   const std::lock_guard lock(publishing_);
   const auto draft = Draft::Create(Read().timeline->newest(), request);
   if (!draft) return Forward(draft);
+  if (cancelled()) return Fail(ErrorCode::kCancelled, "the publish was cancelled");
   if (!request.dry_run() && !draft->changes().empty()) {
     auto done =
         Commit(*draft, request.has_lead_ms() ? request.lead_ms() : options_.default_lead_ms);

@@ -34,8 +34,10 @@ class Catalog {
   // What is known at this instant. It must not outlive the catalog.
   [[nodiscard]] History Read() const;
 
-  // The call of the same name in service.proto.
-  [[nodiscard]] Result<v1::PublishResponse> Publish(const v1::PublishRequest& request);
+  // The call of the same name in service.proto. Nothing is committed once `cancelled` says so.
+  [[nodiscard]] Result<v1::PublishResponse> Publish(
+      const v1::PublishRequest& request,
+      const std::function<bool()>& cancelled = [] { return false; });
 
  private:
   Catalog(std::unique_ptr<Store> store, CatalogOptions options);

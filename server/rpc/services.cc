@@ -24,9 +24,9 @@ Status ToStatus(const Error& error) {
   return {static_cast<grpc::StatusCode>(error.code), error.message};
 }
 
-Status CatalogService::Publish(ServerContext* /*context*/, const v1::PublishRequest* request,
+Status CatalogService::Publish(ServerContext* context, const v1::PublishRequest* request,
                                v1::PublishResponse* response) {
-  return Reply(catalog_.Publish(*request), response);
+  return Reply(catalog_.Publish(*request, [&] { return context->IsCancelled(); }), response);
 }
 
 Status CatalogService::Get(ServerContext* /*context*/, const v1::GetRequest* request,

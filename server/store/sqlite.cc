@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 
 namespace curvecast {
@@ -97,7 +98,10 @@ Failure Sqlite::LastError() const {
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
     return Fail(ErrorCode::kDataLoss, "the store is damaged: {}", message);
   }
-  return Fail(ErrorCode::kUnavailable, "the store failed: {}", message);
+  const int cause =
+      code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(database_.get()) : 0;
+  return Fail(ErrorCode::kUnavailable, "the store failed: {}{}", message,
+              cause != 0 ? fmt::format(" ({})", std::strerror(cause)) : "");
 }
 
 }  // namespace curvecast

@@ -211,6 +211,11 @@ class SqliteStore final : public Store {
   mutable Sqlite reader_;
 };
 
+bool HasBytes(const std::filesystem::path& file) {
+  std::error_code missing;
+  return std::filesystem::file_size(file, missing) > 0 && !missing;
+}
+
 Result<std::unique_ptr<Store>> Open(const std::filesystem::path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
@@ -219,6 +224,11 @@ Result<std::unique_ptr<Store>> Open(const std::filesystem::path& folder) {
   if (!lock) return Forward(lock);
 
   const std::filesystem::path file = folder / "catalog.sqlite";
+  // SQLite would take this for a new database, and delete the log with the only copy of the data.
+  if (!HasBytes(file) && HasBytes(file.string() + "-wal")) {
+    return Fail(ErrorCode::kDataLoss,
+                "it is damaged: catalog.sqlite is empty or missing, but its log is not");
+  }
   auto writer = Sqlite::Open(file);
   if (!writer) return Forward(writer);
   if (auto prepared = Prepare(*writer); !prepared) return Forward(prepared);

@@ -26,14 +26,23 @@ Result<std::string_view> ReadPageToken(std::string_view token, v1::Moment& momen
 
 }  // namespace
 
-Result<v1::GetResponse> Get(const History& history, const v1::GetRequest& request) {
+Result<v1::GetResponse> Get(const History& history, const v1::GetRequest& request,
+                            const Limits& limits) {
   const auto snapshot = history.Choose(request.moment());
   if (!snapshot) return Forward(snapshot);
   v1::GetResponse response;
   *response.mutable_stamp() = history.StampFor(**snapshot, request.moment());
+  size_t bytes = 0;
   for (const std::string& name : request.names()) {
     const auto entry = (*snapshot)->Get(name);
     if (!entry) return Forward(entry);
+    bytes += (*entry)->stored().ByteSizeLong();
+    if (bytes > limits.get_bytes) {
+      return Fail(ErrorCode::kResourceExhausted,
+                  "names: at most {} bytes of assets in one call, and the first {} come to {}; ask "
+                  "for fewer",
+                  limits.get_bytes, response.assets_size() + 1, bytes);
+    }
     *response.add_assets() = (*entry)->stored();
   }
   return response;

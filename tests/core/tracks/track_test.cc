@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +10,10 @@
 #include <cstdint>
 #include <random>
 #include <vector>
+
+#include "curvecast/core/math/highway_targets.h"
+// Highway must come after the choice of targets.
+#include <hwy/targets.h>
 
 namespace curvecast {
 namespace {

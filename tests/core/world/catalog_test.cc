@@ -94,6 +94,16 @@ TEST(List, MatchesWholeFoldersAndPagesThroughOneRevision) {
   EXPECT_EQ(ErrorOf(list("page_token: 'nonsense'")).code, ErrorCode::kInvalidArgument);
 }
 
+TEST(Get, RefusesAReplyThatIsTooLarge) {
+  TestWorld world;
+  Must(world.Publish("puts " + Line("a", 1)));
+  const auto get = [&](const char* text) {
+    return Get(world.history(), Parse<v1::GetRequest>(text), {.get_bytes = 80});
+  };
+  EXPECT_TRUE(get("names: 'a'"));
+  EXPECT_EQ(ErrorOf(get("names: ['a', 'a', 'a']")).code, ErrorCode::kResourceExhausted);
+}
+
 TEST(Draft, ReportsOnlyWhatChanges) {
   TestWorld world;
   Must(world.Publish("puts " + Line("b", 1) + " puts " + Line("c", 1) + " puts " + Line("d", 1)));

@@ -52,6 +52,12 @@ TEST_F(CatalogTest, NoChangeAndADryRunMakeNoRevision) {
   EXPECT_EQ(catalog_->Read().revision, 1);
 }
 
+TEST_F(CatalogTest, ACancelledPublishDoesNotLand) {
+  const auto request = Parse<v1::PublishRequest>("puts " + Line("a", 1));
+  EXPECT_EQ(ErrorOf(catalog_->Publish(request, [] { return true; })).code, ErrorCode::kCancelled);
+  EXPECT_FALSE(catalog_->Read().timeline->newest()->Find("a"));
+}
+
 TEST_F(CatalogTest, OldRevisionsComeBackFromTheStore) {
   for (int length = 1; length <= 20; ++length) {
     Publish("puts " + Line("a", length));

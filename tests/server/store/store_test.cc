@@ -90,6 +90,15 @@ TEST_F(StoreTest, LeavesAFileThatIsNoDatabaseUntouched) {
   EXPECT_EQ(ReadWholeFile(file_), text);
 }
 
+TEST_F(StoreTest, KeepsTheLogOfATruncatedDatabase) {
+  const ScratchFolder copy;
+  std::filesystem::copy(folder_.path(), copy.path());
+  copy.Write("catalog.sqlite", "");
+  EXPECT_EQ(ErrorOf(OpenSqliteStore(copy.path())).code, ErrorCode::kDataLoss);
+  EXPECT_EQ(ReadWholeFile(copy.path() / "catalog.sqlite-wal"),
+            ReadWholeFile(file_.string() + "-wal"));
+}
+
 TEST_F(StoreTest, NoticesADamagedRecord) {
   CloseAndRun("UPDATE versions SET record = CAST(replace(record, 'a', 'z') AS BLOB)");
   store_ = Must(OpenSqliteStore(folder_.path()));
