@@ -10,6 +10,7 @@ namespace curvecast {
 
 using CatalogStub = v1::CatalogService::Stub;
 using QueryStub = v1::QueryService::Stub;
+using SyncStub = v1::SyncService::Stub;
 
 Client::Client(ClientOptions options)
     : connection_(std::make_shared<Connection>(std::move(options))) {}
@@ -40,6 +41,19 @@ Result<v1::ListResponse> Client::List(v1::ListRequest request) const {
   return all;
 }
 
+Result<v1::ListRevisionsResponse> Client::ListRevisions(
+    const v1::ListRevisionsRequest& request) const {
+  return connection_->Call(connection_->catalog(), &CatalogStub::ListRevisions, request);
+}
+
+Result<v1::DiffResponse> Client::Diff(const v1::DiffRequest& request) const {
+  return connection_->Call(connection_->catalog(), &CatalogStub::Diff, request);
+}
+
+Result<v1::CompactResponse> Client::Compact(const v1::CompactRequest& request) const {
+  return connection_->Call(connection_->catalog(), &CatalogStub::Compact, request);
+}
+
 Result<v1::SampleResponse> Client::Sample(const v1::SampleRequest& request) const {
   return connection_->Call(connection_->query(), &QueryStub::Sample, request);
 }
@@ -50,14 +64,21 @@ Result<v1::MeasureResponse> Client::Measure(const v1::MeasureRequest& request) c
 
 Result<> Client::Bake(const v1::BakeRequest& request,
                       const std::function<Result<>(const v1::BakeResponse&)>& on_piece) const {
-  if (auto reached = connection_->Reach(); !reached) return reached;
-  grpc::ClientContext context;
-  const auto reader = connection_->query().Bake(&context, request);
-  Result<> taken;
-  for (v1::BakeResponse piece; taken && reader->Read(&piece);) taken = on_piece(piece);
-  if (!taken) context.TryCancel();
-  const grpc::Status status = reader->Finish();
-  return taken ? connection_->ToResult(status) : taken;
+  return connection_->Stream(connection_->query(), &QueryStub::Bake, request, on_piece);
+}
+
+Result<> Client::Watch(const v1::WatchRequest& request,
+                       const std::function<Result<>(const v1::WatchResponse&)>& on_message,
+                       const std::stop_token& stop) const {
+  return connection_->Stream(connection_->sync(), &SyncStub::Watch, request, on_message, stop);
+}
+
+Result<v1::ProbeResponse> Client::Probe(const v1::ProbeRequest& request) const {
+  return connection_->Call(connection_->sync(), &SyncStub::Probe, request);
+}
+
+Result<v1::StatusResponse> Client::GetStatus() const {
+  return connection_->Call(connection_->sync(), &SyncStub::GetStatus, v1::StatusRequest());
 }
 
 void WaitUntilInEffect(const v1::PublishResponse& published) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -9,7 +10,10 @@
 #include "curvecast/v1/bake.pb.h"
 #include "curvecast/v1/catalog.pb.h"
 #include "curvecast/v1/measure.pb.h"
+#include "curvecast/v1/probe.pb.h"
+#include "curvecast/v1/revisions.pb.h"
 #include "curvecast/v1/sample.pb.h"
+#include "curvecast/v1/watch.pb.h"
 
 namespace curvecast {
 
@@ -20,7 +24,7 @@ inline constexpr std::string_view kDefaultAddress = "127.0.0.1:7420";
 struct ClientOptions {
   // HOST:PORT of the server.
   std::string address{kDefaultAddress};
-  // How long a call may take before it fails with kDeadlineExceeded. Bakes have no limit.
+  // How long a call may take before it fails with kDeadlineExceeded. Streams have no limit.
   double timeout_ms = 60'000;
   // How long a call waits for a server that neither accepts nor refuses the connection.
   double connect_timeout_ms = 3'000;
@@ -42,6 +46,11 @@ class Client {
   // Follows the pages to the last, and returns them as one.
   [[nodiscard]] Result<v1::ListResponse> List(v1::ListRequest request) const;
 
+  [[nodiscard]] Result<v1::ListRevisionsResponse> ListRevisions(
+      const v1::ListRevisionsRequest& request) const;
+  [[nodiscard]] Result<v1::DiffResponse> Diff(const v1::DiffRequest& request) const;
+  [[nodiscard]] Result<v1::CompactResponse> Compact(const v1::CompactRequest& request) const;
+
   [[nodiscard]] Result<v1::SampleResponse> Sample(const v1::SampleRequest& request) const;
   [[nodiscard]] Result<v1::MeasureResponse> Measure(const v1::MeasureRequest& request) const;
 
@@ -50,6 +59,15 @@ class Client {
   [[nodiscard]] Result<> Bake(
       const v1::BakeRequest& request,
       const std::function<Result<>(const v1::BakeResponse&)>& on_piece) const;
+
+  // The same for a watch, which goes on until it fails, `on_message` does, or `stop` is requested
+  // (kCancelled). A Replica does this for you.
+  [[nodiscard]] Result<> Watch(const v1::WatchRequest& request,
+                               const std::function<Result<>(const v1::WatchResponse&)>& on_message,
+                               const std::stop_token& stop = {}) const;
+
+  [[nodiscard]] Result<v1::ProbeResponse> Probe(const v1::ProbeRequest& request) const;
+  [[nodiscard]] Result<v1::StatusResponse> GetStatus() const;
 
  private:
   std::shared_ptr<Connection> connection_;

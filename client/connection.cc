@@ -41,7 +41,8 @@ Connection::Connection(ClientOptions options)
     : options_(std::move(options)),
       channel_(OpenChannel(options_)),
       catalog_(v1::CatalogService::NewStub(channel_)),
-      query_(v1::QueryService::NewStub(channel_)) {}
+      query_(v1::QueryService::NewStub(channel_)),
+      sync_(v1::SyncService::NewStub(channel_)) {}
 
 Result<> Connection::Reach() const {
   grpc_connectivity_state state = channel_->GetState(/*try_to_connect=*/true);

@@ -36,6 +36,26 @@ class Connection {
     return response;
   }
 
+  // Hands each reply to `take`. If that fails, or `stop` is requested, the call is cancelled.
+  template <typename Stub, typename Request, typename Response>
+  [[nodiscard]] Result<> Stream(Stub& stub,
+                                std::unique_ptr<grpc::ClientReader<Response>> (Stub::*method)(
+                                    grpc::ClientContext*, const Request&),
+                                const Request& request,
+                                const std::function<Result<>(const Response&)>& take,
+                                const std::stop_token& stop = {}) const {
+    if (auto reached = Reach(); !reached) return reached;
+    grpc::ClientContext context;
+    const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
+    const auto reader = (stub.*method)(&context, request);
+    Result<> taken;
+    for (Response response; taken && reader->Read(&response);) taken = take(response);
+    if (!taken) context.TryCancel();
+    const grpc::Status status = reader->Finish();
+    return taken ? ToResult(status) : taken;
+  }
+
+  [[nodiscard]] v1::SyncService::Stub& sync() const { return *sync_; }
   [[nodiscard]] v1::CatalogService::Stub& catalog() const { return *catalog_; }
   [[nodiscard]] v1::QueryService::Stub& query() const { return *query_; }
 
@@ -46,6 +66,7 @@ class Connection {
   std::shared_ptr<grpc::Channel> channel_;
   std::unique_ptr<v1::CatalogService::Stub> catalog_;
   std::unique_ptr<v1::QueryService::Stub> query_;
+  std::unique_ptr<v1::SyncService::Stub> sync_;
 };
 
 }  // namespace curvecast

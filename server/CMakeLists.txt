@@ -1,6 +1,5 @@
 find_package(spdlog REQUIRED)
 find_package(SQLite3 REQUIRED)
-find_package(ZLIB REQUIRED)
 find_package(CLI11 REQUIRED)
 
 # The catalog and its stores, which run without gRPC.
@@ -8,7 +7,7 @@ add_library(curvecast_catalog STATIC)
 curvecast_sources(curvecast_catalog catalog store)
 target_link_libraries(curvecast_catalog
   PUBLIC curvecast::world Threads::Threads
-  PRIVATE spdlog::spdlog SQLite::SQLite3 ZLIB::ZLIB)
+  PRIVATE spdlog::spdlog SQLite::SQLite3)
 
 add_library(curvecast_rpc STATIC)
 curvecast_sources(curvecast_rpc rpc)

@@ -39,7 +39,7 @@ Result<> Serve(const Settings& settings) {
   const auto server = RpcServer::Start(**catalog, settings.listen);
   if (!server) return Forward(server);
 
-  spdlog::info("the store {} is at revision {}", settings.store, (*catalog)->Read().revision);
+  spdlog::info("the store {} is at revision {}", settings.store, (*catalog)->Read().revision());
   fmt::print("listening on {}\n", (*server)->address());
   std::fflush(stdout);
 

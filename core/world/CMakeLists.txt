@@ -1,4 +1,6 @@
+find_package(ZLIB REQUIRED)
+
 add_library(curvecast_world STATIC)
 add_library(curvecast::world ALIAS curvecast_world)
-curvecast_sources(curvecast_world . assets queries)
-target_link_libraries(curvecast_world PUBLIC curvecast::core curvecast_messages)
+curvecast_sources(curvecast_world . assets queries sync)
+target_link_libraries(curvecast_world PUBLIC curvecast::core curvecast_messages PRIVATE ZLIB::ZLIB)

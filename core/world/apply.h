@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <string>
 #include <vector>
 
 #include "curvecast/core/world/snapshot.h"
@@ -18,26 +20,39 @@ struct Applied {
 
 // A publish that has been checked and compiled against a snapshot. That is the slow half, and it
 // comes before the time of effect is chosen so that it does not use up the lead. Both halves are
-// pure functions.
+// pure functions, whose cost follows what changes and what refers to it.
 class Draft {
  public:
-  // Fails for the first thing wrong with `publish`.
-  [[nodiscard]] static Result<Draft> Create(SnapshotPtr base, const v1::PublishRequest& publish);
+  // Fails for the first thing wrong with `publish`. If that has a rollback, `earlier` must be the
+  // revision that it names.
+  [[nodiscard]] static Result<Draft> Create(SnapshotPtr base, const v1::PublishRequest& publish,
+                                            const Snapshot* earlier = nullptr);
 
   // What would change, in order of name. If nothing would, there must be no commit.
-  [[nodiscard]] const std::vector<v1::Change>& changes() const { return changes_; }
+  [[nodiscard]] const google::protobuf::RepeatedPtrField<v1::Change>& changes() const {
+    return header_.changes();
+  }
 
   // The next revision.
   [[nodiscard]] Applied Apply(uint64_t commit_id, double publish_ms, double effect_ms) const;
 
  private:
+  [[nodiscard]] Result<> Stage(const v1::PublishRequest& publish, const Snapshot* earlier);
+  [[nodiscard]] Result<> Delete(const std::string& name);
   [[nodiscard]] Result<> Put(const v1::Asset& spec);
-  void Record(const std::string& name, v1::Change::Kind kind);
+  [[nodiscard]] Result<> RollBack(std::string_view prefix, const Snapshot& earlier);
+  [[nodiscard]] Result<> Schedule(const v1::ClockOperation& operation);
+  [[nodiscard]] v1::ClockState ClockAfter(const Entry& clock, double effect_ms) const;
 
   SnapshotPtr base_;
   v1::Commit header_;
+  // The catalog after the publish, but with no new states yet.
+  SnapshotPtr staged_;
   std::vector<EntryPtr> puts_;
-  std::vector<v1::Change> changes_;
+  std::map<std::string, std::vector<v1::ClockOperation>> operations_;
 };
+
+// The hash that a commit made by `publish` carries as `request_hash`.
+[[nodiscard]] uint64_t RequestHash(const v1::PublishRequest& publish);
 
 }  // namespace curvecast

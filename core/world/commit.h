@@ -10,4 +10,8 @@ namespace curvecast {
 // Revision 0 of a new catalog that starts at `server_ms`.
 [[nodiscard]] v1::Commit FirstCommit(uint64_t commit_id, double server_ms);
 
+[[nodiscard]] v1::Change MakeChange(const std::string& name, v1::Change::Kind kind);
+
+void SortByName(google::protobuf::RepeatedPtrField<v1::Change>& changes);
+
 }  // namespace curvecast

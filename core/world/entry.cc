@@ -3,6 +3,7 @@
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
+#include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/frame_track_asset.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/assets/track_asset.h"
@@ -21,28 +22,34 @@ Result<AssetPtr> CompileKind(const v1::Asset& spec) {
       return CompileTrack(spec.track());
     case v1::Asset::kFrameTrack:
       return CompileFrameTrack(spec.frame_track());
+    case v1::Asset::kClock:
+      return std::make_shared<ClockAsset>();
     case v1::Asset::KIND_NOT_SET:
       break;
   }
-  return InvalidArgument("must have one of spline, track and frame_track, got none");
-}
-
-std::string CanonicalBytes(const v1::Asset& spec) {
-  std::string bytes;
-  {
-    google::protobuf::io::StringOutputStream sink(&bytes);
-    google::protobuf::io::CodedOutputStream stream(&sink);
-    stream.SetSerializationDeterministic(true);
-    spec.SerializeToCodedStream(&stream);
-  }
-  return bytes;
+  return InvalidArgument("must have one of spline, track, frame_track and clock, got none");
 }
 
 }  // namespace
 
 const Result<AssetPtr>& Entry::Compiled() const {
-  std::call_once(compile_once_, [this] { compiled_ = Compile(spec()); });
+  std::call_once(compile_once_, [this] {
+    const auto known = CheckAllKnown(state());
+    compiled_ = known ? Compile(spec()) : Forward(known, AssetLabel(key()) + ": state");
+  });
   return compiled_;
+}
+
+Result<> Entry::Usable() const {
+  if (Compiled()) return {};
+  return Failure(Error{ErrorCode::kFailedPrecondition, Compiled().error().message});
+}
+
+EntryPtr Entry::WithState(v1::AssetState state) const {
+  auto entry = std::make_shared<Entry>(stored_);
+  *entry->stored_.mutable_state() = std::move(state);
+  std::call_once(entry->compile_once_, [&] { entry->compiled_ = Compiled(); });
+  return entry;
 }
 
 Result<AssetPtr> Compile(const v1::Asset& spec) {
@@ -51,9 +58,20 @@ Result<AssetPtr> Compile(const v1::Asset& spec) {
   return compiled;
 }
 
-std::string KindOf(const v1::Asset& spec) {
-  const auto* field = v1::Asset::descriptor()->FindFieldByNumber(spec.kind_case());
+std::string KindName(v1::Asset::KindCase kind) {
+  const auto* field = v1::Asset::descriptor()->FindFieldByNumber(kind);
   return field != nullptr ? std::string(field->name()) : "unknown";
+}
+
+std::string CanonicalBytes(const google::protobuf::MessageLite& message) {
+  std::string bytes;
+  {
+    google::protobuf::io::StringOutputStream sink(&bytes);
+    google::protobuf::io::CodedOutputStream stream(&sink);
+    stream.SetSerializationDeterministic(true);
+    message.SerializeToCodedStream(&stream);
+  }
+  return bytes;
 }
 
 bool SameSpec(const v1::Asset& a, const v1::Asset& b) {

@@ -16,12 +16,20 @@ class Entry {
  public:
   explicit Entry(v1::StoredAsset stored) : stored_(std::move(stored)) {}
 
+  // The same spec, which is not compiled again, with another state.
+  [[nodiscard]] std::shared_ptr<const Entry> WithState(v1::AssetState state) const;
+
   [[nodiscard]] const std::string& key() const { return stored_.spec().name(); }
   [[nodiscard]] const v1::StoredAsset& stored() const { return stored_; }
   [[nodiscard]] const v1::Asset& spec() const { return stored_.spec(); }
+  [[nodiscard]] const v1::AssetState& state() const { return stored_.state(); }
 
   // The form that answers queries, or why there is none. The first call compiles it.
   [[nodiscard]] const Result<std::shared_ptr<const CompiledAsset>>& Compiled() const;
+
+  // Fails with kFailedPrecondition if it does not compile. The server publishes no such asset, so
+  // this one comes from a newer version.
+  [[nodiscard]] Result<> Usable() const;
 
  private:
   v1::StoredAsset stored_;
@@ -34,8 +42,11 @@ using EntryPtr = std::shared_ptr<const Entry>;
 // Checks everything about `spec` except its name, and compiles it. The error names the asset.
 [[nodiscard]] Result<std::shared_ptr<const CompiledAsset>> Compile(const v1::Asset& spec);
 
-// The name of the field that is set in `spec.kind`, or "unknown".
-[[nodiscard]] std::string KindOf(const v1::Asset& spec);
+// The name of that field of v1::Asset, or "unknown".
+[[nodiscard]] std::string KindName(v1::Asset::KindCase kind);
+
+// Bytes that are equal for equal messages, whatever the order of their maps.
+[[nodiscard]] std::string CanonicalBytes(const google::protobuf::MessageLite& message);
 
 // Whether two specs say the same, whatever the order of their labels.
 [[nodiscard]] bool SameSpec(const v1::Asset& a, const v1::Asset& b);

@@ -1,13 +1,31 @@
 #include "curvecast/core/world/history.h"
 
-#include <cmath>
+#include <algorithm>
+
+#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/references.h"
 
 namespace curvecast {
 
+Result<const v1::ClockState*> Scene::FindClock(std::string_view name) const {
+  for (const Snapshot* snapshot : {clocks.get(), content.get()}) {
+    const EntryPtr& entry = snapshot->Find(name);
+    if (!entry || !entry->spec().has_clock()) continue;
+    if (auto usable = entry->Usable(); !usable) return Forward(usable);
+    return &entry->state().clock();
+  }
+  return Fail(ErrorCode::kNotFound, "no clock {} at revision {}", Quoted(name), clocks->revision());
+}
+
+Result<const v1::ClockState*> Scene::ClockFor(const v1::Asset& spec) const {
+  if (clock.empty() || spec.has_clock()) return FindClock(ClockOf(spec));
+  return FindClock(clock);
+}
+
 Result<SnapshotPtr> History::AtRevision(uint64_t wanted) const {
-  if (wanted > revision) {
+  if (wanted > revision()) {
     return Fail(ErrorCode::kOutOfRange, "revision {} does not exist yet; the newest is {}", wanted,
-                revision);
+                revision());
   }
   if (SnapshotPtr snapshot = timeline->AtRevision(wanted)) return snapshot;
   if (archive != nullptr) return archive->AtRevision(wanted);
@@ -16,28 +34,55 @@ Result<SnapshotPtr> History::AtRevision(uint64_t wanted) const {
 }
 
 Result<SnapshotPtr> History::InEffectAt(double server_ms) const {
-  if (SnapshotPtr snapshot = timeline->InEffectAt(server_ms)) return snapshot;
-  if (archive != nullptr) return archive->InEffectAt(server_ms);
+  if (server_ms >= earliest_ms) {
+    if (SnapshotPtr snapshot = timeline->InEffectAt(server_ms)) return snapshot;
+    if (archive != nullptr) return archive->InEffectAt(server_ms);
+  }
   return Fail(ErrorCode::kOutOfRange,
               "server time {} is before the history kept, which starts at {}", server_ms,
-              timeline->oldest()->effect_ms());
+              std::max(earliest_ms, timeline->oldest()->effect_ms()));
+}
+
+const v1::Moment& History::Pinning(const v1::Moment& moment) const {
+  return moment.has_revision() ? moment : defaults;
+}
+
+double History::TimeOf(const v1::Moment& moment) const {
+  if (moment.has_server_ms()) return moment.server_ms();
+  return defaults.has_server_ms() ? defaults.server_ms() : now_ms;
 }
 
 Result<SnapshotPtr> History::Choose(const v1::Moment& moment) const {
-  if (!std::isfinite(moment.server_ms())) {
-    return InvalidArgument("moment.server_ms: must be finite, got {}", moment.server_ms());
-  }
-  if (moment.has_revision()) return AtRevision(moment.revision());
-  if (moment.has_server_ms()) return InEffectAt(moment.server_ms());
+  if (auto ok = CheckServerTime(TimeOf(moment)); !ok) return Forward(ok, "moment.server_ms");
+  if (Pinning(moment).has_revision()) return AtRevision(Pinning(moment).revision());
+  if (moment.has_server_ms() || defaults.has_server_ms()) return InEffectAt(TimeOf(moment));
   return timeline->newest();
+}
+
+Result<Scene> History::SceneAt(const v1::Moment& moment) const {
+  const double server_ms = TimeOf(moment);
+  if (auto ok = CheckServerTime(server_ms); !ok) return Forward(ok, "moment.server_ms");
+  const v1::Moment& pin = Pinning(moment);
+  auto content = pin.has_revision() ? AtRevision(pin.revision()) : InEffectAt(server_ms);
+  if (!content) return Forward(content);
+  auto clocks = pin.has_revision() && pin.live_clocks() ? InEffectAt(server_ms) : content;
+  if (!clocks) return Forward(clocks);
+  return Scene{std::move(*content), std::move(*clocks), server_ms,
+               moment.clock().empty() ? defaults.clock() : moment.clock()};
 }
 
 v1::Stamp History::StampFor(const Snapshot& used, const v1::Moment& moment) const {
   v1::Stamp stamp;
   stamp.set_revision(used.revision());
-  stamp.set_server_ms(moment.has_server_ms() ? moment.server_ms() : now_ms);
+  stamp.set_server_ms(TimeOf(moment));
   stamp.set_settled_ms(settled_ms);
   return stamp;
+}
+
+Result<> CheckServerTime(double server_ms) {
+  constexpr double kLimitMs = 1e15;
+  if (std::abs(server_ms) <= kLimitMs) return {};
+  return InvalidArgument("must be within {:g} of 0, got {}", kLimitMs, server_ms);
 }
 
 }  // namespace curvecast

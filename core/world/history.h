@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <memory>
 
@@ -7,6 +8,9 @@
 #include "curvecast/v1/moment.pb.h"
 
 namespace curvecast {
+
+// Fails unless `server_ms` is within 1e15 of 0, which keeps every clock's reading finite.
+[[nodiscard]] Result<> CheckServerTime(double server_ms);
 
 // Finds the revisions that are older than a timeline. Both calls fail with kOutOfRange for one that
 // is not kept, and may be made from any thread.
@@ -17,24 +21,53 @@ class Archive {
   [[nodiscard]] virtual Result<SnapshotPtr> InEffectAt(double server_ms) const = 0;
 };
 
+// The catalog at one instant: all that an answer depends on.
+struct Scene {
+  SnapshotPtr content;
+  // Where clocks are looked up first. The same as `content`, unless only the content is pinned.
+  SnapshotPtr clocks;
+  double server_ms = 0;
+  // The clock that replaces each asset's own. Empty for none.
+  std::string clock;
+
+  // Fails with kNotFound if there is no such clock.
+  [[nodiscard]] Result<const v1::ClockState*> FindClock(std::string_view name) const;
+
+  // The clock that `spec` plays by in this scene.
+  [[nodiscard]] Result<const v1::ClockState*> ClockFor(const v1::Asset& spec) const;
+};
+
 // Everything that queries are answered from, as a server or a replica knew it at one instant. It is
 // a cheap value that later commits do not alter.
 struct History {
   std::shared_ptr<const Timeline> timeline;
-  // The newest revision known. It may be past the timeline's, if nothing of interest has changed.
-  uint64_t revision = 0;
   double now_ms = 0;
   double settled_ms = 0;
   // May be null. Must outlive this.
   const Archive* archive = nullptr;
+  // Earlier times are refused, even if their revision happens to be at hand.
+  double earliest_ms = -HUGE_VAL;
+  // Stands in for whatever a query's moment leaves unset.
+  v1::Moment defaults;
+
+  // The newest.
+  [[nodiscard]] uint64_t revision() const { return timeline->newest()->revision(); }
 
   [[nodiscard]] Result<SnapshotPtr> AtRevision(uint64_t wanted) const;
   [[nodiscard]] Result<SnapshotPtr> InEffectAt(double server_ms) const;
 
-  // The revision that `moment` pins, or else the one in effect at its time, or else the newest.
+  // For a query that is not about an instant: the revision that `moment` pins, or else the one in
+  // effect at its time, or else the newest.
   [[nodiscard]] Result<SnapshotPtr> Choose(const v1::Moment& moment) const;
 
+  // For a query about an instant: the moment's time, or else now.
+  [[nodiscard]] Result<Scene> SceneAt(const v1::Moment& moment) const;
+
   [[nodiscard]] v1::Stamp StampFor(const Snapshot& used, const v1::Moment& moment) const;
+
+ private:
+  [[nodiscard]] const v1::Moment& Pinning(const v1::Moment& moment) const;
+  [[nodiscard]] double TimeOf(const v1::Moment& moment) const;
 };
 
 }  // namespace curvecast

@@ -9,6 +9,9 @@ namespace curvecast {
 
 inline constexpr size_t kMaxNameBytes = 255;
 
+// The clock that always exists.
+inline constexpr std::string_view kMainClock = "main";
+
 // Fails unless `name` is 1 to 255 bytes of UTF-8 without control characters, and none of the parts
 // between its slashes is empty, "." or "..".
 [[nodiscard]] Result<> CheckName(std::string_view name);

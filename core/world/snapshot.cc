@@ -4,9 +4,18 @@
 #include <string>
 #include <vector>
 
+#include "curvecast/core/world/commit.h"
 #include "curvecast/core/world/name.h"
+#include "curvecast/core/world/references.h"
 
 namespace curvecast {
+namespace {
+
+std::string LinkKey(std::string_view target, std::string_view referrer) {
+  return std::string(target).append(1, '\0').append(referrer);
+}
+
+}  // namespace
 
 SnapshotPtr Snapshot::After(v1::Commit commit) const {
   std::vector<EntryPtr> puts;
@@ -18,18 +27,36 @@ SnapshotPtr Snapshot::After(v1::Commit commit) const {
 }
 
 SnapshotPtr Snapshot::After(const v1::Commit& commit, std::span<const EntryPtr> puts) const {
-  auto next = std::make_shared<Snapshot>(*this);
-  next->revision_ = commit.revision();
-  next->commit_id_ = commit.commit_id();
-  next->effect_ms_ = commit.effect_ms();
-  for (const std::string& name : commit.deletes()) next->entries_.Erase(name);
-  for (const EntryPtr& entry : puts) next->entries_.Put(entry);
+  auto next = std::make_shared<Snapshot>();
+  next->header_ = WithoutPuts(commit);
+  next->entries_ = entries_;
+  next->links_ = links_;
+  for (const std::string& name : commit.deletes()) next->Erase(name);
+  for (const EntryPtr& entry : puts) next->Put(entry);
   return next;
+}
+
+void Snapshot::Erase(std::string_view name) {
+  const EntryPtr old = Find(name);
+  if (!old) return;
+  for (const Reference& reference : ReferencesOf(old->spec())) {
+    links_.Erase(LinkKey(reference.target, name));
+  }
+  entries_.Erase(name);
+}
+
+void Snapshot::Put(const EntryPtr& entry) {
+  Erase(entry->key());
+  for (const Reference& reference : ReferencesOf(entry->spec())) {
+    if (reference.target == kMainClock) continue;
+    links_.Put(std::make_shared<Link>(Link{LinkKey(reference.target, entry->key())}));
+  }
+  entries_.Put(entry);
 }
 
 Result<const Entry*> Snapshot::Get(std::string_view name) const {
   if (const EntryPtr& entry = Find(name)) return entry.get();
-  return Fail(ErrorCode::kNotFound, "no asset {} at revision {}", Quoted(name), revision_);
+  return Fail(ErrorCode::kNotFound, "no asset {} at revision {}", Quoted(name), revision());
 }
 
 void Snapshot::ForEach(std::string_view prefix, const std::function<bool(const EntryPtr&)>& visit,
@@ -40,6 +67,15 @@ void Snapshot::ForEach(std::string_view prefix, const std::function<bool(const E
   const std::string inside = JoinName(folder, "");
   entries_.ForEachFrom(std::max<std::string_view>(inside, after), [&](const EntryPtr& entry) {
     return entry->key() == after || (entry->key().starts_with(inside) && visit(entry));
+  });
+}
+
+void Snapshot::ForEachReferrer(std::string_view target,
+                               const std::function<bool(const EntryPtr&)>& visit) const {
+  const std::string start = LinkKey(target, "");
+  links_.ForEachFrom(start, [&](const std::shared_ptr<const Link>& link) {
+    return link->names.starts_with(start) &&
+           visit(Find(std::string_view(link->names).substr(start.size())));
   });
 }
 

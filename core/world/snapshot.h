@@ -24,9 +24,10 @@ class Snapshot {
   // The same, where `puts` are ready-made entries for the commit's puts.
   [[nodiscard]] SnapshotPtr After(const v1::Commit& commit, std::span<const EntryPtr> puts) const;
 
-  [[nodiscard]] uint64_t revision() const { return revision_; }
-  [[nodiscard]] uint64_t commit_id() const { return commit_id_; }
-  [[nodiscard]] double effect_ms() const { return effect_ms_; }
+  // The commit that made it, without its puts.
+  [[nodiscard]] const v1::Commit& header() const { return header_; }
+  [[nodiscard]] uint64_t revision() const { return header_.revision(); }
+  [[nodiscard]] double effect_ms() const { return header_.effect_ms(); }
 
   // Null if there is no such asset.
   [[nodiscard]] const EntryPtr& Find(std::string_view name) const { return entries_.Find(name); }
@@ -39,11 +40,23 @@ class Snapshot {
   void ForEach(std::string_view prefix, const std::function<bool(const EntryPtr&)>& visit,
                std::string_view after = {}) const;
 
+  // The same for the assets that refer to `target`. References to the clock "main" are left out.
+  void ForEachReferrer(std::string_view target,
+                       const std::function<bool(const EntryPtr&)>& visit) const;
+
  private:
-  uint64_t revision_ = 0;
-  uint64_t commit_id_ = 0;
-  double effect_ms_ = 0;
+  // One reference, as the target's name, a zero byte, and the referrer's name.
+  struct Link {
+    [[nodiscard]] const std::string& key() const { return names; }
+    std::string names;
+  };
+
+  void Erase(std::string_view name);
+  void Put(const EntryPtr& entry);
+
+  v1::Commit header_;
   PersistentMap<Entry> entries_;
+  PersistentMap<Link> links_;
 };
 
 }  // namespace curvecast

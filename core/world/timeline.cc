@@ -14,6 +14,10 @@ void Timeline::ForgetBefore(double server_ms) {
   if (count > 1) snapshots_.erase(snapshots_.begin(), snapshots_.begin() + count - 1);
 }
 
+void Timeline::ForgetBelow(uint64_t revision) {
+  std::erase_if(snapshots_, [&](const SnapshotPtr& s) { return s->revision() < revision; });
+}
+
 SnapshotPtr Timeline::InEffectAt(double server_ms) const {
   const size_t count = CountInEffectBy(server_ms);
   return count == 0 ? nullptr : snapshots_[count - 1];

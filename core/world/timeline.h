@@ -7,8 +7,7 @@
 
 namespace curvecast {
 
-// Recent revisions in order, those still to take effect included. Never empty. Revision numbers may
-// have gaps, where the commits between touched nothing of interest.
+// Recent revisions in order, those still to take effect included. Never empty.
 class Timeline {
  public:
   explicit Timeline(SnapshotPtr first) : snapshots_{std::move(first)} {}
@@ -17,6 +16,9 @@ class Timeline {
 
   // Drops the revisions that were replaced at or before `server_ms`.
   void ForgetBefore(double server_ms);
+
+  // Drops the revisions below `revision`, which must not be past the newest.
+  void ForgetBelow(uint64_t revision);
 
   [[nodiscard]] const std::vector<SnapshotPtr>& snapshots() const { return snapshots_; }
   [[nodiscard]] const SnapshotPtr& oldest() const { return snapshots_.front(); }

@@ -59,13 +59,18 @@ History Catalog::Read() const {
   const std::lock_guard lock(mutex_);
   const double now_ms = clock_->NowMs();
   const double settled_ms = promised_ms_ ? std::min(now_ms, JustBefore(*promised_ms_)) : now_ms;
-  return {timeline_, timeline_->newest()->revision(), now_ms, settled_ms, &archive_};
+  return {timeline_, now_ms, settled_ms, &archive_};
 }
 
 Result<v1::PublishResponse> Catalog::Publish(const v1::PublishRequest& request,
                                              const std::function<bool()>& cancelled) {
   const std::lock_guard lock(publishing_);
-  const auto draft = Draft::Create(Read().timeline->newest(), request);
+  if (!request.request_id().empty()) {
+    const auto first = store_->FindRequest(request.request_id());
+    if (!first) return Forward(first);
+    if (*first) return Repeat(request, **first);
+  }
+  const auto draft = Prepare(request);
   if (!draft) return Forward(draft);
   if (cancelled()) return Fail(ErrorCode::kCancelled, "the publish was cancelled");
   if (!request.dry_run() && !draft->changes().empty()) {
@@ -79,7 +84,31 @@ Result<v1::PublishResponse> Catalog::Publish(const v1::PublishRequest& request,
   v1::PublishResponse response;
   *response.mutable_stamp() = history.StampFor(newest, {});
   response.set_effect_ms(newest.effect_ms());
-  response.mutable_changes()->Add(draft->changes().begin(), draft->changes().end());
+  *response.mutable_changes() = draft->changes();
+  return response;
+}
+
+Result<Draft> Catalog::Prepare(const v1::PublishRequest& request) const {
+  const History history = Read();
+  if (!request.has_rollback()) return Draft::Create(history.timeline->newest(), request);
+  const auto earlier = history.AtRevision(request.rollback().revision());
+  if (!earlier) return Forward(earlier, "rollback.revision");
+  return Draft::Create(history.timeline->newest(), request, earlier->get());
+}
+
+Result<v1::PublishResponse> Catalog::Repeat(const v1::PublishRequest& request,
+                                            const v1::Commit& first) const {
+  if (first.request_hash() != RequestHash(request)) {
+    return Fail(ErrorCode::kAlreadyExists,
+                "request_id: {} made revision {} with a different request",
+                Quoted(request.request_id()), first.revision());
+  }
+  const History history = Read();
+  v1::PublishResponse response;
+  *response.mutable_stamp() = history.StampFor(*history.timeline->newest(), {});
+  response.mutable_stamp()->set_revision(first.revision());
+  response.set_effect_ms(first.effect_ms());
+  *response.mutable_changes() = first.changes();
   return response;
 }
 
@@ -109,10 +138,59 @@ Result<> Catalog::Commit(const Draft& draft, double lead_ms) {
     spdlog::error("a publish was refused: {}", appended.error().message);
     return appended;
   }
+  {
+    const std::lock_guard announcing(waiting_);
+    announced_revision_ = applied.commit.revision();
+  }
+  announced_.notify_all();
   spdlog::info("revision {} by {}: {} put, {} deleted", applied.commit.revision(),
                Quoted(applied.commit.author()), applied.commit.puts_size(),
                applied.commit.deletes_size());
   return {};
+}
+
+Result<v1::CompactResponse> Catalog::Compact(const v1::CompactRequest& request) {
+  const std::lock_guard publishing(publishing_);
+  const History history = Read();
+  if (request.before() > history.revision())
+    return Forward(history.AtRevision(request.before()), "before");
+  const auto in_effect = history.InEffectAt(history.now_ms);
+  if (!in_effect) return Forward(in_effect);
+  const uint64_t oldest = std::min(request.before(), (*in_effect)->revision());
+  if (auto done = store_->Compact(oldest); !done) return Forward(done);
+
+  archive_.ForgetBelow(oldest);
+  auto timeline = std::make_shared<Timeline>(*history.timeline);
+  timeline->ForgetBelow(oldest);
+  {
+    const std::lock_guard lock(mutex_);
+    timeline_ = std::move(timeline);
+  }
+  return OldestRevision().map([](uint64_t kept) {
+    spdlog::info("compacted: the oldest revision is {}", kept);
+    v1::CompactResponse response;
+    response.set_oldest_revision(kept);
+    return response;
+  });
+}
+
+Result<uint64_t> Catalog::OldestRevision() const {
+  return store_->Range().map(
+      [](const auto& range) { return range.value_or(RevisionRange{}).oldest; });
+}
+
+Result<> Catalog::AwaitRevisionAfter(uint64_t revision, double timeout_ms) const {
+  std::unique_lock lock(waiting_);
+  announced_.wait_for(lock, std::chrono::duration<double, std::milli>(timeout_ms),
+                      [&] { return waits_ended_ || announced_revision_ > revision; });
+  if (waits_ended_) return Fail(ErrorCode::kUnavailable, "the server is stopping");
+  return {};
+}
+
+void Catalog::EndWaits() {
+  const std::lock_guard lock(waiting_);
+  waits_ended_ = true;
+  announced_.notify_all();
 }
 
 }  // namespace curvecast

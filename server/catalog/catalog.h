@@ -1,5 +1,6 @@
 #pragma once
 
+#include <condition_variable>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -9,6 +10,7 @@
 #include "curvecast/server/catalog/store_archive.h"
 #include "curvecast/server/store/store.h"
 #include "curvecast/v1/catalog.pb.h"
+#include "curvecast/v1/revisions.pb.h"
 
 namespace curvecast {
 
@@ -34,15 +36,29 @@ class Catalog {
   // What is known at this instant. It must not outlive the catalog.
   [[nodiscard]] History Read() const;
 
-  // The call of the same name in service.proto. Nothing is committed once `cancelled` says so.
+  // The calls of the same names in service.proto. Nothing is committed once `cancelled` says so.
   [[nodiscard]] Result<v1::PublishResponse> Publish(
       const v1::PublishRequest& request,
       const std::function<bool()>& cancelled = [] { return false; });
+
+  [[nodiscard]] Result<v1::CompactResponse> Compact(const v1::CompactRequest& request);
+
+  [[nodiscard]] double NowMs() const { return clock_->NowMs(); }
+  [[nodiscard]] const Store& store() const { return *store_; }
+  [[nodiscard]] Result<uint64_t> OldestRevision() const;
+
+  // Returns once there is a revision after `revision`, or `timeout_ms` has passed. Fails with
+  // kUnavailable from the call of EndWaits on.
+  [[nodiscard]] Result<> AwaitRevisionAfter(uint64_t revision, double timeout_ms) const;
+  void EndWaits();
 
  private:
   Catalog(std::unique_ptr<Store> store, CatalogOptions options);
 
   [[nodiscard]] Result<> Load();
+  [[nodiscard]] Result<Draft> Prepare(const v1::PublishRequest& request) const;
+  [[nodiscard]] Result<v1::PublishResponse> Repeat(const v1::PublishRequest& request,
+                                                   const v1::Commit& first) const;
   [[nodiscard]] Result<> Commit(const Draft& draft, double lead_ms);
 
   CatalogOptions options_;
@@ -50,7 +66,7 @@ class Catalog {
   std::unique_ptr<ServerClock> clock_;
   StoreArchive archive_;
 
-  // Held for a whole publish.
+  // Held for a whole publish or compaction.
   std::mutex publishing_;
 
   // Guards what follows, for a few instructions at a time. The clock is read under it, so that a
@@ -59,6 +75,12 @@ class Catalog {
   std::shared_ptr<const Timeline> timeline_;
   // The `effect_ms` of the commit that is being written.
   std::optional<double> promised_ms_;
+
+  // Watchers wait on these. They are apart from `mutex_`, so that waking many delays no reader.
+  mutable std::mutex waiting_;
+  mutable std::condition_variable announced_;
+  uint64_t announced_revision_ = 0;
+  bool waits_ended_ = false;
 };
 
 }  // namespace curvecast

@@ -21,6 +21,11 @@ Result<SnapshotPtr> StoreArchive::AtRevision(uint64_t revision) const {
   return snapshot;
 }
 
+void StoreArchive::ForgetBelow(uint64_t revision) {
+  const std::lock_guard lock(mutex_);
+  cache_.remove_if([&](const SnapshotPtr& s) { return s->revision() < revision; });
+}
+
 Result<SnapshotPtr> StoreArchive::InEffectAt(double server_ms) const {
   return store_.RevisionAt(server_ms).and_then([&](uint64_t found) { return AtRevision(found); });
 }

@@ -17,6 +17,9 @@ class StoreArchive final : public Archive {
   [[nodiscard]] Result<SnapshotPtr> AtRevision(uint64_t revision) const override;
   [[nodiscard]] Result<SnapshotPtr> InEffectAt(double server_ms) const override;
 
+  // Call this once the store has been compacted.
+  void ForgetBelow(uint64_t revision);
+
  private:
   const Store& store_;
   size_t capacity_;

@@ -47,11 +47,16 @@ void Configure(grpc::ServerBuilder& builder) {
 
 class RunningServer final : public RpcServer {
  public:
-  explicit RunningServer(Catalog& catalog) : catalog_service_(catalog), query_service_(catalog) {}
+  explicit RunningServer(Catalog& catalog)
+      : catalog_(catalog),
+        catalog_service_(catalog),
+        query_service_(catalog),
+        sync_service_(catalog) {}
 
   ~RunningServer() override {
     if (!server_) return;
     server_->GetHealthCheckService()->Shutdown();
+    catalog_.EndWaits();
     server_->Shutdown(std::chrono::system_clock::now() + kGracePeriod);
   }
 
@@ -69,6 +74,7 @@ class RunningServer final : public RpcServer {
     builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
     builder.RegisterService(&catalog_service_);
     builder.RegisterService(&query_service_);
+    builder.RegisterService(&sync_service_);
     server_ = builder.BuildAndStart();
     if (!server_) {
       return Fail(ErrorCode::kUnavailable,
@@ -76,7 +82,8 @@ class RunningServer final : public RpcServer {
                   address);
     }
     for (const char* name :
-         {v1::CatalogService::service_full_name(), v1::QueryService::service_full_name()}) {
+         {v1::CatalogService::service_full_name(), v1::QueryService::service_full_name(),
+          v1::SyncService::service_full_name()}) {
       server_->GetHealthCheckService()->SetServingStatus(name, true);
     }
     address_ = fmt::format("{}:{}", *host, port);
@@ -86,8 +93,10 @@ class RunningServer final : public RpcServer {
   [[nodiscard]] const std::string& address() const override { return address_; }
 
  private:
+  Catalog& catalog_;
   CatalogService catalog_service_;
   QueryService query_service_;
+  SyncService sync_service_;
   std::unique_ptr<grpc::Server> server_;
   std::string address_;
 };

@@ -2,8 +2,11 @@
 
 #include "curvecast/core/world/queries/bake.h"
 #include "curvecast/core/world/queries/browse.h"
+#include "curvecast/core/world/queries/diff.h"
 #include "curvecast/core/world/queries/measure.h"
 #include "curvecast/core/world/queries/sample.h"
+#include "curvecast/server/catalog/revisions.h"
+#include "curvecast/server/catalog/watch.h"
 
 namespace curvecast {
 namespace {
@@ -11,18 +14,28 @@ namespace {
 using grpc::ServerContext;
 using grpc::Status;
 
+template <typename T>
+Status ToStatus(const Result<T>& result) {
+  if (result) return Status::OK;
+  return {static_cast<grpc::StatusCode>(result.error().code), result.error().message};
+}
+
 template <typename Response>
 Status Reply(Result<Response> result, Response* response) {
-  if (!result) return ToStatus(result.error());
-  *response = std::move(*result);
-  return Status::OK;
+  if (result) *response = std::move(*result);
+  return ToStatus(result);
+}
+
+// Writing waits while the client is behind, and fails once the call is cancelled or out of time.
+template <typename Response>
+auto SinkFor(grpc::ServerWriter<Response>* writer) {
+  return [writer](const Response& message) -> Result<> {
+    if (writer->Write(message)) return {};
+    return Fail(ErrorCode::kCancelled, "the call was cancelled");
+  };
 }
 
 }  // namespace
-
-Status ToStatus(const Error& error) {
-  return {static_cast<grpc::StatusCode>(error.code), error.message};
-}
 
 Status CatalogService::Publish(ServerContext* context, const v1::PublishRequest* request,
                                v1::PublishResponse* response) {
@@ -39,6 +52,22 @@ Status CatalogService::List(ServerContext* /*context*/, const v1::ListRequest* r
   return Reply(curvecast::List(catalog_.Read(), *request), response);
 }
 
+Status CatalogService::ListRevisions(ServerContext* /*context*/,
+                                     const v1::ListRevisionsRequest* request,
+                                     v1::ListRevisionsResponse* response) {
+  return Reply(curvecast::ListRevisions(catalog_, *request), response);
+}
+
+Status CatalogService::Diff(ServerContext* /*context*/, const v1::DiffRequest* request,
+                            v1::DiffResponse* response) {
+  return Reply(curvecast::Diff(catalog_.Read(), *request), response);
+}
+
+Status CatalogService::Compact(ServerContext* /*context*/, const v1::CompactRequest* request,
+                               v1::CompactResponse* response) {
+  return Reply(catalog_.Compact(*request), response);
+}
+
 Status QueryService::Sample(ServerContext* /*context*/, const v1::SampleRequest* request,
                             v1::SampleResponse* response) {
   return Reply(curvecast::Sample(catalog_.Read(), *request), response);
@@ -51,13 +80,26 @@ Status QueryService::Measure(ServerContext* /*context*/, const v1::MeasureReques
 
 Status QueryService::Bake(ServerContext* /*context*/, const v1::BakeRequest* request,
                           grpc::ServerWriter<v1::BakeResponse>* writer) {
-  // Write waits while the client is behind, and fails once the call is cancelled or out of time.
-  const auto send = [&](const v1::BakeResponse& piece) -> Result<> {
-    if (writer->Write(piece)) return {};
-    return Fail(ErrorCode::kCancelled, "the bake was cancelled");
-  };
-  const auto done = curvecast::Bake(catalog_.Read(), *request, send);
-  return done ? Status::OK : ToStatus(done.error());
+  return ToStatus(curvecast::Bake(catalog_.Read(), *request, SinkFor(writer)));
+}
+
+Status SyncService::Watch(ServerContext* context, const v1::WatchRequest* request,
+                          grpc::ServerWriter<v1::WatchResponse>* writer) {
+  return ToStatus(
+      curvecast::Watch(catalog_, watchers_, *request, context->peer(), SinkFor(writer)));
+}
+
+Status SyncService::Probe(ServerContext* /*context*/, const v1::ProbeRequest* request,
+                          v1::ProbeResponse* response) {
+  response->set_receive_ms(catalog_.NowMs());
+  if (request->watcher_id() != 0) watchers_.Report(request->watcher_id(), request->report());
+  response->set_send_ms(catalog_.NowMs());
+  return Status::OK;
+}
+
+Status SyncService::GetStatus(ServerContext* /*context*/, const v1::StatusRequest* /*request*/,
+                              v1::StatusResponse* response) {
+  return Reply(curvecast::GetStatus(catalog_, watchers_), response);
 }
 
 }  // namespace curvecast

@@ -6,11 +6,10 @@
 // small machine, and after an idle second those sleep for 100 ms at a time.
 
 #include "curvecast/server/catalog/catalog.h"
+#include "curvecast/server/catalog/watchers.h"
 #include "curvecast/v1/service.grpc.pb.h"
 
 namespace curvecast {
-
-[[nodiscard]] grpc::Status ToStatus(const Error& error);
 
 class CatalogService final : public v1::CatalogService::Service {
  public:
@@ -22,6 +21,12 @@ class CatalogService final : public v1::CatalogService::Service {
                    v1::GetResponse* response) override;
   grpc::Status List(grpc::ServerContext* context, const v1::ListRequest* request,
                     v1::ListResponse* response) override;
+  grpc::Status ListRevisions(grpc::ServerContext* context, const v1::ListRevisionsRequest* request,
+                             v1::ListRevisionsResponse* response) override;
+  grpc::Status Diff(grpc::ServerContext* context, const v1::DiffRequest* request,
+                    v1::DiffResponse* response) override;
+  grpc::Status Compact(grpc::ServerContext* context, const v1::CompactRequest* request,
+                       v1::CompactResponse* response) override;
 
  private:
   Catalog& catalog_;
@@ -40,6 +45,22 @@ class QueryService final : public v1::QueryService::Service {
 
  private:
   const Catalog& catalog_;
+};
+
+class SyncService final : public v1::SyncService::Service {
+ public:
+  explicit SyncService(const Catalog& catalog) : catalog_(catalog) {}
+
+  grpc::Status Watch(grpc::ServerContext* context, const v1::WatchRequest* request,
+                     grpc::ServerWriter<v1::WatchResponse>* writer) override;
+  grpc::Status Probe(grpc::ServerContext* context, const v1::ProbeRequest* request,
+                     v1::ProbeResponse* response) override;
+  grpc::Status GetStatus(grpc::ServerContext* context, const v1::StatusRequest* request,
+                         v1::StatusResponse* response) override;
+
+ private:
+  const Catalog& catalog_;
+  Watchers watchers_;
 };
 
 }  // namespace curvecast

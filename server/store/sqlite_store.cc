@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "curvecast/core/world/commit.h"
-#include "curvecast/server/store/record.h"
+#include "curvecast/core/world/record.h"
 #include "curvecast/server/store/sqlite.h"
 
 namespace curvecast {
@@ -80,7 +80,9 @@ Result<> Prepare(Sqlite& database) {
                 "it has format version {}, and this server reads version {}; use a newer server",
                 version, kFormatVersion);
   }
-  auto set = database.RunScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+  // Vacuuming lets a compaction give space back. It can only be turned on in a new file.
+  auto set = tables > 0 ? Result<>() : database.RunScript("PRAGMA auto_vacuum = INCREMENTAL");
+  if (set) set = database.RunScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
   if (!set || tables > 0) return set;
   const std::string script = fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}",
                                          kSchema, kApplicationId, kFormatVersion);
@@ -119,6 +121,58 @@ class SqliteStore final : public Store {
     if (!read) return Forward(read);
     commit.clear_deletes();
     return commit;
+  }
+
+  Result<v1::Commit> ReadCommit(uint64_t revision) const override {
+    const std::lock_guard lock(reading_);
+    v1::Commit commit;
+    const auto add = [&](const Sqlite::Row& row) {
+      return FromRecord(row.Bytes(0), *commit.add_puts());
+    };
+    auto read = reader_.Transaction([&] {
+      return ReadHeader(revision - 1, commit)
+          .and_then([&] { return ReadHeader(revision, commit); })
+          .and_then([&] {
+            return reader_.Run("SELECT record FROM versions WHERE revision = ? ORDER BY name",
+                               {revision}, add);
+          });
+    });
+    if (!read) return Forward(read);
+    return commit;
+  }
+
+  Result<> ReadHeaders(uint64_t before,
+                       const std::function<bool(v1::Commit)>& visit) const override {
+    const std::lock_guard lock(reading_);
+    bool wanted = true;
+    auto read = reader_.Run("SELECT record FROM commits WHERE revision < ? ORDER BY revision DESC",
+                            {before}, [&](const Sqlite::Row& row) -> Result<> {
+                              v1::Commit header;
+                              if (auto ok = FromRecord(row.Bytes(0), header); !ok) return ok;
+                              wanted = visit(std::move(header));
+                              return wanted ? Result<>() : Failure(Error{});  // Ends the query.
+                            });
+    return wanted ? read : Result<>();
+  }
+
+  Result<std::optional<v1::Commit>> FindRequest(std::string_view id) const override {
+    // A publish asks this, and must not wait behind the reading of an old snapshot.
+    const std::lock_guard lock(writing_);
+    std::optional<v1::Commit> found;
+    auto read = writer_.Run(
+        "SELECT record FROM commits WHERE request_id = ?", {id},
+        [&](const Sqlite::Row& row) { return FromRecord(row.Bytes(0), found.emplace()); });
+    if (!read) return Forward(read);
+    return found;
+  }
+
+  Result<> Compact(uint64_t oldest) override {
+    const std::lock_guard lock(writing_);
+    return writer_.Transaction([&] {
+      return writer_.Run("DELETE FROM commits WHERE revision < ?", {oldest})
+          .and_then([&] { return writer_.Run("DELETE FROM versions WHERE until <= ?", {oldest}); })
+          .and_then([&] { return writer_.Run("PRAGMA incremental_vacuum"); });
+    });
   }
 
   Result<uint64_t> RevisionAt(double server_ms) const override {
@@ -205,8 +259,8 @@ class SqliteStore final : public Store {
   }
 
   FolderLock lock_;
-  std::mutex writing_;
-  Sqlite writer_;
+  mutable std::mutex writing_;
+  mutable Sqlite writer_;
   mutable std::mutex reading_;
   mutable Sqlite reader_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -40,6 +41,22 @@ class Store {
   // The commit of `revision`, but with all the assets that then existed as its puts, in no order,
   // and no deletes. kOutOfRange if that revision is not kept.
   [[nodiscard]] virtual Result<v1::Commit> ReadSnapshot(uint64_t revision) const = 0;
+
+  // The commit of `revision` as it was appended. kOutOfRange if it, or the revision before it, is
+  // not kept.
+  [[nodiscard]] virtual Result<v1::Commit> ReadCommit(uint64_t revision) const = 0;
+
+  // Calls `visit` with the commits below `before`, newest first and without their puts, for as long
+  // as it returns true. It must not call the store.
+  [[nodiscard]] virtual Result<> ReadHeaders(
+      uint64_t before, const std::function<bool(v1::Commit)>& visit) const = 0;
+
+  // The commit with this request id, without its puts.
+  [[nodiscard]] virtual Result<std::optional<v1::Commit>> FindRequest(
+      std::string_view id) const = 0;
+
+  // Forgets the revisions below `oldest`, which must not be past the newest.
+  [[nodiscard]] virtual Result<> Compact(uint64_t oldest) = 0;
 
   // The last revision that takes effect at or before `server_ms`. kOutOfRange if none is kept.
   [[nodiscard]] virtual Result<uint64_t> RevisionAt(double server_ms) const = 0;

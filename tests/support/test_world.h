@@ -14,7 +14,9 @@ struct TestWorld {
   // Publishes a request in text format, to take effect after its lead.
   Result<v1::Commit> Publish(const std::string& text) {
     const auto request = Parse<v1::PublishRequest>(text);
-    const auto draft = Draft::Create(timeline.newest(), request);
+    const SnapshotPtr earlier =
+        request.has_rollback() ? timeline.AtRevision(request.rollback().revision()) : nullptr;
+    const auto draft = Draft::Create(timeline.newest(), request, earlier.get());
     if (!draft) return Forward(draft);
     Applied applied =
         draft->Apply(timeline.newest()->revision() + 100, now_ms, now_ms + request.lead_ms());
@@ -23,7 +25,7 @@ struct TestWorld {
   }
 
   [[nodiscard]] History history() const {
-    return {std::make_shared<Timeline>(timeline), timeline.newest()->revision(), now_ms, now_ms};
+    return {std::make_shared<Timeline>(timeline), now_ms, now_ms};
   }
 
   double now_ms = 0;

@@ -67,7 +67,7 @@ Result<v1::ListResponse> List(const History& history, const v1::ListRequest& req
     }
     v1::AssetSummary& summary = *response.add_assets();
     summary.set_name(entry->key());
-    summary.set_kind(KindOf(entry->spec()));
+    summary.set_kind(KindName(entry->spec().kind_case()));
     summary.set_revision(entry->stored().revision());
     return true;
   };

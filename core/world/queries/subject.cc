@@ -10,14 +10,13 @@ Result<Subject> Subject::Find(const Snapshot& snapshot, const v1::Target& target
   if (target.has_asset()) {
     auto compiled = Compile(target.asset());
     if (!compiled) return Forward(compiled);
-    return Subject(target.asset().name(), std::move(*compiled));
+    return Subject(target.asset(), std::move(*compiled));
   }
   if (!target.has_name()) return InvalidArgument("target: must have a name or an asset");
   const auto entry = snapshot.Get(target.name());
   if (!entry) return Forward(entry);
-  const auto& compiled = (*entry)->Compiled();
-  if (!compiled) return Fail(ErrorCode::kFailedPrecondition, "{}", compiled.error().message);
-  return Subject(target.name(), *compiled);
+  if (auto usable = (*entry)->Usable(); !usable) return Forward(usable);
+  return Subject((*entry)->spec(), *(*entry)->Compiled());
 }
 
 Result<v1::Axis::Kind> Subject::CheckAxis(v1::Axis::Kind axis) const {

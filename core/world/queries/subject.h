@@ -12,11 +12,12 @@
 namespace curvecast {
 
 // The asset that a query is about, from the catalog or inline. Its errors name it. It must not
-// outlive the request that it came from.
+// outlive the request or the snapshot that it came from.
 class Subject {
  public:
   [[nodiscard]] static Result<Subject> Find(const Snapshot& snapshot, const v1::Target& target);
 
+  [[nodiscard]] const v1::Asset& spec() const { return *spec_; }
   [[nodiscard]] const CompiledAsset& asset() const { return *asset_; }
 
   // Fails unless the asset has this axis. Resolves NATURAL.
@@ -41,12 +42,12 @@ class Subject {
   // An INVALID_ARGUMENT about a query on this asset.
   template <typename... Args>
   [[nodiscard]] Failure Refuse(fmt::format_string<Args...> format, Args&&... args) const {
-    return InvalidArgument("{}: {}", AssetLabel(name_),
+    return InvalidArgument("{}: {}", AssetLabel(spec_->name()),
                            fmt::format(format, std::forward<Args>(args)...));
   }
 
  private:
-  Subject(std::string_view name, AssetPtr asset) : name_(name), asset_(std::move(asset)) {}
+  Subject(const v1::Asset& spec, AssetPtr asset) : spec_(&spec), asset_(std::move(asset)) {}
 
   [[nodiscard]] Result<Extent> CheckExtent(Extent extent) const;
   [[nodiscard]] Result<Sampling> CheckSampling(v1::Axis::Kind axis,
@@ -54,7 +55,7 @@ class Subject {
                                                bool all_columns,
                                                std::optional<v1::Wrap::Mode> wrap) const;
 
-  std::string_view name_;
+  const v1::Asset* spec_;
   AssetPtr asset_;
 };
 

@@ -49,7 +49,7 @@ TEST_F(CatalogTest, NoChangeAndADryRunMakeNoRevision) {
   EXPECT_EQ(Publish("puts " + Line("a", 1)).stamp().revision(), 1);
   const auto dry = Publish("dry_run: true puts " + Line("a", 2));
   EXPECT_EQ(dry.changes_size(), 1);
-  EXPECT_EQ(catalog_->Read().revision, 1);
+  EXPECT_EQ(catalog_->Read().revision(), 1);
 }
 
 TEST_F(CatalogTest, ACancelledPublishDoesNotLand) {

@@ -9,7 +9,7 @@
 
 namespace curvecast {
 
-// A message as a store keeps it: its bytes, then their CRC-32 in little-endian order. Databases do
+// A message as a store or a pack keeps it: its bytes, then their little-endian CRC-32. Databases do
 // not notice a flipped bit inside a value, and a damaged number would be a wrong answer.
 [[nodiscard]] std::string ToRecord(const google::protobuf::MessageLite& message);
 

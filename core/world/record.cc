@@ -1,4 +1,4 @@
-#include "curvecast/server/store/record.h"
+#include "curvecast/core/world/record.h"
 
 #include <zlib.h>
 
@@ -29,7 +29,7 @@ Result<> FromRecord(std::string_view record, google::protobuf::MessageLite& mess
       return {};
     }
   }
-  return Fail(ErrorCode::kDataLoss, "the store is damaged: a record fails its checksum");
+  return Fail(ErrorCode::kDataLoss, "the data is damaged: a record fails its checksum");
 }
 
 }  // namespace curvecast

@@ -1,0 +1,65 @@
+#include "curvecast/core/world/assets/clock_asset.h"
+
+#include <cmath>
+
+namespace curvecast {
+
+v1::ClockState NewClock(double server_ms) {
+  v1::ClockState clock;
+  clock.set_anchor_server_ms(server_ms);
+  clock.set_rate(1);
+  return clock;
+}
+
+double ReadClock(const v1::ClockState& clock, double server_ms) {
+  return clock.anchor_time_ms() + (server_ms - clock.anchor_server_ms()) * RunningRate(clock);
+}
+
+Result<> CheckOperation(const v1::ClockOperation& operation) {
+  // These keep every reading finite.
+  constexpr double kMaxSeekMs = 1e15;
+  constexpr double kMaxRate = 1e6;
+  if (!(std::abs(operation.seek_ms()) <= kMaxSeekMs)) {
+    return InvalidArgument("seek_ms: must be within {:g} of 0, got {}", kMaxSeekMs,
+                           operation.seek_ms());
+  }
+  if (!(operation.rate() >= 0 && operation.rate() <= kMaxRate)) {
+    return InvalidArgument("rate: must be from 0 to {}, got {}", kMaxRate, operation.rate());
+  }
+  return {};
+}
+
+bool WouldChange(const v1::ClockState& clock, const v1::ClockOperation& operation) {
+  const bool stands_there =
+      RunningRate(clock) == 0 && operation.seek_ms() == clock.anchor_time_ms();
+  return (operation.has_seek_ms() && !stands_there) ||
+         (operation.has_paused() && operation.paused() != clock.paused()) ||
+         (operation.has_rate() && operation.rate() != clock.rate());
+}
+
+v1::ClockState Operate(const v1::ClockState& clock, const v1::ClockOperation& operation,
+                       double server_ms) {
+  v1::ClockState next = clock;
+  next.set_anchor_server_ms(server_ms);
+  next.set_anchor_time_ms(operation.has_seek_ms() ? operation.seek_ms()
+                                                  : ReadClock(clock, server_ms));
+  if (operation.has_paused()) next.set_paused(operation.paused());
+  if (operation.has_rate()) next.set_rate(operation.rate());
+  return next;
+}
+
+ColumnSet ClockAsset::columns() const { return {v1::Samples::VALUE, v1::Samples::TIME_MS}; }
+
+std::optional<Extent> ClockAsset::ExtentOn(v1::Axis::Kind axis) const {
+  if (axis != v1::Axis::TIME_MS) return std::nullopt;
+  return Extent{};
+}
+
+void ClockAsset::Sample(const Sampling& sampling, std::span<const double> at,
+                        v1::Samples& out) const {
+  if (sampling.columns.Has(v1::Samples::VALUE)) out.mutable_value()->Assign(at.begin(), at.end());
+  if (sampling.columns.Has(v1::Samples::TIME_MS))
+    out.mutable_time_ms()->Assign(at.begin(), at.end());
+}
+
+}  // namespace curvecast

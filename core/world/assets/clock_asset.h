@@ -1,0 +1,42 @@
+#pragma once
+
+#include "curvecast/core/world/assets/compiled_asset.h"
+#include "curvecast/v1/clock.pb.h"
+
+namespace curvecast {
+
+// A clock that reads 0 at `server_ms`, and runs at rate 1.
+[[nodiscard]] v1::ClockState NewClock(double server_ms);
+
+// Milliseconds of game time per millisecond of server time: 0 while it is paused.
+[[nodiscard]] inline double RunningRate(const v1::ClockState& clock) {
+  return clock.paused() ? 0 : clock.rate();
+}
+
+// What `clock` reads at `server_ms`.
+[[nodiscard]] double ReadClock(const v1::ClockState& clock, double server_ms);
+
+// Fails, naming the field, if a number in `operation` is out of range.
+[[nodiscard]] Result<> CheckOperation(const v1::ClockOperation& operation);
+
+// Whether `operation` would make a difference to `clock`.
+[[nodiscard]] bool WouldChange(const v1::ClockState& clock, const v1::ClockOperation& operation);
+
+// `clock` after `operation` has been done to it at `server_ms`.
+[[nodiscard]] v1::ClockState Operate(const v1::ClockState& clock,
+                                     const v1::ClockOperation& operation, double server_ms);
+
+// A clock as the subject of a query: its value at a time is that time.
+class ClockAsset final : public CompiledAsset {
+ public:
+  [[nodiscard]] const char* kind() const override { return "clock"; }
+  [[nodiscard]] int dimensions() const override { return 1; }
+  [[nodiscard]] ColumnSet columns() const override;
+  [[nodiscard]] std::optional<Extent> ExtentOn(v1::Axis::Kind axis) const override;
+  void Sample(const Sampling& sampling, std::span<const double> at,
+              v1::Samples& out) const override;
+  void Measure(const v1::MeasureRequest& /*request*/, v1::MeasureResponse& /*out*/) const override {
+  }
+};
+
+}  // namespace curvecast

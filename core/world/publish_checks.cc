@@ -1,0 +1,100 @@
+#include "curvecast/core/world/publish_checks.h"
+
+#include <google/protobuf/unknown_field_set.h>
+
+#include <set>
+#include <string_view>
+
+#include "curvecast/core/world/apply.h"
+#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/references.h"
+
+namespace curvecast {
+namespace {
+
+constexpr size_t kMaxNoteBytes = 4096;
+
+Result<> CheckNames(const v1::PublishRequest& publish) {
+  std::set<std::string_view> seen;
+  for (const v1::Asset& spec : publish.puts()) {
+    if (auto ok = CheckName(spec.name()); !ok) {
+      return Forward(ok, fmt::format("assets[{}].name", seen.size()));
+    }
+    if (!seen.insert(spec.name()).second) {
+      return InvalidArgument("{}: is put twice in one publish", AssetLabel(spec.name()));
+    }
+  }
+  for (const std::string& name : publish.deletes()) {
+    if (!seen.insert(name).second) {
+      return InvalidArgument("{}: is deleted twice, or both put and deleted", AssetLabel(name));
+    }
+  }
+  if (publish.has_rollback() && !seen.empty()) {
+    return InvalidArgument("rollback: cannot go with puts or deletes");
+  }
+  return {};
+}
+
+Result<> CheckSize(const char* field, const std::string& text, size_t most) {
+  if (text.size() <= most) return {};
+  return InvalidArgument("{}: must be at most {} bytes, got {}", field, most, text.size());
+}
+
+}  // namespace
+
+Result<> CheckRequest(const v1::PublishRequest& publish) {
+  // Ignoring a newer client's condition or option would do something that it did not ask for.
+  if (const auto& unknown = v1::PublishRequest::GetReflection()->GetUnknownFields(publish);
+      !unknown.empty()) {
+    return InvalidArgument("#{}: unknown field, perhaps from a newer version",
+                           unknown.field(0).number());
+  }
+  if (auto ok = CheckLead(publish.lead_ms()); !ok) return Forward(ok, "lead_ms");
+  if (auto ok = CheckSize("author", publish.author(), kMaxNameBytes); !ok) return ok;
+  if (auto ok = CheckSize("note", publish.note(), kMaxNoteBytes); !ok) return ok;
+  if (auto ok = CheckSize("request_id", publish.request_id(), kMaxNameBytes); !ok) return ok;
+  return CheckNames(publish);
+}
+
+Result<> CheckExpectations(const Snapshot& base, const v1::PublishRequest& publish) {
+  for (const auto& [name, expected] : publish.expected_revisions()) {
+    const EntryPtr& entry = base.Find(name);
+    const uint64_t actual = entry ? entry->stored().revision() : 0;
+    if (actual == expected) continue;
+    return Fail(ErrorCode::kAborted, "{}: conflict: expected {}, but it {}", AssetLabel(name),
+                expected == 0 ? "it not to exist" : fmt::format("revision {}", expected),
+                entry ? fmt::format("was changed at revision {}", actual) : "does not exist");
+  }
+  return {};
+}
+
+Result<> CheckReferencesOf(const v1::Asset& spec, const Snapshot& snapshot) {
+  for (const Reference& reference : ReferencesOf(spec)) {
+    const EntryPtr& target = snapshot.Find(reference.target);
+    if (target && target->spec().kind_case() == reference.kind) continue;
+    return Fail(ErrorCode::kFailedPrecondition, "{}: {}: needs the {} {}, which {}",
+                AssetLabel(spec.name()), reference.field, KindName(reference.kind),
+                Quoted(reference.target),
+                target ? "would be a " + KindName(target->spec().kind_case()) : "would not exist");
+  }
+  return {};
+}
+
+Result<> CheckReferences(const Snapshot& before, const Snapshot& after) {
+  Result<> ok;
+  const auto check = [&](const EntryPtr& entry) {
+    ok = CheckReferencesOf(entry->spec(), after);
+    return ok.has_value();
+  };
+  for (const v1::Change& change : after.header().changes()) {
+    const EntryPtr& old = before.Find(change.name());
+    const EntryPtr& now = after.Find(change.name());
+    if (now && !check(now)) break;
+    const bool same_kind = old && now && old->spec().kind_case() == now->spec().kind_case();
+    if (!same_kind) after.ForEachReferrer(change.name(), check);
+    if (!ok) break;
+  }
+  return ok;
+}
+
+}  // namespace curvecast

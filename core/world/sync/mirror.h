@@ -1,0 +1,108 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "curvecast/core/world/sync/pieces.h"
+#include "curvecast/core/world/view.h"
+
+namespace curvecast {
+
+// What one revision did to a mirror.
+struct Update {
+  uint64_t revision = 0;
+  // The server time from which views show it, which is normally still to come.
+  double effect_ms = 0;
+  std::string author;
+  std::string note;
+  // Whether the mirror has started afresh, or for the first time, instead of moving on by one.
+  bool fresh = false;
+  // Whether it came after `effect_ms`, so that some ticks may have gone by without it.
+  bool late = false;
+  // In order of name.
+  std::vector<v1::Change> changes;
+  // The assets that this version cannot evaluate, and why. Queries about them fail.
+  std::vector<Error> problems;
+};
+
+struct MirrorOptions {
+  // How far before the newest settled instant a view may be, for lag compensation.
+  double history_ms = 2'000;
+  // Called on the feeding thread for each revision that changes what is mirrored, as soon as views
+  // can show it. It may take views, but must not feed the mirror or set its clocks.
+  std::function<void(const Update&)> on_update;
+  // Server time, if it is known. It only serves to tell which revisions come late.
+  std::function<std::optional<double>()> now_ms;
+};
+
+// A local copy of part of the catalog, kept up by the messages of a watch. It needs no gRPC and
+// starts no thread, so a game can relay those messages over its own reliable, ordered channel.
+//
+// Any thread may call it. Taking a view never waits for Feed's work.
+class Mirror {
+ public:
+  explicit Mirror(MirrorOptions options = {}) : options_(std::move(options)) {}
+
+  // Takes the next message, and compiles what it brings. Views change only by whole commits, and
+  // after a snapshot only once the stream has caught up. A commit that it has already is ignored.
+  // Fails with kDataLoss, and stays as it was, if messages are missing: feed it a snapshot.
+  [[nodiscard]] Result<> Feed(const v1::WatchResponse& message);
+
+  // Replaces everything with a pack. All of the pack's history stays, and every view is settled.
+  [[nodiscard]] Result<> Load(const v1::Pack& pack);
+
+  // Changes or makes a clock from `server_ms` on, in a mirror that was loaded from a pack. The
+  // pack's own later changes to that clock no longer apply.
+  [[nodiscard]] Result<> SetClock(const v1::ClockOperation& operation, double server_ms);
+
+  // The view for one tick. Fails with kUnavailable before the mirror has anything, and with
+  // kOutOfRange for a time before its history.
+  [[nodiscard]] Result<View> At(double server_ms) const;
+  // The same with another clock or pinned content. The moment must have a `server_ms`.
+  [[nodiscard]] Result<View> At(const v1::Moment& moment) const;
+
+  // Hands `sink` the messages that bring a new mirror to this one's state, for a relay's late
+  // joiner. What is fed to this one from before the call on can follow them.
+  [[nodiscard]] Result<> Replay(const WatchSink& sink) const;
+
+  // Where a watch should carry on. Nothing if it needs a snapshot.
+  [[nodiscard]] std::optional<v1::Cursor> cursor() const;
+
+  // The newest revision that views can show. Nothing before there is one.
+  [[nodiscard]] std::optional<uint64_t> revision() const;
+
+  // How many revisions that changed something here came after their time.
+  [[nodiscard]] uint64_t late_revisions() const;
+
+ private:
+  // What views are made from.
+  struct Shown {
+    std::shared_ptr<const Timeline> timeline;
+    double settled_ms = 0;
+    uint64_t late_revisions = 0;
+  };
+
+  [[nodiscard]] Shown Read() const;
+  void Show(Shown shown);
+  [[nodiscard]] Result<> Take(v1::WatchResponse whole);
+  [[nodiscard]] std::shared_ptr<const Timeline> Trimmed(Timeline timeline, double settled_ms) const;
+  void ShowFresh(Timeline timeline, double settled_ms);
+  void Advance(v1::Commit commit, double settled_ms);
+
+  MirrorOptions options_;
+
+  // Held by whoever changes the mirror.
+  std::mutex feeding_;
+  PieceJoiner joiner_;
+  // A snapshot and the commits after it, until the stream has caught up.
+  std::optional<Timeline> arriving_;
+
+  // Held only to copy or swap `shown_`.
+  mutable std::mutex showing_;
+  Shown shown_;
+};
+
+}  // namespace curvecast

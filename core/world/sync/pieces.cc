@@ -1,0 +1,113 @@
+#include "curvecast/core/world/sync/pieces.h"
+
+#include <google/protobuf/descriptor.h>
+
+#include <utility>
+
+namespace curvecast {
+namespace {
+
+using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
+
+// Every kind of asset that has a long list (points, keys, frames) gives it this field number.
+constexpr int kLongListField = 15;
+
+class Cutter {
+ public:
+  Cutter(const WatchSink& sink, size_t piece_bytes) : sink_(sink), piece_bytes_(piece_bytes) {}
+
+  Result<> Send(const Delivery& delivery, std::optional<double> settled_ms) {
+    piece_.set_snapshot(delivery.snapshot);
+    *piece_.mutable_commit() = delivery.header;
+    piece_.mutable_commit()->clear_deletes();
+    for (const std::string& name : delivery.header.deletes()) {
+      if (auto ok = MakeRoom(name.size()); !ok) return ok;
+      piece_.mutable_commit()->add_deletes(name);
+    }
+    for (const EntryPtr& entry : delivery.puts) {
+      if (auto ok = AddPut(entry->stored()); !ok) return ok;
+    }
+    if (settled_ms) piece_.set_settled_ms(*settled_ms);
+    return sink_(piece_);
+  }
+
+ private:
+  // Counts `bytes` into the current piece, after sending it and starting another if it is full.
+  Result<> MakeRoom(size_t bytes) {
+    constexpr size_t kFramingBytes = 6;
+    if (size_ >= piece_bytes_) {
+      piece_.set_more(true);
+      if (auto sent = sink_(piece_); !sent) return sent;
+      piece_.Clear();
+      piece_.set_continues(true);
+      size_ = 0;
+    }
+    size_ += bytes + kFramingBytes;
+    return {};
+  }
+
+  Result<> AddPut(const v1::StoredAsset& stored) {
+    const size_t bytes = stored.ByteSizeLong();
+    const FieldDescriptor* kind =
+        v1::Asset::descriptor()->FindFieldByNumber(stored.spec().kind_case());
+    const FieldDescriptor* list =
+        kind != nullptr ? kind->message_type()->FindFieldByNumber(kLongListField) : nullptr;
+    const bool split = bytes > piece_bytes_ && list != nullptr;
+    if (auto ok = MakeRoom(split ? 0 : bytes); !ok) return ok;
+    v1::StoredAsset& put = *piece_.mutable_commit()->add_puts() = stored;
+    if (!split) return {};
+
+    const auto body_of = [&](v1::StoredAsset& asset) {
+      return v1::Asset::GetReflection()->MutableMessage(asset.mutable_spec(), kind);
+    };
+    const Message& whole = v1::Asset::GetReflection()->GetMessage(stored.spec(), kind);
+    const auto* reflection = whole.GetReflection();
+    Message* body = body_of(put);
+    reflection->ClearField(body, list);
+    for (int i = 0; i < reflection->FieldSize(whole, list); ++i) {
+      const Message& item = reflection->GetRepeatedMessage(whole, list, i);
+      if (auto ok = MakeRoom(item.ByteSizeLong()); !ok) return ok;
+      if (!piece_.has_commit()) {
+        piece_.set_continues_asset(true);
+        body = body_of(*piece_.mutable_commit()->add_puts());
+      }
+      reflection->AddMessage(body, list)->CopyFrom(item);
+    }
+    return {};
+  }
+
+  const WatchSink& sink_;
+  size_t piece_bytes_;
+  v1::WatchResponse piece_;
+  size_t size_ = 0;
+};
+
+}  // namespace
+
+Result<> SendInPieces(const Delivery& delivery, std::optional<double> settled_ms,
+                      const WatchSink& sink, size_t piece_bytes) {
+  return Cutter(sink, piece_bytes).Send(delivery, settled_ms);
+}
+
+Result<std::optional<v1::WatchResponse>> PieceJoiner::Add(const v1::WatchResponse& piece) {
+  if (!piece.continues()) {
+    partial_ = piece;
+  } else {
+    const bool fits = partial_ && (!piece.continues_asset() || !partial_->commit().puts().empty());
+    if (!fits) return Fail(ErrorCode::kDataLoss, "a piece of a commit came without its start");
+    v1::Commit& commit = *partial_->mutable_commit();
+    commit.mutable_deletes()->MergeFrom(piece.commit().deletes());
+    for (int i = 0; i < piece.commit().puts_size(); ++i) {
+      const bool same_asset = i == 0 && piece.continues_asset();
+      (same_asset ? *commit.mutable_puts()->rbegin() : *commit.add_puts())
+          .MergeFrom(piece.commit().puts(i));
+    }
+    if (piece.has_settled_ms()) partial_->set_settled_ms(piece.settled_ms());
+  }
+  if (piece.more()) return std::nullopt;
+  partial_->clear_more();
+  return std::exchange(partial_, std::nullopt);
+}
+
+}  // namespace curvecast

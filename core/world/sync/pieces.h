@@ -1,0 +1,31 @@
+#pragma once
+
+// Cuts commits into the messages of a watch, and joins them again.
+
+#include <functional>
+#include <optional>
+
+#include "curvecast/core/world/sync/scope.h"
+#include "curvecast/v1/watch.pb.h"
+
+namespace curvecast {
+
+using WatchSink = std::function<Result<>(const v1::WatchResponse&)>;
+
+// Hands `delivery` to `sink` in pieces of at most about twice `piece_bytes`, and stops if that
+// fails. The last piece carries `settled_ms`.
+[[nodiscard]] Result<> SendInPieces(const Delivery& delivery, std::optional<double> settled_ms,
+                                    const WatchSink& sink, size_t piece_bytes = 1 << 20);
+
+// Joins the pieces of one stream. For one thread at a time.
+class PieceJoiner {
+ public:
+  // Returns the whole, as one message, once its last piece has come. A bookmark is whole. A first
+  // piece drops any unfinished commit, as after a reconnection; a later piece without one fails.
+  [[nodiscard]] Result<std::optional<v1::WatchResponse>> Add(const v1::WatchResponse& piece);
+
+ private:
+  std::optional<v1::WatchResponse> partial_;
+};
+
+}  // namespace curvecast

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "curvecast/core/world/snapshot.h"
+
+namespace curvecast {
+
+// A commit or a snapshot on its way to a watcher. The entries are shared with the catalog.
+struct Delivery {
+  bool snapshot = false;
+  // Has the deletes, but no puts or changes.
+  v1::Commit header;
+  std::vector<EntryPtr> puts;
+};
+
+// The part of the catalog that a watcher follows: the assets under its prefixes, all that those
+// refer to, and the clock "main".
+class Scope {
+ public:
+  // No prefix means everything.
+  explicit Scope(std::vector<std::string> prefixes);
+
+  // What is in scope at one revision.
+  [[nodiscard]] Delivery Everything(const Snapshot& snapshot) const;
+
+  // What turns that for `before` into that for the next revision, `after`. The cost follows the
+  // commit's size.
+  [[nodiscard]] Delivery Difference(const Snapshot& before, const Snapshot& after) const;
+
+ private:
+  [[nodiscard]] bool Reaches(const Snapshot& snapshot, const std::string& name) const;
+
+  std::vector<std::string> prefixes_;
+};
+
+}  // namespace curvecast

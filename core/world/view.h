@@ -1,0 +1,100 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "curvecast/core/curves/spline.h"
+#include "curvecast/core/tracks/frame_track.h"
+#include "curvecast/core/tracks/track.h"
+#include "curvecast/core/world/history.h"
+#include "curvecast/v1/bake.pb.h"
+#include "curvecast/v1/catalog.pb.h"
+#include "curvecast/v1/measure.pb.h"
+#include "curvecast/v1/sample.pb.h"
+
+namespace curvecast {
+
+// Game code's hold on an asset. It is a name, so it survives every reload, and may be made before
+// the asset exists. It remembers what a view last found for it, so that until the next revision a
+// look-up costs nothing. That makes it unsafe to use one handle from two threads at once: copy it.
+class Handle {
+ public:
+  explicit Handle(std::string name) : name_(std::move(name)) {}
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  friend class View;
+
+  std::string name_;
+  // What `entry_` and `clock_` were found in. They do not keep a revision's assets in memory.
+  std::weak_ptr<const Snapshot> content_;
+  std::weak_ptr<const Snapshot> clocks_;
+  std::string clock_name_;
+  const Entry* entry_ = nullptr;
+  const v1::ClockState* clock_ = nullptr;
+};
+
+// The frame that a frame track shows.
+struct FrameSample {
+  int index = 0;
+  bool done = false;
+};
+
+// The catalog at one instant of server time: take one for each tick. Later commits do not alter it,
+// nothing in it waits or takes a lock, and any number of threads may share it.
+//
+// Look-ups fail with kNotFound for a name that is not there, with kInvalidArgument for an asset of
+// another kind or with other dimensions, and with kFailedPrecondition for one that this version
+// cannot evaluate. Pointers stay good for as long as the view or a copy of it.
+class View {
+ public:
+  // The view at the moment's time, or else at the history's present.
+  [[nodiscard]] static Result<View> Create(History history, const v1::Moment& moment);
+
+  [[nodiscard]] uint64_t revision() const { return scene_.content->revision(); }
+  [[nodiscard]] double server_ms() const { return scene_.server_ms; }
+  // Whether it is certain that no revision still on its way takes effect by this instant.
+  [[nodiscard]] bool settled() const { return scene_.server_ms <= history_.settled_ms; }
+
+  // What a clock reads. With no name, it is the clock that the view was asked to play by, or
+  // "main".
+  [[nodiscard]] Result<double> TimeMs(std::string_view clock = {}) const;
+
+  // What a track or a frame track shows at this instant, by its clock.
+  template <BuiltInPoint T>
+  [[nodiscard]] Result<T> Value(Handle& track) const;
+  [[nodiscard]] Result<FrameSample> Frame(Handle& frame_track) const;
+
+  // The compiled asset, to sample as you please.
+  template <BuiltInPoint T>
+  [[nodiscard]] Result<const Spline<T>*> FindSpline(Handle& handle) const;
+  template <BuiltInPoint T>
+  [[nodiscard]] Result<const Track<T>*> FindTrack(Handle& handle) const;
+  [[nodiscard]] Result<const FrameTrack*> FindFrameTrack(Handle& handle) const;
+
+  // The server's calls, with the server's answers. A request's moment defaults to the view's.
+  [[nodiscard]] Result<v1::GetResponse> Get(const v1::GetRequest& request) const;
+  [[nodiscard]] Result<v1::ListResponse> List(const v1::ListRequest& request) const;
+  [[nodiscard]] Result<v1::SampleResponse> Sample(const v1::SampleRequest& request) const;
+  [[nodiscard]] Result<v1::MeasureResponse> Measure(const v1::MeasureRequest& request) const;
+  [[nodiscard]] Result<> Bake(
+      const v1::BakeRequest& request,
+      const std::function<Result<>(const v1::BakeResponse&)>& on_piece) const;
+
+ private:
+  View(History history, Scene scene) : history_(std::move(history)), scene_(std::move(scene)) {}
+
+  // Brings the handle up to date with this view.
+  [[nodiscard]] Result<> Bind(Handle& handle) const;
+  // Binds the handle, whose asset must be of the class Asset. `kind` and `dimensions` describe
+  // that.
+  template <typename Asset>
+  [[nodiscard]] Result<const Asset*> Find(Handle& handle, const char* kind, int dimensions) const;
+
+  History history_;
+  Scene scene_;
+};
+
+}  // namespace curvecast

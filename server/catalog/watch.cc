@@ -1,0 +1,117 @@
+#include "curvecast/server/catalog/watch.h"
+
+#include <cmath>
+
+#include "curvecast/core/world/name.h"
+
+namespace curvecast {
+namespace {
+
+constexpr double kDefaultBookmarkMs = 250;
+constexpr int kMaxPrefixes = 1'000;
+
+Result<> Check(const v1::WatchRequest& request) {
+  if (!(std::isfinite(request.history_ms()) && request.history_ms() >= 0)) {
+    return InvalidArgument("history_ms: must be finite and 0 or more, got {}",
+                           request.history_ms());
+  }
+  if (request.has_bookmark_ms() &&
+      !(request.bookmark_ms() >= 10 && request.bookmark_ms() <= 60'000)) {
+    return InvalidArgument("bookmark_ms: must be from 10 to 60000, got {}", request.bookmark_ms());
+  }
+  if (request.name().size() > kMaxNameBytes) {
+    return InvalidArgument("name: must be at most {} bytes, got {}", kMaxNameBytes,
+                           request.name().size());
+  }
+  if (request.prefixes_size() > kMaxPrefixes) {
+    return InvalidArgument("prefixes: at most {}, got {}", kMaxPrefixes, request.prefixes_size());
+  }
+  for (int i = 0; i < request.prefixes_size(); ++i) {
+    const std::string_view folder = FolderOf(request.prefixes(i));
+    if (folder.empty()) continue;
+    if (auto ok = CheckName(folder); !ok) return Forward(ok, fmt::format("prefixes[{}]", i));
+  }
+  return {};
+}
+
+Result<SnapshotPtr> AtCursor(const History& history, const v1::Cursor& cursor) {
+  if (cursor.revision() <= history.revision()) {
+    auto snapshot = history.AtRevision(cursor.revision());
+    if (!snapshot) return Forward(snapshot, "cursor");
+    if ((*snapshot)->header().commit_id() == cursor.commit_id()) return snapshot;
+  }
+  return Fail(ErrorCode::kFailedPrecondition,
+              "cursor: this store has no such commit at revision {}; watch without a cursor",
+              cursor.revision());
+}
+
+Result<SnapshotPtr> Start(const Catalog& catalog, const History& history,
+                          const v1::WatchRequest& request) {
+  if (request.has_cursor()) return AtCursor(history, request.cursor());
+  if (request.has_moment()) return history.Choose(request.moment());
+  auto snapshot = history.InEffectAt(history.now_ms - request.history_ms());
+  if (snapshot || snapshot.error().code != ErrorCode::kOutOfRange) return snapshot;
+  return catalog.OldestRevision().and_then(
+      [&](uint64_t oldest) { return history.AtRevision(oldest); });
+}
+
+Result<SnapshotPtr> Next(const Catalog& catalog, const History& history, const Snapshot& last) {
+  if (SnapshotPtr next = history.timeline->AtRevision(last.revision() + 1)) return next;
+  auto commit = catalog.store().ReadCommit(last.revision() + 1);
+  if (!commit) return Forward(commit);
+  return last.After(std::move(*commit));
+}
+
+v1::Watcher Describe(const v1::WatchRequest& request, const std::string& peer, double now_ms) {
+  v1::Watcher watcher;
+  watcher.set_name(request.name());
+  *watcher.mutable_prefixes() = request.prefixes();
+  watcher.set_peer(peer);
+  watcher.set_since_ms(now_ms);
+  return watcher;
+}
+
+Result<> SendBookmark(const History& history, const WatchSink& sink) {
+  v1::WatchResponse bookmark;
+  bookmark.set_revision(history.revision());
+  bookmark.set_settled_ms(history.settled_ms);
+  return sink(bookmark);
+}
+
+}  // namespace
+
+Result<> Watch(const Catalog& catalog, Watchers& watchers, const v1::WatchRequest& request,
+               const std::string& peer, const WatchSink& sink) {
+  if (auto ok = Check(request); !ok) return ok;
+  const Scope scope({request.prefixes().begin(), request.prefixes().end()});
+  const double bookmark_ms = request.has_bookmark_ms() ? request.bookmark_ms() : kDefaultBookmarkMs;
+  History history = catalog.Read();
+  auto sent = Start(catalog, history, request);
+  if (!sent) return Forward(sent);
+
+  Watchers::Listing listing(watchers, request.watcher_id(),
+                            Describe(request, peer, history.now_ms));
+  if (!request.has_cursor()) {
+    if (auto ok = SendInPieces(scope.Everything(**sent), std::nullopt, sink); !ok) return ok;
+  }
+  while (true) {
+    if ((*sent)->revision() == history.revision()) {
+      if (auto ok = SendBookmark(history, sink); !ok) return ok;
+    }
+    while ((*sent)->revision() < history.revision()) {
+      auto next = Next(catalog, history, **sent);
+      if (!next) return Forward(next);
+      // `settled_ms` holds only for one who has every revision that was known with it.
+      const bool last = (*next)->revision() == history.revision();
+      auto ok = SendInPieces(scope.Difference(**sent, **next),
+                             last ? std::optional(history.settled_ms) : std::nullopt, sink);
+      if (!ok) return ok;
+      sent = std::move(next);
+    }
+    listing.SetSent(history.revision());
+    if (auto ok = catalog.AwaitRevisionAfter(history.revision(), bookmark_ms); !ok) return ok;
+    history = catalog.Read();
+  }
+}
+
+}  // namespace curvecast

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "curvecast/core/world/sync/pieces.h"
+#include "curvecast/server/catalog/watchers.h"
+
+namespace curvecast {
+
+// The call of the same name in service.proto. It runs until `sink` or something else fails.
+//
+// Nothing is queued for a watcher. It has a place in the log, and reads on from there at its own
+// pace: from memory while it keeps up, and otherwise from the store.
+[[nodiscard]] Result<> Watch(const Catalog& catalog, Watchers& watchers,
+                             const v1::WatchRequest& request, const std::string& peer,
+                             const WatchSink& sink);
+
+}  // namespace curvecast
