@@ -1,0 +1,116 @@
+#include "curvecast/client/synced_clock.h"
+
+#include <algorithm>
+#include <chrono>
+#include <condition_variable>
+#include <ctime>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "curvecast/client/connection.h"
+
+namespace curvecast {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr milliseconds kProbeEvery(250);
+// Probes sent back to back at the start, and whenever the server is back.
+constexpr int kBurstProbes = 16;
+constexpr std::chrono::seconds kProbeTimeout(5);
+
+// Unlike std::chrono::steady_clock, this counts the time that the machine spends asleep.
+double LocalMs() {
+  timespec time{};
+  clock_gettime(CLOCK_BOOTTIME, &time);
+  return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
+}
+
+}  // namespace
+
+class SyncedClock::Prober {
+ public:
+  Prober(ClientOptions options, std::function<void(v1::ProbeRequest&)> fill_report)
+      : connection_(std::move(options)), fill_report_(std::move(fill_report)) {}
+
+  void Start() { thread_ = std::jthread(std::bind_front(&Prober::Run, this)); }
+  void Stop() { thread_ = {}; }
+
+  std::optional<ClockReading> Read() {
+    // Local time is read under the lock, so that the estimator sees it in order.
+    const std::lock_guard lock(mutex_);
+    return estimator_.Read(LocalMs());
+  }
+
+  bool WaitUntilSynced(double timeout_ms) {
+    constexpr double kYearMs = 365 * 86'400'000.0;  // Keeps an infinite wait from overflowing.
+    const std::chrono::duration<double, std::milli> wait(
+        timeout_ms > 0 ? std::min(timeout_ms, kYearMs) : 0);
+    std::unique_lock lock(mutex_);
+    return probed_.wait_for(lock, wait, [&] { return estimator_.Read(LocalMs()).has_value(); });
+  }
+
+ private:
+  void Run(const std::stop_token& stop) {
+    std::mutex sleep_mutex;
+    std::unique_lock sleep_lock(sleep_mutex);
+    std::condition_variable_any sleeper;
+    int burst_left = kBurstProbes;
+    while (!stop.stop_requested()) {
+      const auto next = std::chrono::steady_clock::now() + kProbeEvery;
+      if (!Probe(stop)) {
+        burst_left = kBurstProbes;
+      } else if (burst_left > 1) {
+        --burst_left;
+        continue;
+      }
+      sleeper.wait_until(sleep_lock, stop, next, [] { return false; });
+    }
+  }
+
+  // Calls the stub itself, since a Client's calls cannot be cancelled.
+  bool Probe(const std::stop_token& stop) {
+    v1::ProbeRequest request;
+    if (fill_report_) fill_report_(request);
+    grpc::ClientContext context;
+    context.set_deadline(std::chrono::system_clock::now() + kProbeTimeout);
+    // A waiting call keeps the channel reconnecting. It then counts as one slow probe.
+    context.set_wait_for_ready(true);
+    const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
+
+    v1::ProbeResponse response;
+    const double send_ms = LocalMs();
+    const grpc::Status status = connection_.sync().Probe(&context, request, &response);
+    const double receive_ms = LocalMs();
+    if (!status.ok()) return false;
+
+    const std::lock_guard lock(mutex_);
+    probed_.notify_all();
+    return estimator_.Add({send_ms, response.receive_ms(), response.send_ms(), receive_ms},
+                          LocalMs());
+  }
+
+  Connection connection_;
+  std::function<void(v1::ProbeRequest&)> fill_report_;
+  std::mutex mutex_;
+  std::condition_variable probed_;
+  ClockEstimator estimator_;
+  std::jthread thread_;
+};
+
+// The thread runs only while `prober_` is set, since `fill_report` may call Read.
+SyncedClock::SyncedClock(ClientOptions options, std::function<void(v1::ProbeRequest&)> fill_report)
+    : prober_(std::make_unique<Prober>(std::move(options), std::move(fill_report))) {
+  prober_->Start();
+}
+
+SyncedClock::~SyncedClock() { prober_->Stop(); }
+
+std::optional<ClockReading> SyncedClock::Read() const { return prober_->Read(); }
+
+bool SyncedClock::WaitUntilSynced(double timeout_ms) const {
+  return prober_->WaitUntilSynced(timeout_ms);
+}
+
+}  // namespace curvecast
