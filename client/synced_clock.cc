@@ -16,7 +16,7 @@ namespace {
 using std::chrono::milliseconds;
 
 constexpr milliseconds kProbeEvery(250);
-// Probes sent back to back at the start, and whenever the server is back.
+// Probes sent back to back at the start, and after one has failed.
 constexpr int kBurstProbes = 16;
 constexpr std::chrono::seconds kProbeTimeout(5);
 
