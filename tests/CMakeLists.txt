@@ -35,5 +35,5 @@ if(CURVECAST_SERVICE)
   curvecast_test(e2e_test
     FOLDERS e2e
     LIBRARIES curvecast::client curvecast_stubs curvecast_test_support)
-  add_dependencies(e2e_test curvecast curvecast-server)
+  add_dependencies(e2e_test curvecast-example-game curvecast curvecast-server)
 endif()

@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "curvecast/core/result.h"
 
@@ -39,6 +40,22 @@ inline std::string Line(const std::string& name, double length) {
       "{{name: '{}' spline {{kind: LINEAR points {{position: [0, 0]}} points {{position: [{}, "
       "0]}}}}}}",
       name, length);
+}
+
+// The text form of an asset: a track that gains `slope` per millisecond for its first 1,024.
+inline std::string Ramp(const std::string& name, double slope) {
+  return fmt::format("{{name: '{}' track {{keys {{value: 0}} keys {{time_ms: 1024 value: {}}}}}}}",
+                     name, slope * 1024);
+}
+
+// A message's `changes`, each as in "ADDED name".
+template <typename Message>
+std::vector<std::string> Changes(const Message& message) {
+  std::vector<std::string> changes;
+  for (const auto& change : message.changes()) {
+    changes.push_back(change.Kind_Name(change.kind()) + " " + change.name());
+  }
+  return changes;
 }
 
 }  // namespace curvecast

@@ -110,11 +110,7 @@ TEST(Draft, ReportsOnlyWhatChanges) {
   const auto request = Parse<v1::PublishRequest>("deletes: 'd' puts " + Line("c", 2) + " puts " +
                                                  Line("b", 1) + " puts " + Line("a", 1));
   const Draft draft = Must(Draft::Create(world.timeline.newest(), request));
-  std::vector<std::string> changes;
-  for (const auto& change : draft.changes()) {
-    changes.push_back(v1::Change::Kind_Name(change.kind()) + " " + change.name());
-  }
-  EXPECT_THAT(changes, ElementsAre("ADDED a", "CHANGED c", "DELETED d"));
+  EXPECT_THAT(Changes(draft), ElementsAre("ADDED a", "CHANGED c", "DELETED d"));
 
   const SnapshotPtr after = draft.Apply(7, 10, 20).snapshot;
   EXPECT_EQ(after->Find("b"), world.timeline.newest()->Find("b")) << "unchanged assets are shared";

@@ -58,6 +58,28 @@ TEST_F(StoreTest, KeepsEveryRevisionAcrossAReopening) {
   EXPECT_EQ(ErrorOf(store_->ReadSnapshot(4)).code, ErrorCode::kOutOfRange);
 }
 
+TEST_F(StoreTest, GivesBackCommitsAndHeaders) {
+  EXPECT_EQ(Must(store_->ReadCommit(1)).puts_size(), 2);
+  EXPECT_THAT(Must(store_->ReadCommit(3)).deletes(), UnorderedElementsAre("b"));
+  EXPECT_EQ(Must(store_->FindRequest("two")).value().revision(), 2);
+  EXPECT_FALSE(Must(store_->FindRequest("")));
+  std::vector<uint64_t> seen;
+  Must(store_->ReadHeaders(3, [&](const v1::Commit& header) {
+    seen.push_back(header.revision());
+    return seen.size() < 2;
+  }));
+  EXPECT_THAT(seen, testing::ElementsAre(2, 1));
+}
+
+TEST_F(StoreTest, CompactionKeepsWhatLaterRevisionsNeed) {
+  Must(store_->Compact(2));
+  EXPECT_EQ(Must(store_->Range()).value().oldest, 2);
+  EXPECT_THAT(Contents(2), UnorderedElementsAre("a2", "b1"));
+  EXPECT_TRUE(store_->ReadCommit(3));
+  EXPECT_EQ(ErrorOf(store_->ReadCommit(2)).code, ErrorCode::kOutOfRange);
+  EXPECT_EQ(ErrorOf(store_->ReadSnapshot(1)).code, ErrorCode::kOutOfRange);
+}
+
 TEST_F(StoreTest, FindsTheRevisionInEffect) {
   EXPECT_EQ(Must(store_->RevisionAt(19.9)), 0);
   EXPECT_EQ(Must(store_->RevisionAt(20)), 2);

@@ -1,0 +1,149 @@
+#include "curvecast/client/replica.h"
+
+#include <chrono>
+#include <cmath>
+#include <condition_variable>
+#include <mutex>
+#include <random>
+#include <thread>
+
+#include "curvecast/client/synced_clock.h"
+
+namespace curvecast {
+namespace {
+
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+uint64_t RandomId() {
+  std::random_device device;
+  return std::uniform_int_distribution<uint64_t>(1)(device);
+}
+
+// Whether a watch that ended so cannot carry on from its cursor.
+bool NeedsSnapshot(const Error& error) {
+  return error.code == ErrorCode::kOutOfRange || error.code == ErrorCode::kFailedPrecondition ||
+         error.code == ErrorCode::kDataLoss;
+}
+
+class LiveReplica final : public Replica {
+ public:
+  explicit LiveReplica(ReplicaOptions options)
+      : Replica({options.history_ms, options.on_update, [this] { return ReadClock(); }}),
+        options_(std::move(options)),
+        client_(options_.server),
+        clock_(options_.server, [this](v1::ProbeRequest& probe) { FillReport(probe); }),
+        follower_(std::bind_front(&LiveReplica::Follow, this)) {}
+
+  Result<> WaitUntilReady(double timeout_ms) const override {
+    const auto start = std::chrono::steady_clock::now();
+    constexpr double kYearMs = 365 * 86'400'000.0;  // Keeps an infinite wait from overflowing.
+    timeout_ms = std::min(timeout_ms, kYearMs);
+    {
+      std::unique_lock lock(mutex_);
+      const auto hopeless = [&] {
+        return !link_ && link_.error().code == ErrorCode::kInvalidArgument;
+      };
+      changed_.wait_for(lock, Milliseconds(timeout_ms), [&] { return revision() || hopeless(); });
+      if (!revision()) return link_;
+    }
+    const Milliseconds spent = std::chrono::steady_clock::now() - start;
+    if (clock_.WaitUntilSynced(std::max(0.0, timeout_ms - spent.count()))) return {};
+    return Forward(NowMs());
+  }
+
+  Result<double> NowMs() const override {
+    if (const auto now_ms = ReadClock()) return *now_ms;
+    return Fail(ErrorCode::kUnavailable, "the replica has not heard the time from {} yet",
+                options_.server.address);
+  }
+
+  double ClockErrorMs() const override {
+    const auto reading = clock_.Read();
+    return reading ? reading->error_ms : HUGE_VAL;
+  }
+
+  bool connected() const override {
+    const std::lock_guard lock(mutex_);
+    return link_.has_value();
+  }
+
+ private:
+  std::optional<double> ReadClock() const {
+    const auto reading = clock_.Read();
+    return reading ? std::optional(reading->server_ms) : std::nullopt;
+  }
+
+  void FillReport(v1::ProbeRequest& probe) const {
+    probe.set_watcher_id(id_);
+    probe.mutable_report()->set_revision(revision().value_or(0));
+    probe.mutable_report()->set_late_revisions(late_revisions());
+    if (const auto reading = clock_.Read())
+      probe.mutable_report()->set_clock_error_ms(reading->error_ms);
+  }
+
+  void Follow(const std::stop_token& stop) {
+    v1::WatchRequest request;
+    request.mutable_prefixes()->Assign(options_.prefixes.begin(), options_.prefixes.end());
+    request.set_name(options_.name);
+    request.set_watcher_id(id_);
+    bool needs_snapshot = true;
+    const auto take = [&](const v1::WatchResponse& message) -> Result<> {
+      if (auto fed = Feed(message); !fed) return fed;
+      if (options_.on_message) options_.on_message(message);
+      if (message.has_settled_ms()) {
+        needs_snapshot = false;
+        SetLink({});
+      }
+      return {};
+    };
+
+    while (true) {
+      if (needs_snapshot) {
+        request.set_history_ms(options_.history_ms);
+      } else {
+        *request.mutable_cursor() = cursor().value_or(v1::Cursor());
+      }
+      Result<> ended = client_.Watch(request, take, stop);
+      if (stop.stop_requested()) return;
+      if (ended) ended = Fail(ErrorCode::kUnavailable, "the server ended the watch");
+      needs_snapshot = needs_snapshot || NeedsSnapshot(ended.error());
+      SetLink(ended);
+
+      constexpr Milliseconds kRetryPause(50);
+      std::unique_lock lock(mutex_);
+      changed_.wait_for(lock, stop, kRetryPause, [] { return false; });
+    }
+  }
+
+  // Reports a change between being in touch and not, and the first failure.
+  void SetLink(const Result<>& link) {
+    std::unique_lock lock(mutex_);
+    const bool news = !link_reported_ || link.has_value() != link_.has_value();
+    link_ = link;
+    link_reported_ = true;
+    lock.unlock();
+    changed_.notify_all();
+    if (news && options_.on_connection) options_.on_connection(link);
+  }
+
+  const ReplicaOptions options_;
+  const uint64_t id_ = RandomId();
+  const Client client_;
+
+  mutable std::mutex mutex_;
+  mutable std::condition_variable_any changed_;
+  Result<> link_ = Fail(ErrorCode::kUnavailable, "no answer yet from {}", options_.server.address);
+  bool link_reported_ = false;
+
+  // Their threads use all of the above.
+  SyncedClock clock_;
+  std::jthread follower_;
+};
+
+}  // namespace
+
+std::unique_ptr<Replica> Replica::Connect(ReplicaOptions options) {
+  return std::make_unique<LiveReplica>(std::move(options));
+}
+
+}  // namespace curvecast

@@ -1,0 +1,3 @@
+add_executable(curvecast-example-game)
+curvecast_sources(curvecast-example-game .)
+target_link_libraries(curvecast-example-game PRIVATE curvecast::client)
