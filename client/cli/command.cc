@@ -10,11 +10,20 @@ Command RmCommand();
 Command MeasureCommand();
 Command SampleCommand();
 Command BakeCommand();
+Command ClockCommand();
+Command HistoryCommand();
+Command DiffCommand();
+Command RollbackCommand();
+Command CompactCommand();
+Command StatusCommand();
+Command WatchCommand();
+Command ExportCommand();
 
 const std::vector<Command>& Commands() {
   static const std::vector<Command> commands = {
-      PutCommand(),     GetCommand(),    ListCommand(), RmCommand(),
-      MeasureCommand(), SampleCommand(), BakeCommand(),
+      PutCommand(),      GetCommand(),     ListCommand(),   RmCommand(),      MeasureCommand(),
+      SampleCommand(),   BakeCommand(),    ClockCommand(),  HistoryCommand(), DiffCommand(),
+      RollbackCommand(), CompactCommand(), StatusCommand(), WatchCommand(),   ExportCommand(),
   };
   return commands;
 }

@@ -83,6 +83,9 @@ Result<> Parse(const Tokens& tokens, const std::vector<Flag>& flags, Arguments& 
 
 Result<> CheckWords(const Command::Words& wanted, const Tokens& words) {
   if (words.size() < wanted.least) return InvalidArgument("missing {}", wanted.usage);
+  if (wanted.most == 0 && !words.empty()) {
+    return InvalidArgument("takes only flags, but got {}", Quoted(words[0]));
+  }
   if (words.size() > wanted.most) {
     return InvalidArgument("takes only {}, but got {} too", wanted.usage,
                            Quoted(words[wanted.most]));

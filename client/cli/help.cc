@@ -54,9 +54,9 @@ std::string ProgramHelp() {
 
 std::string CommandHelp(const Command& command) {
   std::string text =
-      fmt::format("{}\n\nUsage: curvecast {} {} [FLAG...]\n\n{}\nFlags:\n{}{}", command.summary,
-                  command.name, command.words.usage, Wrapped("", command.details),
-                  FlagLines(command.flags), FlagLines(kCommonFlags));
+      fmt::format("{}\n\nUsage: curvecast {} {}{}[FLAG...]\n\n{}\nFlags:\n{}{}", command.summary,
+                  command.name, command.words.usage, command.words.usage.empty() ? "" : " ",
+                  Wrapped("", command.details), FlagLines(command.flags), FlagLines(kCommonFlags));
   text += "\nExamples:\n";
   for (const std::string_view example : command.examples) {
     text += fmt::format("  curvecast {}\n", example);

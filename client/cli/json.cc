@@ -70,19 +70,6 @@ std::string JsonNumber(double number) {
   return json;
 }
 
-std::string JsonString(std::string_view utf8) {
-  std::string json = "\"";
-  for (const char byte : utf8) {
-    if (static_cast<unsigned char>(byte) < 0x20) {
-      json += fmt::format("\\u{:04x}", static_cast<int>(byte));
-      continue;
-    }
-    if (byte == '"' || byte == '\\') json += '\\';
-    json += byte;
-  }
-  return json + '"';
-}
-
 std::string JsonArray(const std::vector<std::string>& items) {
   return "[" + Join(items, ", ") + "]";
 }

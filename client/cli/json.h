@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "curvecast/client/formats/text.h"
 #include "curvecast/core/result.h"
 
 namespace google::protobuf {
@@ -22,7 +23,6 @@ using JsonMembers = std::vector<std::pair<std::string, std::string>>;
 void AppendJsonNumber(double number, std::string& json);
 
 [[nodiscard]] std::string JsonNumber(double number);
-[[nodiscard]] std::string JsonString(std::string_view utf8);
 [[nodiscard]] std::string JsonArray(const std::vector<std::string>& items);
 [[nodiscard]] std::string JsonObject(const JsonMembers& members);
 

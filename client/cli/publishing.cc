@@ -3,6 +3,7 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include <charconv>
 #include <cstdlib>
 
 #include "curvecast/client/cli/command.h"
@@ -18,8 +19,6 @@ namespace {
 constexpr Flag kLead{"lead", Flag::kNumber, "MS",
                      "Take effect this long from now, 0 to 2000. Default: the server's, normally "
                      "250."};
-constexpr Flag kDryRun{"dry-run", Flag::kSwitch, "",
-                       "Check everything and say what would change, but change nothing."};
 constexpr Flag kNote{"note", Flag::kText, "TEXT", "Why, for the history."};
 constexpr Flag kAuthor{"author", Flag::kText, "NAME",
                        "Who, for the history. Default: your login name."};
@@ -41,33 +40,67 @@ std::string Describe(const v1::PublishResponse& published, bool dry_run) {
   }
   std::vector<Row> rows;
   for (const v1::Change& change : published.changes()) {
-    rows.push_back({Lower(v1::Change::Kind_Name(change.kind())), change.name()});
+    rows.push_back({Verb(change), change.name()});
   }
   return Table(rows) + (dry_run
                             ? fmt::format("Dry run: the catalog stays at revision {}.\n", revision)
                             : fmt::format("Revision {} is in effect.\n", revision));
 }
 
+Result<> SetExpectations(const Arguments& arguments, v1::PublishRequest& request) {
+  for (const std::string& text : arguments.Texts(kExpect)) {
+    const size_t equals = text.rfind('=');
+    const bool named = equals != std::string::npos;
+    const std::string_view digits = std::string_view(text).substr(named ? equals + 1 : 0);
+    uint64_t revision = 0;
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), revision);
+    if (error != std::errc() || end != digits.end()) {
+      return InvalidArgument("--expect: must be a revision or NAME=REVISION, got {}", Quoted(text));
+    }
+    if (!named && request.puts_size() + request.deletes_size() != 1) {
+      return InvalidArgument("--expect: say which asset, as in --expect NAME={}", revision);
+    }
+    const std::string name = named                    ? text.substr(0, equals)
+                             : request.puts().empty() ? request.deletes(0)
+                                                      : request.puts(0).name();
+    (*request.mutable_expected_revisions())[name] = revision;
+  }
+  return {};
+}
+
 }  // namespace
+
+std::string Verb(const v1::Change& change) {
+  // Only a clock has a state that changes by itself.
+  return change.kind() == v1::Change::STATE ? "set" : Lower(v1::Change::Kind_Name(change.kind()));
+}
 
 std::vector<Flag> WithPublishFlags(std::vector<Flag> flags) {
   flags.insert(flags.end(), {kLead, kDryRun, kNote, kAuthor});
   return flags;
 }
 
-Result<> Publish(const Arguments& arguments, const Client& client, v1::PublishRequest request) {
+Result<v1::PublishResponse> PublishAndWait(const Arguments& arguments, const Client& client,
+                                           v1::PublishRequest request) {
   if (const auto lead_ms = arguments.Number(kLead)) request.set_lead_ms(*lead_ms);
   request.set_dry_run(arguments.Has(kDryRun));
-  request.set_note(arguments.Text(kNote));
+  if (arguments.Has(kNote)) request.set_note(arguments.Text(kNote));
   request.set_author(arguments.Has(kAuthor) ? arguments.Text(kAuthor) : LoginName());
+  if (arguments.Has(kRequestId)) request.set_request_id(arguments.Text(kRequestId));
+  if (auto set = SetExpectations(arguments, request); !set) return Forward(set);
 
-  const auto published = client.Publish(request);
+  auto published = client.Publish(request);
+  if (published && !request.dry_run()) WaitUntilInEffect(*published);
+  return published;
+}
+
+Result<> Publish(const Arguments& arguments, const Client& client, v1::PublishRequest request) {
+  const auto published = PublishAndWait(arguments, client, std::move(request));
   if (!published) return Forward(published);
-  if (!request.dry_run()) WaitUntilInEffect(*published);
-
-  if (!arguments.Has(kJson)) return Print(Describe(*published, request.dry_run()));
+  const bool dry_run = arguments.Has(kDryRun);
+  if (!arguments.Has(kJson)) return Print(Describe(*published, dry_run));
   JsonMembers members = MembersOf(*published);
-  members.emplace_back("dry_run", request.dry_run() ? "true" : "false");
+  members.emplace_back("dry_run", dry_run ? "true" : "false");
   return PrintJson(members);
 }
 

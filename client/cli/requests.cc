@@ -6,6 +6,7 @@
 #include <set>
 
 #include "curvecast/client/cli/command.h"
+#include "curvecast/client/cli/instants.h"
 #include "curvecast/core/world/name.h"
 
 namespace curvecast::cli {
@@ -43,7 +44,9 @@ Result<Targets> TargetsInFile(const Arguments& arguments) {
 
 }  // namespace
 
-Client ClientOf(const Arguments& arguments) {
+Client ClientOf(const Arguments& arguments) { return Client(ClientOptionsOf(arguments)); }
+
+ClientOptions ClientOptionsOf(const Arguments& arguments) {
   ClientOptions options;
   const char* const from_environment = std::getenv("CURVECAST_SERVER");
   if (!arguments.Text(kServer).empty()) {
@@ -51,11 +54,14 @@ Client ClientOf(const Arguments& arguments) {
   } else if (from_environment != nullptr && *from_environment != '\0') {
     options.address = from_environment;
   }
-  return Client(options);
+  return options;
 }
 
-v1::Moment MomentOf(const Arguments& arguments) {
+Result<v1::Moment> MomentOf(const Arguments& arguments, const Client& client) {
+  const auto server_ms = InstantOf(arguments, kAt, client);
+  if (!server_ms) return Forward(server_ms);
   v1::Moment moment;
+  if (*server_ms) moment.set_server_ms(**server_ms);
   if (const auto revision = arguments.Count(kRevision)) moment.set_revision(*revision);
   return moment;
 }
@@ -116,7 +122,7 @@ Result<Targets> TargetsOf(const Arguments& arguments) {
 }
 
 std::vector<Flag> WithTargetFlags(std::vector<Flag> flags) {
-  flags.insert(flags.end(), {kRevision, kFile, kClosed, kFileColumns});
+  flags.insert(flags.end(), {kRevision, kAt, kFile, kClosed, kFileColumns});
   return flags;
 }
 

@@ -12,6 +12,9 @@ namespace curvecast::cli {
 
 inline constexpr Flag kRevision{"revision", Flag::kCount, "R",
                                 "Ask about this revision. Default: the newest."};
+inline constexpr Flag kAt{"at", Flag::kText, "TIME",
+                          "Ask about this server time, and the revision in effect then: -5m, "
+                          "14:30, 2026-12-25T14:30:05Z or milliseconds since 1970."};
 inline constexpr Flag kRecursive{"recursive", Flag::kSwitch, "",
                                  "Each NAME is a folder: take everything under it.", 'r'};
 inline constexpr Flag kFile{"file", Flag::kPath, "FILE",
@@ -28,9 +31,10 @@ inline constexpr Flag kTo{"to", Flag::kNumber, "B", "Where to end. Default: the 
 
 // A client of the server that --server or the environment names.
 [[nodiscard]] Client ClientOf(const Arguments& arguments);
+[[nodiscard]] ClientOptions ClientOptionsOf(const Arguments& arguments);
 
-// From --revision.
-[[nodiscard]] v1::Moment MomentOf(const Arguments& arguments);
+// From --revision and --at.
+[[nodiscard]] Result<v1::Moment> MomentOf(const Arguments& arguments, const Client& client);
 
 // From --by.
 [[nodiscard]] Result<v1::Axis::Kind> AxisOf(const Arguments& arguments);

@@ -132,6 +132,7 @@ void SamplesPrinter::BeginJson(uint64_t revision, size_t asset) {
     text_ += "\n]}, {";
   } else {
     text_ += fmt::format("{{\"revision\": {}, ", revision);
+    if (options_.server_ms) text_ += "\"server_ms\": " + JsonNumber(*options_.server_ms) + ", ";
     if (options_.names.size() > 1) text_ += "\"assets\": [{";
   }
   text_ += fmt::format(R"("name": {}, "samples": [)", JsonString(options_.names.at(asset)));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,8 @@ class SamplesPrinter {
     bool json = false;
     // The assets, in the order in which their samples will come.
     std::vector<std::string> names;
+    // The instant of the samples, if they were taken by a clock.
+    std::optional<double> server_ms;
     // The columns to print first. Any others that are filled follow.
     std::vector<v1::Samples::Column> order;
   };

@@ -7,6 +7,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "curvecast/client/formats/text.h"
+
 namespace curvecast::cli {
 namespace {
 
@@ -57,9 +59,15 @@ std::string Readable(double number) {
   return text;
 }
 
-std::string Table(const std::vector<Row>& rows) {
+std::string Counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string Table(std::vector<Row> rows) {
   std::vector<size_t> widths;
-  for (const Row& row : rows) {
+  for (Row& row : rows) {
+    while (!row.empty() && row.back().empty()) row.pop_back();
+    for (std::string& cell : row) cell = Printable(cell);
     widths.resize(std::max(widths.size(), row.size()));
     for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], Width(row[i]));
   }

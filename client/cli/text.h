@@ -17,8 +17,11 @@ void AppendReadable(double number, std::string& text);
 // The same, but a number that would lose most of its digits is written with an exponent.
 [[nodiscard]] std::string Readable(double number);
 
-// One line for each row, with the cells left-aligned in columns.
+// As in "1 asset" and "2 assets".
+[[nodiscard]] std::string Counted(size_t count, std::string_view noun);
+
+// One line for each row, with the cells left-aligned in columns. Control characters are escaped.
 using Row = std::vector<std::string>;
-[[nodiscard]] std::string Table(const std::vector<Row>& rows);
+[[nodiscard]] std::string Table(std::vector<Row> rows);
 
 }  // namespace curvecast::cli

@@ -7,9 +7,11 @@
 
 #include "curvecast/client/formats/asset_json.h"
 #include "curvecast/client/formats/json_scanner.h"
+#include "curvecast/client/formats/pack_assets.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/client/formats/waypoints.h"
 #include "curvecast/core/world/name.h"
+#include "curvecast/core/world/sync/pack.h"
 
 namespace curvecast {
 namespace {
@@ -78,6 +80,18 @@ Result<> NameAssets(Imported& imported, const Path& path, const ImportOptions& o
   return {};
 }
 
+Result<Imported> ImportText(std::string_view bytes, const Path& path,
+                            const ImportOptions& options) {
+  std::vector<std::string> decoding_notes;
+  const Result<std::string> text = DecodeText(bytes, decoding_notes);
+  if (!text) return Forward(text);
+  Result<Imported> imported = ReadText(*text, path, options);
+  if (!imported) return imported;
+  if (const Result<> named = NameAssets(*imported, path, options); !named) return Forward(named);
+  imported->notes.insert(imported->notes.begin(), decoding_notes.begin(), decoding_notes.end());
+  return imported;
+}
+
 }  // namespace
 
 Result<Imported> ImportFile(const Path& path, const ImportOptions& options) {
@@ -88,16 +102,10 @@ Result<Imported> ImportFile(const Path& path, const ImportOptions& options) {
 
 Result<Imported> ImportBytes(std::string_view bytes, const Path& path,
                              const ImportOptions& options) {
-  std::vector<std::string> decoding_notes;
-  const Result<std::string> text = DecodeText(bytes, decoding_notes);
-  if (!text) return Forward(text, path.string());
-  Result<Imported> imported = ReadText(*text, path, options);
+  Result<Imported> imported =
+      LooksLikePack(bytes) ? ReadPackAssets(bytes, options) : ImportText(bytes, path, options);
   if (!imported) return Forward(imported, path.string());
-  if (const Result<> named = NameAssets(*imported, path, options); !named) {
-    return Forward(named, path.string());
-  }
   std::vector<std::string>& notes = imported->notes;
-  notes.insert(notes.begin(), decoding_notes.begin(), decoding_notes.end());
   if (imported->assets.empty()) notes.emplace_back("the file has no assets");
   for (std::string& note : notes) note = fmt::format("{}: {}", path.string(), note);
   return imported;

@@ -33,7 +33,8 @@ struct Imported {
 };
 
 // Reads the assets in a file, whose format is told from its content and its ending. An asset with
-// no `source` gets the file's name. An error starts with `path`, and says "line N" if it has one.
+// no `source` gets the file's name, unless it comes from a pack. An error starts with `path`, and
+// says "line N" if it has one.
 [[nodiscard]] Result<Imported> ImportFile(const std::filesystem::path& path,
                                           const ImportOptions& options);
 

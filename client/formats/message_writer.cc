@@ -6,28 +6,13 @@
 
 #include "curvecast/client/formats/base64.h"
 #include "curvecast/client/formats/message_json.h"
+#include "curvecast/client/formats/text.h"
 
 namespace curvecast {
 namespace {
 
 using google::protobuf::Message;
 using Field = google::protobuf::FieldDescriptor;
-
-std::string StringJson(std::string_view text) {
-  std::string json = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') {
-      json += {'\\', c};
-    } else if (c == '\n') {
-      json += "\\n";
-    } else if (static_cast<unsigned char>(c) < 0x20 || c == 0x7F) {
-      json += fmt::format("\\u{:04x}", static_cast<int>(c));
-    } else {
-      json += c;
-    }
-  }
-  return json + '"';
-}
 
 template <typename Real>
 std::string RealJson(Real number) {
@@ -87,19 +72,19 @@ std::string ValueJson(const Message& message, const Field* field, int i, size_t 
       return std::to_string(get(&R::GetUInt32, &R::GetRepeatedUInt32));
     // Proto3 JSON quotes 64-bit integers, which JavaScript's numbers cannot hold.
     case Field::CPPTYPE_INT64:
-      return StringJson(std::to_string(get(&R::GetInt64, &R::GetRepeatedInt64)));
+      return JsonString(std::to_string(get(&R::GetInt64, &R::GetRepeatedInt64)));
     case Field::CPPTYPE_UINT64:
-      return StringJson(std::to_string(get(&R::GetUInt64, &R::GetRepeatedUInt64)));
+      return JsonString(std::to_string(get(&R::GetUInt64, &R::GetRepeatedUInt64)));
     case Field::CPPTYPE_BOOL:
       return get(&R::GetBool, &R::GetRepeatedBool) ? "true" : "false";
     case Field::CPPTYPE_ENUM: {
       const int number = get(&R::GetEnumValue, &R::GetRepeatedEnumValue);
       const auto* value = field->enum_type()->FindValueByNumber(number);
-      return value ? StringJson(value->name()) : std::to_string(number);
+      return value ? JsonString(value->name()) : std::to_string(number);
     }
     case Field::CPPTYPE_STRING: {
       const std::string text = get(&R::GetString, &R::GetRepeatedString);
-      return StringJson(field->type() == Field::TYPE_BYTES ? EncodeBase64(text) : text);
+      return JsonString(field->type() == Field::TYPE_BYTES ? EncodeBase64(text) : text);
     }
     default:
       return ObjectJson(field->is_repeated() ? reflection.GetRepeatedMessage(message, field, i)
@@ -118,7 +103,7 @@ std::string FieldJson(const Message& message, const Field* field, size_t depth) 
     }
     const Message& entry = message.GetReflection()->GetRepeatedMessage(message, field, i);
     const std::string key = ValueJson(entry, field->message_type()->map_key(), 0, 0);
-    items[i] = fmt::format("{}: {}", key.starts_with('"') ? key : StringJson(key),
+    items[i] = fmt::format("{}: {}", key.starts_with('"') ? key : JsonString(key),
                            ValueJson(entry, field->message_type()->map_value(), 0, depth + 1));
   }
   if (field->is_map()) std::sort(items.begin(), items.end());
@@ -129,7 +114,7 @@ std::string ObjectJson(const Message& message, size_t depth) {
   std::vector<std::string> members;
   bool one_line = true;
   for (const Field* field : FieldsOf(message)) {
-    members.push_back(StringJson(field->name()) + ": " + FieldJson(message, field, depth + 1));
+    members.push_back(JsonString(field->name()) + ": " + FieldJson(message, field, depth + 1));
     if (field->message_type() != nullptr) one_line = false;
   }
   return Enclose("{}", members, one_line, depth);

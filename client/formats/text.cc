@@ -169,6 +169,31 @@ std::string_view Trim(std::string_view text) {
   return text;
 }
 
+std::string Printable(std::string_view utf8) {
+  std::string text;
+  for (size_t i = 0; i < utf8.size(); ++i) {
+    // U+0080 to U+009F are controls too. Each is 0xC2 and then its own number.
+    const bool is_c1 = utf8[i] == '\xC2' && i + 1 < utf8.size() && (utf8[i + 1] & 0xE0) == 0x80;
+    if (is_c1) ++i;
+    const int code = static_cast<unsigned char>(utf8[i]);
+    if (is_c1 || code < 0x20 || code == 0x7F) {
+      text += code == '\n' ? "\\n" : fmt::format("\\u{:04x}", code);
+    } else {
+      text += utf8[i];
+    }
+  }
+  return text;
+}
+
+std::string JsonString(std::string_view utf8) {
+  std::string json = "\"";
+  for (const char byte : utf8) {
+    if (byte == '"' || byte == '\\') json += '\\';
+    json += byte;
+  }
+  return Printable(json + '"');
+}
+
 std::string Lower(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) {

@@ -34,6 +34,12 @@ std::string_view TakeLine(std::string_view& text);
 // `text` with its ASCII letters in lower case.
 [[nodiscard]] std::string Lower(std::string_view text);
 
+// `utf8` with each control character, which a terminal might obey, written as JSON would write it.
+[[nodiscard]] std::string Printable(std::string_view utf8);
+
+// `utf8` as a JSON string, in quotes and free of control characters.
+[[nodiscard]] std::string JsonString(std::string_view utf8);
+
 [[nodiscard]] constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
 // The finite number that is all of `text`, in C's decimal notation, whatever the locale.

@@ -55,6 +55,12 @@ Result<> CheckName(std::string_view name) {
   return {};
 }
 
+Result<> CheckPrefix(std::string_view prefix) {
+  if (FolderOf(prefix).empty()) return {};
+  const Result<> valid = CheckName(FolderOf(prefix));
+  return valid ? valid : Forward(valid, "prefix " + Quoted(prefix));
+}
+
 bool IsUtf8(std::string_view text) {
   while (!text.empty()) {
     const size_t size = FirstCharacter(text).size;

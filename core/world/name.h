@@ -16,6 +16,9 @@ inline constexpr std::string_view kMainClock = "main";
 // between its slashes is empty, "." or "..".
 [[nodiscard]] Result<> CheckName(std::string_view name);
 
+// Fails, naming `prefix`, unless it is empty or a name, with or without a slash at its end.
+[[nodiscard]] Result<> CheckPrefix(std::string_view prefix);
+
 // Whether `text` is well-formed UTF-8, as every string in a message must be.
 [[nodiscard]] bool IsUtf8(std::string_view text);
 

@@ -38,12 +38,13 @@ Result<> Put(const Arguments& arguments) {
 
 Result<> Get(const Arguments& arguments) {
   const Client client = ClientOf(arguments);
-  v1::Moment moment = MomentOf(arguments);
-  const auto names = NamesOf(arguments, client, moment);
+  auto moment = MomentOf(arguments, client);
+  if (!moment) return Forward(moment);
+  const auto names = NamesOf(arguments, client, *moment);
   if (!names) return Forward(names);
 
   v1::GetRequest request;
-  *request.mutable_moment() = moment;
+  *request.mutable_moment() = *moment;
   for (const std::string& name : *names) request.add_names(name);
   auto got = client.Get(request);
   if (!got) return Forward(got);
@@ -56,7 +57,10 @@ Result<> Get(const Arguments& arguments) {
 
 Result<> List(const Arguments& arguments) {
   const std::string prefix = arguments.words().empty() ? "" : arguments.words()[0];
-  const auto listed = ListUnder(ClientOf(arguments), prefix, MomentOf(arguments));
+  const Client client = ClientOf(arguments);
+  auto moment = MomentOf(arguments, client);
+  if (!moment) return Forward(moment);
+  const auto listed = ListUnder(client, prefix, *moment);
   if (!listed) return Forward(listed);
 
   if (arguments.Has(kJson)) {
@@ -98,10 +102,11 @@ Command PutCommand() {
   return {.name = "put",
           .summary = "Publish the assets in some files.",
           .details =
-              "Reads asset JSON, and waypoint CSV as a Catmull-Rom spline. All the files make one "
+              "Reads asset JSON, packs, and waypoint CSV as a Catmull-Rom spline. All the files "
+              "make one "
               "revision, or none if anything is refused. Returns once the revision is in effect.",
           .words = {"FILE...", 1},
-          .flags = WithPublishFlags({kPrefix, kName, kClosed, kColumns}),
+          .flags = WithPublishFlags({kPrefix, kName, kClosed, kColumns, kExpect, kRequestId}),
           .examples = {"put doors.json hero.json --note 'slower doors'",
                        "put circuit.csv --closed --prefix level1",
                        "put points.txt --columns _,x,y --name lane --dry-run"},
@@ -113,7 +118,7 @@ Command GetCommand() {
           .summary = "Print assets as JSON.",
           .details = "The output is an asset file, which put accepts.",
           .words = {"NAME...", 1},
-          .flags = {kRecursive, kRevision},
+          .flags = {kRecursive, kRevision, kAt},
           .examples = {"get door/height --revision 3", "get -r level1 > level1.json"},
           .run = Get};
 }
@@ -125,7 +130,7 @@ Command ListCommand() {
               "Shows each asset's kind and the revision that last changed it. A PREFIX matches "
               "whole folders: level1 matches level1/lane, and not level10.",
           .words = {"[PREFIX]", 0, 1},
-          .flags = {kRevision},
+          .flags = {kRevision, kAt},
           .examples = {"list", "list level1 --json"},
           .run = List};
 }
@@ -137,7 +142,7 @@ Command RmCommand() {
               "Deletes all of them in one revision, or none if one is missing. Earlier revisions "
               "keep them, so get --revision can bring one back.",
           .words = {"NAME...", 1},
-          .flags = WithPublishFlags({kRecursive}),
+          .flags = WithPublishFlags({kRecursive, kExpect, kRequestId}),
           .examples = {"rm door/height hero/walk", "rm -r level1 --dry-run"},
           .run = Rm};
 }

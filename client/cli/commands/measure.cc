@@ -43,13 +43,16 @@ Result<> Measure(const Arguments& arguments) {
     return InvalidArgument("{}: holds several assets, so name one of them: {}",
                            arguments.Text(kFile), Join(found->names, ", "));
   }
+  const Client client = ClientOf(arguments);
+  auto moment = MomentOf(arguments, client);
+  if (!moment) return Forward(moment);
   v1::MeasureRequest request;
   *request.mutable_target() = found->targets[0];
-  *request.mutable_moment() = MomentOf(arguments);
+  *request.mutable_moment() = *moment;
   request.set_segment_lengths(arguments.Has(kSegments));
   if (auto set = SetRange(arguments, request); !set) return set;
 
-  const auto measured = ClientOf(arguments).Measure(request);
+  const auto measured = client.Measure(request);
   if (!measured) return found->files.Locate(measured.error());
   if (!arguments.Has(kJson)) return Print(Describe(found->names[0], *measured));
   JsonMembers members = MembersOf(*measured);

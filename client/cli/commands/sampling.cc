@@ -16,6 +16,11 @@ constexpr Flag kColumns{"columns", Flag::kTexts, "A,B",
 constexpr Flag kWrap{"wrap", Flag::kText, "MODE",
                      "clamp, loop or ping-pong. Default: the track's own."};
 constexpr Flag kCount{"count", Flag::kCount, "N", "How many samples of each asset. Required."};
+constexpr Flag kNow{"now", Flag::kSwitch, "",
+                    "At the time that each asset's clock reads now, or --at. This is the default."};
+constexpr Flag kClock{"clock", Flag::kText, "NAME", "Read this clock instead of each asset's own."};
+constexpr Flag kLiveClocks{"live-clocks", Flag::kSwitch, "",
+                           "Take only the assets from --revision, and the clocks as they run."};
 
 struct AxisFlag {
   Flag flag;
@@ -64,8 +69,10 @@ Result<> SetColumnsAndWrap(const Arguments& arguments, Query& query) {
 }
 
 template <typename Query>
-SamplesPrinter PrinterFor(const Arguments& arguments, const Targets& found, const Query& query) {
-  SamplesPrinter::Options options{.json = arguments.Has(kJson), .names = found.names};
+SamplesPrinter PrinterFor(const Arguments& arguments, const Targets& found, const Query& query,
+                          std::optional<double> server_ms = {}) {
+  SamplesPrinter::Options options{
+      .json = arguments.Has(kJson), .names = found.names, .server_ms = server_ms};
   for (int i = 0; i < query.columns_size(); ++i) options.order.push_back(query.columns(i));
   return SamplesPrinter(std::move(options));
 }
@@ -80,8 +87,27 @@ Result<> SetPlaces(const Arguments& arguments, v1::SampleQuery& query) {
     query.set_axis(each.axis);
     for (const double at : arguments.Numbers(each.flag)) query.add_at(at);
   }
-  if (given == 1) return {};
-  return InvalidArgument("say where to sample with exactly one of {}", Join(names, ", "));
+  if (given > 1) {
+    return InvalidArgument("say where to sample with exactly one of {}", Join(names, ", "));
+  }
+  query.set_now(given == 0);
+  for (const Flag& flag : {kNow, kClock, kLiveClocks}) {
+    if (query.now() || !arguments.Has(flag)) continue;
+    return InvalidArgument("--{}: takes the time from a clock, so it cannot go with {}", flag.name,
+                           Join(names, ", "));
+  }
+  if (arguments.Has(kLiveClocks) && !arguments.Has(kRevision)) {
+    return InvalidArgument("--live-clocks: needs --revision");
+  }
+  return {};
+}
+
+Error Explain(const v1::Problem& problem) {
+  Error error{static_cast<ErrorCode>(problem.code()), problem.message()};
+  if (error.message.ends_with("does not change with time")) {
+    error.message += "; say where to sample with --distance, --u, --fraction or --u-fraction";
+  }
+  return error;
 }
 
 Result<> Sample(const Arguments& arguments) {
@@ -91,21 +117,26 @@ Result<> Sample(const Arguments& arguments) {
   const auto found = TargetsOf(arguments);
   if (!found) return Forward(found);
 
+  const Client client = ClientOf(arguments);
+  auto moment = MomentOf(arguments, client);
+  if (!moment) return Forward(moment);
   v1::SampleRequest request;
-  *request.mutable_moment() = MomentOf(arguments);
+  *request.mutable_moment() = *moment;
+  request.mutable_moment()->set_clock(arguments.Text(kClock));
+  request.mutable_moment()->set_live_clocks(arguments.Has(kLiveClocks));
   for (const v1::Target& target : found->targets) {
     *query.mutable_target() = target;
     *request.add_queries() = query;
   }
-  const auto sampled = ClientOf(arguments).Sample(request);
+  const auto sampled = client.Sample(request);
   if (!sampled) return Forward(sampled);
   for (const v1::SampleResult& result : sampled->results()) {
-    if (!result.has_problem()) continue;
-    return found->files.Locate(
-        {static_cast<ErrorCode>(result.problem().code()), result.problem().message()});
+    if (result.has_problem()) return found->files.Locate(Explain(result.problem()));
   }
 
-  SamplesPrinter printer = PrinterFor(arguments, *found, query);
+  SamplesPrinter printer =
+      PrinterFor(arguments, *found, query,
+                 query.now() ? std::optional(sampled->stamp().server_ms()) : std::nullopt);
   for (int i = 0; i < sampled->results_size(); ++i) {
     const v1::SampleResult& result = sampled->results(i);
     auto printed = printer.Add(result.revision(), i, result.samples().count(), result.samples());
@@ -123,14 +154,17 @@ Result<> Bake(const Arguments& arguments) {
   const auto found = TargetsOf(arguments);
   if (!found) return Forward(found);
 
+  const Client client = ClientOf(arguments);
+  auto moment = MomentOf(arguments, client);
+  if (!moment) return Forward(moment);
   v1::BakeRequest request;
-  *request.mutable_moment() = MomentOf(arguments);
+  *request.mutable_moment() = *moment;
   for (const v1::Target& target : found->targets) {
     *job.mutable_target() = target;
     *request.add_jobs() = job;
   }
   SamplesPrinter printer = PrinterFor(arguments, *found, job);
-  const auto baked = ClientOf(arguments).Bake(request, [&](const v1::BakeResponse& piece) {
+  const auto baked = client.Bake(request, [&](const v1::BakeResponse& piece) {
     return printer.Add(piece.stamp().revision(), piece.job(), piece.total(), piece.samples());
   });
   if (!baked) return found->files.Locate(baked.error());
@@ -143,17 +177,19 @@ Command SampleCommand() {
   std::vector<Flag> flags;
   flags.reserve(kAxisFlags.size());
   for (const AxisFlag& each : kAxisFlags) flags.push_back(each.flag);
-  flags.insert(flags.end(), {kColumns, kWrap});
+  flags.insert(flags.end(), {kNow, kClock, kLiveClocks, kColumns, kWrap});
   return {.name = "sample",
           .summary = "Give the values of assets at some times or places.",
           .details =
-              "Beyond its ends, an open spline clamps and a closed one wraps. A track does as its "
+              "With no time or place, an asset is sampled now, by its clock. Beyond its ends, an "
+              "open spline clamps and a closed one wraps. A track does as its "
               "wrap says. All the assets are sampled at one revision.",
           .words = {"NAME..."},
           .flags = WithTargetFlags(flags),
           .examples = {"sample circuit --distance 0,250,500",
                        "sample circuit --fraction 0.5 --columns value,heading --json",
-                       "sample door/height hero/walk --time=-100,900 --wrap loop"},
+                       "sample door/height hero/walk --time=-100,900 --wrap loop",
+                       "sample door/height --at -2s --clock match/7"},
           .run = Sample};
 }
 

@@ -1,0 +1,289 @@
+// The commands about earlier revisions: history, diff, rollback and compact.
+#include <algorithm>
+
+#include "curvecast/client/cli/command.h"
+#include "curvecast/client/cli/instants.h"
+#include "curvecast/client/cli/json.h"
+#include "curvecast/client/cli/line_diff.h"
+#include "curvecast/client/cli/output.h"
+#include "curvecast/client/cli/publishing.h"
+#include "curvecast/client/cli/requests.h"
+#include "curvecast/client/cli/text.h"
+#include "curvecast/client/formats/message_json.h"
+#include "curvecast/core/world/name.h"
+
+namespace curvecast::cli {
+namespace {
+
+constexpr Flag kLimit{"limit", Flag::kCount, "N", "The most to show, or 0 for all. Default: 20.",
+                      'n'};
+constexpr Flag kListBefore{"before", Flag::kCount, "R", "Only the revisions below this one."};
+constexpr Flag kDiffFrom{"from", Flag::kCount, "R",
+                         "The old revision. Default: the one before the last change."};
+constexpr Flag kDiffTo{"to", Flag::kCount, "R", "The new revision. Default: the newest."};
+constexpr Flag kNamesOnly{"names", Flag::kSwitch, "", "Only say which assets differ."};
+constexpr Flag kRollbackTo{"to", Flag::kCount, "R", "The revision to return to. Required."};
+constexpr Flag kAll{"all", Flag::kSwitch, "", "Roll back the whole catalog, in place of a PREFIX."};
+constexpr Flag kForgetBefore{"before", Flag::kCount, "R", "Forget the revisions below this one."};
+constexpr Flag kKeep{"keep", Flag::kCount, "N", "Forget all but the newest N revisions."};
+
+Result<std::string> PrefixOf(const Arguments& arguments) {
+  std::string prefix = arguments.words().empty() ? "" : arguments.words()[0];
+  if (auto ok = CheckPrefix(prefix); !ok) return Forward(ok);
+  return prefix;
+}
+
+// Follows the pages until it has `limit` revisions, or all.
+Result<v1::ListRevisionsResponse> ReadRevisions(const Client& client, const std::string& prefix,
+                                                std::optional<uint64_t> before, uint64_t limit) {
+  v1::ListRevisionsRequest request;
+  request.set_prefix(prefix);
+  if (before) request.set_before(*before);
+  v1::ListRevisionsResponse all;
+  do {
+    request.set_page_size(std::min<uint64_t>(limit - all.commits_size(), 1000));
+    const auto page = client.ListRevisions(request);
+    if (!page) return Forward(page);
+    all.clear_next_before();
+    all.MergeFrom(*page);
+    request.set_before(page->next_before());
+  } while (all.has_next_before() && static_cast<uint64_t>(all.commits_size()) < limit);
+  return all;
+}
+
+std::string Summary(const v1::Commit& commit) {
+  constexpr int kMostNamed = 2;
+  std::vector<std::string> parts;
+  for (int i = 0; i < std::min(commit.changes_size(), kMostNamed); ++i) {
+    parts.push_back(Verb(commit.changes(i)) + ' ' + commit.changes(i).name());
+  }
+  if (commit.changes_size() > kMostNamed) {
+    parts.push_back(fmt::format("and {} more", commit.changes_size() - kMostNamed));
+  }
+  return Join(parts, ", ");
+}
+
+std::string HistoryJson(const v1::ListRevisionsResponse& listed) {
+  std::vector<std::string> revisions;
+  for (const v1::Commit& commit : listed.commits()) {
+    JsonMembers members = MembersOf(commit);
+    std::erase_if(members, [](const auto& member) {
+      const std::string& key = member.first;
+      return key == "commit_id" || key == "request_hash" || key == "puts" || key == "deletes";
+    });
+    revisions.push_back(JsonObject(members));
+  }
+  return JsonArray(revisions);
+}
+
+Result<> History(const Arguments& arguments) {
+  const auto prefix = PrefixOf(arguments);
+  if (!prefix) return Forward(prefix);
+  const uint64_t limit = arguments.Count(kLimit).value_or(20);
+  const auto listed = ReadRevisions(ClientOf(arguments), *prefix, arguments.Count(kListBefore),
+                                    limit == 0 ? UINT64_MAX : limit);
+  if (!listed) return Forward(listed);
+
+  if (arguments.Has(kJson)) {
+    return PrintJson({{"revision", std::to_string(listed->stamp().revision())},
+                      {"oldest_revision", std::to_string(listed->oldest_revision())},
+                      {"more", listed->has_next_before() ? "true" : "false"},
+                      {"revisions", HistoryJson(*listed)}});
+  }
+  if (listed->commits().empty()) {
+    return Print(fmt::format("No revisions{}.\n", prefix->empty() ? "" : " of " + Quoted(*prefix)));
+  }
+  std::vector<Row> rows = {{"revision", "in effect from", "author", "changes", "note"}};
+  for (const v1::Commit& commit : listed->commits()) {
+    rows.push_back({std::to_string(commit.revision()), LocalTime(commit.effect_ms()),
+                    commit.author(), Summary(commit), commit.note()});
+  }
+  if (auto printed = Print(Table(rows)); !printed) return printed;
+  if (listed->has_next_before()) {
+    PrintAside(fmt::format("note: for older revisions, add --before {}", listed->next_before()));
+  }
+  return {};
+}
+
+Result<std::string> SpecJson(const Client& client, const std::string& name, uint64_t revision) {
+  v1::GetRequest request;
+  request.add_names(name);
+  request.mutable_moment()->set_revision(revision);
+  return client.Get(request).map(
+      [](const v1::GetResponse& got) { return WriteMessageJson(got.assets(0).spec()); });
+}
+
+Result<std::string> DiffOf(const Client& client, const v1::Change& change, uint64_t from,
+                           uint64_t to) {
+  Result<std::string> before;
+  Result<std::string> after;
+  if (change.kind() != v1::Change::ADDED) before = SpecJson(client, change.name(), from);
+  if (!before) return before;
+  if (change.kind() != v1::Change::DELETED) after = SpecJson(client, change.name(), to);
+  if (!after) return after;
+  return LineDiff(*before, *after);
+}
+
+Result<v1::DiffRequest> DiffRequestOf(const Arguments& arguments, const Client& client) {
+  const auto prefix = PrefixOf(arguments);
+  if (!prefix) return Forward(prefix);
+  v1::DiffRequest request;
+  request.set_prefix(*prefix);
+  const std::optional<uint64_t> to = arguments.Count(kDiffTo);
+  if (to) request.set_to_revision(*to);
+  if (const auto from = arguments.Count(kDiffFrom)) {
+    request.set_from_revision(*from);
+    return request;
+  }
+  const auto last = ReadRevisions(client, *prefix, to ? std::optional(*to + 1) : std::nullopt, 1);
+  if (!last) return Forward(last);
+  const uint64_t changed = last->commits().empty() ? 0 : last->commits(0).revision();
+  request.set_from_revision(std::max(changed, last->oldest_revision() + 1) - 1);
+  return request;
+}
+
+Result<> Diff(const Arguments& arguments) {
+  const Client client = ClientOf(arguments);
+  const auto request = DiffRequestOf(arguments, client);
+  if (!request) return Forward(request);
+  const auto found = client.Diff(*request);
+  if (!found) return Forward(found);
+  const uint64_t from = request->from_revision();
+  const uint64_t to = found->stamp().revision();
+
+  std::vector<std::string> items;
+  for (const v1::Change& change : found->changes()) {
+    JsonMembers members = MembersOf(change);
+    std::string text = fmt::format("{:8} {}\n", Verb(change), change.name());
+    if (!arguments.Has(kNamesOnly)) {
+      const auto hunks = DiffOf(client, change, from, to);
+      if (!hunks) return Forward(hunks);
+      members.emplace_back("diff", JsonString(*hunks));
+      text = fmt::format("{0}--- {1}\trevision {2}\n+++ {1}\trevision {3}\n{4}", text,
+                         change.name(), from, to, *hunks);
+    }
+    if (arguments.Has(kJson)) {
+      items.push_back(JsonObject(members));
+    } else if (auto printed = Print(text); !printed) {
+      return printed;
+    }
+  }
+  if (arguments.Has(kJson)) {
+    return PrintJson({{"revision", std::to_string(to)},
+                      {"from_revision", std::to_string(from)},
+                      {"changes", JsonArray(items)}});
+  }
+  if (!found->changes().empty()) return {};
+  return Print(fmt::format("No assets differ between revisions {} and {}.\n", from, to));
+}
+
+// A mistyped prefix would otherwise pass for a rollback with nothing to do.
+Result<> CheckMatchesSomething(const Client& client, const v1::Rollback& rollback) {
+  v1::Moment earlier;
+  earlier.set_revision(rollback.revision());
+  for (const v1::Moment& moment : {v1::Moment(), earlier}) {
+    const auto listed = ListUnder(client, rollback.prefix(), moment);
+    if (!listed) return Forward(listed);
+    if (!listed->assets().empty()) return {};
+  }
+  return Fail(ErrorCode::kNotFound, "no assets under {}, now or at revision {}",
+              Quoted(rollback.prefix()), rollback.revision());
+}
+
+Result<> Rollback(const Arguments& arguments) {
+  const auto prefix = PrefixOf(arguments);
+  if (!prefix) return Forward(prefix);
+  // An unset variable in a script must not roll back everyone's work.
+  if (FolderOf(*prefix).empty() != arguments.Has(kAll)) {
+    return InvalidArgument("give either a PREFIX, or --all for the whole catalog");
+  }
+  const std::optional<uint64_t> revision = arguments.Count(kRollbackTo);
+  if (!revision) return InvalidArgument("say which revision to return to with --to");
+  v1::PublishRequest request;
+  request.mutable_rollback()->set_prefix(*prefix);
+  request.mutable_rollback()->set_revision(*revision);
+  request.set_note(fmt::format("Roll back {} to revision {}",
+                               arguments.Has(kAll) ? "everything" : *prefix, *revision));
+  const Client client = ClientOf(arguments);
+  if (!arguments.Has(kRequestId)) {
+    if (auto ok = CheckMatchesSomething(client, request.rollback()); !ok) return ok;
+  }
+  return Publish(arguments, client, std::move(request));
+}
+
+Result<> Compact(const Arguments& arguments) {
+  if (arguments.Has(kForgetBefore) == arguments.Has(kKeep)) {
+    return InvalidArgument("say what to forget with one of --before and --keep");
+  }
+  const Client client = ClientOf(arguments);
+  const auto status = client.GetStatus();
+  if (!status) return Forward(status);
+  const uint64_t newest = status->stamp().revision();
+  const uint64_t keep = arguments.Count(kKeep).value_or(1);
+  if (keep == 0) return InvalidArgument("--keep: must be 1 or more, got 0");
+  v1::CompactRequest request;
+  request.set_before(
+      arguments.Count(kForgetBefore).value_or(newest + 1 - std::min(keep, newest + 1)));
+  // This cannot be undone, so a slip of the finger must not be taken to mean everything.
+  if (request.before() > newest) {
+    return InvalidArgument("--before: must be at most the newest revision, {}, got {}", newest,
+                           request.before());
+  }
+  const auto compacted = client.Compact(request);
+  if (!compacted) return Forward(compacted);
+  if (arguments.Has(kJson)) return PrintJson(MembersOf(*compacted));
+  return Print(
+      fmt::format("The history now starts at revision {}.\n", compacted->oldest_revision()));
+}
+
+}  // namespace
+
+Command HistoryCommand() {
+  return {.name = "history",
+          .summary = "List the revisions, newest first.",
+          .details =
+              "Shows when each took effect, its author, what it changed and its note. With a "
+              "PREFIX, only the revisions that changed something under it.",
+          .words = {"[PREFIX]", 0, 1},
+          .flags = {kLimit, kListBefore},
+          .examples = {"history", "history level1 --limit 0 --json"},
+          .run = History};
+}
+
+Command DiffCommand() {
+  return {.name = "diff",
+          .summary = "Show how assets differ between two revisions.",
+          .details =
+              "Prints a line diff of each asset's JSON. With no flags, it shows the last change "
+              "under PREFIX. Pausing or seeking a clock is no difference.",
+          .words = {"[PREFIX]", 0, 1},
+          .flags = {kDiffFrom, kDiffTo, kNamesOnly},
+          .examples = {"diff level1", "diff --to 7", "diff --from 3 --to 9 --names"},
+          .run = Diff};
+}
+
+Command RollbackCommand() {
+  return {.name = "rollback",
+          .summary = "Make the assets under a prefix what they were.",
+          .details =
+              "Makes a new revision, so a rollback can itself be rolled back. Assets added since "
+              "are deleted. Existing clocks are left alone.",
+          .words = {"PREFIX", 0, 1},
+          .flags = WithPublishFlags({kRollbackTo, kAll, kExpect, kRequestId}),
+          .examples = {"rollback level1 --to 7", "rollback --all --to 3 --dry-run"},
+          .run = Rollback};
+}
+
+Command CompactCommand() {
+  return {.name = "compact",
+          .summary = "Forget old revisions, for good.",
+          .details =
+              "The assets stay as they are, but the forgotten revisions can no longer be queried, "
+              "exported or rolled back to. The revision in effect always stays.",
+          .words = {"", 0, 0},
+          .flags = {kForgetBefore, kKeep},
+          .examples = {"compact --before 120", "compact --keep 1000"},
+          .run = Compact};
+}
+
+}  // namespace curvecast::cli
