@@ -2,9 +2,8 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
-#include "curvecast/tests/support/server_process.h"
+#include "curvecast/tests/e2e/cli_fixture.h"
 
 namespace curvecast {
 namespace {
@@ -16,49 +15,11 @@ using testing::DoubleNear;
 using testing::HasSubstr;
 using testing::MatchesRegex;
 using testing::Pointwise;
-using Words = std::vector<std::string>;
-
-// A 30 by 40 rectangle, a ramp from 0 to 10 over a second, and four frames of 100 ms.
-constexpr std::string_view kLevel = R"({"assets": [
-  {"name": "level/box", "spline": {"kind": "LINEAR", "closed": true, "points": [
-    {"position": [0, 0]}, {"position": [30, 0]}, {"position": [30, 40]}, {"position": [0, 40]}]}},
-  {"name": "level/ramp", "track": {"keys": [
-    {"time_ms": 0, "value": [0]}, {"time_ms": 1000, "value": [10]}]}},
-  {"name": "level10/walk", "frame_track": {"strip": {"count": 4, "frame_ms": 100}}}
-]})";
-
 // Runs the command with no server.
 Finished Curvecast(Words words) {
   words.insert(words.begin(), ProgramPath("curvecast"));
   return RunProgram(words);
 }
-
-class Cli : public testing::Test {
- protected:
-  Finished Run(const Words& words) { return server_.Run(words); }
-
-  // The JSON of a command that has to succeed.
-  json Ask(Words words) {
-    words.emplace_back("--json");
-    const Finished done = Run(words);
-    if (done.status != 0) throw std::runtime_error(done.err);
-    return json::parse(done.out);
-  }
-
-  std::string Write(const std::string& name, std::string_view content) {
-    return folder_.Write(name, content);
-  }
-
-  // Returns the file's path.
-  std::string PutLevel() {
-    std::string path = Write("level.json", kLevel);
-    Ask({"put", path});
-    return path;
-  }
-
-  ScratchFolder folder_;
-  ServerProcess server_;
-};
 
 // The first number of each sample's `value`.
 std::vector<double> FirstValues(const json& answer) {
@@ -71,7 +32,9 @@ auto Near(const std::vector<double>& want) { return Pointwise(DoubleNear(1e-9), 
 
 TEST(CommandLine, HelpHasAnExampleOfEveryCommand) {
   const std::string overview = Curvecast({"--help"}).out;
-  for (const std::string name : {"put", "get", "list", "rm", "measure", "sample", "bake"}) {
+  for (const std::string name :
+       {"put", "get", "list", "rm", "measure", "sample", "bake", "clock", "history", "diff",
+        "rollback", "compact", "status", "watch", "export"}) {
     EXPECT_THAT(overview, HasSubstr("\n  " + name + " "));
     const auto help = Curvecast({name, "--help"});
     EXPECT_EQ(help.status, 0) << name;
