@@ -91,7 +91,7 @@ TEST_F(Cli, PutsSeveralFilesAsOneRevision) {
   const auto rehearsed = Run(dry_run);
   EXPECT_THAT(rehearsed.out, HasSubstr("added  mine/lane\n"));
   EXPECT_THAT(rehearsed.err, HasSubstr("note: "));
-  EXPECT_EQ(Ask({"list"}), json::parse(R"({"revision": 0, "assets": []})"));
+  EXPECT_EQ(Ask({"list", "mine"}), json::parse(R"({"revision": 0, "assets": []})"));
 
   const json published = Ask(put);
   EXPECT_EQ(published.at("revision"), 1);
@@ -107,7 +107,7 @@ TEST_F(Cli, GetPrintsWhatPutRestores) {
   PutLevel();
   const std::string saved = Run({"get", "-r", "level"}).out;
   EXPECT_EQ(Ask({"rm", "-r", "level/", "--lead=0"}).at("changes").size(), 2);
-  EXPECT_EQ(Ask({"list"}).at("assets").size(), 1);
+  EXPECT_EQ(Ask({"list"}).at("assets").size(), 2);  // level10/walk and the clock main.
   EXPECT_EQ(Run({"get", "level/box", "level/ramp", "--revision=1"}).out, saved);
   EXPECT_EQ(Ask({"put", Write("saved.json", saved), "--lead=0"}).at("revision"), 3);
   EXPECT_EQ(Run({"get", "-r", "level"}).out, saved);
