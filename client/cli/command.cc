@@ -4,6 +4,8 @@ namespace curvecast::cli {
 
 // Defined under commands/.
 Command PutCommand();
+Command PushCommand();
+Command PullCommand();
 Command GetCommand();
 Command ListCommand();
 Command RmCommand();
@@ -21,9 +23,10 @@ Command ExportCommand();
 
 const std::vector<Command>& Commands() {
   static const std::vector<Command> commands = {
-      PutCommand(),      GetCommand(),     ListCommand(),   RmCommand(),      MeasureCommand(),
-      SampleCommand(),   BakeCommand(),    ClockCommand(),  HistoryCommand(), DiffCommand(),
-      RollbackCommand(), CompactCommand(), StatusCommand(), WatchCommand(),   ExportCommand(),
+      PutCommand(),     PushCommand(),    PullCommand(),     GetCommand(),     ListCommand(),
+      RmCommand(),      MeasureCommand(), SampleCommand(),   BakeCommand(),    ClockCommand(),
+      HistoryCommand(), DiffCommand(),    RollbackCommand(), CompactCommand(), StatusCommand(),
+      WatchCommand(),   ExportCommand(),
   };
   return commands;
 }

@@ -80,15 +80,18 @@ std::vector<Flag> WithPublishFlags(std::vector<Flag> flags) {
   return flags;
 }
 
-Result<v1::PublishResponse> PublishAndWait(const Arguments& arguments, const Client& client,
-                                           v1::PublishRequest request) {
+Result<> SetPublishFlags(const Arguments& arguments, v1::PublishRequest& request) {
   if (const auto lead_ms = arguments.Number(kLead)) request.set_lead_ms(*lead_ms);
   request.set_dry_run(arguments.Has(kDryRun));
   if (arguments.Has(kNote)) request.set_note(arguments.Text(kNote));
   request.set_author(arguments.Has(kAuthor) ? arguments.Text(kAuthor) : LoginName());
   if (arguments.Has(kRequestId)) request.set_request_id(arguments.Text(kRequestId));
-  if (auto set = SetExpectations(arguments, request); !set) return Forward(set);
+  return SetExpectations(arguments, request);
+}
 
+Result<v1::PublishResponse> PublishAndWait(const Arguments& arguments, const Client& client,
+                                           v1::PublishRequest request) {
+  if (auto set = SetPublishFlags(arguments, request); !set) return Forward(set);
   auto published = client.Publish(request);
   if (published && !request.dry_run()) WaitUntilInEffect(*published);
   return published;
@@ -97,9 +100,13 @@ Result<v1::PublishResponse> PublishAndWait(const Arguments& arguments, const Cli
 Result<> Publish(const Arguments& arguments, const Client& client, v1::PublishRequest request) {
   const auto published = PublishAndWait(arguments, client, std::move(request));
   if (!published) return Forward(published);
+  return PrintPublished(arguments, *published);
+}
+
+Result<> PrintPublished(const Arguments& arguments, const v1::PublishResponse& published) {
   const bool dry_run = arguments.Has(kDryRun);
-  if (!arguments.Has(kJson)) return Print(Describe(*published, dry_run));
-  JsonMembers members = MembersOf(*published);
+  if (!arguments.Has(kJson)) return Print(Describe(published, dry_run));
+  JsonMembers members = MembersOf(published);
   members.emplace_back("dry_run", dry_run ? "true" : "false");
   return PrintJson(members);
 }

@@ -34,4 +34,9 @@ inline constexpr Flag kRequestId{
 [[nodiscard]] Result<> Publish(const Arguments& arguments, const Client& client,
                                v1::PublishRequest request);
 
+// The first and the last step of Publish, for a command that makes the call itself.
+[[nodiscard]] Result<> SetPublishFlags(const Arguments& arguments, v1::PublishRequest& request);
+[[nodiscard]] Result<> PrintPublished(const Arguments& arguments,
+                                      const v1::PublishResponse& published);
+
 }  // namespace curvecast::cli

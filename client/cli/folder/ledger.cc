@@ -1,0 +1,97 @@
+#include "curvecast/client/cli/folder/ledger.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <sstream>
+
+#include "curvecast/client/cli/folder/source_files.h"
+#include "curvecast/client/formats/text.h"
+#include "curvecast/core/world/name.h"
+
+namespace curvecast::cli {
+namespace {
+
+constexpr const char* kHome = ".curvecast";
+
+Path PrefixPath(const Path& root, const std::string& server) {
+  return root / kHome / fmt::format("prefix-{:016x}", HashOf(server));
+}
+
+}  // namespace
+
+// Locking the folder itself needs no right to write in it.
+Ledger::Lock::Lock(const Path& root)
+    : descriptor_(open(root.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+  if (descriptor_ >= 0) flock(descriptor_, LOCK_EX);
+}
+
+Ledger::Lock::~Lock() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+Ledger::Ledger(const Path& root, const std::string& server, const std::string& prefix)
+    : root_(root),
+      prefix_(prefix),
+      path_(root / kHome / fmt::format("agreed-{:016x}", HashOf(server + '\n' + prefix))),
+      prefix_path_(PrefixPath(root, server)) {}
+
+std::string Ledger::LastPrefix(const Path& root, const std::string& server) {
+  return ReadFile(PrefixPath(root, server)).value_or("");
+}
+
+void Ledger::Load() {
+  // With the file gone, as after `git clean`, a run that is under way still has its own memory.
+  const std::string text = ReadFile(path_).value_or("");
+  const bool is_news = !text.empty() && text != saved_;
+  saved_ = text;
+  if (!is_news) return;
+  assets.clear();
+  for (std::string_view rest = text; !rest.empty();) {
+    std::istringstream line{std::string(TakeLine(rest))};
+    Agreed agreed;
+    std::string name;
+    line >> std::hex >> agreed.fingerprint >> agreed.sent_fingerprint >> agreed.source_hash >>
+        std::dec >> agreed.revision;
+    std::getline(line.ignore(), name, '\t');
+    if (std::getline(line, agreed.file) && CheckName(name)) assets[name] = std::move(agreed);
+  }
+}
+
+Result<> Ledger::Save() {
+  std::string text = "# Written by curvecast push and pull: what was last in step.\n";
+  for (const auto& [name, agreed] : assets) {
+    text += fmt::format("{:x} {:x} {:x} {}\t{}\t{}\n", agreed.fingerprint, agreed.sent_fingerprint,
+                        agreed.source_hash, agreed.revision, name, agreed.file);
+  }
+  if (text != saved_) {
+    if (auto written = Write(path_, text); !written) return written;
+    saved_ = std::move(text);
+  }
+  if (ReadFile(prefix_path_).value_or("") == prefix_) return {};
+  return Write(prefix_path_, prefix_);
+}
+
+Result<Path> Ledger::KeepCopy(const std::string& file) const {
+  const std::optional<std::string> bytes = ReadFile(root_ / file);
+  if (!bytes) return Fail(ErrorCode::kNotFound, "{}: cannot be read", (root_ / file).string());
+  Path copy =
+      root_ / kHome / "replaced" / fmt::format("{:016x}", HashOf(*bytes)) / Path(file).filename();
+  if (auto written = Write(copy, *bytes); !written) return Forward(written);
+  return copy;
+}
+
+Result<> Ledger::Write(const Path& path, std::string_view bytes) const {
+  if (auto inside = ResolveInside(root_, path.lexically_relative(root_)); !inside) {
+    return Forward(inside);
+  }
+  // The memory is one machine's, so it keeps itself out of version control.
+  const Path ignore = root_ / kHome / ".gitignore";
+  if (StampOf(ignore).error != 0) {
+    if (auto written = WriteAtomically(ignore, "*\n"); !written) return written;
+  }
+  return WriteAtomically(path, bytes);
+}
+
+}  // namespace curvecast::cli

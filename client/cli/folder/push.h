@@ -1,0 +1,22 @@
+#pragma once
+
+#include "curvecast/client/cli/folder/workspace.h"
+
+namespace curvecast::cli {
+
+struct PushOptions {
+  // The lead, author, note and dry run of the publish.
+  v1::PublishRequest header;
+  // Delete the assets that the folder had, and has no more.
+  bool prune = false;
+  // Overwrite live edits.
+  bool force = false;
+};
+
+// Publishes the folder's edits as one revision, without the files that are broken or refused and
+// the assets that are in conflict, which go into `findings`. Fails if the folder or the server
+// cannot be reached; calling it again is then safe.
+[[nodiscard]] Result<v1::PublishResponse> Push(Workspace& workspace, const PushOptions& options,
+                                               Findings& findings);
+
+}  // namespace curvecast::cli

@@ -1,0 +1,177 @@
+#include "curvecast/client/cli/folder/source_files.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "curvecast/client/formats/asset_json.h"
+#include "curvecast/client/formats/json_scanner.h"
+#include "curvecast/client/formats/text.h"
+#include "curvecast/core/world/entry.h"
+#include "curvecast/core/world/name.h"
+
+namespace curvecast::cli {
+namespace {
+
+// Videos and the like are not read just to find out that they hold no assets.
+constexpr int64_t kMostBytesToTry = 32 << 20;
+
+bool EndsIn(const Path& file, std::initializer_list<std::string_view> endings) {
+  return std::find(endings.begin(), endings.end(), Lower(file.extension().string())) !=
+         endings.end();
+}
+
+bool IsTable(const Path& file) { return EndsIn(file, {".csv", ".tsv"}); }
+
+bool IsExchangeFormat(const Path& file) {
+  return EndsIn(file, {".gltf", ".glb", ".svg", ".tmx", ".tmj", ".tsj"});
+}
+
+// The importer takes any other text for a table, and would find one in a README.
+bool IsJsonOrXml(std::string_view text) {
+  JsonScanner scanner(text);
+  if (scanner.token().Is('[')) scanner.Advance();
+  return scanner.token().Is('{') || Trim(text).starts_with('<');
+}
+
+bool IsKindName(const std::string& key) {
+  const auto& kinds = *v1::Asset::descriptor()->FindOneofByName("kind");
+  for (int i = 0; i < kinds.field_count(); ++i) {
+    if (key == kinds.field(i)->name() || key == kinds.field(i)->json_name()) return true;
+  }
+  return false;
+}
+
+// Whether `text`, however damaged, starts as an asset file does, or has a kind of asset where one
+// would stand.
+bool ResemblesAssetJson(std::string_view text) {
+  std::string opening;
+  std::string key;
+  int depth = 0;
+  int asset_depth = 1;
+  bool has_list = false;
+  for (JsonScanner scanner(text); scanner.token().kind != JsonToken::Kind::kEnd &&
+                                  scanner.token().kind != JsonToken::Kind::kBroken;
+       scanner.Advance()) {
+    const JsonToken& token = scanner.token();
+    if (opening.size() < 20) opening += token.text;
+    if (token.Is('{') && depth == 1 && key == "[" && has_list) asset_depth = 2;
+    if (token.Is('[') && depth == 1) has_list = key == "assets";
+    if (token.Is('{') && depth == asset_depth && IsKindName(key)) return true;
+    if (token.Is('{')) ++depth;
+    if (token.Is('}')) --depth;
+    if (!token.Is(':')) key = token.text;
+  }
+  constexpr std::string_view kUsualOpening = "{assets:[{name";
+  return opening.starts_with(kUsualOpening) ||
+         (opening.starts_with("{assets") && kUsualOpening.starts_with(opening));
+}
+
+// What to make of a file that gave no assets, for `reason`.
+SourceFile::Kind KindOfFailure(const Path& file, std::string_view text, std::string_view reason) {
+  if (Trim(text).empty() && (IsTable(file) || EndsIn(file, {".json"}))) return SourceFile::kUnsure;
+  if (IsTable(file)) {
+    const bool has_no_points = reason.find("no row of two or more") != std::string_view::npos ||
+                               reason.find("no columns are named") != std::string_view::npos;
+    return has_no_points ? SourceFile::kUnsure : SourceFile::kBroken;
+  }
+  if (IsExchangeFormat(file)) return SourceFile::kUnsure;
+  if (ResemblesAssetJson(text)) return SourceFile::kBroken;
+  const bool may_be_misspelt = reason.find("did you mean") != std::string_view::npos &&
+                               JsonScanner(text).FindMember("name");
+  return may_be_misspelt ? SourceFile::kUnsure : SourceFile::kUnrelated;
+}
+
+ImportOptions OptionsFor(const Path& file, const std::string& prefix, bool names_itself) {
+  ImportOptions options{.prefix = prefix};
+  if (names_itself) return options;
+  if (file.has_parent_path())
+    options.prefix = JoinName(prefix, AsUtf8(file.parent_path().string()));
+  if (IsTable(file) && EndsIn(file.stem(), {".closed"})) {
+    options.closed = true;
+    options.name = AsUtf8(file.stem().stem().string());
+  }
+  return options;
+}
+
+}  // namespace
+
+uint64_t HashOf(std::string_view bytes) {
+  uint64_t hash = 0xcbf29ce484222325;  // FNV-1a.
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return hash;
+}
+
+uint64_t FingerprintOf(v1::Asset spec) {
+  // No put changes a clock, so one is as good as another.
+  if (spec.has_clock()) spec.clear_labels();
+  spec.clear_source();
+  return std::max<uint64_t>(1, HashOf(CanonicalBytes(spec)));
+}
+
+Result<> SourceFiles::Refresh() {
+  auto listing = ListFiles(root_);
+  if (!listing) return Forward(listing);
+  const bool any_changed = *listing != listing_;
+  listing_ = std::move(*listing);
+  std::erase_if(files_, [&](const auto& entry) {
+    const auto now = listing_.find(entry.first);
+    return now == listing_.end() || now->second != entry.second.stamp ||
+           entry.second.kind == SourceFile::kUnfinished ||
+           (any_changed && entry.second.may_have_side_files);
+  });
+  for (const auto& [file, stamp] : listing_) {
+    if (files_.contains(file)) continue;
+    SourceFile source = Read(file, stamp);
+    if (stamp.error == 0 && StampOf(root_ / file) != stamp) {
+      source = {.kind = SourceFile::kUnfinished, .reason = Label(file) + ": is being written"};
+    }
+    source.stamp = stamp;
+    files_.emplace(file, std::move(source));
+  }
+  return {};
+}
+
+SourceFile SourceFiles::Read(const std::string& file, const FileStamp& stamp) const {
+  const Path path = root_ / file;
+  const bool is_expected = IsTable(file) || IsExchangeFormat(file) || EndsIn(file, {".json"});
+  SourceFile source{.reason = Label(file) + ": is not a kind of file that holds assets"};
+  if (!is_expected && stamp.size > kMostBytesToTry) return source;
+
+  const std::optional<std::string> bytes = stamp.error == 0 ? ReadFile(path) : std::nullopt;
+  if (!bytes) {
+    source.reason = fmt::format("{}: cannot be read: {}", Label(file),
+                                std::strerror(stamp.error != 0 ? stamp.error : errno));
+    source.kind = is_expected ? SourceFile::kBroken : SourceFile::kUnsure;
+    return source;
+  }
+  std::vector<std::string> decoding_notes;
+  const std::string text = DecodeText(*bytes, decoding_notes).value_or("");
+  if (!is_expected && !text.empty() && (!IsJsonOrXml(text) || EndsIn(file, {".md"}))) return source;
+
+  Result<Imported> as_json = ReadAssetJson(text);
+  const bool names_itself =
+      as_json && !as_json->assets.empty() && !as_json->assets[0].name().empty();
+  Result<Imported> imported = ImportFile(path, OptionsFor(file, prefix_, names_itself));
+  // Another program's {"name": "x"} or [] reads as asset JSON too.
+  if (!imported ||
+      (as_json && !ResemblesAssetJson(text) && !JsonScanner(text).FindMember("assets"))) {
+    if (!imported) source.reason = imported.error().message;
+    source.kind = KindOfFailure(file, text, source.reason);
+    source.may_have_side_files = source.kind == SourceFile::kUnsure;
+    if (source.kind != SourceFile::kUnrelated) source.text = text;
+    return source;
+  }
+
+  source.kind = SourceFile::kAssets;
+  source.imported = std::move(*imported);
+  source.may_have_side_files = !as_json && !IsTable(file);
+  if (as_json) source.as_written = std::move(as_json->assets);
+  for (v1::Asset& asset : source.imported.assets) {
+    if (asset.source() == AsUtf8(path.filename().string())) asset.set_source(AsUtf8(file));
+    source.fingerprints.push_back(FingerprintOf(asset));
+  }
+  return source;
+}
+
+}  // namespace curvecast::cli

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "curvecast/client/cli/folder/disk.h"
+#include "curvecast/client/formats/import.h"
+
+namespace curvecast::cli {
+
+// A hash that is the same on every machine and in every version, since it is stored.
+[[nodiscard]] uint64_t HashOf(std::string_view bytes);
+
+// Stands for all of `spec` but its `source`, which tells only where it has been. Never 0.
+[[nodiscard]] uint64_t FingerprintOf(v1::Asset spec);
+
+// What one file of a folder holds.
+struct SourceFile {
+  enum Kind {
+    kAssets,
+    kBroken,      // Meant to hold assets, but cannot be read.
+    kUnsure,      // Of a format that may hold assets, but none could be read.
+    kUnrelated,   // A README, an image, some other program's JSON.
+    kUnfinished,  // Changed while it was read.
+  };
+
+  FileStamp stamp;
+  Kind kind = kUnrelated;
+  // Why it has no assets. Starts with its path.
+  std::string reason;
+  // With their full names.
+  Imported imported;
+  std::vector<uint64_t> fingerprints;
+  // For asset JSON, the same assets as the file spells them: no prefix, and nothing filled in.
+  std::optional<std::vector<v1::Asset>> as_written;
+  // Whether its format could draw on other files, as glTF does on its buffers.
+  bool may_have_side_files = false;
+  // Kept for a file that fails, to tell which assets it may be meant to hold.
+  std::string text;
+};
+
+// The files of a folder as assets, read again only as they change.
+class SourceFiles {
+ public:
+  SourceFiles(Path root, std::string prefix) : root_(std::move(root)), prefix_(std::move(prefix)) {}
+
+  // Fails only if the folder itself cannot be read.
+  [[nodiscard]] Result<> Refresh();
+
+  [[nodiscard]] const Path& root() const { return root_; }
+  [[nodiscard]] const std::string& prefix() const { return prefix_; }
+  // By path from the root.
+  [[nodiscard]] const std::map<std::string, SourceFile>& files() const { return files_; }
+
+  // How messages refer to `file`.
+  [[nodiscard]] std::string Label(const std::string& file) const { return root_ / file; }
+
+ private:
+  [[nodiscard]] SourceFile Read(const std::string& file, const FileStamp& stamp) const;
+
+  Path root_;
+  std::string prefix_;
+  Listing listing_;
+  std::map<std::string, SourceFile> files_;
+};
+
+}  // namespace curvecast::cli
