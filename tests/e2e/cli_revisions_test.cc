@@ -184,6 +184,7 @@ TEST_F(Cli, DiffShowsChangedLinesWithTheirContext) {
   EXPECT_EQ(Run({"diff", "door", "--to=2"}).out, want);
   EXPECT_EQ(Ask({"diff", "door"}).at("from_revision"), 1);
   EXPECT_EQ(Run({"diff", "--from=1", "--names"}).out, "changed  door\nadded    other\n");
+  Ask({"clock", "--pause"});
   EXPECT_THAT(Run({"diff"}).out, HasSubstr("@@ -0,0 +1,9 @@\n+{\n"));
 }
 
@@ -198,6 +199,7 @@ TEST_F(Cli, RollsBackAPrefixAndCompacts) {
   EXPECT_EQ(Ask({"history"}).at("revisions").at(0).at("note"), "Roll back a to revision 1");
   EXPECT_EQ(Ask({"compact", "--keep=2"}).at("oldest_revision"), 4);
   EXPECT_EQ(Run({"get", "a/door", "--revision=3"}).status, 1);
+  EXPECT_THAT(Run({"diff", "--to=4"}).err, HasSubstr("revision 3"));
   EXPECT_EQ(Value({"a/door", "--revision=4"}), 2);
   EXPECT_EQ(Value({"a/door"}), 1);
 }

@@ -35,10 +35,10 @@ Result<std::string> PrefixOf(const Arguments& arguments) {
 
 // Follows the pages until it has `limit` revisions, or all.
 Result<v1::ListRevisionsResponse> ReadRevisions(const Client& client, const std::string& prefix,
-                                                std::optional<uint64_t> before, uint64_t limit) {
+                                                uint64_t before, uint64_t limit) {
   v1::ListRevisionsRequest request;
   request.set_prefix(prefix);
-  if (before) request.set_before(*before);
+  request.set_before(before);
   v1::ListRevisionsResponse all;
   do {
     request.set_page_size(std::min<uint64_t>(limit - all.commits_size(), 1000));
@@ -80,8 +80,9 @@ Result<> History(const Arguments& arguments) {
   const auto prefix = PrefixOf(arguments);
   if (!prefix) return Forward(prefix);
   const uint64_t limit = arguments.Count(kLimit).value_or(20);
-  const auto listed = ReadRevisions(ClientOf(arguments), *prefix, arguments.Count(kListBefore),
-                                    limit == 0 ? UINT64_MAX : limit);
+  const auto listed =
+      ReadRevisions(ClientOf(arguments), *prefix, arguments.Count(kListBefore).value_or(UINT64_MAX),
+                    limit == 0 ? UINT64_MAX : limit);
   if (!listed) return Forward(listed);
 
   if (arguments.Has(kJson)) {
@@ -124,6 +125,24 @@ Result<std::string> DiffOf(const Client& client, const v1::Change& change, uint6
   return LineDiff(*before, *after);
 }
 
+// The revision before the last that changed something under `prefix`, up to `to`. Without `to`, it
+// passes over those that only set clocks, which would show nothing.
+Result<uint64_t> BeforeLastChange(const Client& client, const std::string& prefix,
+                                  std::optional<uint64_t> to) {
+  uint64_t before = to ? *to + 1 : UINT64_MAX;
+  const auto counts = [&](const v1::Change& c) { return to || c.kind() != v1::Change::STATE; };
+  while (true) {
+    const auto page = ReadRevisions(client, prefix, before, 20);
+    if (!page) return Forward(page);
+    for (const v1::Commit& commit : page->commits()) {
+      if (std::none_of(commit.changes().begin(), commit.changes().end(), counts)) continue;
+      return std::max<uint64_t>(commit.revision(), 1) - 1;
+    }
+    if (!page->has_next_before()) return page->oldest_revision();
+    before = page->next_before();
+  }
+}
+
 Result<v1::DiffRequest> DiffRequestOf(const Arguments& arguments, const Client& client) {
   const auto prefix = PrefixOf(arguments);
   if (!prefix) return Forward(prefix);
@@ -135,10 +154,9 @@ Result<v1::DiffRequest> DiffRequestOf(const Arguments& arguments, const Client& 
     request.set_from_revision(*from);
     return request;
   }
-  const auto last = ReadRevisions(client, *prefix, to ? std::optional(*to + 1) : std::nullopt, 1);
-  if (!last) return Forward(last);
-  const uint64_t changed = last->commits().empty() ? 0 : last->commits(0).revision();
-  request.set_from_revision(std::max(changed, last->oldest_revision() + 1) - 1);
+  const auto from = BeforeLastChange(client, *prefix, to);
+  if (!from) return Forward(from);
+  request.set_from_revision(*from);
   return request;
 }
 
