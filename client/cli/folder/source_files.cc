@@ -77,8 +77,8 @@ SourceFile::Kind KindOfFailure(const Path& file, std::string_view text, std::str
   }
   if (IsExchangeFormat(file)) return SourceFile::kUnsure;
   if (ResemblesAssetJson(text)) return SourceFile::kBroken;
-  const bool may_be_misspelt = reason.find("did you mean") != std::string_view::npos &&
-                               JsonScanner(text).FindMember("name");
+  const bool may_be_misspelt =
+      reason.find("did you mean") != std::string_view::npos && JsonScanner(text).FindMember("name");
   return may_be_misspelt ? SourceFile::kUnsure : SourceFile::kUnrelated;
 }
 
