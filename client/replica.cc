@@ -47,8 +47,8 @@ class LiveReplica final : public Replica {
       if (!revision()) return link_;
     }
     const Milliseconds spent = std::chrono::steady_clock::now() - start;
-    if (clock_.WaitUntilSynced(std::max(0.0, timeout_ms - spent.count()))) return {};
-    return Forward(NowMs());
+    std::ignore = clock_.WaitUntilSynced(std::max(0.0, timeout_ms - spent.count()));
+    return NowMs().map([](double) {});
   }
 
   Result<double> NowMs() const override {
@@ -99,7 +99,7 @@ class LiveReplica final : public Replica {
 
     while (true) {
       if (needs_snapshot) {
-        request.set_history_ms(options_.history_ms);
+        request.set_history_ms(std::max(kLeastHistoryMs, options_.history_ms));
       } else {
         *request.mutable_cursor() = cursor().value_or(v1::Cursor());
       }

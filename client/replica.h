@@ -19,7 +19,7 @@ struct ReplicaOptions {
   std::vector<std::string> prefixes;
   // What `curvecast status` calls this replica.
   std::string name;
-  // How far back a view may be, for lag compensation.
+  // How far back a view may be, for lag compensation. Less than 250 means 250.
   double history_ms = 2'000;
   // Called for each revision that changes what is mirrored, normally before it takes effect.
   std::function<void(const Update&)> on_update;
@@ -43,8 +43,6 @@ class Replica : public Mirror {
   // A replica with no server, ready at once. Its time starts at the pack's start and runs at the
   // pace of the local clock. SetClock sets its clocks.
   [[nodiscard]] static Result<std::unique_ptr<Replica>> OpenPack(const std::filesystem::path& file);
-
-  virtual ~Replica() = default;
 
   // Waits until it has the catalog and the time. If `timeout_ms` passes first, fails with the
   // reason.

@@ -23,12 +23,13 @@ Result<const v1::ClockState*> Scene::ClockFor(const v1::Asset& spec) const {
 }
 
 Result<SnapshotPtr> History::AtRevision(uint64_t wanted) const {
+  if (pinned && pinned->revision() == wanted) return pinned;
   if (wanted > revision()) {
     return Fail(ErrorCode::kOutOfRange, "revision {} does not exist yet; the newest is {}", wanted,
                 revision());
   }
   if (SnapshotPtr snapshot = timeline->AtRevision(wanted)) return snapshot;
-  if (archive != nullptr) return archive->AtRevision(wanted);
+  if (archive != nullptr) return archive->AtRevision(wanted, *timeline->oldest());
   return Fail(ErrorCode::kOutOfRange, "revision {} is no longer kept; the oldest is {}", wanted,
               timeline->oldest()->revision());
 }
@@ -36,11 +37,21 @@ Result<SnapshotPtr> History::AtRevision(uint64_t wanted) const {
 Result<SnapshotPtr> History::InEffectAt(double server_ms) const {
   if (server_ms >= earliest_ms) {
     if (SnapshotPtr snapshot = timeline->InEffectAt(server_ms)) return snapshot;
-    if (archive != nullptr) return archive->InEffectAt(server_ms);
+    if (archive != nullptr) {
+      return archive->RevisionAt(server_ms).and_then(
+          [&](uint64_t found) { return AtRevision(found); });
+    }
   }
   return Fail(ErrorCode::kOutOfRange,
               "server time {} is before the history kept, which starts at {}", server_ms,
               std::max(earliest_ms, timeline->oldest()->effect_ms()));
+}
+
+Result<SnapshotPtr> History::After(const Snapshot& snapshot) const {
+  const bool archived = snapshot.revision() + 1 < timeline->oldest()->revision();
+  if (archived && archive != nullptr) return archive->After(snapshot);
+  if (archived) return AtRevision(snapshot.revision() + 1);
+  return timeline->After(snapshot);
 }
 
 const v1::Moment& History::Pinning(const v1::Moment& moment) const {

@@ -12,13 +12,16 @@ namespace curvecast {
 // Fails unless `server_ms` is within 1e15 of 0, which keeps every clock's reading finite.
 [[nodiscard]] Result<> CheckServerTime(double server_ms);
 
-// Finds the revisions that are older than a timeline. Both calls fail with kOutOfRange for one that
+// Finds the revisions that are older than a timeline. Its calls fail with kOutOfRange for one that
 // is not kept, and may be made from any thread.
 class Archive {
  public:
   virtual ~Archive() = default;
-  [[nodiscard]] virtual Result<SnapshotPtr> AtRevision(uint64_t revision) const = 0;
-  [[nodiscard]] virtual Result<SnapshotPtr> InEffectAt(double server_ms) const = 0;
+  // The result shares with `later` the assets that have not changed between them.
+  [[nodiscard]] virtual Result<SnapshotPtr> AtRevision(uint64_t revision,
+                                                       const Snapshot& later) const = 0;
+  [[nodiscard]] virtual Result<SnapshotPtr> After(const Snapshot& snapshot) const = 0;
+  [[nodiscard]] virtual Result<uint64_t> RevisionAt(double server_ms) const = 0;
 };
 
 // The catalog at one instant: all that an answer depends on.
@@ -49,12 +52,17 @@ struct History {
   double earliest_ms = -HUGE_VAL;
   // Stands in for whatever a query's moment leaves unset.
   v1::Moment defaults;
+  // A revision that stays at hand, although the timeline may have moved past it. May be null.
+  SnapshotPtr pinned;
 
   // The newest.
   [[nodiscard]] uint64_t revision() const { return timeline->newest()->revision(); }
 
   [[nodiscard]] Result<SnapshotPtr> AtRevision(uint64_t wanted) const;
   [[nodiscard]] Result<SnapshotPtr> InEffectAt(double server_ms) const;
+
+  // What follows `snapshot`, or null if it is the newest.
+  [[nodiscard]] Result<SnapshotPtr> After(const Snapshot& snapshot) const;
 
   // For a query that is not about an instant: the revision that `moment` pins, or else the one in
   // effect at its time, or else the newest.

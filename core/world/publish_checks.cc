@@ -60,7 +60,7 @@ Result<> CheckExpectations(const Snapshot& base, const v1::PublishRequest& publi
   for (const auto& [name, expected] : publish.expected_revisions()) {
     const EntryPtr& entry = base.Find(name);
     const uint64_t actual = entry ? entry->stored().revision() : 0;
-    if (actual == expected) continue;
+    if (expected == 0 ? !entry : actual == expected) continue;
     return Fail(ErrorCode::kAborted, "{}: conflict: expected {}, but it {}", AssetLabel(name),
                 expected == 0 ? "it not to exist" : fmt::format("revision {}", expected),
                 entry ? fmt::format("was changed at revision {}", actual) : "does not exist");

@@ -29,4 +29,16 @@ SnapshotPtr Timeline::AtRevision(uint64_t revision) const {
   return end == snapshots_.begin() ? nullptr : *(end - 1);
 }
 
+SnapshotPtr Timeline::After(const Snapshot& snapshot) const {
+  // Setting a pack's clock repeats a revision number. Of several at one instant, the last counts.
+  const auto first_past = [&](const Snapshot& mark) {
+    return std::partition_point(snapshots_.begin(), snapshots_.end(), [&](const SnapshotPtr& s) {
+      return std::pair(s->revision(), s->effect_ms()) <=
+             std::pair(mark.revision(), mark.effect_ms());
+    });
+  };
+  const auto next = first_past(snapshot);
+  return next == snapshots_.end() ? nullptr : *(first_past(**next) - 1);
+}
+
 }  // namespace curvecast

@@ -30,6 +30,9 @@ class Timeline {
   // The last one whose number is at most `revision`. Null if there is none.
   [[nodiscard]] SnapshotPtr AtRevision(uint64_t revision) const;
 
+  // The next one after `snapshot`. Null if there is none.
+  [[nodiscard]] SnapshotPtr After(const Snapshot& snapshot) const;
+
  private:
   [[nodiscard]] size_t CountInEffectBy(double server_ms) const;
 

@@ -33,6 +33,14 @@ Result<View> View::Create(History history, const v1::Moment& moment) {
   return View(std::move(history), std::move(*scene));
 }
 
+View View::PinnedTo(const View& pinned) const {
+  View view = *this;
+  view.scene_.content = view.history_.pinned = pinned.scene_.content;
+  view.history_.defaults.set_revision(pinned.revision());
+  view.history_.defaults.set_live_clocks(true);
+  return view;
+}
+
 Result<double> View::TimeMs(std::string_view clock) const {
   if (clock.empty()) clock = scene_.clock.empty() ? kMainClock : scene_.clock;
   const auto state = scene_.FindClock(clock);

@@ -58,6 +58,10 @@ class View {
   // Whether it is certain that no revision still on its way takes effect by this instant.
   [[nodiscard]] bool settled() const { return scene_.server_ms <= history_.settled_ms; }
 
+  // This view with the assets of `pinned`, but its own instant and clocks. To shield a match from
+  // edits, keep the view from its start, and pin each tick's view to that.
+  [[nodiscard]] View PinnedTo(const View& pinned) const;
+
   // What a clock reads. With no name, it is the clock that the view was asked to play by, or
   // "main".
   [[nodiscard]] Result<double> TimeMs(std::string_view clock = {}) const;

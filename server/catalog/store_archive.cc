@@ -4,7 +4,7 @@
 
 namespace curvecast {
 
-Result<SnapshotPtr> StoreArchive::AtRevision(uint64_t revision) const {
+Result<SnapshotPtr> StoreArchive::AtRevision(uint64_t revision, const Snapshot& later) const {
   // The lock is held while reading, so that many callers load one revision once.
   const std::lock_guard lock(mutex_);
   const auto cached = std::find_if(cache_.begin(), cache_.end(),
@@ -13,9 +13,9 @@ Result<SnapshotPtr> StoreArchive::AtRevision(uint64_t revision) const {
     cache_.splice(cache_.begin(), cache_, cached);
     return cache_.front();
   }
-  auto everything = store_.ReadSnapshot(revision);
-  if (!everything) return Forward(everything);
-  SnapshotPtr snapshot = Snapshot().After(std::move(*everything));
+  auto undo = store_.ReadUndo(revision, later.revision());
+  if (!undo) return Forward(undo);
+  SnapshotPtr snapshot = later.After(std::move(*undo));
   cache_.push_front(snapshot);
   if (cache_.size() > capacity_) cache_.pop_back();
   return snapshot;
@@ -26,8 +26,10 @@ void StoreArchive::ForgetBelow(uint64_t revision) {
   cache_.remove_if([&](const SnapshotPtr& s) { return s->revision() < revision; });
 }
 
-Result<SnapshotPtr> StoreArchive::InEffectAt(double server_ms) const {
-  return store_.RevisionAt(server_ms).and_then([&](uint64_t found) { return AtRevision(found); });
+Result<SnapshotPtr> StoreArchive::After(const Snapshot& snapshot) const {
+  auto commit = store_.ReadCommit(snapshot.revision() + 1);
+  if (!commit) return Forward(commit);
+  return snapshot.After(std::move(*commit));
 }
 
 }  // namespace curvecast

@@ -14,8 +14,12 @@ class StoreArchive final : public Archive {
   // `store` must outlive this.
   StoreArchive(const Store& store, size_t capacity) : store_(store), capacity_(capacity) {}
 
-  [[nodiscard]] Result<SnapshotPtr> AtRevision(uint64_t revision) const override;
-  [[nodiscard]] Result<SnapshotPtr> InEffectAt(double server_ms) const override;
+  [[nodiscard]] Result<SnapshotPtr> AtRevision(uint64_t revision,
+                                               const Snapshot& later) const override;
+  [[nodiscard]] Result<SnapshotPtr> After(const Snapshot& snapshot) const override;
+  [[nodiscard]] Result<uint64_t> RevisionAt(double server_ms) const override {
+    return store_.RevisionAt(server_ms);
+  }
 
   // Call this once the store has been compacted.
   void ForgetBelow(uint64_t revision);

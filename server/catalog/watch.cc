@@ -27,9 +27,8 @@ Result<> Check(const v1::WatchRequest& request) {
     return InvalidArgument("prefixes: at most {}, got {}", kMaxPrefixes, request.prefixes_size());
   }
   for (int i = 0; i < request.prefixes_size(); ++i) {
-    const std::string_view folder = FolderOf(request.prefixes(i));
-    if (folder.empty()) continue;
-    if (auto ok = CheckName(folder); !ok) return Forward(ok, fmt::format("prefixes[{}]", i));
+    if (auto ok = CheckPrefix(request.prefixes(i)); !ok)
+      return Forward(ok, fmt::format("prefixes[{}]", i));
   }
   return {};
 }
@@ -53,13 +52,6 @@ Result<SnapshotPtr> Start(const Catalog& catalog, const History& history,
   if (snapshot || snapshot.error().code != ErrorCode::kOutOfRange) return snapshot;
   return catalog.OldestRevision().and_then(
       [&](uint64_t oldest) { return history.AtRevision(oldest); });
-}
-
-Result<SnapshotPtr> Next(const Catalog& catalog, const History& history, const Snapshot& last) {
-  if (SnapshotPtr next = history.timeline->AtRevision(last.revision() + 1)) return next;
-  auto commit = catalog.store().ReadCommit(last.revision() + 1);
-  if (!commit) return Forward(commit);
-  return last.After(std::move(*commit));
 }
 
 v1::Watcher Describe(const v1::WatchRequest& request, const std::string& peer, double now_ms) {
@@ -99,7 +91,7 @@ Result<> Watch(const Catalog& catalog, Watchers& watchers, const v1::WatchReques
       if (auto ok = SendBookmark(history, sink); !ok) return ok;
     }
     while ((*sent)->revision() < history.revision()) {
-      auto next = Next(catalog, history, **sent);
+      auto next = history.After(**sent);
       if (!next) return Forward(next);
       // `settled_ms` holds only for one who has every revision that was known with it.
       const bool last = (*next)->revision() == history.revision();

@@ -105,40 +105,33 @@ class SqliteStore final : public Store {
   }
 
   Result<v1::Commit> ReadSnapshot(uint64_t revision) const override {
-    const std::lock_guard lock(reading_);
-    v1::Commit commit;
-    const auto add = [&](const Sqlite::Row& row) {
-      return FromRecord(row.Bytes(0), *commit.add_puts());
-    };
-    auto read = reader_.Transaction([&] {
-      return ReadHeader(revision, commit).and_then([&] {
+    return ReadWhole(revision,
+                     [&](v1::Commit& commit) { return ReadReplacedBy(kForever, commit); });
+  }
+
+  Result<v1::Commit> ReadUndo(uint64_t revision, uint64_t later) const override {
+    return ReadWhole(revision, [&](v1::Commit& commit) {
+      const auto remove = [&](const Sqlite::Row& row) -> Result<> {
+        commit.add_deletes(std::string(row.Bytes(0)));
+        return {};
+      };
+      return ReadReplacedBy(later, commit).and_then([&] {
         return reader_.Run(
-            "SELECT record FROM versions INDEXED BY versions_by_end "
-            "WHERE until > ?1 AND revision <= ?1",
-            {revision}, add);
+            "SELECT DISTINCT name FROM versions WHERE revision > ? AND revision <= ?",
+            {revision, later}, remove);
       });
     });
-    if (!read) return Forward(read);
-    commit.clear_deletes();
-    return commit;
   }
 
   Result<v1::Commit> ReadCommit(uint64_t revision) const override {
-    const std::lock_guard lock(reading_);
-    v1::Commit commit;
-    const auto add = [&](const Sqlite::Row& row) {
-      return FromRecord(row.Bytes(0), *commit.add_puts());
-    };
-    auto read = reader_.Transaction([&] {
-      return ReadHeader(revision - 1, commit)
-          .and_then([&] { return ReadHeader(revision, commit); })
-          .and_then([&] {
-            return reader_.Run("SELECT record FROM versions WHERE revision = ? ORDER BY name",
-                               {revision}, add);
-          });
+    return ReadWhole(revision, [&](v1::Commit& commit) {
+      // Compaction may have taken some of the oldest revision's puts.
+      v1::Commit before;
+      return ReadHeader(revision - 1, before).and_then([&] {
+        return reader_.Run("SELECT record FROM versions WHERE revision = ? ORDER BY name",
+                           {revision}, PutsInto(commit));
+      });
     });
-    if (!read) return Forward(read);
-    return commit;
   }
 
   Result<> ReadHeaders(uint64_t before,
@@ -209,6 +202,31 @@ class SqliteStore final : public Store {
   }
 
  private:
+  static Sqlite::RowSink PutsInto(v1::Commit& commit) {
+    return
+        [&commit](const Sqlite::Row& row) { return FromRecord(row.Bytes(0), *commit.add_puts()); };
+  }
+
+  // The header of `revision`, and what `complete` adds to it, from one state of the file.
+  Result<v1::Commit> ReadWhole(uint64_t revision,
+                               const std::function<Result<>(v1::Commit&)>& complete) const {
+    const std::lock_guard lock(reading_);
+    v1::Commit commit;
+    auto read = reader_.Transaction(
+        [&] { return ReadHeader(revision, commit).and_then([&] { return complete(commit); }); });
+    if (!read) return Forward(read);
+    return commit;
+  }
+
+  // Gives `commit`, in place of its deletes, those assets of its revision that are gone by `later`.
+  Result<> ReadReplacedBy(uint64_t later, v1::Commit& commit) const {
+    commit.clear_deletes();
+    return reader_.Run(
+        "SELECT record FROM versions INDEXED BY versions_by_end "
+        "WHERE until > ?1 AND until <= ?2 AND revision <= ?1",
+        {commit.revision(), later}, PutsInto(commit));
+  }
+
   Result<std::optional<RevisionRange>> ReadRange() const {
     std::optional<RevisionRange> range;
     auto read = reader_.Run(

@@ -42,6 +42,10 @@ class Store {
   // and no deletes. kOutOfRange if that revision is not kept.
   [[nodiscard]] virtual Result<v1::Commit> ReadSnapshot(uint64_t revision) const = 0;
 
+  // The same, but with only the deletes and then puts that lead back there from the revision
+  // `later`.
+  [[nodiscard]] virtual Result<v1::Commit> ReadUndo(uint64_t revision, uint64_t later) const = 0;
+
   // The commit of `revision` as it was appended. kOutOfRange if it, or the revision before it, is
   // not kept.
   [[nodiscard]] virtual Result<v1::Commit> ReadCommit(uint64_t revision) const = 0;

@@ -56,7 +56,25 @@ Update Describe(const Snapshot& snapshot,
   return update;
 }
 
+// Sends `timeline` as a watch would. The last message carries `settled_ms`.
+Result<> Send(const Timeline& timeline, std::optional<double> settled_ms, const WatchSink& sink) {
+  const Scope everything({});
+  const Snapshot* before = nullptr;
+  for (const SnapshotPtr& snapshot : timeline.snapshots()) {
+    auto sent = SendInPieces(before != nullptr ? everything.Difference(*before, *snapshot)
+                                               : everything.Everything(*snapshot),
+                             snapshot == timeline.newest() ? settled_ms : std::nullopt, sink);
+    if (!sent) return sent;
+    before = snapshot.get();
+  }
+  return {};
+}
+
 }  // namespace
+
+Mirror::Mirror(MirrorOptions options) : options_(std::move(options)) {
+  options_.history_ms = std::max(kLeastHistoryMs, options_.history_ms);
+}
 
 Mirror::Shown Mirror::Read() const {
   const std::lock_guard lock(showing_);
@@ -134,7 +152,9 @@ void Mirror::Advance(v1::Commit commit, double settled_ms) {
 
   Timeline timeline = *shown.timeline;
   timeline.Append(after);
-  shown.settled_ms = std::max(shown.settled_ms, settled_ms);
+  // No later revision takes effect before this one was published, so a long catch-up is trimmed
+  // too.
+  shown.settled_ms = std::max({shown.settled_ms, settled_ms, after->header().publish_ms()});
   shown.timeline = Trimmed(std::move(timeline), shown.settled_ms);
   shown.late_revisions += update.late ? 1 : 0;
   Show(std::move(shown));
@@ -149,6 +169,7 @@ Result<> Mirror::Load(const v1::Pack& pack) {
     timeline.Append(Follow(*timeline.newest(), commit));
   }
   arriving_.reset();
+  clocks_set_ = 0;
   ShowFresh(std::move(timeline), kAlwaysSettled);
   return {};
 }
@@ -162,6 +183,9 @@ Result<> Mirror::SetClock(const v1::ClockOperation& operation, double server_ms)
   }
   auto timeline = WithClockSet(*shown.timeline, operation, server_ms);
   if (!timeline) return Forward(timeline);
+  // Each call adds a snapshot, and a game may scrub a clock on every frame.
+  constexpr uint64_t kMostKept = 256;
+  if (++clocks_set_ > kMostKept) timeline->ForgetBefore(server_ms - options_.history_ms);
   shown.timeline = std::make_shared<Timeline>(std::move(*timeline));
   Show(std::move(shown));
   return {};
@@ -184,19 +208,15 @@ Result<View> Mirror::At(const v1::Moment& moment) const {
 }
 
 Result<> Mirror::Replay(const WatchSink& sink) const {
+  const std::lock_guard lock(feeding_);
+  if (clocks_set_ > 0)
+    return Fail(ErrorCode::kFailedPrecondition, "clocks that were set locally cannot be relayed");
   const Shown shown = Read();
-  if (!shown.timeline) return NothingYet();
-  const Scope everything({});
-  const Snapshot* before = nullptr;
-  for (const SnapshotPtr& snapshot : shown.timeline->snapshots()) {
-    const bool last = snapshot == shown.timeline->newest();
-    auto sent = SendInPieces(before != nullptr ? everything.Difference(*before, *snapshot)
-                                               : everything.Everything(*snapshot),
-                             last ? std::optional(shown.settled_ms) : std::nullopt, sink);
-    if (!sent) return sent;
-    before = snapshot.get();
-  }
-  return {};
+  Result<> sent;
+  if (shown.timeline) sent = Send(*shown.timeline, shown.settled_ms, sink);
+  if (sent && arriving_) sent = Send(*arriving_, std::nullopt, sink);
+  if (sent && joiner_.partial()) sent = sink(*joiner_.partial());
+  return sent;
 }
 
 std::optional<v1::Cursor> Mirror::cursor() const {

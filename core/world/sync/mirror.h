@@ -11,6 +11,9 @@
 
 namespace curvecast {
 
+// A tick is always a little in the past, so a mirror keeps at least this much.
+inline constexpr double kLeastHistoryMs = 250;
+
 // What one revision did to a mirror.
 struct Update {
   uint64_t revision = 0;
@@ -32,7 +35,7 @@ struct MirrorOptions {
   // How far before the newest settled instant a view may be, for lag compensation.
   double history_ms = 2'000;
   // Called on the feeding thread for each revision that changes what is mirrored, as soon as views
-  // can show it. It may take views, but must not feed the mirror or set its clocks.
+  // can show it. It may take views, but must not call Feed, Load, SetClock or Replay.
   std::function<void(const Update&)> on_update;
   // Server time, if it is known. It only serves to tell which revisions come late.
   std::function<std::optional<double>()> now_ms;
@@ -44,7 +47,8 @@ struct MirrorOptions {
 // Any thread may call it. Taking a view never waits for Feed's work.
 class Mirror {
  public:
-  explicit Mirror(MirrorOptions options = {}) : options_(std::move(options)) {}
+  explicit Mirror(MirrorOptions options = {});
+  virtual ~Mirror() = default;
 
   // Takes the next message, and compiles what it brings. Views change only by whole commits, and
   // after a snapshot only once the stream has caught up. A commit that it has already is ignored.
@@ -55,7 +59,8 @@ class Mirror {
   [[nodiscard]] Result<> Load(const v1::Pack& pack);
 
   // Changes or makes a clock from `server_ms` on, in a mirror that was loaded from a pack. The
-  // pack's own later changes to that clock no longer apply.
+  // pack's own later changes to that clock no longer apply. After 256 calls, each one also forgets
+  // what is more than `history_ms` before it.
   [[nodiscard]] Result<> SetClock(const v1::ClockOperation& operation, double server_ms);
 
   // The view for one tick. Fails with kUnavailable before the mirror has anything, and with
@@ -65,7 +70,8 @@ class Mirror {
   [[nodiscard]] Result<View> At(const v1::Moment& moment) const;
 
   // Hands `sink` the messages that bring a new mirror to this one's state, for a relay's late
-  // joiner. What is fed to this one from before the call on can follow them.
+  // joiner. What is fed to this one after the call can follow them. Fails once SetClock has been
+  // used.
   [[nodiscard]] Result<> Replay(const WatchSink& sink) const;
 
   // Where a watch should carry on. Nothing if it needs a snapshot.
@@ -95,7 +101,8 @@ class Mirror {
   MirrorOptions options_;
 
   // Held by whoever changes the mirror.
-  std::mutex feeding_;
+  mutable std::mutex feeding_;
+  uint64_t clocks_set_ = 0;
   PieceJoiner joiner_;
   // A snapshot and the commits after it, until the stream has caught up.
   std::optional<Timeline> arriving_;

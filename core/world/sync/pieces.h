@@ -24,6 +24,9 @@ class PieceJoiner {
   // piece drops any unfinished commit, as after a reconnection; a later piece without one fails.
   [[nodiscard]] Result<std::optional<v1::WatchResponse>> Add(const v1::WatchResponse& piece);
 
+  // All that has come of an unfinished commit, as a first piece.
+  [[nodiscard]] const std::optional<v1::WatchResponse>& partial() const { return partial_; }
+
  private:
   std::optional<v1::WatchResponse> partial_;
 };

@@ -133,6 +133,7 @@ TEST_F(Clocks, AnExpectedRevisionGuardsAgainstOverwriting) {
                                       Line("a", length)));
   };
   EXPECT_EQ(ErrorOf(put(1, 1)).code, ErrorCode::kAborted);
+  EXPECT_FALSE(world_.Publish("expected_revisions {key: 'main' value: 0}"));
   EXPECT_TRUE(put(0, 1));
   EXPECT_EQ(ErrorOf(put(0, 2)).code, ErrorCode::kAborted);
   EXPECT_TRUE(put(1, 2));

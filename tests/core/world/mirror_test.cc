@@ -203,6 +203,29 @@ TEST_F(MirrorTest, BringsALateJoinerUpToDate) {
   EXPECT_DOUBLE_EQ(Door(joiner, 200), 400);
 }
 
+TEST_F(MirrorTest, ALateJoinerMayComeInTheMiddleOfACommit) {
+  Join();
+  const auto pieces = Cut(Publish("puts " + Ramp("l/a", 1) + " puts " + Ramp("l/door", 2)), 10);
+  Feed({pieces[0]});
+  Mirror joiner;
+  Must(mirror_.Replay([&](const v1::WatchResponse& message) { return joiner.Feed(message); }));
+  for (size_t i = 1; i < pieces.size(); ++i) Must(joiner.Feed(pieces[i]));
+  EXPECT_DOUBLE_EQ(Door(joiner, 100), 200);
+}
+
+TEST_F(MirrorTest, APinOutlivesTheHistory) {
+  Publish("puts " + Ramp("l/door", 1));
+  Join();
+  const View start = Must(mirror_.At(0));
+  Feed(Cut(Publish("clock_operations {paused: true seek_ms: 7} puts " + Ramp("l/door", 2))));
+  world_.now_ms = 9000;
+  Feed(Cut(Publish("puts " + Ramp("l/door", 3))));
+  const View view = Must(mirror_.At(9000)).PinnedTo(start);
+  EXPECT_DOUBLE_EQ(Must(view.Value<double>(door_)), 7);
+  const auto request = Parse<v1::SampleRequest>("queries {target {name: 'l/door'} now: true}");
+  EXPECT_DOUBLE_EQ(Must(view.Sample(request)).results(0).samples().value(0), 7);
+}
+
 TEST_F(MirrorTest, PlaysAPackAndLetsTheCallerSetItsClocks) {
   Publish("puts " + Ramp("l/door", 1));
   v1::Pack pack;

@@ -60,7 +60,8 @@ TEST_F(CatalogTest, ACancelledPublishDoesNotLand) {
 
 TEST_F(CatalogTest, OldRevisionsComeBackFromTheStore) {
   for (int length = 1; length <= 20; ++length) {
-    Publish("puts " + Line("a", length));
+    Publish("puts " + Line("a", length) +
+            (length % 2 == 1 ? " puts " + Line("odd", 1) : " deletes: 'odd'"));
     uptime_ms_ += 1000;
   }
   const History history = catalog_->Read();
@@ -68,6 +69,8 @@ TEST_F(CatalogTest, OldRevisionsComeBackFromTheStore) {
   for (int revision = 1; revision <= 20; ++revision) {
     const SnapshotPtr snapshot = Must(history.AtRevision(revision));
     EXPECT_EQ(snapshot->Find("a")->spec().spline().points(1).position(0), revision);
+    EXPECT_EQ(snapshot->Find("odd") != nullptr, revision % 2 == 1);
+    EXPECT_EQ(snapshot->Find("main"), history.timeline->newest()->Find("main")) << "it is shared";
     EXPECT_EQ(Must(history.InEffectAt(999'250 + revision * 1000))->revision(), revision);
   }
 }
