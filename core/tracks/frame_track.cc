@@ -132,6 +132,15 @@ std::pair<int, int> FrameTrack::Bounds() const {
   return {*least, *greatest};
 }
 
+std::optional<double> FrameTrack::OnTheWayBack(double time_ms) const {
+  const std::size_t frame = StepAt(Fold(Wrap::kClamp, Nudged(time_ms, duration_ms_), duration_ms_));
+  if (frame == 0 || frame + 1 >= size_) return std::nullopt;
+  const auto start_ms = [&](std::size_t step) {
+    return list_ ? list_->step_starts_ms.view().knots[step] : static_cast<double>(step) * frame_ms_;
+  };
+  return start_ms(RoundTripSteps(size_) - frame) + std::max(0.0, time_ms - start_ms(frame));
+}
+
 // Moves a time on by as much as rounding may have set it back from a boundary.
 double FrameTrack::Nudged(double time_ms, double period_ms) const {
   if (exact_ || !std::isfinite(time_ms)) return time_ms;

@@ -50,6 +50,12 @@ class FrameTrack {
   // The least and the greatest cell.
   [[nodiscard]] std::pair<int, int> Bounds() const;
 
+  // When, in the first round trip of a ping-pong, the frame showing at `time_ms` is as far along on
+  // the way back. Nothing for the first and the last frame, which show once.
+  [[nodiscard]] std::optional<double> OnTheWayBack(double time_ms) const;
+
+  // There and back, as kPingPong plays it.
+  [[nodiscard]] double round_trip_ms() const { return round_trip_ms_; }
   // One play forward.
   [[nodiscard]] double duration_ms() const { return duration_ms_; }
   [[nodiscard]] std::size_t size() const { return size_; }

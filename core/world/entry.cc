@@ -24,7 +24,7 @@ Result<AssetPtr> CompileKind(const v1::Asset& spec) {
       return CompileFrameTrack(spec.frame_track());
     case v1::Asset::kClock:
       return std::make_shared<ClockAsset>();
-    case v1::Asset::KIND_NOT_SET:
+    default:
       break;
   }
   return InvalidArgument("must have one of spline, track, frame_track and clock, got none");
