@@ -1,5 +1,6 @@
 #include "curvecast/core/tracks/ease.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -20,14 +21,26 @@ double BackOvershoot(Ease ease) { return SideOf(ease) == Side::kInOut ? 1.70158 
 // Radians per unit of t.
 double ElasticFrequency(Ease ease) { return 2 * kPi / (SideOf(ease) == Side::kInOut ? 0.45 : 0.3); }
 
+constexpr double kBounceSpan = 2.75;
+
+// A place on one parabola of a bounce.
+struct Bounce {
+  double from_apex;
+  double apex;
+};
+
 // A fall and three bounces, each a quarter as high as the one before.
+Bounce BounceAt(double t) {
+  const double x = kBounceSpan * t;
+  if (x < 1) return {x, 0};
+  if (x < 2) return {x - 1.5, 0.75};
+  if (x < 2.5) return {x - 2.25, 0.9375};
+  return {x - 2.625, 0.984375};
+}
+
 double BounceOut(double t) {
-  const double x = 2.75 * t;
-  const auto arc = [x](double middle, double apex) { return (x - middle) * (x - middle) + apex; };
-  if (x < 1) return arc(0, 0);
-  if (x < 2) return arc(1.5, 0.75);
-  if (x < 2.5) return arc(2.25, 0.9375);
-  return arc(2.625, 0.984375);
+  const Bounce bounce = BounceAt(t);
+  return bounce.from_apex * bounce.from_apex + bounce.apex;
 }
 
 // The curve that eases in. The other two sides are made of its mirror images.
@@ -58,6 +71,37 @@ double In(Ease ease, double t) {
   return t;
 }
 
+// The derivative of In, for `t` from 0 to 1.
+double InRate(Ease ease, double t) {
+  constexpr double kGrowth = 10 * std::numbers::ln2;
+  switch (FamilyOf(ease)) {
+    case Family::kQuad:
+      return 2 * t;
+    case Family::kCubic:
+      return 3 * t * t;
+    case Family::kQuart:
+      return 4 * t * t * t;
+    case Family::kQuint:
+      return 5 * (t * t) * (t * t);
+    case Family::kSine:
+      return (kPi / 2) * Sin(t * (kPi / 2));
+    case Family::kExpo:
+      return kGrowth * Exp2(10 * (t - 1));
+    case Family::kCirc:
+      return t / std::max(std::sqrt((1 - t) * (1 + t)), t / kSteepestEase);
+    case Family::kBack:
+      return t * (3 * t + BackOvershoot(ease) * (3 * t - 2));
+    case Family::kElastic: {
+      const double frequency = ElasticFrequency(ease);
+      const double phase = frequency * (t - 1);
+      return Exp2(10 * (t - 1)) * (kGrowth * Cos(phase) - frequency * Sin(phase));
+    }
+    case Family::kBounce:
+      return 2 * kBounceSpan * BounceAt(1 - t).from_apex;
+  }
+  return 1;
+}
+
 // How far In dips below 0, found where its derivative vanishes.
 double Dip(Ease ease) {
   if (FamilyOf(ease) == Family::kBack) {
@@ -81,6 +125,13 @@ double Eased(Ease ease, double t) {
   if (SideOf(ease) == Side::kIn) return In(ease, t);
   if (SideOf(ease) == Side::kOut) return 1 - In(ease, 1 - t);
   return t < 0.5 ? In(ease, 2 * t) / 2 : 1 - In(ease, 2 - 2 * t) / 2;
+}
+
+double EaseRate(Ease ease, double t) {
+  if (!(t >= 0 && t <= 1)) return 0;
+  if (SideOf(ease) == Side::kIn) return InRate(ease, t);
+  if (SideOf(ease) == Side::kOut) return InRate(ease, 1 - t);
+  return InRate(ease, t < 0.5 ? 2 * t : 2 - 2 * t);
 }
 
 std::pair<double, double> EaseBounds(Ease ease) {

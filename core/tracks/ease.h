@@ -28,6 +28,12 @@ inline constexpr int kEaseCount = static_cast<int>(Ease::kBounceInOut) + 1;
 // from t = 1 on.
 [[nodiscard]] double Eased(Ease ease, double t);
 
+// The derivative of Eased by `t`: one-sided at 0 and 1, and 0 outside them and for NaN. Where a
+// circ curve stands upright it is kSteepestEase, so it is always finite.
+[[nodiscard]] double EaseRate(Ease ease, double t);
+
+inline constexpr double kSteepestEase = 1000;
+
 // The least and the greatest progress: 0 and 1, but for back and elastic, which overshoot.
 [[nodiscard]] std::pair<double, double> EaseBounds(Ease ease);
 

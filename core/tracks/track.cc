@@ -2,10 +2,14 @@
 
 #include <array>
 #include <cmath>
+#include <concepts>
+
+#include "curvecast/core/tracks/rotation_extremes.h"
 
 namespace curvecast {
 namespace {
 
+using internal::Form;
 using internal::Piece;
 
 // Where a s + b s^2 + c s^3 turns. A turn that does not exist is NaN or infinite.
@@ -34,17 +38,23 @@ class BoundsBuilder {
 
   // Adds the extremes strictly between the piece's two keys.
   void AddOvershoot(const Piece<T>& piece) {
-    if (piece.interp == Interp::kEased) {
+    if constexpr (std::same_as<T, Vec4>) {
+      if (piece.rotation) {
+        for (const Quaternion& extreme : internal::RotationExtremes(piece)) Add(extreme);
+        return;
+      }
+    }
+    if (piece.form == Form::kEased) {
       const auto [least, greatest] = EaseBounds(piece.ease);
       if (least < 0) Add(piece.value + piece.linear * least);
       if (greatest > 1) Add(piece.value + piece.linear * greatest);
     }
-    if (piece.interp != Interp::kCubic) return;
+    if (!piece.is_cubic()) return;
     for (int axis = 0; axis < kDimensions<T>; ++axis) {
-      for (const double fraction :
+      for (const double s :
            TurningPoints(Component(piece.linear, axis), Component(piece.quadratic, axis),
                          Component(piece.cubic, axis))) {
-        if (fraction > 0 && fraction < 1) Add(piece.AtFraction(fraction));
+        if (s > 0 && s < 1) Add(piece.Cubic(s));
       }
     }
   }
@@ -58,13 +68,14 @@ class BoundsBuilder {
 
 template <BuiltInPoint T, typename PieceAt>
 std::pair<T, T> BoundsOfPieces(std::size_t count, PieceAt piece_at) {
-  BoundsBuilder<T> builder(piece_at(0).value);
+  const auto key_of = [](const Piece<T>& piece) { return internal::ValueAt(piece, nullptr, 0); };
+  BoundsBuilder<T> builder(key_of(piece_at(0)));
   for (std::size_t i = 0; i < count; ++i) {
     const Piece<T> piece = piece_at(i);
     // The middle one of three keys at one time is never shown, nor approached.
     const bool hidden =
         i > 0 && i + 1 < count && piece_at(i - 1).start_ms == piece_at(i + 1).start_ms;
-    if (!hidden) builder.Add(piece.value);
+    if (!hidden) builder.Add(key_of(piece));
     builder.AddOvershoot(piece);
   }
   return builder.bounds();
@@ -74,7 +85,8 @@ std::pair<T, T> BoundsOfPieces(std::size_t count, PieceAt piece_at) {
 
 template <Point T>
 std::pair<T, T> TrackView<T>::Bounds() const requires BuiltInPoint<T> {
-  return BoundsOfPieces<T>(size(), [&](std::size_t i) { return internal::MakePiece(keys_, i); });
+  return BoundsOfPieces<T>(size(),
+                           [&](std::size_t i) { return internal::MakePiece(keys_, i, options_); });
 }
 
 template <Point T>

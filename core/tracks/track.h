@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <span>
 #include <utility>
@@ -15,8 +16,8 @@
 // Keyframe tracks: a value over time. TrackView reads keys that you keep, and Track compiles its
 // own copy for speed. They give the same bits, and these rules hold for both:
 //
-// - A key's time gives its value bit for bit. Two keys at one time make a jump, and the later one
-//   owns that instant. One key is a constant.
+// - A key's time gives its value bit for bit, or normalised in a rotation track. Two keys at one
+//   time make a jump, and the later one owns that instant. One key is a constant.
 // - The wrap counts from the first key, in both directions. Before the first key, kClamp gives that
 //   key's value, even if a jump follows at once.
 // - A time that is NaN, or infinite and not clamped, reads as start_ms().
@@ -32,9 +33,11 @@ namespace curvecast {
 template <Point T>
 class TrackView {
  public:
-  // Fails if there are no keys, if their times go back, or if a number is not finite or would
-  // overflow between two keys.
-  [[nodiscard]] static Result<TrackView> Create(std::span<const Key<T>> keys, Wrap wrap);
+  // Fails if there are no keys, if their times go back, if a weight is not from 0 to 1, if a
+  // rotation is zero or not a Vec4, or if a number is not finite or would overflow between two
+  // keys.
+  [[nodiscard]] static Result<TrackView> Create(std::span<const Key<T>> keys, Wrap wrap,
+                                                TrackOptions options = {});
 
   [[nodiscard]] T At(double time_ms) const { return At(time_ms, wrap_); }
   [[nodiscard]] T At(double time_ms, Wrap wrap) const;
@@ -45,8 +48,17 @@ class TrackView {
   }
   void At(std::span<const double> times_ms, std::span<T> values, Wrap wrap) const;
 
+  // The change per millisecond just after `time_ms`, so the outgoing side at a key. It is negated
+  // on the way back, and 0 outside a clamped track and from its end on. A jump adds nothing. Where
+  // the curve stands upright it is large but finite.
+  [[nodiscard]] T Rate(double time_ms) const { return Rate(time_ms, wrap_); }
+  [[nodiscard]] T Rate(double time_ms, Wrap wrap) const;
+
   // The least and the greatest value on each axis, to within rounding, with any overshoot.
   [[nodiscard]] std::pair<T, T> Bounds() const requires BuiltInPoint<T>;
+
+  // The time of key `i`, which is less than size().
+  [[nodiscard]] double KeyTimeMs(std::size_t i) const { return keys_[i].time_ms; }
 
   [[nodiscard]] std::span<const Key<T>> keys() const { return keys_; }
   [[nodiscard]] double start_ms() const { return keys_.front().time_ms; }
@@ -54,12 +66,21 @@ class TrackView {
   [[nodiscard]] double duration_ms() const { return end_ms() - start_ms(); }
   [[nodiscard]] std::size_t size() const { return keys_.size(); }
   [[nodiscard]] Wrap wrap() const { return wrap_; }
+  [[nodiscard]] bool rotation() const { return options_.rotation; }
 
  private:
-  TrackView(std::span<const Key<T>> keys, Wrap wrap) : keys_(keys), wrap_(wrap) {}
+  TrackView(std::span<const Key<T>> keys, Wrap wrap, TrackOptions options)
+      : keys_(keys), wrap_(wrap), options_(options) {}
+
+  // The last key at or before `time_ms`, which is not before the start.
+  [[nodiscard]] std::size_t Find(double time_ms) const {
+    const auto started = [&](const Key<T>& key) { return key.time_ms <= time_ms; };
+    return std::partition_point(keys_.begin(), keys_.end(), started) - keys_.begin() - 1;
+  }
 
   std::span<const Key<T>> keys_;
   Wrap wrap_;
+  TrackOptions options_;
 };
 
 // A track that owns its data, and finds a key in constant time. Its members mean what TrackView's
@@ -67,7 +88,8 @@ class TrackView {
 template <Point T>
 class Track {
  public:
-  [[nodiscard]] static Result<Track> Create(std::span<const Key<T>> keys, Wrap wrap);
+  [[nodiscard]] static Result<Track> Create(std::span<const Key<T>> keys, Wrap wrap,
+                                            TrackOptions options = {});
 
   [[nodiscard]] T At(double time_ms) const { return At(time_ms, wrap_); }
   [[nodiscard]] T At(double time_ms, Wrap wrap) const;
@@ -77,19 +99,30 @@ class Track {
   }
   void At(std::span<const double> times_ms, std::span<T> values, Wrap wrap) const;
 
+  [[nodiscard]] T Rate(double time_ms) const { return Rate(time_ms, wrap_); }
+  [[nodiscard]] T Rate(double time_ms, Wrap wrap) const;
+
   [[nodiscard]] std::pair<T, T> Bounds() const requires BuiltInPoint<T>;
+
+  [[nodiscard]] double KeyTimeMs(std::size_t i) const { return pieces_[i].start_ms; }
 
   [[nodiscard]] double start_ms() const { return pieces_.front().start_ms; }
   [[nodiscard]] double end_ms() const { return pieces_.back().start_ms; }
   [[nodiscard]] double duration_ms() const { return end_ms() - start_ms(); }
   [[nodiscard]] std::size_t size() const { return pieces_.size(); }
   [[nodiscard]] Wrap wrap() const { return wrap_; }
+  [[nodiscard]] bool rotation() const { return pieces_.front().rotation; }
 
  private:
-  Track(std::vector<internal::Piece<T>> pieces, BucketIndex index, Wrap wrap)
-      : pieces_(std::move(pieces)), index_(std::move(index)), wrap_(wrap) {}
+  Track(std::vector<internal::Piece<T>> pieces, std::vector<internal::Weights> weights,
+        BucketIndex index, Wrap wrap)
+      : pieces_(std::move(pieces)),
+        weights_(std::move(weights)),
+        index_(std::move(index)),
+        wrap_(wrap) {}
 
   std::vector<internal::Piece<T>> pieces_;  // One for each key.
+  std::vector<internal::Weights> weights_;  // One for each key.
   BucketIndex index_;                       // Over the keys' times.
   Wrap wrap_;
 };
@@ -99,26 +132,55 @@ class Track {
 namespace internal {
 
 // Samples the leading times on vector instructions, and returns how many. It leaves a few at the
-// end. `values` has room for all of them. A clamped time before the start reads as the start.
+// end. `values` has room for all of them. A clamped time before the start reads as the start. Not
+// for rotations.
 template <BuiltInPoint T>
-std::size_t SampleLeading(std::span<const Piece<T>> pieces, const BucketIndex& index, Wrap wrap,
-                          std::span<const double> times_ms, T* values);
+std::size_t SampleLeading(std::span<const Piece<T>> pieces, const Weights* weights,
+                          const BucketIndex& index, Wrap wrap, std::span<const double> times_ms,
+                          T* values);
+
+// The time whose piece a track plays next, when it is at `folded_ms` and moves in `direction`.
+inline double JustAhead(double folded_ms, int direction, double start_ms) {
+  return direction < 0 ? std::nextafter(folded_ms, start_ms) : folded_ms;
+}
+
+// The change per millisecond, when `piece` plays in `direction`.
+template <Point T>
+T DirectedRate(const Piece<T>& piece, const Weights& weights, double folded_ms, int direction) {
+  // Starting from +0 keeps -0 out of the answer.
+  const T zero = piece.value * 0.0 - piece.value * 0.0;
+  if (direction == 0) return zero;
+  const T rate = RateAt(piece, &weights, piece.Fraction(folded_ms)) / piece.length_ms;
+  return direction > 0 ? zero + rate : zero - rate;
+}
 
 }  // namespace internal
 
 template <Point T>
-Result<TrackView<T>> TrackView<T>::Create(std::span<const Key<T>> keys, Wrap wrap) {
-  if (const Result<> checked = internal::CheckKeys(keys); !checked) return Forward(checked);
-  return TrackView(keys, wrap);
+Result<TrackView<T>> TrackView<T>::Create(std::span<const Key<T>> keys, Wrap wrap,
+                                          TrackOptions options) {
+  if (const Result<> checked = internal::CheckKeys(keys, options); !checked)
+    return Forward(checked);
+  return TrackView(keys, wrap, options);
 }
 
 template <Point T>
 T TrackView<T>::At(double time_ms, Wrap wrap) const {
-  if (wrap == Wrap::kClamp && time_ms < start_ms()) return keys_.front().value;
+  const bool waiting = wrap == Wrap::kClamp && time_ms < start_ms();
   const double folded_ms = FoldBetween(wrap, time_ms, start_ms(), end_ms());
-  const auto next = std::partition_point(
-      keys_.begin(), keys_.end(), [&](const Key<T>& key) { return key.time_ms <= folded_ms; });
-  return internal::MakePiece(keys_, next - keys_.begin() - 1).At(folded_ms);
+  const std::size_t i = waiting ? 0 : Find(folded_ms);
+  const internal::Piece<T> piece = internal::MakePiece(keys_, i, options_);
+  const internal::Weights weights = internal::WeightsOf(keys_, i);
+  return internal::ValueAt(piece, &weights, piece.Fraction(folded_ms));
+}
+
+template <Point T>
+T TrackView<T>::Rate(double time_ms, Wrap wrap) const {
+  const int direction = FoldDirection(wrap, time_ms, start_ms(), end_ms());
+  const double folded_ms = FoldBetween(wrap, time_ms, start_ms(), end_ms());
+  const std::size_t i = Find(internal::JustAhead(folded_ms, direction, start_ms()));
+  return internal::DirectedRate(internal::MakePiece(keys_, i, options_),
+                                internal::WeightsOf(keys_, i), folded_ms, direction);
 }
 
 template <Point T>
@@ -128,24 +190,38 @@ void TrackView<T>::At(std::span<const double> times_ms, std::span<T> values, Wra
 }
 
 template <Point T>
-Result<Track<T>> Track<T>::Create(std::span<const Key<T>> keys, Wrap wrap) {
-  if (const Result<> checked = internal::CheckKeys(keys); !checked) return Forward(checked);
+Result<Track<T>> Track<T>::Create(std::span<const Key<T>> keys, Wrap wrap, TrackOptions options) {
+  if (const Result<> checked = internal::CheckKeys(keys, options); !checked)
+    return Forward(checked);
   std::vector<internal::Piece<T>> pieces;
+  std::vector<internal::Weights> weights;
   std::vector<double> times_ms;
   pieces.reserve(keys.size());
+  weights.reserve(keys.size());
   times_ms.reserve(keys.size());
   for (std::size_t i = 0; i < keys.size(); ++i) {
-    pieces.push_back(internal::MakePiece(keys, i));
+    pieces.push_back(internal::MakePiece(keys, i, options));
+    weights.push_back(internal::WeightsOf(keys, i));
     times_ms.push_back(keys[i].time_ms);
   }
-  return Track(std::move(pieces), BucketIndex(times_ms), wrap);
+  return Track(std::move(pieces), std::move(weights), BucketIndex(times_ms), wrap);
 }
 
 template <Point T>
 T Track<T>::At(double time_ms, Wrap wrap) const {
-  if (wrap == Wrap::kClamp && time_ms < start_ms()) return pieces_.front().value;
+  if (wrap == Wrap::kClamp && time_ms < start_ms())
+    return internal::ValueAt(pieces_.front(), weights_.data(), 0);
   const double folded_ms = FoldBetween(wrap, time_ms, start_ms(), end_ms());
-  return pieces_[index_.Find(folded_ms)].At(folded_ms);
+  const std::size_t i = index_.Find(folded_ms);
+  return internal::ValueAt(pieces_[i], &weights_[i], pieces_[i].Fraction(folded_ms));
+}
+
+template <Point T>
+T Track<T>::Rate(double time_ms, Wrap wrap) const {
+  const int direction = FoldDirection(wrap, time_ms, start_ms(), end_ms());
+  const double folded_ms = FoldBetween(wrap, time_ms, start_ms(), end_ms());
+  const std::size_t i = index_.Find(internal::JustAhead(folded_ms, direction, start_ms()));
+  return internal::DirectedRate(pieces_[i], weights_[i], folded_ms, direction);
 }
 
 template <Point T>
@@ -155,9 +231,9 @@ void Track<T>::At(std::span<const double> times_ms, std::span<T> values, Wrap wr
   if constexpr (BuiltInPoint<T>) {
     // Only a jump at the very start makes the times before it differ from the start itself.
     const bool opens_with_jump = size() > 1 && pieces_[1].start_ms == start_ms();
-    if (wrap != Wrap::kClamp || !opens_with_jump) {
-      done =
-          internal::SampleLeading<T>(pieces_, index_, wrap, times_ms.first(count), values.data());
+    if (!rotation() && (wrap != Wrap::kClamp || !opens_with_jump)) {
+      done = internal::SampleLeading<T>(pieces_, weights_.data(), index_, wrap,
+                                        times_ms.first(count), values.data());
     }
   }
   for (std::size_t i = done; i < count; ++i) values[i] = At(times_ms[i], wrap);

@@ -23,16 +23,18 @@ HWY_BEFORE_NAMESPACE();
 namespace curvecast::HWY_NAMESPACE {
 namespace {
 
+using internal::Form;
 using internal::Piece;
+using internal::Weights;
 
 // Queries that are folded at a time: a whole number of vectors on any target.
 constexpr std::size_t kBlock = 64;
 
-// Piece::AtFraction for a piece that is not eased. `spread` makes a vector of a coefficient.
+// ValueAt for a linear or a cubic piece. `spread` makes a vector of a coefficient.
 template <typename D, BuiltInPoint T, typename Spread>
 HWY_INLINE hn::Vec<D> Polynomial(D d, const Piece<T>& piece, hn::Vec<D> fraction, Spread spread) {
   auto change = spread(d, piece.linear);
-  if (piece.interp == Interp::kCubic) {
+  if (piece.form == Form::kCubic) {
     const auto cubic = hn::Mul(spread(d, piece.cubic), fraction);
     const auto quadratic = hn::Add(spread(d, piece.quadratic), cubic);
     change = hn::Add(change, hn::Mul(quadratic, fraction));
@@ -60,11 +62,11 @@ struct OneAxis {
   int axis;
 };
 
-// Piece::At. A Vec3 may be written as four numbers, of which the next value overwrites the last.
+// ValueAt. A Vec3 may be written as four numbers, of which the next value overwrites the last.
 template <BuiltInPoint T>
-HWY_INLINE void SampleOne(const Piece<T>& piece, double time_ms, T* value) {
-  if (HWY_UNLIKELY(piece.interp == Interp::kEased)) {
-    *value = piece.At(time_ms);
+HWY_INLINE void SampleOne(const Piece<T>& piece, const Weights* weights, double time_ms, T* value) {
+  if (HWY_UNLIKELY(piece.form > Form::kCubic)) {
+    *value = internal::ValueAt(piece, weights, piece.Fraction(time_ms));
     return;
   }
   constexpr std::size_t kAxes = kDimensions<T>;
@@ -76,7 +78,7 @@ HWY_INLINE void SampleOne(const Piece<T>& piece, double time_ms, T* value) {
   }
 }
 
-// Piece::At for a vector of times that all lie in one piece, which is not eased.
+// ValueAt for a vector of times that all lie in one piece, which is linear or cubic.
 template <typename D, BuiltInPoint T>
 HWY_INLINE void SampleVector(D d, const Piece<T>& piece, hn::Vec<D> times_ms, T* values) {
   const auto elapsed_ms = hn::Sub(times_ms, hn::Set(d, piece.start_ms));
@@ -106,7 +108,7 @@ HWY_INLINE std::size_t SampleRun(D d, std::span<const Piece<T>> pieces,
                                  const BucketIndex::View& index, std::span<const double> times_ms,
                                  T* values) {
   const std::size_t key = index.Find(times_ms.front());
-  if (pieces[key].interp == Interp::kEased) return 0;
+  if (pieces[key].form > Form::kCubic) return 0;
   const auto start = hn::Set(d, index.knots[key]);
   const auto end = hn::Set(d, index.knots[key + 1]);
   std::size_t i = 0;
@@ -119,8 +121,9 @@ HWY_INLINE std::size_t SampleRun(D d, std::span<const Piece<T>> pieces,
 }
 
 template <BuiltInPoint T>
-std::size_t Sample(std::span<const Piece<T>> pieces, BucketIndex::View index, Wrap wrap,
-                   std::span<const double> times_ms, T* values) {
+std::size_t Sample(std::span<const Piece<T>> pieces, const Weights* weights,
+                   BucketIndex::View index, Wrap wrap, std::span<const double> times_ms,
+                   T* values) {
   const hn::CappedTag<double, kBlock> d;
   const hn::Rebind<std::int32_t, decltype(d)> d_bucket;
   const std::size_t lanes = hn::Lanes(d);
@@ -143,8 +146,8 @@ std::size_t Sample(std::span<const Piece<T>> pieces, BucketIndex::View index, Wr
     const std::span<const double> block_ms(folded_ms, block);
     std::size_t i = SampleRun(d, pieces, index, block_ms, values + first);
     for (; i < block; ++i) {
-      const Piece<T>& piece = pieces[index.FindInBucket(folded_ms[i], buckets[i])];
-      SampleOne(piece, folded_ms[i], values + first + i);
+      const std::size_t key = index.FindInBucket(folded_ms[i], buckets[i]);
+      SampleOne(pieces[key], weights + key, folded_ms[i], values + first + i);
     }
   }
   return count;
@@ -152,11 +155,11 @@ std::size_t Sample(std::span<const Piece<T>> pieces, BucketIndex::View index, Wr
 
 // Highway 1.0 cannot dispatch to a template, so the type travels as its number of dimensions.
 std::size_t SampleAnyType(int dimensions, const void* pieces, std::size_t piece_count,
-                          const BucketIndex& index, Wrap wrap, std::span<const double> times_ms,
-                          void* values) {
+                          const Weights* weights, const BucketIndex& index, Wrap wrap,
+                          std::span<const double> times_ms, void* values) {
   const auto sample = [&]<typename T>(T* typed_values) {
     const std::span typed_pieces(static_cast<const Piece<T>*>(pieces), piece_count);
-    return Sample<T>(typed_pieces, index.view(), wrap, times_ms, typed_values);
+    return Sample<T>(typed_pieces, weights, index.view(), wrap, times_ms, typed_values);
   };
   if (dimensions == 1) return sample(static_cast<double*>(values));
   if (dimensions == 2) return sample(static_cast<Vec2*>(values));
@@ -176,22 +179,23 @@ HWY_EXPORT(SampleAnyType);
 namespace internal {
 
 template <BuiltInPoint T>
-std::size_t SampleLeading(std::span<const Piece<T>> pieces, const BucketIndex& index, Wrap wrap,
-                          std::span<const double> times_ms, T* values) {
+std::size_t SampleLeading(std::span<const Piece<T>> pieces, const Weights* weights,
+                          const BucketIndex& index, Wrap wrap, std::span<const double> times_ms,
+                          T* values) {
   // For so few, setting up costs more than it saves.
   if (times_ms.size() < 8) return 0;
-  return HWY_DYNAMIC_DISPATCH(SampleAnyType)(kDimensions<T>, pieces.data(), pieces.size(), index,
-                                             wrap, times_ms, values);
+  return HWY_DYNAMIC_DISPATCH(SampleAnyType)(kDimensions<T>, pieces.data(), pieces.size(), weights,
+                                             index, wrap, times_ms, values);
 }
 
-template std::size_t SampleLeading(std::span<const Piece<double>>, const BucketIndex&, Wrap,
-                                   std::span<const double>, double*);
-template std::size_t SampleLeading(std::span<const Piece<Vec2>>, const BucketIndex&, Wrap,
-                                   std::span<const double>, Vec2*);
-template std::size_t SampleLeading(std::span<const Piece<Vec3>>, const BucketIndex&, Wrap,
-                                   std::span<const double>, Vec3*);
-template std::size_t SampleLeading(std::span<const Piece<Vec4>>, const BucketIndex&, Wrap,
-                                   std::span<const double>, Vec4*);
+template std::size_t SampleLeading(std::span<const Piece<double>>, const Weights*,
+                                   const BucketIndex&, Wrap, std::span<const double>, double*);
+template std::size_t SampleLeading(std::span<const Piece<Vec2>>, const Weights*, const BucketIndex&,
+                                   Wrap, std::span<const double>, Vec2*);
+template std::size_t SampleLeading(std::span<const Piece<Vec3>>, const Weights*, const BucketIndex&,
+                                   Wrap, std::span<const double>, Vec3*);
+template std::size_t SampleLeading(std::span<const Piece<Vec4>>, const Weights*, const BucketIndex&,
+                                   Wrap, std::span<const double>, Vec4*);
 
 }  // namespace internal
 }  // namespace curvecast

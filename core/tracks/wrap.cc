@@ -38,4 +38,15 @@ double FoldBetween(Wrap wrap, double time, double start, double end) {
   return folded == span ? end : std::min(start + folded, end);
 }
 
+int FoldDirection(Wrap wrap, double time, double start, double end) {
+  if (time >= start && time < end) return 1;
+  const double span = end - start;
+  const double elapsed = time - start;
+  if (wrap == Wrap::kClamp || !(span > 0) || !std::isfinite(elapsed)) return 0;
+  if (wrap == Wrap::kLoop) return 1;
+  const double rest = Remainder(std::abs(elapsed), 2 * span);
+  const bool returning = elapsed < 0 ? rest > 0 && rest <= span : rest >= span;
+  return returning ? -1 : 1;
+}
+
 }  // namespace curvecast

@@ -18,4 +18,8 @@ enum class Wrap {
 // comes back bit for bit, which start + Fold(wrap, time - start, end - start) does not promise.
 [[nodiscard]] double FoldBetween(Wrap wrap, double time, double start, double end);
 
+// Which way FoldBetween moves just after `time`: 1 forward, -1 on the way back, and 0 if it stands
+// still, as it does outside a clamped range, from its end on, and for a time that is not finite.
+[[nodiscard]] int FoldDirection(Wrap wrap, double time, double start, double end);
+
 }  // namespace curvecast

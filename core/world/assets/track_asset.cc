@@ -12,7 +12,8 @@ using v1::Samples;
 template <BuiltInPoint T>
 Result<Key<T>> ToKey(const v1::Key& message) {
   static_assert(static_cast<int>(Interp::kStep) == v1::Key::STEP &&
-                static_cast<int>(Interp::kCubic) == v1::Key::CUBIC);
+                static_cast<int>(Interp::kCubic) == v1::Key::CUBIC &&
+                static_cast<int>(Interp::kHermite) == v1::Key::HERMITE);
   const auto value = ToPoint<T>(message.value());
   if (!value) return Forward(value, "value");
   Key<T> key{message.time_ms(), *value, static_cast<Interp>(message.interp())};
@@ -27,6 +28,19 @@ Result<Key<T>> ToKey(const v1::Key& message) {
                            v1::Key::Interp_Name(message.interp()));
   }
   if (has_ease) key.ease = ToEase(message.ease());
+
+  if (!message.in_slope().empty()) {
+    const auto slope = ToPoint<T>(message.in_slope());
+    if (!slope) return Forward(slope, "in_slope");
+    key.in_slope = *slope;
+  }
+  if (!message.out_slope().empty()) {
+    const auto slope = ToPoint<T>(message.out_slope());
+    if (!slope) return Forward(slope, "out_slope");
+    key.out_slope = *slope;
+  }
+  if (message.has_in_weight()) key.in_weight = message.in_weight();
+  if (message.has_out_weight()) key.out_weight = message.out_weight();
   return key;
 }
 
@@ -77,7 +91,8 @@ Result<AssetPtr> CompileTrack(const v1::Track& spec) {
       if (!key) return InvalidArgument("keys[{}].{}", keys.size(), key.error().message);
       keys.push_back(*key);
     }
-    auto track = Track<T>::Create(keys, ToWrap(spec.wrap()));
+    auto track = Track<T>::Create(keys, ToWrap(spec.wrap()),
+                                  {.smooth_loop = spec.smooth_loop(), .rotation = spec.rotation()});
     if (!track) return Forward(track);
     return std::make_shared<TrackAsset<T>>(std::move(*track));
   };
