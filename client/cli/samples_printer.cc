@@ -16,7 +16,8 @@ using google::protobuf::FieldDescriptor;
 
 // The columns that are arrays even in one dimension.
 constexpr std::array kVectorColumns = {v1::Samples::VALUE, v1::Samples::TANGENT,
-                                       v1::Samples::DIRECTION};
+                                       v1::Samples::DIRECTION, v1::Samples::VELOCITY,
+                                       v1::Samples::PUSH};
 
 // The columns that say where a sample was taken, which read best at the left.
 constexpr std::array kLeadingColumns = {v1::Samples::TIME_MS, v1::Samples::U,

@@ -55,8 +55,10 @@ class Spline {
   // The memory that the spline holds.
   [[nodiscard]] size_t HeapBytes() const;
 
-  // The part from `u` = i to i + 1. Both require 0 <= i < segment_count().
+  // The part from `u` = i to i + 1. These require 0 <= i < segment_count().
   [[nodiscard]] BezierCurve<T> Segment(int i) const;
+  // The control points of its derivative, which keep their digits far from the origin.
+  [[nodiscard]] std::span<const T> SegmentVelocity(int i) const { return chain_.VelocityOf(i); }
   [[nodiscard]] double SegmentLength(int i) const { return arc_.SegmentLength(i); }
 
   // The smallest box that holds the curve, found anew on each call. For built-in types only.

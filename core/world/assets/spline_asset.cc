@@ -13,10 +13,43 @@ using v1::Samples;
 
 bool CountsU(Axis::Kind axis) { return axis == Axis::U || axis == Axis::U_FRACTION; }
 
-Result<> CheckWidth(const char* field, int index, double width) {
-  if (std::isfinite(width) && width >= 0) return {};
-  return InvalidArgument("points[{}].{}: must be finite and 0 or more, got {}", index, field,
-                         width);
+PathDetails ToDetails(const v1::Spline& message) {
+  PathDetails details;
+  if (message.framing() == v1::Spline::MINIMAL_TWIST) details.framing = Framing::kMinimalTwist;
+  for (int i = 0; i < message.points_size(); ++i) {
+    const auto give = [i](std::vector<std::optional<double>>& values, double value) {
+      values.resize(i);
+      values.emplace_back(value);
+    };
+    const v1::SplinePoint& point = message.points(i);
+    if (point.has_roll()) give(details.roll, point.roll());
+    if (point.has_width_left()) give(details.width_left, point.width_left());
+    if (point.has_width_right()) give(details.width_right, point.width_right());
+  }
+  return details;
+}
+
+Result<> CheckMarkers(const v1::Spline& spec) {
+  constexpr size_t kMaxNameBytes = 255;
+  for (int i = 0; i < spec.markers_size(); ++i) {
+    const v1::PathMarker& marker = spec.markers(i);
+    if (marker.name().empty() || marker.name().size() > kMaxNameBytes) {
+      return InvalidArgument("markers[{}].name: must be 1 to {} bytes, got {}", i, kMaxNameBytes,
+                             marker.name().size());
+    }
+    if (marker.place_case() == v1::PathMarker::PLACE_NOT_SET) {
+      return InvalidArgument("markers[{}]: needs a distance or a point, got neither", i);
+    }
+    if (!std::isfinite(marker.distance()) || marker.distance() < 0) {
+      return InvalidArgument("markers[{}].distance: must be finite and 0 or more, got {}", i,
+                             marker.distance());
+    }
+    if (marker.point() >= static_cast<uint32_t>(spec.points_size())) {
+      return InvalidArgument("markers[{}].point: must be a point's index, from 0 to {}, got {}", i,
+                             spec.points_size() - 1, marker.point());
+    }
+  }
+  return {};
 }
 
 template <BuiltInPoint T>
@@ -49,8 +82,6 @@ Result<SplineSpec<T>> ToSpec(const v1::Spline& message) {
       return InvalidArgument("points[{}].tangent: only HERMITE takes tangents, but the kind is {}",
                              i, v1::Spline::Kind_Name(message.kind()));
     }
-    if (auto ok = CheckWidth("width_left", i, point.width_left()); !ok) return Forward(ok);
-    if (auto ok = CheckWidth("width_right", i, point.width_right()); !ok) return Forward(ok);
   }
   return spec;
 }
@@ -59,9 +90,15 @@ Result<SplineSpec<T>> ToSpec(const v1::Spline& message) {
 
 template <BuiltInPoint T>
 ColumnSet SplineAsset<T>::columns() const {
-  ColumnSet set = {Samples::VALUE, Samples::U, Samples::DISTANCE, Samples::TANGENT,
-                   Samples::DIRECTION};
+  ColumnSet set = {Samples::VALUE,   Samples::U,         Samples::DISTANCE,
+                   Samples::TANGENT, Samples::DIRECTION, Samples::CURVATURE};
   if (kDimensions<T> == 2) set.Add(Samples::HEADING);
+  if (kDimensions<T> == 3) {
+    for (const Column column : {Samples::UP, Samples::ORIENTATION, Samples::ROLL}) set.Add(column);
+  }
+  if (kDimensions<T> == 2 || kDimensions<T> == 3) {
+    for (const Column column : {Samples::WIDTH_LEFT, Samples::WIDTH_RIGHT}) set.Add(column);
+  }
   return set;
 }
 
@@ -108,20 +145,30 @@ void SplineAsset<T>::Sample(const Sampling& sampling, std::span<const double> at
     spline_.UAt(Entries(out.distance()), Allocate<double>(*out.mutable_u(), at.size()));
   }
 
-  const std::span<const double> us = Entries(out.u());
-  if (wanted.Has(Samples::TANGENT)) {
-    Fill(*out.mutable_tangent(), us, [&](double u) { return spline_.Tangent(u); });
-  }
-  if (wanted.Has(Samples::DIRECTION)) {
-    Fill(*out.mutable_direction(), us, [&](double u) { return spline_.Direction(u); });
-  }
-  if constexpr (kDimensions<T> == 2) {
-    if (wanted.Has(Samples::HEADING)) {
-      Fill(*out.mutable_heading(), us, [&](double u) { return spline_.Heading(u); });
-    }
-  }
+  FillFromU(wanted, Entries(out.u()), out);
   if (!wanted.Has(Samples::U)) out.clear_u();
   if (!wanted.Has(Samples::DISTANCE)) out.clear_distance();
+}
+
+template <BuiltInPoint T>
+void SplineAsset<T>::FillFromU(ColumnSet wanted, std::span<const double> us, Samples& out) const {
+  const Path<T>& path = *path_;
+  const auto fill = [&](Column column, google::protobuf::RepeatedField<double>* field, auto entry) {
+    if (wanted.Has(column)) Fill(*field, us, entry);
+  };
+  fill(Samples::TANGENT, out.mutable_tangent(), [&](double u) { return spline_.Tangent(u); });
+  fill(Samples::DIRECTION, out.mutable_direction(), [&](double u) { return spline_.Direction(u); });
+  if constexpr (kDimensions<T> == 2) {
+    fill(Samples::HEADING, out.mutable_heading(), [&](double u) { return spline_.Heading(u); });
+  }
+  fill(Samples::UP, out.mutable_up(), [&](double u) { return path.Up(u); });
+  fill(Samples::ORIENTATION, out.mutable_orientation(),
+       [&](double u) { return path.Orientation(u); });
+  fill(Samples::CURVATURE, out.mutable_curvature(), [&](double u) { return path.Curvature(u); });
+  fill(Samples::ROLL, out.mutable_roll(), [&](double u) { return path.Roll(u); });
+  fill(Samples::WIDTH_LEFT, out.mutable_width_left(), [&](double u) { return path.WidthLeft(u); });
+  fill(Samples::WIDTH_RIGHT, out.mutable_width_right(),
+       [&](double u) { return path.WidthRight(u); });
 }
 
 template <BuiltInPoint T>
@@ -153,7 +200,7 @@ void SplineAsset<T>::Measure(const v1::MeasureRequest& request, v1::MeasureRespo
   out.set_length(through_seam ? spline_.NormalizeDistance(to - from) : std::abs(to - from));
   out.set_length_error(spline_.length_error());
   out.set_closed(spline_.closed());
-  out.set_point_count(point_count_);
+  out.set_point_count(static_cast<uint32_t>(path_->point_count()));
   out.set_segment_count(spline_.segment_count());
   const auto box = spline_.Bounds();
   SetBounds(box.min, box.max, out);
@@ -169,10 +216,13 @@ template class SplineAsset<Vec4>;
 
 Result<AssetPtr> CompileSpline(const v1::Spline& spec) {
   if (spec.points().empty()) return InvalidArgument("points: must not be empty");
+  if (auto valid = CheckMarkers(spec); !valid) return Forward(valid);
   const auto compile = [&]<typename T>(T) -> Result<AssetPtr> {
-    auto spline = ToSpec<T>(spec).and_then(&Spline<T>::Create);
-    if (!spline) return Forward(spline);
-    return std::make_shared<SplineAsset<T>>(std::move(*spline), spec.points_size());
+    const Result<SplineSpec<T>> curve = ToSpec<T>(spec);
+    if (!curve) return Forward(curve);
+    Result<Path<T>> path = Path<T>::Create(*curve, ToDetails(spec));
+    if (!path) return Forward(path);
+    return std::make_shared<SplineAsset<T>>(std::make_shared<const Path<T>>(std::move(*path)));
   };
   return WithPointTypeOf(spec.points(0).position(), "points[0].position", compile);
 }

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <utility>
 
-#include "curvecast/core/curves/spline.h"
+#include "curvecast/core/motion/path.h"
 #include "curvecast/core/world/assets/compiled_asset.h"
 #include "curvecast/v1/spline.pb.h"
 
@@ -11,9 +12,10 @@ namespace curvecast {
 template <BuiltInPoint T>
 class SplineAsset final : public CompiledAsset {
  public:
-  SplineAsset(Spline<T> spline, int point_count)
-      : spline_(std::move(spline)), point_count_(point_count) {}
+  explicit SplineAsset(std::shared_ptr<const Path<T>> path)
+      : path_(std::move(path)), spline_(path_->spline()) {}
 
+  [[nodiscard]] const std::shared_ptr<const Path<T>>& path() const { return path_; }
   [[nodiscard]] const Spline<T>& spline() const { return spline_; }
 
   [[nodiscard]] const char* kind() const override { return "spline"; }
@@ -32,9 +34,11 @@ class SplineAsset final : public CompiledAsset {
   [[nodiscard]] double Locate(v1::Axis::Kind axis, double coordinate) const;
   // The distance from the start, counting whole laps of a closed spline.
   [[nodiscard]] double Travelled(v1::Axis::Kind axis, double coordinate) const;
+  // Fills those of the `wanted` columns that follow from `u` alone.
+  void FillFromU(ColumnSet wanted, std::span<const double> us, v1::Samples& out) const;
 
-  Spline<T> spline_;
-  int point_count_;
+  std::shared_ptr<const Path<T>> path_;
+  const Spline<T>& spline_;
 };
 
 [[nodiscard]] Result<AssetPtr> CompileSpline(const v1::Spline& spec);

@@ -1,0 +1,169 @@
+#include "curvecast/core/motion/path.h"
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "curvecast/core/motion/segment_motion.h"
+
+namespace curvecast {
+namespace {
+
+using PointValues = std::vector<std::optional<double>>;
+
+Result<> CheckValues(const char* field, const PointValues& values, size_t point_count, double least,
+                     double most, const char* rule) {
+  if (values.size() > point_count) {
+    return InvalidArgument("{}: must have at most one entry for each of the {} points, got {}",
+                           field, point_count, values.size());
+  }
+  for (size_t i = 0; i < values.size(); ++i) {
+    const double value = values[i].value_or(0);
+    if (value >= least && value <= most) continue;
+    return InvalidArgument("points[{}].{}: must be {}, got {}", i, field, rule, value);
+  }
+  return {};
+}
+
+Result<> CheckDetails(const PathDetails& details, size_t point_count) {
+  const auto check_width = [&](const char* field, const PointValues& widths) {
+    return CheckValues(field, widths, point_count, 0, std::numeric_limits<double>::max(),
+                       "finite and 0 or more");
+  };
+  if (auto ok = check_width("width_left", details.width_left); !ok) return ok;
+  if (auto ok = check_width("width_right", details.width_right); !ok) return ok;
+  // Much beyond this, a double no longer tells one angle from the next.
+  return CheckValues("roll", details.roll, point_count, -1e9, 1e9, "from -1e9 to 1e9 radians");
+}
+
+}  // namespace
+
+template <BuiltInPoint T>
+Result<Path<T>> Path<T>::Create(const SplineSpec<T>& spec, const PathDetails& details) {
+  if (auto valid = CheckDetails(details, spec.points.size()); !valid) return Forward(valid);
+  Result<Spline<T>> spline = Spline<T>::Create(spec);
+  if (!spline) return Forward(spline);
+  return Path(std::move(*spline), spec, details);
+}
+
+template <BuiltInPoint T>
+Path<T>::Path(Spline<T> spline, const SplineSpec<T>& spec, const PathDetails& details)
+    : spline_(std::move(spline)),
+      kind_(spec.kind),
+      point_count_(spec.points.size()),
+      roll_(ProfileOf(details.roll, Profile::Quantity::kAngle)),
+      width_left_(ProfileOf(details.width_left, Profile::Quantity::kNumber)),
+      width_right_(ProfileOf(details.width_right, Profile::Quantity::kNumber)) {
+  if constexpr (kDimensions<T> == 3) {
+    upright_ = UprightFraming(spline_);
+    if (details.framing == Framing::kMinimalTwist) {
+      minimal_twist_.emplace(spline_, upright_.Up(spline_, 0, spline_.Direction(0)));
+    }
+  }
+}
+
+template <BuiltInPoint T>
+Profile Path<T>::ProfileOf(const PointValues& values, Profile::Quantity quantity) const {
+  std::vector<Profile::Knot> knots;
+  for (size_t i = 0; i < values.size(); ++i) {
+    const std::optional<double>& value = values[i];
+    if (!value) continue;
+    const double u = UOfPoint(i);
+    // The outermost points of an open B-spline share a place with their neighbours, which lie
+    // nearer to it and so have the say.
+    if (!knots.empty() && knots.back().u == u) {
+      if (u > 0) continue;
+      knots.pop_back();
+    }
+    knots.push_back({u, spline_.DistanceAt(u), *value});
+  }
+  const Profile::Range range = {static_cast<double>(spline_.segment_count()), spline_.length(),
+                                spline_.closed()};
+  return {std::move(knots), range, quantity};
+}
+
+template <BuiltInPoint T>
+size_t Path<T>::HeapBytes() const {
+  return spline_.HeapBytes() + roll_.HeapBytes() + width_left_.HeapBytes() +
+         width_right_.HeapBytes() + upright_.HeapBytes() +
+         (minimal_twist_ ? minimal_twist_->HeapBytes() : 0);
+}
+
+template <BuiltInPoint T>
+double Path<T>::UOfPoint(size_t i) const {
+  assert(i < point_count_);
+  const auto index = static_cast<double>(i);
+  if (kind_ == SplineKind::kBSpline) return spline_.NormalizeU(index - 1);
+  if (kind_ == SplineKind::kCatmullRom || kind_ == SplineKind::kHermite) return index;
+  // The weight of point k of a Bézier curve of degree n peaks at k / n.
+  return index / static_cast<double>(spline_.SegmentVelocity(0).size());
+}
+
+template <BuiltInPoint T>
+double Path<T>::ValueAt(const Profile& profile, double u) const {
+  return profile.empty() ? 0 : profile.At(spline_.NormalizeU(u), spline_.DistanceAt(u));
+}
+
+template <BuiltInPoint T>
+Vec3 Path<T>::UpFacing([[maybe_unused]] const T& direction, [[maybe_unused]] double u) const {
+  if constexpr (kDimensions<T> == 3) {
+    const Vec3 up = minimal_twist_ ? minimal_twist_->Up(spline_, u, direction)
+                                   : upright_.Up(spline_, u, direction);
+    return has_roll() ? Rolled(up, direction, Roll(u)) : up;
+  }
+  return kDimensions<T> == 2 ? Vec3{0, 0, 1} : Vec3{0, 1, 0};
+}
+
+template <BuiltInPoint T>
+Vec3 Path<T>::Up(double u) const {
+  return UpFacing(spline_.Direction(u), u);
+}
+
+template <BuiltInPoint T>
+T Path<T>::Left(double u) const {
+  [[maybe_unused]] const T direction = spline_.Direction(u);
+  if constexpr (kDimensions<T> == 2) return {0 - direction[1], direction[0]};
+  if constexpr (kDimensions<T> == 3) return Cross(UpFacing(direction, u), direction);
+  return T{};
+}
+
+template <BuiltInPoint T>
+Quaternion Path<T>::Orientation(double u) const {
+  [[maybe_unused]] const T direction = spline_.Direction(u);
+  if constexpr (kDimensions<T> == 2) {
+    return Facing({direction[0], direction[1], 0}, UpFacing(direction, u));
+  }
+  if constexpr (kDimensions<T> == 3) return Facing(direction, UpFacing(direction, u));
+  return kNoRotation;
+}
+
+template <BuiltInPoint T>
+double Path<T>::Curvature(double u) const {
+  // Slower than this, the rounding of the acceleration would pass for a bend.
+  constexpr double kStopped = 1e-6;
+  const curve_detail::Place place = motion_detail::PlaceOf(spline_, u);
+  const auto motion = motion_detail::MotionAt(spline_.SegmentVelocity(place.segment), place.t);
+  const double speed = curve_detail::Magnitude(motion.velocity);
+  if (speed <= kStopped * spline_.SegmentLength(place.segment)) return 0;
+
+  // Dividing by the speed before any product keeps huge and tiny splines in range.
+  const T direction = motion.velocity / speed;
+  const T change = motion.acceleration / speed;
+  double turn_rate = 0;
+  if constexpr (kDimensions<T> == 2) {
+    turn_rate = direction[0] * change[1] - direction[1] * change[0];
+  } else {
+    turn_rate = Length(change - direction * Dot(change, direction));
+  }
+  // Adding zero turns -0 into 0.
+  return std::clamp(turn_rate / speed, -kMaxCurvature, kMaxCurvature) + 0.0;
+}
+
+template class Path<double>;
+template class Path<Vec2>;
+template class Path<Vec3>;
+template class Path<Vec4>;
+
+}  // namespace curvecast

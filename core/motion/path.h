@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "curvecast/core/curves/spline.h"
+#include "curvecast/core/math/quaternion.h"
+#include "curvecast/core/motion/framing.h"
+#include "curvecast/core/motion/profile.h"
+
+namespace curvecast {
+
+// How `up` is chosen along a 3D path.
+enum class Framing {
+  kUpright,       // As near to +Y as the direction allows. For roads.
+  kMinimalTwist,  // Starts upright and turns as little as it can, so it never flips.
+};
+
+// What a path has beyond its curve. Entry i of a list belongs to control point i. A list may be
+// shorter than the points, or empty: the points past its end give nothing.
+struct PathDetails {
+  Framing framing = Framing::kUpright;
+  // Radians by which `up` is turned about the direction, by the right-hand rule.
+  std::vector<std::optional<double>> roll;
+  // The distances to the edges.
+  std::vector<std::optional<double>> width_left;
+  std::vector<std::optional<double>> width_right;
+};
+
+// Curvature is capped at this, which a `float` still holds.
+inline constexpr double kMaxCurvature = 1e38;
+
+// A spline with a frame and two edges. Immutable: share it freely between threads. No query
+// allocates, and every answer is finite.
+//
+// `u` clamps or wraps as on the spline. At a corner an answer is that of the outgoing side, and at
+// the end that of the incoming one.
+template <BuiltInPoint T>
+class Path {
+ public:
+  // Fails, naming the field, where Spline::Create does, for a list longer than the points, a width
+  // that is negative or not finite, or a roll beyond 1e9 radians.
+  [[nodiscard]] static Result<Path> Create(const SplineSpec<T>& spec,
+                                           const PathDetails& details = {});
+
+  [[nodiscard]] const Spline<T>& spline() const { return spline_; }
+  [[nodiscard]] size_t point_count() const { return point_count_; }
+  // Whether any point gives one.
+  [[nodiscard]] bool has_roll() const { return !roll_.empty(); }
+  [[nodiscard]] bool has_widths() const { return !width_left_.empty() || !width_right_.empty(); }
+  // The memory that the path holds, its spline's included.
+  [[nodiscard]] size_t HeapBytes() const;
+
+  // The `u` of control point i < point_count(); for a handle or a B-spline's point, the place that
+  // it weighs on most. From 0 to the number of segments, and below that on a closed spline.
+  [[nodiscard]] double UOfPoint(size_t i) const;
+
+  // The unit vector to the left: (-dy, dx) in 2D, and up x direction in 3D. Zero in 1D and 4D.
+  [[nodiscard]] T Left(double u) const;
+  // A unit vector square to the direction, by the framing and the roll. A 2D path lies in the XY
+  // plane, with +Z up. +Y in 1D and 4D.
+  [[nodiscard]] Vec3 Up(double u) const;
+  // Turns +Z to the direction and +Y to Up; its w is not negative. No rotation in 1D and 4D.
+  [[nodiscard]] Quaternion Orientation(double u) const;
+
+  // 1 over the radius of the bend. In 2D it is signed, and positive in a bend to the left. Corners
+  // do not count, and it is 0 at a cusp or any other stop: where the speed by `u` is below a
+  // millionth of the segment's mean.
+  [[nodiscard]] double Curvature(double u) const;
+
+  // These are Profiles through the points that give a value, and 0 if none does. Roll turns only
+  // a 3D path's frame.
+  [[nodiscard]] double Roll(double u) const { return ValueAt(roll_, u); }
+  [[nodiscard]] double WidthLeft(double u) const { return ValueAt(width_left_, u); }
+  [[nodiscard]] double WidthRight(double u) const { return ValueAt(width_right_, u); }
+
+ private:
+  Path(Spline<T> spline, const SplineSpec<T>& spec, const PathDetails& details);
+
+  [[nodiscard]] Profile ProfileOf(const std::vector<std::optional<double>>& values,
+                                  Profile::Quantity quantity) const;
+  [[nodiscard]] double ValueAt(const Profile& profile, double u) const;
+  [[nodiscard]] Vec3 UpFacing(const T& direction, double u) const;
+
+  Spline<T> spline_;
+  SplineKind kind_;
+  size_t point_count_;
+  Profile roll_;
+  Profile width_left_;
+  Profile width_right_;
+  // In 3D only. Minimal twist starts from the upright frame.
+  UprightFraming upright_;
+  std::optional<MinimalTwistFraming> minimal_twist_;
+};
+
+extern template class Path<double>;
+extern template class Path<Vec2>;
+extern template class Path<Vec3>;
+extern template class Path<Vec4>;
+
+}  // namespace curvecast
