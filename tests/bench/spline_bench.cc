@@ -2,31 +2,17 @@
 
 #include <benchmark/benchmark.h>
 
-#include <cmath>
 #include <random>
 #include <vector>
 
 #include "curvecast/tests/bench/chord_table.h"
 #include "curvecast/tests/bench/comparison.h"
+#include "curvecast/tests/bench/uneven_walk.h"
 
 namespace curvecast::bench {
 namespace {
 
 constexpr size_t kQueries = 262'144;
-
-// A random walk whose longest steps are some fifty times its shortest.
-SplineSpec<Vec3> UnevenWalk(int point_count) {
-  std::mt19937_64 random(1);
-  std::uniform_real_distribution<double> unit(-1, 1);
-  SplineSpec<Vec3> spec;
-  Vec3 point{0, 0, 0};
-  for (int i = 0; i < point_count; ++i) {
-    spec.points.push_back(point);
-    const double stride = 10 * std::exp(2 * unit(random));
-    point = point + Vec3{unit(random), unit(random), unit(random)} * stride;
-  }
-  return spec;
-}
 
 struct UsualWork {
   UsualWork() {

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "curvecast/core/curves/bounds.h"
+#include "curvecast/core/curves/spline.h"
+
+namespace curvecast {
+
+// The stretch of a spline within `reach` on either side of the distance `around`. As any distance,
+// `around` clamps or wraps. The stretch stops at the ends of an open spline, and carries on through
+// the seam of a closed one. A `reach` that is negative or not a number counts as 0.
+struct DistanceWindow {
+  double around = 0;
+  double reach = 0;
+};
+
+// The place on a spline that is nearest to a point.
+template <BuiltInPoint T>
+struct NearestPlace {
+  double u = 0;
+  // The spline's DistanceAt(u) and At(u), to the bit.
+  double distance = 0;
+  T position{};
+  // How far the point is from `position`. Infinite if that is more than a double holds.
+  double gap = 0;
+};
+
+// Finds nearest places on one spline, which must outlive it and stay where it is. It holds one box
+// for each segment, and is built in linear time. Immutable: share it freely between threads.
+template <BuiltInPoint T>
+class NearestIndex {
+ public:
+  explicit NearestIndex(const Spline<T>& spline);
+  explicit NearestIndex(const Spline<T>&& spline) = delete;
+
+  // The global minimum of the gap, over the whole spline or over `window`. Minima that differ only
+  // by the rounding of the spline's coordinates are tied, and the lowest `u` wins: so the seam of a
+  // closed spline is 0. A coordinate that is not a number counts as 0, and an infinite one as the
+  // largest double.
+  //
+  // It does not allocate, and looks only at segments that come about as near as the answer.
+  [[nodiscard]] NearestPlace<T> Find(const T& point,
+                                     std::optional<DistanceWindow> window = {}) const;
+
+  [[nodiscard]] size_t HeapBytes() const { return boxes_.capacity() * sizeof(Box<T>); }
+
+ private:
+  class Search;
+
+  // Stores the boxes of the segments from `first` up to `end`, and returns the one around them all.
+  Box<T> Build(int first, int end);
+
+  const Spline<T>* spline_;
+  // A binary tree over runs of segments, each cut in the middle. A run's box is at the index of the
+  // last segment before its cut. A single segment has none, as its control points give it.
+  std::vector<Box<T>> boxes_;
+  // The largest coordinate of any control point, without its sign.
+  double largest_ = 0;
+};
+
+extern template class NearestIndex<double>;
+extern template class NearestIndex<Vec2>;
+extern template class NearestIndex<Vec3>;
+extern template class NearestIndex<Vec4>;
+
+}  // namespace curvecast
