@@ -92,6 +92,9 @@ std::vector<SamplesPrinter::Column> SamplesPrinter::FilledColumns(
     const FieldDescriptor* const field = descriptor->FindFieldByNumber(*number);
     const bool seen = std::find(order.begin(), number, *number) != number;
     if (seen || field == nullptr || !field->is_repeated() || samples.count() == 0) continue;
+    // An orientation only repeats `direction` and `up`, in four columns that are hard to read.
+    const bool is_default_table = !options_.json && options_.order.empty();
+    if (is_default_table && *number == v1::Samples::ORIENTATION && !samples.up().empty()) continue;
     Column column{.name = field->name(), .numbers = NumbersOf(samples, field)};
     column.width = column.numbers.size() / samples.count();
     column.is_vector =

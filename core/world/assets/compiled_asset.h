@@ -45,6 +45,8 @@ class CompiledAsset {
 
   // The columns that it can fill.
   [[nodiscard]] virtual ColumnSet columns() const = 0;
+  // Those of them that `all_columns` stands for.
+  [[nodiscard]] virtual ColumnSet usual_columns() const { return columns(); }
 
   // The axis that NATURAL stands for.
   [[nodiscard]] virtual v1::Axis::Kind natural_axis() const { return v1::Axis::TIME_MS; }

@@ -13,6 +13,22 @@ using v1::Samples;
 
 bool CountsU(Axis::Kind axis) { return axis == Axis::U || axis == Axis::U_FRACTION; }
 
+ColumnSet ColumnsOf(int dimensions, bool roll, bool widths) {
+  ColumnSet set = {Samples::VALUE,   Samples::U,         Samples::DISTANCE,
+                   Samples::TANGENT, Samples::DIRECTION, Samples::CURVATURE};
+  if (dimensions == 2) set.Add(Samples::HEADING);
+  if (dimensions == 3) {
+    set.Add(Samples::UP);
+    set.Add(Samples::ORIENTATION);
+    if (roll) set.Add(Samples::ROLL);
+  }
+  if (widths && (dimensions == 2 || dimensions == 3)) {
+    set.Add(Samples::WIDTH_LEFT);
+    set.Add(Samples::WIDTH_RIGHT);
+  }
+  return set;
+}
+
 PathDetails ToDetails(const v1::Spline& message) {
   PathDetails details;
   if (message.framing() == v1::Spline::MINIMAL_TWIST) details.framing = Framing::kMinimalTwist;
@@ -90,16 +106,12 @@ Result<SplineSpec<T>> ToSpec(const v1::Spline& message) {
 
 template <BuiltInPoint T>
 ColumnSet SplineAsset<T>::columns() const {
-  ColumnSet set = {Samples::VALUE,   Samples::U,         Samples::DISTANCE,
-                   Samples::TANGENT, Samples::DIRECTION, Samples::CURVATURE};
-  if (kDimensions<T> == 2) set.Add(Samples::HEADING);
-  if (kDimensions<T> == 3) {
-    for (const Column column : {Samples::UP, Samples::ORIENTATION, Samples::ROLL}) set.Add(column);
-  }
-  if (kDimensions<T> == 2 || kDimensions<T> == 3) {
-    for (const Column column : {Samples::WIDTH_LEFT, Samples::WIDTH_RIGHT}) set.Add(column);
-  }
-  return set;
+  return ColumnsOf(kDimensions<T>, /*roll=*/true, /*widths=*/true);
+}
+
+template <BuiltInPoint T>
+ColumnSet SplineAsset<T>::usual_columns() const {
+  return ColumnsOf(kDimensions<T>, path_->has_roll(), path_->has_widths());
 }
 
 template <BuiltInPoint T>

@@ -21,6 +21,8 @@ class SplineAsset final : public CompiledAsset {
   [[nodiscard]] const char* kind() const override { return "spline"; }
   [[nodiscard]] int dimensions() const override { return kDimensions<T>; }
   [[nodiscard]] ColumnSet columns() const override;
+  // Leaves out roll and widths unless some point gives them.
+  [[nodiscard]] ColumnSet usual_columns() const override;
   [[nodiscard]] v1::Axis::Kind natural_axis() const override { return v1::Axis::DISTANCE; }
   [[nodiscard]] std::optional<Extent> ExtentOn(v1::Axis::Kind axis) const override;
   void Sample(const Sampling& sampling, std::span<const double> at,

@@ -55,7 +55,7 @@ Result<Sampling> Subject::CheckSampling(v1::Axis::Kind axis,
 
   const ColumnSet available = asset_->columns();
   if (all_columns || columns.empty()) {
-    sampling.columns = all_columns ? available : ColumnSet{v1::Samples::VALUE};
+    sampling.columns = all_columns ? asset_->usual_columns() : ColumnSet{v1::Samples::VALUE};
     return sampling;
   }
   for (const int number : columns) {
