@@ -67,6 +67,16 @@ Result<> Client::Bake(const v1::BakeRequest& request,
   return connection_->Stream(connection_->query(), &QueryStub::Bake, request, on_piece);
 }
 
+Result<v1::StepCameraResponse> Client::StepCamera(const v1::StepCameraRequest& request) const {
+  return connection_->Call(connection_->query(), &QueryStub::StepCamera, request);
+}
+
+Result<> Client::BakeCamera(
+    const v1::BakeCameraRequest& request,
+    const std::function<Result<>(const v1::BakeCameraResponse&)>& on_piece) const {
+  return connection_->Stream(connection_->query(), &QueryStub::BakeCamera, request, on_piece);
+}
+
 Result<> Client::Watch(const v1::WatchRequest& request,
                        const std::function<Result<>(const v1::WatchResponse&)>& on_message,
                        const std::stop_token& stop) const {

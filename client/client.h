@@ -8,6 +8,7 @@
 
 #include "curvecast/core/result.h"
 #include "curvecast/v1/bake.pb.h"
+#include "curvecast/v1/camera.pb.h"
 #include "curvecast/v1/catalog.pb.h"
 #include "curvecast/v1/measure.pb.h"
 #include "curvecast/v1/probe.pb.h"
@@ -65,6 +66,13 @@ class Client {
   [[nodiscard]] Result<> Watch(const v1::WatchRequest& request,
                                const std::function<Result<>(const v1::WatchResponse&)>& on_message,
                                const std::stop_token& stop = {}) const;
+
+  // The bake hands over its pieces as Bake does.
+  [[nodiscard]] Result<v1::StepCameraResponse> StepCamera(
+      const v1::StepCameraRequest& request) const;
+  [[nodiscard]] Result<> BakeCamera(
+      const v1::BakeCameraRequest& request,
+      const std::function<Result<>(const v1::BakeCameraResponse&)>& on_piece) const;
 
   [[nodiscard]] Result<v1::ProbeResponse> Probe(const v1::ProbeRequest& request) const;
   [[nodiscard]] Result<v1::StatusResponse> GetStatus() const;

@@ -3,6 +3,7 @@
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
+#include "curvecast/core/world/assets/camera_asset.h"
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/frame_track_asset.h"
 #include "curvecast/core/world/assets/spline_asset.h"
@@ -22,12 +23,15 @@ Result<AssetPtr> CompileKind(const v1::Asset& spec) {
       return CompileTrack(spec.track());
     case v1::Asset::kFrameTrack:
       return CompileFrameTrack(spec.frame_track());
+    case v1::Asset::kCameraRig:
+      return CompileCamera(spec.camera_rig());
     case v1::Asset::kClock:
       return std::make_shared<ClockAsset>();
     default:
       break;
   }
-  return InvalidArgument("must have one of spline, track, frame_track and clock, got none");
+  return InvalidArgument(
+      "must have one of spline, track, frame_track, camera_rig and clock, got none");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <typeinfo>
 
+#include "curvecast/core/world/assets/camera_asset.h"
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/frame_track_asset.h"
 #include "curvecast/core/world/assets/spline_asset.h"
@@ -9,6 +10,7 @@
 #include "curvecast/core/world/name.h"
 #include "curvecast/core/world/queries/bake.h"
 #include "curvecast/core/world/queries/browse.h"
+#include "curvecast/core/world/queries/camera.h"
 #include "curvecast/core/world/queries/measure.h"
 #include "curvecast/core/world/queries/sample.h"
 
@@ -89,6 +91,12 @@ Result<const Track<T>*> View::FindTrack(Handle& handle) const {
   return &(*asset)->track();
 }
 
+Result<const CameraRig*> View::FindCameraRig(Handle& handle) const {
+  const auto asset = Find<CameraAsset>(handle, "camera_rig", 2);
+  if (!asset) return Forward(asset);
+  return &(*asset)->rig();
+}
+
 Result<const FrameTrack*> View::FindFrameTrack(Handle& handle) const {
   const auto asset = Find<FrameTrackAsset>(handle, "frame_track", 1);
   if (!asset) return Forward(asset);
@@ -133,6 +141,15 @@ Result<v1::SampleResponse> View::Sample(const v1::SampleRequest& request) const 
 
 Result<v1::MeasureResponse> View::Measure(const v1::MeasureRequest& request) const {
   return curvecast::Measure(history_, request);
+}
+
+Result<v1::StepCameraResponse> View::StepCamera(const v1::StepCameraRequest& request) const {
+  return curvecast::StepCamera(history_, request);
+}
+
+Result<> View::BakeCamera(const v1::BakeCameraRequest& request,
+                          const CameraPieceSink& on_piece) const {
+  return curvecast::BakeCamera(history_, request, on_piece);
 }
 
 Result<> View::Bake(const v1::BakeRequest& request, const PieceSink& on_piece) const {

@@ -5,10 +5,12 @@
 #include <string_view>
 
 #include "curvecast/core/curves/spline.h"
+#include "curvecast/core/motion/camera.h"
 #include "curvecast/core/tracks/frame_track.h"
 #include "curvecast/core/tracks/track.h"
 #include "curvecast/core/world/history.h"
 #include "curvecast/v1/bake.pb.h"
+#include "curvecast/v1/camera.pb.h"
 #include "curvecast/v1/catalog.pb.h"
 #include "curvecast/v1/measure.pb.h"
 #include "curvecast/v1/sample.pb.h"
@@ -77,6 +79,7 @@ class View {
   template <BuiltInPoint T>
   [[nodiscard]] Result<const Track<T>*> FindTrack(Handle& handle) const;
   [[nodiscard]] Result<const FrameTrack*> FindFrameTrack(Handle& handle) const;
+  [[nodiscard]] Result<const CameraRig*> FindCameraRig(Handle& handle) const;
 
   // The server's calls, with the server's answers. A request's moment defaults to the view's.
   [[nodiscard]] Result<v1::GetResponse> Get(const v1::GetRequest& request) const;
@@ -86,6 +89,11 @@ class View {
   [[nodiscard]] Result<> Bake(
       const v1::BakeRequest& request,
       const std::function<Result<>(const v1::BakeResponse&)>& on_piece) const;
+  [[nodiscard]] Result<v1::StepCameraResponse> StepCamera(
+      const v1::StepCameraRequest& request) const;
+  [[nodiscard]] Result<> BakeCamera(
+      const v1::BakeCameraRequest& request,
+      const std::function<Result<>(const v1::BakeCameraResponse&)>& on_piece) const;
 
  private:
   View(History history, Scene scene) : history_(std::move(history)), scene_(std::move(scene)) {}

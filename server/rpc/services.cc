@@ -2,6 +2,7 @@
 
 #include "curvecast/core/world/queries/bake.h"
 #include "curvecast/core/world/queries/browse.h"
+#include "curvecast/core/world/queries/camera.h"
 #include "curvecast/core/world/queries/diff.h"
 #include "curvecast/core/world/queries/measure.h"
 #include "curvecast/core/world/queries/sample.h"
@@ -81,6 +82,16 @@ Status QueryService::Measure(ServerContext* /*context*/, const v1::MeasureReques
 Status QueryService::Bake(ServerContext* /*context*/, const v1::BakeRequest* request,
                           grpc::ServerWriter<v1::BakeResponse>* writer) {
   return ToStatus(curvecast::Bake(catalog_.Read(), *request, SinkFor(writer)));
+}
+
+Status QueryService::StepCamera(ServerContext* /*context*/, const v1::StepCameraRequest* request,
+                                v1::StepCameraResponse* response) {
+  return Reply(curvecast::StepCamera(catalog_.Read(), *request), response);
+}
+
+Status QueryService::BakeCamera(ServerContext* /*context*/, const v1::BakeCameraRequest* request,
+                                grpc::ServerWriter<v1::BakeCameraResponse>* writer) {
+  return ToStatus(curvecast::BakeCamera(catalog_.Read(), *request, SinkFor(writer)));
 }
 
 Status SyncService::Watch(ServerContext* context, const v1::WatchRequest* request,

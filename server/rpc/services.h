@@ -42,6 +42,10 @@ class QueryService final : public v1::QueryService::Service {
                        v1::MeasureResponse* response) override;
   grpc::Status Bake(grpc::ServerContext* context, const v1::BakeRequest* request,
                     grpc::ServerWriter<v1::BakeResponse>* writer) override;
+  grpc::Status StepCamera(grpc::ServerContext* context, const v1::StepCameraRequest* request,
+                          v1::StepCameraResponse* response) override;
+  grpc::Status BakeCamera(grpc::ServerContext* context, const v1::BakeCameraRequest* request,
+                          grpc::ServerWriter<v1::BakeCameraResponse>* writer) override;
 
  private:
   const Catalog& catalog_;
