@@ -61,6 +61,27 @@ TEST(Eased, IsExactAtAndBeyondTheEnds) {
   }
 }
 
+TEST(EaseRate, IsTheSlopeOfTheCurve) {
+  for (int number = 0; number < kEaseCount; ++number) {
+    const auto ease = static_cast<Ease>(number);
+    for (int step = 0; step < 50; ++step) {
+      const double t = (step + 0.5) / 50;
+      const double slope = (Eased(ease, t + 1e-7) - Eased(ease, t - 1e-7)) / 2e-7;
+      EXPECT_NEAR(EaseRate(ease, t), slope, 1e-6) << number << " at " << t;
+    }
+    for (const double t : {-0.1, 1.1, std::nan("")}) EXPECT_EQ(EaseRate(ease, t), 0) << number;
+  }
+}
+
+TEST(EaseRate, IsOneSidedAtTheEndsAndFinite) {
+  EXPECT_EQ(EaseRate(Ease::kQuadIn, 1), 2);
+  EXPECT_EQ(EaseRate(Ease::kCubicOut, 0), 3);
+  EXPECT_EQ(EaseRate(Ease::kCircIn, 0), 0);
+  EXPECT_DOUBLE_EQ(EaseRate(Ease::kCircIn, 1), kSteepestEase);
+  EXPECT_DOUBLE_EQ(EaseRate(Ease::kCircOut, 0), kSteepestEase);
+  EXPECT_DOUBLE_EQ(EaseRate(Ease::kCircInOut, 0.5), kSteepestEase);
+}
+
 TEST(EaseBounds, AreWhatAFineScanFinds) {
   constexpr int kSteps = 20'000;
   for (int number = 0; number < kEaseCount; ++number) {

@@ -43,7 +43,10 @@ std::vector<Key<T>> RandomKeys(std::mt19937_64& random, std::size_t count) {
     for (int axis = 0; axis < kDimensions<T>; ++axis) {
       Component(key.value, axis) = number(random) * (random() % 8 == 0 ? 0 : 1);
     }
-    key.interp = static_cast<Interp>(random() % 4);
+    key.interp = static_cast<Interp>(random() % 5);
+    key.in_slope = key.value * 0.01;
+    key.out_slope = key.value * -0.02;
+    if (random() % 2 == 0) key.out_weight = 0.5 + number(random) / 25;
     key.ease = static_cast<Ease>(random() % kEaseCount);
     if (random() % 6 != 0) time_ms += std::exp2(number(random));
   }
