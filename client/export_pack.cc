@@ -24,6 +24,7 @@ Result<v1::Pack> Record(const Client& client, const v1::WatchRequest& request,
     v1::WatchResponse& whole = **joined;
     const bool beyond = !to_ms || whole.commit().effect_ms() > *to_ms;
     if (whole.snapshot()) {
+      pack.set_evaluator_version(whole.evaluator_version());
       pack.mutable_snapshot()->Swap(whole.mutable_commit());
     } else if (whole.has_commit() && !beyond) {
       pack.add_commits()->Swap(whole.mutable_commit());

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "curvecast/client/synced_clock.h"
+#include "curvecast/core/version.h"
 
 namespace curvecast {
 namespace {
@@ -77,6 +78,7 @@ class LiveReplica final : public Replica {
     probe.set_watcher_id(id_);
     probe.mutable_report()->set_revision(revision().value_or(0));
     probe.mutable_report()->set_late_revisions(late_revisions());
+    probe.mutable_report()->set_evaluator_version(kEvaluatorVersion);
     if (const auto reading = clock_.Read())
       probe.mutable_report()->set_clock_error_ms(reading->error_ms);
   }

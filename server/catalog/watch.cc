@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "curvecast/core/version.h"
 #include "curvecast/core/world/name.h"
 
 namespace curvecast {
@@ -67,6 +68,7 @@ Result<> SendBookmark(const History& history, const WatchSink& sink) {
   v1::WatchResponse bookmark;
   bookmark.set_revision(history.revision());
   bookmark.set_settled_ms(history.settled_ms);
+  bookmark.set_evaluator_version(kEvaluatorVersion);
   return sink(bookmark);
 }
 

@@ -1,5 +1,7 @@
 #include "curvecast/server/catalog/watchers.h"
 
+#include "curvecast/core/version.h"
+
 namespace curvecast {
 
 Watchers::Listing::Listing(Watchers& watchers, uint64_t id, v1::Watcher watcher)
@@ -41,6 +43,7 @@ Result<v1::StatusResponse> GetStatus(const Catalog& catalog, const Watchers& wat
   v1::StatusResponse response;
   *response.mutable_stamp() = history.StampFor(*history.timeline->newest(), {});
   response.set_oldest_revision(*oldest);
+  response.set_evaluator_version(kEvaluatorVersion);
   watchers.CopyTo(*response.mutable_watchers());
   return response;
 }

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "curvecast/client/replica.h"
+#include "curvecast/core/version.h"
 #include "curvecast/tests/e2e/cli_fixture.h"
 #include "curvecast/tests/support/messages.h"
 
@@ -202,6 +203,26 @@ TEST_F(Cli, RollsBackAPrefixAndCompacts) {
   EXPECT_THAT(Run({"diff", "--to=4"}).err, HasSubstr("revision 3"));
   EXPECT_EQ(Value({"a/door", "--revision=4"}), 2);
   EXPECT_EQ(Value({"a/door"}), 1);
+}
+
+TEST_F(Cli, StatusWarnsOfAReplicaWithAnotherEvaluator) {
+  const Client client({.address = server_.address()});
+  std::string same;
+  std::string other;
+  const auto status_with = [&](uint32_t version) {
+    auto probe = Parse<v1::ProbeRequest>("watcher_id: 7");
+    probe.mutable_report()->set_evaluator_version(version);
+    Must(client.Probe(probe));
+    return Run({"status"}).out;
+  };
+  std::ignore = client.Watch(Parse<v1::WatchRequest>("watcher_id: 7 name: 'arena'"),
+                             [&](const auto&) -> Result<> {
+                               same = status_with(kEvaluatorVersion);
+                               other = status_with(kEvaluatorVersion + 1);
+                               return Fail(ErrorCode::kCancelled, "seen enough");
+                             });
+  EXPECT_THAT(same, AllOf(HasSubstr("arena"), Not(HasSubstr("warning"))));
+  EXPECT_THAT(other, HasSubstr("warning: arena has evaluator version"));
 }
 
 TEST_F(Cli, WatchFollowsARestartAndStopsOnInterrupt) {

@@ -7,6 +7,8 @@
 #include <set>
 #include <thread>
 
+#include "curvecast/client/export_pack.h"
+#include "curvecast/core/version.h"
 #include "curvecast/tests/support/delaying_proxy.h"
 #include "curvecast/tests/support/eventually.h"
 #include "curvecast/tests/support/messages.h"
@@ -195,6 +197,9 @@ TEST_F(ReplicaTest, IsListedWithItsRevisionAndClockError) {
   }));
   EXPECT_EQ(status.watchers(0).name(), "arena 7");
   EXPECT_GT(status.watchers(0).report().clock_error_ms(), 0);
+  EXPECT_EQ(status.evaluator_version(), kEvaluatorVersion);
+  EXPECT_EQ(status.watchers(0).report().evaluator_version(), kEvaluatorVersion);
+  EXPECT_EQ(Must(ExportPack(client_, {.revision = 0})).evaluator_version(), kEvaluatorVersion);
   replica.reset();
   EXPECT_TRUE(Eventually([&] { return Must(client_.GetStatus()).watchers().empty(); }));
 }

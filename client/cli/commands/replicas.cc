@@ -29,6 +29,20 @@ Row WatcherRow(const v1::Watcher& watcher) {
           prefixes.empty() ? "(everything)" : Join(prefixes, ", ")};
 }
 
+// A line for each replica whose answers may differ from the server's.
+std::string EvaluatorWarnings(const v1::StatusResponse& status) {
+  std::string lines;
+  for (const v1::Watcher& watcher : status.watchers()) {
+    const uint32_t version = watcher.report().evaluator_version();
+    if (version == 0 || version == status.evaluator_version()) continue;
+    lines += fmt::format(
+        "warning: {} has evaluator version {} and the server has {}, so their answers may differ\n",
+        Printable(watcher.name().empty() ? watcher.peer() : watcher.name()), version,
+        status.evaluator_version());
+  }
+  return lines;
+}
+
 Result<> Status(const Arguments& arguments) {
   const auto status = ClientOf(arguments).GetStatus();
   if (!status) return Forward(status);
@@ -38,14 +52,15 @@ Result<> Status(const Arguments& arguments) {
     members.emplace(members.begin() + 1, "server_ms", JsonNumber(stamp.server_ms()));
     return PrintJson(members);
   }
-  const std::string heading =
-      fmt::format("Revision {}, with history from revision {}. Server time is {}.\n",
-                  stamp.revision(), status->oldest_revision(), LocalTime(stamp.server_ms()));
+  const std::string heading = fmt::format(
+      "Revision {}, with history from revision {}. Server time is {}. Evaluator version {}.\n",
+      stamp.revision(), status->oldest_revision(), LocalTime(stamp.server_ms()),
+      status->evaluator_version());
   if (status->watchers().empty()) return Print(heading + "No replicas are connected.\n");
   std::vector<Row> rows = {
       {"replica", "address", "revision", "clock_error_ms", "late", "since", "follows"}};
   for (const v1::Watcher& watcher : status->watchers()) rows.push_back(WatcherRow(watcher));
-  return Print(heading + '\n' + Table(rows));
+  return Print(heading + '\n' + Table(rows) + EvaluatorWarnings(*status));
 }
 
 Result<ExportOptions> ExportOptionsOf(const Arguments& arguments, const Client& client) {

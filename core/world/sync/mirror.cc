@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "curvecast/core/version.h"
 #include "curvecast/core/world/commit.h"
 #include "curvecast/core/world/queries/diff.h"
 #include "curvecast/core/world/sync/local_clock.h"
@@ -97,6 +98,7 @@ Result<> Mirror::Take(v1::WatchResponse whole) {
   v1::Commit& commit = *whole.mutable_commit();
   // Only a snapshot can be revision 0, so that here it means a message without a commit.
   const bool bookmark = !whole.snapshot() && commit.revision() == 0;
+  if (whole.evaluator_version() != 0) HearEvaluator(whole.evaluator_version());
   Shown shown = Read();
   if (whole.snapshot()) {
     arriving_.emplace(Follow(Snapshot(), std::move(commit)));
@@ -123,8 +125,22 @@ Result<> Mirror::Take(v1::WatchResponse whole) {
     shown.settled_ms = std::max(shown.settled_ms, whole.settled_ms());
     shown.timeline = Trimmed(*shown.timeline, shown.settled_ms);
     Show(std::move(shown));
+    if (evaluator_is_news_) Tell(Describe(*Read().timeline->newest(), {}));
   }
   return {};
+}
+
+void Mirror::HearEvaluator(uint32_t version) {
+  if (source_evaluator_.exchange(version) != version) evaluator_is_news_ = !CheckEvaluator();
+}
+
+void Mirror::Tell(Update update) {
+  const bool news = std::exchange(evaluator_is_news_, false);
+  if (!options_.on_update || !(news || update.fresh || !update.changes.empty())) return;
+  if (const Result<> same = CheckEvaluator(); !same && (news || update.fresh)) {
+    update.problems.push_back(same.error());
+  }
+  options_.on_update(update);
 }
 
 std::shared_ptr<const Timeline> Mirror::Trimmed(Timeline timeline, double settled_ms) const {
@@ -140,7 +156,7 @@ void Mirror::ShowFresh(Timeline timeline, double settled_ms) {
   const SnapshotPtr before = old.timeline ? old.timeline->newest() : std::make_shared<Snapshot>();
   Update update = Describe(*newest, Differences(*before, *newest, ""));
   update.fresh = true;
-  options_.on_update(update);
+  Tell(std::move(update));
 }
 
 void Mirror::Advance(v1::Commit commit, double settled_ms) {
@@ -158,7 +174,7 @@ void Mirror::Advance(v1::Commit commit, double settled_ms) {
   shown.timeline = Trimmed(std::move(timeline), shown.settled_ms);
   shown.late_revisions += update.late ? 1 : 0;
   Show(std::move(shown));
-  if (options_.on_update && !update.changes.empty()) options_.on_update(update);
+  Tell(std::move(update));
 }
 
 Result<> Mirror::Load(const v1::Pack& pack) {
@@ -170,6 +186,7 @@ Result<> Mirror::Load(const v1::Pack& pack) {
   }
   arriving_.reset();
   clocks_set_ = 0;
+  HearEvaluator(pack.evaluator_version());
   ShowFresh(std::move(timeline), kAlwaysSettled);
   return {};
 }
@@ -212,9 +229,14 @@ Result<> Mirror::Replay(const WatchSink& sink) const {
   if (clocks_set_ > 0)
     return Fail(ErrorCode::kFailedPrecondition, "clocks that were set locally cannot be relayed");
   const Shown shown = Read();
+  // A relay passes on its source's evaluator version, not its own.
+  const WatchSink relay = [&](v1::WatchResponse message) {
+    message.set_evaluator_version(source_evaluator_);
+    return sink(message);
+  };
   Result<> sent;
-  if (shown.timeline) sent = Send(*shown.timeline, shown.settled_ms, sink);
-  if (sent && arriving_) sent = Send(*arriving_, std::nullopt, sink);
+  if (shown.timeline) sent = Send(*shown.timeline, shown.settled_ms, relay);
+  if (sent && arriving_) sent = Send(*arriving_, std::nullopt, relay);
   if (sent && joiner_.partial()) sent = sink(*joiner_.partial());
   return sent;
 }
@@ -234,5 +256,14 @@ std::optional<uint64_t> Mirror::revision() const {
 }
 
 uint64_t Mirror::late_revisions() const { return Read().late_revisions; }
+
+Result<> Mirror::CheckEvaluator() const {
+  const uint32_t source = source_evaluator_;
+  if (source == 0 || source == kEvaluatorVersion) return {};
+  return Fail(
+      ErrorCode::kFailedPrecondition,
+      "the assets come from evaluator version {} and this program has {}, so answers may differ",
+      source, kEvaluatorVersion);
+}
 
 }  // namespace curvecast

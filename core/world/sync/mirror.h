@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -27,7 +28,9 @@ struct Update {
   bool late = false;
   // In order of name.
   std::vector<v1::Change> changes;
-  // The assets that this version cannot evaluate, and why. Queries about them fail.
+  // The assets that this version cannot evaluate, and why. Queries about them fail. Also any
+  // failure of Mirror::CheckEvaluator: in each fresh update, and when it first arises, which may be
+  // in an update without changes.
   std::vector<Error> problems;
 };
 
@@ -83,6 +86,10 @@ class Mirror {
   // How many revisions that changed something here came after their time.
   [[nodiscard]] uint64_t late_revisions() const;
 
+  // Fails with kFailedPrecondition if the server or the pack has another kEvaluatorVersion than
+  // this program. Views still work, but may not give the server's bits.
+  [[nodiscard]] Result<> CheckEvaluator() const;
+
  private:
   // What views are made from.
   struct Shown {
@@ -97,12 +104,17 @@ class Mirror {
   [[nodiscard]] std::shared_ptr<const Timeline> Trimmed(Timeline timeline, double settled_ms) const;
   void ShowFresh(Timeline timeline, double settled_ms);
   void Advance(v1::Commit commit, double settled_ms);
+  void HearEvaluator(uint32_t version);
+  void Tell(Update update);
 
   MirrorOptions options_;
+  // The evaluator version of the server or the pack, or 0 if it has not said.
+  std::atomic<uint32_t> source_evaluator_ = 0;
 
   // Held by whoever changes the mirror.
   mutable std::mutex feeding_;
   uint64_t clocks_set_ = 0;
+  bool evaluator_is_news_ = false;
   PieceJoiner joiner_;
   // A snapshot and the commits after it, until the stream has caught up.
   std::optional<Timeline> arriving_;

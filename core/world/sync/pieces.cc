@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "curvecast/core/version.h"
+
 namespace curvecast {
 namespace {
 
@@ -29,6 +31,7 @@ class Cutter {
       if (auto ok = AddPut(entry->stored()); !ok) return ok;
     }
     if (settled_ms) piece_.set_settled_ms(*settled_ms);
+    piece_.set_evaluator_version(kEvaluatorVersion);
     return sink_(piece_);
   }
 
@@ -104,6 +107,7 @@ Result<std::optional<v1::WatchResponse>> PieceJoiner::Add(const v1::WatchRespons
           .MergeFrom(piece.commit().puts(i));
     }
     if (piece.has_settled_ms()) partial_->set_settled_ms(piece.settled_ms());
+    partial_->set_evaluator_version(piece.evaluator_version());
   }
   if (piece.more()) return std::nullopt;
   partial_->clear_more();

@@ -13,7 +13,7 @@ namespace curvecast {
 using WatchSink = std::function<Result<>(const v1::WatchResponse&)>;
 
 // Hands `delivery` to `sink` in pieces of at most about twice `piece_bytes`, and stops if that
-// fails. The last piece carries `settled_ms`.
+// fails. The last piece carries `settled_ms` and the evaluator version.
 [[nodiscard]] Result<> SendInPieces(const Delivery& delivery, std::optional<double> settled_ms,
                                     const WatchSink& sink, size_t piece_bytes = 1 << 20);
 

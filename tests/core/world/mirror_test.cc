@@ -7,6 +7,7 @@
 #include <random>
 #include <set>
 
+#include "curvecast/core/version.h"
 #include "curvecast/core/world/name.h"
 #include "curvecast/core/world/sync/pack.h"
 #include "curvecast/tests/support/test_world.h"
@@ -224,6 +225,39 @@ TEST_F(MirrorTest, APinOutlivesTheHistory) {
   EXPECT_DOUBLE_EQ(Must(view.Value<double>(door_)), 7);
   const auto request = Parse<v1::SampleRequest>("queries {target {name: 'l/door'} now: true}");
   EXPECT_DOUBLE_EQ(Must(view.Sample(request)).results(0).samples().value(0), 7);
+}
+
+TEST_F(MirrorTest, SaysOnceWhenItsServerChangesToAnotherEvaluator) {
+  Publish("puts " + Ramp("l/door", 1));
+  Join();
+  EXPECT_TRUE(mirror_.CheckEvaluator());
+  auto bookmark = Parse<v1::WatchResponse>("settled_ms: 1");
+  bookmark.set_evaluator_version(kEvaluatorVersion + 1);
+  Feed({bookmark, bookmark});
+  EXPECT_EQ(ErrorOf(mirror_.CheckEvaluator()).code, ErrorCode::kFailedPrecondition);
+  ASSERT_EQ(updates_.size(), 2);
+  EXPECT_TRUE(updates_[0].problems.empty());
+  ASSERT_EQ(updates_[1].problems.size(), 1);
+  EXPECT_THAT(updates_[1].problems[0].message, HasSubstr("evaluator version"));
+  EXPECT_DOUBLE_EQ(Door(mirror_, 5), 5);
+
+  Mirror relayed;
+  Must(mirror_.Replay([&](const v1::WatchResponse& message) { return relayed.Feed(message); }));
+  EXPECT_FALSE(relayed.CheckEvaluator());
+
+  Feed(Cut(Publish("puts " + Ramp("l/door", 2)), 1));
+  EXPECT_TRUE(mirror_.CheckEvaluator());
+}
+
+TEST_F(MirrorTest, SaysWhenAPackIsFromAnotherEvaluator) {
+  for (const uint32_t version : {kEvaluatorVersion + 1, kEvaluatorVersion, 0U}) {
+    v1::Pack pack;
+    pack.set_evaluator_version(version);
+    Must(mirror_.Load(pack));
+    const bool differs = version > kEvaluatorVersion;
+    EXPECT_EQ(!mirror_.CheckEvaluator(), differs) << version;
+    EXPECT_EQ(updates_.back().problems.size(), differs ? 1 : 0) << version;
+  }
 }
 
 TEST_F(MirrorTest, PlaysAPackAndLetsTheCallerSetItsClocks) {
