@@ -62,6 +62,10 @@ Result<v1::MeasureResponse> Client::Measure(const v1::MeasureRequest& request) c
   return connection_->Call(connection_->query(), &QueryStub::Measure, request);
 }
 
+Result<v1::NearestResponse> Client::Nearest(const v1::NearestRequest& request) const {
+  return connection_->Call(connection_->query(), &QueryStub::Nearest, request);
+}
+
 Result<> Client::Bake(const v1::BakeRequest& request,
                       const std::function<Result<>(const v1::BakeResponse&)>& on_piece) const {
   return connection_->Stream(connection_->query(), &QueryStub::Bake, request, on_piece);

@@ -11,6 +11,7 @@
 #include "curvecast/v1/camera.pb.h"
 #include "curvecast/v1/catalog.pb.h"
 #include "curvecast/v1/measure.pb.h"
+#include "curvecast/v1/nearest.pb.h"
 #include "curvecast/v1/probe.pb.h"
 #include "curvecast/v1/revisions.pb.h"
 #include "curvecast/v1/sample.pb.h"
@@ -54,6 +55,7 @@ class Client {
 
   [[nodiscard]] Result<v1::SampleResponse> Sample(const v1::SampleRequest& request) const;
   [[nodiscard]] Result<v1::MeasureResponse> Measure(const v1::MeasureRequest& request) const;
+  [[nodiscard]] Result<v1::NearestResponse> Nearest(const v1::NearestRequest& request) const;
 
   // Hands each piece to `on_piece` as it arrives, on the calling thread, and keeps none. If
   // `on_piece` fails, the bake is cancelled and that error is returned.

@@ -35,7 +35,9 @@ Result<> Arguments::Add(const Flag& flag, std::string_view text) {
   const bool is_numeric =
       flag.type == Flag::kNumber || flag.type == Flag::kCount || flag.type == Flag::kNumbers;
   Values& values = values_[flag.name];
-  for (const std::string_view item : is_list ? Split(text, ',') : std::vector{text}) {
+  const auto items = is_list ? Split(text, ',') : std::vector{text};
+  values.list_sizes.push_back(items.size());
+  for (const std::string_view item : items) {
     if (!is_numeric) {
       values.texts.emplace_back(is_list ? Trim(item) : item);
       continue;
@@ -67,6 +69,10 @@ std::vector<std::string> Arguments::Texts(const Flag& flag) const {
 
 std::vector<double> Arguments::Numbers(const Flag& flag) const {
   return Has(flag) ? values_.at(flag.name).numbers : std::vector<double>();
+}
+
+std::vector<size_t> Arguments::ListSizes(const Flag& flag) const {
+  return Has(flag) ? values_.at(flag.name).list_sizes : std::vector<size_t>();
 }
 
 Result<size_t> Choose(const Flag& flag, std::string_view text,

@@ -52,11 +52,14 @@ class Arguments {
   [[nodiscard]] std::optional<uint64_t> Count(const Flag& flag) const;
   [[nodiscard]] std::vector<std::string> Texts(const Flag& flag) const;
   [[nodiscard]] std::vector<double> Numbers(const Flag& flag) const;
+  // How many numbers came with each use of the flag.
+  [[nodiscard]] std::vector<size_t> ListSizes(const Flag& flag) const;
 
  private:
   struct Values {
     std::vector<std::string> texts;
     std::vector<double> numbers;
+    std::vector<size_t> list_sizes;
   };
 
   std::vector<std::string> words_;

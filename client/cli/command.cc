@@ -12,6 +12,7 @@ Command RmCommand();
 Command MeasureCommand();
 Command SampleCommand();
 Command BakeCommand();
+Command NearestCommand();
 Command ClockCommand();
 Command HistoryCommand();
 Command DiffCommand();
@@ -23,10 +24,10 @@ Command ExportCommand();
 
 const std::vector<Command>& Commands() {
   static const std::vector<Command> commands = {
-      PutCommand(),     PushCommand(),    PullCommand(),     GetCommand(),     ListCommand(),
-      RmCommand(),      MeasureCommand(), SampleCommand(),   BakeCommand(),    ClockCommand(),
-      HistoryCommand(), DiffCommand(),    RollbackCommand(), CompactCommand(), StatusCommand(),
-      WatchCommand(),   ExportCommand(),
+      PutCommand(),    PushCommand(),    PullCommand(),   GetCommand(),      ListCommand(),
+      RmCommand(),     MeasureCommand(), SampleCommand(), BakeCommand(),     NearestCommand(),
+      ClockCommand(),  HistoryCommand(), DiffCommand(),   RollbackCommand(), CompactCommand(),
+      StatusCommand(), WatchCommand(),   ExportCommand(),
   };
   return commands;
 }

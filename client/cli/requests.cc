@@ -7,6 +7,7 @@
 
 #include "curvecast/client/cli/command.h"
 #include "curvecast/client/cli/instants.h"
+#include "curvecast/client/cli/text.h"
 #include "curvecast/core/world/name.h"
 
 namespace curvecast::cli {
@@ -118,6 +119,16 @@ Result<Targets> TargetsOf(const Arguments& arguments) {
   if (found.names.empty()) return InvalidArgument("give an asset's NAME, or a --file");
   if (auto checked = CheckNames(found.names); !checked) return Forward(checked);
   for (const std::string& name : found.names) found.targets.emplace_back().set_name(name);
+  return found;
+}
+
+Result<Targets> OneTargetOf(const Arguments& arguments) {
+  auto found = TargetsOf(arguments);
+  if (!found) return found;
+  if (found->names.size() > 1) {
+    return InvalidArgument("{}: holds several assets, so name one of them: {}",
+                           arguments.Text(kFile), Join(found->names, ", "));
+  }
   return found;
 }
 

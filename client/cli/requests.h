@@ -6,6 +6,7 @@
 #include "curvecast/client/cli/arguments.h"
 #include "curvecast/client/cli/asset_files.h"
 #include "curvecast/client/client.h"
+#include "curvecast/client/formats/text.h"
 
 // The flags that several commands share, and the parts of a request that they stand for.
 namespace curvecast::cli {
@@ -28,6 +29,9 @@ inline constexpr Flag kBy{"by", Flag::kText, "AXIS",
 inline constexpr Flag kFrom{"from", Flag::kNumber, "A",
                             "Where to start, counted as --by says. Default: the start."};
 inline constexpr Flag kTo{"to", Flag::kNumber, "B", "Where to end. Default: the end."};
+inline constexpr Flag kSampleColumns{
+    "columns", Flag::kTexts, "A,B",
+    "What to print, such as value,heading. Default: all that fit the asset."};
 
 // A client of the server that --server or the environment names.
 [[nodiscard]] Client ClientOf(const Arguments& arguments);
@@ -50,6 +54,31 @@ template <typename Request>
   return {};
 }
 
+// The number of the value of the enum `Enum` that `text` names, from its value `first` on.
+template <typename Enum>
+Result<Enum> ChooseEnum(const Flag& flag, std::string_view text, int first = 0) {
+  const auto* const descriptor = google::protobuf::GetEnumDescriptor<Enum>();
+  std::vector<std::string> names;
+  for (int i = first; i < descriptor->value_count(); ++i) {
+    names.push_back(Lower(descriptor->value(i)->name()));
+  }
+  const auto chosen = Choose(flag, text, names);
+  if (!chosen) return Forward(chosen);
+  return static_cast<Enum>(descriptor->value(first + static_cast<int>(*chosen))->number());
+}
+
+// Sets `columns` and `all_columns` from --columns.
+template <typename Query>
+[[nodiscard]] Result<> SetColumns(const Arguments& arguments, Query& query) {
+  query.set_all_columns(!arguments.Has(kSampleColumns));
+  for (const std::string& text : arguments.Texts(kSampleColumns)) {
+    const auto column = ChooseEnum<v1::Samples::Column>(kSampleColumns, text, /*first=*/1);
+    if (!column) return Forward(column);
+    query.add_columns(*column);
+  }
+  return {};
+}
+
 // The assets under `prefix` at `moment`.
 [[nodiscard]] Result<v1::ListResponse> ListUnder(const Client& client, const std::string& prefix,
                                                  const v1::Moment& moment);
@@ -69,6 +98,8 @@ struct Targets {
 
 // From the words, and the flags that WithTargetFlags adds.
 [[nodiscard]] Result<Targets> TargetsOf(const Arguments& arguments);
+// The same, for a command that takes at most one word. Fails if a --file holds several assets.
+[[nodiscard]] Result<Targets> OneTargetOf(const Arguments& arguments);
 [[nodiscard]] std::vector<Flag> WithTargetFlags(std::vector<Flag> flags);
 
 }  // namespace curvecast::cli

@@ -28,6 +28,13 @@ struct NearestPlace {
   double gap = 0;
 };
 
+// The same on a path, which has sides.
+template <BuiltInPoint T>
+struct NearestSample : NearestPlace<T> {
+  // How far the point is along Path::Left(u): negative to the right, and 0 in 1D and 4D.
+  double side_offset = 0;
+};
+
 // Finds nearest places on one spline, which must outlive it and stay where it is. It holds one box
 // for each segment, and is built in linear time. Immutable: share it freely between threads.
 template <BuiltInPoint T>

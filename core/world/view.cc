@@ -1,5 +1,6 @@
 #include "curvecast/core/world/view.h"
 
+#include <cmath>
 #include <typeinfo>
 
 #include "curvecast/core/world/assets/camera_asset.h"
@@ -12,6 +13,7 @@
 #include "curvecast/core/world/queries/browse.h"
 #include "curvecast/core/world/queries/camera.h"
 #include "curvecast/core/world/queries/measure.h"
+#include "curvecast/core/world/queries/nearest.h"
 #include "curvecast/core/world/queries/sample.h"
 
 namespace curvecast {
@@ -117,9 +119,27 @@ Result<FrameSample> View::Frame(Handle& frame_track) const {
   return FrameSample{(*found)->At(time_ms), (*found)->Done(time_ms)};
 }
 
-#define CURVECAST_INSTANTIATE(T)                                        \
-  template Result<const Spline<T>*> View::FindSpline<T>(Handle&) const; \
-  template Result<const Track<T>*> View::FindTrack<T>(Handle&) const;   \
+template <BuiltInPoint T>
+Result<NearestSample<T>> View::Nearest(Handle& spline, const T& point,
+                                       std::optional<DistanceWindow> window) const {
+  const auto asset = Find<SplineAsset<T>>(spline, "spline", kDimensions<T>);
+  if (!asset) return Forward(asset);
+  if (window &&
+      !(std::isfinite(window->around) && std::isfinite(window->reach) && window->reach >= 0)) {
+    return InvalidArgument(
+        "{}: window: must be finite, with a reach of 0 or more, got {} around {}",
+        AssetLabel(spline.name_), window->reach, window->around);
+  }
+  auto found = (*asset)->Nearest(point, window);
+  if (found) return found;
+  return InvalidArgument("{}: point: {}", AssetLabel(spline.name_), found.error().message);
+}
+
+#define CURVECAST_INSTANTIATE(T)                                                           \
+  template Result<const Spline<T>*> View::FindSpline<T>(Handle&) const;                    \
+  template Result<const Track<T>*> View::FindTrack<T>(Handle&) const;                      \
+  template Result<NearestSample<T>> View::Nearest<T>(Handle&, const T&,                    \
+                                                     std::optional<DistanceWindow>) const; \
   template Result<T> View::Value<T>(Handle&) const;
 CURVECAST_INSTANTIATE(double)
 CURVECAST_INSTANTIATE(Vec2)
@@ -150,6 +170,10 @@ Result<v1::StepCameraResponse> View::StepCamera(const v1::StepCameraRequest& req
 Result<> View::BakeCamera(const v1::BakeCameraRequest& request,
                           const CameraPieceSink& on_piece) const {
   return curvecast::BakeCamera(history_, request, on_piece);
+}
+
+Result<v1::NearestResponse> View::Nearest(const v1::NearestRequest& request) const {
+  return curvecast::Nearest(history_, request);
 }
 
 Result<> View::Bake(const v1::BakeRequest& request, const PieceSink& on_piece) const {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "curvecast/core/curves/nearest.h"
 #include "curvecast/core/curves/spline.h"
 #include "curvecast/core/motion/camera.h"
 #include "curvecast/core/tracks/frame_track.h"
@@ -13,6 +15,7 @@
 #include "curvecast/v1/camera.pb.h"
 #include "curvecast/v1/catalog.pb.h"
 #include "curvecast/v1/measure.pb.h"
+#include "curvecast/v1/nearest.pb.h"
 #include "curvecast/v1/sample.pb.h"
 
 namespace curvecast {
@@ -73,6 +76,12 @@ class View {
   [[nodiscard]] Result<T> Value(Handle& track) const;
   [[nodiscard]] Result<FrameSample> Frame(Handle& frame_track) const;
 
+  // The place on a spline that is nearest to `point`, as NearestIndex finds it. It also fails with
+  // kInvalidArgument for a number that is not finite, a negative reach, or a gap that overflows.
+  template <BuiltInPoint T>
+  [[nodiscard]] Result<NearestSample<T>> Nearest(Handle& spline, const T& point,
+                                                 std::optional<DistanceWindow> window = {}) const;
+
   // The compiled asset, to sample as you please.
   template <BuiltInPoint T>
   [[nodiscard]] Result<const Spline<T>*> FindSpline(Handle& handle) const;
@@ -86,6 +95,7 @@ class View {
   [[nodiscard]] Result<v1::ListResponse> List(const v1::ListRequest& request) const;
   [[nodiscard]] Result<v1::SampleResponse> Sample(const v1::SampleRequest& request) const;
   [[nodiscard]] Result<v1::MeasureResponse> Measure(const v1::MeasureRequest& request) const;
+  [[nodiscard]] Result<v1::NearestResponse> Nearest(const v1::NearestRequest& request) const;
   [[nodiscard]] Result<> Bake(
       const v1::BakeRequest& request,
       const std::function<Result<>(const v1::BakeResponse&)>& on_piece) const;

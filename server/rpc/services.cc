@@ -5,6 +5,7 @@
 #include "curvecast/core/world/queries/camera.h"
 #include "curvecast/core/world/queries/diff.h"
 #include "curvecast/core/world/queries/measure.h"
+#include "curvecast/core/world/queries/nearest.h"
 #include "curvecast/core/world/queries/sample.h"
 #include "curvecast/server/catalog/revisions.h"
 #include "curvecast/server/catalog/watch.h"
@@ -77,6 +78,11 @@ Status QueryService::Sample(ServerContext* /*context*/, const v1::SampleRequest*
 Status QueryService::Measure(ServerContext* /*context*/, const v1::MeasureRequest* request,
                              v1::MeasureResponse* response) {
   return Reply(curvecast::Measure(catalog_.Read(), *request), response);
+}
+
+Status QueryService::Nearest(ServerContext* /*context*/, const v1::NearestRequest* request,
+                             v1::NearestResponse* response) {
+  return Reply(curvecast::Nearest(catalog_.Read(), *request), response);
 }
 
 Status QueryService::Bake(ServerContext* /*context*/, const v1::BakeRequest* request,

@@ -40,6 +40,8 @@ class QueryService final : public v1::QueryService::Service {
                       v1::SampleResponse* response) override;
   grpc::Status Measure(grpc::ServerContext* context, const v1::MeasureRequest* request,
                        v1::MeasureResponse* response) override;
+  grpc::Status Nearest(grpc::ServerContext* context, const v1::NearestRequest* request,
+                       v1::NearestResponse* response) override;
   grpc::Status Bake(grpc::ServerContext* context, const v1::BakeRequest* request,
                     grpc::ServerWriter<v1::BakeResponse>* writer) override;
   grpc::Status StepCamera(grpc::ServerContext* context, const v1::StepCameraRequest* request,

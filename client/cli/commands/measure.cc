@@ -37,12 +37,8 @@ std::string Describe(const std::string& name, const v1::MeasureResponse& measure
 }
 
 Result<> Measure(const Arguments& arguments) {
-  const auto found = TargetsOf(arguments);
+  const auto found = OneTargetOf(arguments);
   if (!found) return Forward(found);
-  if (found->names.size() > 1) {
-    return InvalidArgument("{}: holds several assets, so name one of them: {}",
-                           arguments.Text(kFile), Join(found->names, ", "));
-  }
   const Client client = ClientOf(arguments);
   auto moment = MomentOf(arguments, client);
   if (!moment) return Forward(moment);

@@ -11,8 +11,6 @@
 namespace curvecast::cli {
 namespace {
 
-constexpr Flag kColumns{"columns", Flag::kTexts, "A,B",
-                        "What to print, such as value,heading. Default: all that fit the asset."};
 constexpr Flag kWrap{"wrap", Flag::kText, "MODE",
                      "clamp, loop or ping-pong. Default: the track's own."};
 constexpr Flag kCount{"count", Flag::kCount, "N", "How many samples of each asset. Required."};
@@ -39,28 +37,10 @@ constexpr std::array<AxisFlag, 5> kAxisFlags = {{
      v1::Axis::U_FRACTION},
 }};
 
-// The number of the value of the enum `Enum` that `text` names, from its value `first` on.
-template <typename Enum>
-Result<Enum> ChooseEnum(const Flag& flag, std::string_view text, int first = 0) {
-  const auto* const descriptor = google::protobuf::GetEnumDescriptor<Enum>();
-  std::vector<std::string> names;
-  for (int i = first; i < descriptor->value_count(); ++i) {
-    names.push_back(Lower(descriptor->value(i)->name()));
-  }
-  const auto chosen = Choose(flag, text, names);
-  if (!chosen) return Forward(chosen);
-  return static_cast<Enum>(descriptor->value(first + static_cast<int>(*chosen))->number());
-}
-
 // Sets the columns and the wrap of a SampleQuery or a BakeJob.
 template <typename Query>
 Result<> SetColumnsAndWrap(const Arguments& arguments, Query& query) {
-  query.set_all_columns(!arguments.Has(kColumns));
-  for (const std::string& text : arguments.Texts(kColumns)) {
-    const auto column = ChooseEnum<v1::Samples::Column>(kColumns, text, /*first=*/1);
-    if (!column) return Forward(column);
-    query.add_columns(*column);
-  }
+  if (auto set = SetColumns(arguments, query); !set) return set;
   if (!arguments.Has(kWrap)) return {};
   const auto wrap = ChooseEnum<v1::Wrap::Mode>(kWrap, arguments.Text(kWrap));
   if (!wrap) return Forward(wrap);
@@ -177,7 +157,7 @@ Command SampleCommand() {
   std::vector<Flag> flags;
   flags.reserve(kAxisFlags.size());
   for (const AxisFlag& each : kAxisFlags) flags.push_back(each.flag);
-  flags.insert(flags.end(), {kNow, kClock, kLiveClocks, kColumns, kWrap});
+  flags.insert(flags.end(), {kNow, kClock, kLiveClocks, kSampleColumns, kWrap});
   return {.name = "sample",
           .summary = "Give the values of assets at some times or places.",
           .details =
@@ -201,7 +181,7 @@ Command BakeCommand() {
           "The samples are even in what --by says, and both ends are included, also on a closed "
           "spline. They are printed as they arrive, so any count takes little memory.",
       .words = {"NAME..."},
-      .flags = WithTargetFlags({kCount, kBy, kFrom, kTo, kColumns, kWrap}),
+      .flags = WithTargetFlags({kCount, kBy, kFrom, kTo, kSampleColumns, kWrap}),
       .examples = {"bake circuit --count 1e7 --columns value --json > points.json",
                    "bake circuit --count 50 --by u --from 2 --to 4",
                    "bake door/height hero/walk --count 61 --from 0 --to 1000"},

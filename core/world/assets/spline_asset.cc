@@ -221,6 +221,22 @@ void SplineAsset<T>::Measure(const v1::MeasureRequest& request, v1::MeasureRespo
   }
 }
 
+template <BuiltInPoint T>
+Result<NearestSample<T>> SplineAsset<T>::Nearest(const T& point,
+                                                 std::optional<DistanceWindow> window) const {
+  for (int axis = 0; axis < kDimensions<T>; ++axis) {
+    const double number = Component(point, axis);
+    if (!std::isfinite(number)) return InvalidArgument("must be finite, got {}", number);
+  }
+  const NearestPlace<T> place = nearest_.Find(point, window);
+  // Adding zero turns -0 into 0.
+  const double side_offset = Dot(point - place.position, path_->Left(place.u)) + 0.0;
+  if (!std::isfinite(place.gap) || !std::isfinite(side_offset)) {
+    return InvalidArgument("is so far from the spline that the gap overflows");
+  }
+  return NearestSample<T>{place, side_offset};
+}
+
 template class SplineAsset<double>;
 template class SplineAsset<Vec2>;
 template class SplineAsset<Vec3>;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include "curvecast/core/curves/nearest.h"
 #include "curvecast/core/motion/path.h"
 #include "curvecast/core/world/assets/compiled_asset.h"
 #include "curvecast/v1/spline.pb.h"
@@ -13,10 +14,14 @@ template <BuiltInPoint T>
 class SplineAsset final : public CompiledAsset {
  public:
   explicit SplineAsset(std::shared_ptr<const Path<T>> path)
-      : path_(std::move(path)), spline_(path_->spline()) {}
+      : path_(std::move(path)), spline_(path_->spline()), nearest_(spline_) {}
 
   [[nodiscard]] const std::shared_ptr<const Path<T>>& path() const { return path_; }
   [[nodiscard]] const Spline<T>& spline() const { return spline_; }
+
+  // Fails, without naming a field, if `point` is not finite or so far away that the gap overflows.
+  [[nodiscard]] Result<NearestSample<T>> Nearest(const T& point,
+                                                 std::optional<DistanceWindow> window) const;
 
   [[nodiscard]] const char* kind() const override { return "spline"; }
   [[nodiscard]] int dimensions() const override { return kDimensions<T>; }
@@ -41,6 +46,7 @@ class SplineAsset final : public CompiledAsset {
 
   std::shared_ptr<const Path<T>> path_;
   const Spline<T>& spline_;
+  NearestIndex<T> nearest_;
 };
 
 [[nodiscard]] Result<AssetPtr> CompileSpline(const v1::Spline& spec);

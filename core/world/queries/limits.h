@@ -6,7 +6,7 @@ namespace curvecast {
 
 // The most that one call may ask for. Past a limit it fails with kResourceExhausted.
 struct Limits {
-  // Coordinates in all the queries of one Sample call.
+  // Coordinates in all the queries of one Sample call, or points in one Nearest call.
   size_t samples_per_call = 1'000'000;
   // The frames in the reply to one StepCamera, and its switches. Together they fit in 4 MiB.
   size_t camera_frames_per_call = 50'000;

@@ -58,6 +58,15 @@ Result<Sampling> Subject::CheckSampling(v1::Axis::Kind axis,
     sampling.columns = all_columns ? asset_->usual_columns() : ColumnSet{v1::Samples::VALUE};
     return sampling;
   }
+  const auto wanted = CheckColumns(columns, available);
+  if (!wanted) return Forward(wanted);
+  sampling.columns = *wanted;
+  return sampling;
+}
+
+Result<ColumnSet> Subject::CheckColumns(const google::protobuf::RepeatedField<int>& columns,
+                                        ColumnSet available) const {
+  ColumnSet wanted;
   for (const int number : columns) {
     if (!v1::Samples::Column_IsValid(number)) return Refuse("columns: unknown value {}", number);
     const auto column = static_cast<Column>(number);
@@ -65,9 +74,9 @@ Result<Sampling> Subject::CheckSampling(v1::Axis::Kind axis,
       return Refuse("columns: a {}D {} has no {}", asset_->dimensions(), asset_->kind(),
                     v1::Samples::Column_Name(column));
     }
-    sampling.columns.Add(column);
+    wanted.Add(column);
   }
-  return sampling;
+  return wanted;
 }
 
 }  // namespace curvecast

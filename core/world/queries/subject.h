@@ -39,6 +39,10 @@ class Subject {
                          query.has_wrap() ? std::optional(query.wrap()) : std::nullopt);
   }
 
+  // Fails unless each of `columns` is among `available`.
+  [[nodiscard]] Result<ColumnSet> CheckColumns(const google::protobuf::RepeatedField<int>& columns,
+                                               ColumnSet available) const;
+
   // An INVALID_ARGUMENT about a query on this asset.
   template <typename... Args>
   [[nodiscard]] Failure Refuse(fmt::format_string<Args...> format, Args&&... args) const {
