@@ -111,7 +111,7 @@ std::vector<CameraRig::Crossing> CameraRig::Crossings(const CameraState& state, 
       const double share = std::abs((line - from[axis]) / move);
       Vec2 position{line, line};
       position[along] = Between(from[along], to[along], share);
-      const auto [first, last] = std::minmax(trigger.from[along], trigger.to[along]);
+      const auto [first, last] = std::minmax({trigger.from[along], trigger.to[along]});
       if (mode && position[along] >= first && position[along] <= last) {
         crossings.push_back({share, *next, position, *mode});
       }
