@@ -13,6 +13,7 @@ Command MeasureCommand();
 Command SampleCommand();
 Command BakeCommand();
 Command NearestCommand();
+Command CameraCommand();
 Command ClockCommand();
 Command HistoryCommand();
 Command DiffCommand();
@@ -24,10 +25,10 @@ Command ExportCommand();
 
 const std::vector<Command>& Commands() {
   static const std::vector<Command> commands = {
-      PutCommand(),    PushCommand(),    PullCommand(),   GetCommand(),      ListCommand(),
-      RmCommand(),     MeasureCommand(), SampleCommand(), BakeCommand(),     NearestCommand(),
-      ClockCommand(),  HistoryCommand(), DiffCommand(),   RollbackCommand(), CompactCommand(),
-      StatusCommand(), WatchCommand(),   ExportCommand(),
+      PutCommand(),     PushCommand(),    PullCommand(),    GetCommand(),    ListCommand(),
+      RmCommand(),      MeasureCommand(), SampleCommand(),  BakeCommand(),   NearestCommand(),
+      CameraCommand(),  ClockCommand(),   HistoryCommand(), DiffCommand(),   RollbackCommand(),
+      CompactCommand(), StatusCommand(),  WatchCommand(),   ExportCommand(),
   };
   return commands;
 }

@@ -25,8 +25,10 @@ std::string Describe(const std::string& name, const v1::MeasureResponse& measure
     const bool is_double = field->type() == google::protobuf::FieldDescriptor::TYPE_DOUBLE;
     rows.push_back({key, is_double ? Readable(reflection->GetDouble(measured, field)) : json});
   }
-  rows.push_back(
-      {"bounds", Point(measured.bounds().min()) + " to " + Point(measured.bounds().max())});
+  if (measured.has_bounds()) {
+    rows.push_back(
+        {"bounds", Point(measured.bounds().min()) + " to " + Point(measured.bounds().max())});
+  }
   if (measured.segment_lengths().empty()) return Table(rows);
 
   std::vector<Row> segments = {{"segment", "length"}};

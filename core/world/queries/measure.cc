@@ -5,6 +5,21 @@
 #include "curvecast/core/world/queries/subject.h"
 
 namespace curvecast {
+namespace {
+
+Result<Extent> ReadRange(const Subject& subject, const v1::MeasureRequest& request) {
+  const CompiledAsset& asset = subject.asset();
+  // A camera rig has no axis, and is measured all the same.
+  if (subject.spec().has_camera_rig() && !request.has_from() && !request.has_to()) return Extent{};
+  const auto axis = subject.CheckAxis(request.axis());
+  if (!axis) return Forward(axis);
+  if (*axis == v1::Axis::TIME_MS && (request.has_from() || request.has_to())) {
+    return subject.Refuse("from, to: only a spline takes a range, and this is a {}", asset.kind());
+  }
+  return subject.ReadExtent(request, *axis);
+}
+
+}  // namespace
 
 Result<v1::MeasureResponse> Measure(const History& history, const v1::MeasureRequest& request) {
   const auto snapshot = history.Choose(request.moment());
@@ -13,12 +28,7 @@ Result<v1::MeasureResponse> Measure(const History& history, const v1::MeasureReq
   if (!subject) return Forward(subject);
   const CompiledAsset& asset = subject->asset();
 
-  const auto axis = subject->CheckAxis(request.axis());
-  if (!axis) return Forward(axis);
-  if (*axis == v1::Axis::TIME_MS && (request.has_from() || request.has_to())) {
-    return subject->Refuse("from, to: only a spline takes a range, and this is a {}", asset.kind());
-  }
-  const auto extent = subject->ReadExtent(request, *axis);
+  const auto extent = ReadRange(*subject, request);
   if (!extent) return Forward(extent);
 
   v1::MeasureResponse response;

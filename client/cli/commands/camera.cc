@@ -1,0 +1,209 @@
+// The command that runs a camera rig, behind an asset or through a table of target states.
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+#include "curvecast/client/cli/command.h"
+#include "curvecast/client/cli/folder/disk.h"
+#include "curvecast/client/cli/json.h"
+#include "curvecast/client/cli/output.h"
+#include "curvecast/client/cli/requests.h"
+#include "curvecast/client/cli/text.h"
+#include "curvecast/client/formats/camera_targets.h"
+#include "curvecast/core/world/columns.h"
+
+namespace curvecast::cli {
+namespace {
+
+constexpr Flag kFollow{"follow", Flag::kText, "NAME", "Bake behind this 2D mover or track."};
+constexpr Flag kFps{"fps", Flag::kNumber, "N", "Frames per second of the bake. Default: 60."};
+constexpr Flag kFromMs{"from", Flag::kNumber, "MS", "The first frame's time. Default: the start."};
+constexpr Flag kToMs{"to", Flag::kNumber, "MS", "When the bake ends. Default: the end."};
+constexpr Flag kAirborne{"airborne", Flag::kSwitch, "",
+                         "What is followed is never on the ground. Default: it always is."};
+constexpr Flag kTargets{"targets", Flag::kPath, "FILE",
+                        "Step through the rows of this CSV file. Its header names time_ms, x and "
+                        "y, and may name width, height and grounded."};
+constexpr Flag kSize{"size", Flag::kNumbers, "W,H", "The target's size. Default: a point."};
+
+constexpr double kDefaultFps = 60;
+
+// Few enough that a call is seldom near its limit on switches either.
+constexpr size_t kTargetsPerCall = 4096;
+
+std::string JsonPair(Vec2 pair) { return JsonArray({JsonNumber(pair[0]), JsonNumber(pair[1])}); }
+
+std::string ReadablePair(Vec2 pair) {
+  std::string text;
+  AppendReadable(pair[0], text);
+  text += ", ";
+  AppendReadable(pair[1], text);
+  return text;
+}
+
+// Prints frames as they arrive, and keeps none.
+class FramesPrinter {
+ public:
+  explicit FramesPrinter(bool json) : json_(json) {}
+
+  // `frames` holds at least one.
+  Result<> Add(uint64_t revision, const v1::CameraFrames& frames) {
+    std::string text;
+    if (!begun_ && json_) text = fmt::format("{{\"revision\": {}, \"frames\": [\n", revision);
+    if (!begun_ && !json_) {
+      text = TableLine({"time_ms", "corner", "target_on_screen", "mode", "triggers"});
+    }
+    auto next_switch = frames.switches().begin();
+    for (int i = 0; i < frames.time_ms_size(); ++i) {
+      std::vector<std::string> triggers;
+      for (; next_switch != frames.switches().end(); ++next_switch) {
+        if (static_cast<int>(next_switch->frame()) != i) break;
+        triggers.push_back(std::to_string(next_switch->trigger()));
+      }
+      if (begun_ && json_) text += ",\n";
+      begun_ = true;
+      text += Line(frames, i, triggers);
+    }
+    return Print(text);
+  }
+
+  [[nodiscard]] Result<> Finish() const { return Print(json_ ? "\n]}\n" : ""); }
+
+ private:
+  static std::string TableLine(const std::array<std::string, 5>& cells) {
+    const std::string line = fmt::format("{:<13} {:<25} {:<25} {:<16} {}", cells[0], cells[1],
+                                         cells[2], cells[3], cells[4]);
+    return std::string(Trim(line)) + '\n';
+  }
+
+  [[nodiscard]] std::string Line(const v1::CameraFrames& frames, int i,
+                                 const std::vector<std::string>& triggers) const {
+    const Vec2 corner = Entries<Vec2>(frames.corner())[i];
+    const Vec2 on_screen = Entries<Vec2>(frames.target_on_screen())[i];
+    const std::string mode = Lower(v1::CameraRig::Mode_Name(frames.mode(i)));
+    if (!json_) {
+      return TableLine({Readable(frames.time_ms(i)), ReadablePair(corner), ReadablePair(on_screen),
+                        mode, Join(triggers, ", ")});
+    }
+    return JsonObject({{"time_ms", JsonNumber(frames.time_ms(i))},
+                       {"corner", JsonPair(corner)},
+                       {"target_on_screen", JsonPair(on_screen)},
+                       {"box", JsonPair(Entries<Vec2>(frames.box())[i])},
+                       {"mode", JsonString(mode)},
+                       {"triggers", JsonArray(triggers)}});
+  }
+
+  bool json_;
+  bool begun_ = false;
+};
+
+// The --size, which is 0 by 0 if it was not given.
+Result<Vec2> SizeOf(const Arguments& arguments) {
+  if (!arguments.Has(kSize)) return Vec2{};
+  const std::vector<double> size = arguments.Numbers(kSize);
+  if (size.size() != 2) return InvalidArgument("--size: must be 2 numbers, got {}", size.size());
+  return Vec2{size[0], size[1]};
+}
+
+// A request with its `rig` and `moment`.
+template <typename Request>
+Request RequestFor(const v1::Target& rig, const v1::Moment& moment) {
+  Request request;
+  *request.mutable_rig() = rig;
+  *request.mutable_moment() = moment;
+  return request;
+}
+
+Result<> BakeBehind(const Arguments& arguments, const Client& client, v1::BakeCameraRequest request,
+                    Vec2 size, FramesPrinter& printer) {
+  request.mutable_follow()->set_name(arguments.Text(kFollow));
+  request.set_fps(arguments.Number(kFps).value_or(kDefaultFps));
+  if (const auto from_ms = arguments.Number(kFromMs)) request.set_from_ms(*from_ms);
+  if (const auto to_ms = arguments.Number(kToMs)) request.set_to_ms(*to_ms);
+  request.set_grounded(!arguments.Has(kAirborne));
+  request.mutable_size()->Add(size.at.begin(), size.at.end());
+  return client.BakeCamera(request, [&](const v1::BakeCameraResponse& piece) {
+    return printer.Add(piece.stamp().revision(), piece.frames());
+  });
+}
+
+Result<> StepThrough(const Arguments& arguments, const Client& client,
+                     v1::StepCameraRequest request, Vec2 size, FramesPrinter& printer) {
+  for (const Flag& flag : {kFps, kFromMs, kToMs, kAirborne}) {
+    if (arguments.Has(flag)) return InvalidArgument("--{}: applies only to --follow", flag.name);
+  }
+  const std::string path = arguments.Text(kTargets);
+  const std::optional<std::string> bytes = ReadFile(path);
+  if (!bytes) return InvalidArgument("{}: {}", path, std::generic_category().message(errno));
+  std::vector<std::string> notes;
+  const auto targets = ReadCameraTargets(*bytes, size, notes);
+  if (!targets) return Forward(targets, path);
+  for (const std::string& note : notes) PrintAside(fmt::format("note: {}: {}", path, note));
+
+  for (size_t first = 0; first < targets->size(); first += kTargetsPerCall) {
+    v1::CameraTargets& columns = *request.mutable_targets();
+    columns.Clear();
+    for (size_t i = first; i < std::min(targets->size(), first + kTargetsPerCall); ++i) {
+      const CameraTarget& target = (*targets)[i];
+      columns.add_time_ms(target.time_ms);
+      columns.mutable_position()->Add(target.position.at.begin(), target.position.at.end());
+      columns.mutable_size()->Add(target.size.at.begin(), target.size.at.end());
+      columns.add_grounded(target.grounded);
+    }
+    const auto stepped = client.StepCamera(request);
+    if (!stepped) return Forward(stepped);
+    const uint64_t revision = stepped->stamp().revision();
+    if (auto printed = printer.Add(revision, stepped->frames()); !printed) return printed;
+    *request.mutable_state() = stepped->state();
+    request.mutable_moment()->set_revision(revision);
+  }
+  return {};
+}
+
+Result<> RunCamera(const Arguments& arguments) {
+  if (arguments.Has(kFollow) == arguments.Has(kTargets)) {
+    return InvalidArgument("say what the camera follows with exactly one of --follow, --targets");
+  }
+  const auto size = SizeOf(arguments);
+  if (!size) return Forward(size);
+  const auto found = TargetsOf(arguments);
+  if (!found) return Forward(found);
+  if (found->names.size() > 1) {
+    return InvalidArgument("{}: name the rig among its assets: {}", arguments.Text(kFile),
+                           Join(found->names, ", "));
+  }
+  const Client client = ClientOf(arguments);
+  const auto moment = MomentOf(arguments, client);
+  if (!moment) return Forward(moment);
+
+  const v1::Target& rig = found->targets[0];
+  FramesPrinter printer(arguments.Has(kJson));
+  const Result<> ran =
+      arguments.Has(kFollow)
+          ? BakeBehind(arguments, client, RequestFor<v1::BakeCameraRequest>(rig, *moment), *size,
+                       printer)
+          : StepThrough(arguments, client, RequestFor<v1::StepCameraRequest>(rig, *moment), *size,
+                        printer);
+  if (!ran) return found->files.Locate(ran.error());
+  return printer.Finish();
+}
+
+}  // namespace
+
+Command CameraCommand() {
+  return {
+      .name = "camera",
+      .summary = "Run a camera rig behind a mover, or through recorded target states.",
+      .details =
+          "Each frame gives the view's corner of least x and y, where to draw the target from "
+          "there, the mode, and the triggers that fired. The camera starts at rest on the "
+          "target. With --file, only the rig comes from the file.",
+      .words = {"RIG", 0, 1},
+      .flags = {kFollow, kFps, kFromMs, kToMs, kAirborne, kTargets, kSize, kRevision, kAt, kFile},
+      .examples = {"camera mine/camera --follow mine/cart --fps 30 --size 16,12",
+                   "camera mine/camera --targets playtest.csv --json"},
+      .run = RunCamera};
+}
+
+}  // namespace curvecast::cli
