@@ -24,6 +24,7 @@ int MiddleOf(int first, int end) { return first + (end - first) / 2; }
 
 template <typename T>
 inline Box<T> Join(Box<T> box, const Box<T>& other) {
+#pragma GCC unroll 4
   for (int axis = 0; axis < kDimensions<T>; ++axis) {
     Component(box.min, axis) = std::min(Component(box.min, axis), Component(other.min, axis));
     Component(box.max, axis) = std::max(Component(box.max, axis), Component(other.max, axis));
@@ -110,13 +111,14 @@ class NearestIndex<T>::Search {
     if (SquaredGapTo(BoxOf(segment, segment + 1)) <= squared_limit_) Offer(segment, to - segment);
   }
 
-  [[nodiscard]] Box<T> BoxOf(int first, int end) const {
+  [[nodiscard, gnu::always_inline]] Box<T> BoxOf(int first, int end) const {
     if (end - first == 1) return BoxAround(spline_.chain().PointsOf(first));
     return index_.boxes_[MiddleOf(first, end) - 1];
   }
 
-  [[nodiscard]] double SquaredGapTo(const Box<T>& box) const {
+  [[nodiscard, gnu::always_inline]] double SquaredGapTo(const Box<T>& box) const {
     double sum = 0;
+#pragma GCC unroll 4
     for (int axis = 0; axis < kDimensions<T>; ++axis) {
       const double at = Component(point_, axis);
       const double inside = std::min(std::max(at, Component(box.min, axis) * scale_),
@@ -127,14 +129,17 @@ class NearestIndex<T>::Search {
   }
 
   // No place on the run of segments is nearer than this. Infinite if the run is not to be searched.
-  [[nodiscard]] double SquaredBound(int first, int end) const {
+  [[nodiscard, gnu::always_inline]] double SquaredBound(int first, int end) const {
     if (end <= from_ || first >= to_) return std::numeric_limits<double>::infinity();
     return SquaredGapTo(BoxOf(first, end));
   }
 
   void Descend(int first, int end) {
     if (end - first == 1) {
-      return spline_.chain().degree <= 3 ? Examine<3>(first) : Examine<kMaxBezierPoints>(first);
+      const size_t degree = spline_.chain().degree;
+      if (degree == 3) return Examine<3>(first);
+      if (degree == 2) return Examine<2>(first);
+      return degree == 1 ? Examine<1>(first) : Examine<kMaxBezierPoints>(first);
     }
     const int middle = MiddleOf(first, end);
     const double before = SquaredBound(first, middle);
@@ -145,11 +150,37 @@ class NearestIndex<T>::Search {
     if (after >= before && after <= squared_limit_) Descend(middle, end);
   }
 
+  // Notes that the answer is no farther than `gap`.
+  void Tighten(double gap) {
+    const double limit = gap + kMostRounding * (gap + index_.largest_ * scale_);
+    squared_limit_ = std::min(squared_limit_, limit * limit);
+  }
+
+  // Whether the control points all lie behind a plane that is beyond the limit. The plane faces the
+  // nearest point of the chord, so this is much tighter than the box of a slanting segment.
+  [[nodiscard]] bool IsOutOfReach(std::span<const T> points) const {
+    const T start = OffsetOf(points.front());
+    const T chord = OffsetOf(points.back()) - start;
+    const double squared_chord = Dot(chord, chord);
+    const double share = squared_chord > 0 ? -Dot(start, chord) / squared_chord : 0;
+    const T towards = start + chord * std::clamp(share, 0.0, 1.0);
+    const double size = Magnitude(towards);
+    if (size == 0) return false;
+    const T normal = towards / size;
+    double depth = Dot(start, normal);
+    for (const T& point : points.subspan(1)) depth = std::min(depth, Dot(OffsetOf(point), normal));
+    return depth > 0 && depth * depth > squared_limit_;
+  }
+
   template <size_t kMaxDegree>
   void Examine(int segment) {
     const curve_detail::SegmentChain<T>& chain = spline_.chain();
-    const curve_detail::SegmentFromPoint<T, kMaxDegree> seen(
-        OffsetOf(chain.PointsOf(segment).front()), chain.VelocityOf(segment), scale_);
+    const std::span<const T> points = chain.PointsOf(segment);
+    if (IsOutOfReach(points)) return;
+    if (segment >= from_) Tighten(Magnitude(OffsetOf(points.front())));
+    if (segment + 1 <= to_) Tighten(Magnitude(OffsetOf(points.back())));
+    const curve_detail::SegmentFromPoint<T, kMaxDegree> seen(OffsetOf(points.front()),
+                                                             chain.VelocityOf(segment), scale_);
     seen.ForEachMinimum(std::max(from_ - segment, 0.0), std::min(to_ - segment, 1.0),
                         [&](double t) { Offer(segment, t); });
   }
@@ -159,7 +190,9 @@ class NearestIndex<T>::Search {
   [[nodiscard]] Candidate CandidateAt(int segment, double t) const {
     const std::span<const T> points = spline_.chain().PointsOf(segment);
     const Box<T> box = BoxAround(points);
-    const T position = curve_detail::PositionOn(points, t);
+    const T position = points.size() == 4
+                           ? CubicBezier<T>{points[0], points[1], points[2], points[3]}.At(t)
+                           : curve_detail::PositionOn(points, t);
     const T offset = OffsetOf(position);
     return {position, offset, Magnitude(offset),
             kCoordinateRounding * LargestIn(box) + kExtentRounding * LargestOf(box.max - box.min)};
@@ -189,8 +222,7 @@ class NearestIndex<T>::Search {
 
     if (!found_ || Excess(candidate, least_) < 0) {
       least_ = candidate;
-      const double limit = least_.gap + kMostRounding * (least_.gap + index_.largest_ * scale_);
-      squared_limit_ = limit * limit;
+      Tighten(least_.gap);
     }
     if (!found_ || (TiesWithLeast(candidate) && (u < best_u_ || !TiesWithLeast(best_)))) {
       best_ = candidate;
@@ -213,7 +245,7 @@ class NearestIndex<T>::Search {
   Candidate least_;
   Candidate best_;
   double best_u_ = 0;
-  // Nothing beyond this can tie with `least_`.
+  // Nothing beyond this can tie with the answer.
   double squared_limit_ = std::numeric_limits<double>::max();
 };
 

@@ -21,6 +21,7 @@ namespace curvecast::curve_detail {
 template <BuiltInPoint T>
 inline double LargestOf(const T& v) {
   double largest = 0;
+#pragma GCC unroll 4
   for (int axis = 0; axis < kDimensions<T>; ++axis) {
     largest = std::max(largest, std::abs(Component(v, axis)));
   }
@@ -48,7 +49,8 @@ inline constexpr auto kBinomials = [] {
 // The one root of a polynomial in Bernstein form that is negative after 0 and positive before 1.
 // Newton's method, which falls back on halving the bracket where it strays or stalls.
 template <size_t kCapacity>
-double RisingRoot(const std::array<double, kCapacity>& coefficients, size_t count) {
+[[gnu::always_inline]] inline double RisingRoot(const std::array<double, kCapacity>& coefficients,
+                                                size_t count) {
   constexpr int kMostSteps = 128;
   constexpr double kConverged = 0x1p-52;
   const double first = coefficients[0];
@@ -59,7 +61,9 @@ double RisingRoot(const std::array<double, kCapacity>& coefficients, size_t coun
   double t = first < 0 && last > 0 ? first / (first - last) : 0.5;
   for (int i = 0; i < kMostSteps && last_step > kConverged; ++i) {
     std::array<double, kCapacity> work = coefficients;
+#pragma GCC unroll 6
     for (size_t left = count - 1; left > 1; --left) {
+#pragma GCC unroll 6
       for (size_t k = 0; k < left; ++k) work[k] = Blend(work[k], work[k + 1], t);
     }
     const double value = Blend(work[0], work[1], t);
@@ -76,7 +80,7 @@ double RisingRoot(const std::array<double, kCapacity>& coefficients, size_t coun
   return t;
 }
 
-// A segment of a degree up to kMaxDegree, as seen from a point.
+// A segment as seen from a point. Its degree is kMaxDegree, or any if that is kMaxBezierPoints.
 template <BuiltInPoint T, size_t kMaxDegree>
 class SegmentFromPoint {
  public:
@@ -87,16 +91,16 @@ class SegmentFromPoint {
     for (const T& v : velocity) top_speed = std::max(top_speed, LargestOf(v));
     // Only the slope's sign and roots count, so the velocity can have a scale of its own.
     const double speed_scale = UnitScale(top_speed);
-    const double leg_share = 1 / static_cast<double>(degree_);
+    const double leg_share = 1 / static_cast<double>(degree());
     T travelled{};
     whole_.offsets[0] = start_offset;
-    for (size_t i = 0; i < degree_; ++i) {
+    for (size_t i = 0; i < degree(); ++i) {
       travelled = travelled + velocity[i] * scale;
       whole_.offsets[i + 1] = start_offset + travelled * leg_share;
       whole_.velocity[i] = velocity[i] * speed_scale;
     }
-    offset_sizes_ = SizesOf({whole_.offsets.data(), degree_ + 1});
-    velocity_sizes_ = SizesOf({whole_.velocity.data(), degree_});
+    offset_sizes_ = SizesOf({whole_.offsets.data(), degree() + 1});
+    velocity_sizes_ = SizesOf({whole_.velocity.data(), degree()});
   }
 
   // Calls `visit(t)` for each local minimum of the gap from `from` up to `to`, and for some places
@@ -120,7 +124,7 @@ class SegmentFromPoint {
       if (!slope.starts_falling || slope.sign_changes > 1) {
         visit(t0);
       } else if (slope.sign_changes == 1) {
-        visit(t0 + (t1 - t0) * RisingRoot(slope.coefficients, 2 * degree_));
+        visit(t0 + (t1 - t0) * RisingRoot(slope.coefficients, 2 * degree()));
       }
       for (++index; index % 2 == 0; index /= 2) parts /= 2;
     }
@@ -144,10 +148,16 @@ class SegmentFromPoint {
     int sign_changes = 0;
   };
 
+  // A constant for the usual degrees, so that their loops unroll.
+  [[nodiscard]] size_t degree() const {
+    return kMaxDegree < kMaxBezierPoints ? kMaxDegree : degree_;
+  }
+
   // For each axis, the largest of the points' components.
-  static T SizesOf(std::span<const T> points) {
+  [[gnu::always_inline]] static T SizesOf(std::span<const T> points) {
     T sizes{};
     for (const T& point : points) {
+#pragma GCC unroll 4
       for (int axis = 0; axis < kDimensions<T>; ++axis) {
         Component(sizes, axis) = std::max(Component(sizes, axis), std::abs(Component(point, axis)));
       }
@@ -157,8 +167,8 @@ class SegmentFromPoint {
 
   [[nodiscard]] Piece Cut(double t0, double t1) const {
     Piece piece = whole_;
-    for (const std::span<T> points : {std::span<T>(piece.offsets.data(), degree_ + 1),
-                                      std::span<T>(piece.velocity.data(), degree_)}) {
+    for (const std::span<T> points : {std::span<T>(piece.offsets.data(), degree() + 1),
+                                      std::span<T>(piece.velocity.data(), degree())}) {
       if (t1 < 1) KeepBefore(points, t1);
       if (t0 > 0) KeepAfter(points, t0 / t1);
     }
@@ -168,18 +178,22 @@ class SegmentFromPoint {
   // Multiplying anew for each piece keeps the digits that halving the product would lose where both
   // factors are small, as for a point next to a cusp.
   [[nodiscard]] Slope SlopeOf(const Piece& piece) const {
+    const size_t n = degree();
     Slope slope;
-    for (size_t i = 0; i <= degree_; ++i) {
-      for (size_t j = 0; j < degree_; ++j) {
-        const double weight = kBinomials[degree_][i] * kBinomials[degree_ - 1][j];
+#pragma GCC unroll 6
+    for (size_t i = 0; i <= n; ++i) {
+#pragma GCC unroll 6
+      for (size_t j = 0; j < n; ++j) {
+        const double weight = kBinomials[n][i] * kBinomials[n - 1][j];
         slope.coefficients[i + j] += weight * Dot(piece.offsets[i], piece.velocity[j]);
       }
     }
 
     double largest = 0;
     double previous = 0;
-    for (size_t k = 0; k < 2 * degree_; ++k) {
-      const double coefficient = slope.coefficients[k] /= kBinomials[2 * degree_ - 1][k];
+#pragma GCC unroll 6
+    for (size_t k = 0; k < 2 * n; ++k) {
+      const double coefficient = slope.coefficients[k] /= kBinomials[2 * n - 1][k];
       if (coefficient == 0) continue;
       if (previous == 0) {
         slope.starts_falling = coefficient < 0;
@@ -190,8 +204,8 @@ class SegmentFromPoint {
       largest = std::max(largest, std::abs(coefficient));
     }
 
-    const double terms = Dot(offset_sizes_, SizesOf({piece.velocity.data(), degree_})) +
-                         Dot(velocity_sizes_, SizesOf({piece.offsets.data(), degree_ + 1}));
+    const double terms = Dot(offset_sizes_, SizesOf({piece.velocity.data(), degree()})) +
+                         Dot(velocity_sizes_, SizesOf({piece.offsets.data(), degree() + 1}));
     return largest > kRounding * terms ? slope : Slope{};
   }
 
