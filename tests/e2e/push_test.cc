@@ -2,7 +2,9 @@
 #include <gtest/gtest.h>
 
 #include <csignal>
+#include <fstream>
 #include <map>
+#include <thread>
 
 #include "curvecast/client/client.h"
 #include "curvecast/tests/support/server_process.h"
@@ -30,6 +32,12 @@ std::string FileOf(const Words& assets) {
 }
 
 std::string Lane(int x) { return fmt::format("x,y\n{},0\n20,5\n30,40\n", x); }
+
+// The copy that a pull says it has kept.
+std::string KeptCopy(const std::string& told) {
+  const size_t start = told.find("kept as ") + 8;
+  return ReadWholeFile(told.substr(start, told.find('\n', start) - start));
+}
 
 class Folder : public testing::Test {
  protected:
@@ -265,6 +273,95 @@ TEST_F(Folder, WatchOutlastsTheServerAndSharesTheFolderWithPull) {
   EXPECT_EQ(Live(), (Values{{"a", 6}}));
 }
 
+TEST_F(Folder, WatchPrunesNothingForAFolderThatWasReplacedOrEmptied) {
+  Write("a.json", Track("a", 1));
+  Write("b.json", Track("b", 1));
+  Process& watch = Watch({"--prune"});
+  const fs::path away = scratch_.path() / "away";
+  fs::rename(root_, away);
+  fs::create_directory(root_);
+  watch.AwaitErr("was replaced by another folder");
+  EXPECT_TRUE(fs::is_empty(root_));
+  Write("c.json", Track("c", 1));
+  watch.AwaitOut("Revision 2");
+  EXPECT_EQ(Live(), (Values{{"a", 1}, {"b", 1}, {"c", 1}}));
+
+  fs::rename(root_, scratch_.path() / "stand-in");
+  fs::rename(away, root_);
+  EXPECT_THAT(Do("pull", {"--dry-run"}), Not(HasSubstr("deleted")));
+  fs::remove(Path("b.json"));
+  watch.AwaitOut("Revision 3");
+  fs::remove(Path("a.json"));
+  watch.AwaitErr("holds no assets");
+  EXPECT_EQ(Live(), (Values{{"a", 1}, {"c", 1}}));
+}
+
+TEST_F(Folder, PullKeepsACopyOfWhatItDeletes) {
+  const std::string both = FileOf({Track("door", 1), Track("lift", 1)});
+  Write("a.json", both);
+  Do("push");
+  server_.Run({"rm", "door"});
+  EXPECT_EQ(KeptCopy(Run("pull").err), both);
+  const std::string rest = Read("a.json");
+  server_.Run({"rm", "lift"});
+  EXPECT_EQ(KeptCopy(Run("pull").err), rest);
+  EXPECT_FALSE(fs::exists(Path("a.json")));
+}
+
+TEST_F(Folder, WatchHoldsBackFilesThatAreBeingWrittenAndPushesTheRest) {
+  Write("a.json", Track("a", 1));
+  Write("lane.csv", Lane(1));
+  Process& watch = Watch({"--prune"});
+  std::ofstream slow(Path("lane.csv"));
+  slow << "x,y\n2,0\n20,5\n" << std::flush;
+  const std::jthread telemetry([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      std::ofstream(Path("telemetry.txt"), std::ios::app) << "tick\n";
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+  });
+  Write("a.json", Track("a", 2));
+  watch.AwaitErr("lane.csv: is still being written");
+  watch.AwaitOut("Revision 2");
+  EXPECT_EQ(Live(), (Values{{"a", 2}, {"lane", 1}}));
+
+  slow << "30,40\n";
+  slow.close();
+  watch.AwaitOut("Revision 3");
+  EXPECT_EQ(LiveAssets().assets(1).spec().spline().points_size(), 3);
+  watch.Signal(SIGINT);
+  EXPECT_THAT(watch.Wait().err, Not(HasSubstr("telemetry")));
+}
+
+TEST_F(Folder, PushKeepsToTheLastPrefixHoweverTheAddressIsSpelt) {
+  Write("a.json", Track("a", 1));
+  Do("push", {"--prefix=w"});
+  Write("a.json", Track("a", 2));
+  EXPECT_THAT(Run("push").err, HasSubstr("using the prefix \"w\""));
+  EXPECT_EQ(Live(), (Values{{"w/a", 2}}));
+
+  Write("a.json", Track("a", 3));
+  const std::string port = server_.address().substr(server_.address().rfind(':'));
+  const Finished done =
+      RunProgram({ProgramPath("curvecast"), "push", root_, "--server", "LocalHost" + port});
+  EXPECT_EQ(done.status, 0) << done.err;
+  EXPECT_EQ(Live(), (Values{{"w/a", 3}}));
+
+  EXPECT_THAT(Run("push", {"--prefix=/"}).err, HasSubstr("using the whole catalog"));
+  Write("a.json", Track("a", 4));
+  Do("push");
+  EXPECT_EQ(Live(), (Values{{"a", 4}, {"w/a", 3}}));
+}
+
+TEST_F(Folder, ABareDiffShowsTheLastPushAfterAClockOperation) {
+  EditLive({Track("a", 1)});
+  Write("b.json", Track("b", 1));
+  Do("push");
+  ASSERT_EQ(server_.Run({"clock", "--pause"}).status, 0);
+  ASSERT_EQ(Revision(), 3);
+  EXPECT_EQ(server_.Run({"diff", "--names"}).out, "added    b\n");
+}
+
 TEST_F(Folder, PullWritesLiveEditsAndKeepsLocalOnes) {
   const std::string untouched = "// Mine.\n" + Track("still", 1);
   Write("still.json", untouched);
@@ -295,9 +392,7 @@ TEST_F(Folder, PullLosesNothingInAConflictOrATable) {
   EXPECT_THAT(Run("pull").err, AllOf(HasSubstr("conflict"), HasSubstr("only asset JSON")));
   EXPECT_EQ(Read("a.json"), Track("door", 2));
 
-  const std::string told = Run("pull", {"--force"}).err;
-  const size_t start = told.find("kept as ") + 8;
-  EXPECT_EQ(ReadWholeFile(told.substr(start, told.find('\n', start) - start)), Track("door", 2));
+  EXPECT_EQ(KeptCopy(Run("pull", {"--force"}).err), Track("door", 2));
   EXPECT_THAT(Read("a.json"), HasSubstr("[5]"));
   EXPECT_EQ(Read("lane.csv"), Lane(1));
 

@@ -19,10 +19,9 @@
 namespace curvecast::cli {
 namespace {
 
-constexpr Flag kPushPrefix{"prefix", Flag::kText, "FOLDER", "Put every asset inside this folder."};
-constexpr Flag kPullPrefix{"prefix", Flag::kText, "FOLDER",
-                           "The catalog's folder that DIR stands for. Default: the one last used "
-                           "with DIR, or else the whole catalog."};
+constexpr Flag kPrefix{"prefix", Flag::kText, "FOLDER",
+                       "The catalog's folder that DIR stands for, or / for the whole catalog. "
+                       "Default: the one last used with DIR, or else the whole catalog."};
 constexpr Flag kWatch{"watch", Flag::kSwitch, "", "Push again after every save, until Ctrl-C."};
 constexpr Flag kPrune{"prune", Flag::kSwitch, "",
                       "Delete the assets that DIR had and has no more, but never a clock."};
@@ -45,11 +44,23 @@ void StopOnSignals() {
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
 }
 
-Result<Workspace> OpenWorkspace(const Arguments& arguments, const std::string& given_prefix) {
-  const std::string prefix(FolderOf(given_prefix));
+Result<Workspace> OpenWorkspace(const Arguments& arguments) {
+  const Path root = arguments.words()[0];
+  const std::string server = ClientOptionsOf(arguments).address;
+  const std::string last = Ledger::LastPrefix(root, server);
+  const bool is_given = arguments.Has(kPrefix);
+  const std::string prefix(FolderOf(is_given ? arguments.Text(kPrefix) : last));
   if (auto valid = CheckName(prefix); !valid && !prefix.empty()) return Forward(valid, "--prefix");
-  return Workspace(arguments.words()[0], ClientOf(arguments), ClientOptionsOf(arguments).address,
-                   prefix);
+  if (!is_given && !last.empty()) {
+    PrintAside(fmt::format(
+        "note: using the prefix {}, as last time. For the whole catalog, add --prefix /",
+        Quoted(prefix)));
+  } else if (prefix != last && !last.empty()) {
+    PrintAside(fmt::format("note: using {}, where last time the prefix was {}",
+                           prefix.empty() ? "the whole catalog" : "the prefix " + Quoted(prefix),
+                           Quoted(last)));
+  }
+  return Workspace(root, ClientOf(arguments), server, prefix);
 }
 
 std::vector<std::string> LinesOf(const Arguments& arguments, const Findings& findings) {
@@ -79,21 +90,23 @@ Result<> ReportPublish(const Arguments& arguments, const v1::PublishResponse& pu
 class WatchLoop {
  public:
   WatchLoop(const Arguments& arguments, Workspace& workspace, PushOptions options)
-      : arguments_(arguments), workspace_(workspace), options_(std::move(options)) {}
+      : arguments_(arguments),
+        workspace_(workspace),
+        watcher_(workspace.sources().root()),
+        options_(std::move(options)) {
+    options_.watcher = &watcher_;
+  }
 
   Result<> Run() {
     constexpr std::chrono::milliseconds kServerCheck{500};
-    SaveWatcher watcher(workspace_.sources().root());
     auto checked = std::chrono::steady_clock::now();
     while (!stop_asked) {
-      const auto saved = watcher.Poll();
+      const auto saved = watcher_.Poll();
       if (!saved) {
         const auto now = std::chrono::steady_clock::now();
-        if (watcher.busy() || now - checked < kServerCheck) continue;
+        if (watcher_.busy() || now - checked < kServerCheck) continue;
         checked = now;
         if (!failed_ && !workspace_.ServerHasMoved()) continue;
-        // Asking may have taken a while, and a save that began meanwhile is not over.
-        if (!watcher.IsUnchanged()) continue;
       }
       if (auto told = PushOnce(saved.value_or(std::set<std::string>())); !told) return told;
     }
@@ -147,6 +160,7 @@ class WatchLoop {
 
   const Arguments& arguments_;
   Workspace& workspace_;
+  SaveWatcher watcher_;
   PushOptions options_;
   std::set<std::string> told_;
   bool started_ = false;
@@ -158,7 +172,7 @@ Result<> RunPush(const Arguments& arguments) {
   PushOptions options{.prune = arguments.Has(kPrune), .force = arguments.Has(kPushForce)};
   if (auto set = SetPublishFlags(arguments, options.header); !set) return set;
   if (auto valid = CheckLead(options.header.lead_ms()); !valid) return Forward(valid, "--lead");
-  auto workspace = OpenWorkspace(arguments, arguments.Text(kPushPrefix));
+  auto workspace = OpenWorkspace(arguments);
   if (!workspace) return Forward(workspace);
   if (arguments.Has(kWatch)) {
     if (auto listed = ListFiles(workspace->sources().root()); !listed) return Forward(listed);
@@ -199,10 +213,7 @@ Result<> RunPull(const Arguments& arguments) {
   const Path root = arguments.words()[0];
   const PullOptions options{.force = arguments.Has(kPullForce),
                             .dry_run = arguments.Has(kPullDryRun)};
-  auto workspace =
-      OpenWorkspace(arguments, arguments.Has(kPullPrefix)
-                                   ? arguments.Text(kPullPrefix)
-                                   : Ledger::LastPrefix(root, ClientOptionsOf(arguments).address));
+  auto workspace = OpenWorkspace(arguments);
   if (!workspace) return Forward(workspace);
   std::error_code ignored;  // Reading the folder then fails, with the reason.
   if (!options.dry_run) std::filesystem::create_directories(root, ignored);
@@ -226,7 +237,7 @@ Command PushCommand() {
               "--force. Asset JSON names its assets; a table is named by its path, and is a loop "
               "if it ends in .closed.csv.",
           .words = {"DIR", 1, 1},
-          .flags = WithPublishFlags({kWatch, kPushPrefix, kPrune, kPushForce, kVerbose}),
+          .flags = WithPublishFlags({kWatch, kPrefix, kPrune, kPushForce, kVerbose}),
           .examples = {"push levels --watch", "push levels --watch --prefix ana --prune --lead 100",
                        "push levels --dry-run --verbose"},
           .run = RunPush};
@@ -240,7 +251,7 @@ Command PullCommand() {
               "assets files of their own. Other files, and your edits that are not pushed yet, "
               "stay as they are.",
           .words = {"DIR", 1, 1},
-          .flags = {kPullPrefix, kPullForce, kPullDryRun},
+          .flags = {kPrefix, kPullForce, kPullDryRun},
           .examples = {"pull levels", "pull harbour --prefix level1 --dry-run"},
           .run = RunPull};
 }

@@ -15,8 +15,25 @@ namespace {
 
 constexpr const char* kHome = ".curvecast";
 
+// One spelling for the usual ways to write an address. Names are not looked up, since what they
+// resolve to can change while the server stays the same.
+std::string PlainAddress(std::string_view address) {
+  if (address.starts_with("unix:") || address.starts_with("unix-abstract:"))
+    return std::string(address);
+  for (const std::string_view scheme : {"dns:///", "dns:", "ipv4:", "ipv6:"}) {
+    if (address.starts_with(scheme)) address.remove_prefix(scheme.size());
+  }
+  const size_t colon = address.ends_with(']') ? std::string_view::npos : address.rfind(':');
+  std::string host = Lower(address.substr(0, colon));
+  if (host.ends_with('.')) host.pop_back();
+  for (const char* this_machine : {"localhost", "[::1]", "0.0.0.0", "[::]"}) {
+    if (host == this_machine) host = "127.0.0.1";
+  }
+  return colon == std::string_view::npos ? host : host.append(address.substr(colon));
+}
+
 Path PrefixPath(const Path& root, const std::string& server) {
-  return root / kHome / fmt::format("prefix-{:016x}", HashOf(server));
+  return root / kHome / fmt::format("prefix-{:016x}", HashOf(PlainAddress(server)));
 }
 
 }  // namespace
@@ -34,7 +51,8 @@ Ledger::Lock::~Lock() {
 Ledger::Ledger(const Path& root, const std::string& server, const std::string& prefix)
     : root_(root),
       prefix_(prefix),
-      path_(root / kHome / fmt::format("agreed-{:016x}", HashOf(server + '\n' + prefix))),
+      path_(root / kHome /
+            fmt::format("agreed-{:016x}", HashOf(PlainAddress(server) + '\n' + prefix))),
       prefix_path_(PrefixPath(root, server)) {}
 
 std::string Ledger::LastPrefix(const Path& root, const std::string& server) {

@@ -217,16 +217,22 @@ class Puller {
     return {};
   }
 
-  // Saves the old file if it holds something that is nowhere else.
+  // Saves the old file if it holds something that may be nowhere else.
   Result<> KeepCopy(const std::string& file, const Edits& edits) {
     const bool loses_edit = std::any_of(edits.begin(), edits.end(), [](const Comparison& edit) {
       return edit.local != nullptr && edit.verdict == Comparison::kConflict;
     });
-    if (!loses_edit && !HasComment(ReadFile(sources_.root() / file).value_or(""))) return {};
+    const bool loses_asset = std::any_of(
+        edits.begin(), edits.end(), [](const Comparison& edit) { return edit.live == nullptr; });
+    if (!loses_edit && !loses_asset && !HasComment(ReadFile(sources_.root() / file).value_or("")))
+      return {};
     const auto copy = workspace_.ledger().KeepCopy(file);
     if (!copy) return Forward(copy);
     findings_.notes.push_back(fmt::format("{}: the version with your {} is kept as {}",
-                                          sources_.Label(file), loses_edit ? "edits" : "comments",
+                                          sources_.Label(file),
+                                          loses_edit    ? "edits"
+                                          : loses_asset ? "deleted assets"
+                                                        : "comments",
                                           copy->string()));
     return {};
   }

@@ -26,9 +26,11 @@ class Attempt {
       : workspace_(workspace), options_(options), findings_(findings) {}
 
   Result<v1::PublishResponse> Run() {
-    if (auto fresh = workspace_.Refresh(/*with_strangers=*/false, findings_); !fresh) {
+    if (auto fresh = workspace_.Refresh(/*with_strangers=*/false, findings_, options_.watcher);
+        !fresh) {
       return Forward(fresh);
     }
+    if (options_.watcher != nullptr) DoubtFolder();
     while (true) {
       const Batch batch = Plan();
       auto published = Send(batch);
@@ -42,6 +44,18 @@ class Attempt {
   }
 
  private:
+  // A folder that was moved, unmounted or is being made anew looks like one with all deleted.
+  void DoubtFolder() {
+    const bool is_replaced = options_.watcher->IsRootReplaced();
+    const bool is_empty = !workspace_.sources().HasAssets();
+    if (!is_replaced && !is_empty) return;
+    why_not_prune_ =
+        fmt::format("{}: {}, so --watch prunes nothing", workspace_.sources().root().string(),
+                    is_replaced ? "was replaced by another folder" : "holds no assets");
+    // An empty stand-in must not inherit the memory of the folder that was here.
+    can_save_ = !(is_replaced && is_empty);
+  }
+
   Batch Plan() {
     planned_ = {};
     Batch batch;
@@ -83,6 +97,17 @@ class Attempt {
     if (!options_.prune) {
       planned_.notes.push_back(asset.Label() +
                                ": is in no file now, and stays live without --prune");
+      return false;
+    }
+    if (!why_not_prune_.empty()) {
+      if (std::count(planned_.notes.begin(), planned_.notes.end(), why_not_prune_) == 0) {
+        planned_.notes.push_back(why_not_prune_);
+      }
+      return false;
+    }
+    // Its file may be away only for the length of a save.
+    if (options_.watcher != nullptr && !workspace_.sources().files().contains(asset.file) &&
+        !options_.watcher->IsSettled(asset.file, std::nullopt)) {
       return false;
     }
     if (asset.verdict == Comparison::kEditedHere) return true;
@@ -194,6 +219,8 @@ class Attempt {
   Findings planned_;
   // Names that the server will not delete.
   std::set<std::string> kept_;
+  // Empty if the folder can be trusted.
+  std::string why_not_prune_;
   bool can_save_ = true;
 };
 

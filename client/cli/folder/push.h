@@ -11,6 +11,9 @@ struct PushOptions {
   bool prune = false;
   // Overwrite live edits.
   bool force = false;
+  // Set while watching. Saves that are not over are then left for a later push, and nothing is
+  // pruned on the word of a folder that was replaced or emptied.
+  const SaveWatcher* watcher = nullptr;
 };
 
 // Publishes the folder's edits as one revision, without the files that are broken or refused and

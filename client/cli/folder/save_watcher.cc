@@ -1,6 +1,7 @@
 #include "curvecast/client/cli/folder/save_watcher.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include <thread>
 #include <utility>
 
+#include "curvecast/client/cli/folder/source_files.h"
 #include "curvecast/client/formats/text.h"
 
 namespace curvecast::cli {
@@ -53,9 +55,13 @@ bool IsOpenForWriting(const Path& path) {
 
 SaveWatcher::SaveWatcher(Path root)
     : root_(std::move(root)),
+      first_root_(open(root_.c_str(), O_PATH | O_CLOEXEC)),
       git_lock_(GitLockOf(root_)),
-      first_change_(Clock::now()),
-      last_change_(*first_change_) {}
+      save_start_(Clock::now()) {}
+
+SaveWatcher::~SaveWatcher() {
+  if (first_root_ >= 0) close(first_root_);
+}
 
 std::optional<std::set<std::string>> SaveWatcher::Poll() {
   std::this_thread::sleep_for(pause_);
@@ -66,30 +72,60 @@ std::optional<std::set<std::string>> SaveWatcher::Poll() {
   pause_ =
       std::max<Clock::duration>(kLeastPause, 9 * std::min<Clock::duration>(now - start, kQuiet));
 
-  if (listing != listing_) {
-    for (const auto& [file, stamp] : listing) {
-      const auto old = listing_.extract(file);
-      if (!old || old.mapped() != stamp) changed_.insert(file);
-    }
-    for (const auto& [file, stamp] : listing_) changed_.insert(file);
-    listing_ = std::move(listing);
-    last_change_ = now;
-    if (!first_change_) first_change_ = now;
+  for (const auto& [file, stamp] : listing) {
+    const auto old = listing_.extract(file);
+    if (!old || old.mapped() != stamp) NoteChange(file, now);
   }
-  if (!first_change_ || (now - *first_change_ < kLongestWait && !IsAtRest(start))) {
-    return std::nullopt;
+  for (const auto& [file, stamp] : listing_) NoteChange(file, now);
+  listing_ = std::move(listing);
+
+  const bool is_late = save_start_ && now - *save_start_ >= kLongestWait;
+  if (save_start_ && !is_late && !IsSaveOver(start)) return std::nullopt;
+  std::set<std::string> rested;
+  for (auto& [file, change] : changes_) {
+    if (IsAtRest(file, start)) rested.insert(file);
+    change.is_overdue |= is_late;
   }
-  first_change_.reset();
-  return std::exchange(changed_, {});
+  for (const std::string& file : rested) changes_.erase(file);
+  if (!save_start_ && rested.empty()) return std::nullopt;
+  save_start_.reset();
+  return rested;
 }
 
-bool SaveWatcher::IsAtRest(Clock::time_point now) const {
-  if (now - last_change_ < kQuiet || StampOf(git_lock_).error == 0) return false;
-  return std::all_of(changed_.begin(), changed_.end(), [&](const std::string& file) {
-    const auto found = listing_.find(file);
-    const bool is_lost = found == listing_.end() || found->second.size == 0;
-    return !(is_lost && now - last_change_ < kQuietAfterLoss) && !IsOpenForWriting(root_ / file);
-  });
+bool SaveWatcher::IsSettled(const std::string& file, std::optional<FileStamp> stamp) const {
+  const auto found = listing_.find(file);
+  return !changes_.contains(file) && (found == listing_.end() ? !stamp : stamp == found->second);
+}
+
+bool SaveWatcher::IsRootReplaced() const {
+  struct stat first {};
+  struct stat now {};
+  return fstat(first_root_, &first) != 0 || stat(root_.c_str(), &now) != 0 ||
+         first.st_dev != now.st_dev || first.st_ino != now.st_ino;
+}
+
+void SaveWatcher::NoteChange(const std::string& file, Clock::time_point now) {
+  changes_[file].last_seen = now;
+  if (!sources_.contains(file) && MayFeedAssets(root_ / file)) sources_.insert(file);
+  if (!save_start_ && IsAwaited(file)) save_start_ = now;
+}
+
+bool SaveWatcher::IsAwaited(const std::string& file) const {
+  return sources_.contains(file) && !changes_.at(file).is_overdue;
+}
+
+bool SaveWatcher::IsAtRest(const std::string& file, Clock::time_point now) const {
+  const auto found = listing_.find(file);
+  const bool is_lost = found == listing_.end() || found->second.size == 0;
+  return now - changes_.at(file).last_seen >= (is_lost ? kQuietAfterLoss : kQuiet) &&
+         !IsOpenForWriting(root_ / file);
+}
+
+bool SaveWatcher::IsSaveOver(Clock::time_point now) const {
+  return StampOf(git_lock_).error != 0 &&
+         std::all_of(changes_.begin(), changes_.end(), [&](const auto& change) {
+           return !IsAwaited(change.first) || IsAtRest(change.first, now);
+         });
 }
 
 }  // namespace curvecast::cli

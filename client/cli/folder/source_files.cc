@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <fstream>
 
 #include "curvecast/client/formats/asset_json.h"
 #include "curvecast/client/formats/json_scanner.h"
@@ -25,6 +26,10 @@ bool IsTable(const Path& file) { return EndsIn(file, {".csv", ".tsv"}); }
 
 bool IsExchangeFormat(const Path& file) {
   return EndsIn(file, {".gltf", ".glb", ".svg", ".tmx", ".tmj", ".tsj"});
+}
+
+bool HasAssetEnding(const Path& file) {
+  return IsTable(file) || IsExchangeFormat(file) || EndsIn(file, {".json"});
 }
 
 // The importer takes any other text for a table, and would find one in a README.
@@ -109,7 +114,17 @@ uint64_t FingerprintOf(v1::Asset spec) {
   return std::max<uint64_t>(1, HashOf(CanonicalBytes(spec)));
 }
 
-Result<> SourceFiles::Refresh() {
+bool MayFeedAssets(const Path& path) {
+  if (HasAssetEnding(path) || EndsIn(path, {".bin", ".tsx"})) return true;
+  if (EndsIn(path, {".md"})) return false;
+  std::string start(4096, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  // What is left is the same in UTF-8 and UTF-16, with or without a byte order mark.
+  std::erase_if(start, [](unsigned char byte) { return byte == 0 || byte > 0x7f; });
+  return IsJsonOrXml(start);
+}
+
+Result<> SourceFiles::Refresh(const SaveWatcher* watcher) {
   auto listing = ListFiles(root_);
   if (!listing) return Forward(listing);
   const bool any_changed = *listing != listing_;
@@ -120,21 +135,44 @@ Result<> SourceFiles::Refresh() {
            entry.second.kind == SourceFile::kUnfinished ||
            (any_changed && entry.second.may_have_side_files);
   });
+  std::set<std::string> unsettled;
   for (const auto& [file, stamp] : listing_) {
+    if (watcher != nullptr && !watcher->IsSettled(file, stamp)) unsettled.insert(file);
     if (files_.contains(file)) continue;
     SourceFile source = Read(file, stamp);
-    if (stamp.error == 0 && StampOf(root_ / file) != stamp) {
-      source = {.kind = SourceFile::kUnfinished, .reason = Label(file) + ": is being written"};
-    }
+    if (stamp.error == 0 && StampOf(root_ / file) != stamp) unsettled.insert(file);
     source.stamp = stamp;
     files_.emplace(file, std::move(source));
   }
+  if (!unsettled.empty()) MarkUnfinished(unsettled);
   return {};
+}
+
+bool SourceFiles::HasAssets() const {
+  return std::any_of(files_.begin(), files_.end(),
+                     [](const auto& entry) { return !entry.second.imported.assets.empty(); });
+}
+
+void SourceFiles::MarkUnfinished(const std::set<std::string>& unsettled) {
+  for (auto& [file, source] : files_) {
+    const bool is_unsettled = unsettled.contains(file);
+    if (!is_unsettled && !source.may_have_side_files) continue;
+    if (source.kind == SourceFile::kUnrelated && !HasAssetEnding(file)) continue;
+    const std::string text = ReadFile(root_ / file).value_or("");
+    const auto is_named = [&](const Path& other) {
+      return text.find(other.filename().string() + '"') != std::string::npos;
+    };
+    if (!is_unsettled && std::none_of(unsettled.begin(), unsettled.end(), is_named)) continue;
+    source = {.stamp = source.stamp,
+              .kind = SourceFile::kUnfinished,
+              .reason = Label(file) + ": is still being written, so it is held back",
+              .text = text};
+  }
 }
 
 SourceFile SourceFiles::Read(const std::string& file, const FileStamp& stamp) const {
   const Path path = root_ / file;
-  const bool is_expected = IsTable(file) || IsExchangeFormat(file) || EndsIn(file, {".json"});
+  const bool is_expected = HasAssetEnding(file);
   SourceFile source{.reason = Label(file) + ": is not a kind of file that holds assets"};
   if (!is_expected && stamp.size > kMostBytesToTry) return source;
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "curvecast/client/cli/folder/disk.h"
+#include "curvecast/client/cli/folder/save_watcher.h"
 #include "curvecast/client/formats/import.h"
 
 namespace curvecast::cli {
@@ -16,6 +17,9 @@ namespace curvecast::cli {
 // Stands for all of `spec` but its `source`, which tells only where it has been. Never 0.
 [[nodiscard]] uint64_t FingerprintOf(v1::Asset spec);
 
+// Whether, by its name or its first bytes, the file could hold assets or data that they draw on.
+[[nodiscard]] bool MayFeedAssets(const Path& path);
+
 // What one file of a folder holds.
 struct SourceFile {
   enum Kind {
@@ -23,7 +27,7 @@ struct SourceFile {
     kBroken,      // Meant to hold assets, but cannot be read.
     kUnsure,      // Of a format that may hold assets, but none could be read.
     kUnrelated,   // A README, an image, some other program's JSON.
-    kUnfinished,  // Changed while it was read.
+    kUnfinished,  // It, or a file that it draws on, is being written.
   };
 
   FileStamp stamp;
@@ -46,8 +50,11 @@ class SourceFiles {
  public:
   SourceFiles(Path root, std::string prefix) : root_(std::move(root)), prefix_(std::move(prefix)) {}
 
-  // Fails only if the folder itself cannot be read.
-  [[nodiscard]] Result<> Refresh();
+  // Fails only if the folder itself cannot be read. Files that `watcher`, if there is one, has not
+  // seen come to rest are kUnfinished.
+  [[nodiscard]] Result<> Refresh(const SaveWatcher* watcher);
+
+  [[nodiscard]] bool HasAssets() const;
 
   [[nodiscard]] const Path& root() const { return root_; }
   [[nodiscard]] const std::string& prefix() const { return prefix_; }
@@ -58,6 +65,7 @@ class SourceFiles {
   [[nodiscard]] std::string Label(const std::string& file) const { return root_ / file; }
 
  private:
+  void MarkUnfinished(const std::set<std::string>& unsettled);
   [[nodiscard]] SourceFile Read(const std::string& file, const FileStamp& stamp) const;
 
   Path root_;

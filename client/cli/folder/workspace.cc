@@ -45,8 +45,8 @@ Workspace::Workspace(const Path& root, Client client, const std::string& server,
                      const std::string& prefix)
     : sources_(root, prefix), client_(std::move(client)), ledger_(root, server, prefix) {}
 
-Result<> Workspace::Refresh(bool with_strangers, Findings& findings) {
-  if (auto read = sources_.Refresh(); !read) return read;
+Result<> Workspace::Refresh(bool with_strangers, Findings& findings, const SaveWatcher* watcher) {
+  if (auto read = sources_.Refresh(watcher); !read) return read;
   ledger_.Load();
   IndexFiles(findings);
   Result<> fetched = FetchLive(with_strangers);

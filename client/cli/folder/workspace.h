@@ -60,7 +60,9 @@ class Workspace {
 
   // Reads what has changed in the folder, the ledger and the server. Live assets that the folder
   // has never held are fetched only `with_strangers`. Adds what is wrong with files to `findings`.
-  [[nodiscard]] Result<> Refresh(bool with_strangers, Findings& findings);
+  // Files that `watcher` has not seen come to rest are held.
+  [[nodiscard]] Result<> Refresh(bool with_strangers, Findings& findings,
+                                 const SaveWatcher* watcher = nullptr);
 
   // Leaves `file`, and whatever it may be meant to hold, out of comparisons until the next Refresh.
   void Hold(const std::string& file) { held_.insert(file); }
