@@ -58,6 +58,14 @@ Result<v1::SampleResponse> Client::Sample(const v1::SampleRequest& request) cons
   return connection_->Call(connection_->query(), &QueryStub::Sample, request);
 }
 
+Result<v1::SampleSceneResponse> Client::SampleScene(const v1::SampleSceneRequest& request) const {
+  return connection_->Call(connection_->query(), &QueryStub::SampleScene, request);
+}
+
+Result<v1::EventsResponse> Client::Events(const v1::EventsRequest& request) const {
+  return connection_->Call(connection_->query(), &QueryStub::Events, request);
+}
+
 Result<v1::MeasureResponse> Client::Measure(const v1::MeasureRequest& request) const {
   return connection_->Call(connection_->query(), &QueryStub::Measure, request);
 }

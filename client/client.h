@@ -10,11 +10,13 @@
 #include "curvecast/v1/bake.pb.h"
 #include "curvecast/v1/camera.pb.h"
 #include "curvecast/v1/catalog.pb.h"
+#include "curvecast/v1/events.pb.h"
 #include "curvecast/v1/measure.pb.h"
 #include "curvecast/v1/nearest.pb.h"
 #include "curvecast/v1/probe.pb.h"
 #include "curvecast/v1/revisions.pb.h"
 #include "curvecast/v1/sample.pb.h"
+#include "curvecast/v1/scene.pb.h"
 #include "curvecast/v1/watch.pb.h"
 
 namespace curvecast {
@@ -54,6 +56,9 @@ class Client {
   [[nodiscard]] Result<v1::CompactResponse> Compact(const v1::CompactRequest& request) const;
 
   [[nodiscard]] Result<v1::SampleResponse> Sample(const v1::SampleRequest& request) const;
+  [[nodiscard]] Result<v1::SampleSceneResponse> SampleScene(
+      const v1::SampleSceneRequest& request) const;
+  [[nodiscard]] Result<v1::EventsResponse> Events(const v1::EventsRequest& request) const;
   [[nodiscard]] Result<v1::MeasureResponse> Measure(const v1::MeasureRequest& request) const;
   [[nodiscard]] Result<v1::NearestResponse> Nearest(const v1::NearestRequest& request) const;
 

@@ -84,6 +84,12 @@ bool HasAssetsUnder(const v1::Pack& pack, const std::string& prefix) {
          std::any_of(pack.commits().begin(), pack.commits().end(), puts_one);
 }
 
+void ClearPhases(v1::Commit& commit) {
+  for (v1::StoredAsset& put : *commit.mutable_puts()) {
+    if (!put.spec().has_clock()) put.clear_state();
+  }
+}
+
 }  // namespace
 
 Result<v1::Pack> ExportPack(const Client& client, const ExportOptions& options) {
@@ -106,6 +112,10 @@ Result<v1::Pack> ExportPack(const Client& client, const ExportOptions& options) 
   for (const std::string& prefix : options.prefixes) {
     if (HasAssetsUnder(*pack, prefix)) continue;
     return Fail(ErrorCode::kNotFound, "no assets under {}", Quoted(prefix));
+  }
+  if (options.without_phase) {
+    ClearPhases(*pack->mutable_snapshot());
+    for (v1::Commit& commit : *pack->mutable_commits()) ClearPhases(commit);
   }
   pack->set_from_ms(std::max(pack->from_ms(), pack->snapshot().effect_ms()));
   return pack;

@@ -20,6 +20,8 @@ struct ExportOptions {
   std::optional<double> from_ms;
   // The replay has the revisions that take effect up to this server time. Unset means now.
   std::optional<double> to_ms;
+  // Leaves out phases and blends, so that everything plays as it was authored.
+  bool without_phase = false;
 };
 
 // Reads a pack from a server. A snapshot starts playing where its revision took effect, so one

@@ -14,6 +14,8 @@ Command SampleCommand();
 Command BakeCommand();
 Command NearestCommand();
 Command CameraCommand();
+Command MoversCommand();
+Command EventsCommand();
 Command ClockCommand();
 Command HistoryCommand();
 Command DiffCommand();
@@ -25,10 +27,29 @@ Command ExportCommand();
 
 const std::vector<Command>& Commands() {
   static const std::vector<Command> commands = {
-      PutCommand(),     PushCommand(),    PullCommand(),    GetCommand(),    ListCommand(),
-      RmCommand(),      MeasureCommand(), SampleCommand(),  BakeCommand(),   NearestCommand(),
-      CameraCommand(),  ClockCommand(),   HistoryCommand(), DiffCommand(),   RollbackCommand(),
-      CompactCommand(), StatusCommand(),  WatchCommand(),   ExportCommand(),
+      // clang-format off
+      PutCommand(),
+      PushCommand(),
+      PullCommand(),
+      GetCommand(),
+      ListCommand(),
+      RmCommand(),
+      MeasureCommand(),
+      SampleCommand(),
+      BakeCommand(),
+      NearestCommand(),
+      MoversCommand(),
+      EventsCommand(),
+      CameraCommand(),
+      ClockCommand(),
+      HistoryCommand(),
+      DiffCommand(),
+      RollbackCommand(),
+      CompactCommand(),
+      StatusCommand(),
+      WatchCommand(),
+      ExportCommand(),
+      // clang-format on
   };
   return commands;
 }

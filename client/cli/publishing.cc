@@ -19,6 +19,12 @@ namespace {
 constexpr Flag kLead{"lead", Flag::kNumber, "MS",
                      "Take effect this long from now, 0 to 2000. Default: the server's, normally "
                      "250."};
+constexpr Flag kBlend{
+    "blend", Flag::kNumber, "MS",
+    "Let the movers and tracks that change glide to their new values over this long."};
+constexpr Flag kRestart{
+    "restart", Flag::kSwitch, "",
+    "Put movers where their start_ms alone has them, instead of keeping their lap and place."};
 constexpr Flag kNote{"note", Flag::kText, "TEXT", "Why, for the history."};
 constexpr Flag kAuthor{"author", Flag::kText, "NAME",
                        "Who, for the history. Default: your login name."};
@@ -71,7 +77,7 @@ Result<> SetExpectations(const Arguments& arguments, v1::PublishRequest& request
 }  // namespace
 
 std::string Verb(const v1::Change& change) {
-  // Only a clock has a state that changes by itself.
+  // A clock has been operated, or a mover given a new phase.
   return change.kind() == v1::Change::STATE ? "set" : Lower(v1::Change::Kind_Name(change.kind()));
 }
 
@@ -80,8 +86,15 @@ std::vector<Flag> WithPublishFlags(std::vector<Flag> flags) {
   return flags;
 }
 
+std::vector<Flag> WithEditFlags(std::vector<Flag> flags) {
+  flags.insert(flags.end(), {kBlend, kRestart});
+  return WithPublishFlags(std::move(flags));
+}
+
 Result<> SetPublishFlags(const Arguments& arguments, v1::PublishRequest& request) {
   if (const auto lead_ms = arguments.Number(kLead)) request.set_lead_ms(*lead_ms);
+  request.set_blend_ms(arguments.Number(kBlend).value_or(0));
+  request.set_restart(arguments.Has(kRestart));
   request.set_dry_run(arguments.Has(kDryRun));
   if (arguments.Has(kNote)) request.set_note(arguments.Text(kNote));
   request.set_author(arguments.Has(kAuthor) ? arguments.Text(kAuthor) : LoginName());

@@ -25,6 +25,9 @@ inline constexpr Flag kRequestId{
 // `flags`, and those of every command that makes a revision.
 [[nodiscard]] std::vector<Flag> WithPublishFlags(std::vector<Flag> flags);
 
+// The same, and those of a command that changes assets while they play.
+[[nodiscard]] std::vector<Flag> WithEditFlags(std::vector<Flag> flags);
+
 // Completes `request` from those flags, publishes it, and waits until it is in effect.
 [[nodiscard]] Result<v1::PublishResponse> PublishAndWait(const Arguments& arguments,
                                                          const Client& client,

@@ -16,6 +16,8 @@ inline constexpr Flag kRevision{"revision", Flag::kCount, "R",
 inline constexpr Flag kAt{"at", Flag::kText, "TIME",
                           "Ask about this server time, and the revision in effect then: -5m, "
                           "14:30, 2026-12-25T14:30:05Z or milliseconds since 1970."};
+inline constexpr Flag kClock{"clock", Flag::kText, "NAME",
+                             "Read this clock instead of each asset's own."};
 inline constexpr Flag kRecursive{"recursive", Flag::kSwitch, "",
                                  "Each NAME is a folder: take everything under it.", 'r'};
 inline constexpr Flag kFile{"file", Flag::kPath, "FILE",

@@ -30,6 +30,7 @@ Result<Draft> Draft::Create(SnapshotPtr base, const v1::PublishRequest& publish,
 
   Draft draft;
   draft.base_ = std::move(base);
+  draft.continuity_ = {publish.blend_ms(), publish.restart()};
   draft.header_.set_revision(draft.base_->revision() + 1);
   draft.header_.set_author(publish.author());
   draft.header_.set_note(publish.note());
@@ -56,12 +57,44 @@ Result<> Draft::Stage(const v1::PublishRequest& publish, const Snapshot* earlier
   for (const v1::Asset& spec : publish.puts()) {
     if (auto ok = Put(spec); !ok) return ok;
   }
-  staged_ = base_->After(header_, puts_);
+  RenewMovers(publish);
+  v1::Commit staging = header_;
+  staging.mutable_puts()->Swap(&puts_);
+  staged_ = base_->After(std::move(staging));
   if (auto ok = CheckReferences(*base_, *staged_); !ok) return ok;
-  for (const EntryPtr& entry : puts_) {
-    if (const auto& compiled = entry->Compiled(); !compiled) return Forward(compiled);
+  // Movers come last, so that a fault in a spline is reported as the spline's.
+  for (const bool movers : {false, true}) {
+    for (const v1::Change& change : changes()) {
+      const EntryPtr& entry = staged_->Find(change.name());
+      if (entry && entry->spec().has_mover() == movers && !entry->Compiled())
+        return Forward(entry->Compiled());
+    }
   }
   return {};
+}
+
+// Puts a mover again, with a new state, if its spline or track changes or if it is to restart.
+void Draft::RenewMovers(const v1::PublishRequest& publish) {
+  std::set<std::string> changed;
+  for (const v1::Change& change : changes()) changed.insert(change.name());
+  std::set<std::string> handled = changed;
+  const auto renew = [&](const EntryPtr& entry) {
+    if (!entry->spec().has_mover() || !handled.insert(entry->key()).second) return true;
+    *puts_.Add() = entry->stored();
+    *header_.add_changes() = MakeChange(entry->key(), v1::Change::STATE);
+    return true;
+  };
+  for (const std::string& name : changed) base_->ForEachReferrer(name, renew);
+  if (!publish.restart()) return;
+
+  const auto restart = [&](const EntryPtr& entry) {
+    return entry->state().phase_ms() == 0 || renew(entry);
+  };
+  if (publish.has_rollback()) base_->ForEach(publish.rollback().prefix(), restart);
+  for (const v1::Asset& spec : publish.puts()) {
+    if (const EntryPtr& entry = base_->Find(spec.name())) restart(entry);
+    if (!spec.has_clock()) base_->ForEachReferrer(spec.name(), restart);
+  }
 }
 
 Result<> Draft::Delete(const std::string& name) {
@@ -83,10 +116,9 @@ Result<> Draft::Put(const v1::Asset& spec) {
                 AssetLabel(spec.name()));
   }
   if (old && SameSpec(old->spec(), spec)) return {};
-  v1::StoredAsset stored;
+  v1::StoredAsset& stored = *puts_.Add();
   *stored.mutable_spec() = spec;
   stored.set_revision(header_.revision());
-  puts_.push_back(std::make_shared<Entry>(std::move(stored)));
   *header_.add_changes() = MakeChange(spec.name(), old ? v1::Change::CHANGED : v1::Change::ADDED);
   return {};
 }
@@ -136,18 +168,36 @@ Applied Draft::Apply(uint64_t commit_id, double publish_ms, double effect_ms) co
   commit.set_commit_id(commit_id);
   commit.set_publish_ms(publish_ms);
   commit.set_effect_ms(effect_ms);
-  std::vector<EntryPtr> restated;
-  for (const v1::Change& change : changes()) {
-    EntryPtr entry = staged_->Find(change.name());
-    if (!entry) continue;
-    if (entry->spec().has_clock()) {
-      v1::AssetState state;
-      *state.mutable_clock() = ClockAfter(*entry, effect_ms);
-      entry = restated.emplace_back(entry->WithState(std::move(state)));
+
+  // Clocks get their states first, because the others' are worked out from them.
+  SnapshotPtr snapshot = staged_;
+  const auto restate = [&](const auto& state_of) {
+    std::vector<EntryPtr> restated;
+    for (const v1::Change& change : changes()) {
+      const EntryPtr& entry = snapshot->Find(change.name());
+      if (auto state = entry ? state_of(*entry) : std::nullopt)
+        restated.push_back(entry->WithState(std::move(*state)));
     }
-    *commit.add_puts() = entry->stored();
+    snapshot = snapshot->After(commit, restated);
+  };
+  restate([&](const Entry& entry) -> std::optional<v1::AssetState> {
+    if (!entry.spec().has_clock()) return std::nullopt;
+    v1::AssetState state;
+    *state.mutable_clock() = ClockAfter(entry, effect_ms);
+    return state;
+  });
+  const Scene scene{base_, snapshot, effect_ms};
+  restate([&](const Entry& entry) -> std::optional<v1::AssetState> {
+    const EntryPtr& old = base_->Find(entry.key());
+    if (!old || entry.spec().has_clock()) return std::nullopt;
+    v1::AssetState state = CarryOn(*old, entry, scene, continuity_);
+    if (state.ByteSizeLong() == 0 && !entry.stored().has_state()) return std::nullopt;
+    return state;
+  });
+
+  for (const v1::Change& change : changes()) {
+    if (const EntryPtr& entry = snapshot->Find(change.name())) *commit.add_puts() = entry->stored();
   }
-  SnapshotPtr snapshot = staged_->After(commit, restated);
   return {std::move(commit), std::move(snapshot)};
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "curvecast/core/world/continuity.h"
 #include "curvecast/core/world/snapshot.h"
 #include "curvecast/v1/catalog.pb.h"
 
@@ -41,6 +43,7 @@ class Draft {
   [[nodiscard]] Result<> Delete(const std::string& name);
   [[nodiscard]] Result<> Put(const v1::Asset& spec);
   [[nodiscard]] Result<> RollBack(std::string_view prefix, const Snapshot& earlier);
+  void RenewMovers(const v1::PublishRequest& publish);
   [[nodiscard]] Result<> Schedule(const v1::ClockOperation& operation);
   [[nodiscard]] v1::ClockState ClockAfter(const Entry& clock, double effect_ms) const;
 
@@ -48,7 +51,9 @@ class Draft {
   v1::Commit header_;
   // The catalog after the publish, but with no new states yet.
   SnapshotPtr staged_;
-  std::vector<EntryPtr> puts_;
+  // What goes into `staged_`. Empty once that is made.
+  google::protobuf::RepeatedPtrField<v1::StoredAsset> puts_;
+  Continuity continuity_;
   std::map<std::string, std::vector<v1::ClockOperation>> operations_;
 };
 

@@ -19,12 +19,23 @@ class ColumnSet {
     for (const Column column : columns) Add(column);
   }
 
+  static constexpr ColumnSet All() { return FromBits(~uint64_t{0}); }
+
   constexpr void Add(Column column) { bits_ |= uint64_t{1} << column; }
   [[nodiscard]] constexpr bool Has(Column column) const { return (bits_ >> column & 1) != 0; }
   [[nodiscard]] constexpr bool HasAny(ColumnSet other) const { return (bits_ & other.bits_) != 0; }
   friend constexpr bool operator==(ColumnSet, ColumnSet) = default;
+  friend constexpr ColumnSet operator&(ColumnSet a, ColumnSet b) {
+    return FromBits(a.bits_ & b.bits_);
+  }
 
  private:
+  static constexpr ColumnSet FromBits(uint64_t bits) {
+    ColumnSet set;
+    set.bits_ = bits;
+    return set;
+  }
+
   uint64_t bits_ = 0;
 };
 

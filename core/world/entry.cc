@@ -6,6 +6,7 @@
 #include "curvecast/core/world/assets/camera_asset.h"
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/frame_track_asset.h"
+#include "curvecast/core/world/assets/mover_asset.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/assets/track_asset.h"
 #include "curvecast/core/world/known_fields.h"
@@ -14,7 +15,7 @@
 namespace curvecast {
 namespace {
 
-Result<AssetPtr> CompileKind(const v1::Asset& spec) {
+Result<AssetPtr> CompileKind(const v1::Asset& spec, const Parts& parts) {
   if (auto known = CheckAllKnown(spec); !known) return Forward(known);
   switch (spec.kind_case()) {
     case v1::Asset::kSpline:
@@ -25,13 +26,15 @@ Result<AssetPtr> CompileKind(const v1::Asset& spec) {
       return CompileFrameTrack(spec.frame_track());
     case v1::Asset::kCameraRig:
       return CompileCamera(spec.camera_rig());
+    case v1::Asset::kMover:
+      return CompileMover(spec.mover(), parts.spline.get(), parts.progress.get());
     case v1::Asset::kClock:
       return std::make_shared<ClockAsset>();
     default:
       break;
   }
   return InvalidArgument(
-      "must have one of spline, track, frame_track, camera_rig and clock, got none");
+      "must have one of spline, track, frame_track, mover, camera_rig and clock, got none");
 }
 
 }  // namespace
@@ -39,7 +42,7 @@ Result<AssetPtr> CompileKind(const v1::Asset& spec) {
 const Result<AssetPtr>& Entry::Compiled() const {
   std::call_once(compile_once_, [this] {
     const auto known = CheckAllKnown(state());
-    compiled_ = known ? Compile(spec()) : Forward(known, AssetLabel(key()) + ": state");
+    compiled_ = known ? Compile(spec(), parts_) : Forward(known, AssetLabel(key()) + ": state");
   });
   return compiled_;
 }
@@ -56,8 +59,8 @@ EntryPtr Entry::WithState(v1::AssetState state) const {
   return entry;
 }
 
-Result<AssetPtr> Compile(const v1::Asset& spec) {
-  auto compiled = CompileKind(spec);
+Result<AssetPtr> Compile(const v1::Asset& spec, const Parts& parts) {
+  auto compiled = CompileKind(spec, parts);
   if (!compiled) return Forward(compiled, AssetLabel(spec.name()));
   return compiled;
 }

@@ -10,11 +10,20 @@
 namespace curvecast {
 
 class CompiledAsset;
+class Entry;
+using EntryPtr = std::shared_ptr<const Entry>;
+
+// The assets that a mover is compiled from. Null where it names none, or that is missing.
+struct Parts {
+  EntryPtr spline;
+  EntryPtr progress;
+};
 
 // One version of one asset in the catalog. Immutable: share it freely between threads.
 class Entry {
  public:
-  explicit Entry(v1::StoredAsset stored) : stored_(std::move(stored)) {}
+  explicit Entry(v1::StoredAsset stored, Parts parts = {})
+      : stored_(std::move(stored)), parts_(std::move(parts)) {}
 
   // The same spec, which is not compiled again, with another state.
   [[nodiscard]] std::shared_ptr<const Entry> WithState(v1::AssetState state) const;
@@ -33,14 +42,14 @@ class Entry {
 
  private:
   v1::StoredAsset stored_;
+  Parts parts_;
   mutable std::once_flag compile_once_;
   mutable Result<std::shared_ptr<const CompiledAsset>> compiled_;
 };
 
-using EntryPtr = std::shared_ptr<const Entry>;
-
 // Checks everything about `spec` except its name, and compiles it. The error names the asset.
-[[nodiscard]] Result<std::shared_ptr<const CompiledAsset>> Compile(const v1::Asset& spec);
+[[nodiscard]] Result<std::shared_ptr<const CompiledAsset>> Compile(const v1::Asset& spec,
+                                                                   const Parts& parts);
 
 // The name of that field of v1::Asset, or "unknown".
 [[nodiscard]] std::string KindName(v1::Asset::KindCase kind);

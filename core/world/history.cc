@@ -78,8 +78,7 @@ Result<Scene> History::SceneAt(const v1::Moment& moment) const {
   if (!content) return Forward(content);
   auto clocks = pin.has_revision() && pin.live_clocks() ? InEffectAt(server_ms) : content;
   if (!clocks) return Forward(clocks);
-  return Scene{std::move(*content), std::move(*clocks), server_ms,
-               moment.clock().empty() ? defaults.clock() : moment.clock()};
+  return Scene{std::move(*content), std::move(*clocks), server_ms, ClockIn(moment)};
 }
 
 v1::Stamp History::StampFor(const Snapshot& used, const v1::Moment& moment) const {

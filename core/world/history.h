@@ -73,8 +73,14 @@ struct History {
 
   [[nodiscard]] v1::Stamp StampFor(const Snapshot& used, const v1::Moment& moment) const;
 
- private:
+  // Whichever of `moment` and the defaults decides on `revision` and `live_clocks`.
   [[nodiscard]] const v1::Moment& Pinning(const v1::Moment& moment) const;
+  // The clock that replaces each asset's own. Empty for none.
+  [[nodiscard]] const std::string& ClockIn(const v1::Moment& moment) const {
+    return moment.clock().empty() ? defaults.clock() : moment.clock();
+  }
+
+ private:
   [[nodiscard]] double TimeOf(const v1::Moment& moment) const;
 };
 

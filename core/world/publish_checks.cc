@@ -50,6 +50,11 @@ Result<> CheckRequest(const v1::PublishRequest& publish) {
                            unknown.field(0).number());
   }
   if (auto ok = CheckLead(publish.lead_ms()); !ok) return Forward(ok, "lead_ms");
+  constexpr double kMaxBlendMs = 600'000;
+  if (!(publish.blend_ms() >= 0 && publish.blend_ms() <= kMaxBlendMs)) {
+    return InvalidArgument("blend_ms: must be from 0 to {}, got {}", kMaxBlendMs,
+                           publish.blend_ms());
+  }
   if (auto ok = CheckSize("author", publish.author(), kMaxNameBytes); !ok) return ok;
   if (auto ok = CheckSize("note", publish.note(), kMaxNoteBytes); !ok) return ok;
   if (auto ok = CheckSize("request_id", publish.request_id(), kMaxNameBytes); !ok) return ok;

@@ -11,6 +11,9 @@ std::vector<Reference> ReferencesOf(const v1::Asset& spec) {
   };
   add("track.clock", spec.track().clock(), v1::Asset::kClock);
   add("frame_track.clock", spec.frame_track().clock(), v1::Asset::kClock);
+  add("mover.clock", spec.mover().clock(), v1::Asset::kClock);
+  add("mover.spline", spec.mover().spline(), v1::Asset::kSpline);
+  add("mover.progress", spec.mover().progress(), v1::Asset::kTrack);
   return references;
 }
 
@@ -21,8 +24,9 @@ std::string ResolveReference(std::string_view from, std::string_view reference) 
 
 std::string ClockOf(const v1::Asset& spec) {
   if (spec.has_clock()) return spec.name();
-  for (Reference& reference : ReferencesOf(spec)) {
-    if (reference.kind == v1::Asset::kClock) return std::move(reference.target);
+  for (const std::string* clock :
+       {&spec.mover().clock(), &spec.track().clock(), &spec.frame_track().clock()}) {
+    if (!clock->empty()) return ResolveReference(spec.name(), *clock);
   }
   return std::string(kMainClock);
 }

@@ -18,22 +18,37 @@ std::string LinkKey(std::string_view target, std::string_view referrer) {
 }  // namespace
 
 SnapshotPtr Snapshot::After(v1::Commit commit) const {
-  std::vector<EntryPtr> puts;
-  puts.reserve(commit.puts_size());
-  for (v1::StoredAsset& stored : *commit.mutable_puts()) {
-    puts.push_back(std::make_shared<Entry>(std::move(stored)));
+  const auto next = AfterDeletes(commit);
+  // Movers come last, so that their parts are there.
+  auto& puts = *commit.mutable_puts();
+  std::partition(puts.pointer_begin(), puts.pointer_end(),
+                 [](const v1::StoredAsset* put) { return !put->spec().has_mover(); });
+  for (v1::StoredAsset& stored : puts) {
+    Parts parts = next->PartsOf(stored.spec());
+    next->Put(std::make_shared<Entry>(std::move(stored), std::move(parts)));
   }
-  return After(commit, puts);
+  return next;
 }
 
 SnapshotPtr Snapshot::After(const v1::Commit& commit, std::span<const EntryPtr> puts) const {
+  const auto next = AfterDeletes(commit);
+  for (const EntryPtr& entry : puts) next->Put(entry);
+  return next;
+}
+
+std::shared_ptr<Snapshot> Snapshot::AfterDeletes(const v1::Commit& commit) const {
   auto next = std::make_shared<Snapshot>();
   next->header_ = WithoutPuts(commit);
   next->entries_ = entries_;
   next->links_ = links_;
   for (const std::string& name : commit.deletes()) next->Erase(name);
-  for (const EntryPtr& entry : puts) next->Put(entry);
   return next;
+}
+
+Parts Snapshot::PartsOf(const v1::Asset& spec) const {
+  if (!spec.has_mover()) return {};
+  return {Find(ResolveReference(spec.name(), spec.mover().spline())),
+          Find(ResolveReference(spec.name(), spec.mover().progress()))};
 }
 
 void Snapshot::Erase(std::string_view name) {

@@ -18,7 +18,8 @@ using SnapshotPtr = std::shared_ptr<const Snapshot>;
 // share it freely between threads.
 class Snapshot {
  public:
-  // The catalog after `commit`. Its assets are compiled when they are first used.
+  // The catalog after `commit`, which must put every mover again whose spline or track it changes.
+  // Its assets are compiled when they are first used.
   [[nodiscard]] SnapshotPtr After(v1::Commit commit) const;
 
   // The same, where `puts` are ready-made entries for the commit's puts.
@@ -31,6 +32,9 @@ class Snapshot {
 
   // Null if there is no such asset.
   [[nodiscard]] const EntryPtr& Find(std::string_view name) const { return entries_.Find(name); }
+
+  // What `spec` is compiled from, at this revision.
+  [[nodiscard]] Parts PartsOf(const v1::Asset& spec) const;
 
   // Fails with kNotFound if there is no such asset.
   [[nodiscard]] Result<const Entry*> Get(std::string_view name) const;
@@ -51,6 +55,7 @@ class Snapshot {
     std::string names;
   };
 
+  [[nodiscard]] std::shared_ptr<Snapshot> AfterDeletes(const v1::Commit& commit) const;
   void Erase(std::string_view name);
   void Put(const EntryPtr& entry);
 

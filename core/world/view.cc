@@ -6,9 +6,11 @@
 #include "curvecast/core/world/assets/camera_asset.h"
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/frame_track_asset.h"
+#include "curvecast/core/world/assets/mover_asset.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/assets/track_asset.h"
 #include "curvecast/core/world/name.h"
+#include "curvecast/core/world/playback.h"
 #include "curvecast/core/world/queries/bake.h"
 #include "curvecast/core/world/queries/browse.h"
 #include "curvecast/core/world/queries/camera.h"
@@ -65,7 +67,8 @@ Result<> View::Bind(Handle& handle) const {
   handle.content_ = scene_.content;
   handle.clocks_ = scene_.clocks;
   handle.clock_name_ = scene_.clock;
-  handle.entry_ = *entry;
+  handle.asset_ = (*entry)->Compiled()->get();
+  handle.state_ = &StateUnder(scene_.clock, (*entry)->spec(), (*entry)->state());
   handle.clock_ = *clock;
   return {};
 }
@@ -73,7 +76,7 @@ Result<> View::Bind(Handle& handle) const {
 template <typename Asset>
 Result<const Asset*> View::Find(Handle& handle, const char* kind, int dimensions) const {
   if (auto bound = Bind(handle); !bound) return Forward(bound);
-  const CompiledAsset& asset = **handle.entry_->Compiled();
+  const CompiledAsset& asset = *handle.asset_;
   if (typeid(asset) == typeid(Asset)) return static_cast<const Asset*>(&asset);
   return InvalidArgument("{}: is a {}D {}, not a {}D {}", AssetLabel(handle.name_),
                          asset.dimensions(), asset.kind(), dimensions, kind);
@@ -106,17 +109,17 @@ Result<const FrameTrack*> View::FindFrameTrack(Handle& handle) const {
 }
 
 template <BuiltInPoint T>
-Result<T> View::Value(Handle& track) const {
-  const auto found = FindTrack<T>(track);
-  if (!found) return Forward(found);
-  return (*found)->At(ReadClock(*track.clock_, scene_.server_ms));
+Result<const Path<T>*> View::FindPath(Handle& handle) const {
+  const auto asset = Find<SplineAsset<T>>(handle, "spline", kDimensions<T>);
+  if (!asset) return Forward(asset);
+  return (*asset)->path().get();
 }
 
-Result<FrameSample> View::Frame(Handle& frame_track) const {
-  const auto found = FindFrameTrack(frame_track);
-  if (!found) return Forward(found);
-  const double time_ms = ReadClock(*frame_track.clock_, scene_.server_ms);
-  return FrameSample{(*found)->At(time_ms), (*found)->Done(time_ms)};
+template <BuiltInPoint T>
+Result<const Mover<T>*> View::FindMover(Handle& handle) const {
+  const auto asset = Find<MoverAsset<T>>(handle, "mover", kDimensions<T>);
+  if (!asset) return Forward(asset);
+  return &(*asset)->mover();
 }
 
 template <BuiltInPoint T>
@@ -140,7 +143,8 @@ Result<NearestSample<T>> View::Nearest(Handle& spline, const T& point,
   template Result<const Track<T>*> View::FindTrack<T>(Handle&) const;                      \
   template Result<NearestSample<T>> View::Nearest<T>(Handle&, const T&,                    \
                                                      std::optional<DistanceWindow>) const; \
-  template Result<T> View::Value<T>(Handle&) const;
+  template Result<const Path<T>*> View::FindPath<T>(Handle&) const;                        \
+  template Result<const Mover<T>*> View::FindMover<T>(Handle&) const;
 CURVECAST_INSTANTIATE(double)
 CURVECAST_INSTANTIATE(Vec2)
 CURVECAST_INSTANTIATE(Vec3)

@@ -8,21 +8,25 @@
 #include "curvecast/core/curves/nearest.h"
 #include "curvecast/core/curves/spline.h"
 #include "curvecast/core/motion/camera.h"
+#include "curvecast/core/motion/mover.h"
 #include "curvecast/core/tracks/frame_track.h"
 #include "curvecast/core/tracks/track.h"
 #include "curvecast/core/world/history.h"
 #include "curvecast/v1/bake.pb.h"
 #include "curvecast/v1/camera.pb.h"
 #include "curvecast/v1/catalog.pb.h"
+#include "curvecast/v1/events.pb.h"
 #include "curvecast/v1/measure.pb.h"
 #include "curvecast/v1/nearest.pb.h"
 #include "curvecast/v1/sample.pb.h"
+#include "curvecast/v1/scene.pb.h"
 
 namespace curvecast {
 
 // Game code's hold on an asset. It is a name, so it survives every reload, and may be made before
 // the asset exists. It remembers what a view last found for it, so that until the next revision a
-// look-up costs nothing. That makes it unsafe to use one handle from two threads at once: copy it.
+// look-up costs nothing. That makes it unsafe to use one handle from two threads at once: copy
+// it.
 class Handle {
  public:
   explicit Handle(std::string name) : name_(std::move(name)) {}
@@ -33,11 +37,12 @@ class Handle {
   friend class View;
 
   std::string name_;
-  // What `entry_` and `clock_` were found in. They do not keep a revision's assets in memory.
+  // What the pointers below were found in. They do not keep a revision's assets in memory.
   std::weak_ptr<const Snapshot> content_;
   std::weak_ptr<const Snapshot> clocks_;
   std::string clock_name_;
-  const Entry* entry_ = nullptr;
+  const CompiledAsset* asset_ = nullptr;
+  const v1::AssetState* state_ = nullptr;
   const v1::ClockState* clock_ = nullptr;
 };
 
@@ -47,12 +52,12 @@ struct FrameSample {
   bool done = false;
 };
 
-// The catalog at one instant of server time: take one for each tick. Later commits do not alter it,
-// nothing in it waits or takes a lock, and any number of threads may share it.
+// The catalog at one instant of server time: take one for each tick. Later commits do not alter
+// it, nothing in it waits or takes a lock, and any number of threads may share it.
 //
-// Look-ups fail with kNotFound for a name that is not there, with kInvalidArgument for an asset of
-// another kind or with other dimensions, and with kFailedPrecondition for one that this version
-// cannot evaluate. Pointers stay good for as long as the view or a copy of it.
+// Look-ups fail with kNotFound for a name that is not there, with kInvalidArgument for an asset
+// of another kind or with other dimensions, and with kFailedPrecondition for one that this
+// version cannot evaluate. Pointers stay good for as long as the view or a copy of it.
 class View {
  public:
   // The view at the moment's time, or else at the history's present.
@@ -71,10 +76,19 @@ class View {
   // "main".
   [[nodiscard]] Result<double> TimeMs(std::string_view clock = {}) const;
 
-  // What a track or a frame track shows at this instant, by its clock.
+  // What a track, a frame track or a mover shows at this instant, by its clock, with any blend.
   template <BuiltInPoint T>
   [[nodiscard]] Result<T> Value(Handle& track) const;
   [[nodiscard]] Result<FrameSample> Frame(Handle& frame_track) const;
+  template <BuiltInPoint T>
+  [[nodiscard]] Result<MoverSample<T>> Move(Handle& mover) const;
+
+  // The same for an instance of one.
+  template <BuiltInPoint T>
+  [[nodiscard]] Result<T> Value(const v1::Instance& instance) const;
+  [[nodiscard]] Result<FrameSample> Frame(const v1::Instance& instance) const;
+  template <BuiltInPoint T>
+  [[nodiscard]] Result<MoverSample<T>> Move(const v1::Instance& instance) const;
 
   // The place on a spline that is nearest to `point`, as NearestIndex finds it. It also fails with
   // kInvalidArgument for a number that is not finite, a negative reach, or a gap that overflows.
@@ -89,11 +103,18 @@ class View {
   [[nodiscard]] Result<const Track<T>*> FindTrack(Handle& handle) const;
   [[nodiscard]] Result<const FrameTrack*> FindFrameTrack(Handle& handle) const;
   [[nodiscard]] Result<const CameraRig*> FindCameraRig(Handle& handle) const;
+  template <BuiltInPoint T>
+  [[nodiscard]] Result<const Path<T>*> FindPath(Handle& handle) const;
+  template <BuiltInPoint T>
+  [[nodiscard]] Result<const Mover<T>*> FindMover(Handle& handle) const;
 
   // The server's calls, with the server's answers. A request's moment defaults to the view's.
   [[nodiscard]] Result<v1::GetResponse> Get(const v1::GetRequest& request) const;
   [[nodiscard]] Result<v1::ListResponse> List(const v1::ListRequest& request) const;
   [[nodiscard]] Result<v1::SampleResponse> Sample(const v1::SampleRequest& request) const;
+  [[nodiscard]] Result<v1::SampleSceneResponse> SampleScene(
+      const v1::SampleSceneRequest& request) const;
+  [[nodiscard]] Result<v1::EventsResponse> Events(const v1::EventsRequest& request) const;
   [[nodiscard]] Result<v1::MeasureResponse> Measure(const v1::MeasureRequest& request) const;
   [[nodiscard]] Result<v1::NearestResponse> Nearest(const v1::NearestRequest& request) const;
   [[nodiscard]] Result<> Bake(
@@ -106,6 +127,9 @@ class View {
       const std::function<Result<>(const v1::BakeCameraResponse&)>& on_piece) const;
 
  private:
+  friend Result<v1::Instance> Rebase(v1::Instance instance, const View& old_view,
+                                     const View& new_view);
+
   View(History history, Scene scene) : history_(std::move(history)), scene_(std::move(scene)) {}
 
   // Brings the handle up to date with this view.
@@ -114,9 +138,17 @@ class View {
   // that.
   template <typename Asset>
   [[nodiscard]] Result<const Asset*> Find(Handle& handle, const char* kind, int dimensions) const;
+  // What the timed asset of a handle that is bound to this view shows.
+  [[nodiscard]] MoverSample<Vec4> Read(const Handle& bound) const;
 
   History history_;
   Scene scene_;
 };
+
+// `instance` with the phase that keeps its lap, and its place in the lap, across a reload: at the
+// new view's instant it is where it would have been with the old view's asset. Call it on the
+// first tick of each new revision, with the view of the tick before.
+[[nodiscard]] Result<v1::Instance> Rebase(v1::Instance instance, const View& old_view,
+                                          const View& new_view);
 
 }  // namespace curvecast

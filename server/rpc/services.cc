@@ -4,9 +4,11 @@
 #include "curvecast/core/world/queries/browse.h"
 #include "curvecast/core/world/queries/camera.h"
 #include "curvecast/core/world/queries/diff.h"
+#include "curvecast/core/world/queries/events.h"
 #include "curvecast/core/world/queries/measure.h"
 #include "curvecast/core/world/queries/nearest.h"
 #include "curvecast/core/world/queries/sample.h"
+#include "curvecast/core/world/queries/scene.h"
 #include "curvecast/server/catalog/revisions.h"
 #include "curvecast/server/catalog/watch.h"
 
@@ -73,6 +75,16 @@ Status CatalogService::Compact(ServerContext* /*context*/, const v1::CompactRequ
 Status QueryService::Sample(ServerContext* /*context*/, const v1::SampleRequest* request,
                             v1::SampleResponse* response) {
   return Reply(curvecast::Sample(catalog_.Read(), *request), response);
+}
+
+Status QueryService::SampleScene(ServerContext* /*context*/, const v1::SampleSceneRequest* request,
+                                 v1::SampleSceneResponse* response) {
+  return Reply(curvecast::SampleScene(catalog_.Read(), *request), response);
+}
+
+Status QueryService::Events(ServerContext* /*context*/, const v1::EventsRequest* request,
+                            v1::EventsResponse* response) {
+  return Reply(curvecast::Events(catalog_.Read(), *request), response);
 }
 
 Status QueryService::Measure(ServerContext* /*context*/, const v1::MeasureRequest* request,

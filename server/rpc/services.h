@@ -38,6 +38,10 @@ class QueryService final : public v1::QueryService::Service {
 
   grpc::Status Sample(grpc::ServerContext* context, const v1::SampleRequest* request,
                       v1::SampleResponse* response) override;
+  grpc::Status SampleScene(grpc::ServerContext* context, const v1::SampleSceneRequest* request,
+                           v1::SampleSceneResponse* response) override;
+  grpc::Status Events(grpc::ServerContext* context, const v1::EventsRequest* request,
+                      v1::EventsResponse* response) override;
   grpc::Status Measure(grpc::ServerContext* context, const v1::MeasureRequest* request,
                        v1::MeasureResponse* response) override;
   grpc::Status Nearest(grpc::ServerContext* context, const v1::NearestRequest* request,

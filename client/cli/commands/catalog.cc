@@ -106,7 +106,7 @@ Command PutCommand() {
               "make one "
               "revision, or none if anything is refused. Returns once the revision is in effect.",
           .words = {"FILE...", 1},
-          .flags = WithPublishFlags({kPrefix, kName, kClosed, kColumns, kExpect, kRequestId}),
+          .flags = WithEditFlags({kPrefix, kName, kClosed, kColumns, kExpect, kRequestId}),
           .examples = {"put doors.json hero.json --note 'slower doors'",
                        "put circuit.csv --closed --prefix level1",
                        "put points.txt --columns _,x,y --name lane --dry-run"},

@@ -237,7 +237,7 @@ Command PushCommand() {
               "--force. Asset JSON names its assets; a table is named by its path, and is a loop "
               "if it ends in .closed.csv.",
           .words = {"DIR", 1, 1},
-          .flags = WithPublishFlags({kWatch, kPrefix, kPrune, kPushForce, kVerbose}),
+          .flags = WithEditFlags({kWatch, kPrefix, kPrune, kPushForce, kVerbose}),
           .examples = {"push levels --watch", "push levels --watch --prefix ana --prune --lead 100",
                        "push levels --dry-run --verbose"},
           .run = RunPush};

@@ -10,6 +10,9 @@
 namespace curvecast::cli {
 namespace {
 
+constexpr Flag kNoPhase{
+    "no-phase", Flag::kSwitch, "",
+    "Leave out the phases and blends that live edits left behind, for shipping."};
 constexpr Flag kOutput{"output", Flag::kPath, "FILE", "The pack to write. Required.", 'o'};
 constexpr Flag kReplayFrom{"from", Flag::kText, "TIME",
                            "Make a replay that starts then: -5m, 14:30, 2026-12-25T14:30:05Z or "
@@ -75,7 +78,8 @@ Result<ExportOptions> ExportOptionsOf(const Arguments& arguments, const Client& 
       PrintAside("note: recording until " + LocalTime(**to_ms));
     }
   }
-  return ExportOptions{arguments.words(), arguments.Count(kRevision), *from_ms, *to_ms};
+  return ExportOptions{arguments.words(), arguments.Count(kRevision), *from_ms, *to_ms,
+                       arguments.Has(kNoPhase)};
 }
 
 Result<> Export(const Arguments& arguments) {
@@ -127,7 +131,7 @@ Command ExportCommand() {
               "--from it also holds the revisions of that time. A game opens it with no server, "
               "and put restores its assets.",
           .words = {"[PREFIX...]"},
-          .flags = {kOutput, kRevision, kReplayFrom, kReplayTo},
+          .flags = {kOutput, kRevision, kReplayFrom, kReplayTo, kNoPhase},
           .examples = {"export level1 --output level1.pack",
                        "export level1 match/7 --from -5m -o bug.pack",
                        "export --from 14:30 --to 14:45 -o playtest.pack"},

@@ -287,7 +287,7 @@ Command RollbackCommand() {
               "Makes a new revision, so a rollback can itself be rolled back. Assets added since "
               "are deleted. Existing clocks are left alone.",
           .words = {"PREFIX", 0, 1},
-          .flags = WithPublishFlags({kRollbackTo, kAll, kExpect, kRequestId}),
+          .flags = WithEditFlags({kRollbackTo, kAll, kExpect, kRequestId}),
           .examples = {"rollback level1 --to 7", "rollback --all --to 3 --dry-run"},
           .run = Rollback};
 }

@@ -16,7 +16,6 @@ constexpr Flag kWrap{"wrap", Flag::kText, "MODE",
 constexpr Flag kCount{"count", Flag::kCount, "N", "How many samples of each asset. Required."};
 constexpr Flag kNow{"now", Flag::kSwitch, "",
                     "At the time that each asset's clock reads now, or --at. This is the default."};
-constexpr Flag kClock{"clock", Flag::kText, "NAME", "Read this clock instead of each asset's own."};
 constexpr Flag kLiveClocks{"live-clocks", Flag::kSwitch, "",
                            "Take only the assets from --revision, and the clocks as they run."};
 
@@ -26,7 +25,7 @@ struct AxisFlag {
 };
 
 constexpr std::array<AxisFlag, 5> kAxisFlags = {{
-    {{"time", Flag::kNumbers, "A,B", "Times on a track or frame track, in milliseconds."},
+    {{"time", Flag::kNumbers, "A,B", "Times on a track, frame track or mover, in milliseconds."},
      v1::Axis::TIME_MS},
     {{"distance", Flag::kNumbers, "A,B", "Distances along a spline."}, v1::Axis::DISTANCE},
     {{"u", Flag::kNumbers, "A,B", "Parameters of a spline, from 0 to the number of segments."},

@@ -50,16 +50,10 @@ v1::ClockState Operate(const v1::ClockState& clock, const v1::ClockOperation& op
 
 ColumnSet ClockAsset::columns() const { return {v1::Samples::VALUE, v1::Samples::TIME_MS}; }
 
-std::optional<Extent> ClockAsset::ExtentOn(v1::Axis::Kind axis) const {
-  if (axis != v1::Axis::TIME_MS) return std::nullopt;
-  return Extent{};
+Reading ClockAsset::Read(double time_ms, std::optional<Wrap> /*wrap*/) const {
+  return {Widen(time_ms)};
 }
 
-void ClockAsset::Sample(const Sampling& sampling, std::span<const double> at,
-                        v1::Samples& out) const {
-  if (sampling.columns.Has(v1::Samples::VALUE)) out.mutable_value()->Assign(at.begin(), at.end());
-  if (sampling.columns.Has(v1::Samples::TIME_MS))
-    out.mutable_time_ms()->Assign(at.begin(), at.end());
-}
+Pacing ClockAsset::pacing() const { return {.passes = HUGE_VAL}; }
 
 }  // namespace curvecast

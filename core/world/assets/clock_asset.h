@@ -1,6 +1,6 @@
 #pragma once
 
-#include "curvecast/core/world/assets/compiled_asset.h"
+#include "curvecast/core/world/assets/timed_asset.h"
 #include "curvecast/v1/clock.pb.h"
 
 namespace curvecast {
@@ -27,14 +27,13 @@ namespace curvecast {
                                      const v1::ClockOperation& operation, double server_ms);
 
 // A clock as the subject of a query: its value at a time is that time.
-class ClockAsset final : public CompiledAsset {
+class ClockAsset final : public TimedAsset {
  public:
   [[nodiscard]] const char* kind() const override { return "clock"; }
   [[nodiscard]] int dimensions() const override { return 1; }
   [[nodiscard]] ColumnSet columns() const override;
-  [[nodiscard]] std::optional<Extent> ExtentOn(v1::Axis::Kind axis) const override;
-  void Sample(const Sampling& sampling, std::span<const double> at,
-              v1::Samples& out) const override;
+  [[nodiscard]] Reading Read(double time_ms, std::optional<Wrap> wrap) const override;
+  [[nodiscard]] Pacing pacing() const override;
   void Measure(const v1::MeasureRequest& /*request*/, v1::MeasureResponse& /*out*/) const override {
   }
 };

@@ -12,11 +12,15 @@
 
 namespace curvecast {
 
+class TimedAsset;
+
 // How to sample an asset. It has been checked against that asset.
 struct Sampling {
   v1::Axis::Kind axis = v1::Axis::TIME_MS;  // Never NATURAL.
   ColumnSet columns;
   std::optional<Wrap> wrap;
+  // Added to each time: a mover's stored phase.
+  double phase_ms = 0;
 };
 
 // A stretch of an axis.
@@ -42,6 +46,9 @@ class CompiledAsset {
   // "spline", "frame_track" and so on.
   [[nodiscard]] virtual const char* kind() const = 0;
   [[nodiscard]] virtual int dimensions() const = 0;
+
+  // Itself, if it changes with time, and otherwise null.
+  [[nodiscard]] virtual const TimedAsset* timed() const { return nullptr; }
 
   // The columns that it can fill.
   [[nodiscard]] virtual ColumnSet columns() const = 0;

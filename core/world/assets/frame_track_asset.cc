@@ -37,17 +37,15 @@ std::optional<Extent> FrameTrackAsset::ExtentOn(v1::Axis::Kind axis) const {
   return Extent{0, track_.duration_ms()};
 }
 
-void FrameTrackAsset::Sample(const Sampling& sampling, std::span<const double> at,
-                             Samples& out) const {
-  const Wrap wrap = sampling.wrap.value_or(track_.wrap());
-  if (sampling.columns.Has(Samples::VALUE)) {
-    Fill(*out.mutable_value(), at,
-         [&](double time_ms) -> double { return track_.At(time_ms, wrap); });
-  }
-  if (sampling.columns.Has(Samples::TIME_MS)) out.mutable_time_ms()->Assign(at.begin(), at.end());
-  if (sampling.columns.Has(Samples::DONE)) {
-    for (const double time_ms : at) out.add_done(track_.Done(time_ms, wrap));
-  }
+Reading FrameTrackAsset::Read(double time_ms, std::optional<Wrap> wrap) const {
+  const Wrap used = wrap.value_or(track_.wrap());
+  return {.position = Widen<double>(track_.At(time_ms, used)), .done = track_.Done(time_ms, used)};
+}
+
+Pacing FrameTrackAsset::pacing() const {
+  const bool returns = track_.wrap() == Wrap::kPingPong;
+  return {0, returns ? track_.round_trip_ms() / 2 : track_.duration_ms(),
+          track_.wrap() == Wrap::kClamp ? 1 : HUGE_VAL};
 }
 
 void FrameTrackAsset::Measure(const v1::MeasureRequest& /*request*/,
@@ -62,7 +60,11 @@ void FrameTrackAsset::Measure(const v1::MeasureRequest& /*request*/,
 Result<AssetPtr> CompileFrameTrack(const v1::FrameTrack& spec) {
   auto track = ToFrameTrack(spec);
   if (!track) return Forward(track);
-  return std::make_shared<FrameTrackAsset>(std::move(*track));
+  auto markers = ReadMarkers(spec.markers(), [&](std::span<const double> times_ms) {
+    return EventSchedule::ForFrames(times_ms, *track);
+  });
+  if (!markers) return Forward(markers);
+  return std::make_shared<FrameTrackAsset>(std::move(*track), std::move(*markers));
 }
 
 }  // namespace curvecast

@@ -48,7 +48,18 @@ Result<Key<T>> ToKey(const v1::Key& message) {
 
 template <BuiltInPoint T>
 ColumnSet TrackAsset<T>::columns() const {
-  return {Samples::VALUE, Samples::TIME_MS};
+  return {Samples::VALUE, Samples::TIME_MS, Samples::VELOCITY};
+}
+
+template <BuiltInPoint T>
+Reading TrackAsset<T>::Read(double time_ms, std::optional<Wrap> wrap) const {
+  const Wrap used = wrap.value_or(track_.wrap());
+  return {Widen(track_.At(time_ms, used)), Widen<T>(track_.Rate(time_ms, used) * 1000)};
+}
+
+template <BuiltInPoint T>
+Pacing TrackAsset<T>::pacing() const {
+  return {track_.start_ms(), track_.duration_ms(), track_.wrap() == Wrap::kClamp ? 1 : HUGE_VAL};
 }
 
 template <BuiltInPoint T>
@@ -60,9 +71,12 @@ std::optional<Extent> TrackAsset<T>::ExtentOn(v1::Axis::Kind axis) const {
 template <BuiltInPoint T>
 void TrackAsset<T>::Sample(const Sampling& sampling, std::span<const double> at,
                            Samples& out) const {
-  if (sampling.columns.Has(Samples::VALUE)) {
-    track_.At(at, Allocate<T>(*out.mutable_value(), at.size()),
-              sampling.wrap.value_or(track_.wrap()));
+  const Wrap wrap = sampling.wrap.value_or(track_.wrap());
+  if (sampling.columns.Has(Samples::VALUE))
+    track_.At(at, Allocate<T>(*out.mutable_value(), at.size()), wrap);
+  if (sampling.columns.Has(Samples::VELOCITY)) {
+    Fill(*out.mutable_velocity(), at,
+         [&](double time_ms) -> T { return track_.Rate(time_ms, wrap) * 1000; });
   }
   if (sampling.columns.Has(Samples::TIME_MS)) out.mutable_time_ms()->Assign(at.begin(), at.end());
 }
@@ -94,7 +108,11 @@ Result<AssetPtr> CompileTrack(const v1::Track& spec) {
     auto track = Track<T>::Create(keys, ToWrap(spec.wrap()),
                                   {.smooth_loop = spec.smooth_loop(), .rotation = spec.rotation()});
     if (!track) return Forward(track);
-    return std::make_shared<TrackAsset<T>>(std::move(*track));
+    auto markers = ReadMarkers(spec.markers(), [&](std::span<const double> times_ms) {
+      return EventSchedule::ForTrack(times_ms, track->start_ms(), track->end_ms(), track->wrap());
+    });
+    if (!markers) return Forward(markers);
+    return std::make_shared<TrackAsset<T>>(std::move(*track), std::move(*markers));
   };
   return WithPointTypeOf(spec.keys(0).value(), "keys[0].value", compile);
 }

@@ -3,21 +3,25 @@
 #include <utility>
 
 #include "curvecast/core/tracks/track.h"
-#include "curvecast/core/world/assets/compiled_asset.h"
+#include "curvecast/core/world/assets/timed_asset.h"
 #include "curvecast/v1/track.pb.h"
 
 namespace curvecast {
 
 template <BuiltInPoint T>
-class TrackAsset final : public CompiledAsset {
+class TrackAsset final : public TimedAsset {
  public:
-  explicit TrackAsset(Track<T> track) : track_(std::move(track)) {}
+  TrackAsset(Track<T> track, Markers markers)
+      : TimedAsset(std::move(markers)), track_(std::move(track)) {}
 
   [[nodiscard]] const Track<T>& track() const { return track_; }
 
   [[nodiscard]] const char* kind() const override { return "track"; }
   [[nodiscard]] int dimensions() const override { return kDimensions<T>; }
   [[nodiscard]] ColumnSet columns() const override;
+  [[nodiscard]] Reading Read(double time_ms, std::optional<Wrap> wrap) const override;
+  [[nodiscard]] Pacing pacing() const override;
+  [[nodiscard]] bool is_rotation() const override { return track_.rotation(); }
   [[nodiscard]] std::optional<Extent> ExtentOn(v1::Axis::Kind axis) const override;
   void Sample(const Sampling& sampling, std::span<const double> at,
               v1::Samples& out) const override;

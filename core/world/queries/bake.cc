@@ -21,8 +21,9 @@ struct Plan {
   uint64_t count;
 };
 
-Result<Plan> MakePlan(const Snapshot& snapshot, const v1::BakeJob& job) {
-  auto subject = Subject::Find(snapshot, job.target());
+Result<Plan> MakePlan(const Snapshot& snapshot, const v1::BakeJob& job,
+                      std::string_view other_clock) {
+  auto subject = Subject::Find(snapshot, job.target(), other_clock);
   if (!subject) return Forward(subject);
   const auto sampling = subject->ReadSampling(job);
   if (!sampling) return Forward(sampling);
@@ -57,7 +58,7 @@ Result<> Bake(const History& history, const v1::BakeRequest& request, const Piec
   if (!snapshot) return Forward(snapshot);
   std::vector<Plan> plans;
   for (const v1::BakeJob& job : request.jobs()) {
-    auto plan = MakePlan(**snapshot, job);
+    auto plan = MakePlan(**snapshot, job, history.ClockIn(request.moment()));
     if (!plan) return Forward(plan);
     plans.push_back(std::move(*plan));
   }

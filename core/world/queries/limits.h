@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include "curvecast/core/result.h"
+
 namespace curvecast {
 
 // The most that one call may ask for. Past a limit it fails with kResourceExhausted.
@@ -12,6 +14,16 @@ struct Limits {
   size_t camera_frames_per_call = 50'000;
   // The assets in the reply to one Get. gRPC aborts the process on a message of 2 GiB.
   size_t get_bytes = size_t{256} << 20;
+  // Events in the reply to one Events call, and the revisions that its window may span.
+  size_t events_per_call = 50'000;
+  size_t revisions_per_window = 10'000;
 };
+
+[[nodiscard]] inline Result<> CheckSampleCount(size_t count, const Limits& limits) {
+  if (count <= limits.samples_per_call) return {};
+  return Fail(ErrorCode::kResourceExhausted,
+              "at most {} samples in one call, got {}; split the call, or bake",
+              limits.samples_per_call, count);
+}
 
 }  // namespace curvecast

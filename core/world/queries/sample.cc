@@ -4,38 +4,43 @@
 #include <cmath>
 
 #include "curvecast/core/world/assets/clock_asset.h"
+#include "curvecast/core/world/playback.h"
 #include "curvecast/core/world/queries/subject.h"
 
 namespace curvecast {
 namespace {
 
-// `scene` is null unless the query is for now.
-Result<> Answer(const Snapshot& snapshot, const Scene* scene, const v1::SampleQuery& query,
+Result<> AnswerAt(const Subject& subject, const Sampling& sampling, std::span<const double> at,
+                  v1::Samples& out) {
+  for (size_t i = 0; i < at.size(); ++i) {
+    if (!std::isfinite(at[i])) return subject.Refuse("at[{}]: must be finite, got {}", i, at[i]);
+  }
+  out.set_count(at.size());
+  subject.asset().Sample(sampling, at, out);
+  return {};
+}
+
+Result<> AnswerNow(const Subject& subject, const Sampling& sampling, const Scene& scene,
+                   v1::Samples& out) {
+  const auto playback = Playback::Of(scene, subject.spec(), subject.asset(), subject.state());
+  if (!playback) return Forward(playback);
+  out.set_count(1);
+  AppendReading(*playback->At(scene.server_ms, sampling.wrap),
+                ReadClock(playback->clock(), scene.server_ms), subject.asset().dimensions(),
+                sampling.columns, out);
+  return {};
+}
+
+// `scene` is used only if the query is for now.
+Result<> Answer(const Result<Subject>& subject, const Scene& scene, const v1::SampleQuery& query,
                 v1::Samples& out) {
-  const auto subject = Subject::Find(snapshot, query.target());
   if (!subject) return Forward(subject);
   const auto sampling = subject->ReadSampling(query);
   if (!sampling) return Forward(sampling);
-
-  std::span<const double> at = Entries(query.at());
-  for (size_t i = 0; i < at.size(); ++i) {
-    if (!std::isfinite(at[i])) return subject->Refuse("at[{}]: must be finite, got {}", i, at[i]);
-  }
-  double time_ms = 0;
-  if (scene != nullptr) {
-    if (!at.empty()) return subject->Refuse("now: cannot go with `at`");
-    if (sampling->axis != v1::Axis::TIME_MS) {
-      return subject->Refuse("now: a {} does not change with time", subject->asset().kind());
-    }
-    const auto clock = scene->ClockFor(subject->spec());
-    if (!clock) return Forward(clock);
-    time_ms = ReadClock(**clock, scene->server_ms);
-    at = {&time_ms, 1};
-  }
-  out.set_count(at.size());
   out.set_dimensions(subject->asset().dimensions());
-  subject->asset().Sample(*sampling, at, out);
-  return {};
+  if (!query.now()) return AnswerAt(*subject, *sampling, Entries(query.at()), out);
+  if (!query.at().empty()) return subject->Refuse("now: cannot go with `at`");
+  return AnswerNow(*subject, *sampling, scene, out);
 }
 
 }  // namespace
@@ -44,11 +49,7 @@ Result<v1::SampleResponse> Sample(const History& history, const v1::SampleReques
                                   const Limits& limits) {
   size_t total = 0;
   for (const v1::SampleQuery& query : request.queries()) total += std::max(1, query.at_size());
-  if (total > limits.samples_per_call) {
-    return Fail(ErrorCode::kResourceExhausted,
-                "queries: at most {} samples in one call, got {}; split the call, or bake",
-                limits.samples_per_call, total);
-  }
+  if (auto ok = CheckSampleCount(total, limits); !ok) return Forward(ok, "queries");
   const auto snapshot = history.Choose(request.moment());
   if (!snapshot) return Forward(snapshot);
 
@@ -68,12 +69,9 @@ Result<v1::SampleResponse> Sample(const History& history, const v1::SampleReques
     const Snapshot& used = query.now() ? *scene->content : **snapshot;
     v1::SampleResult& result = *response.add_results();
     result.set_revision(used.revision());
-    const auto answered =
-        Answer(used, query.now() ? &*scene : nullptr, query, *result.mutable_samples());
-    if (!answered) {
-      result.mutable_problem()->set_code(static_cast<int>(answered.error().code));
-      result.mutable_problem()->set_message(answered.error().message);
-    }
+    const auto subject = Subject::Find(used, query.target(), history.ClockIn(request.moment()));
+    const auto answered = Answer(subject, *scene, query, *result.mutable_samples());
+    if (!answered) *result.mutable_problem() = ToProblem(answered.error());
   }
   return response;
 }

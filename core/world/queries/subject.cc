@@ -3,20 +3,23 @@
 #include <cmath>
 
 #include "curvecast/core/world/assets/conversions.h"
+#include "curvecast/core/world/playback.h"
 
 namespace curvecast {
 
-Result<Subject> Subject::Find(const Snapshot& snapshot, const v1::Target& target) {
+Result<Subject> Subject::Find(const Snapshot& snapshot, const v1::Target& target,
+                              std::string_view other_clock) {
   if (target.has_asset()) {
-    auto compiled = Compile(target.asset());
+    auto compiled = Compile(target.asset(), snapshot.PartsOf(target.asset()));
     if (!compiled) return Forward(compiled);
-    return Subject(target.asset(), std::move(*compiled));
+    return Subject(target.asset(), v1::AssetState::default_instance(), std::move(*compiled));
   }
   if (!target.has_name()) return InvalidArgument("target: must have a name or an asset");
   const auto entry = snapshot.Get(target.name());
   if (!entry) return Forward(entry);
   if (auto usable = (*entry)->Usable(); !usable) return Forward(usable);
-  return Subject((*entry)->spec(), *(*entry)->Compiled());
+  return Subject((*entry)->spec(), StateUnder(other_clock, (*entry)->spec(), (*entry)->state()),
+                 *(*entry)->Compiled());
 }
 
 Result<v1::Axis::Kind> Subject::CheckAxis(v1::Axis::Kind axis) const {
@@ -44,12 +47,13 @@ Result<Sampling> Subject::CheckSampling(v1::Axis::Kind axis,
                                         std::optional<v1::Wrap::Mode> wrap) const {
   const auto resolved = CheckAxis(axis);
   if (!resolved) return Forward(resolved);
-  Sampling sampling{*resolved};
+  Sampling sampling{.axis = *resolved, .phase_ms = state_->phase_ms()};
 
   if (wrap) {
     if (!v1::Wrap::Mode_IsValid(*wrap))
       return Refuse("wrap: unknown value {}", static_cast<int>(*wrap));
-    if (sampling.axis != v1::Axis::TIME_MS) return Refuse("wrap: a {} has none", asset_->kind());
+    if (!spec_->has_track() && !spec_->has_frame_track())
+      return Refuse("wrap: that of a {} cannot be overridden", asset_->kind());
     sampling.wrap = ToWrap(*wrap);
   }
 
@@ -77,6 +81,13 @@ Result<ColumnSet> Subject::CheckColumns(const google::protobuf::RepeatedField<in
     wanted.Add(column);
   }
   return wanted;
+}
+
+v1::Problem ToProblem(const Error& error) {
+  v1::Problem problem;
+  problem.set_code(static_cast<int>(error.code));
+  problem.set_message(error.message);
+  return problem;
 }
 
 }  // namespace curvecast

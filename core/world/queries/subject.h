@@ -7,6 +7,7 @@
 
 #include "curvecast/core/world/assets/compiled_asset.h"
 #include "curvecast/core/world/snapshot.h"
+#include "curvecast/v1/moment.pb.h"
 #include "curvecast/v1/wrap.pb.h"
 
 namespace curvecast {
@@ -15,9 +16,12 @@ namespace curvecast {
 // outlive the request or the snapshot that it came from.
 class Subject {
  public:
-  [[nodiscard]] static Result<Subject> Find(const Snapshot& snapshot, const v1::Target& target);
+  // `other_clock` is the clock that replaces the asset's own, if any.
+  [[nodiscard]] static Result<Subject> Find(const Snapshot& snapshot, const v1::Target& target,
+                                            std::string_view other_clock = {});
 
   [[nodiscard]] const v1::Asset& spec() const { return *spec_; }
+  [[nodiscard]] const v1::AssetState& state() const { return *state_; }
   [[nodiscard]] const CompiledAsset& asset() const { return *asset_; }
 
   // Fails unless the asset has this axis. Resolves NATURAL.
@@ -27,6 +31,7 @@ class Subject {
   template <typename Request>
   [[nodiscard]] Result<Extent> ReadExtent(const Request& request, v1::Axis::Kind axis) const {
     Extent extent = *asset_->ExtentOn(axis);
+    extent = {extent.from - state_->phase_ms(), extent.to - state_->phase_ms()};
     if (request.has_from()) extent.from = request.from();
     if (request.has_to()) extent.to = request.to();
     return CheckExtent(extent);
@@ -51,7 +56,8 @@ class Subject {
   }
 
  private:
-  Subject(const v1::Asset& spec, AssetPtr asset) : spec_(&spec), asset_(std::move(asset)) {}
+  Subject(const v1::Asset& spec, const v1::AssetState& state, AssetPtr asset)
+      : spec_(&spec), state_(&state), asset_(std::move(asset)) {}
 
   [[nodiscard]] Result<Extent> CheckExtent(Extent extent) const;
   [[nodiscard]] Result<Sampling> CheckSampling(v1::Axis::Kind axis,
@@ -60,7 +66,11 @@ class Subject {
                                                std::optional<v1::Wrap::Mode> wrap) const;
 
   const v1::Asset* spec_;
+  const v1::AssetState* state_;
   AssetPtr asset_;
 };
+
+// How a reply carries the failure of one of its parts.
+[[nodiscard]] v1::Problem ToProblem(const Error& error);
 
 }  // namespace curvecast

@@ -1,0 +1,165 @@
+// The commands about what plays: movers and events.
+#include <google/protobuf/descriptor.h>
+
+#include "curvecast/client/cli/command.h"
+#include "curvecast/client/cli/instants.h"
+#include "curvecast/client/cli/json.h"
+#include "curvecast/client/cli/output.h"
+#include "curvecast/client/cli/requests.h"
+#include "curvecast/client/cli/text.h"
+#include "curvecast/core/world/name.h"
+
+namespace curvecast::cli {
+namespace {
+
+constexpr Flag kWindowFrom{"from", Flag::kNumber, "MS",
+                           "The clock time after which the window starts."};
+constexpr Flag kWindowTo{"to", Flag::kNumber, "MS", "The clock time at which it ends."};
+constexpr Flag kSince{"since", Flag::kText, "TIME",
+                      "Start a window of server time instead, written as for --at."};
+constexpr Flag kUntil{"until", Flag::kText, "TIME", "End it here. Default: now."};
+constexpr Flag kIncludeFrom{"include-from", Flag::kSwitch, "",
+                            "Include the window's start, for a marker at the very start."};
+constexpr Flag kUnder{"under", Flag::kText, "PREFIX",
+                      "Take every asset under this prefix that has markers."};
+
+Result<> SetWindow(const Arguments& arguments, const Client& client, v1::EventsRequest& request) {
+  request.set_include_from(arguments.Has(kIncludeFrom));
+  const bool by_clock = arguments.Has(kWindowFrom) && arguments.Has(kWindowTo);
+  const bool mixed = (arguments.Has(kWindowFrom) || arguments.Has(kWindowTo)) &&
+                     (arguments.Has(kSince) || arguments.Has(kUntil));
+  if (mixed || by_clock == arguments.Has(kSince)) {
+    return InvalidArgument("give the window with --from and --to, or with --since");
+  }
+  if (by_clock) {
+    request.set_from_ms(*arguments.Number(kWindowFrom));
+    request.set_to_ms(*arguments.Number(kWindowTo));
+    return {};
+  }
+  const auto since = InstantOf(arguments, kSince, client);
+  if (!since) return Forward(since);
+  const auto until = InstantOf(arguments, kUntil, client);
+  if (!until) return Forward(until);
+  const auto now = client.Probe({});
+  if (!now) return Forward(now);
+  request.set_server_time(true);
+  request.set_from_ms(since->value_or(0));
+  request.set_to_ms(until->value_or(now->send_ms()));
+  return {};
+}
+
+Result<> Events(const Arguments& arguments) {
+  const Client client = ClientOf(arguments);
+  v1::EventsRequest request;
+  if (auto set = SetWindow(arguments, client, request); !set) return set;
+  const auto moment = MomentOf(arguments, client);
+  if (!moment) return Forward(moment);
+  *request.mutable_moment() = *moment;
+  request.mutable_moment()->set_clock(arguments.Text(kClock));
+  if (arguments.Has(kUnder)) request.set_prefix(arguments.Text(kUnder));
+  if (!arguments.Has(kUnder) || !arguments.words().empty() || arguments.Has(kFile)) {
+    const auto found = TargetsOf(arguments);
+    if (!found) return Forward(found);
+    request.mutable_targets()->Assign(found->targets.begin(), found->targets.end());
+  }
+  const auto fired = client.Events(request);
+  if (!fired) return Forward(fired);
+
+  if (arguments.Has(kJson)) return PrintJson(MembersOf(*fired));
+  if (fired->events().empty()) return Print("No events in that window.\n");
+  std::vector<Row> rows = {{"time_ms", "event", "asset", request.server_time() ? "at" : ""}};
+  for (const v1::Event& event : fired->events()) {
+    rows.push_back({Readable(event.time_ms()), event.name(), event.asset(),
+                    event.has_server_ms() ? LocalTime(event.server_ms()) : ""});
+  }
+  return Print(Table(std::move(rows)));
+}
+
+// Entry `index` of a column of numbers.
+std::vector<double> EntryOf(const v1::Samples& samples,
+                            const google::protobuf::FieldDescriptor* column, int index) {
+  const auto* reflection = v1::Samples::GetReflection();
+  const int width = reflection->FieldSize(samples, column) / static_cast<int>(samples.count());
+  std::vector<double> numbers(width);
+  for (int i = 0; i < width; ++i)
+    numbers[i] = reflection->GetRepeatedDouble(samples, column, index * width + i);
+  return numbers;
+}
+
+Result<> Movers(const Arguments& arguments) {
+  const Client client = ClientOf(arguments);
+  const auto moment = MomentOf(arguments, client);
+  if (!moment) return Forward(moment);
+  v1::SampleSceneRequest request;
+  *request.mutable_moment() = *moment;
+  request.mutable_moment()->set_clock(arguments.Text(kClock));
+  request.set_prefix(arguments.words().empty() ? "" : arguments.words()[0]);
+  request.set_all_columns(true);
+  const auto scene = client.SampleScene(request);
+  if (!scene) return Forward(scene);
+  if (!scene->problems().empty()) {
+    const v1::Problem& problem = scene->problems(0).problem();
+    return Failure(Error{static_cast<ErrorCode>(problem.code()), problem.message()});
+  }
+
+  std::vector<Row> rows = {{"mover", "position", "velocity", "distance", "lap", ""}};
+  std::vector<std::string> movers;
+  for (const v1::SampleGroup& group : scene->groups()) {
+    const v1::Samples& samples = group.samples();
+    for (int i = 0; i < group.names_size(); ++i) {
+      Row& row = rows.emplace_back(Row{group.names(i)});
+      JsonMembers members = {{"name", JsonString(group.names(i))}};
+      for (const char* name : {"value", "velocity", "distance", "lap"}) {
+        std::vector<std::string> readable;
+        std::vector<std::string> exact;
+        for (const double number :
+             EntryOf(samples, v1::Samples::descriptor()->FindFieldByName(name), i)) {
+          readable.push_back(Readable(number));
+          exact.push_back(JsonNumber(number));
+        }
+        const bool is_vector = row.size() < 3;
+        members.emplace_back(name, is_vector ? JsonArray(exact) : exact[0]);
+        row.push_back(Join(readable, ", "));
+      }
+      row.emplace_back(samples.done(i) ? "done" : "");
+      members.emplace_back("done", samples.done(i) ? "true" : "false");
+      movers.push_back(JsonObject(members));
+    }
+  }
+  if (arguments.Has(kJson)) {
+    return PrintJson({{"revision", std::to_string(scene->stamp().revision())},
+                      {"server_ms", JsonNumber(scene->stamp().server_ms())},
+                      {"movers", JsonArray(movers)}});
+  }
+  return Print(movers.empty() ? "No movers.\n" : Table(std::move(rows)));
+}
+
+}  // namespace
+
+Command EventsCommand() {
+  return {
+      .name = "events",
+      .summary = "List the markers that fire in a window of time.",
+      .details =
+          "The window leaves out its start and includes its end, so windows in a row give each "
+          "event once. A mover fires the markers of its spline.",
+      .words = {"[NAME...]"},
+      .flags =
+          WithTargetFlags({kWindowFrom, kWindowTo, kSince, kUntil, kIncludeFrom, kUnder, kClock}),
+      .examples = {"events door/height --from 0 --to 5000", "events --under level1 --since -10s"},
+      .run = Events};
+}
+
+Command MoversCommand() {
+  return {
+      .name = "movers",
+      .summary = "Say where every mover is.",
+      .details =
+          "All the movers under PREFIX are sampled at one instant. For more about one, use sample.",
+      .words = {"[PREFIX]", 0, 1},
+      .flags = {kAt, kRevision, kClock},
+      .examples = {"movers level1", "movers --at -2s --json"},
+      .run = Movers};
+}
+
+}  // namespace curvecast::cli

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "curvecast/core/motion/itinerary.h"
+#include "curvecast/core/motion/mover_sample.h"
+#include "curvecast/core/motion/path.h"
+
+namespace curvecast {
+
+enum class Pace {
+  kEven,       // Equal distances in equal times.
+  kParameter,  // Equal steps of `u` in equal times.
+};
+
+// A wait at a control point.
+struct Stop {
+  size_t point = 0;
+  double wait_ms = 0;
+};
+
+// A place on a path: a control point if one is given, and otherwise a distance.
+struct PathPlace {
+  std::optional<size_t> point;
+  double distance = 0;
+};
+
+// A mover as its author describes it. The fields mean what those of the message Mover do.
+struct MoverSpec {
+  double start_ms = 0;
+  // Give exactly one of these three.
+  std::optional<double> speed;
+  std::optional<double> duration_ms;
+  std::shared_ptr<const Track<double>> progress;
+
+  std::optional<Ease> ease;
+  Wrap wrap = Wrap::kClamp;
+  uint32_t repeat = 0;
+  std::vector<Stop> stops;
+  double from_distance = 0;
+  std::optional<double> to_distance;
+  bool reverse = false;
+  double side_offset = 0;
+  Pace pace = Pace::kEven;
+  double exit_speed = 0;
+  // The places at which events() fires.
+  std::vector<PathPlace> markers;
+};
+
+// Something that travels along a path. Before its start it waits at the start, and it ends exactly
+// on the end. Immutable: share it freely between threads. Sampling allocates nothing.
+template <BuiltInPoint T>
+class Mover {
+ public:
+  // Fails, naming the field, for a number that is out of range or fields that do not go together.
+  [[nodiscard]] static Result<Mover> Create(std::shared_ptr<const Path<T>> path,
+                                            const MoverSpec& spec);
+
+  [[nodiscard]] MoverSample<T> At(double time_ms) const;
+
+  // When it reaches each of the spec's markers. It fires on arriving, also where it then waits.
+  [[nodiscard]] const EventSchedule& events() const { return events_; }
+
+  [[nodiscard]] const Path<T>& path() const { return *path_; }
+  [[nodiscard]] const Itinerary& itinerary() const { return itinerary_; }
+  // The length of its range.
+  [[nodiscard]] double length() const { return length_; }
+
+ private:
+  Mover(std::shared_ptr<const Path<T>> path, Itinerary itinerary, const MoverSpec& spec,
+        double length);
+
+  // The change of the left vector per unit of distance.
+  [[nodiscard]] T Swing(double u) const;
+
+  std::shared_ptr<const Path<T>> path_;
+  Pace pace_;
+  double side_offset_;
+  double exit_speed_;
+  double length_;
+  Itinerary itinerary_;
+  EventSchedule events_;
+};
+
+extern template class Mover<double>;
+extern template class Mover<Vec2>;
+extern template class Mover<Vec3>;
+extern template class Mover<Vec4>;
+
+}  // namespace curvecast

@@ -1,0 +1,100 @@
+#include "curvecast/core/world/assets/mover_asset.h"
+
+#include "curvecast/core/world/assets/conversions.h"
+#include "curvecast/core/world/assets/spline_asset.h"
+#include "curvecast/core/world/assets/track_asset.h"
+#include "curvecast/core/world/entry.h"
+#include "curvecast/core/world/name.h"
+
+namespace curvecast {
+namespace {
+
+using v1::Samples;
+
+// The compiled form of an asset that a mover is built on.
+Result<AssetPtr> PartOf(const char* field, const std::string& name, const Entry* entry,
+                        v1::Asset::KindCase kind) {
+  if (entry == nullptr || entry->spec().kind_case() != kind) {
+    return InvalidArgument("{}: must name a {}, got {}", field, KindName(kind), Quoted(name));
+  }
+  if (!entry->Compiled()) return Forward(entry->Compiled(), field);
+  return entry->Compiled();
+}
+
+Result<MoverSpec> ToSpec(const v1::Mover& message, const v1::Spline& spline,
+                         const Entry* progress) {
+  MoverSpec spec{.start_ms = message.start_ms(),
+                 .wrap = ToWrap(message.wrap()),
+                 .repeat = message.repeat(),
+                 .from_distance = message.from_distance(),
+                 .reverse = message.reverse(),
+                 .side_offset = message.side_offset(),
+                 .pace = message.pace() == v1::Mover::PARAMETER ? Pace::kParameter : Pace::kEven,
+                 .exit_speed = message.exit_speed()};
+  if (message.has_speed()) spec.speed = message.speed();
+  if (message.has_duration_ms()) spec.duration_ms = message.duration_ms();
+  if (message.ease() != v1::Ease::NONE) spec.ease = ToEase(message.ease());
+  if (message.has_to_distance()) spec.to_distance = message.to_distance();
+  for (const v1::Stop& stop : message.stops()) spec.stops.push_back({stop.point(), stop.wait_ms()});
+  for (const v1::PathMarker& marker : spline.markers()) {
+    spec.markers.push_back(marker.has_point() ? PathPlace{marker.point()}
+                                              : PathPlace{.distance = marker.distance()});
+  }
+  if (!message.has_progress()) return spec;
+
+  const auto track = PartOf("progress", message.progress(), progress, v1::Asset::kTrack);
+  if (!track) return Forward(track);
+  const auto* scalar = dynamic_cast<const TrackAsset<double>*>(track->get());
+  if (scalar == nullptr) {
+    return InvalidArgument("progress: {} must have 1 value, got {}", Quoted(message.progress()),
+                           (*track)->dimensions());
+  }
+  spec.progress = {*track, &scalar->track()};
+  return spec;
+}
+
+}  // namespace
+
+template <BuiltInPoint T>
+ColumnSet MoverAsset<T>::columns() const {
+  ColumnSet set = {Samples::VALUE,    Samples::TIME_MS,   Samples::U,
+                   Samples::DISTANCE, Samples::DIRECTION, Samples::VELOCITY,
+                   Samples::LAP,      Samples::PUSH,      Samples::DONE};
+  if (kDimensions<T> == 2) set.Add(Samples::HEADING);
+  if (kDimensions<T> == 3) set.Add(Samples::UP);
+  if (kDimensions<T> == 3) set.Add(Samples::ORIENTATION);
+  return set;
+}
+
+template <BuiltInPoint T>
+void MoverAsset<T>::Measure(const v1::MeasureRequest& /*request*/, v1::MeasureResponse& out) const {
+  out.set_start_ms(origin_ms());
+  out.set_duration_ms(pacing().pass_ms);
+  out.set_length(mover_.length());
+  const auto box = mover_.path().spline().Bounds();
+  SetBounds(box.min, box.max, out);
+}
+
+template class MoverAsset<double>;
+template class MoverAsset<Vec2>;
+template class MoverAsset<Vec3>;
+template class MoverAsset<Vec4>;
+
+Result<AssetPtr> CompileMover(const v1::Mover& spec, const Entry* spline, const Entry* progress) {
+  const auto compiled = PartOf("spline", spec.spline(), spline, v1::Asset::kSpline);
+  if (!compiled) return Forward(compiled);
+  const v1::Spline& shape = spline->spec().spline();
+  const auto checked = ToSpec(spec, shape, progress);
+  if (!checked) return Forward(checked);
+
+  const auto compile = [&]<typename T>(T) -> Result<AssetPtr> {
+    auto mover = Mover<T>::Create(static_cast<const SplineAsset<T>&>(**compiled).path(), *checked);
+    if (!mover) return Forward(mover);
+    std::vector<std::string> names;
+    for (const v1::PathMarker& marker : shape.markers()) names.push_back(marker.name());
+    return std::make_shared<MoverAsset<T>>(std::move(*mover), std::move(names));
+  };
+  return WithPointTypeOf(shape.points(0).position(), "spline", compile);
+}
+
+}  // namespace curvecast

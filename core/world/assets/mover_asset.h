@@ -1,0 +1,39 @@
+#pragma once
+
+#include <utility>
+
+#include "curvecast/core/motion/mover.h"
+#include "curvecast/core/world/assets/timed_asset.h"
+#include "curvecast/v1/mover.pb.h"
+
+namespace curvecast {
+
+class Entry;
+
+template <BuiltInPoint T>
+class MoverAsset final : public TimedAsset {
+ public:
+  MoverAsset(Mover<T> mover, std::vector<std::string> marker_names)
+      : TimedAsset({std::move(marker_names), mover.events()}), mover_(std::move(mover)) {}
+
+  [[nodiscard]] const Mover<T>& mover() const { return mover_; }
+
+  [[nodiscard]] const char* kind() const override { return "mover"; }
+  [[nodiscard]] int dimensions() const override { return kDimensions<T>; }
+  [[nodiscard]] ColumnSet columns() const override;
+  [[nodiscard]] Reading Read(double time_ms, std::optional<Wrap> /*wrap*/) const override {
+    return Resized<Vec4>(mover_.At(time_ms));
+  }
+  [[nodiscard]] Pacing pacing() const override { return mover_.itinerary().pacing(); }
+  [[nodiscard]] double origin_ms() const override { return mover_.itinerary().start_ms(); }
+  void Measure(const v1::MeasureRequest& request, v1::MeasureResponse& out) const override;
+
+ private:
+  Mover<T> mover_;
+};
+
+// `spline` and `progress` are the assets that the spec names, or null.
+[[nodiscard]] Result<AssetPtr> CompileMover(const v1::Mover& spec, const Entry* spline,
+                                            const Entry* progress);
+
+}  // namespace curvecast

@@ -1,0 +1,125 @@
+// The part of View that plays tracks, frame tracks, movers and instances.
+
+#include "curvecast/core/world/assets/clock_asset.h"
+#include "curvecast/core/world/assets/mover_asset.h"
+#include "curvecast/core/world/placement.h"
+#include "curvecast/core/world/playback.h"
+#include "curvecast/core/world/queries/events.h"
+#include "curvecast/core/world/queries/scene.h"
+#include "curvecast/core/world/queries/subject.h"
+#include "curvecast/core/world/view.h"
+
+namespace curvecast {
+namespace {
+
+Result<Reading> ReadInstance(const Scene& scene, const v1::Instance& instance,
+                             std::string_view kind, int dimensions) {
+  const auto subject = Subject::Find(*scene.content, instance.target());
+  if (!subject) return Forward(subject);
+  const CompiledAsset& asset = subject->asset();
+  if (asset.kind() != kind || asset.dimensions() != dimensions) {
+    return subject->Refuse("is a {}D {}, not a {}D {}", asset.dimensions(), asset.kind(),
+                           dimensions, kind);
+  }
+  return Playback::Of(scene, subject->spec(), asset, instance)
+      .and_then([&](const Playback& playback) { return playback.At(scene.server_ms); });
+}
+
+FrameSample ToFrame(const Reading& reading) {
+  return {static_cast<int>(reading.position[0]), reading.done};
+}
+
+}  // namespace
+
+Reading View::Read(const Handle& bound) const {
+  // Only an instance can fail to play.
+  return *Playback(*bound.asset_->timed(), *bound.clock_, *bound.state_).At(scene_.server_ms);
+}
+
+template <BuiltInPoint T>
+Result<T> View::Value(Handle& track) const {
+  const auto found = FindTrack<T>(track);
+  if (!found) return Forward(found);
+  if (IsFading(track.state_->blend(), scene_.server_ms)) return Narrow<T>(Read(track).position);
+  return (*found)->At(ReadClock(*track.clock_, scene_.server_ms));
+}
+
+Result<FrameSample> View::Frame(Handle& frame_track) const {
+  return FindFrameTrack(frame_track).map([&](const FrameTrack*) {
+    return ToFrame(Read(frame_track));
+  });
+}
+
+template <BuiltInPoint T>
+Result<MoverSample<T>> View::Move(Handle& mover) const {
+  const auto found = FindMover<T>(mover);
+  if (!found) return Forward(found);
+  if (IsFading(mover.state_->blend(), scene_.server_ms)) return Resized<T>(Read(mover));
+  return (*found)->At(ReadClock(*mover.clock_, scene_.server_ms) + mover.state_->phase_ms());
+}
+
+template <BuiltInPoint T>
+Result<T> View::Value(const v1::Instance& instance) const {
+  return ReadInstance(scene_, instance, "track", kDimensions<T>).map([](const Reading& r) {
+    return Narrow<T>(r.position);
+  });
+}
+
+Result<FrameSample> View::Frame(const v1::Instance& instance) const {
+  return ReadInstance(scene_, instance, "frame_track", 1).map(ToFrame);
+}
+
+template <BuiltInPoint T>
+Result<MoverSample<T>> View::Move(const v1::Instance& instance) const {
+  return ReadInstance(scene_, instance, "mover", kDimensions<T>).map(Resized<T, Vec4>);
+}
+
+#define CURVECAST_INSTANTIATE(T)                                \
+  template Result<T> View::Value<T>(Handle&) const;             \
+  template Result<T> View::Value<T>(const v1::Instance&) const; \
+  template Result<MoverSample<T>> View::Move<T>(Handle&) const; \
+  template Result<MoverSample<T>> View::Move<T>(const v1::Instance&) const;
+CURVECAST_INSTANTIATE(double)
+CURVECAST_INSTANTIATE(Vec2)
+CURVECAST_INSTANTIATE(Vec3)
+CURVECAST_INSTANTIATE(Vec4)
+#undef CURVECAST_INSTANTIATE
+
+Result<v1::SampleSceneResponse> View::SampleScene(const v1::SampleSceneRequest& request) const {
+  return curvecast::SampleScene(history_, request);
+}
+
+Result<v1::EventsResponse> View::Events(const v1::EventsRequest& request) const {
+  return curvecast::Events(history_, request);
+}
+
+Result<v1::Instance> Rebase(v1::Instance instance, const View& old_view, const View& new_view) {
+  const Scene& scene = new_view.scene_;
+  const auto was = Subject::Find(*old_view.scene_.content, instance.target());
+  if (!was) return Forward(was);
+  const auto is = Subject::Find(*scene.content, instance.target());
+  if (!is) return Forward(is);
+  const auto before = Playback::Of(scene, was->spec(), was->asset(), instance);
+  if (!before) return Forward(before);
+  const auto after = Playback::Of(scene, is->spec(), is->asset(), instance);
+  if (!after) return Forward(after);
+
+  // An instance has its own start, so both are measured from there.
+  const auto from_origin = [](const TimedAsset& asset) {
+    Pacing pacing = asset.pacing();
+    pacing.start_ms -= asset.origin_ms();
+    return pacing;
+  };
+  const auto played_ms = [&](const Playback& playback) {
+    return playback.AssetMs(ReadClock(playback.clock(), scene.server_ms)) -
+           playback.asset().origin_ms();
+  };
+  const Pacing from = from_origin(before->asset());
+  const Pacing to = from_origin(after->asset());
+  if (from == to && &before->clock() == &after->clock()) return instance;
+  instance.set_phase_ms(instance.phase_ms() +
+                        (CarryOver(from, to, played_ms(*before)) - played_ms(*after)));
+  return instance;
+}
+
+}  // namespace curvecast
