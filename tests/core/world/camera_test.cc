@@ -4,6 +4,8 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "curvecast/core/world/queries/measure.h"
 #include "curvecast/core/world/view.h"
 #include "curvecast/tests/support/test_world.h"
@@ -99,6 +101,20 @@ TEST_F(CameraQueries, BakesBehindATrackFromItsStartToItsEnd) {
   ASSERT_EQ(pieces.size(), 1);
   EXPECT_THAT(pieces[0].frames().time_ms(), ElementsAre(1000, 1500, 2000));
   EXPECT_THAT(pieces[0].frames().corner(), ElementsAre(-100, -50, -10, -40, 40, -20));
+}
+
+TEST_F(CameraQueries, BakesBehindAMover) {
+  Must(world_.Publish("puts {name: 'cart' mover {spline: 'lane' speed: 100 start_ms: 500}}"));
+  const std::string job = R"(follow {name: 'cart'} fps: 60
+    rig {asset {camera_rig {view_size: [200, 100] half_life_ms: 250}}})";
+  const v1::CameraFrames frames = Must(Pieces(job)).at(0).frames();
+  // From its start to its end, with the lag v tau (1 - exp(-t / tau)).
+  ASSERT_EQ(frames.time_ms_size(), 121);
+  EXPECT_EQ(frames.time_ms(0), 500);
+  for (int i = 0; i <= 120; ++i) {
+    const double lag = 25 / std::log(2.0) * (1 - std::exp2(-i / 15.0));
+    EXPECT_NEAR(frames.target_on_screen(2 * i), 100 + lag, 1e-6) << i;
+  }
 }
 
 TEST_F(CameraQueries, ALongBakeComesInPiecesThatJoin) {
