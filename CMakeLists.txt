@@ -60,3 +60,7 @@ if(CURVECAST_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+# .ci/same-bits sets this, to build the golden corpus without the other tests.
+if(CURVECAST_TESTS OR CURVECAST_SAME_BITS)
+  add_subdirectory(tests/golden)
+endif()

@@ -1,0 +1,98 @@
+// Hashes the corpus by single calls and on each vector target that this machine has, and compares
+// the hashes with those recorded for this evaluator version.
+//
+//   same_bits FOLDER            FOLDER holds the records
+//   same_bits FOLDER --record   also writes this version's record, if it has none
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <sstream>
+#include <string>
+#include <string_view>
+
+#include "curvecast/core/math/highway_targets.h"
+#include "curvecast/core/version.h"
+#include "curvecast/tests/golden/corpus.h"
+// Highway must come after the choice of targets.
+#include <hwy/targets.h>
+
+namespace curvecast::golden {
+namespace {
+
+constexpr std::pair<const char*, void (*)(Corpus&)> kSections[] = {
+    {"elementary", Elementary}, {"quaternions", Quaternions},
+    {"eases", Eases},           {"tracks", Tracks},
+    {"rotations", Rotations},   {"frame-tracks", FrameTracks},
+    {"splines", Splines},       {"bakes", Bakes},
+    {"nearest", NearestPlaces}, {"paths", Paths},
+    {"movers", Movers},         {"events", Events},
+    {"pacing", Pacings},        {"cameras", Cameras},
+};
+
+// A line for each section, with its hash and its count of numbers, and then one for them all.
+std::string Hashes(bool batched) {
+  std::string lines;
+  Corpus all;
+  uint64_t count = 0;
+  for (const auto& [name, run] : kSections) {
+    Corpus corpus(batched);
+    run(corpus);
+    lines += fmt::format("{:13} {:016x} {:7}\n", name, corpus.hash(), corpus.count());
+    all.AddBits(corpus.hash());
+    count += corpus.count();
+  }
+  return lines + fmt::format("{:13} {:016x} {:7}\n", "all", all.hash(), count);
+}
+
+// Prints the hash of the whole, after those of any sections that differ.
+bool Compare(std::string_view path, const std::string& hashes, const std::string& record) {
+  std::istringstream lines(hashes);
+  for (std::string line; std::getline(lines, line);) {
+    const bool same = record.find(line) != std::string::npos;
+    if (same && !line.starts_with("all ")) continue;
+    fmt::print("{:13} {}  {}\n", path, line, same ? "ok" : "DIFFERS");
+  }
+  return hashes == record;
+}
+
+bool CompareVectorTargets(const std::string& record) {
+#ifdef HWY_COMPILE_ONLY_STATIC
+  return Compare(hwy::TargetName(HWY_STATIC_TARGET), Hashes(true), record);
+#else
+  bool same = true;
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    same &= Compare(hwy::TargetName(target), Hashes(true), record);
+  }
+  return same;
+#endif
+}
+
+int Run(std::string_view folder, bool may_record) {
+  const std::string file = fmt::format("{}/evaluator-{}.txt", folder, kEvaluatorVersion);
+  const std::string hashes = Hashes(false);
+  if (may_record && !std::ifstream(file)) std::ofstream(file) << hashes;
+  std::ostringstream record;
+  if (!(record << std::ifstream(file).rdbuf())) {
+    fmt::print("{}Cannot read {}. For a new version, write it with --record.\n", hashes, file);
+    return 1;
+  }
+  const bool singly = Compare("single calls", hashes, record.str());
+  if (CompareVectorTargets(record.str()) && singly) return 0;
+  fmt::print(
+      "The bits differ from those in {}.\nIf answers are meant to change, raise kEvaluatorVersion "
+      "in core/version.h, and run ./dev same-bits record.\n",
+      file);
+  return 1;
+}
+
+}  // namespace
+}  // namespace curvecast::golden
+
+int main(int argc, char** argv) {
+  const bool may_record = argc == 3 && std::string_view(argv[2]) == "--record";
+  if (argc == 2 || may_record) return curvecast::golden::Run(argv[1], may_record);
+  std::fputs("Usage: same_bits FOLDER [--record]\n", stderr);
+  return 2;
+}

@@ -1,0 +1,173 @@
+// The sections on paths, movers, events and cameras.
+
+#include <memory>
+#include <optional>
+
+#include "curvecast/core/motion/camera.h"
+#include "curvecast/core/motion/event_schedule.h"
+#include "curvecast/core/motion/mover.h"
+#include "curvecast/core/motion/pacing.h"
+#include "curvecast/core/motion/path.h"
+#include "curvecast/tests/golden/corpus.h"
+
+namespace curvecast::golden {
+namespace {
+
+template <BuiltInPoint T>
+Path<T> DrawPath(Corpus& corpus, int variant) {
+  const SplineSpec<T> spec = DrawSpline<T>(corpus, variant);
+  const auto sometimes = [&](double low, double high) -> std::optional<double> {
+    if (corpus.OneIn(3)) return std::nullopt;
+    return corpus.Between(low, high);
+  };
+  PathDetails details;
+  if (kDimensions<T> == 3) details.framing = static_cast<Framing>(corpus.Below(2));
+  for (size_t i = 0; i < spec.points.size(); ++i) {
+    if (kDimensions<T> == 3) details.roll.push_back(sometimes(-2, 2));
+    details.width_left.push_back(sometimes(0, 9));
+    details.width_right.push_back(sometimes(0, 9));
+  }
+  return Must(Path<T>::Create(spec, details));
+}
+
+// The three timings take turns, each with what goes with it.
+template <BuiltInPoint T>
+MoverSpec DrawMover(Corpus& corpus, const Path<T>& path, int trial) {
+  const double length = path.spline().length();
+  MoverSpec spec;
+  spec.start_ms = corpus.Between(-500, 500);
+  if (trial % 3 == 0) {
+    spec.speed = length * corpus.Between(0.3, 2);
+  } else if (trial % 3 == 1) {
+    spec.duration_ms = corpus.Between(500, 3000);
+    if (corpus.OneIn(2)) spec.ease = static_cast<Ease>(corpus.Below(kEaseCount));
+  } else {
+    std::vector<Key<double>> keys = DrawKeys<double>(corpus, 5, 0.5);
+    for (Key<double>& key : keys) key.value += 0.5;
+    spec.progress =
+        std::make_shared<Track<double>>(Must(Track<double>::Create(keys, Wrap::kClamp)));
+  }
+  spec.wrap = kWraps[corpus.Below(3)];
+  if (spec.wrap != Wrap::kClamp) spec.repeat = corpus.Below(4);
+  if (corpus.OneIn(3)) {
+    spec.from_distance = length * corpus.Between(0, 0.4);
+    spec.to_distance = length * corpus.Between(0.6, 1);
+  } else if (!spec.progress && corpus.OneIn(2)) {
+    spec.stops = {{2, corpus.Between(0, 300)}, {4, corpus.Between(0, 300)}};
+  }
+  spec.reverse = corpus.OneIn(3);
+  if (corpus.OneIn(3)) spec.pace = Pace::kParameter;
+  const bool has_sides = kDimensions<T> == 2 || kDimensions<T> == 3;
+  if (has_sides && corpus.OneIn(2)) spec.side_offset = corpus.Between(-5, 5);
+  const bool ends = spec.wrap == Wrap::kClamp || spec.repeat > 0;
+  if (ends && corpus.OneIn(2)) spec.exit_speed = corpus.Between(0, 50);
+  spec.markers = {{.point = 3}, {.distance = corpus.Between(0, length)}, {.distance = 0}};
+  return spec;
+}
+
+void AddFirings(Corpus& corpus, const EventSchedule& schedule) {
+  for (const double around_ms : {0.0, 1.8e12}) {
+    const Window window = {around_ms - corpus.Between(0, 2000), around_ms + corpus.Between(0, 9000),
+                           corpus.OneIn(2)};
+    std::vector<Firing> firings;
+    Must(schedule.Collect(window, 100'000, firings));
+    for (const Firing& firing : firings) corpus.Add(firing.time_ms, firing.marker);
+  }
+}
+
+CameraSpec DrawRig(Corpus& corpus, int trial) {
+  const auto mode = [&] { return static_cast<CameraMode>(corpus.Below(4)); };
+  CameraSpec spec;
+  spec.view_size = {320, 180};
+  spec.box_size = {corpus.Between(0, 90), corpus.Between(0, 60)};
+  spec.view_offset = corpus.Within<Vec2>(20);
+  if (corpus.OneIn(2)) spec.bounds = Box<Vec2>{{-300, -200}, {300, 200}};
+  if (!corpus.OneIn(4)) spec.half_life_ms = corpus.Between(10, 300);
+  spec.mode = mode();
+  spec.pixel_size = trial % 3 * 0.3;
+  for (int i = 0; i < 3; ++i) {
+    const Vec2 at = corpus.Within<Vec2>(100);
+    spec.triggers.push_back({{at[0], -400}, {at[0], 400}, mode(), mode()});
+    spec.triggers.push_back({{-400, at[1]}, {400, at[1]}, mode(), std::nullopt});
+  }
+  return spec;
+}
+
+}  // namespace
+
+void Paths(Corpus& corpus) {
+  ForEachPointType([&]<typename T>(T) {
+    for (int variant = 0; variant < (kDimensions<T> == 3 ? 2 : 1) * kSplineVariants; ++variant) {
+      const Path<T> path = DrawPath<T>(corpus, variant);
+      for (size_t i = 0; i < path.point_count(); ++i) corpus.Add(path.UOfPoint(i));
+      for (const double u : corpus.Along(0, path.spline().segment_count(), 24)) {
+        corpus.Add(path.Left(u), path.Up(u), path.Orientation(u), path.Curvature(u));
+        corpus.Add(path.Roll(u), path.WidthLeft(u), path.WidthRight(u));
+      }
+    }
+  });
+}
+
+void Movers(Corpus& corpus) {
+  ForEachPointType([&]<typename T>(T) {
+    for (int variant = 0; variant < kSplineVariants; ++variant) {
+      const auto path = std::make_shared<const Path<T>>(DrawPath<T>(corpus, variant));
+      for (int trial = 0; trial < 3; ++trial) {
+        const auto mover = Must(Mover<T>::Create(path, DrawMover(corpus, *path, trial)));
+        corpus.Add(mover.length(), mover.itinerary().pacing().pass_ms);
+        for (const double time_ms : corpus.Along(0, 3000, 16)) {
+          const MoverSample<T> at = mover.At(time_ms);
+          corpus.Add(at.position, at.velocity, at.direction, at.push, at.heading, at.up);
+          corpus.Add(at.orientation, at.u, at.distance, at.lap, at.done);
+        }
+        AddFirings(corpus, mover.events());
+      }
+    }
+  });
+}
+
+void Events(Corpus& corpus) {
+  for (int trial = 0; trial < 30; ++trial) {
+    const Wrap wrap = kWraps[trial % 3];
+    const FrameTrack frames = Must(FrameTrack::Strip(0, 6, corpus.Between(30, 200), wrap));
+    const double end_ms = frames.duration_ms();
+    const double times_ms[] = {0, corpus.Between(0, end_ms), corpus.Between(0, end_ms), end_ms};
+    AddFirings(corpus, Must(EventSchedule::ForFrames(times_ms, frames)));
+    AddFirings(corpus, Must(EventSchedule::ForTrack(times_ms, -0.1 * trial, end_ms, wrap)));
+  }
+}
+
+void Pacings(Corpus& corpus) {
+  const auto draw = [&] {
+    return Pacing{corpus.Between(-999, 999), corpus.Between(1, 3000),
+                  corpus.OneIn(2) ? HUGE_VAL : 1 + corpus.Below(4)};
+  };
+  for (int trial = 0; trial < 500; ++trial) {
+    const Pacing from = draw();
+    const Pacing to = draw();
+    const double time_ms = corpus.Between(-2000, trial % 4 == 0 ? 1.8e12 : 9000);
+    corpus.Add(CarryOver(from, to, time_ms), HasEnded(from, time_ms));
+  }
+}
+
+void Cameras(Corpus& corpus) {
+  for (int trial = 0; trial < 24; ++trial) {
+    const CameraRig rig = Must(CameraRig::Create(DrawRig(corpus, trial)));
+    CameraTarget target = {0, corpus.Within<Vec2>(50), {12, 20}};
+    CameraState state = rig.Start(target);
+    std::vector<CameraSwitch> fired;
+    Vec2 stride{};
+    for (int step = 0; step < 150; ++step) {
+      if (corpus.OneIn(10)) stride = corpus.Within<Vec2>(9) - target.position / 50;
+      target.time_ms += corpus.Between(1, 40);
+      target.position = target.position + stride;
+      target.grounded = corpus.OneIn(4);
+      state = rig.Step(state, target, &fired);
+      corpus.Add(state.corner, state.target_on_screen, state.box, state.smooth_corner,
+                 static_cast<int>(state.mode));
+    }
+    for (const CameraSwitch& change : fired) corpus.Add(change.trigger, change.time_ms);
+  }
+}
+
+}  // namespace curvecast::golden
