@@ -89,6 +89,16 @@ Result<> Client::BakeCamera(
   return connection_->Stream(connection_->query(), &QueryStub::BakeCamera, request, on_piece);
 }
 
+Result<> Client::BakeRibbons(
+    const v1::BakeRibbonsRequest& request,
+    const std::function<Result<>(const v1::BakeRibbonsResponse&)>& on_piece) const {
+  return connection_->Stream(connection_->query(), &QueryStub::BakeRibbons, request, on_piece);
+}
+
+Result<v1::SimplifyResponse> Client::Simplify(const v1::SimplifyRequest& request) const {
+  return connection_->Call(connection_->query(), &QueryStub::Simplify, request);
+}
+
 Result<> Client::Watch(const v1::WatchRequest& request,
                        const std::function<Result<>(const v1::WatchResponse&)>& on_message,
                        const std::stop_token& stop) const {

@@ -15,8 +15,10 @@
 #include "curvecast/v1/nearest.pb.h"
 #include "curvecast/v1/probe.pb.h"
 #include "curvecast/v1/revisions.pb.h"
+#include "curvecast/v1/ribbon.pb.h"
 #include "curvecast/v1/sample.pb.h"
 #include "curvecast/v1/scene.pb.h"
+#include "curvecast/v1/simplify.pb.h"
 #include "curvecast/v1/watch.pb.h"
 
 namespace curvecast {
@@ -59,6 +61,7 @@ class Client {
   [[nodiscard]] Result<v1::SampleSceneResponse> SampleScene(
       const v1::SampleSceneRequest& request) const;
   [[nodiscard]] Result<v1::EventsResponse> Events(const v1::EventsRequest& request) const;
+  [[nodiscard]] Result<v1::SimplifyResponse> Simplify(const v1::SimplifyRequest& request) const;
   [[nodiscard]] Result<v1::MeasureResponse> Measure(const v1::MeasureRequest& request) const;
   [[nodiscard]] Result<v1::NearestResponse> Nearest(const v1::NearestRequest& request) const;
 
@@ -67,6 +70,9 @@ class Client {
   [[nodiscard]] Result<> Bake(
       const v1::BakeRequest& request,
       const std::function<Result<>(const v1::BakeResponse&)>& on_piece) const;
+  [[nodiscard]] Result<> BakeRibbons(
+      const v1::BakeRibbonsRequest& request,
+      const std::function<Result<>(const v1::BakeRibbonsResponse&)>& on_piece) const;
 
   // The same for a watch, which goes on until it fails, `on_message` does, or `stop` is requested
   // (kCancelled). A Replica does this for you.

@@ -18,8 +18,10 @@
 #include "curvecast/v1/events.pb.h"
 #include "curvecast/v1/measure.pb.h"
 #include "curvecast/v1/nearest.pb.h"
+#include "curvecast/v1/ribbon.pb.h"
 #include "curvecast/v1/sample.pb.h"
 #include "curvecast/v1/scene.pb.h"
+#include "curvecast/v1/simplify.pb.h"
 
 namespace curvecast {
 
@@ -117,6 +119,10 @@ class View {
   [[nodiscard]] Result<v1::EventsResponse> Events(const v1::EventsRequest& request) const;
   [[nodiscard]] Result<v1::MeasureResponse> Measure(const v1::MeasureRequest& request) const;
   [[nodiscard]] Result<v1::NearestResponse> Nearest(const v1::NearestRequest& request) const;
+  [[nodiscard]] Result<v1::SimplifyResponse> Simplify(const v1::SimplifyRequest& request) const;
+  [[nodiscard]] Result<> BakeRibbons(
+      const v1::BakeRibbonsRequest& request,
+      const std::function<Result<>(const v1::BakeRibbonsResponse&)>& on_piece) const;
   [[nodiscard]] Result<> Bake(
       const v1::BakeRequest& request,
       const std::function<Result<>(const v1::BakeResponse&)>& on_piece) const;
