@@ -1,12 +1,12 @@
 #include "curvecast/client/formats/import.h"
 
-#include <cerrno>
-#include <cstdio>
-#include <memory>
-#include <system_error>
+#include <nlohmann/json.hpp>
 
 #include "curvecast/client/formats/asset_json.h"
-#include "curvecast/client/formats/json_scanner.h"
+#include "curvecast/client/formats/import/json_document.h"
+#include "curvecast/client/formats/import/names.h"
+#include "curvecast/client/formats/import/recognise.h"
+#include "curvecast/client/formats/import/xml_document.h"
 #include "curvecast/client/formats/pack_assets.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/client/formats/waypoints.h"
@@ -16,40 +16,25 @@
 namespace curvecast {
 namespace {
 
-using Path = std::filesystem::path;
+// A reader of another program's format names its assets relative to the file: see NameInside.
+template <typename Document>
+using Reader = Result<Imported> (*)(const Document&, const Path&, const ImportOptions&);
 
-Result<std::string> ReadBytes(const Path& path) {
-  const auto failure = [] {
-    const int error = errno;
-    return Fail(error == ENOENT ? ErrorCode::kNotFound : ErrorCode::kInvalidArgument,
-                "cannot be read: {}", std::generic_category().message(error));
-  };
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
-  if (!file) return failure();
-  std::string bytes;
-  char block[1 << 16];
-  while (const size_t size = std::fread(block, 1, sizeof block, file.get())) {
-    bytes.append(block, size);
-  }
-  if (std::ferror(file.get()) != 0) return failure();
-  return bytes;
+[[maybe_unused]] Result<Imported> ReadJsonWith(Reader<JsonDocument> reader, std::string_view text,
+                                               const Path& path, const ImportOptions& options) {
+  const Result<JsonDocument> document = ParseJson(text);
+  if (!document) return Forward(document);
+  return reader(*document, path, options);
 }
 
-bool IsJson(std::string_view text, const Path& path) {
-  if (Lower(path.extension().string()) == ".json") return true;
-  JsonScanner scanner(text);
-  if (scanner.token().Is('[')) scanner.Advance();
-  return scanner.token().Is('{');
+[[maybe_unused]] Result<Imported> ReadXmlWith(Reader<XmlDocument> reader, std::string_view text,
+                                              const Path& path, const ImportOptions& options) {
+  const Result<XmlDocument> document = XmlDocument::Parse(text);
+  if (!document) return Forward(document);
+  return reader(*document, path, options);
 }
 
-// Picks the reader for a text file. Assets may come back without names.
-Result<Imported> ReadText(std::string_view text, const Path& path, const ImportOptions& options) {
-  if (Trim(text).empty()) return InvalidArgument("line 1: the file is empty");
-  if (Trim(text).starts_with('<')) {
-    return InvalidArgument("line 1: this is XML or HTML, not asset JSON or waypoint CSV");
-  }
-  if (!IsJson(text, path)) return ReadWaypoints(text, options);
+Result<Imported> ReadOwnJson(std::string_view text, const ImportOptions& options) {
   Result<Imported> imported = ReadAssetJson(text);
   if (imported && (options.closed || !options.columns.empty())) {
     imported->notes.emplace_back("--closed and --columns are for CSV, and do not change this file");
@@ -61,16 +46,40 @@ Result<Imported> ReadText(std::string_view text, const Path& path, const ImportO
   return imported;
 }
 
-Result<> NameAssets(Imported& imported, const Path& path, const ImportOptions& options) {
+Result<Imported> ReadText(TextFormat format, std::string_view text, const Path& path,
+                          const ImportOptions& options) {
+  if (Trim(text).empty()) return InvalidArgument("line 1: the file is empty");
+  switch (format) {
+    case TextFormat::kAssetJson:
+      return ReadOwnJson(text, options);
+    case TextFormat::kTable:
+      return ReadWaypoints(text, options);
+    default:
+      return Fail(kNotAnAssetFile,
+                  "line 1: this is XML or HTML, but neither SVG nor a Tiled file: {}",
+                  path.filename().string());
+  }
+}
+
+// `is_relative` says that the names come from another program's format.
+Result<> NameAssets(Imported& imported, bool is_relative, const Path& path,
+                    const ImportOptions& options) {
   const size_t count = imported.assets.size();
+  imported.lines.resize(count);
   if (count > 1 && !options.name.empty()) {
     return InvalidArgument("--name is for one asset, but the file has {}; use --prefix", count);
   }
+  const std::string stem = AsUtf8(path.stem().string());
+  if (is_relative) NameInside(JoinName(options.prefix, stem), imported.assets);
   for (size_t i = 0; i < count; ++i) {
     v1::Asset& asset = imported.assets[i];
-    if (!options.name.empty()) asset.set_name(options.name);
-    if (asset.name().empty() && count == 1) asset.set_name(AsUtf8(path.stem().string()));
-    if (!asset.name().empty()) asset.set_name(JoinName(options.prefix, asset.name()));
+    if (!options.name.empty()) {
+      asset.set_name(JoinName(options.prefix, options.name));
+    } else if (asset.name().empty()) {
+      if (count == 1) asset.set_name(JoinName(options.prefix, stem));
+    } else if (!is_relative) {
+      asset.set_name(JoinName(options.prefix, asset.name()));
+    }
     if (const Result<> valid = CheckName(asset.name()); !valid) {
       const int line = imported.lines[i];
       return Forward(valid, line > 0 ? fmt::format("line {}: name", line) : "name");
@@ -85,11 +94,30 @@ Result<Imported> ImportText(std::string_view bytes, const Path& path,
   std::vector<std::string> decoding_notes;
   const Result<std::string> text = DecodeText(bytes, decoding_notes);
   if (!text) return Forward(text);
-  Result<Imported> imported = ReadText(*text, path, options);
+  const TextFormat format = FormatOf(*text, path);
+  Result<Imported> imported = ReadText(format, *text, path, options);
   if (!imported) return imported;
-  if (const Result<> named = NameAssets(*imported, path, options); !named) return Forward(named);
+  const Result<> named = NameAssets(*imported, format != TextFormat::kAssetJson, path, options);
+  if (!named) return Forward(named);
   imported->notes.insert(imported->notes.begin(), decoding_notes.begin(), decoding_notes.end());
   return imported;
+}
+
+[[maybe_unused]] Result<Imported> ImportBinary(Reader<std::string_view> reader,
+                                               std::string_view bytes, const Path& path,
+                                               const ImportOptions& options) {
+  Result<Imported> imported = reader(bytes, path, options);
+  if (!imported) return imported;
+  if (const Result<> named = NameAssets(*imported, true, path, options); !named) {
+    return Forward(named);
+  }
+  return imported;
+}
+
+Result<Imported> ImportAnyFormat(std::string_view bytes, const Path& path,
+                                 const ImportOptions& options) {
+  if (LooksLikePack(bytes)) return ReadPackAssets(bytes, options);
+  return ImportText(bytes, path, options);
 }
 
 }  // namespace
@@ -102,8 +130,7 @@ Result<Imported> ImportFile(const Path& path, const ImportOptions& options) {
 
 Result<Imported> ImportBytes(std::string_view bytes, const Path& path,
                              const ImportOptions& options) {
-  Result<Imported> imported =
-      LooksLikePack(bytes) ? ReadPackAssets(bytes, options) : ImportText(bytes, path, options);
+  Result<Imported> imported = ImportAnyFormat(bytes, path, options);
   if (!imported) return Forward(imported, path.string());
   std::vector<std::string>& notes = imported->notes;
   if (imported->assets.empty()) notes.emplace_back("the file has no assets");

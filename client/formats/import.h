@@ -10,6 +10,9 @@
 
 namespace curvecast {
 
+// The code of an import's error when the file is of no kind that holds assets, and not just broken.
+inline constexpr ErrorCode kNotAnAssetFile = ErrorCode::kUnimplemented;
+
 struct ImportOptions {
   // A folder to put every asset in. Empty for none.
   std::string prefix;
@@ -28,7 +31,8 @@ struct Imported {
   std::vector<v1::Asset> assets;
   // For people: what was assumed or skipped. Each starts with the file's path.
   std::vector<std::string> notes;
-  // The line on which each of `assets` starts, or 0 where the format has no such line.
+  // The line on which each of `assets` starts, or 0 where the format has no such line. A reader may
+  // leave it empty.
   std::vector<int> lines;
 };
 
@@ -38,7 +42,8 @@ struct Imported {
 [[nodiscard]] Result<Imported> ImportFile(const std::filesystem::path& path,
                                           const ImportOptions& options);
 
-// The same for a file that is already in memory. `path` is only used for names and messages.
+// The same for a file that is already in memory. `path` is used for names and messages, and to
+// find the files that this one refers to.
 [[nodiscard]] Result<Imported> ImportBytes(std::string_view bytes,
                                            const std::filesystem::path& path,
                                            const ImportOptions& options);

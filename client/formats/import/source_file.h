@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "curvecast/core/result.h"
+
+namespace curvecast {
+
+using Path = std::filesystem::path;
+
+// All the bytes at `path`. The error does not repeat the path.
+[[nodiscard]] Result<std::string> ReadBytes(const Path& path);
+
+// Where `reference`, written in `file`, points.
+[[nodiscard]] Path SideFilePath(const Path& file, std::string_view reference);
+
+// As ReadBytes, for a file that another one refers to. Refuses devices and pipes, which never end.
+[[nodiscard]] Result<std::string> ReadSideFile(const Path& path);
+
+}  // namespace curvecast
