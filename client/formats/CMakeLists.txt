@@ -1,8 +1,9 @@
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(TinyGLTF REQUIRED)
 
 add_library(curvecast_formats STATIC)
 add_library(curvecast::formats ALIAS curvecast_formats)
 curvecast_sources(curvecast_formats . import export)
 target_link_libraries(curvecast_formats PUBLIC curvecast::world
-  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
+  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml TinyGLTF::TinyGLTF)

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "curvecast/core/result.h"
+
+namespace tinygltf {
+class Model;
+}
+
+namespace curvecast {
+
+namespace v1 {
+class BakeRibbonsResponse;
+class Samples;
+}  // namespace v1
+
+// Builds a binary glTF 2.0 file with a node for each asset. Units and axes are kept: 2D lies in the
+// XY plane, and 1D along X. A call that fails names the asset and adds nothing.
+class GlbWriter {
+ public:
+  // What an animation's samples are of.
+  enum class Kind {
+    // `value` moves the node. `orientation` turns it, or else `heading` turns it about +Z.
+    kMover,
+    // `value` moves the node.
+    kTrack,
+    // `value` turns the node.
+    kRotationTrack,
+  };
+
+  GlbWriter();
+  ~GlbWriter();
+
+  // Adds a node and an animation of it, both called `name`, with a linear key for each sample.
+  // `samples` are all those of one asset, with `time_ms` rising or falling; the first is at 0 in
+  // the file. Fails on a position of four values, or on numbers that floats cannot hold.
+  [[nodiscard]] Result<> AddAnimation(std::string_view name, Kind kind, const v1::Samples& samples);
+
+  // Adds a node and its mesh, both called `name`. `ribbon` is one whole job, its pieces merged.
+  [[nodiscard]] Result<> AddRibbon(std::string_view name, const v1::BakeRibbonsResponse& ribbon);
+
+  // The file's bytes. Fails if nothing was added, or if they would pass the format's 4 GiB.
+  [[nodiscard]] Result<std::string> Finish() const;
+
+ private:
+  std::unique_ptr<tinygltf::Model> model_;
+};
+
+}  // namespace curvecast
