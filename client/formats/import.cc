@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "curvecast/client/formats/asset_json.h"
+#include "curvecast/client/formats/import/gltf.h"
 #include "curvecast/client/formats/import/json_document.h"
 #include "curvecast/client/formats/import/names.h"
 #include "curvecast/client/formats/import/recognise.h"
@@ -52,6 +53,8 @@ Result<Imported> ReadText(TextFormat format, std::string_view text, const Path& 
   switch (format) {
     case TextFormat::kAssetJson:
       return ReadOwnJson(text, options);
+    case TextFormat::kGltf:
+      return ReadJsonWith(ReadGltf, text, path, options);
     case TextFormat::kTable:
       return ReadWaypoints(text, options);
     default:
@@ -103,9 +106,8 @@ Result<Imported> ImportText(std::string_view bytes, const Path& path,
   return imported;
 }
 
-[[maybe_unused]] Result<Imported> ImportBinary(Reader<std::string_view> reader,
-                                               std::string_view bytes, const Path& path,
-                                               const ImportOptions& options) {
+Result<Imported> ImportBinary(Reader<std::string_view> reader, std::string_view bytes,
+                              const Path& path, const ImportOptions& options) {
   Result<Imported> imported = reader(bytes, path, options);
   if (!imported) return imported;
   if (const Result<> named = NameAssets(*imported, true, path, options); !named) {
@@ -117,6 +119,7 @@ Result<Imported> ImportText(std::string_view bytes, const Path& path,
 Result<Imported> ImportAnyFormat(std::string_view bytes, const Path& path,
                                  const ImportOptions& options) {
   if (LooksLikePack(bytes)) return ReadPackAssets(bytes, options);
+  if (LooksLikeGlb(bytes)) return ImportBinary(ReadGlb, bytes, path, options);
   return ImportText(bytes, path, options);
 }
 
