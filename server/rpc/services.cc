@@ -9,6 +9,7 @@
 #include "curvecast/core/world/queries/nearest.h"
 #include "curvecast/core/world/queries/sample.h"
 #include "curvecast/core/world/queries/scene.h"
+#include "curvecast/core/world/queries/simplify.h"
 #include "curvecast/server/catalog/revisions.h"
 #include "curvecast/server/catalog/watch.h"
 
@@ -100,6 +101,11 @@ Status QueryService::Nearest(ServerContext* /*context*/, const v1::NearestReques
 Status QueryService::Bake(ServerContext* /*context*/, const v1::BakeRequest* request,
                           grpc::ServerWriter<v1::BakeResponse>* writer) {
   return ToStatus(curvecast::Bake(catalog_.Read(), *request, SinkFor(writer)));
+}
+
+Status QueryService::Simplify(ServerContext* /*context*/, const v1::SimplifyRequest* request,
+                              v1::SimplifyResponse* response) {
+  return Reply(curvecast::Simplify(catalog_.Read(), *request), response);
 }
 
 Status QueryService::StepCamera(ServerContext* /*context*/, const v1::StepCameraRequest* request,

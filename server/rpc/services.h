@@ -48,6 +48,8 @@ class QueryService final : public v1::QueryService::Service {
                        v1::NearestResponse* response) override;
   grpc::Status Bake(grpc::ServerContext* context, const v1::BakeRequest* request,
                     grpc::ServerWriter<v1::BakeResponse>* writer) override;
+  grpc::Status Simplify(grpc::ServerContext* context, const v1::SimplifyRequest* request,
+                        v1::SimplifyResponse* response) override;
   grpc::Status StepCamera(grpc::ServerContext* context, const v1::StepCameraRequest* request,
                           v1::StepCameraResponse* response) override;
   grpc::Status BakeCamera(grpc::ServerContext* context, const v1::BakeCameraRequest* request,

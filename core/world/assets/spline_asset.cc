@@ -29,22 +29,6 @@ ColumnSet ColumnsOf(int dimensions, bool roll, bool widths) {
   return set;
 }
 
-PathDetails ToDetails(const v1::Spline& message) {
-  PathDetails details;
-  if (message.framing() == v1::Spline::MINIMAL_TWIST) details.framing = Framing::kMinimalTwist;
-  for (int i = 0; i < message.points_size(); ++i) {
-    const auto give = [i](std::vector<std::optional<double>>& values, double value) {
-      values.resize(i);
-      values.emplace_back(value);
-    };
-    const v1::SplinePoint& point = message.points(i);
-    if (point.has_roll()) give(details.roll, point.roll());
-    if (point.has_width_left()) give(details.width_left, point.width_left());
-    if (point.has_width_right()) give(details.width_right, point.width_right());
-  }
-  return details;
-}
-
 Result<> CheckMarkers(const v1::Spline& spec) {
   constexpr size_t kMaxNameBytes = 255;
   for (int i = 0; i < spec.markers_size(); ++i) {
@@ -241,6 +225,22 @@ template class SplineAsset<double>;
 template class SplineAsset<Vec2>;
 template class SplineAsset<Vec3>;
 template class SplineAsset<Vec4>;
+
+PathDetails ToDetails(const v1::Spline& message) {
+  PathDetails details;
+  if (message.framing() == v1::Spline::MINIMAL_TWIST) details.framing = Framing::kMinimalTwist;
+  for (int i = 0; i < message.points_size(); ++i) {
+    const auto give = [i](std::vector<std::optional<double>>& values, double value) {
+      values.resize(i);
+      values.emplace_back(value);
+    };
+    const v1::SplinePoint& point = message.points(i);
+    if (point.has_roll()) give(details.roll, point.roll());
+    if (point.has_width_left()) give(details.width_left, point.width_left());
+    if (point.has_width_right()) give(details.width_right, point.width_right());
+  }
+  return details;
+}
 
 Result<AssetPtr> CompileSpline(const v1::Spline& spec) {
   if (spec.points().empty()) return InvalidArgument("points: must not be empty");

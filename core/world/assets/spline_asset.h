@@ -49,6 +49,8 @@ class SplineAsset final : public CompiledAsset {
   NearestIndex<T> nearest_;
 };
 
+[[nodiscard]] PathDetails ToDetails(const v1::Spline& message);
+
 [[nodiscard]] Result<AssetPtr> CompileSpline(const v1::Spline& spec);
 
 }  // namespace curvecast

@@ -95,17 +95,29 @@ template class TrackAsset<Vec2>;
 template class TrackAsset<Vec3>;
 template class TrackAsset<Vec4>;
 
+template <BuiltInPoint T>
+Result<std::vector<Key<T>>> ToKeys(const v1::Track& spec) {
+  std::vector<Key<T>> keys;
+  keys.reserve(spec.keys_size());
+  for (const v1::Key& message : spec.keys()) {
+    const auto key = ToKey<T>(message);
+    if (!key) return InvalidArgument("keys[{}].{}", keys.size(), key.error().message);
+    keys.push_back(*key);
+  }
+  return keys;
+}
+
+template Result<std::vector<Key<double>>> ToKeys(const v1::Track&);
+template Result<std::vector<Key<Vec2>>> ToKeys(const v1::Track&);
+template Result<std::vector<Key<Vec3>>> ToKeys(const v1::Track&);
+template Result<std::vector<Key<Vec4>>> ToKeys(const v1::Track&);
+
 Result<AssetPtr> CompileTrack(const v1::Track& spec) {
   if (spec.keys().empty()) return InvalidArgument("keys: must not be empty");
   const auto compile = [&]<typename T>(T) -> Result<AssetPtr> {
-    std::vector<Key<T>> keys;
-    keys.reserve(spec.keys_size());
-    for (const v1::Key& message : spec.keys()) {
-      const auto key = ToKey<T>(message);
-      if (!key) return InvalidArgument("keys[{}].{}", keys.size(), key.error().message);
-      keys.push_back(*key);
-    }
-    auto track = Track<T>::Create(keys, ToWrap(spec.wrap()),
+    const auto keys = ToKeys<T>(spec);
+    if (!keys) return Forward(keys);
+    auto track = Track<T>::Create(*keys, ToWrap(spec.wrap()),
                                   {.smooth_loop = spec.smooth_loop(), .rotation = spec.rotation()});
     if (!track) return Forward(track);
     auto markers = ReadMarkers(spec.markers(), [&](std::span<const double> times_ms) {

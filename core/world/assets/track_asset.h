@@ -1,6 +1,7 @@
 #pragma once
 
 #include <utility>
+#include <vector>
 
 #include "curvecast/core/tracks/track.h"
 #include "curvecast/core/world/assets/timed_asset.h"
@@ -30,6 +31,10 @@ class TrackAsset final : public TimedAsset {
  private:
   Track<T> track_;
 };
+
+// Fails if a key's fields do not suit T or each other. Track::Create checks the numbers.
+template <BuiltInPoint T>
+[[nodiscard]] Result<std::vector<Key<T>>> ToKeys(const v1::Track& spec);
 
 [[nodiscard]] Result<AssetPtr> CompileTrack(const v1::Track& spec);
 

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "curvecast/core/world/history.h"
+#include "curvecast/v1/simplify.pb.h"
+
+namespace curvecast {
+
+// The call of the same name in service.proto.
+[[nodiscard]] Result<v1::SimplifyResponse> Simplify(const History& history,
+                                                    const v1::SimplifyRequest& request);
+
+}  // namespace curvecast
