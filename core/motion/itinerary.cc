@@ -7,15 +7,11 @@
 #include "curvecast/core/math/remainder.h"
 
 namespace curvecast {
-namespace {
-
-bool IsOdd(double lap) { return lap * 0.5 != std::floor(lap * 0.5); }
-
-}  // namespace
 
 Itinerary::Itinerary(ItinerarySpec spec) : spec_(std::move(spec)) {
   pacing_.start_ms = spec_.start_ms;
   if (spec_.wrap != Wrap::kClamp) pacing_.passes = spec_.repeat > 0 ? spec_.repeat : HUGE_VAL;
+  pacing_.returns = spec_.wrap == Wrap::kPingPong;
   if (spec_.progress) {
     legs_ = {{0, spec_.progress->duration_ms(), spec_.from, spec_.to}};
     pacing_.pass_ms = legs_[0].duration_ms;
@@ -30,25 +26,30 @@ void Itinerary::LayOutLegs() {
     return span < 0 ? a.coordinate > b.coordinate : a.coordinate < b.coordinate;
   });
   double here = spec_.from;
-  const auto add = [&](double duration_ms, double to) {
-    if (duration_ms > 0) legs_.push_back({pacing_.pass_ms, duration_ms, here, to});
-    pacing_.pass_ms += duration_ms;
+  double share = 0;
+  double waited_ms = 0;
+  // Each leg's end is worked out from the totals, so that rounding does not build up.
+  const auto add = [&](double to, double end_share) {
+    const double end_ms = spec_.travel_ms * end_share + waited_ms;
+    if (end_ms > pacing_.pass_ms) {
+      if (!legs_.empty()) pacing_.knots.push_back({pacing_.pass_ms, share});
+      legs_.push_back({pacing_.pass_ms, end_ms - pacing_.pass_ms, here, to});
+      pacing_.pass_ms = end_ms;
+    }
     here = to;
-  };
-  const auto move = [&](double to) {
-    add(span == 0 ? 0 : spec_.travel_ms * ((to - here) / span), to);
+    share = end_share;
   };
 
   for (const ItinerarySpec::Halt& halt : spec_.halts) {
-    move(halt.coordinate);
+    add(halt.coordinate, span == 0 ? 0 : (halt.coordinate - spec_.from) / span);
     // The wait at a turn is shared by the passes on both sides of it. The very first pass has no
     // such neighbour, and starts late instead.
     const bool at_turn = spec_.wrap == Wrap::kPingPong && (here == spec_.from || here == spec_.to);
     if (at_turn && here == spec_.from) pacing_.start_ms += halt.wait_ms / 2;
-    add(at_turn ? halt.wait_ms / 2 : halt.wait_ms, here);
+    waited_ms += at_turn ? halt.wait_ms / 2 : halt.wait_ms;
+    add(here, share);
   }
-  move(spec_.to);
-  if (span == 0) add(spec_.travel_ms, here);
+  add(spec_.to, 1);
   if (legs_.empty()) legs_.push_back({0, 0, spec_.from, spec_.to});
 }
 
@@ -72,6 +73,29 @@ Progress Itinerary::InPass(double time_ms) const {
   return {share == 1 ? leg.to : leg.from + span * share, span * share_per_ms};
 }
 
+bool Itinerary::Falls(double time_ms, double rate, bool returning) const {
+  if (rate != 0) return (rate < 0) != (spec_.to < spec_.from);
+  // At rest, the nearest key with another value tells: first on the side that it came from.
+  constexpr int kMostKeys = 64;
+  const Track<double>& track = *spec_.progress;
+  const double track_ms = std::min(track.start_ms() + time_ms, track.end_ms());
+  const double share = track.At(track_ms, Wrap::kClamp);
+  int64_t here = 0;
+  for (auto past = static_cast<int64_t>(track.size()); past - here > 1;) {
+    const int64_t middle = (here + past) / 2;
+    (track.KeyTimeMs(middle) <= track_ms ? here : past) = middle;
+  }
+  for (const bool later : {returning, !returning}) {
+    for (int64_t step = 0; step < kMostKeys; ++step) {
+      const int64_t key = later ? here + 1 + step : here - step;
+      if (key < 0 || key >= static_cast<int64_t>(track.size())) break;
+      const double other = track.At(track.KeyTimeMs(key), Wrap::kClamp);
+      if (other != share) return (other < share) == later;
+    }
+  }
+  return false;
+}
+
 Progress Itinerary::At(double time_ms) const {
   const double played_ms = time_ms - pacing_.start_ms;
   const bool waiting = !(played_ms >= 0);
@@ -89,11 +113,14 @@ Progress Itinerary::At(double time_ms) const {
     in_pass_ms = pacing_.pass_ms;
   }
 
-  const bool returning = spec_.wrap == Wrap::kPingPong && IsOdd(lap);
-  Progress progress = InPass(returning ? pacing_.pass_ms - in_pass_ms : in_pass_ms);
+  const bool returning = IsReturning(pacing_, lap);
+  if (returning) in_pass_ms = pacing_.pass_ms - in_pass_ms;
+  Progress progress = InPass(in_pass_ms);
+  const bool falling = spec_.progress && Falls(in_pass_ms, progress.rate, returning);
+  if (Held(progress.coordinate) != progress.coordinate) progress = {Held(progress.coordinate)};
   progress.rate = waiting || done ? 0 : returning ? -progress.rate : progress.rate;
   progress.lap = lap;
-  progress.descending = (spec_.to < spec_.from) != returning;
+  progress.descending = ((spec_.to < spec_.from) != returning) != falling;
   progress.done = done;
   return progress;
 }

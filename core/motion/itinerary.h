@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -33,6 +34,9 @@ struct ItinerarySpec {
   Wrap wrap = Wrap::kClamp;
   // The number of passes, or 0 for no end. kClamp always makes one.
   uint32_t repeat = 0;
+  // An overshoot is held within these.
+  double least = -HUGE_VAL;
+  double greatest = HUGE_VAL;
 };
 
 // Where an itinerary is at some time.
@@ -41,7 +45,7 @@ struct Progress {
   // Its change per millisecond.
   double rate = 0;
   double lap = 0;
-  // Whether this pass heads for smaller coordinates.
+  // Whether it heads for smaller coordinates.
   bool descending = false;
   bool done = false;
 };
@@ -60,7 +64,8 @@ class Itinerary {
   [[nodiscard]] Progress At(double time_ms) const;
 
   // When it arrives at each sight. Those of one marker must come in a row.
-  [[nodiscard]] EventSchedule Schedule(std::span<const Sight> sights) const;
+  // Fails if that would be too much work or too many arrivals.
+  [[nodiscard]] Result<EventSchedule> Schedule(std::span<const Sight> sights) const;
 
   [[nodiscard]] const Pacing& pacing() const { return pacing_; }
   [[nodiscard]] double start_ms() const { return spec_.start_ms; }
@@ -89,6 +94,11 @@ class Itinerary {
   void LayOutLegs();
   // Only `coordinate` and `rate` are set.
   [[nodiscard]] Progress InPass(double time_ms) const;
+  [[nodiscard]] double Held(double coordinate) const {
+    return std::clamp(coordinate, spec_.least, spec_.greatest);
+  }
+  // Whether the progress track falls at this time of a forward pass, or did so last.
+  [[nodiscard]] bool Falls(double time_ms, double rate, bool returning) const;
   // Knots between which the coordinate only rises, only falls, or stands still.
   [[nodiscard]] std::vector<Knot> MonotonicPieces() const;
   void AddVisits(std::span<const Knot> knots, double coordinate, std::vector<Visit>& visits) const;

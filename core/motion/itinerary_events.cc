@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "curvecast/core/motion/itinerary.h"
 
@@ -11,6 +12,9 @@ namespace {
 // Turning points are looked for between this many samples of each leg or key interval. The briefest
 // swing of any easing, the last bounce of BOUNCE_IN_OUT, spans more than two.
 constexpr int kSamples = 128;
+
+constexpr size_t kMostArrivals = 100'000;
+constexpr size_t kMostComparisons = 100'000'000;
 
 // The first time after `before_ms` at which `reached` holds, given that it does at `after_ms`.
 template <typename Predicate>
@@ -36,14 +40,22 @@ std::vector<Itinerary::Knot> Itinerary::MonotonicPieces() const {
 
   const bool straight = !spec_.ease && !spec_.progress;
   std::vector<Knot> knots;
-  const auto add = [&](double time_ms) {
-    const Knot knot{time_ms, InPass(time_ms).coordinate};
+  const auto push = [&](const Knot& knot) {
     const size_t n = knots.size();
     const bool runs_on = !straight && n >= 2 &&
                          Sign(knot.coordinate - knots[n - 1].coordinate) ==
                              Sign(knots[n - 1].coordinate - knots[n - 2].coordinate);
     if (runs_on) knots.pop_back();
     knots.push_back(knot);
+  };
+  const auto add = [&](double time_ms) { push({time_ms, Held(InPass(time_ms).coordinate)}); };
+  // A bounce turns on the very end of its leg, which rounding must not make it miss or pass.
+  const auto add_turn = [&](double time_ms, const Leg& leg) {
+    double coordinate = Held(InPass(time_ms).coordinate);
+    for (const double end : {leg.from, leg.to}) {
+      if (std::abs(coordinate - end) <= std::abs(leg.to - leg.from) * 1e-9) coordinate = end;
+    }
+    push({time_ms, coordinate});
   };
   add(0);
   for (size_t i = 1; i < breaks_ms.size(); ++i) {
@@ -56,7 +68,9 @@ std::vector<Itinerary::Knot> Itinerary::MonotonicPieces() const {
           std::min(end_ms, start_ms + (breaks_ms[i] - start_ms) * sample / kSamples);
       const int before = Sign(InPass(last_ms).rate);
       if (before * Sign(InPass(time_ms).rate) < 0) {
-        add(FirstTime(last_ms, time_ms, [&](double t) { return Sign(InPass(t).rate) != before; }));
+        add_turn(
+            FirstTime(last_ms, time_ms, [&](double t) { return Sign(InPass(t).rate) != before; }),
+            legs_[spec_.progress ? 0 : i - 1]);
       }
       add(time_ms);
       last_ms = time_ms;
@@ -73,8 +87,18 @@ void Itinerary::AddVisits(std::span<const Knot> knots, double coordinate,
     const int side = Sign(knot.coordinate - coordinate);
     const int last_side = i > 0 ? Sign(knots[i - 1].coordinate - coordinate) : 0;
     if (side == 0) {
-      if (i == 0 || last_side != 0) visits.push_back({knot.time_ms, 0});
-      visits.back().leave_ms = knot.time_ms;
+      // Where an overshoot is held, it comes and goes between two knots.
+      const auto held = [&](double t) { return Held(InPass(t).coordinate) == coordinate; };
+      const double free = InPass(knot.time_ms).coordinate;
+      const bool over = Held(free) != free;
+      if (i == 0 || last_side != 0) {
+        visits.push_back(
+            {over && i > 0 ? FirstTime(knots[i - 1].time_ms, knot.time_ms, held) : knot.time_ms,
+             0});
+      }
+      const bool leaves = over && i + 1 < knots.size() && knots[i + 1].coordinate != coordinate;
+      visits.back().leave_ms =
+          leaves ? FirstTime(knot.time_ms, knots[i + 1].time_ms, std::not_fn(held)) : knot.time_ms;
     } else if (last_side == -side) {
       const Knot& last = knots[i - 1];
       const auto reached = [&](double t) {
@@ -110,19 +134,24 @@ void Itinerary::AddSeries(int marker, std::span<const Visit> visits,
   }
 }
 
-EventSchedule Itinerary::Schedule(std::span<const Sight> sights) const {
+Result<EventSchedule> Itinerary::Schedule(std::span<const Sight> sights) const {
   if (sights.empty()) return {};
   const std::vector<Knot> knots = MonotonicPieces();
   std::vector<EventSchedule::Series> series;
   std::vector<Visit> visits;
   for (size_t i = 0; i < sights.size(); ++i) {
+    if (series.size() + visits.size() > kMostArrivals || i * knots.size() > kMostComparisons) {
+      return InvalidArgument(
+          "spline: its markers would be passed too often; the most is {} times a pass",
+          kMostArrivals);
+    }
     AddVisits(knots, sights[i].coordinate, visits);
     if (i + 1 < sights.size() && sights[i + 1].marker == sights[i].marker) continue;
     AddSeries(sights[i].marker, visits, series);
     visits.clear();
   }
   const double period_ms = pacing_.pass_ms * (spec_.wrap == Wrap::kPingPong ? 2 : 1);
-  return {std::move(series), period_ms > 0 ? period_ms : 1};
+  return EventSchedule(std::move(series), period_ms > 0 ? period_ms : 1);
 }
 
 }  // namespace curvecast

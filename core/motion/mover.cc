@@ -10,7 +10,7 @@ namespace {
 constexpr double kLargest = 1e100;
 
 // An overshoot that goes round a closed path more often than this would have endless events.
-constexpr double kMostLapsOfReach = 1000;
+constexpr double kMostLapsOfReach = 100;
 
 Result<> CheckRange(std::string_view field, double value, double least) {
   if (value >= least && value <= kLargest) return {};
@@ -117,6 +117,11 @@ Result<Range> RangeOf(const Spline<T>& spline, const Ruler<T>& ruler, const Move
   }
   const double to = spline.NormalizeDistance(*spec.to_distance);
   const double end = ruler.Of({.distance = to});
+  // A whole lap given as from + length may wrap to just either side of where it began.
+  const bool goes_round = std::abs(*spec.to_distance - spec.from_distance) > spline.length() / 2;
+  if (spline.closed() && goes_round && std::abs(to - from) <= spline.length() * 1e-9) {
+    return Range{begin, begin + ruler.lap(), spline.length()};
+  }
   if (spline.closed() && to < from)
     return Range{begin, end + ruler.lap(), to + spline.length() - from};
   if (!spline.closed() && *spec.to_distance < spec.from_distance) {
@@ -171,7 +176,12 @@ Result<Mover<T>> Mover<T>::Create(std::shared_ptr<const Path<T>> path, const Mov
   const Ruler<T> ruler(*path, spec.pace);
   const auto range = RangeOf(path->spline(), ruler, spec);
   if (!range) return Forward(range);
-  Itinerary itinerary(Timing(ruler, *range, spec));
+  ItinerarySpec timing = Timing(ruler, *range, spec);
+  if (!path->spline().closed()) {
+    timing.least = 0;
+    timing.greatest = ruler.lap();
+  }
+  Itinerary itinerary(std::move(timing));
 
   const auto [least, greatest] = itinerary.Reach();
   if (!(path->spline().length() < kLargest)) {
@@ -188,7 +198,9 @@ Result<Mover<T>> Mover<T>::Create(std::shared_ptr<const Path<T>> path, const Mov
     });
   }
   Mover mover(std::move(path), std::move(itinerary), spec, range->length);
-  mover.events_ = mover.itinerary_.Schedule(sights);
+  auto events = mover.itinerary_.Schedule(sights);
+  if (!events) return Forward(events);
+  mover.events_ = std::move(*events);
   return mover;
 }
 
@@ -218,18 +230,15 @@ MoverSample<T> Mover<T>::At(double time_ms) const {
 
   SplinePose<T> pose;
   double speed = progress.rate * 1000;
-  double located = 0;
   if (pace_ == Pace::kEven) {
-    located = sample.distance = spline.NormalizeDistance(progress.coordinate);
-    pose = spline.PoseAtDistance(located);
+    sample.distance = spline.NormalizeDistance(progress.coordinate);
+    pose = spline.PoseAtDistance(sample.distance);
   } else {
-    located = spline.NormalizeU(progress.coordinate);
-    pose = {located, spline.At(located), spline.Direction(located)};
-    sample.distance = spline.DistanceAt(located);
-    speed *= Length(spline.Tangent(located));
+    const double u = spline.NormalizeU(progress.coordinate);
+    pose = {u, spline.At(u), spline.Direction(u)};
+    sample.distance = spline.DistanceAt(u);
+    speed *= Length(spline.Tangent(u));
   }
-  if (!spline.closed() && located != progress.coordinate)
-    speed = 0;  // An overshoot, held at the end.
   sample.u = pose.u;
   sample.position = pose.position;
 

@@ -27,7 +27,8 @@ v1::AssetState CarryOn(const Entry& old, const Entry& entry, const Scene& scene,
                        const Continuity& continuity) {
   v1::AssetState state;
   const v1::Asset& spec = entry.spec();
-  const bool wanted = spec.has_mover() || (spec.has_track() && continuity.blend_ms > 0);
+  const bool fading = IsFading(old.state().blend(), scene.server_ms);
+  const bool wanted = spec.has_mover() || (spec.has_track() && (continuity.blend_ms > 0 || fading));
   if (!wanted || old.spec().kind_case() != spec.kind_case() || !old.Compiled()) return state;
   const auto before = Playback::Of(scene, old.spec(), **old.Compiled(), old.state());
   // This one points to `state`, and so follows it.
@@ -46,6 +47,8 @@ v1::AssetState CarryOn(const Entry& old, const Entry& entry, const Scene& scene,
     auto blend = BlendBetween(asset, *before->At(scene.server_ms), *after->At(scene.server_ms),
                               scene.server_ms, continuity.blend_ms);
     if (blend) *state.mutable_blend() = std::move(*blend);
+  } else if (fading && same_shape && !continuity.restart) {
+    *state.mutable_blend() = old.state().blend();
   }
   return state;
 }

@@ -1,5 +1,6 @@
 #include "curvecast/core/world/playback.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "curvecast/core/world/assets/clock_asset.h"
@@ -61,8 +62,15 @@ Result<Playback> Playback::Of(const Scene& scene, const v1::Asset& spec, const C
 
 double Playback::AssetMs(double clock_ms) const {
   if (instance_ == nullptr) return clock_ms + state_->phase_ms();
-  return ((clock_ms - instance_->start_ms()) * rate() + instance_->phase_ms()) +
+  return (std::max(0.0, clock_ms - instance_->start_ms()) * rate() + instance_->phase_ms()) +
          asset_->origin_ms();
+}
+
+Window Playback::AssetWindow(const Window& clock_window) const {
+  const double start_ms = instance_ != nullptr ? instance_->start_ms() : -HUGE_VAL;
+  const bool starts = clock_window.from_ms < start_ms && start_ms <= clock_window.to_ms;
+  return {AssetMs(clock_window.from_ms), AssetMs(clock_window.to_ms),
+          starts || (clock_window.include_from && start_ms <= clock_window.from_ms)};
 }
 
 double Playback::ClockMs(double asset_ms) const {
@@ -77,7 +85,8 @@ Result<Reading> Playback::At(double server_ms, std::optional<Wrap> wrap) const {
     ApplyBlend(*asset_, state_->blend(), server_ms, RunningRate(*clock_), reading);
   }
   if (instance_ == nullptr) return reading;
-  reading.velocity = reading.velocity * rate();
+  reading.velocity =
+      ReadClock(*clock_, server_ms) < instance_->start_ms() ? Vec4{} : reading.velocity * rate();
   reading.push = reading.push * rate();
   if (instance_->has_transform()) ApplyTransform(*asset_, instance_->transform(), reading);
   // Zero times anything but a finite number is NaN.

@@ -28,7 +28,9 @@ class Playback {
 
   // The time on the asset's own axis when the clock reads `clock_ms`. It never falls as that rises.
   [[nodiscard]] double AssetMs(double clock_ms) const;
-  // The reverse, to within rounding.
+  // The same for a window. An instance plays nothing before its start.
+  [[nodiscard]] Window AssetWindow(const Window& clock_window) const;
+  // The reverse of AssetMs, to within rounding.
   [[nodiscard]] double ClockMs(double asset_ms) const;
 
   // Fails if an instance's transform makes it overflow.

@@ -1,5 +1,7 @@
 // The part of View that plays tracks, frame tracks, movers and instances.
 
+#include <algorithm>
+
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/mover_asset.h"
 #include "curvecast/core/world/placement.h"
@@ -110,9 +112,11 @@ Result<v1::Instance> Rebase(v1::Instance instance, const View& old_view, const V
     pacing.start_ms -= asset.origin_ms();
     return pacing;
   };
+  // Not the view's own instant, so that machines which tick at different times agree.
+  const double reload_ms =
+      std::min(std::max(scene.clocks->effect_ms(), old_view.server_ms()), scene.server_ms);
   const auto played_ms = [&](const Playback& playback) {
-    return playback.AssetMs(ReadClock(playback.clock(), scene.server_ms)) -
-           playback.asset().origin_ms();
+    return playback.AssetMs(ReadClock(playback.clock(), reload_ms)) - playback.asset().origin_ms();
   };
   const Pacing from = from_origin(before->asset());
   const Pacing to = from_origin(after->asset());

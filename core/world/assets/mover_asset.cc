@@ -14,6 +14,8 @@ using v1::Samples;
 // The compiled form of an asset that a mover is built on.
 Result<AssetPtr> PartOf(const char* field, const std::string& name, const Entry* entry,
                         v1::Asset::KindCase kind) {
+  if (entry == nullptr && !name.empty())
+    return Fail(ErrorCode::kNotFound, "{}: no asset {}", field, Quoted(name));
   if (entry == nullptr || entry->spec().kind_case() != kind) {
     return InvalidArgument("{}: must name a {}, got {}", field, KindName(kind), Quoted(name));
   }

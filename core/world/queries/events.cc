@@ -29,19 +29,20 @@ class Collector {
       const auto subject =
           Subject::Find(*scene.content, instance < 0 ? request_.targets(static_cast<int>(i))
                                                      : request_.instances(instance).target());
-      // An asset may come or go within the window. It is only an error if it is never there.
-      if (!subject && subject.error().code == ErrorCode::kNotFound) {
-        if (pieces_ == 0) missing_[i] = Forward(subject);
+      const auto playback = subject.and_then([&](const Subject& found) {
+        return instance < 0
+                   ? Playback::Of(scene, found.spec(), found.asset(), found.state())
+                   : Playback::Of(scene, found.spec(), found.asset(), request_.instances(instance));
+      });
+      // An asset or a clock may come or go within the window. It is an error if it is never there.
+      if (!playback && playback.error().code == ErrorCode::kNotFound) {
+        if (pieces_ == 0) missing_[i] = Forward(playback);
         continue;
       }
-      if (!subject) return Forward(subject);
+      if (!playback) return Forward(playback);
       missing_[i] = {};
-      const v1::Asset& spec = subject->spec();
-      if (instance >= 0) {
-        ok = Play(Playback::Of(scene, spec, subject->asset(), request_.instances(instance)), spec,
-                  instance, window);
-      } else if (named.insert(&spec).second) {
-        ok = Play(Playback::Of(scene, spec, subject->asset(), subject->state()), spec, std::nullopt,
+      if (instance >= 0 || named.insert(&subject->spec()).second) {
+        ok = Play(playback, subject->spec(), instance < 0 ? std::nullopt : std::optional(instance),
                   window);
       }
     }
@@ -88,9 +89,9 @@ class Collector {
     const double to_ms = in_server_time ? ReadClock(clock, window.to_ms) : window.to_ms;
     const Markers& markers = playback->asset().markers();
     firings_.clear();
-    const auto ok = markers.schedule.Collect(
-        {playback->AssetMs(from_ms), playback->AssetMs(to_ms), window.include_from},
-        limits_.events_per_call, firings_);
+    const auto ok =
+        markers.schedule.Collect(playback->AssetWindow({from_ms, to_ms, window.include_from}),
+                                 limits_.events_per_call, firings_);
     if (!ok) return Forward(ok, AssetLabel(spec.name()));
     if (response_.events_size() + firings_.size() > limits_.events_per_call) {
       return Fail(ErrorCode::kResourceExhausted, "the window holds more than {} events; cut it up",

@@ -148,6 +148,12 @@ TEST(Mover, KeepsItsTimetable) {
        {1, 0},
        {1000, 0},
        1},
+      {"a lap may be given by its length",
+       Ring(),
+       {.speed = 1000, .from_distance = 0.1, .to_distance = 10.1},
+       2,
+       {2.1, 0},
+       {1000, 0}},
       {"an empty range is done at once",
        Hook(),
        {.speed = 1, .from_distance = 3, .to_distance = 3},
@@ -174,6 +180,10 @@ TEST(Mover, EndsExactlyOnTheEndWithAPush) {
   EXPECT_EQ(to_the_corner.At(6).push, (Vec2{3, 0})) << "along the way that it came";
   EXPECT_EQ(On(Ring(), {.speed = 1000, .reverse = true, .exit_speed = 3}).At(99).push,
             (Vec2{-3, 0}));
+  const auto backing =
+      On(Hook(), {.progress = TrackOf({{0, 0.5}, {5, 0.5}, {10, 0}, {20, 0}}), .exit_speed = 3});
+  for (const double time_ms : {1, 7, 15}) EXPECT_EQ(backing.At(time_ms).heading, kPi) << time_ms;
+  EXPECT_EQ(backing.At(20).push, (Vec2{-3, 0}));
   EXPECT_EQ(On(Hook(), {.speed = 1000, .reverse = true}).At(9).heading, kPi);
 }
 
@@ -264,6 +274,14 @@ TEST(MoverEvents, FireOnEachArrival) {
        Hook(),
        {.progress = TrackOf({{0, 0}, {10, 1}, {20, 0}, {30, 1}}), .markers = at(2)},
        {2, 18, 22}},
+      {"once where an overshoot is held",
+       Hook(),
+       {.duration_ms = 27.0158, .ease = Ease::kBackOut, .markers = at(10)},
+       {10}},
+      {"on each bounce",
+       Hook(),
+       {.duration_ms = 11, .ease = Ease::kBounceIn, .markers = at(0)},
+       {0, 1, 3, 7}},
       {"when a track jumps over",
        Hook(),
        {.progress = TrackOf({{0, 0, Interp::kStep}, {7, 1}}), .markers = at(2)},

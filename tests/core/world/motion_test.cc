@@ -71,6 +71,20 @@ TEST_F(Motion, ReshapingInTheHundredthLapKeepsTheLapAndTheFraction) {
   EXPECT_NEAR(CarAt(9946).position[0], 46, 1e-9);
 }
 
+TEST_F(Motion, StopsAndWrapsCanChangeWithoutAJump) {
+  double server_ms = 100;
+  for (const char* fields :
+       {"speed: 1000 wrap: LOOP stops {point: 1 wait_ms: 500}",
+        "speed: 400 wrap: LOOP stops {point: 1 wait_ms: 90}",
+        "speed: 400 wrap: PING_PONG stops {wait_ms: 30}", "speed: 70 wrap: PING_PONG"}) {
+    server_ms += 25;
+    const double before = CarAt(server_ms).position[0];
+    PublishAt(server_ms, Car(fields));
+    EXPECT_NEAR(CarAt(server_ms).position[0], before, 1e-9) << fields;
+    EXPECT_GT(CarAt(server_ms).velocity[0], 0) << fields;
+  }
+}
+
 TEST_F(Motion, ARestartOrANewStartClearsThePhase) {
   PublishAt(125, Lane(200));
   EXPECT_THAT(Changes(PublishAt(130, "restart: true" + Lane(200))), ElementsAre("STATE l/car"));
@@ -113,6 +127,9 @@ TEST_F(Motion, ABlendGlidesAndASecondOneStartsWhereTheFirstWas) {
   PublishAt(30, "blend_ms: 20" + shifted(-4));
   EXPECT_NEAR(CarAt(30).position[1], 4, 1e-12);
   EXPECT_NEAR(CarAt(40).position[1], 0, 1e-12);
+
+  PublishAt(33, Car("speed: 1000 wrap: LOOP side_offset: -4 exit_speed: 1"));
+  EXPECT_NEAR(CarAt(40).position[1], 0, 1e-12) << "a plain edit lets it run on";
 
   Mirror joiner;
   Must(SendInPieces(Scope({"l/car"}).Everything(*world_.timeline.newest()), 35,
@@ -223,6 +240,10 @@ TEST_F(Motion, EventsOfManyAssetsComeInOrder) {
   EXPECT_THAT(Must(Fired("instances {target {name: 'l/walk'} start_ms: 7 rate: 2} from_ms: 7 "
                          "to_ms: 30 include_from: true")),
               ElementsAre("step 7", "step 27"));
+  PublishAt(100, "puts {name: 'match' clock {}}");
+  EXPECT_THAT(Must(Fired("instances {target {name: 'l/walk'} clock: 'match' start_ms: 90} "
+                         "server_time: true to_ms: 240")),
+              ElementsAre("step 190", "step 230"));
   EXPECT_EQ(ErrorOf(Fired("targets {name: 'l/walk'} to_ms: 1e14")).code,
             ErrorCode::kResourceExhausted);
   EXPECT_EQ(ErrorOf(Fired("targets {name: 'typo'} server_time: true to_ms: 1")).code,
