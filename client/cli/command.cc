@@ -12,6 +12,7 @@ Command RmCommand();
 Command MeasureCommand();
 Command SampleCommand();
 Command BakeCommand();
+Command PlotCommand();
 Command NearestCommand();
 Command CameraCommand();
 Command MoversCommand();
@@ -37,6 +38,7 @@ const std::vector<Command>& Commands() {
       MeasureCommand(),
       SampleCommand(),
       BakeCommand(),
+      PlotCommand(),
       NearestCommand(),
       MoversCommand(),
       EventsCommand(),

@@ -1,0 +1,106 @@
+#include "curvecast/client/formats/export/plot.h"
+
+#include "curvecast/client/cli/command.h"
+#include "curvecast/client/cli/output.h"
+#include "curvecast/client/cli/output_file.h"
+#include "curvecast/client/cli/source.h"
+#include "curvecast/core/world/references.h"
+
+namespace curvecast::cli {
+namespace {
+
+constexpr Flag kOutput{
+    "output", Flag::kPath, "PATH",
+    "The file to write, or a folder for a file per asset. Default: standard output.", 'o'};
+constexpr Flag kAxes{
+    "axes", Flag::kText, "AB",
+    "The axes of a 3D path to show: xy, xz (from above) or zy. Default: its two largest."};
+constexpr Flag kYDown{"y-down", Flag::kSwitch, "", "Draw y downwards, as on a screen."};
+
+Result<PlotOptions> OptionsOf(const Arguments& arguments) {
+  PlotOptions options{.y_down = arguments.Has(kYDown)};
+  if (!arguments.Has(kAxes)) return options;
+  constexpr std::array<int, 2> kPairs[] = {{0, 1}, {0, 2}, {2, 1}};
+  const auto chosen = Choose(kAxes, arguments.Text(kAxes), {"xy", "xz", "zy"});
+  if (!chosen) return Forward(chosen);
+  options.axes = kPairs[*chosen];
+  return options;
+}
+
+// The targets, and the splines and tracks of the movers among them, all from one revision.
+Result<SnapshotPtr> Fetch(const Source& source, const Targets& found, v1::Moment moment) {
+  v1::Commit all;
+  std::vector<std::string> wanted;
+  for (const v1::Target& target : found.targets) {
+    if (target.has_name()) wanted.push_back(target.name());
+  }
+  for (const v1::Asset& asset : found.files.assets()) *all.add_puts()->mutable_spec() = asset;
+  for (const bool parts : {false, true}) {
+    const SnapshotPtr have = Snapshot().After(all);
+    for (int i = 0; parts && i < all.puts_size(); ++i) {
+      for (const Reference& reference : ReferencesOf(all.puts(i).spec())) {
+        if (reference.kind != v1::Asset::kClock && !have->Find(reference.target))
+          wanted.push_back(reference.target);
+      }
+    }
+    if (wanted.empty()) continue;
+    v1::GetRequest request;
+    *request.mutable_moment() = moment;
+    request.mutable_names()->Assign(wanted.begin(), wanted.end());
+    const auto got = source.Get(request);
+    if (!got) return Forward(got);
+    all.mutable_puts()->MergeFrom(got->assets());
+    moment.set_revision(got->stamp().revision());
+    wanted.clear();
+  }
+  return Snapshot().After(std::move(all));
+}
+
+Result<> RunPlot(const Arguments& arguments) {
+  const auto options = OptionsOf(arguments);
+  if (!options) return Forward(options);
+  const auto source = SourceOf(arguments);
+  if (!source) return Forward(source);
+  auto moment = source->MomentOf(arguments);
+  if (!moment) return Forward(moment);
+  const auto found =
+      source->TargetsOf(arguments, *moment, [](std::string_view kind) { return kind != "clock"; });
+  if (!found) return Forward(found);
+  const std::string output = arguments.Text(kOutput);
+  const bool to_folder = !output.empty() && MeansFolder(output);
+  if (found->names.size() > 1 && !to_folder) {
+    return InvalidArgument("there are {} assets; give a folder with --output DIR/",
+                           found->names.size());
+  }
+  const auto assets = Fetch(*source, *found, *moment);
+  if (!assets) return Forward(assets);
+
+  for (const std::string& name : found->names) {
+    const auto chart = Plot(**assets, name, *options);
+    if (!chart) return found->files.Locate(chart.error());
+    if (output.empty()) return Print(WriteSvg(*chart));
+    const auto file =
+        to_folder ? PathInFolder(output, name, ".svg") : std::filesystem::path(output);
+    if (!file) return Forward(file);
+    if (auto written = WriteOutputFile(*file, WriteSvg(*chart)); !written) return written;
+  }
+  return {};
+}
+
+}  // namespace
+
+Command PlotCommand() {
+  return {.name = "plot",
+          .summary = "Draw assets as SVG pictures.",
+          .details =
+              "A spline is drawn to scale, with its control points, its width and ticks at even "
+              "distances. A mover has ticks at even times. A track is a graph with its keys and "
+              "markers.",
+          .words = {"NAME..."},
+          .flags = WithTargetFlags({kOutput, kAxes, kYDown, kRecursive, kPack}),
+          .examples = {"plot circuit -o circuit.svg", "plot -r level1 --y-down -o pictures/",
+                       "plot --file track.csv --closed > track.svg"},
+          .run = RunPlot};
+}
+
+}  // namespace curvecast::cli
