@@ -7,6 +7,7 @@
 #include "curvecast/core/world/queries/events.h"
 #include "curvecast/core/world/queries/measure.h"
 #include "curvecast/core/world/queries/nearest.h"
+#include "curvecast/core/world/queries/ribbons.h"
 #include "curvecast/core/world/queries/sample.h"
 #include "curvecast/core/world/queries/scene.h"
 #include "curvecast/core/world/queries/simplify.h"
@@ -106,6 +107,11 @@ Status QueryService::Bake(ServerContext* /*context*/, const v1::BakeRequest* req
 Status QueryService::Simplify(ServerContext* /*context*/, const v1::SimplifyRequest* request,
                               v1::SimplifyResponse* response) {
   return Reply(curvecast::Simplify(catalog_.Read(), *request), response);
+}
+
+Status QueryService::BakeRibbons(ServerContext* /*context*/, const v1::BakeRibbonsRequest* request,
+                                 grpc::ServerWriter<v1::BakeRibbonsResponse>* writer) {
+  return ToStatus(curvecast::BakeRibbons(catalog_.Read(), *request, SinkFor(writer)));
 }
 
 Status QueryService::StepCamera(ServerContext* /*context*/, const v1::StepCameraRequest* request,

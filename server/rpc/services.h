@@ -50,6 +50,8 @@ class QueryService final : public v1::QueryService::Service {
                     grpc::ServerWriter<v1::BakeResponse>* writer) override;
   grpc::Status Simplify(grpc::ServerContext* context, const v1::SimplifyRequest* request,
                         v1::SimplifyResponse* response) override;
+  grpc::Status BakeRibbons(grpc::ServerContext* context, const v1::BakeRibbonsRequest* request,
+                           grpc::ServerWriter<v1::BakeRibbonsResponse>* writer) override;
   grpc::Status StepCamera(grpc::ServerContext* context, const v1::StepCameraRequest* request,
                           v1::StepCameraResponse* response) override;
   grpc::Status BakeCamera(grpc::ServerContext* context, const v1::BakeCameraRequest* request,

@@ -12,6 +12,8 @@ struct Limits {
   size_t samples_per_call = 1'000'000;
   // The frames in the reply to one StepCamera, and its switches. Together they fit in 4 MiB.
   size_t camera_frames_per_call = 50'000;
+  // The cross-sections of one ribbon, which is built whole before it is sent.
+  size_t sections_per_ribbon = 500'000;
   // The assets in the reply to one Get. gRPC aborts the process on a message of 2 GiB.
   size_t get_bytes = size_t{256} << 20;
   // Events in the reply to one Events call, and the revisions that its window may span.
