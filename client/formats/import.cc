@@ -6,7 +6,9 @@
 #include "curvecast/client/formats/import/gltf.h"
 #include "curvecast/client/formats/import/json_document.h"
 #include "curvecast/client/formats/import/names.h"
+#include "curvecast/client/formats/import/phaser.h"
 #include "curvecast/client/formats/import/recognise.h"
+#include "curvecast/client/formats/import/svg.h"
 #include "curvecast/client/formats/import/xml_document.h"
 #include "curvecast/client/formats/pack_assets.h"
 #include "curvecast/client/formats/text.h"
@@ -21,15 +23,15 @@ namespace {
 template <typename Document>
 using Reader = Result<Imported> (*)(const Document&, const Path&, const ImportOptions&);
 
-[[maybe_unused]] Result<Imported> ReadJsonWith(Reader<JsonDocument> reader, std::string_view text,
-                                               const Path& path, const ImportOptions& options) {
+Result<Imported> ReadJsonWith(Reader<JsonDocument> reader, std::string_view text, const Path& path,
+                              const ImportOptions& options) {
   const Result<JsonDocument> document = ParseJson(text);
   if (!document) return Forward(document);
   return reader(*document, path, options);
 }
 
-[[maybe_unused]] Result<Imported> ReadXmlWith(Reader<XmlDocument> reader, std::string_view text,
-                                              const Path& path, const ImportOptions& options) {
+Result<Imported> ReadXmlWith(Reader<XmlDocument> reader, std::string_view text, const Path& path,
+                             const ImportOptions& options) {
   const Result<XmlDocument> document = XmlDocument::Parse(text);
   if (!document) return Forward(document);
   return reader(*document, path, options);
@@ -55,6 +57,10 @@ Result<Imported> ReadText(TextFormat format, std::string_view text, const Path& 
       return ReadOwnJson(text, options);
     case TextFormat::kGltf:
       return ReadJsonWith(ReadGltf, text, path, options);
+    case TextFormat::kPhaser:
+      return ReadJsonWith(ReadPhaser, text, path, options);
+    case TextFormat::kSvg:
+      return ReadXmlWith(ReadSvg, text, path, options);
     case TextFormat::kTable:
       return ReadWaypoints(text, options);
     default:

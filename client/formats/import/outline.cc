@@ -77,10 +77,11 @@ void Outline::ArcTo(Vec2 radii, double rotation_degrees, bool large, bool rising
 
 void Outline::Close(double reach) {
   if (closed_) return;
-  // Relative steps that add up to nothing on paper leave a gap of a few ulp, in any direction.
+  // Relative steps that add up to nothing on paper leave a gap of a few ulp.
   double size = 0;
   for (const Vec2& point : points_) size = std::max({size, std::abs(point[0]), std::abs(point[1])});
-  if (Length(end() - start()) <= std::max(reach, 1e-12 * size)) {
+  const bool is_lone_line = !curved_ && points_.size() == 4;
+  if (!is_lone_line && Length(end() - start()) <= std::max(reach, 1e-12 * size)) {
     points_.back() = start();
   } else {
     LineTo(start());

@@ -96,7 +96,9 @@ class Scanner {
   }
 
  private:
-  void SkipSeparators() { at_ = std::min(text_.find_first_not_of(" \t\n\r\f,", at_), text_.size()); }
+  void SkipSeparators() {
+    at_ = std::min(text_.find_first_not_of(" \t\n\r\f,", at_), text_.size());
+  }
 
   void SkipSign() {
     if (Peek() == '+' || Peek() == '-') ++at_;
@@ -271,7 +273,7 @@ Result<std::vector<Vec2>> ParseSvgPairs(std::string_view text) {
 }
 
 Result<Affine> ParseSvgTransform(std::string_view text, Vec2 viewport) {
-  Scanner scanner(Trim(text) == "none" ? "" : text);
+  Scanner scanner(text);
   Affine whole;
   while (!scanner.AtEnd()) {
     const size_t start = scanner.position();

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "curvecast/client/formats/import.h"
+#include "curvecast/client/formats/import/json_document.h"
+#include "curvecast/client/formats/import/source_file.h"
+
+namespace curvecast {
+
+// A Phaser 3 path, as `Path.toJSON` writes it: a spline for each run of curves that touch.
+[[nodiscard]] Result<Imported> ReadPhaser(const JsonDocument& document, const Path& path,
+                                          const ImportOptions& options);
+
+}  // namespace curvecast
