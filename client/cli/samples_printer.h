@@ -1,10 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "curvecast/client/cli/output.h"
+#include "curvecast/client/formats/export/sample_table.h"
 #include "curvecast/core/result.h"
 #include "curvecast/v1/samples.pb.h"
 
@@ -22,19 +26,21 @@ class SamplesPrinter {
     std::optional<double> server_ms;
     // The columns to print first. Any others that are filled follow.
     std::vector<v1::Samples::Column> order;
+    std::function<Result<>(std::string_view)> write = Print;
   };
 
   explicit SamplesPrinter(Options options) : options_(std::move(options)) {}
 
-  // Prints the next `samples` of the asset `names[asset]`, which has `total` in all.
+  // Prints the next `samples` of the asset `names[asset]`, which has `total` in all. `next` is for
+  // the links of a node chain.
   [[nodiscard]] Result<> Add(uint64_t revision, size_t asset, uint64_t total,
-                             const v1::Samples& samples);
+                             const v1::Samples& samples, std::span<const int64_t> next = {});
 
   // Ends the output. Call it after the last Add, of which there must be at least one.
   [[nodiscard]] Result<> Finish();
 
  private:
-  struct Column;
+  using Column = SampleColumn;
 
   // The room for one number of a table: before its decimal point, and from there on.
   struct Cell {
@@ -42,7 +48,6 @@ class SamplesPrinter {
     size_t fraction = 0;
   };
 
-  [[nodiscard]] std::vector<Column> FilledColumns(const v1::Samples& samples) const;
   void BeginJson(uint64_t revision, size_t asset);
   void AppendJsonRows(const std::vector<Column>& columns, size_t count);
   void BeginTable(size_t asset, const std::vector<Column>& columns, bool more_to_come);

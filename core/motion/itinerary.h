@@ -71,6 +71,8 @@ class Itinerary {
   [[nodiscard]] double start_ms() const { return spec_.start_ms; }
   // The least and the greatest coordinate, with any overshoot.
   [[nodiscard]] std::pair<double, double> Reach() const;
+  // The times in a forward pass at which a leg or a key of `progress` begins, and then its end.
+  [[nodiscard]] std::vector<double> BreaksMs() const;
 
  private:
   // A move, or a wait if its ends are equal. Times count from the start of a forward pass.

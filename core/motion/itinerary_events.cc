@@ -30,14 +30,19 @@ int Sign(double x) { return static_cast<int>(x > 0) - static_cast<int>(x < 0); }
 
 }  // namespace
 
-std::vector<Itinerary::Knot> Itinerary::MonotonicPieces() const {
+std::vector<double> Itinerary::BreaksMs() const {
   std::vector<double> breaks_ms;
+  breaks_ms.reserve(legs_.size() + 1);
   for (const Leg& leg : legs_) breaks_ms.push_back(leg.start_ms);
   for (size_t key = 1; spec_.progress && key + 1 < spec_.progress->size(); ++key) {
     breaks_ms.push_back(spec_.progress->KeyTimeMs(key) - spec_.progress->start_ms());
   }
   breaks_ms.push_back(pacing_.pass_ms);
+  return breaks_ms;
+}
 
+std::vector<Itinerary::Knot> Itinerary::MonotonicPieces() const {
+  const std::vector<double> breaks_ms = BreaksMs();
   const bool straight = !spec_.ease && !spec_.progress;
   std::vector<Knot> knots;
   const auto push = [&](const Knot& knot) {

@@ -1,19 +1,17 @@
-// The commands that print samples: sample and bake.
+// The command that prints samples at given times or places.
 #include <algorithm>
 #include <array>
 
 #include "curvecast/client/cli/command.h"
 #include "curvecast/client/cli/requests.h"
 #include "curvecast/client/cli/samples_printer.h"
+#include "curvecast/client/cli/sampling_flags.h"
 #include "curvecast/client/cli/text.h"
 #include "curvecast/client/formats/text.h"
 
 namespace curvecast::cli {
 namespace {
 
-constexpr Flag kWrap{"wrap", Flag::kText, "MODE",
-                     "clamp, loop or ping-pong. Default: the track's own."};
-constexpr Flag kCount{"count", Flag::kCount, "N", "How many samples of each asset. Required."};
 constexpr Flag kNow{"now", Flag::kSwitch, "",
                     "At the time that each asset's clock reads now, or --at. This is the default."};
 constexpr Flag kLiveClocks{"live-clocks", Flag::kSwitch, "",
@@ -35,26 +33,6 @@ constexpr std::array<AxisFlag, 5> kAxisFlags = {{
     {{"u-fraction", Flag::kNumbers, "A,B", "Shares of a spline's parameter, from 0 to 1."},
      v1::Axis::U_FRACTION},
 }};
-
-// Sets the columns and the wrap of a SampleQuery or a BakeJob.
-template <typename Query>
-Result<> SetColumnsAndWrap(const Arguments& arguments, Query& query) {
-  if (auto set = SetColumns(arguments, query); !set) return set;
-  if (!arguments.Has(kWrap)) return {};
-  const auto wrap = ChooseEnum<v1::Wrap::Mode>(kWrap, arguments.Text(kWrap));
-  if (!wrap) return Forward(wrap);
-  query.set_wrap(*wrap);
-  return {};
-}
-
-template <typename Query>
-SamplesPrinter PrinterFor(const Arguments& arguments, const Targets& found, const Query& query,
-                          std::optional<double> server_ms = {}) {
-  SamplesPrinter::Options options{
-      .json = arguments.Has(kJson), .names = found.names, .server_ms = server_ms};
-  for (int i = 0; i < query.columns_size(); ++i) options.order.push_back(query.columns(i));
-  return SamplesPrinter(std::move(options));
-}
 
 Result<> SetPlaces(const Arguments& arguments, v1::SampleQuery& query) {
   int given = 0;
@@ -113,40 +91,16 @@ Result<> Sample(const Arguments& arguments) {
     if (result.has_problem()) return found->files.Locate(Explain(result.problem()));
   }
 
-  SamplesPrinter printer =
-      PrinterFor(arguments, *found, query,
-                 query.now() ? std::optional(sampled->stamp().server_ms()) : std::nullopt);
+  SamplesPrinter printer(
+      {.json = arguments.Has(kJson),
+       .names = found->names,
+       .server_ms = query.now() ? std::optional(sampled->stamp().server_ms()) : std::nullopt,
+       .order = ColumnOrder(query)});
   for (int i = 0; i < sampled->results_size(); ++i) {
     const v1::SampleResult& result = sampled->results(i);
     auto printed = printer.Add(result.revision(), i, result.samples().count(), result.samples());
     if (!printed) return printed;
   }
-  return printer.Finish();
-}
-
-Result<> Bake(const Arguments& arguments) {
-  if (!arguments.Has(kCount)) return InvalidArgument("say how many samples with --count");
-  v1::BakeJob job;
-  job.set_count(*arguments.Count(kCount));
-  if (auto set = SetRange(arguments, job); !set) return set;
-  if (auto set = SetColumnsAndWrap(arguments, job); !set) return set;
-  const auto found = TargetsOf(arguments);
-  if (!found) return Forward(found);
-
-  const Client client = ClientOf(arguments);
-  auto moment = MomentOf(arguments, client);
-  if (!moment) return Forward(moment);
-  v1::BakeRequest request;
-  *request.mutable_moment() = *moment;
-  for (const v1::Target& target : found->targets) {
-    *job.mutable_target() = target;
-    *request.add_jobs() = job;
-  }
-  SamplesPrinter printer = PrinterFor(arguments, *found, job);
-  const auto baked = client.Bake(request, [&](const v1::BakeResponse& piece) {
-    return printer.Add(piece.stamp().revision(), piece.job(), piece.total(), piece.samples());
-  });
-  if (!baked) return found->files.Locate(baked.error());
   return printer.Finish();
 }
 
@@ -170,21 +124,6 @@ Command SampleCommand() {
                        "sample door/height hero/walk --time=-100,900 --wrap loop",
                        "sample door/height --at -2s --clock match/7"},
           .run = Sample};
-}
-
-Command BakeCommand() {
-  return {
-      .name = "bake",
-      .summary = "Give evenly spaced samples of assets.",
-      .details =
-          "The samples are even in what --by says, and both ends are included, also on a closed "
-          "spline. They are printed as they arrive, so any count takes little memory.",
-      .words = {"NAME..."},
-      .flags = WithTargetFlags({kCount, kBy, kFrom, kTo, kSampleColumns, kWrap}),
-      .examples = {"bake circuit --count 1e7 --columns value --json > points.json",
-                   "bake circuit --count 50 --by u --from 2 --to 4",
-                   "bake door/height hero/walk --count 61 --from 0 --to 1000"},
-      .run = Bake};
 }
 
 }  // namespace curvecast::cli

@@ -1,0 +1,325 @@
+// The command that bakes assets into arrays, for a terminal, a file or a folder.
+#include <algorithm>
+#include <filesystem>
+
+#include "curvecast/client/cli/bake_encoder.h"
+#include "curvecast/client/cli/command.h"
+#include "curvecast/client/cli/json.h"
+#include "curvecast/client/cli/output.h"
+#include "curvecast/client/cli/output_file.h"
+#include "curvecast/client/cli/progress.h"
+#include "curvecast/client/cli/sampling_flags.h"
+#include "curvecast/client/cli/source.h"
+#include "curvecast/client/cli/text.h"
+#include "curvecast/client/formats/export/sample_table.h"
+#include "curvecast/core/world/entry.h"
+#include "curvecast/core/world/name.h"
+
+namespace curvecast::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Flag kCount{"count", Flag::kCount, "N", "This many samples, with both ends."};
+constexpr Flag kSpacing{"spacing", Flag::kNumber, "D", "A sample every D, counted as --by says."};
+constexpr Flag kFps{"fps", Flag::kNumber, "F", "F samples per second."};
+constexpr Flag kTolerance{"tolerance", Flag::kNumber, "E",
+                          "Few samples, with straight lines between them within E of the asset."};
+constexpr Flag kNodes{"nodes", Flag::kCount, "N",
+                      "A chain of linked nodes on a spline, with N between control points."};
+constexpr Flag kOutput{"output", Flag::kPath, "PATH",
+                       "Write a file, or a file for each asset if PATH is a folder or ends in /.",
+                       'o'};
+constexpr Flag kFormat{"format", Flag::kText, "FORMAT",
+                       "csv, json, f32 (raw floats) or glb. Default: by the ending of --output, "
+                       "and csv for a folder."};
+
+// In the order of BakeFormat. Each is also the ending of a file.
+std::vector<std::string> FormatNames() { return {"csv", "json", "f32", "glb"}; }
+
+Result<> SetDensity(const Arguments& arguments, v1::BakeJob& job) {
+  int given = 0;
+  for (const Flag& flag : {kCount, kSpacing, kFps, kTolerance, kNodes}) {
+    given += arguments.Has(flag) ? 1 : 0;
+  }
+  if (given != 1) {
+    return InvalidArgument(
+        "say how many samples with exactly one of --count, --spacing, --fps, --tolerance and "
+        "--nodes");
+  }
+  if (const auto count = arguments.Count(kCount)) job.set_count(*count);
+  if (const auto spacing = arguments.Number(kSpacing)) job.set_spacing(*spacing);
+  if (const auto fps = arguments.Number(kFps)) job.set_fps(*fps);
+  if (const auto tolerance = arguments.Number(kTolerance)) job.set_tolerance(*tolerance);
+  if (const auto nodes = arguments.Count(kNodes)) {
+    if (*nodes > UINT32_MAX) {
+      return InvalidArgument("--nodes: must be at most {}, got {}", UINT32_MAX, *nodes);
+    }
+    job.set_nodes_between(*nodes);
+  }
+  return {};
+}
+
+Result<BakeFormat> FormatOf(const Arguments& arguments) {
+  const fs::path output = arguments.Text(kOutput);
+  if (arguments.Has(kOutput) && output.empty()) return InvalidArgument("--output: needs a path");
+  if (arguments.Has(kFormat)) {
+    const auto chosen = Choose(kFormat, arguments.Text(kFormat), FormatNames());
+    if (!chosen) return Forward(chosen);
+    const auto format = static_cast<BakeFormat>(*chosen);
+    if (!output.empty() || format == BakeFormat::kJson) return format;
+    if (arguments.Has(kJson)) return InvalidArgument("--json: cannot go with another --format");
+    if (format == BakeFormat::kCsv || isatty(STDOUT_FILENO) == 0) return format;
+    return InvalidArgument("--format: {} is not for a terminal; give --output",
+                           arguments.Text(kFormat));
+  }
+  if (output.empty()) return arguments.Has(kJson) ? BakeFormat::kJson : BakeFormat::kTable;
+  if (MeansFolder(output)) return BakeFormat::kCsv;
+  const std::string ending = Lower(output.extension().string());
+  if (ending == ".bin" || ending == ".raw") return BakeFormat::kFloats;
+  const std::vector<std::string> names = FormatNames();
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (ending == "." + names[i]) return static_cast<BakeFormat>(i);
+  }
+  return InvalidArgument(
+      "--output: {} must end in .csv, .json, .f32, .bin or .glb, or in / for a folder; or else "
+      "give --format",
+      Quoted(output.string()));
+}
+
+bool IsSpline(std::string_view kind) { return kind == "spline"; }
+bool Animates(std::string_view kind) { return kind == "track" || kind == "mover"; }
+bool IsTimed(std::string_view kind) { return Animates(kind) || kind == "frame_track"; }
+bool Bakes(std::string_view kind) { return IsSpline(kind) || IsTimed(kind); }
+
+// Which kinds of asset to take from a folder.
+auto KindsFor(const v1::BakeJob& job, BakeFormat format) -> bool (*)(std::string_view) {
+  if (format == BakeFormat::kGlb) return Animates;
+  if (job.has_fps() || job.axis() == v1::Axis::TIME_MS) return IsTimed;
+  return job.has_nodes_between() || job.axis() != v1::Axis::NATURAL ? IsSpline : Bakes;
+}
+
+// What each asset is in a GLB file. Pins the request to the revision that said so.
+Result<std::vector<GlbWriter::Kind>> GlbKinds(const Source& source, v1::BakeRequest& request) {
+  std::vector<GlbWriter::Kind> kinds;
+  for (const v1::BakeJob& job : request.jobs()) {
+    v1::Asset spec = job.target().asset();
+    if (job.target().has_name()) {
+      v1::GetRequest get;
+      get.add_names(job.target().name());
+      *get.mutable_moment() = request.moment();
+      const auto got = source.Get(get);
+      if (!got) return Forward(got);
+      request.mutable_moment()->set_revision(got->stamp().revision());
+      spec = got->assets(0).spec();
+    }
+    if (!spec.has_mover() && !spec.has_track()) {
+      return InvalidArgument("{}: a GLB animation needs a track or a mover{}",
+                             AssetLabel(spec.name()),
+                             spec.has_spline() ? "; put a mover on this spline" : "");
+    }
+    const auto track_kind =
+        spec.track().rotation() ? GlbWriter::Kind::kRotationTrack : GlbWriter::Kind::kTrack;
+    kinds.push_back(spec.has_mover() ? GlbWriter::Kind::kMover : track_kind);
+  }
+  return kinds;
+}
+
+// The headings of all the assets, from one sample of each. Pins the request to their revision.
+Result<std::vector<std::string>> AllHeadings(const Source& source, v1::BakeRequest& request) {
+  v1::BakeRequest trial = request;
+  for (v1::BakeJob& job : *trial.mutable_jobs()) job.set_count(1);
+  const std::vector<v1::Samples::Column> order = ColumnOrder(request.jobs(0));
+  std::vector<std::string> headings;
+  const auto tried = source.Bake(trial, [&](const v1::BakeResponse& piece) {
+    request.mutable_moment()->set_revision(piece.stamp().revision());
+    AddHeadings(ColumnsOf(piece.samples(), order), headings);
+    return Result<>();
+  });
+  if (!tried) return Forward(tried);
+  return headings;
+}
+
+// Sends each piece of a bake to its file, or to standard output, and tells what it wrote.
+class Destination {
+ public:
+  Destination(fs::path output, BakeFormat format, BakeEncoder::Options all)
+      : output_(std::move(output)),
+        file_each_(!output_.empty() && MeansFolder(output_)),
+        format_(format),
+        all_(std::move(all)) {}
+
+  Result<> Add(const v1::BakeResponse& piece) {
+    if (!encoder_) {
+      if (auto opened = Open(piece.job()); !opened) return opened;
+    }
+    if (piece.first() == 0) {
+      revision_ = piece.stamp().revision();
+      written_.push_back({path_, piece.total(), offset_, HeadingsOf(format_, piece, all_.order)});
+    }
+    if (auto added = encoder_->Add(file_each_ ? 0 : piece.job(), piece); !added) return added;
+    if (!EndsJob(piece) || (!file_each_ && piece.job() + 1 < all_.names.size())) return {};
+    if (auto finished = std::exchange(encoder_, nullptr)->Finish(); !finished) return finished;
+    return file_ ? file_->Commit() : Result<>();
+  }
+
+  [[nodiscard]] Result<> Report(bool json) const {
+    if (output_.empty()) return {};
+    std::vector<std::string> entries;
+    entries.reserve(written_.size());
+    for (size_t i = 0; i < written_.size(); ++i) entries.push_back(json ? AsJson(i) : AsText(i));
+    if (!json) return Print(Join(entries, ""));
+    return PrintJson({{"revision", std::to_string(revision_)}, {"assets", JsonArray(entries)}});
+  }
+
+ private:
+  struct Written {
+    std::string file;
+    uint64_t count;
+    uint64_t offset;
+    std::vector<std::string> headings;
+  };
+
+  Result<> Open(size_t job) {
+    BakeEncoder::Options options{.order = all_.order};
+    Result<fs::path> path = output_;
+    if (file_each_) {
+      options.names = {all_.names.at(job)};
+      if (!all_.kinds.empty()) options.kinds = {all_.kinds.at(job)};
+      const std::string ending = "." + FormatNames().at(static_cast<size_t>(format_));
+      path = PathInFolder(output_, options.names[0], ending);
+      if (!path) return Forward(path);
+    } else {
+      options = all_;
+    }
+    if (!path->empty()) {
+      auto file = OutputFile::Create(*path);
+      if (!file) return Forward(file);
+      file_ = std::move(*file);
+    }
+    path_ = AsUtf8(path->string());
+    offset_ = 0;
+    options.write = [this](std::string_view bytes) {
+      offset_ += bytes.size();
+      return file_ ? file_->Write(bytes) : Print(bytes);
+    };
+    encoder_ = BakeEncoder::Create(format_, std::move(options));
+    return {};
+  }
+
+  [[nodiscard]] std::string AsText(size_t i) const {
+    const Written& each = written_[i];
+    std::string text = fmt::format("{}: {} of {}\n", Printable(each.file),
+                                   Counted(each.count, "sample"), all_.names[i]);
+    if (format_ != BakeFormat::kFloats) return text;
+    return text + fmt::format("  from byte {}, each {}: {}\n", each.offset,
+                              Counted(each.headings.size(), "little-endian 32-bit float"),
+                              Join(each.headings, " "));
+  }
+
+  [[nodiscard]] std::string AsJson(size_t i) const {
+    const Written& each = written_[i];
+    JsonMembers members = {{"name", JsonString(all_.names[i])},
+                           {"file", JsonString(each.file)},
+                           {"count", std::to_string(each.count)}};
+    if (format_ == BakeFormat::kFloats) {
+      std::vector<std::string> layout = each.headings;
+      for (std::string& heading : layout) heading = JsonString(heading);
+      members.emplace_back("offset", std::to_string(each.offset));
+      members.emplace_back("layout", JsonArray(layout));
+    }
+    return JsonObject(members);
+  }
+
+  fs::path output_;
+  bool file_each_;
+  BakeFormat format_;
+  BakeEncoder::Options all_;
+
+  // The file being written.
+  std::optional<OutputFile> file_;
+  std::unique_ptr<BakeEncoder> encoder_;
+  std::string path_;
+  uint64_t offset_ = 0;
+
+  uint64_t revision_ = 0;
+  std::vector<Written> written_;
+};
+
+Result<> Run(const Arguments& arguments, const Source& source, BakeFormat format,
+             const std::vector<std::string>& names, v1::BakeRequest& request) {
+  const fs::path output = arguments.Text(kOutput);
+  BakeEncoder::Options options{.names = names, .order = ColumnOrder(request.jobs(0))};
+  if (format == BakeFormat::kGlb) {
+    auto kinds = GlbKinds(source, request);
+    if (!kinds) return Forward(kinds);
+    options.kinds = std::move(*kinds);
+  }
+  if (format == BakeFormat::kCsv && names.size() > 1 && !MeansFolder(output)) {
+    auto headings = AllHeadings(source, request);
+    if (!headings) return Forward(headings);
+    options.headings = std::move(*headings);
+  }
+
+  Destination destination(output, format, std::move(options));
+  ProgressLine progress(/*prints_meanwhile=*/output.empty());
+  auto baked = source.Bake(request, [&](const v1::BakeResponse& piece) {
+    const double of_job = static_cast<double>(piece.first()) / static_cast<double>(piece.total());
+    progress.Show("Baking", (piece.job() + of_job) / request.jobs_size());
+    return destination.Add(piece);
+  });
+  progress.Wipe();
+  if (!baked) return baked;
+  return destination.Report(arguments.Has(kJson));
+}
+
+Result<> Bake(const Arguments& arguments) {
+  v1::BakeJob job;
+  if (auto set = SetDensity(arguments, job); !set) return set;
+  if (auto set = SetRange(arguments, job); !set) return set;
+  if (auto set = SetColumnsAndWrap(arguments, job); !set) return set;
+  const auto format = FormatOf(arguments);
+  if (!format) return Forward(format);
+  if (*format == BakeFormat::kGlb && arguments.Has(kSampleColumns)) {
+    return InvalidArgument("--columns: cannot go with GLB, which holds position and rotation");
+  }
+
+  const auto source = SourceOf(arguments);
+  if (!source) return Forward(source);
+  auto moment = source->MomentOf(arguments);
+  if (!moment) return Forward(moment);
+  const auto found = source->TargetsOf(arguments, *moment, KindsFor(job, *format));
+  if (!found) return Forward(found);
+  v1::BakeRequest request;
+  *request.mutable_moment() = *moment;
+  for (const v1::Target& target : found->targets) {
+    *job.mutable_target() = target;
+    *request.add_jobs() = job;
+  }
+  const auto done = Run(arguments, *source, *format, found->names, request);
+  if (!done) return found->files.Locate(done.error());
+  return {};
+}
+
+}  // namespace
+
+Command BakeCommand() {
+  return {.name = "bake",
+          .summary = "Give samples all along assets, or export them.",
+          .details =
+              "Give exactly one of --count, --spacing, --fps, --tolerance and --nodes. Samples "
+              "are written as they arrive, so any number takes little memory. A file appears "
+              "only once it is whole. With --recursive, the assets that do not suit the flags are "
+              "passed over.",
+          .words = {"NAME..."},
+          .flags = WithTargetFlags({kCount, kSpacing, kFps, kTolerance, kNodes, kBy, kFrom, kTo,
+                                    kSampleColumns, kWrap, kOutput, kFormat, kRecursive, kPack}),
+          .examples = {"bake circuit --count 50 --by u --from 2 --to 4",
+                       "bake circuit --spacing 0.5 --columns value -o points.f32",
+                       "bake circuit --nodes 10 --columns value,heading --json",
+                       "bake level1/ufo door/height --fps 60 -o motion.glb",
+                       "bake -r level1 --tolerance 0.01 --pack level1.pack -o baked/"},
+          .run = Bake};
+}
+
+}  // namespace curvecast::cli

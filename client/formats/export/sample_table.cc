@@ -1,0 +1,139 @@
+#include "curvecast/client/formats/export/sample_table.h"
+
+#include <fmt/format.h>
+#include <google/protobuf/reflection.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "curvecast/client/formats/text.h"
+
+namespace curvecast {
+namespace {
+
+using google::protobuf::FieldDescriptor;
+
+// The columns that are arrays even in one dimension.
+constexpr std::array kVectorColumns = {v1::Samples::VALUE, v1::Samples::TANGENT,
+                                       v1::Samples::DIRECTION, v1::Samples::VELOCITY,
+                                       v1::Samples::PUSH};
+
+// The columns that say where a sample was taken, which read best at the left.
+constexpr std::array kLeadingColumns = {v1::Samples::TIME_MS, v1::Samples::U,
+                                        v1::Samples::DISTANCE};
+
+template <typename T>
+std::vector<double> Read(const v1::Samples& samples, const FieldDescriptor* field) {
+  const auto entries = v1::Samples::GetReflection()->GetRepeatedFieldRef<T>(samples, field);
+  std::vector<double> numbers(entries.size());
+  for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = static_cast<double>(entries.Get(i));
+  return numbers;
+}
+
+size_t RowCount(std::span<const SampleColumn> columns) {
+  return columns.empty() ? 0 : columns[0].numbers.size() / columns[0].width;
+}
+
+}  // namespace
+
+std::string SampleColumn::Heading(size_t part) const {
+  if (width == 1) return name;
+  return width <= 4 ? fmt::format("{}.{}", name, "xyzw"[part]) : fmt::format("{}.{}", name, part);
+}
+
+std::vector<SampleColumn> ColumnsOf(const v1::Samples& samples,
+                                    std::span<const v1::Samples::Column> order,
+                                    std::span<const int64_t> next) {
+  const auto* const descriptor = v1::Samples::descriptor();
+  std::vector<int> numbers(order.begin(), order.end());
+  numbers.insert(numbers.end(), kLeadingColumns.begin(), kLeadingColumns.end());
+  for (int i = 0; i < descriptor->field_count(); ++i) {
+    numbers.push_back(descriptor->field(i)->number());
+  }
+
+  std::vector<SampleColumn> columns;
+  for (auto number = numbers.begin(); number != numbers.end(); ++number) {
+    const FieldDescriptor* const field = descriptor->FindFieldByNumber(*number);
+    const bool seen = std::find(numbers.begin(), number, *number) != number;
+    if (seen || field == nullptr || !field->is_repeated() || samples.count() == 0) continue;
+    SampleColumn column{.name = field->name(),
+                        .is_bool = field->cpp_type() == FieldDescriptor::CPPTYPE_BOOL};
+    column.numbers = column.is_bool ? Read<bool>(samples, field) : Read<double>(samples, field);
+    column.width = column.numbers.size() / samples.count();
+    column.is_vector =
+        column.width > 1 || std::count(kVectorColumns.begin(), kVectorColumns.end(), *number) > 0;
+    if (column.width > 0) columns.push_back(std::move(column));
+  }
+  if (!next.empty()) columns.push_back({"next", std::vector<double>(next.begin(), next.end())});
+  return columns;
+}
+
+void AddHeadings(std::span<const SampleColumn> columns, std::vector<std::string>& headings) {
+  for (const SampleColumn& column : columns) {
+    for (size_t part = 0; part < column.width; ++part) {
+      std::string heading = column.Heading(part);
+      if (std::find(headings.begin(), headings.end(), heading) != headings.end()) continue;
+      headings.push_back(std::move(heading));
+    }
+  }
+}
+
+std::string CsvText(std::string_view text) {
+  // Some spreadsheets skip white space first, and some take the full-width signs too. With the
+  // apostrophe among them, dropping a leading one always gives the text back.
+  constexpr std::string_view kStarts[] = {"=", "+", "-", "@", "'", "＝", "＋", "－", "＠"};
+  const bool is_formula =
+      std::any_of(std::begin(kStarts), std::end(kStarts),
+                  [&](std::string_view start) { return Trim(text).starts_with(start); });
+  std::string cell = is_formula ? "\"'" : "\"";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+void AppendCsvRows(std::span<const SampleColumn> columns, std::span<const std::string> headings,
+                   std::string_view prefix, std::string& csv) {
+  struct Cell {
+    const SampleColumn* column = nullptr;
+    size_t part = 0;
+  };
+  std::vector<Cell> cells(headings.size());
+  for (const SampleColumn& column : columns) {
+    for (size_t part = 0; part < column.width; ++part) {
+      const auto found = std::find(headings.begin(), headings.end(), column.Heading(part));
+      if (found != headings.end()) cells[found - headings.begin()] = {&column, part};
+    }
+  }
+  std::array<char, 32> digits{};
+  for (size_t row = 0, rows = RowCount(columns); row < rows; ++row) {
+    csv += prefix;
+    for (const Cell& cell : cells) {
+      if (cell.column != nullptr) {
+        const double number = cell.column->numbers[row * cell.column->width + cell.part];
+        csv.append(digits.data(), fmt::format_to(digits.data(), "{}", number));
+      }
+      csv += &cell == &cells.back() ? '\n' : ',';
+    }
+  }
+}
+
+Result<> AppendFloatRows(std::span<const SampleColumn> columns, std::string& bytes) {
+  for (size_t row = 0, rows = RowCount(columns); row < rows; ++row) {
+    for (const SampleColumn& column : columns) {
+      for (size_t part = 0; part < column.width; ++part) {
+        const double number = column.numbers[row * column.width + part];
+        if (!(std::abs(number) <= std::numeric_limits<float>::max())) {
+          return InvalidArgument("{}: reaches {}, which no float holds", column.Heading(part),
+                                 number);
+        }
+        const auto bits = std::bit_cast<uint32_t>(static_cast<float>(number));
+        for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(bits >> shift);
+      }
+    }
+  }
+  return {};
+}
+
+}  // namespace curvecast

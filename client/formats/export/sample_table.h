@@ -1,0 +1,52 @@
+#pragma once
+
+// Samples as a table of named columns, and that table as CSV or as raw floats.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "curvecast/core/result.h"
+#include "curvecast/v1/samples.pb.h"
+
+namespace curvecast {
+
+struct SampleColumn {
+  std::string name;
+  std::vector<double> numbers;
+  // Numbers per sample.
+  size_t width = 1;
+  // Whether an entry is an array, even in one dimension.
+  bool is_vector = false;
+  bool is_bool = false;
+
+  // The name of one number of an entry, as in "value.x".
+  [[nodiscard]] std::string Heading(size_t part) const;
+};
+
+// The columns that are filled: those of `order` first, then time, `u` and distance, then the rest.
+// The links of a node chain, if there are any, make a last column called "next".
+[[nodiscard]] std::vector<SampleColumn> ColumnsOf(const v1::Samples& samples,
+                                                  std::span<const v1::Samples::Column> order,
+                                                  std::span<const int64_t> next = {});
+
+// Adds to `headings` those of `columns` that it lacks.
+void AddHeadings(std::span<const SampleColumn> columns, std::vector<std::string>& headings);
+
+// `text` as one quoted cell. If a spreadsheet would take it for a formula, an apostrophe comes
+// first.
+[[nodiscard]] std::string CsvText(std::string_view text);
+
+// Appends a line for each sample: `prefix`, then a cell for each of `headings`, which is empty if
+// no column has it. Numbers read back exactly, and a truth value is 0 or 1.
+void AppendCsvRows(std::span<const SampleColumn> columns, std::span<const std::string> headings,
+                   std::string_view prefix, std::string& csv);
+
+// Appends the numbers as little-endian IEEE 754 floats, sample after sample, with no padding.
+// Fails, naming the column, for a number that no float holds.
+[[nodiscard]] Result<> AppendFloatRows(std::span<const SampleColumn> columns, std::string& bytes);
+
+}  // namespace curvecast
