@@ -13,6 +13,7 @@ Command MeasureCommand();
 Command SampleCommand();
 Command BakeCommand();
 Command PlotCommand();
+Command SimplifyCommand();
 Command NearestCommand();
 Command CameraCommand();
 Command MoversCommand();
@@ -39,6 +40,7 @@ const std::vector<Command>& Commands() {
       SampleCommand(),
       BakeCommand(),
       PlotCommand(),
+      SimplifyCommand(),
       NearestCommand(),
       MoversCommand(),
       EventsCommand(),

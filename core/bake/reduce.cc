@@ -138,7 +138,7 @@ class Reducer {
     for (size_t from = 0; from + 1 < keys_.size();) {
       if (limit <= from) limit = NextKept(from);
       Link<T> link = {keys_[from], keys_[from + 1]};
-      from = bake_detail::FarthestReach(from, limit, [&](size_t to) {
+      from = bake_detail::FarthestReach(from, from + 1, limit, [&](size_t to) {
         const std::optional<Link<T>> found = Fit(from, to);
         if (found) link = *found;
         return found.has_value();

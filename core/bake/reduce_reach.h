@@ -15,11 +15,10 @@ namespace curvecast::bake_detail {
 }
 
 // How far from `from` towards `limit` one piece reaches: the last `to` for which `fits(to)` was
-// true, or else `from + 1`, which is never tried. Doubling and then halving the stride takes about
+// true, or else `good`, which is known to fit. Doubling and then halving the stride takes about
 // 2 log n tries for a reach of n, and none of them looks further than 2 n.
 template <typename Index, typename Fits>
-Index FarthestReach(Index from, Index limit, Fits fits) {
-  Index good = from + 1;
+Index FarthestReach(Index from, Index good, Index limit, Fits fits) {
   Index bad = good;
   while (good < limit) {
     bad = std::min(limit, from + 2 * (good - from));

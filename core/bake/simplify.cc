@@ -245,13 +245,17 @@ Result<std::optional<SimplifiedPath<T>>> SimplifyPath(const Path<T>& path,
   return result;
 }
 
-#define CURVECAST_INSTANTIATE(T)                                  \
-  template Result<std::optional<SimplifiedPath<T>>> SimplifyPath( \
-      const Path<T>&, const PathDetails&, double, std::span<const double>);
-CURVECAST_INSTANTIATE(double)
-CURVECAST_INSTANTIATE(Vec2)
-CURVECAST_INSTANTIATE(Vec3)
-CURVECAST_INSTANTIATE(Vec4)
-#undef CURVECAST_INSTANTIATE
+template Result<std::optional<SimplifiedPath<double>>> SimplifyPath(const Path<double>&,
+                                                                    const PathDetails&, double,
+                                                                    std::span<const double>);
+template Result<std::optional<SimplifiedPath<Vec2>>> SimplifyPath(const Path<Vec2>&,
+                                                                  const PathDetails&, double,
+                                                                  std::span<const double>);
+template Result<std::optional<SimplifiedPath<Vec3>>> SimplifyPath(const Path<Vec3>&,
+                                                                  const PathDetails&, double,
+                                                                  std::span<const double>);
+template Result<std::optional<SimplifiedPath<Vec4>>> SimplifyPath(const Path<Vec4>&,
+                                                                  const PathDetails&, double,
+                                                                  std::span<const double>);
 
 }  // namespace curvecast

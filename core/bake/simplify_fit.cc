@@ -181,11 +181,19 @@ class Fitter {
     while (from < limit) {
       const Joint start = JointAt(from);
       std::optional<FittedSegment> best;
-      const Index to = FarthestReach(from, limit, [&](Index end) {
+      const auto fits = [&](Index end) {
         const std::optional<FittedSegment> segment = Fit(from, start, end);
         if (segment) best = segment;
         return segment.has_value();
-      });
+      };
+      Index to = FarthestReach(from, from + 1, limit, fits);
+      // Noise can spoil a short segment where a long one would fit.
+      for (const Index factor : {4, 16, 64}) {
+        const bool is_short = outline_.Along(to) - outline_.Along(from) < 8 * outline_.tolerance();
+        const Index further = std::min(limit, from + factor * (to - from));
+        if (is_short && further > to && fits(further))
+          to = FarthestReach(from, further, limit, fits);
+      }
       segments.push_back(best ? *best : OneEdge(from, start));
       if (to == limit && previous) Balance(*previous, from, segments);
       previous = std::exchange(from, to);

@@ -90,7 +90,7 @@ void Outline::FindCorners(const std::vector<Index>& stations) {
     // The tip is the vertex that makes the longest detour.
     const auto detour = [&](Index i) { return Length(At(i) - before) + Length(after - At(i)); };
     Index tip = vertex_of(station);
-    for (Index i = vertex_of(station - 1) + 1; i < vertex_of(station + 1); ++i) {
+    for (Index i = vertex_of(back) + 1; i < vertex_of(ahead); ++i) {
       if (detour(i) > detour(tip)) tip = i;
     }
     // In a bend, arms twice as long turn twice as much. At a corner they turn no more.
@@ -116,16 +116,19 @@ Outline::Index Outline::NextCorner(Index i) const {
 }
 
 Outline::Trend Outline::TrendAt(Index i, Index from, Index to) const {
+  // A sample of a wide window tells as much as all of it, and bounds the time for a joint.
+  const Index stride = 1 + (to - from) / 128;
+  const Index steps = (to - from) / stride;
   // Least squares by the orthogonal polynomials 1, x and x^2 - skew x - spread.
-  const auto count = static_cast<double>(to - from + 1);
+  const auto count = static_cast<double>(steps + 1);
   double centre = 0;
-  for (Index k = from; k <= to; ++k) centre += (Along(k) - Along(i)) / count;
+  for (Index k = from; k <= to; k += stride) centre += (Along(k) - Along(i)) / count;
   const auto x_of = [&](Index k) { return Along(k) - Along(i) - centre; };
   double squares = 0;
   double cubes = 0;
   Vec4 mean{};
   Vec4 slope{};
-  for (Index k = from; k <= to; ++k) {
+  for (Index k = from; k <= to; k += stride) {
     const double x = x_of(k);
     squares += x * x;
     cubes += x * x * x;
@@ -140,7 +143,7 @@ Outline::Trend Outline::TrendAt(Index i, Index from, Index to) const {
   // The start value keeps the bend small where the vertices stand in only two places.
   double bows = 1e-9 * squares * spread;
   Vec4 bend{};
-  for (Index k = from; k <= to; ++k) {
+  for (Index k = from; k <= to; k += stride) {
     const double bow = bow_of(x_of(k));
     bows += bow * bow;
     bend = bend + (At(k) - At(i)) * bow;
@@ -150,7 +153,7 @@ Outline::Trend Outline::TrendAt(Index i, Index from, Index to) const {
   const auto offset_at = [&](double x) { return mean + slope * x + bend * bow_of(x); };
   const auto velocity_at = [&](double x) { return slope + bend * (2 * x - skew); };
   double scatter = 0;
-  for (Index k = from; k <= to; ++k) {
+  for (Index k = from; k <= to; k += stride) {
     const Vec4 miss = At(k) - At(i) - offset_at(x_of(k));
     const Vec4 velocity = velocity_at(x_of(k));
     // A miss along the way is only an error in Along.
