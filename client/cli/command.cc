@@ -14,6 +14,7 @@ Command SampleCommand();
 Command BakeCommand();
 Command PlotCommand();
 Command SimplifyCommand();
+Command RibbonCommand();
 Command NearestCommand();
 Command CameraCommand();
 Command MoversCommand();
@@ -41,6 +42,7 @@ const std::vector<Command>& Commands() {
       BakeCommand(),
       PlotCommand(),
       SimplifyCommand(),
+      RibbonCommand(),
       NearestCommand(),
       MoversCommand(),
       EventsCommand(),

@@ -73,6 +73,21 @@ class Unfolder {
     return Dot(normal, RibAt(i).up + RibAt(i + 1).up) < 0;
   }
 
+  // Whether the edge's pieces that start at the ribs i and j cross, seen from above rib i.
+  [[nodiscard]] bool Crosses(int side, int64_t i, int64_t j) const {
+    const auto vertex = [&](int64_t rib) { return edges_[side][Wrap(rib)]; };
+    const auto splits = [&](int64_t line, int64_t piece) {
+      const Vec3 along = vertex(line + 1) - vertex(line);
+      const Vec3 across = Cross(RibAt(i).up, along);
+      const double start = Dot(vertex(piece) - vertex(line), across);
+      const double end = Dot(vertex(piece + 1) - vertex(line), across);
+      // Rounding puts the pieces of a straight edge on both sides of each other.
+      const double margin = 1e-4 * Dot(along, along);
+      return std::min(start, end) < -margin && std::max(start, end) > margin;
+    };
+    return Has(i) && Has(j + 1) && splits(i, j) && splits(j, i);
+  }
+
   // The radius, up to the rib's reach, of the largest ball that touches the centre line at rib i
   // and holds no centre within `window` along it. Ribs cut to that length cannot cross, since each
   // of their points is nearer to its own centre than to any other.
@@ -101,25 +116,27 @@ class Unfolder {
     return radius;
   }
 
-  // Cuts ribs to their Room, from each fold onwards in the direction `way` until one fits. A road
+  // Cuts ribs to their Room, from each fold onwards in the direction `way` until they fit. A road
   // that crosses itself elsewhere keeps its width.
   void NarrowAfterFolds(int side, int way) {
     // Leaves a gap between the legs of a hairpin that is wider than the error of Room.
     constexpr double kShareOfRoom = 0.98;
     if (step_ == 0) return;
-    bool narrowing = false;
     double since_fold = 0;
-    for (int64_t k = 0; k < count_ || (closed_ && narrowing && k < 2 * count_); ++k) {
+    // How much further to look. A wiggle can give some ribs room and leave later ones without.
+    double watch = 0;
+    for (int64_t k = 0; k < count_ || (closed_ && watch > 0 && k < 2 * count_); ++k) {
       const int64_t i = way > 0 ? k : count_ - 1 - k;
       const bool at_fold = Folds(side, i - 1) || Folds(side, i);
-      if (!at_fold && !narrowing) continue;
-      since_fold = narrowing ? since_fold + step_ : 0;
+      if (!at_fold && watch <= 0) continue;
+      since_fold = watch > 0 ? since_fold + step_ : 0;
       const double reach = RibAt(i).reach[side];
       // The other leg is as far beyond the fold as this rib is before it.
       const double room = Room(side, i, 2 * since_fold + 4 * reach);
-      narrowing = room < reach;
-      if (at_fold || narrowing) crowded_[side][Wrap(i)] = true;
-      if (!narrowing) continue;
+      const bool crowded = at_fold || room < reach;
+      watch = crowded ? reach : watch - step_;
+      if (crowded) crowded_[side][Wrap(i)] = true;
+      if (room >= reach) continue;
       Vec3& vertex = edges_[side][Wrap(i)];
       const double length = room * kShareOfRoom;
       if (length < Length(vertex - RibAt(i).centre)) {
@@ -200,12 +217,14 @@ class Unfolder {
   }
 
   // The last resort, for twists and for ribs too sparse to follow the path: draws the vertices of
-  // reversed triangles in towards their centres. It ends, because a rib that is drawn in often
-  // enough becomes a point, and the triangles between two points have no area.
+  // reversed triangles, and of small snags in an edge, in towards their centres. It ends, because a
+  // rib that is drawn in often enough becomes a point, and the triangles between two points have no
+  // area.
   void PinchWhatIsLeft() {
     constexpr double kShareKept = 0.8;
     constexpr int kOneSidedPulls = 12;
     constexpr int kMostPulls = 40;
+    constexpr int kWidestSnag = 6;
     std::vector<int> pulls(ribs_.size());
     const auto pull = [&](int side, size_t rib) {
       pulls[rib] = std::min(pulls[rib] + 1, kMostPulls);
@@ -223,6 +242,11 @@ class Unfolder {
         const int64_t i = suspects.back();
         suspects.pop_back();
         for (const int side : {kLeft, kRight}) {
+          for (int64_t j = i + 2; j <= i + kWidestSnag && crowded_[side][Wrap(i + 1)]; ++j) {
+            if (pulls[Wrap(i)] >= kOneSidedPulls || !Crosses(side, i, j)) continue;
+            for (int64_t rib = i; rib <= j + 1; ++rib) pull(side, Wrap(rib));
+            for (int64_t rib = j + 1; rib >= i - kWidestSnag; --rib) suspects.push_back(rib);
+          }
           if (!Reversed(side, i)) continue;
           pull(side, Wrap(i));
           pull(side, Wrap(i + 1));

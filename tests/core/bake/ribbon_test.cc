@@ -149,6 +149,24 @@ TEST(Ribbon, SharesTheRoomBetweenTheLegsOfAHairpin) {
   }
 }
 
+TEST(Ribbon, DoesNotCrossItsInnerEdgeInAnyHairpin) {
+  std::mt19937 random(1);
+  const auto upto = [&](double most) { return most * static_cast<double>(random() % 1000) / 1000; };
+  for (int trial = 0; trial < 100; ++trial) {
+    SCOPED_TRACE(trial);
+    const double half_angle = 0.03 + upto(1.5);
+    const double tip = 0.01 + upto(3);
+    const double x = -40 * std::cos(half_angle);
+    const double y = tip + 40 * std::sin(half_angle);
+    const SplineSpec<Vec2> hairpin = {
+        .kind = trial % 2 == 0 ? SplineKind::kLinear : SplineKind::kCatmullRom,
+        .points = {{x, -y}, {0, -tip}, {0.7 * tip, 0}, {0, tip}, {x, y}}};
+    const Ribbon ribbon = RibbonOf(hairpin, {Count{20 + random() % 150}, 0.5 + upto(5), 1});
+    EXPECT_GT(SoundArea(ribbon), 0);
+    EXPECT_EQ(LeftCrossings(ribbon), 0);
+  }
+}
+
 TEST(Ribbon, FillsARingThatIsSmallerThanItsWidth) {
   const Ribbon ribbon =
       RibbonOf(Ring(1), {.density = Count{200}, .width_left = 5, .width_right = 1});
