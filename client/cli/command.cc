@@ -4,6 +4,7 @@ namespace curvecast::cli {
 
 // Defined under commands/.
 Command PutCommand();
+Command ImportCommand();
 Command PushCommand();
 Command PullCommand();
 Command GetCommand();
@@ -32,6 +33,7 @@ const std::vector<Command>& Commands() {
   static const std::vector<Command> commands = {
       // clang-format off
       PutCommand(),
+      ImportCommand(),
       PushCommand(),
       PullCommand(),
       GetCommand(),

@@ -3,16 +3,19 @@
 #include <nlohmann/json.hpp>
 
 #include "curvecast/client/formats/asset_json.h"
+#include "curvecast/client/formats/import/aseprite.h"
+#include "curvecast/client/formats/import/axes.h"
 #include "curvecast/client/formats/import/gltf.h"
 #include "curvecast/client/formats/import/json_document.h"
+#include "curvecast/client/formats/import/keyframe_csv.h"
 #include "curvecast/client/formats/import/names.h"
 #include "curvecast/client/formats/import/phaser.h"
 #include "curvecast/client/formats/import/recognise.h"
 #include "curvecast/client/formats/import/svg.h"
+#include "curvecast/client/formats/import/tiled.h"
 #include "curvecast/client/formats/import/xml_document.h"
 #include "curvecast/client/formats/pack_assets.h"
 #include "curvecast/client/formats/text.h"
-#include "curvecast/client/formats/waypoints.h"
 #include "curvecast/core/world/name.h"
 #include "curvecast/core/world/sync/pack.h"
 
@@ -39,9 +42,6 @@ Result<Imported> ReadXmlWith(Reader<XmlDocument> reader, std::string_view text, 
 
 Result<Imported> ReadOwnJson(std::string_view text, const ImportOptions& options) {
   Result<Imported> imported = ReadAssetJson(text);
-  if (imported && (options.closed || !options.columns.empty())) {
-    imported->notes.emplace_back("--closed and --columns are for CSV, and do not change this file");
-  }
   if (imported && imported->assets.size() == 1 && imported->assets[0].name().empty() &&
       options.name.empty()) {
     imported->notes.emplace_back("the asset has no name, so it takes the file's");
@@ -62,23 +62,37 @@ Result<Imported> ReadText(TextFormat format, std::string_view text, const Path& 
     case TextFormat::kSvg:
       return ReadXmlWith(ReadSvg, text, path, options);
     case TextFormat::kTable:
-      return ReadWaypoints(text, options);
+      return ReadKeyframesOrWaypoints(text, options);
+    case TextFormat::kAseprite:
+      return ReadJsonWith(ReadAseprite, text, path, options);
+    case TextFormat::kTiledJson:
+      return ReadJsonWith(ReadTiledJson, text, path, options);
+    case TextFormat::kTiledXml:
+      return ReadXmlWith(ReadTiledXml, text, path, options);
     default:
-      return Fail(kNotAnAssetFile,
-                  "line 1: this is XML or HTML, but neither SVG nor a Tiled file: {}",
-                  path.filename().string());
+      return Fail(kNotAnAssetFile, "line 1: this is XML or HTML, but neither SVG nor a Tiled file");
   }
 }
 
+// A table may say what it holds by a second ending, as "lap.closed.csv" does. Returns the stem
+// without it.
+Path TakeSecondEnding(const Path& stem, ImportOptions& options) {
+  const std::string ending = Lower(stem.extension().string());
+  if (ending != ".closed" && ending != ".path" && ending != ".track") return stem;
+  options.closed = options.closed || ending == ".closed";
+  options.table_as = ending == ".track" ? TableAs::kTrack : TableAs::kPath;
+  return stem.stem();
+}
+
 // `is_relative` says that the names come from another program's format.
-Result<> NameAssets(Imported& imported, bool is_relative, const Path& path,
+Result<> NameAssets(Imported& imported, bool is_relative, const Path& path, const Path& path_stem,
                     const ImportOptions& options) {
   const size_t count = imported.assets.size();
   imported.lines.resize(count);
   if (count > 1 && !options.name.empty()) {
     return InvalidArgument("--name is for one asset, but the file has {}; use --prefix", count);
   }
-  const std::string stem = AsUtf8(path.stem().string());
+  const std::string stem = AsUtf8(path_stem.string());
   if (is_relative) NameInside(JoinName(options.prefix, stem), imported.assets);
   for (size_t i = 0; i < count; ++i) {
     v1::Asset& asset = imported.assets[i];
@@ -98,16 +112,25 @@ Result<> NameAssets(Imported& imported, bool is_relative, const Path& path,
   return {};
 }
 
-Result<Imported> ImportText(std::string_view bytes, const Path& path,
-                            const ImportOptions& options) {
+Result<Imported> ImportText(std::string_view bytes, const Path& path, ImportOptions options) {
   std::vector<std::string> decoding_notes;
   const Result<std::string> text = DecodeText(bytes, decoding_notes);
   if (!text) return Forward(text);
   const TextFormat format = FormatOf(*text, path);
+  const Path stem =
+      format == TextFormat::kTable ? TakeSecondEnding(path.stem(), options) : path.stem();
   Result<Imported> imported = ReadText(format, *text, path, options);
   if (!imported) return imported;
-  const Result<> named = NameAssets(*imported, format != TextFormat::kAssetJson, path, options);
+  const Result<> named =
+      NameAssets(*imported, format != TextFormat::kAssetJson, path, stem, options);
   if (!named) return Forward(named);
+  const bool is_drawing = format == TextFormat::kSvg || format == TextFormat::kPhaser;
+  if (format != TextFormat::kTable && !is_drawing && options.closed) {
+    imported->notes.emplace_back("--closed is for CSV and drawings, and does not change this file");
+  }
+  if (format != TextFormat::kTable && !options.columns.empty()) {
+    imported->notes.emplace_back("--columns is for CSV, and does not change this file");
+  }
   imported->notes.insert(imported->notes.begin(), decoding_notes.begin(), decoding_notes.end());
   return imported;
 }
@@ -116,7 +139,7 @@ Result<Imported> ImportBinary(Reader<std::string_view> reader, std::string_view 
                               const Path& path, const ImportOptions& options) {
   Result<Imported> imported = reader(bytes, path, options);
   if (!imported) return imported;
-  if (const Result<> named = NameAssets(*imported, true, path, options); !named) {
+  if (const Result<> named = NameAssets(*imported, true, path, path.stem(), options); !named) {
     return Forward(named);
   }
   return imported;
@@ -141,6 +164,9 @@ Result<Imported> ImportBytes(std::string_view bytes, const Path& path,
                              const ImportOptions& options) {
   Result<Imported> imported = ImportAnyFormat(bytes, path, options);
   if (!imported) return Forward(imported, path.string());
+  if (const Result<> converted = ConvertAxes(options, *imported); !converted) {
+    return Forward(converted, path.string());
+  }
   std::vector<std::string>& notes = imported->notes;
   if (imported->assets.empty()) notes.emplace_back("the file has no assets");
   for (std::string& note : notes) note = fmt::format("{}: {}", path.string(), note);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,29 @@ namespace curvecast {
 // The code of an import's error when the file is of no kind that holds assets, and not just broken.
 inline constexpr ErrorCode kNotAnAssetFile = ErrorCode::kUnimplemented;
 
+// Where one coordinate of the result comes from.
+struct Axis {
+  // 0, 1 or 2 for the file's x, y or z. Flat data has a z of 0.
+  int source = 0;
+  // 1 or -1, or 0 for a coordinate that is always 0.
+  int sign = 1;
+};
+
+// `per` of this unit last `ms` milliseconds. Frames at 30 a second are {1000, 30}.
+struct TimeUnit {
+  double ms = 1;
+  double per = 1;
+};
+
+// What to make of a table that has a time column as well as x and y.
+enum class TableAs { kUnstated, kPath, kTrack };
+
+// How to find a tag's frames in a sprite sheet that may hold several sprites or layers.
+enum class TagFrames { kUnstated, kByPosition, kByName };
+
+// What a track's values are, which decides how they follow a change of axes.
+enum class Quantity { kUnknown, kPosition, kScale, kOther };
+
 struct ImportOptions {
   // A folder to put every asset in. Empty for none.
   std::string prefix;
@@ -22,8 +46,17 @@ struct ImportOptions {
   // Makes a loop of a table of waypoints, and drops a last point that repeats the first.
   bool closed = false;
   // Names for a table's columns, by position, in place of its header: x, y, z, width_left,
-  // width_right, or width for both. "", "_", "-" and "skip" pass over a column.
+  // width_right, or width for both; or a time column and values. "", "_", "-" and "skip" pass over
+  // a column.
   std::vector<std::string> columns;
+  TableAs table_as = TableAs::kUnstated;
+  // For a time column whose name states no unit.
+  std::optional<TimeUnit> time_unit;
+  TagFrames tag_frames = TagFrames::kUnstated;
+  // The coordinates of the result, as ParseAxes gives them. Empty keeps the file's.
+  std::vector<Axis> axes;
+  // Multiplies every length. Finite and positive.
+  double scale = 1;
 };
 
 struct Imported {
@@ -34,6 +67,8 @@ struct Imported {
   // The line on which each of `assets` starts, or 0 where the format has no such line. A reader may
   // leave it empty.
   std::vector<int> lines;
+  // One for each of `assets`, or empty if the format does not tell.
+  std::vector<Quantity> quantities;
 };
 
 // Reads the assets in a file, whose format is told from its content and its ending. An asset with

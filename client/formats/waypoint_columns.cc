@@ -4,7 +4,7 @@
 #include <map>
 #include <string_view>
 
-#include "curvecast/client/formats/text.h"
+#include "curvecast/client/formats/column_words.h"
 #include "curvecast/core/world/name.h"
 
 namespace curvecast {
@@ -13,71 +13,10 @@ namespace {
 using Role = WaypointColumns::Role;
 using enum WaypointColumns::Role;
 
-// Lists of words, each between spaces.
-constexpr std::string_view kPlainWords =
-    " p pos position coord coords coordinate coordinates koordinate point points pt loc location "
-    "translation translate axis value waypoint wp pose field in of the ";
-// Qualifiers that pick the path itself where a table also has its edges, normals or velocity.
-constexpr std::string_view kPathWords =
-    " center centre centerline centreline c ref reference world global map path track ";
 constexpr std::string_view kNotPathWords =
     " v vel velocity speed a acc accel acceleration d delta n normal normvec dir direction tangent "
     "rot rotation orientation q quat angle scale gyro mps ";
 constexpr std::string_view kWidthWords = " w width widths tr track road lane half breite ";
-
-bool IsIn(std::string_view list, std::string_view word) {
-  return list.find(fmt::format(" {} ", word)) != std::string_view::npos;
-}
-
-// The usual symbol of the unit of length that `word` names, or nothing.
-std::string_view UnitOf(std::string_view word) {
-  constexpr std::pair<std::string_view, std::string_view> kUnits[] = {
-      {"m", " m meter meters metre metres "},
-      {"mm", " mm "},
-      {"cm", " cm "},
-      {"km", " km "},
-      {"ft", " ft feet foot "},
-      {"px", " px pixel pixels "}};
-  for (const auto& [symbol, words] : kUnits) {
-    if (IsIn(words, word)) return symbol;
-  }
-  return {};
-}
-
-// The words of a name in lower case. "posX", "POSX" and "pos_x" all give pos and x.
-std::vector<std::string> WordsOf(std::string_view name) {
-  std::vector<std::string> words(1);
-  bool after_lower = false;
-  for (const char c : name.substr(0, 200)) {
-    const bool is_upper = c >= 'A' && c <= 'Z';
-    const bool is_lower = c >= 'a' && c <= 'z';
-    const bool in_word = is_upper || is_lower || IsDigit(c) || (c & 0x80) != 0;
-    if (!in_word || (is_upper && after_lower)) words.emplace_back();
-    if (in_word) words.back() += Lower({&c, 1});
-    after_lower = is_lower;
-  }
-  std::erase(words, "");
-
-  std::vector<std::string> parts;
-  for (const std::string& word : words) {
-    size_t cut = 0;
-    const auto is_qualifier = [](std::string_view part) {
-      return IsIn(kPlainWords, part) || IsIn(kPathWords, part) || part == "width";
-    };
-    // After another word, "px" is the unit.
-    const bool is_unit = !parts.empty() && !UnitOf(word).empty();
-    for (const std::string_view core : {"x", "y", "z", "left", "right"}) {
-      if (is_unit || word.size() <= core.size()) continue;
-      const size_t rest = word.size() - core.size();
-      const std::string tail = word.substr(core.size());
-      if (word.starts_with(core) && (is_qualifier(tail) || tail == "m")) cut = core.size();
-      if (word.ends_with(core) && is_qualifier(word.substr(0, rest))) cut = rest;
-    }
-    if (cut > 0) parts.push_back(word.substr(0, cut));
-    parts.push_back(word.substr(cut));
-  }
-  return parts;
-}
 
 struct Meaning {
   std::optional<Role> role;
@@ -109,7 +48,7 @@ Meaning MeaningOf(std::string_view name) {
   Meaning meaning;
   std::vector<std::string> words;
   for (std::string& word : WordsOf(name)) {
-    if (const std::string_view unit = UnitOf(word); !unit.empty()) {
+    if (const std::string_view unit = LengthUnitOf(word); !unit.empty()) {
       meaning.unit = unit;
     } else if (!IsIn(kPlainWords, word)) {
       words.push_back(std::move(word));

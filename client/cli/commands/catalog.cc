@@ -1,5 +1,7 @@
-// The commands that change and read the catalog: put, get, list and rm.
+// The commands that change and read the catalog: put, get, list and rm. And import, which is put
+// without a catalog.
 #include "curvecast/client/cli/command.h"
+#include "curvecast/client/cli/import_flags.h"
 #include "curvecast/client/cli/json.h"
 #include "curvecast/client/cli/output.h"
 #include "curvecast/client/cli/publishing.h"
@@ -17,17 +19,30 @@ constexpr Flag kName{"name", Flag::kText, "NAME",
 constexpr Flag kColumns{
     "columns", Flag::kTexts, "A,B",
     "What the columns of a CSV file hold, in order: x, y, z, width_left, "
-    "width_right, or _ to skip one. Default: what the header says, or else x,y."};
+    "width_right, or time and values; _ skips one. Default: what the header says, or else x,y."};
 
-Result<> Put(const Arguments& arguments) {
+Result<AssetFiles> ReadFiles(const Arguments& arguments) {
   if (arguments.Has(kName) && arguments.words().size() > 1) {
     return InvalidArgument("--name: names one asset, but there are {} files; try --prefix",
                            arguments.words().size());
   }
-  const auto files = AssetFiles::Read(arguments.words(), {.prefix = arguments.Text(kPrefix),
-                                                          .name = arguments.Text(kName),
-                                                          .closed = arguments.Has(kClosed),
-                                                          .columns = arguments.Texts(kColumns)});
+  auto options = ImportOptionsOf(arguments);
+  if (!options) return Forward(options);
+  options->prefix = arguments.Text(kPrefix);
+  options->name = arguments.Text(kName);
+  options->closed = arguments.Has(kClosed);
+  options->columns = arguments.Texts(kColumns);
+  return AssetFiles::Read(arguments.words(), *options);
+}
+
+Result<> Import(const Arguments& arguments) {
+  const auto files = ReadFiles(arguments);
+  if (!files) return Forward(files);
+  return Print(WriteAssetJson(files->assets()));
+}
+
+Result<> Put(const Arguments& arguments) {
+  const auto files = ReadFiles(arguments);
   if (!files) return Forward(files);
   v1::PublishRequest request;
   for (const v1::Asset& asset : files->assets()) *request.add_puts() = asset;
@@ -102,15 +117,29 @@ Command PutCommand() {
   return {.name = "put",
           .summary = "Publish the assets in some files.",
           .details =
-              "Reads asset JSON, packs, and waypoint CSV as a Catmull-Rom spline. All the files "
-              "make one "
-              "revision, or none if anything is refused. Returns once the revision is in effect.",
+              "Reads asset JSON, packs, glTF, GLB, Aseprite sheets, Tiled maps and tilesets, SVG, "
+              "Phaser paths, and CSV of waypoints or keyframes. All the files make one revision, "
+              "or none if anything is refused. Returns once the revision is in effect.",
           .words = {"FILE...", 1},
-          .flags = WithEditFlags({kPrefix, kName, kClosed, kColumns, kExpect, kRequestId}),
+          .flags = WithEditFlags(
+              WithImportFlags({kPrefix, kName, kClosed, kColumns, kExpect, kRequestId})),
           .examples = {"put doors.json hero.json --note 'slower doors'",
                        "put circuit.csv --closed --prefix level1",
                        "put points.txt --columns _,x,y --name lane --dry-run"},
           .run = Put};
+}
+
+Command ImportCommand() {
+  return {.name = "import",
+          .summary = "Print the assets in some files as JSON, with no server.",
+          .details =
+              "Reads what put reads. The output is an asset file, and what was assumed or "
+              "skipped goes to standard error.",
+          .words = {"FILE...", 1},
+          .flags = WithImportFlags({kPrefix, kName, kClosed, kColumns}),
+          .examples = {"import hero.glb > hero.json", "import circuit.csv --closed --axes z-up",
+                       "import door.csv --time-unit s"},
+          .run = Import};
 }
 
 Command GetCommand() {

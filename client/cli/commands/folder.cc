@@ -7,6 +7,7 @@
 #include "curvecast/client/cli/folder/pull.h"
 #include "curvecast/client/cli/folder/push.h"
 #include "curvecast/client/cli/folder/save_watcher.h"
+#include "curvecast/client/cli/import_flags.h"
 #include "curvecast/client/cli/json.h"
 #include "curvecast/client/cli/output.h"
 #include "curvecast/client/cli/publishing.h"
@@ -60,7 +61,10 @@ Result<Workspace> OpenWorkspace(const Arguments& arguments) {
                            prefix.empty() ? "the whole catalog" : "the prefix " + Quoted(prefix),
                            Quoted(last)));
   }
-  return Workspace(root, ClientOf(arguments), server, prefix);
+  auto options = ImportOptionsOf(arguments);
+  if (!options) return Forward(options);
+  options->prefix = prefix;
+  return Workspace(root, ClientOf(arguments), server, *options);
 }
 
 std::vector<std::string> LinesOf(const Arguments& arguments, const Findings& findings) {
@@ -229,18 +233,19 @@ Result<> RunPull(const Arguments& arguments) {
 }  // namespace
 
 Command PushCommand() {
-  return {.name = "push",
-          .summary = "Publish what changed in a folder, once or on every save.",
-          .details =
-              "What changed makes one revision. A broken file keeps its last good version live and "
-              "holds up no other, and someone else's live edit is never overwritten without "
-              "--force. Asset JSON names its assets; a table is named by its path, and is a loop "
-              "if it ends in .closed.csv.",
-          .words = {"DIR", 1, 1},
-          .flags = WithEditFlags({kWatch, kPrefix, kPrune, kPushForce, kVerbose}),
-          .examples = {"push levels --watch", "push levels --watch --prefix ana --prune --lead 100",
-                       "push levels --dry-run --verbose"},
-          .run = RunPush};
+  return {
+      .name = "push",
+      .summary = "Publish what changed in a folder, once or on every save.",
+      .details =
+          "What changed makes one revision. A broken file keeps its last good version live and "
+          "holds up no other, and someone else's live edit is never overwritten without "
+          "--force. Asset JSON names its assets; other files are named by their path, and a table "
+          "is a loop if it ends in .closed.csv. --axes and --scale leave asset JSON as it is.",
+      .words = {"DIR", 1, 1},
+      .flags = WithEditFlags(WithImportFlags({kWatch, kPrefix, kPrune, kPushForce, kVerbose})),
+      .examples = {"push levels --watch", "push levels --watch --prefix ana --prune --lead 100",
+                   "push levels --dry-run --verbose"},
+      .run = RunPush};
 }
 
 Command PullCommand() {
@@ -251,7 +256,7 @@ Command PullCommand() {
               "assets files of their own. Other files, and your edits that are not pushed yet, "
               "stay as they are.",
           .words = {"DIR", 1, 1},
-          .flags = {kPrefix, kPullForce, kPullDryRun},
+          .flags = WithImportFlags({kPrefix, kPullForce, kPullDryRun}),
           .examples = {"pull levels", "pull harbour --prefix level1 --dry-run"},
           .run = RunPull};
 }

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "curvecast/client/formats/asset_json.h"
+#include "curvecast/client/formats/import/recognise.h"
 #include "curvecast/client/formats/json_scanner.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/entry.h"
@@ -72,14 +73,17 @@ bool ResemblesAssetJson(std::string_view text) {
          (opening.starts_with("{assets") && kUsualOpening.starts_with(opening));
 }
 
-// What to make of a file that gave no assets, for `reason`.
-SourceFile::Kind KindOfFailure(const Path& file, std::string_view text, std::string_view reason) {
+// What to make of a file that gave no assets, for `reason`. `is_exchange` says that its content is
+// of another program's format that the importer reads.
+SourceFile::Kind KindOfFailure(const Path& file, std::string_view text, std::string_view reason,
+                               bool is_exchange) {
   if (Trim(text).empty() && (IsTable(file) || EndsIn(file, {".json"}))) return SourceFile::kUnsure;
   if (IsTable(file)) {
     const bool has_no_points = reason.find("no row of two or more") != std::string_view::npos ||
                                reason.find("no columns are named") != std::string_view::npos;
     return has_no_points ? SourceFile::kUnsure : SourceFile::kBroken;
   }
+  if (is_exchange) return SourceFile::kBroken;
   if (IsExchangeFormat(file)) return SourceFile::kUnsure;
   if (ResemblesAssetJson(text)) return SourceFile::kBroken;
   const bool may_be_misspelt =
@@ -87,14 +91,13 @@ SourceFile::Kind KindOfFailure(const Path& file, std::string_view text, std::str
   return may_be_misspelt ? SourceFile::kUnsure : SourceFile::kUnrelated;
 }
 
-ImportOptions OptionsFor(const Path& file, const std::string& prefix, bool names_itself) {
-  ImportOptions options{.prefix = prefix};
-  if (names_itself) return options;
-  if (file.has_parent_path())
-    options.prefix = JoinName(prefix, AsUtf8(file.parent_path().string()));
-  if (IsTable(file) && EndsIn(file.stem(), {".closed"})) {
-    options.closed = true;
-    options.name = AsUtf8(file.stem().stem().string());
+// `as_json` is the file read as asset JSON.
+ImportOptions OptionsFor(const Path& file, const ImportOptions& shared,
+                         const Result<Imported>& as_json) {
+  ImportOptions options = as_json ? ImportOptions{.prefix = shared.prefix} : shared;
+  if (as_json && !as_json->assets.empty() && !as_json->assets[0].name().empty()) return options;
+  if (file.has_parent_path()) {
+    options.prefix = JoinName(shared.prefix, AsUtf8(file.parent_path().string()));
   }
   return options;
 }
@@ -188,15 +191,17 @@ SourceFile SourceFiles::Read(const std::string& file, const FileStamp& stamp) co
   if (!is_expected && !text.empty() && (!IsJsonOrXml(text) || EndsIn(file, {".md"}))) return source;
 
   Result<Imported> as_json = ReadAssetJson(text);
-  const bool names_itself =
-      as_json && !as_json->assets.empty() && !as_json->assets[0].name().empty();
-  Result<Imported> imported = ImportFile(path, OptionsFor(file, prefix_, names_itself));
+  Result<Imported> imported = ImportFile(path, OptionsFor(file, options_, as_json));
   // Another program's {"name": "x"} or [] reads as asset JSON too.
   if (!imported ||
       (as_json && !ResemblesAssetJson(text) && !JsonScanner(text).FindMember("assets"))) {
     if (!imported) source.reason = imported.error().message;
-    source.kind = KindOfFailure(file, text, source.reason);
-    source.may_have_side_files = source.kind == SourceFile::kUnsure;
+    const TextFormat format = FormatOf(text, file);
+    const bool is_exchange = !imported && imported.error().code != kNotAnAssetFile &&
+                             (LooksLikeGlb(*bytes) ||
+                              (format != TextFormat::kAssetJson && format != TextFormat::kTable));
+    source.kind = KindOfFailure(file, text, source.reason, is_exchange);
+    source.may_have_side_files = is_exchange || source.kind == SourceFile::kUnsure;
     if (source.kind != SourceFile::kUnrelated) source.text = text;
     return source;
   }

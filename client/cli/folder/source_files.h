@@ -48,7 +48,9 @@ struct SourceFile {
 // The files of a folder as assets, read again only as they change.
 class SourceFiles {
  public:
-  SourceFiles(Path root, std::string prefix) : root_(std::move(root)), prefix_(std::move(prefix)) {}
+  // The axes and scale of `options` leave asset JSON as it is, since pull writes it back.
+  SourceFiles(Path root, ImportOptions options)
+      : root_(std::move(root)), options_(std::move(options)) {}
 
   // Fails only if the folder itself cannot be read. Files that `watcher`, if there is one, has not
   // seen come to rest are kUnfinished.
@@ -57,7 +59,7 @@ class SourceFiles {
   [[nodiscard]] bool HasAssets() const;
 
   [[nodiscard]] const Path& root() const { return root_; }
-  [[nodiscard]] const std::string& prefix() const { return prefix_; }
+  [[nodiscard]] const std::string& prefix() const { return options_.prefix; }
   // By path from the root.
   [[nodiscard]] const std::map<std::string, SourceFile>& files() const { return files_; }
 
@@ -69,7 +71,7 @@ class SourceFiles {
   [[nodiscard]] SourceFile Read(const std::string& file, const FileStamp& stamp) const;
 
   Path root_;
-  std::string prefix_;
+  ImportOptions options_;
   Listing listing_;
   std::map<std::string, SourceFile> files_;
 };

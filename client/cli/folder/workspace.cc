@@ -42,8 +42,8 @@ std::string Comparison::Conflict() const {
 }
 
 Workspace::Workspace(const Path& root, Client client, const std::string& server,
-                     const std::string& prefix)
-    : sources_(root, prefix), client_(std::move(client)), ledger_(root, server, prefix) {}
+                     const ImportOptions& options)
+    : sources_(root, options), client_(std::move(client)), ledger_(root, server, options.prefix) {}
 
 Result<> Workspace::Refresh(bool with_strangers, Findings& findings, const SaveWatcher* watcher) {
   if (auto read = sources_.Refresh(watcher); !read) return read;

@@ -189,6 +189,9 @@ class AnimationReader {
       asset.set_name(first == 0 ? name : fmt::format("{}_from_{}", name, first));
       asset.mutable_track()->set_rotation(property == "rotation");
       FillTrack(*curve, first, *asset.mutable_track());
+      imported_.quantities.push_back(property == "translation" ? Quantity::kPosition
+                                     : property == "scale"     ? Quantity::kScale
+                                                               : Quantity::kOther);
     }
     return {};
   }

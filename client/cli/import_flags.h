@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "curvecast/client/cli/arguments.h"
+#include "curvecast/client/formats/import.h"
+
+namespace curvecast::cli {
+
+// `flags`, and those that say how to read other programs' files.
+[[nodiscard]] std::vector<Flag> WithImportFlags(std::vector<Flag> flags);
+
+// What those flags ask for. An error names the flag.
+[[nodiscard]] Result<ImportOptions> ImportOptionsOf(const Arguments& arguments);
+
+}  // namespace curvecast::cli

@@ -1,0 +1,236 @@
+#include "curvecast/client/formats/import/keyframe_csv.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "curvecast/client/formats/column_words.h"
+#include "curvecast/client/formats/import/keyframe_columns.h"
+#include "curvecast/client/formats/table.h"
+#include "curvecast/client/formats/table_number.h"
+#include "curvecast/client/formats/text.h"
+#include "curvecast/client/formats/waypoint_columns.h"
+#include "curvecast/client/formats/waypoints.h"
+#include "curvecast/core/world/name.h"
+
+namespace curvecast {
+namespace {
+
+using Names = std::vector<std::string>;
+
+bool IsHeader(const Names& names) {
+  const auto is_figure = [](const std::string& name) { return !name.empty() && IsDigit(name[0]); };
+  if (NamesCoordinates(names)) return true;
+  // A bare "ms" may be in a row of units, which must not displace the header above it.
+  const std::optional<TimeColumn> time = FindTimeColumn(names);
+  if (!time || names.size() < 2 || std::any_of(names.begin(), names.end(), is_figure)) return false;
+  const Names words = WordsOf(names[time->column]);
+  return words.size() > 1 || !ParseTimeUnit(words[0]);
+}
+
+bool HoldsNumbers(const Table& table, size_t column) {
+  return std::any_of(table.rows().begin(), table.rows().end(), [&](const TableRow& row) {
+    return ParseTableNumber(row.cells[column]).IsNumber();
+  });
+}
+
+Result<TimeUnit> ChooseUnit(const Table& table, const TimeColumn& time,
+                            const ImportOptions& options) {
+  if (time.unit) return *time.unit;
+  const std::string place = fmt::format(
+      "line {}: {}", table.header().empty() ? table.rows()[0].line : table.header_line(),
+      table.ColumnLabel(time.column));
+  // A flag that was given for the seconds in other files is no frame rate.
+  const bool has_rate =
+      options.time_unit && options.time_unit->ms == 1000 && options.time_unit->per != 1;
+  if (time.counts_frames && !has_rate) {
+    return InvalidArgument("{}: counts frames at an unknown rate; give it as in --time-unit=30fps",
+                           place);
+  }
+  if (options.time_unit) return *options.time_unit;
+  return InvalidArgument(
+      "{}: could be in seconds or milliseconds; use --time-unit=s or --time-unit=ms, or name the "
+      "column time_s or time_ms",
+      place);
+}
+
+Result<std::vector<double>> ReadTimes(const Table& table, size_t column, TimeUnit unit) {
+  std::vector<double> times_ms;
+  for (const TableRow& row : table.rows()) {
+    const Result<double> time = table.Number(row, column);
+    if (!time) return Forward(time);
+    double time_ms = *time * unit.ms / unit.per;
+    // 1.1 s is 1100 ms, and not the 1100.0000000000002 that the product gives.
+    if (unit.per == 1 && unit.ms != 1) {
+      time_ms = ParseDecimal(fmt::format("{:.15g}", time_ms)).value_or(time_ms);
+    }
+    if (!std::isfinite(time_ms) || (!times_ms.empty() && time_ms < times_ms.back())) {
+      return InvalidArgument("line {}: {}: {}, got {}", row.line, table.ColumnLabel(column),
+                             std::isfinite(time_ms)
+                                 ? "must not be before the time above it; sort the rows by time"
+                                 : "is too large",
+                             *time);
+    }
+    times_ms.push_back(time_ms);
+  }
+  return times_ms;
+}
+
+// `cell` is empty, a way to interpolate or the name of an ease.
+bool SetInterp(std::string cell, v1::Key& key) {
+  for (char& c : cell) {
+    c = c == '-' || c == ' ' ? '_' : static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  }
+  v1::Key::Interp interp{};
+  v1::Ease::Curve ease{};
+  if (cell.empty() || cell == "EASED" || cell == "NONE") return true;
+  if (v1::Key::Interp_Parse(cell, &interp)) {
+    key.set_interp(interp);
+  } else if (v1::Ease::Curve_Parse(cell, &ease)) {
+    key.set_interp(v1::Key::EASED);
+    key.set_ease(ease);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+struct Columns {
+  std::vector<size_t> values;
+  std::vector<size_t> interps;
+};
+
+Columns SortColumns(const Table& table, const Names& names, size_t time_column, Names& notes) {
+  Columns columns;
+  std::string ignored;
+  for (size_t i = 0; i < table.width(); ++i) {
+    const std::string name = Lower(Trim(names[i]));
+    if (i == time_column || IsIn(" _ - skip ", name)) continue;
+    const std::optional<TimeColumn> as_time = FindTimeColumn({names[i]});
+    // Beside a time, a frame may be the value: the cell of a sprite sheet.
+    const bool is_second_time = as_time && table.width() > 2;
+    if (IsIn(" interp interpolation ease easing ", name)) {
+      columns.interps.push_back(i);
+    } else if (HoldsNumbers(table, i) && !is_second_time && !(name.empty() && i < time_column) &&
+               !IsIn(" # id no nr row key ", name) && !(name == "index" && i < time_column)) {
+      columns.values.push_back(i);
+    } else {
+      ignored += (ignored.empty() ? "" : ", ") + table.ColumnLabel(i);
+    }
+  }
+  if (!ignored.empty()) notes.push_back("ignored " + ignored);
+  return columns;
+}
+
+// A row whose cells for this track are all empty has no key in it.
+Result<v1::Track> ReadTrack(const Table& table, const std::vector<double>& times_ms,
+                            const std::vector<size_t>& values, const std::vector<size_t>& interps) {
+  v1::Track track;
+  for (size_t i = 0; i < times_ms.size(); ++i) {
+    const TableRow& row = table.rows()[i];
+    const auto is_empty = [&](size_t column) { return row.cells[column].empty(); };
+    if (std::all_of(values.begin(), values.end(), is_empty)) continue;
+    v1::Key& key = *track.add_keys();
+    key.set_time_ms(times_ms[i]);
+    for (const size_t column : values) {
+      const Result<double> number = table.Number(row, column);
+      if (!number) return Forward(number);
+      key.add_value(*number);
+    }
+    for (const size_t column : interps) {
+      if (SetInterp(row.cells[column], key)) continue;
+      return InvalidArgument(
+          "line {}: {}: must be linear, step, cubic or an ease such as sine_in_out, got {}",
+          row.line, table.ColumnLabel(column), Quoted(row.cells[column]));
+    }
+  }
+  return track;
+}
+
+bool HoldsUnitQuaternions(const v1::Track& track) {
+  return std::all_of(track.keys().begin(), track.keys().end(), [](const v1::Key& key) {
+    double square = 0;
+    for (const double component : key.value()) square += component * component;
+    // Wide enough for components that were rounded to two places.
+    return key.value_size() == 4 && std::abs(square - 1) < 0.03;
+  });
+}
+
+Quantity QuantityOf(const ValueColumns& group, const Names& names) {
+  if (!group.is_vector) return Quantity::kOther;
+  for (const std::string& word : WordsOf(names[group.columns[0]])) {
+    if (word == "scale" || word == "sx") return Quantity::kScale;
+    if (IsIn(" rot rotation euler angle rx ", word)) return Quantity::kOther;
+  }
+  return Quantity::kPosition;
+}
+
+Result<Imported> ReadKeyframes(const Table& table, const Names& names, const TimeColumn& time,
+                               const ImportOptions& options) {
+  Imported imported{.notes = table.notes()};
+  const Result<TimeUnit> unit = ChooseUnit(table, time, options);
+  if (!unit) return Forward(unit);
+  const Result<std::vector<double>> times_ms = ReadTimes(table, time.column, *unit);
+  if (!times_ms) return Forward(times_ms);
+  const Columns columns = SortColumns(table, names, time.column, imported.notes);
+  const int line = table.rows()[0].line;
+  if (columns.values.empty()) {
+    return InvalidArgument("line {}: no column beside the time holds numbers", line);
+  }
+  for (const ValueColumns& group : GroupValueColumns(names, columns.values)) {
+    Result<v1::Track> track = ReadTrack(table, *times_ms, group.columns, columns.interps);
+    if (!track) return Forward(track);
+    if (group.is_vector && HoldsUnitQuaternions(*track)) track->set_rotation(true);
+    if (const size_t gaps = times_ms->size() - track->keys_size(); gaps > 0) {
+      imported.notes.push_back(fmt::format("{} is empty in {} of {} rows, which make no key",
+                                           table.ColumnLabel(group.columns[0]), gaps,
+                                           times_ms->size()));
+    }
+    if (!group.is_vector && group.columns.size() > 1) {
+      std::string order;
+      for (const size_t column : group.columns) {
+        order += (order.empty() ? "" : ", ") + table.ColumnLabel(column);
+      }
+      imported.notes.push_back("the values are in the file's order: " + order);
+    }
+    v1::Asset& asset = imported.assets.emplace_back();
+    asset.set_name(group.name);
+    *asset.mutable_track() = std::move(*track);
+    imported.lines.push_back(line);
+    imported.quantities.push_back(QuantityOf(group, names));
+  }
+  if (options.closed) imported.notes.emplace_back("--closed is for waypoints, not for keyframes");
+  return imported;
+}
+
+}  // namespace
+
+Result<Imported> ReadKeyframesOrWaypoints(std::string_view text, const ImportOptions& options) {
+  const bool by_position = !options.columns.empty();
+  const Result<Table> table = Table::Read(text, {IsHeader, by_position});
+  if (!table) return Forward(table);
+  Names names = by_position ? options.columns : table->header();
+  std::optional<TimeColumn> time = FindTimeColumn(names);
+  if (names.empty() && options.table_as == TableAs::kTrack) time = TimeColumn();
+  if (!time) return ReadWaypoints(text, options);
+  if (names.size() > table->width()) {
+    return InvalidArgument("line {}: --columns names {} columns, but the table has only {}",
+                           table->rows()[0].line, names.size(), table->width());
+  }
+
+  if (!by_position && options.table_as != TableAs::kTrack && NamesCoordinates(names)) {
+    if (options.table_as == TableAs::kPath || options.closed ||
+        !HoldsNumbers(*table, time->column)) {
+      return ReadWaypoints(text, options);
+    }
+    return InvalidArgument(
+        "line {}: with {} beside x and y, this could be waypoints or keyframes; use --as=path or "
+        "--as=track, or end the file's name in .path.csv or .track.csv",
+        table->header_line(), table->ColumnLabel(time->column));
+  }
+  if (by_position) std::replace(names.begin(), names.end(), std::string(), std::string("_"));
+  names.resize(table->width(), by_position ? "_" : "");
+  return ReadKeyframes(*table, names, *time, options);
+}
+
+}  // namespace curvecast

@@ -1,0 +1,237 @@
+#include "curvecast/client/formats/import/sheet_names.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "curvecast/client/formats/text.h"
+#include "curvecast/core/world/name.h"
+
+namespace curvecast {
+namespace {
+
+using Names = std::vector<std::string>;
+using Tags = std::vector<TagRange>;
+using Clips = std::vector<SheetClip>;
+
+constexpr size_t kNone = std::string::npos;
+constexpr const char* kDigits = "0123456789";
+constexpr size_t kMostPositions = 1'000'000;
+
+// "hero (body) 12.aseprite" is "hero (body)" and 12.
+struct NumberedName {
+  std::string title;
+  std::optional<int> number;
+};
+
+NumberedName Split(std::string name) {
+  for (const std::string_view ending : {".aseprite", ".ase", ".png", ".gif"}) {
+    if (name.ends_with(ending)) name.resize(name.size() - ending.size());
+  }
+  const size_t last = name.find_last_of(kDigits);
+  if (last == kNone) return {name};
+  const size_t first = name.find_last_not_of(kDigits, last) + 1;
+  if (last - first >= 9) return {name};
+  const int number = std::stoi(name.substr(first, last + 1 - first));
+  name.erase(first, last + 1 - first);
+  name.resize(name.find_last_not_of(" _-:#.") + 1);
+  return {name, number};
+}
+
+// A run of frames with one title and rising numbers.
+struct Sprite {
+  std::string title;
+  std::map<int, int> position_of_number;
+};
+
+std::vector<Sprite> SpritesOf(const Names& names) {
+  std::vector<Sprite> sprites;
+  for (int position = 0; position < std::ssize(names); ++position) {
+    const NumberedName name = Split(names[position]);
+    const int number = name.number.value_or(0);
+    if (sprites.empty() || sprites.back().title != name.title ||
+        sprites.back().position_of_number.rbegin()->first >= number) {
+      sprites.push_back({name.title});
+    }
+    sprites.back().position_of_number[number] = position;
+  }
+  return sprites;
+}
+
+// The first frame's number, if the others count on from it.
+std::optional<int> StartOfCount(const Names& names) {
+  const std::optional<int> start = Split(names[0]).number;
+  for (int i = 0; start && i < std::ssize(names); ++i) {
+    if (Split(names[i]).number != *start + i) return std::nullopt;
+  }
+  return start;
+}
+
+bool Mentions(const std::string& name, const std::string& tag) {
+  const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
+  for (size_t at = name.find(tag); at != kNone && !tag.empty(); at = name.find(tag, at + 1)) {
+    const bool starts_word = at == 0 || !is_lower(name[at - 1]) || !is_lower(tag[0]);
+    if (starts_word && !is_lower(name[at + tag.size()])) return true;
+  }
+  return false;
+}
+
+// The frames of each tag name, where a frame belongs to the longest that its own name holds.
+std::map<std::string, std::vector<int>> FramesByTagName(const Names& names, const Tags& tags) {
+  std::map<std::string, std::vector<int>> frames;
+  for (int position = 0; position < std::ssize(names); ++position) {
+    const std::string* longest = nullptr;
+    for (const TagRange& tag : tags) {
+      if (longest != nullptr && longest->size() >= tag.name.size()) continue;
+      if (Mentions(names[position], tag.name)) longest = &tag.name;
+    }
+    if (longest != nullptr) frames[*longest].push_back(position);
+  }
+  return frames;
+}
+
+// Whether the frames are named after tags, and lie just where those tags say.
+bool TagNamesAgree(const Names& names, const Tags& tags) {
+  std::vector<bool> is_covered(names.size());
+  const auto frames = FramesByTagName(names, tags);
+  for (const TagRange& tag : tags) {
+    const auto found = frames.find(tag.name);
+    if (found == frames.end()) continue;
+    for (const int position : found->second) {
+      if (position >= tag.from && position <= tag.to) is_covered[position] = true;
+    }
+  }
+  const auto is_explained = [&](const TagRange& tag) {
+    return tag.to < std::ssize(names) &&
+           std::all_of(is_covered.begin() + tag.from, is_covered.begin() + tag.to + 1,
+                       [](bool covered) { return covered; });
+  };
+  size_t mentions = 0;
+  for (const auto& entry : frames) mentions += entry.second.size();
+  return !tags.empty() && std::all_of(tags.begin(), tags.end(), is_explained) &&
+         std::count(is_covered.begin(), is_covered.end(), true) == static_cast<ptrdiff_t>(mentions);
+}
+
+// Nothing unless every tag is in the names of exactly as many frames as it has.
+std::optional<Clips> ClipsByTagName(const Names& names, const Tags& tags) {
+  auto frames = FramesByTagName(names, tags);
+  Clips clips;
+  for (const TagRange& tag : tags) {
+    std::vector<int>& left = frames[tag.name];
+    if (tag.to - tag.from >= std::ssize(left)) return std::nullopt;
+    const auto end = left.begin() + (tag.to - tag.from + 1);
+    clips.push_back({tag.name, clips.size(), {left.begin(), end}});
+    left.erase(left.begin(), end);
+  }
+  const auto is_used_up = [](const auto& entry) { return entry.second.empty(); };
+  if (!std::all_of(frames.begin(), frames.end(), is_used_up)) return std::nullopt;
+  return clips;
+}
+
+// A sprite's tags are listed by their first frame, so the next sprite's begin where that falls.
+std::vector<size_t> SpriteOfEachTag(const Tags& tags, bool also_on_a_tie) {
+  std::vector<size_t> owners(tags.size());
+  for (size_t i = 1; i < tags.size(); ++i) {
+    const bool restarts = tags[i].from < tags[i - 1].from + (also_on_a_tie ? 1 : 0);
+    owners[i] = owners[i - 1] + (restarts ? 1 : 0);
+  }
+  return owners;
+}
+
+// Split layers are titled "sprite (layer)".
+bool AreLayersOfOneSprite(const std::vector<Sprite>& sprites) {
+  const std::string start = sprites[0].title.substr(0, sprites[0].title.find('(')) + '(';
+  return sprites.size() == 1 || std::all_of(sprites.begin(), sprites.end(), [&](const Sprite& s) {
+           return s.title.starts_with(start);
+         });
+}
+
+Result<Clips> ClipsBySprite(const std::vector<Sprite>& sprites, const Tags& tags, Names& notes) {
+  const bool share_tags = AreLayersOfOneSprite(sprites);
+  std::vector<size_t> owners = SpriteOfEachTag(tags, false);
+  if (owners.back() + 1 != sprites.size()) owners = SpriteOfEachTag(tags, true);
+  if (!share_tags && owners.back() + 1 != sprites.size()) {
+    return InvalidArgument(
+        "the frames' names do not tell which of the {} sprites each tag belongs to; export a sheet "
+        "for each sprite, or put {{tag}} in the format of the names",
+        sprites.size());
+  }
+  const auto has_zero = [](const Sprite& sprite) { return sprite.position_of_number.contains(0); };
+  const int base = std::any_of(sprites.begin(), sprites.end(), has_zero) ||
+                           sprites[0].position_of_number.begin()->first != 1
+                       ? 0
+                       : 1;
+  if (base == 1) notes.emplace_back("the numbers in the frames' names are taken to count from 1");
+  Clips clips;
+  size_t total = 0;
+  for (size_t s = 0; s < sprites.size(); ++s) {
+    const std::map<int, int>& positions = sprites[s].position_of_number;
+    for (size_t t = 0; t < tags.size(); ++t) {
+      if (!share_tags && owners[t] != s) continue;
+      SheetClip clip{sprites.size() == 1 ? tags[t].name : sprites[s].title + '/' + tags[t].name, t};
+      int frame = tags[t].from;
+      for (; frame <= tags[t].to && positions.contains(frame + base); ++frame) {
+        clip.positions.push_back(positions.at(frame + base));
+      }
+      total += clip.positions.size() + 1;
+      if (total > kMostPositions) return InvalidArgument("the tags have over a million frames");
+      if (frame > tags[t].to) {
+        clips.push_back(std::move(clip));
+      } else {
+        notes.push_back(fmt::format("skipped the tag {}: its frame {} is not in the sheet",
+                                    Quoted(clip.name), frame));
+      }
+    }
+  }
+  return clips;
+}
+
+}  // namespace
+
+std::string DoubtAboutSheet(const Names& frame_names, const Tags& tags) {
+  if (frame_names.size() < 2 || TagNamesAgree(frame_names, tags)) return {};
+  int last_tagged = 0;
+  for (const TagRange& tag : tags) last_tagged = std::max(last_tagged, tag.to);
+  const std::vector<Sprite> sprites = SpritesOf(frame_names);
+
+  if (const std::optional<int> start = StartOfCount(frame_names)) {
+    // "slime1" and "slime2" may be two sprites of one frame each.
+    const bool may_be_stills = *start > 0 && tags.size() == frame_names.size() && last_tagged == 0;
+    if (may_be_stills) return "every frame has a tag, and every tag says frame 0";
+    if (*start <= 1 || *start > last_tagged) return {};
+    return fmt::format("the first frame is {}, so some may be left out", Quoted(frame_names[0]));
+  }
+  if (sprites.size() == 1) {
+    return tags.empty() ? "" : "the numbers in the frames' names have gaps, so some are left out";
+  }
+  // No sprite of one frame has a tag beyond frame 0, so such names tell nothing.
+  if (sprites.size() == frame_names.size() && last_tagged > 0) {
+    return SpriteOfEachTag(tags, false).back() == 0 ? "" : "the tags start again from the top";
+  }
+  return fmt::format("the frames {} and {} seem to be of different sprites or layers",
+                     Quoted(frame_names[0]),
+                     Quoted(frame_names[sprites[1].position_of_number.begin()->second]));
+}
+
+Result<Clips> ClipsByName(const Names& frame_names, const Tags& tags, Names& notes) {
+  const std::vector<Sprite> sprites = SpritesOf(frame_names);
+  if (tags.empty()) {
+    Clips clips;
+    for (const Sprite& sprite : sprites) {
+      SheetClip& clip = clips.emplace_back();
+      if (sprites.size() > 1) clip.name = sprite.title;
+      for (const auto& entry : sprite.position_of_number) clip.positions.push_back(entry.second);
+    }
+    return clips;
+  }
+  std::optional<Clips> clips = ClipsByTagName(frame_names, tags);
+  if (!clips) return ClipsBySprite(sprites, tags, notes);
+  size_t tagged = 0;
+  for (const SheetClip& clip : *clips) tagged += clip.positions.size();
+  if (tagged < frame_names.size()) {
+    notes.push_back(fmt::format("skipped the frames in no tag: {}", frame_names.size() - tagged));
+  }
+  return std::move(*clips);
+}
+
+}  // namespace curvecast

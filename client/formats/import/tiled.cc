@@ -1,0 +1,332 @@
+#include "curvecast/client/formats/import/tiled.h"
+
+#include <cmath>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "curvecast/client/formats/import/json_fields.h"
+#include "curvecast/client/formats/import/tiled_xml.h"
+#include "curvecast/client/formats/text.h"
+#include "curvecast/core/math/elementary.h"
+#include "curvecast/core/world/name.h"
+
+namespace curvecast {
+namespace {
+
+// In all the splines and tracks of a file, since one template may be used many times.
+constexpr size_t kMostItems = 4'000'000;
+
+struct Pixel {
+  double x = 0;
+  double y = 0;
+};
+
+Result<Pixel> PixelOf(const JsonDocument& object, const char* x_key, const char* y_key) {
+  const Result<double> x = NumberOrZero(object, x_key);
+  if (!x) return Forward(x);
+  const Result<double> y = NumberOrZero(object, y_key);
+  if (!y) return Forward(y);
+  return Pixel{*x, *y};
+}
+
+// Where +x points after turning. Quarter turns are exact, so points on the grid stay on it.
+Pixel DirectionAt(double degrees) {
+  constexpr Pixel kQuarters[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+  const double turned = std::fmod(degrees, 360);
+  if (std::fmod(turned, 90) == 0) return kQuarters[(static_cast<int>(turned / 90) + 4) % 4];
+  const double radians = turned * kPi / 180;
+  return {Cos(radians), Sin(radians)};
+}
+
+// Takes objects from the space in which a map stores them to the pixels in which it is drawn.
+struct Projection {
+  bool is_isometric = false;
+  double half_aspect = 0;
+  double origin_x = 0;
+
+  [[nodiscard]] Pixel OfStep(Pixel step) const {
+    if (!is_isometric) return step;
+    return {(step.x - step.y) * half_aspect, (step.x + step.y) / 2};
+  }
+};
+
+Result<Projection> ProjectionOf(const JsonDocument& map) {
+  const std::string orientation = Lower(TextOf(map, "orientation"));
+  if (orientation.empty() || orientation == "orthogonal" || orientation == "staggered" ||
+      orientation == "hexagonal") {
+    return Projection();
+  }
+  if (orientation != "isometric") {
+    return InvalidArgument(
+        "orientation: must be orthogonal, isometric, staggered or hexagonal, got {}",
+        Quoted(orientation));
+  }
+  const Result<Pixel> tile = PixelOf(map, "tilewidth", "tileheight");
+  if (!tile) return Forward(tile);
+  const Result<double> rows = NumberOrZero(map, "height");
+  if (!rows) return Forward(rows);
+  if (tile->x <= 0 || tile->y <= 0) {
+    return InvalidArgument("tilewidth and tileheight: must be positive, got {} and {}", tile->x,
+                           tile->y);
+  }
+  return Projection{true, tile->x / tile->y / 2, *rows * tile->x / 2};
+}
+
+int LineOf(const JsonDocument& element) { return IndexOf(element, "line").value_or(0); }
+
+// As in `line 7: object 3 ("patrol")`.
+std::string Label(std::string_view kind, const JsonDocument& element) {
+  std::string label(kind);
+  if (LineOf(element) > 0) label = fmt::format("line {}: {}", LineOf(element), kind);
+  if (const Result<int> id = IndexOf(element, "id")) label += fmt::format(" {}", *id);
+  const std::string name = TextOf(element, "name");
+  return name.empty() ? label : fmt::format("{} ({})", label, Quoted(name));
+}
+
+Result<JsonDocument> ParseSideFile(const Path& path) {
+  const Result<std::string> bytes = ReadSideFile(path);
+  if (!bytes) return Forward(bytes);
+  std::vector<std::string> decoding_notes;
+  const Result<std::string> text = DecodeText(*bytes, decoding_notes);
+  if (!text) return Forward(text);
+  if (!Trim(*text).starts_with('<')) return ParseJson(*text);
+  const Result<XmlDocument> xml = XmlDocument::Parse(*text);
+  if (!xml) return Forward(xml);
+  return TiledXmlAsJson(*xml);
+}
+
+class TiledReader {
+ public:
+  explicit TiledReader(Path path) : path_(std::move(path)) {}
+
+  Result<> ReadMap(const JsonDocument& map) {
+    const Result<Projection> projection = ProjectionOf(map);
+    if (!projection) return Forward(projection);
+    projection_ = *projection;
+    if (auto read = ReadLayers(map, {projection_.origin_x, 0}); !read) return read;
+    NameRepeatsById();
+    if (projection_.is_isometric && !imported_.assets.empty()) {
+      imported_.notes.emplace_back("the map is isometric, so paths are in its pixels as drawn");
+    }
+    for (const JsonDocument& tileset : MemberOf(map, "tilesets")) {
+      if (auto read = ReadTilesetOfMap(tileset); !read) return read;
+    }
+    return {};
+  }
+
+  // `folder` goes before each name. A side file's lines are not the map's, so they are not kept.
+  Result<> ReadTileset(const JsonDocument& tileset, const std::string& folder, bool keep_lines) {
+    const JsonDocument& tiles = MemberOf(tileset, "tiles");
+    for (auto tile = tiles.begin(); tile != tiles.end(); ++tile) {
+      collision_shapes_ += MemberOf(MemberOf(*tile, "objectgroup"), "objects").size();
+      const JsonDocument& frames = MemberOf(*tile, "animation");
+      if (frames.empty()) continue;
+      // Before Tiled 1.2, tiles were listed by their id.
+      const Result<int> id =
+          IndexOf(tiles.is_object() ? JsonDocument{{"id", tile.key()}} : *tile, "id");
+      if (!id) return Forward(id, Label("tile", *tile));
+      Result<v1::FrameTrack> track = ReadAnimation(frames);
+      if (!track) return Forward(track, Label("tile", *tile));
+      const std::string name = fmt::format("{}/tile_{}", folder, *id);
+      *Add(name, keep_lines ? LineOf(*tile) : 0).mutable_frame_track() = std::move(*track);
+    }
+    return {};
+  }
+
+  Imported Finish() && {
+    if (other_objects_ > 0) {
+      imported_.notes.push_back(
+          fmt::format("skipped the objects that are no polyline or polygon: {}", other_objects_));
+    }
+    if (collision_shapes_ > 0) {
+      imported_.notes.push_back(
+          fmt::format("skipped the collision shapes of tiles: {}", collision_shapes_));
+    }
+    return std::move(imported_);
+  }
+
+ private:
+  v1::Asset& Add(const std::string& name, int line) {
+    imported_.lines.push_back(line);
+    imported_.assets.emplace_back().set_name(name);
+    return imported_.assets.back();
+  }
+
+  Result<> Spend(size_t items) {
+    items_ += items;
+    if (items_ <= kMostItems) return {};
+    return InvalidArgument("the file has over {} points and frames", kMostItems);
+  }
+
+  const Result<JsonDocument>& SideFile(const std::string& reference) {
+    const auto [entry, is_new] = side_files_.try_emplace(reference);
+    if (is_new) entry->second = ParseSideFile(SideFilePath(path_, reference));
+    return entry->second;
+  }
+
+  Result<> ReadTilesetOfMap(const JsonDocument& entry) {
+    const std::string source = TextOf(entry, "source");
+    if (source.empty()) return ReadTileset(entry, TextOf(entry, "name"), true);
+    const Result<JsonDocument>& tileset = SideFile(source);
+    const std::string label = "tileset " + Quoted(source);
+    if (!tileset && tileset.error().code == ErrorCode::kNotFound) {
+      imported_.notes.push_back(label + " is missing, so any animations in it are skipped");
+      return {};
+    }
+    if (!tileset) return Forward(tileset, label);
+    const Result<> read = ReadTileset(*tileset, TextOf(*tileset, "name"), false);
+    return read ? read : Forward(read, label);
+  }
+
+  Result<v1::FrameTrack> ReadAnimation(const JsonDocument& frames) {
+    if (auto spent = Spend(frames.size()); !spent) return Forward(spent);
+    v1::FrameTrack track;
+    track.set_wrap(v1::Wrap::LOOP);
+    for (const JsonDocument& entry : frames) {
+      const Result<int> tile = IndexOf(entry, "tileid");
+      const Result<int> duration_ms = IndexOf(entry, "duration");
+      if (!tile || !duration_ms) {
+        return Forward(tile ? duration_ms : tile,
+                       fmt::format("animation[{}]", track.frames_size()));
+      }
+      v1::Frame& frame = *track.add_frames();
+      frame.set_index(*tile);
+      frame.set_duration_ms(std::max(*duration_ms, 1));
+      // Tiled stops for good on a frame of no duration.
+      if (*duration_ms == 0) {
+        track.set_wrap(v1::Wrap::CLAMP);
+        break;
+      }
+    }
+    return track;
+  }
+
+  Result<> ReadLayers(const JsonDocument& parent, Pixel parent_offset) {
+    for (const JsonDocument& layer : MemberOf(parent, "layers")) {
+      const Result<Pixel> own = PixelOf(layer, "offsetx", "offsety");
+      if (!own) return Forward(own, Label("layer", layer));
+      const Pixel offset{parent_offset.x + own->x, parent_offset.y + own->y};
+      for (const JsonDocument& object : MemberOf(layer, "objects")) {
+        const Result<> read = ReadObject(object, offset);
+        if (!read) return Forward(read, Label("object", object));
+      }
+      if (auto read = ReadLayers(layer, offset); !read) return read;
+    }
+    return {};
+  }
+
+  Result<> ReadObject(const JsonDocument& object, Pixel offset) {
+    const std::string reference = TextOf(object, "template");
+    if (reference.empty()) return ReadShape(object, object, offset);
+    const Result<JsonDocument>& file = SideFile(reference);
+    if (file) return ReadShape(object, MemberOf(*file, "object"), offset);
+    if (file.error().code != ErrorCode::kNotFound) {
+      return Forward(file, "template " + Quoted(reference));
+    }
+    imported_.notes.push_back(fmt::format("{}: skipped, since its template {} is missing",
+                                          Label("object", object), Quoted(reference)));
+    return {};
+  }
+
+  // `object` takes from `model` what it does not set.
+  Result<> ReadShape(const JsonDocument& object, const JsonDocument& model, Pixel offset) {
+    const auto holder_of = [&](const char* key) { return object.contains(key) ? &object : &model; };
+    const JsonDocument& shape = *holder_of(object.contains("polyline") ? "polyline" : "polygon");
+    const bool is_closed = shape.contains("polygon");
+    const JsonDocument& points = MemberOf(shape, is_closed ? "polygon" : "polyline");
+    if (points.is_null()) {
+      ++other_objects_;
+      return {};
+    }
+    if (!points.is_array()) return InvalidArgument("points: must be a list, got {}", Shown(points));
+    if (points.size() < 2) {
+      imported_.notes.push_back(Label("object", object) + ": skipped, as it has under 2 points");
+      return {};
+    }
+    const Result<double> degrees = NumberOrZero(*holder_of("rotation"), "rotation");
+    if (!degrees) return Forward(degrees);
+    const Result<Pixel> position = PixelOf(object, "x", "y");
+    if (!position) return Forward(position);
+    const Pixel pivot = projection_.OfStep(*position);
+    Result<v1::Spline> spline =
+        ReadPoints(points, {pivot.x + offset.x, pivot.y + offset.y}, DirectionAt(*degrees));
+    if (!spline) return Forward(spline);
+    spline->set_closed(is_closed);
+
+    // Maps from before Tiled 0.11 have no ids.
+    const int id = IndexOf(object, "id").value_or(static_cast<int>(ids_.size()) + 1);
+    ids_.push_back(id);
+    const std::string name(Trim(TextOf(*holder_of("name"), "name")));
+    *Add(name.empty() ? fmt::format("object_{}", id) : name, LineOf(object)).mutable_spline() =
+        std::move(*spline);
+    return {};
+  }
+
+  Result<v1::Spline> ReadPoints(const JsonDocument& points, Pixel pivot, Pixel turn) {
+    if (auto spent = Spend(points.size()); !spent) return Forward(spent);
+    v1::Spline spline;
+    spline.set_kind(v1::Spline::LINEAR);
+    for (const JsonDocument& point : points) {
+      const auto field = [&] { return fmt::format("points[{}]", spline.points_size()); };
+      if (!point.is_object()) return InvalidArgument("{}: must have an x and a y", field());
+      const Result<Pixel> stored = PixelOf(point, "x", "y");
+      if (!stored) return Forward(stored, field());
+      const Pixel step = projection_.OfStep(*stored);
+      const double x = pivot.x + (step.x * turn.x - step.y * turn.y);
+      const double y = pivot.y + (step.x * turn.y + step.y * turn.x);
+      if (!std::isfinite(x) || !std::isfinite(y)) return InvalidArgument("{}: overflows", field());
+      v1::SplinePoint& added = *spline.add_points();
+      added.add_position(x);
+      added.add_position(y);
+    }
+    return spline;
+  }
+
+  // The oldest object keeps a shared name, so copying or reordering objects renames none.
+  void NameRepeatsById() {
+    std::map<std::string, int> oldest;
+    for (size_t i = 0; i < ids_.size(); ++i) {
+      int& id = oldest.try_emplace(imported_.assets[i].name(), ids_[i]).first->second;
+      id = std::min(id, ids_[i]);
+    }
+    for (size_t i = 0; i < ids_.size(); ++i) {
+      std::string& name = *imported_.assets[i].mutable_name();
+      if (oldest[name] != ids_[i]) name += fmt::format("_{}", ids_[i]);
+    }
+  }
+
+  Path path_;
+  Projection projection_;
+  Imported imported_;
+  // Of the objects that made the first assets.
+  std::vector<int> ids_;
+  std::map<std::string, Result<JsonDocument>> side_files_;
+  size_t items_ = 0;
+  size_t other_objects_ = 0;
+  size_t collision_shapes_ = 0;
+};
+
+}  // namespace
+
+Result<Imported> ReadTiledJson(const JsonDocument& file, const Path& path,
+                               const ImportOptions& /*options*/) {
+  const std::string type = TextOf(file, "type");
+  if (type == "template") {
+    return Fail(kNotAnAssetFile, "this is a template; import a map that uses it");
+  }
+  const bool is_map = type == "map" || file.contains("layers");
+  if (!file.contains("tilewidth") && !file.contains("layers") && !file.contains("tiles")) {
+    return Fail(kNotAnAssetFile, "it has no tilewidth, so this is not a Tiled map or tileset");
+  }
+  TiledReader reader(path);
+  const Result<> read = is_map ? reader.ReadMap(file) : reader.ReadTileset(file, "", true);
+  if (!read) return Forward(read);
+  return std::move(reader).Finish();
+}
+
+Result<Imported> ReadTiledXml(const XmlDocument& file, const Path& path,
+                              const ImportOptions& options) {
+  return ReadTiledJson(TiledXmlAsJson(file), path, options);
+}
+
+}  // namespace curvecast

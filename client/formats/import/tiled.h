@@ -1,0 +1,18 @@
+#pragma once
+
+#include "curvecast/client/formats/import.h"
+#include "curvecast/client/formats/import/json_document.h"
+#include "curvecast/client/formats/import/source_file.h"
+#include "curvecast/client/formats/import/xml_document.h"
+
+namespace curvecast {
+
+// Reads a Tiled map or tileset, and the templates and tilesets that it refers to from `path`. A
+// polyline or polygon makes a linear spline in the pixels of the map as it is drawn, and a tile's
+// animation makes a frame track of local tile ids.
+[[nodiscard]] Result<Imported> ReadTiledJson(const JsonDocument& file, const Path& path,
+                                             const ImportOptions& options);
+[[nodiscard]] Result<Imported> ReadTiledXml(const XmlDocument& file, const Path& path,
+                                            const ImportOptions& options);
+
+}  // namespace curvecast

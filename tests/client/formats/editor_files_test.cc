@@ -1,0 +1,257 @@
+// Aseprite, Tiled and keyframe CSV, and what all formats share: names, axes and recognition.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "curvecast/client/formats/import.h"
+#include "curvecast/client/formats/import/axes.h"
+#include "curvecast/tests/support/scratch_folder.h"
+
+namespace curvecast {
+namespace {
+
+using testing::Contains;
+using testing::HasSubstr;
+
+std::string Joined(const google::protobuf::RepeatedField<double>& numbers) {
+  std::string text;
+  for (const double number : numbers)
+    text += fmt::format("{}{:g}", text.empty() ? "" : ",", number);
+  return text;
+}
+
+std::string Describe(const v1::Asset& asset) {
+  std::string text = asset.name() + ":";
+  if (asset.has_frame_track()) text += " " + v1::Wrap::Mode_Name(asset.frame_track().wrap());
+  for (const v1::Frame& frame : asset.frame_track().frames()) {
+    text += fmt::format(" {}", frame.index());
+  }
+  if (asset.spline().closed()) text += " closed";
+  for (const v1::SplinePoint& point : asset.spline().points()) {
+    text += " " + Joined(point.position());
+    if (!point.tangent().empty()) text += "/" + Joined(point.tangent());
+    if (point.has_width_left()) text += fmt::format("<{}", point.width_left());
+    if (point.has_width_right()) text += fmt::format(">{}", point.width_right());
+    if (point.has_roll()) text += fmt::format("@{}", point.roll());
+  }
+  if (asset.track().rotation()) text += " rotation";
+  for (const v1::Key& key : asset.track().keys()) {
+    text += fmt::format(" {}={}", key.time_ms(), Joined(key.value()));
+    if (!key.out_slope().empty()) text += "/" + Joined(key.out_slope());
+  }
+  return text;
+}
+
+// The assets with a bar after each, or the error.
+std::string Read(std::string_view bytes, const ImportOptions& options = {},
+                 const std::string& path = "f.txt") {
+  const Result<Imported> imported = ImportBytes(bytes, path, options);
+  if (!imported) return imported.error().message;
+  std::string text;
+  for (const v1::Asset& asset : imported->assets) text += Describe(asset) + "|";
+  return text;
+}
+
+std::vector<std::string> Notes(std::string_view bytes, const ImportOptions& options = {}) {
+  return ImportBytes(bytes, "f.txt", options).value().notes;
+}
+
+std::string Tag(std::string_view name, int from, int to, std::string_view more = "") {
+  return fmt::format(R"({{"name": "{}", "from": {}, "to": {}, {}}},)", name, from, to, more);
+}
+
+// Frame i lasts 10 (i + 1) ms.
+std::string Sheet(const std::vector<std::string>& names, std::string_view tags) {
+  std::string frames;
+  for (size_t i = 0; i < names.size(); ++i) {
+    frames += fmt::format(R"("{}": {{"frame": {{}}, "duration": {}}},)", names[i], 10 * (i + 1));
+  }
+  return fmt::format(R"({{"frames": {{{}}}, "meta": {{"frameTags": [{}]}}}})", frames, tags);
+}
+
+TEST(Aseprite, PlaysEachDirectionAndUnrollsRepeats) {
+  const std::pair<const char*, const char*> cases[] = {
+      {R"("direction": "forward")", "LOOP 1 2 3"},
+      {R"("direction": "reverse")", "LOOP 3 2 1"},
+      {R"("direction": "pingpong")", "PING_PONG 1 2 3"},
+      {R"("direction": "pingpong_reverse")", "PING_PONG 3 2 1"},
+      {R"("direction": "reverse", "repeat": "2")", "CLAMP 3 2 1 3 2 1"},
+      {R"("direction": "pingpong", "repeat": "1")", "CLAMP 1 2 3"},
+      {R"("direction": "pingpong_reverse", "repeat": 3)", "CLAMP 3 2 1 2 3 2 1"},
+  };
+  for (const auto& [tag, want] : cases) {
+    EXPECT_EQ(Read(Sheet({"a 0", "a 1", "a 2", "a 3"}, Tag("go", 1, 3, tag))),
+              fmt::format("f/go: {}|", want));
+  }
+}
+
+TEST(Aseprite, KeepsTheFilesOrderInBothForms) {
+  const Imported hash = ImportBytes(Sheet({"a 9", "a 10"}, ""), "f.json", {}).value();
+  EXPECT_EQ(Describe(hash.assets.at(0)), "f: LOOP 0 1");
+  EXPECT_EQ(hash.assets[0].frame_track().frames(0).duration_ms(), 10);
+  EXPECT_EQ(Read(R"({"frames": [{"filename": "a", "duration": 5}]})"), "f: LOOP 0|");
+}
+
+TEST(Aseprite, RefusesToGuessAtASheetThatIsNotOneWholeSprite) {
+  const std::pair<std::string, const char*> cases[] = {
+      {Sheet({"cat_sit:0", "cat_run:0", "cat_run:1", "dog_run:0"},
+             Tag("cat_sit", 0, 0) + Tag("cat_run", 1, 2) + Tag("dog_run", 0, 0)),
+       "f/cat_sit: LOOP 0|f/cat_run: LOOP 1 2|f/dog_run: LOOP 3|"},
+      {Sheet({"cat 0.ase", "cat 1.ase", "dog 0.ase", "dog 1.ase"},
+             Tag("go", 0, 1) + Tag("go", 0, 1)),
+       "f/cat/go: LOOP 0 1|f/dog/go: LOOP 2 3|"},
+      {Sheet({"a (hat) 0", "a (hat) 1", "a (leg) 0", "a (leg) 1"}, Tag("go", 1, 1)),
+       "f/a (hat)/go: LOOP 1|f/a (leg)/go: LOOP 3|"},
+      {Sheet({"a 0", "a 2", "a 3", "a 4"}, Tag("go", 2, 3)), "f/go: LOOP 1 2|"},
+      {Sheet({"a 2", "a 3", "a 4", "a 5"}, Tag("go", 2, 3)), "f/go: LOOP 0 1|"},
+  };
+  for (const auto& [sheet, want] : cases) {
+    EXPECT_THAT(Read(sheet), HasSubstr("--tag-frames=name")) << sheet;
+    EXPECT_EQ(Read(sheet, {.tag_frames = TagFrames::kByName}), want);
+  }
+  EXPECT_EQ(Read(cases[3].first, {.tag_frames = TagFrames::kByPosition}), "f/go: LOOP 2 3|");
+  EXPECT_THAT(Notes(Sheet({"a 0", "a 1", "b 0"}, "")), Contains(HasSubstr("different sprites")));
+  EXPECT_EQ(Read(Sheet({"sit 0", "run 0", "run 1"}, Tag("sit", 0, 0) + Tag("run", 1, 2))),
+            "f/sit: LOOP 0|f/run: LOOP 1 2|");
+}
+
+TEST(Aseprite, NamesWhatIsWrong) {
+  EXPECT_THAT(Read(Sheet({"a"}, Tag("go", 0, 1))), HasSubstr("the sheet ends at 0"));
+  EXPECT_THAT(Read(Sheet({"a"}, Tag("go", -1, 0))), HasSubstr("(\"go\"): from: must be"));
+  EXPECT_THAT(Read(Sheet({"a"}, Tag("go", 0, 0, R"("repeat": 1e9)"))), HasSubstr("repeat"));
+  EXPECT_THAT(Read(R"({"frames": [{"frame": {}, "duration": 0}]})"), HasSubstr("duration: must"));
+}
+
+TEST(Import, MakesNamesLegalAndUnique) {
+  EXPECT_EQ(Read(Sheet({"a"}, Tag("go", 0, 0) + Tag("go", 0, 0) + Tag("go_2", 0, 0) +
+                                  Tag(R"(/../x\n1/)", 0, 0)),
+                 {.prefix = "p"}),
+            "p/f/go: LOOP 0|p/f/go_3: LOOP 0|p/f/go_2: LOOP 0|p/f/_/x_1: LOOP 0|");
+}
+
+TEST(Import, TellsABrokenFileFromOneThatHoldsNoAssets) {
+  const auto code_of = [](std::string_view text) {
+    return ImportBytes(text, "f", {}).error().code;
+  };
+  EXPECT_EQ(code_of("<html/>"), kNotAnAssetFile);
+  EXPECT_EQ(code_of("<map><topic/></map>"), kNotAnAssetFile);
+  EXPECT_EQ(code_of(R"({"frames": {"a": {"frame": {}}}})"), kNotAnAssetFile);
+  EXPECT_EQ(code_of("<map tilewidth='1'>"), ErrorCode::kInvalidArgument);
+  EXPECT_THAT(Read("{\"frames\": [\n{\"duration\" 1"), HasSubstr("line 2: expected a colon"));
+  EXPECT_THAT(Read("{\"frames\": " + std::string(100'000, '[')), HasSubstr("levels deep"));
+  std::string groups = "<group/>";
+  for (int i = 0; i < 300; ++i) groups = fmt::format("<group>{}</group>", groups);
+  EXPECT_THAT(Read("<map>" + groups + "</map>"), HasSubstr("levels deep"));
+}
+
+TEST(Tiled, PlacesPointsByRotationOffsetsAndGroupsInBothForms) {
+  constexpr const char* kWant = "f/way_9: closed 111,222 109,223|f/way: 100,200 101,200|";
+  EXPECT_EQ(Read(R"(<map tilewidth="8"><group offsetx="100" offsety="200" visible="0">
+      <objectgroup offsetx="10" offsety="20"><object id="9" name="way" x="1" y="2" rotation="90">
+        <polygon points="0,0 1,2"/></object><object id="2"/></objectgroup>
+      <objectgroup><object id="3" name="way"><polyline points="0,0 1,0"/></object></objectgroup>
+    </group></map>)"),
+            kWant);
+  EXPECT_EQ(Read(R"({"tilewidth": 8, "layers": [{"offsetx": 100, "offsety": 200, "layers": [
+      {"offsetx": 10, "offsety": 20, "objects": [{"id": 9, "name": "way", "x": 1, "y": 2,
+        "rotation": -270, "polygon": [{"x": 0, "y": 0}, {"x": 1, "y": 2}]}]},
+      {"objects": [{"id": 3, "name": "way", "polyline": [{"x": 0}, {"x": 1}]}]}]}]})"),
+            kWant);
+}
+
+TEST(Tiled, TurnsAnIsometricObjectAfterProjectingIt) {
+  // The top corner is at x = 128. One tile along x is (32, 16), which a quarter turn makes (-16,
+  // 32).
+  EXPECT_EQ(Read(R"(<map orientation="isometric" height="4" tilewidth="64" tileheight="32">
+      <objectgroup offsety="1"><object id="1" y="32" rotation="90"><polyline points="0,0 32,0"/>
+      </object></objectgroup></map>)"),
+            "f/object_1: 96,17 80,49|");
+}
+
+TEST(Tiled, DrawsOnTemplatesAndExternalTilesets) {
+  ScratchFolder folder;
+  folder.Write("bend.tx", R"(<template><object name="bend" rotation="180">
+      <polygon points="0,0 2,0"/></object></template>)");
+  folder.Write("sea.tsj", R"({"name": "sea", "tiles": [{"id": 4, "animation": [
+      {"tileid": 4, "duration": 50}, {"tileid": 7, "duration": 0}, {"tileid": 8, "duration": 5}]}]})");
+  const std::string map = R"(<map tilewidth="8"><tileset firstgid="100" source="sea.tsj"/>
+      <tileset name="fire"><tile id="1"><animation><frame tileid="2" duration="9"/></animation>
+      </tile></tileset><objectgroup><object id="1" template="bend.tx" x="5"/>
+      <object id="2" template="bend.tx" name="own" rotation="0"><polyline points="1,1 2,2"/></object>
+      </objectgroup></map>)";
+  const std::string path = folder.Write("f.tmx", map);
+  EXPECT_EQ(Read(map, {}, path),
+            "f/bend: closed 5,0 3,0|f/own: 1,1 2,2|f/sea/tile_4: CLAMP 4 7|f/fire/tile_1: LOOP 2|");
+  EXPECT_THAT(Notes(map), Contains(HasSubstr("its template \"bend.tx\" is missing")));
+  EXPECT_THAT(Notes(map), Contains(HasSubstr("\"sea.tsj\" is missing")));
+  folder.Write("bend.tx", "<template>\n<object");
+  EXPECT_THAT(Read(map, {}, path), HasSubstr("object 1: template \"bend.tx\": line 2"));
+}
+
+TEST(Tiled, RefusesABadPointWithItsLine) {
+  EXPECT_THAT(Read("<map tilewidth='8'><objectgroup>\n<object id='3'><polyline points='0,0 4'/>"
+                   "</object></objectgroup></map>"),
+              HasSubstr("line 2: object 3: points[1]: y: must be a finite number"));
+}
+
+TEST(KeyframeCsv, ReadsTheSameHoweverItWasSaved) {
+  for (const char* text : {"time_ms,value\n0,1.5\n1100,-2\n",
+                           "\xEF\xBB\xBFTür;\r\n\r\nZeit (s);Höhe\r\n0;1,5\r\n;\r\n1,1;-2\r\n",
+                           "id\tHeight\tSECONDS\tnote\n1\t1.5\t0\tshut\n2\t-2\t1.1\topen\n",
+                           "time_ms,height\n[ms],-\n0,1.5\n1100,-2\n",
+                           "# frame, t_ms, v\n0, 0, 1.5\n33, 1100, -2\n"}) {
+    EXPECT_EQ(Read(text), "f: 0=1.5 1100=-2|") << text;
+  }
+}
+
+TEST(KeyframeCsv, NamesTheFlagThatSettlesADoubt) {
+  EXPECT_THAT(Read("time,v\n0,1\n2,3\n"), HasSubstr("--time-unit=s or --time-unit=ms"));
+  EXPECT_EQ(Read("time,v\n0,1\n2,3\n", {.time_unit = TimeUnit{1000, 1}}), "f: 0=1 2000=3|");
+  EXPECT_THAT(Read("frame,v\n0,1\n2,3\n", {.time_unit = TimeUnit{1000, 1}}), HasSubstr("30fps"));
+  EXPECT_EQ(Read("frame,v\n0,1\n2,3\n", {.time_unit = TimeUnit{1000, 25}}), "f: 0=1 80=3|");
+  EXPECT_EQ(Read("0,1,9\n2,3,9\n", {.columns = {"time_ms", "_", "v"}}), "f: 0=9 2=9|");
+  const char* both = "time_ms,y,x\n0,1,2\n5,3,4\n";
+  EXPECT_THAT(Read(both), HasSubstr("--as=path or --as=track"));
+  EXPECT_EQ(Read(both, {.table_as = TableAs::kPath}), "f: 2,1 4,3|");
+  EXPECT_EQ(Read(both, {}, "f.track.csv"), "f: 0=2,1 5=4,3|");
+  EXPECT_EQ(Read(both, {}, "f.closed.csv"), "f: closed 2,1 4,3|");
+  EXPECT_THAT(Read("time_ms,v\n5,1\n4,3\n"), HasSubstr("line 3: column 1 (\"time_ms\"): must not"));
+}
+
+TEST(KeyframeCsv, GroupsVectorsAndReadsEases) {
+  EXPECT_EQ(Read("ms,pos_x,pos_y,qw,qx,qy,qz,fov\n0,1,2,1,0,0,0,60\n5,3,4,0,1,0,0,\n",
+                 {.table_as = TableAs::kTrack}),
+            "f/pos: 0=1,2 5=3,4|f/q: rotation 0=0,0,0,1 5=1,0,0,0|f/fov: 0=60|");
+  const Imported eased = ImportBytes("ms,v,Ease\n0,1,sine-in\n1,2,Step\n", "f", {}).value();
+  EXPECT_EQ(eased.assets.at(0).track().keys(0).ease(), v1::Ease::SINE_IN);
+  EXPECT_EQ(eased.assets[0].track().keys(1).interp(), v1::Key::STEP);
+  EXPECT_THAT(Read("ms,v,ease\n0,1,wobbly\n"), HasSubstr("got \"wobbly\""));
+}
+
+ImportOptions WithAxes(const std::vector<std::string>& words, double scale = 1) {
+  return {.table_as = TableAs::kTrack, .axes = ParseAxes(words).value(), .scale = scale};
+}
+
+TEST(Axes, KeepEachEdgeOfARoadOnItsOwnSide) {
+  const char* road = R"({"spline": {"points": [
+      {"position": [1, 2], "tangent": [3, 4], "width_left": 5, "roll": 1}]}})";
+  EXPECT_EQ(Read(road, WithAxes({"z-up"}, 2)), "f: 2,0,-4/6,0,-8<10@1|");
+  EXPECT_EQ(Read(road, WithAxes({"x", "0", "-y"})), "f: 1,0,-2/3,0,-4<5@1|");
+  EXPECT_EQ(Read(road, WithAxes({"x", "-z", "y"})), "f: 1,0,2/3,0,4>5@-1|");
+  EXPECT_EQ(Read(road, WithAxes({"y-down"})), "f: 1,-2/3,-4>5@-1|");
+  EXPECT_FALSE(ParseAxes({"x", "-x"}));
+  EXPECT_FALSE(ParseAxes({"x", "up"}));
+}
+
+TEST(Axes, ConvertEachKindOfTrackInItsOwnWay) {
+  const char* turn = R"({"track": {"rotation": true, "keys": [
+      {"value": [0, 0, 0.6, 0.8], "out_slope": [1, 2, 3, 4]}]}})";
+  // A turn about the old up is one about the new. A mirror in x reverses turns about y and z.
+  EXPECT_EQ(Read(turn, WithAxes({"z-up"}, 7)), "f: rotation 0=0,0.6,0,0.8/1,3,-2,4|");
+  EXPECT_EQ(Read(turn, WithAxes({"-x", "y", "z"})), "f: rotation 0=0,0,-0.6,0.8/1,-2,-3,4|");
+  EXPECT_EQ(
+      Read("ms,x,y,z,scale_x,scale_y,scale_z,alpha\n0,1,2,3,4,5,6,7\n", WithAxes({"z-up"}, 2)),
+      "f/position: 0=2,6,-4|f/scale: 0=4,6,5|f/alpha: 0=7|");
+}
+
+}  // namespace
+}  // namespace curvecast

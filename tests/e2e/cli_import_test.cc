@@ -1,0 +1,46 @@
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "curvecast/tests/e2e/cli_fixture.h"
+
+namespace curvecast {
+namespace {
+
+using testing::HasSubstr;
+
+TEST_F(Cli, ImportPrintsWhatPutAccepts) {
+  const std::string table = Write("door.csv", "time,x,y\n0,0,0\n2,4,8\n");
+  EXPECT_THAT(Run({"import", table}).err, HasSubstr("--as=track"));
+  const Finished done = Run({"import", table, "--as=track", "--time-unit=s", "--axes=-y,x"});
+  ASSERT_EQ(done.status, 0) << done.err;
+  Ask({"put", Write("door.json", done.out), "--lead=0"});
+  EXPECT_EQ(Value({"door", "--time=500"}), -2);
+}
+
+TEST_F(Cli, PushFollowsATemplateAndLeavesAssetJsonUnscaled) {
+  const std::string map = Write("town.tmx", R"(<map tilewidth="8"><objectgroup>
+      <object id="1" template="lane.tx"/></objectgroup></map>)");
+  const auto write_lane = [&](const std::string& points) {
+    Write("lane.tx",
+          "<template><object name='lane'><polyline points='" + points + "'/></object></template>");
+  };
+  const Words push = {"push", std::filesystem::path(map).parent_path(), "--scale=2", "--lead=0"};
+  Write("level.json", kLevel);
+  write_lane("0,0 3,4");
+  Ask(push);
+  EXPECT_EQ(Ask({"measure", "town/lane"}).at("length"), 10);
+  EXPECT_EQ(Ask({"measure", "level/box"}).at("length"), 140);
+  write_lane("0,0 0,1");
+  Ask(push);
+  EXPECT_EQ(Ask({"measure", "town/lane"}).at("length"), 2);
+
+  write_lane("0,0 oops");
+  const Finished broken = Run(push);
+  EXPECT_EQ(broken.status, 1);
+  EXPECT_THAT(broken.err, HasSubstr("town.tmx: line 2: object 1"));
+  EXPECT_EQ(Ask({"measure", "town/lane"}).at("length"), 2);
+}
+
+}  // namespace
+}  // namespace curvecast
