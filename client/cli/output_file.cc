@@ -105,7 +105,7 @@ std::vector<std::string> Shortened(std::string part) {
     size_t cut = kLongest;
     while (cut > kLongest - 3 && (part[cut] & 0xC0) == 0x80) --cut;  // Not inside a character.
     parts.push_back(part.substr(0, cut) + "%+");
-    part = "%+" + part.substr(cut);
+    part.replace(0, cut, "%+");
   }
   parts.push_back(std::move(part));
   return parts;
