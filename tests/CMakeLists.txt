@@ -19,6 +19,7 @@ curvecast_test(core_test
 
 if(CURVECAST_SERVICE)
   curvecast_test(formats_test FOLDERS client/formats LIBRARIES curvecast::formats)
+  add_subdirectory(fuzz)
 endif()
 
 add_subdirectory(bench)

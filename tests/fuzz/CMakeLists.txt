@@ -1,0 +1,6 @@
+include(wrap.cmake)
+
+# It holds libFuzzer's entry points too, so that every build compiles them.
+curvecast_test(fuzz_test FOLDERS . instrumented LIBRARIES curvecast::formats)
+curvecast_fuzz_targets(fuzz_test)
+target_compile_definitions(fuzz_test PRIVATE CURVECAST_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/seeds")

@@ -1,0 +1,29 @@
+# A project of its own, for clang. Only the parsers are compiled here; the messages and the
+# evaluator come ready-made from build/.
+cmake_minimum_required(VERSION 3.25)
+project(curvecast_fuzz LANGUAGES C CXX)
+include(../wrap.cmake)
+
+cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../../../)
+foreach(package fmt hwy nlohmann_json Protobuf pugixml ZLIB)
+  find_package(${package} REQUIRED)
+endforeach()
+
+set(CMAKE_CXX_STANDARD 20)
+include_directories(${root}build/include)
+add_compile_definitions(NDEBUG _GLIBCXX_ASSERTIONS)
+add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address)
+
+file(GLOB parsers CONFIGURE_DEPENDS ${root}client/formats/*.cc ${root}client/formats/import/*.cc)
+add_library(parsers STATIC ${parsers} ${root}core/world/name.cc ${root}core/world/record.cc
+            ${root}core/world/sync/pack.cc)
+target_link_libraries(parsers PUBLIC
+  ${root}build/core/world/libcurvecast_world.a ${root}build/proto/libcurvecast_messages.a
+  ${root}build/core/libcurvecast_core.a
+  fmt::fmt hwy::hwy nlohmann_json::nlohmann_json protobuf::libprotobuf pugixml::pugixml
+  ZLIB::ZLIB)
+
+add_executable(curvecast-fuzz main.cc ../targets.cc)
+curvecast_fuzz_targets(curvecast-fuzz)
+target_link_libraries(curvecast-fuzz PRIVATE parsers)
+target_link_options(curvecast-fuzz PRIVATE -fsanitize=fuzzer,address)

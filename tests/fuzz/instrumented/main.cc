@@ -1,0 +1,35 @@
+// libFuzzer's entry points. It leaves flags that start with two dashes alone, so --target=NAME
+// picks the format.
+
+#include <google/protobuf/stubs/logging.h>
+
+#include <cstdint>
+#include <cstdlib>
+#include <span>
+
+#include "curvecast/tests/fuzz/targets.h"
+
+namespace {
+
+const curvecast::FuzzTarget* chosen = nullptr;
+
+}  // namespace
+
+extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
+  // Protobuf would log every string that is not UTF-8.
+  google::protobuf::SetLogHandler(nullptr);
+  for (const std::string_view argument : std::span(*argv, *argc)) {
+    for (const curvecast::FuzzTarget& target : curvecast::kFuzzTargets) {
+      if (argument == fmt::format("--target={}", target.name)) chosen = &target;
+    }
+  }
+  if (chosen != nullptr) return 0;
+  fmt::print(stderr, "--target=NAME must name a folder of tests/fuzz/seeds\n");
+  std::exit(2);
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  // A refusal is as good an outcome as any.
+  static_cast<void>(curvecast::RunFuzzTarget(*chosen, {reinterpret_cast<const char*>(data), size}));
+  return 0;
+}

@@ -1,0 +1,42 @@
+#include <gtest/gtest.h>
+
+#include "curvecast/tests/fuzz/targets.h"
+#include "curvecast/tests/support/scratch_folder.h"
+
+namespace curvecast {
+namespace {
+
+// A seed that is refused would start the fuzzer outside its parser.
+TEST(FuzzSeeds, AllMakeAssets) {
+  for (const FuzzTarget& target : kFuzzTargets) {
+    const std::filesystem::path folder = std::filesystem::path(CURVECAST_SEEDS) / target.name;
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+      const std::filesystem::path& seed = entry.path();
+      const Result<Imported> imported = RunFuzzTarget(target, ReadWholeFile(seed));
+      EXPECT_TRUE(imported && !imported->assets.empty())
+          << seed << ": " << (imported ? "no assets" : imported.error().message);
+    }
+  }
+}
+
+TEST(FuzzSeeds, SideFilesNeverComeFromTheDisk) {
+  const ScratchFolder outside;
+  const struct {
+    FuzzTarget target;
+    const char *seed, *reference;
+  } cases[] = {{{"gltf", "model.gltf"}, "/gltf/side_buffer.gltf", "keys.bin"},
+               {{"tiled-xml", "map.tmx"}, "/tiled-xml/template.tmx", "route.tx"}};
+  for (const auto& c : cases) {
+    const std::string seed = ReadWholeFile(std::string(CURVECAST_SEEDS) + c.seed);
+    const size_t mark = seed.find(kSideFileMark);
+    const std::filesystem::path side =
+        outside.Write(c.reference, seed.substr(mark + kSideFileMark.size()));
+    std::string file = seed.substr(0, mark);
+    file.insert(file.find(c.reference), "../" + outside.path().filename().string() + "/");
+    const Result<Imported> imported = RunFuzzTarget(c.target, file);
+    EXPECT_TRUE(!imported || imported->assets.empty()) << side << " was read";
+  }
+}
+
+}  // namespace
+}  // namespace curvecast
