@@ -116,6 +116,11 @@ void FillTrack(const Curve& curve, size_t first, v1::Track& track) {
   }
 }
 
+Quantity QuantityOf(std::string_view property) {
+  if (property == "translation") return Quantity::kPosition;
+  return property == "scale" ? Quantity::kScale : Quantity::kOther;
+}
+
 // Why a channel with this `target` is of no use, if it is not.
 std::optional<std::string> ReasonToSkip(const JsonDocument& target) {
   const std::string_view property = GltfText(target, "path");
@@ -189,6 +194,7 @@ class AnimationReader {
       asset.set_name(first == 0 ? name : fmt::format("{}_from_{}", name, first));
       asset.mutable_track()->set_rotation(property == "rotation");
       FillTrack(*curve, first, *asset.mutable_track());
+      imported_.quantities.push_back(QuantityOf(property));
       imported_.quantities.push_back(property == "translation" ? Quantity::kPosition
                                      : property == "scale"     ? Quantity::kScale
                                                                : Quantity::kOther);

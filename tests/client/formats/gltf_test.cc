@@ -160,6 +160,22 @@ TEST(Gltf, ReadsASideBufferByItsEscapedName) {
   EXPECT_THAT(ValuesOf(imported.value().assets.at(0).track()), ElementsAre(1, 2, 3, 4, 5, 6));
 }
 
+TEST(Gltf, AxesAndScaleChangeEachPropertyByItsMeaning) {
+  ImportOptions options;
+  options.axes = {{0, 1}, {2, 1}, {1, -1}};
+  options.scale = 10;
+  const auto values_of = [&](const Model& model) {
+    return ValuesOf(ImportBytes(model.Text(), "hall.gltf", options).value().assets.at(0).track());
+  };
+  EXPECT_THAT(values_of({}), ElementsAre(10, 30, -20, 40, 60, -50));
+  EXPECT_THAT(values_of({.target = R"("node": 0, "path": "scale")"}),
+              ElementsAre(1, 3, 2, 4, 6, 5));
+  const Model weights = {
+      .accessor = R"("bufferView": 1, "componentType": 5126, "type": "SCALAR", "count": 6)",
+      .target = R"("node": 0, "path": "weights")"};
+  EXPECT_THAT(values_of(weights), ElementsAre(1, 2, 3, 4, 5, 6));
+}
+
 TEST(Gltf, ReportsSkippedChannels) {
   const std::pair<const char*, const char*> cases[] = {
       {R"("path": "scale")", "channels[0]: skipped, as it has no node"},
