@@ -138,6 +138,7 @@ Result<NearestSample<T>> View::Nearest(Handle& spline, const T& point,
   return InvalidArgument("{}: point: {}", AssetLabel(spline.name_), found.error().message);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses.
 #define CURVECAST_INSTANTIATE(T)                                                           \
   template Result<const Spline<T>*> View::FindSpline<T>(Handle&) const;                    \
   template Result<const Track<T>*> View::FindTrack<T>(Handle&) const;                      \
@@ -145,6 +146,7 @@ Result<NearestSample<T>> View::Nearest(Handle& spline, const T& point,
                                                      std::optional<DistanceWindow>) const; \
   template Result<const Path<T>*> View::FindPath<T>(Handle&) const;                        \
   template Result<const Mover<T>*> View::FindMover<T>(Handle&) const;
+// NOLINTEND(bugprone-macro-parentheses)
 CURVECAST_INSTANTIATE(double)
 CURVECAST_INSTANTIATE(Vec2)
 CURVECAST_INSTANTIATE(Vec3)

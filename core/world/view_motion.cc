@@ -76,11 +76,13 @@ Result<MoverSample<T>> View::Move(const v1::Instance& instance) const {
   return ReadInstance(scene_, instance, "mover", kDimensions<T>).map(Resized<T, Vec4>);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses.
 #define CURVECAST_INSTANTIATE(T)                                \
   template Result<T> View::Value<T>(Handle&) const;             \
   template Result<T> View::Value<T>(const v1::Instance&) const; \
   template Result<MoverSample<T>> View::Move<T>(Handle&) const; \
   template Result<MoverSample<T>> View::Move<T>(const v1::Instance&) const;
+// NOLINTEND(bugprone-macro-parentheses)
 CURVECAST_INSTANTIATE(double)
 CURVECAST_INSTANTIATE(Vec2)
 CURVECAST_INSTANTIATE(Vec3)

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-
 #include "curvecast/core/math/even_step.h"
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/conversions.h"
@@ -22,11 +21,13 @@ constexpr int kLineSamples = 4000;
 // More than this many points or keys would only blot it.
 constexpr int kMostDots = 2000;
 
-Samples SampleAt(const CompiledAsset& asset, const std::vector<double>& at, v1::Axis::Kind axis = v1::Axis::NATURAL) {
+Samples SampleAt(const CompiledAsset& asset, const std::vector<double>& at,
+                 v1::Axis::Kind axis = v1::Axis::NATURAL) {
   Samples samples;
   samples.set_count(at.size());
   samples.set_dimensions(asset.dimensions());
-  asset.Sample({axis == v1::Axis::NATURAL ? asset.natural_axis() : axis, asset.columns()}, at, samples);
+  asset.Sample({axis == v1::Axis::NATURAL ? asset.natural_axis() : axis, asset.columns()}, at,
+               samples);
   return samples;
 }
 
@@ -66,9 +67,11 @@ Result<Projection> Project(const CompiledAsset& path, const PlotOptions& options
   const v1::Bounds box = MeasureOf(path).bounds();
   std::stable_sort(order.begin(), order.begin() + dimensions,
                    [&](int a, int b) { return box.max(a) - box.min(a) > box.max(b) - box.min(b); });
-  const auto axes = options.axes.value_or(std::array{std::min(order[0], order[1]), std::max(order[0], order[1])});
+  const auto axes =
+      options.axes.value_or(std::array{std::min(order[0], order[1]), std::max(order[0], order[1])});
   if (options.axes && std::max(axes[0], axes[1]) >= dimensions) {
-    return InvalidArgument("a {}D path has no {} axis", dimensions, kAxisNames.at(std::max(axes[0], axes[1])));
+    return InvalidArgument("a {}D path has no {} axis", dimensions,
+                           kAxisNames.at(std::max(axes[0], axes[1])));
   }
   chart.to_scale = dimensions > 1;
   chart.x_name = dimensions > 1 ? kAxisNames.at(axes[0]) : "distance";
@@ -92,8 +95,11 @@ Chart::Layer Ticks(const CompiledAsset& asset, const Projection& projection, con
   const Samples samples = SampleAt(asset, at);
   const std::vector<Vec2> points = projection.Positions(samples);
   for (int i = 0; i < static_cast<int>(points.size()); ++i) {
-    const Vec2 way = asset.dimensions() > 1 ? projection.Of(samples.direction(), asset.dimensions(), i) : Vec2{1, 0};
-    ticks.points.insert(ticks.points.end(), {points[i], points[i] + way * (Length(points[i]) * 1e-3 + step)});
+    const Vec2 way = asset.dimensions() > 1
+                         ? projection.Of(samples.direction(), asset.dimensions(), i)
+                         : Vec2{1, 0};
+    ticks.points.insert(ticks.points.end(),
+                        {points[i], points[i] + way * (Length(points[i]) * 1e-3 + step)});
   }
   return ticks;
 }
@@ -104,7 +110,8 @@ Chart::Layer Road(const Samples& line, const Projection& projection) {
   const int count = static_cast<int>(line.count());
   Chart::Layer road{Shape::kBand, kGrey, "width", std::vector<Vec2>(2 * line.count())};
   for (int i = 0; i < count; ++i) {
-    const Vec3 way = {line.direction(i * dimensions), line.direction(i * dimensions + 1), dimensions == 3 ? line.direction(i * 3 + 2) : 0};
+    const Vec3 way = {line.direction(i * dimensions), line.direction(i * dimensions + 1),
+                      dimensions == 3 ? line.direction(i * 3 + 2) : 0};
     const Vec3 left = Cross(dimensions == 3 ? Entries<Vec3>(line.up())[i] : Vec3{0, 0, 1}, way);
     const Vec2 across = {left[projection.axes[0]], left[projection.axes[1]]};
     const Vec2 centre = projection.Of(line.value(), dimensions, i);
@@ -114,24 +121,31 @@ Chart::Layer Road(const Samples& line, const Projection& projection) {
   return road;
 }
 
-Result<> DrawSpline(const v1::Spline& spec, const CompiledAsset& asset, const PlotOptions& options, Chart& chart) {
+Result<> DrawSpline(const v1::Spline& spec, const CompiledAsset& asset, const PlotOptions& options,
+                    Chart& chart) {
   const auto projection = Project(asset, options, chart);
   if (!projection) return Forward(projection);
   const v1::MeasureResponse measured = MeasureOf(asset);
   // By `u`, with a whole number of samples to a segment, so that no corner is cut.
   const int segments = static_cast<int>(measured.segment_count());
-  const int steps = segments > 5 * kLineSamples ? 5 * kLineSamples : segments * (kLineSamples / segments + 1);
-  const Samples line = SampleAt(asset, Spread(*asset.ExtentOn(v1::Axis::U), steps + 1), v1::Axis::U);
-  if (asset.usual_columns().Has(Samples::WIDTH_LEFT)) chart.layers.push_back(Road(line, *projection));
+  const int steps =
+      segments > 5 * kLineSamples ? 5 * kLineSamples : segments * (kLineSamples / segments + 1);
+  const Samples line =
+      SampleAt(asset, Spread(*asset.ExtentOn(v1::Axis::U), steps + 1), v1::Axis::U);
+  if (asset.usual_columns().Has(Samples::WIDTH_LEFT))
+    chart.layers.push_back(Road(line, *projection));
 
   Chart::Layer points{Shape::kDots, kOrange, "control points"};
-  for (int i = 0; asset.dimensions() > 1 && spec.points_size() <= kMostDots && i < spec.points_size(); ++i) {
+  for (int i = 0;
+       asset.dimensions() > 1 && spec.points_size() <= kMostDots && i < spec.points_size(); ++i) {
     points.points.push_back(projection->Of(spec.points(i).position(), asset.dimensions(), 0));
     if (spec.points_size() <= 40) points.labels.push_back(std::to_string(i));
   }
   const auto kind = spec.kind();
-  if (kind != v1::Spline::CATMULL_ROM && kind != v1::Spline::LINEAR && kind != v1::Spline::HERMITE) {
-    Chart::Layer& hull = chart.layers.emplace_back(Chart::Layer{Shape::kDashes, kGrey, "", points.points});
+  if (kind != v1::Spline::CATMULL_ROM && kind != v1::Spline::LINEAR &&
+      kind != v1::Spline::HERMITE) {
+    Chart::Layer& hull =
+        chart.layers.emplace_back(Chart::Layer{Shape::kDashes, kGrey, "", points.points});
     if (spec.closed() && !hull.points.empty()) hull.points.push_back(points.points[0]);
   }
   // Many points go behind the line, where they do not hide it.
@@ -140,19 +154,23 @@ Result<> DrawSpline(const v1::Spline& spec, const CompiledAsset& asset, const Pl
   chart.layers.push_back({Shape::kLine, kBlue, "path", projection->Positions(line)});
   if (!crowded) chart.layers.push_back(points);
   chart.layers.push_back(Ticks(asset, *projection, " along"));
-  chart.subtitle = fmt::format("{} {} spline, {} points, length {:.9g}", spec.closed() ? "Closed" : "Open",
-                               v1::Spline::Kind_Name(kind), spec.points_size(), measured.length());
+  chart.subtitle =
+      fmt::format("{} {} spline, {} points, length {:.9g}", spec.closed() ? "Closed" : "Open",
+                  v1::Spline::Kind_Name(kind), spec.points_size(), measured.length());
   return {};
 }
 
-Result<> DrawMover(const CompiledAsset& mover, const Entry& spline, const PlotOptions& options, Chart& chart) {
+Result<> DrawMover(const CompiledAsset& mover, const Entry& spline, const PlotOptions& options,
+                   Chart& chart) {
   const CompiledAsset& path = **spline.Compiled();
   if (auto drawn = DrawSpline(spline.spec().spline(), path, options, chart); !drawn) return drawn;
   const Projection projection = *Project(path, options, chart);
   chart.layers.pop_back();  // Its ticks are in time instead.
-  for (Chart::Layer& layer : chart.layers) layer.colour = layer.shape == Shape::kLine ? kGrey : layer.colour;
+  for (Chart::Layer& layer : chart.layers)
+    layer.colour = layer.shape == Shape::kLine ? kGrey : layer.colour;
   const Extent pass = *mover.ExtentOn(v1::Axis::TIME_MS);
-  chart.layers.push_back({Shape::kLine, kBlue, "one pass", projection.Positions(SampleAt(mover, Spread(pass, kLineSamples)))});
+  chart.layers.push_back({Shape::kLine, kBlue, "one pass",
+                          projection.Positions(SampleAt(mover, Spread(pass, kLineSamples)))});
   chart.layers.push_back(Ticks(mover, projection, " ms"));
   chart.subtitle = fmt::format("Mover on {}, {:.9g} ms a pass", spline.key(), pass.to - pass.from);
   return {};
@@ -171,7 +189,8 @@ void DrawGraph(const v1::Asset& spec, const CompiledAsset& asset, Chart& chart) 
   Samples line;
   asset.Sample({v1::Axis::TIME_MS, {Samples::VALUE}, Wrap::kClamp}, times_ms, line);
   Chart::Layer markers{Shape::kRules, kInk, "markers"};
-  for (const v1::Marker& marker : spec.has_track() ? spec.track().markers() : spec.frame_track().markers()) {
+  for (const v1::Marker& marker :
+       spec.has_track() ? spec.track().markers() : spec.frame_track().markers()) {
     markers.points.push_back({marker.time_ms(), 0});
     markers.labels.push_back(marker.name());
   }
@@ -179,45 +198,62 @@ void DrawGraph(const v1::Asset& spec, const CompiledAsset& asset, Chart& chart) 
   for (int axis = 0; axis < dimensions; ++axis) {
     Chart::Layer curve{Shape::kLine, axis, dimensions > 1 ? kAxisNames.at(axis) : ""};
     Chart::Layer keys{Shape::kDots, axis, axis == dimensions - 1 ? "keys" : ""};
-    for (int i = 0; i < static_cast<int>(times_ms.size()); ++i) curve.points.push_back({times_ms[i], line.value(i * dimensions + axis)});
-    for (int i = 0; i < static_cast<int>(keys_ms.size()); ++i) keys.points.push_back({keys_ms[i], spec.track().keys(i).value(axis)});
+    for (int i = 0; i < static_cast<int>(times_ms.size()); ++i)
+      curve.points.push_back({times_ms[i], line.value(i * dimensions + axis)});
+    for (int i = 0; i < static_cast<int>(keys_ms.size()); ++i)
+      keys.points.push_back({keys_ms[i], spec.track().keys(i).value(axis)});
     chart.layers.insert(chart.layers.end(), {curve, keys});
   }
   chart.x_name = "time (ms)";
   chart.y_name = spec.has_track() ? "value" : "frame";
-  chart.subtitle = fmt::format("{}, {:.9g} ms, {}", spec.has_track() ? "Track" : "Frame track", extent.to - extent.from,
-                               v1::Wrap::Mode_Name(spec.has_track() ? spec.track().wrap() : spec.frame_track().wrap()));
+  chart.subtitle = fmt::format(
+      "{}, {:.9g} ms, {}", spec.has_track() ? "Track" : "Frame track", extent.to - extent.from,
+      v1::Wrap::Mode_Name(spec.has_track() ? spec.track().wrap() : spec.frame_track().wrap()));
 }
 
 void DrawClock(const v1::ClockState& clock, Chart& chart) {
   constexpr double kMinuteMs = 60'000;
-  chart.layers.push_back({Shape::kLine, kBlue, "", {{0, clock.anchor_time_ms()}, {kMinuteMs, ReadClock(clock, clock.anchor_server_ms() + kMinuteMs)}}});
+  chart.layers.push_back({Shape::kLine,
+                          kBlue,
+                          "",
+                          {{0, clock.anchor_time_ms()},
+                           {kMinuteMs, ReadClock(clock, clock.anchor_server_ms() + kMinuteMs)}}});
   chart.x_name = "server time since its last change (ms)";
   chart.y_name = "reading (ms)";
-  chart.subtitle = fmt::format("Clock at rate {}{}", clock.rate(), clock.paused() ? ", paused" : "");
+  chart.subtitle =
+      fmt::format("Clock at rate {}{}", clock.rate(), clock.paused() ? ", paused" : "");
 }
 
 void DrawCameraRig(const v1::CameraRig& rig, Chart& chart) {
-  const auto pair = [](const Numbers& numbers) { return numbers.empty() ? Vec2{} : Vec2{numbers[0], numbers[1]}; };
-  const auto box = [](const Vec2& low, const Vec2& high) { return std::vector<Vec2>{low, {high[0], low[1]}, high, {low[0], high[1]}, low}; };
+  const auto pair = [](const Numbers& numbers) {
+    return numbers.empty() ? Vec2{} : Vec2{numbers[0], numbers[1]};
+  };
+  const auto box = [](const Vec2& low, const Vec2& high) {
+    return std::vector<Vec2>{low, {high[0], low[1]}, high, {low[0], high[1]}, low};
+  };
   const Vec2 view = pair(rig.view_size());
   const Vec2 corner = pair(rig.bounds().min());
   const Vec2 centre = corner + view / 2 - pair(rig.view_offset());
-  if (rig.has_bounds()) chart.layers.push_back({Shape::kBand, kGrey, "level", box(corner, pair(rig.bounds().max()))});
+  if (rig.has_bounds())
+    chart.layers.push_back({Shape::kBand, kGrey, "level", box(corner, pair(rig.bounds().max()))});
   chart.layers.push_back({Shape::kLine, kBlue, "view", box(corner, corner + view)});
-  chart.layers.push_back({Shape::kDashes, kGreen, "box", box(centre - pair(rig.box_size()) / 2, centre + pair(rig.box_size()) / 2)});
+  chart.layers.push_back(
+      {Shape::kDashes, kGreen, "box",
+       box(centre - pair(rig.box_size()) / 2, centre + pair(rig.box_size()) / 2)});
   Chart::Layer ends{Shape::kDots, kOrange, "triggers (rising / falling)"};
   for (const v1::CameraTrigger& trigger : rig.triggers()) {
     chart.layers.push_back({Shape::kLine, kOrange, "", {pair(trigger.from()), pair(trigger.to())}});
     ends.points.push_back(pair(trigger.to()));
-    ends.labels.push_back(fmt::format("{} / {}", trigger.has_increasing() ? v1::CameraRig::Mode_Name(trigger.increasing()) : "-",
-                                      trigger.has_decreasing() ? v1::CameraRig::Mode_Name(trigger.decreasing()) : "-"));
+    ends.labels.push_back(fmt::format(
+        "{} / {}", trigger.has_increasing() ? v1::CameraRig::Mode_Name(trigger.increasing()) : "-",
+        trigger.has_decreasing() ? v1::CameraRig::Mode_Name(trigger.decreasing()) : "-"));
   }
   chart.layers.push_back(ends);
   chart.to_scale = true;
   chart.x_name = "x";
   chart.y_name = "y";
-  chart.subtitle = fmt::format("Camera rig, {:g} by {:g}, starts {}", view[0], view[1], v1::CameraRig::Mode_Name(rig.mode()));
+  chart.subtitle = fmt::format("Camera rig, {:g} by {:g}, starts {}", view[0], view[1],
+                               v1::CameraRig::Mode_Name(rig.mode()));
 }
 
 }  // namespace

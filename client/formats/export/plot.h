@@ -15,8 +15,9 @@ struct PlotOptions {
   bool y_down = false;
 };
 
-// A picture of the asset `name`: a map of a spline, a mover or a camera rig, and a graph of the rest.
-// `assets` must also hold what it refers to.
-[[nodiscard]] Result<Chart> Plot(const Snapshot& assets, std::string_view name, const PlotOptions& options);
+// A picture of the asset `name`: a map of a spline, a mover or a camera rig, and a graph of the
+// rest. `assets` must also hold what it refers to.
+[[nodiscard]] Result<Chart> Plot(const Snapshot& assets, std::string_view name,
+                                 const PlotOptions& options);
 
 }  // namespace curvecast
