@@ -6,8 +6,9 @@ curvecast_sources(curvecast-bench .)
 target_link_libraries(curvecast-bench PRIVATE curvecast::core benchmark::benchmark)
 
 if(CURVECAST_SERVICE)
-  target_link_libraries(curvecast-bench PRIVATE curvecast::client curvecast_test_support)
-  add_dependencies(curvecast-bench curvecast-server)
-else()
-  set_source_files_properties(clock_bench.cc PROPERTIES HEADER_FILE_ONLY ON)
+  add_subdirectory(bare)
+  curvecast_sources(curvecast-bench service)
+  target_link_libraries(curvecast-bench PRIVATE
+    curvecast::client curvecast_bare curvecast_catalog curvecast_stubs curvecast_test_support)
+  add_dependencies(curvecast-bench curvecast-server curvecast-bare-server)
 endif()

@@ -3,9 +3,10 @@
 #include <benchmark/benchmark.h>
 
 #include <functional>
+#include <memory>
 #include <string>
 
-// The rows of the benchmark program. Any file in this folder adds its own:
+// The rows of the benchmark program. Any file under this folder adds its own:
 //
 //   const bool kAdded = AddComparison({.name = "Even bake",
 //                                      .work = BakeEvenly,
@@ -41,6 +42,18 @@ struct Comparison {
   double queries = 1;
 };
 
+// A comparison of two methods of one Rig, which is built when the row's turn comes and may hold
+// servers. One call of either does the same job. An exception fails the row.
+template <typename Rig>
+struct RigComparison {
+  std::string name;
+  void (Rig::*work)();
+  std::string baseline_name;
+  void (Rig::*baseline)();
+  Target target;
+  double queries = 1;
+};
+
 // A figure that the row measures itself, such as bytes per segment.
 struct Figure {
   std::string name;
@@ -49,8 +62,22 @@ struct Figure {
   Target target;
 };
 
-// Both return true, so that a constant at namespace scope can add a row before main starts.
+// All return true, so that a constant at namespace scope can add a row before main starts.
 bool AddComparison(Comparison comparison);
+bool AddComparison(std::string name, std::function<Comparison()> prepare);
 bool AddFigure(Figure figure);
+
+template <typename Rig>
+bool AddComparison(const RigComparison<Rig>& row) {
+  return AddComparison(row.name, [row] {
+    const auto timed = [rig = std::make_shared<Rig>()](void (Rig::*job)()) {
+      return [rig, job](benchmark::State& state) {
+        for ([[maybe_unused]] const auto iteration : state) (*rig.*job)();
+      };
+    };
+    return Comparison{row.name,   timed(row.work), row.baseline_name, timed(row.baseline),
+                      row.target, row.queries};
+  });
+}
 
 }  // namespace curvecast::bench

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cstdio>
+#include <exception>
 #include <functional>
 #include <map>
 #include <string>
@@ -80,7 +81,6 @@ void Register(const char* name, const std::function<void(benchmark::State&)>& fu
 }
 
 Outcome Compare(const Comparison& row) {
-  benchmark::ClearRegisteredBenchmarks();
   Register("work", row.work);
   Register("baseline", row.baseline);
   BestTimes best;
@@ -95,6 +95,18 @@ Outcome Compare(const Comparison& row) {
                         : Judge(work / baseline, "times its time", row.target);
   outcome.details = fmt::format("{} against {} for {}: {}", Duration(work), Duration(baseline),
                                 row.baseline_name, outcome.details);
+  return outcome;
+}
+
+Outcome Run(const Row& row) {
+  Outcome outcome;
+  try {
+    outcome = row.run();
+  } catch (const std::exception& error) {
+    outcome = {false, fmt::format("failed: {}", error.what())};
+  }
+  // This also stops the row's servers.
+  benchmark::ClearRegisteredBenchmarks();
   return outcome;
 }
 
@@ -134,7 +146,7 @@ int Main(const std::vector<std::string_view>& arguments) {
     fmt::print("{}\n", row.name);
     if (list) continue;
     std::fflush(stdout);
-    const Outcome outcome = row.run();
+    const Outcome outcome = Run(row);
     fmt::print("  {:6}  {}\n", outcome.met ? "met" : "MISSED", outcome.details);
     met += outcome.met ? 1 : 0;
   }
@@ -146,7 +158,11 @@ int Main(const std::vector<std::string_view>& arguments) {
 
 bool AddComparison(Comparison comparison) {
   std::string name = comparison.name;
-  Rows().push_back({std::move(name), [row = std::move(comparison)] { return Compare(row); }});
+  return AddComparison(std::move(name), [row = std::move(comparison)] { return row; });
+}
+
+bool AddComparison(std::string name, std::function<Comparison()> prepare) {
+  Rows().push_back({std::move(name), [make = std::move(prepare)] { return Compare(make()); }});
   return true;
 }
 
