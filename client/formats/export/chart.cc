@@ -50,7 +50,9 @@ class Scale {
       }
       if (least > greatest) least = greatest = 0;
       middle_[axis] = least / 2 + greatest / 2;
-      const double half = std::max(greatest / 2 - least / 2, std::abs(middle_[axis]) * 1e-9);
+      // A constant gets an axis of round numbers, and not one of its own rounding.
+      const double least_share = least == greatest && !chart.to_scale ? 0.05 : 1e-9;
+      const double half = std::max(greatest / 2 - least / 2, std::abs(middle_[axis]) * least_share);
       per_pixel_[axis] = half / (kArea[axis] * 0.45);
     }
     if (chart.to_scale) per_pixel_[0] = per_pixel_[1] = std::max(per_pixel_[0], per_pixel_[1]);
@@ -182,6 +184,7 @@ class Page {
   }
 
   void DrawLayer(const Chart::Layer& layer) {
+    if (layer.points.empty()) return;
     std::vector<Vec2> points;
     points.reserve(layer.points.size());
     for (const Vec2& point : layer.points) points.push_back(scale_.ToPage(point));

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "curvecast/core/bake/ribbon.h"
 #include "curvecast/core/math/even_step.h"
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/conversions.h"
+#include "curvecast/core/world/assets/spline_asset.h"
 
 namespace curvecast {
 namespace {
@@ -104,21 +106,25 @@ Chart::Layer Ticks(const CompiledAsset& asset, const Projection& projection, con
   return ticks;
 }
 
-// Out along the left edge and back along the right.
-Chart::Layer Road(const Samples& line, const Projection& projection) {
-  const int dimensions = static_cast<int>(line.dimensions());
-  const int count = static_cast<int>(line.count());
-  Chart::Layer road{Shape::kBand, kGrey, "width", std::vector<Vec2>(2 * line.count())};
-  for (int i = 0; i < count; ++i) {
-    const Vec3 way = {line.direction(i * dimensions), line.direction(i * dimensions + 1),
-                      dimensions == 3 ? line.direction(i * 3 + 2) : 0};
-    const Vec3 left = Cross(dimensions == 3 ? Entries<Vec3>(line.up())[i] : Vec3{0, 0, 1}, way);
-    const Vec2 across = {left[projection.axes[0]], left[projection.axes[1]]};
-    const Vec2 centre = projection.Of(line.value(), dimensions, i);
-    road.points[i] = centre + across * line.width_left(i);
-    road.points[2 * count - 1 - i] = centre - across * line.width_right(i);
+// Out along the left edge of the path's ribbon and back along the right. Empty if it has none.
+template <typename T>
+Chart::Layer Road(const CompiledAsset& spline, const Projection& projection) {
+  Chart::Layer road{Shape::kBand, kGrey, "width"};
+  const auto sections = BakeRibbon(*static_cast<const SplineAsset<T>&>(spline).path(),
+                                   {.density = RibbonOptions::Count{kLineSamples}});
+  if (!sections) return road;
+  const auto [across, up] = projection.axes;
+  for (const RibbonSection& at : *sections) road.points.push_back({at.left[across], at.left[up]});
+  for (auto at = sections->rbegin(); at != sections->rend(); ++at) {
+    road.points.push_back({at->right[across], at->right[up]});
   }
   return road;
+}
+
+// `spline` has one dimension.
+double DistanceOfPoint(const CompiledAsset& spline, int point) {
+  const Path<double>& path = *static_cast<const SplineAsset<double>&>(spline).path();
+  return path.spline().DistanceAt(path.UOfPoint(point));
 }
 
 Result<> DrawSpline(const v1::Spline& spec, const CompiledAsset& asset, const PlotOptions& options,
@@ -132,13 +138,15 @@ Result<> DrawSpline(const v1::Spline& spec, const CompiledAsset& asset, const Pl
       segments > 5 * kLineSamples ? 5 * kLineSamples : segments * (kLineSamples / segments + 1);
   const Samples line =
       SampleAt(asset, Spread(*asset.ExtentOn(v1::Axis::U), steps + 1), v1::Axis::U);
-  if (asset.usual_columns().Has(Samples::WIDTH_LEFT))
-    chart.layers.push_back(Road(line, *projection));
+  if (asset.dimensions() == 2) chart.layers.push_back(Road<Vec2>(asset, *projection));
+  if (asset.dimensions() == 3) chart.layers.push_back(Road<Vec3>(asset, *projection));
 
   Chart::Layer points{Shape::kDots, kOrange, "control points"};
-  for (int i = 0;
-       asset.dimensions() > 1 && spec.points_size() <= kMostDots && i < spec.points_size(); ++i) {
-    points.points.push_back(projection->Of(spec.points(i).position(), asset.dimensions(), 0));
+  for (int i = 0; spec.points_size() <= kMostDots && i < spec.points_size(); ++i) {
+    const Numbers& position = spec.points(i).position();
+    points.points.push_back(asset.dimensions() == 1
+                                ? Vec2{DistanceOfPoint(asset, i), position[0]}
+                                : projection->Of(position, asset.dimensions(), 0));
     if (spec.points_size() <= 40) points.labels.push_back(std::to_string(i));
   }
   const auto kind = spec.kind();
@@ -169,25 +177,56 @@ Result<> DrawMover(const CompiledAsset& mover, const Entry& spline, const PlotOp
   for (Chart::Layer& layer : chart.layers)
     layer.colour = layer.shape == Shape::kLine ? kGrey : layer.colour;
   const Extent pass = *mover.ExtentOn(v1::Axis::TIME_MS);
+  // At the very end, a loop is back at its start.
+  const Extent way = {pass.from, pass.to - (pass.to - pass.from) * 1e-9};
   chart.layers.push_back({Shape::kLine, kBlue, "one pass",
-                          projection.Positions(SampleAt(mover, Spread(pass, kLineSamples)))});
+                          projection.Positions(SampleAt(mover, Spread(way, kLineSamples)))});
   chart.layers.push_back(Ticks(mover, projection, " ms"));
   chart.subtitle = fmt::format("Mover on {}, {:.9g} ms a pass", spline.key(), pass.to - pass.from);
   return {};
+}
+
+// Keeps the lowest and the highest of each short run of a graph's points, so that a long recording
+// makes a small file and still shows every spike.
+std::vector<Vec2> Outline(const std::vector<Vec2>& points) {
+  const double slice = (points.back()[0] - points.front()[0]) / kLineSamples;
+  std::vector<Vec2> kept;
+  for (auto first = points.begin(); first != points.end();) {
+    const auto end = std::find_if(first + 1, points.end(), [&](const Vec2& point) {
+      return point[0] - (*first)[0] >= slice;
+    });
+    const auto [lowest, highest] =
+        std::minmax_element(first, end, [](const Vec2& a, const Vec2& b) { return a[1] < b[1]; });
+    kept.push_back(*std::min(lowest, highest));
+    if (lowest != highest) kept.push_back(*std::max(lowest, highest));
+    first = end;
+  }
+  return kept;
+}
+
+// A quaternion and its negation are one rotation, so a change of sign must not look like a jump.
+void KeepToOneSide(Numbers& quaternions) {
+  for (int i = 4; i < quaternions.size(); i += 4) {
+    double dot = 0;
+    for (int part = i; part < i + 4; ++part) dot += quaternions[part] * quaternions[part - 4];
+    for (int part = i; dot < 0 && part < i + 4; ++part) quaternions[part] = -quaternions[part];
+  }
 }
 
 void DrawGraph(const v1::Asset& spec, const CompiledAsset& asset, Chart& chart) {
   const Extent extent = *asset.ExtentOn(v1::Axis::TIME_MS);
   std::vector<double> keys_ms;
   for (const v1::Key& key : spec.track().keys()) keys_ms.push_back(key.time_ms());
-  if (keys_ms.size() > kMostDots) keys_ms.clear();
   std::vector<double> times_ms = Spread(extent, kLineSamples);
   times_ms.insert(times_ms.end(), keys_ms.begin(), keys_ms.end());
   std::sort(times_ms.begin(), times_ms.end());
+  if (keys_ms.size() > kMostDots) keys_ms.clear();
 
   const int dimensions = asset.dimensions();
   Samples line;
   asset.Sample({v1::Axis::TIME_MS, {Samples::VALUE}, Wrap::kClamp}, times_ms, line);
+  const bool is_rotation = spec.track().rotation();
+  if (is_rotation) KeepToOneSide(*line.mutable_value());
   Chart::Layer markers{Shape::kRules, kInk, "markers"};
   for (const v1::Marker& marker :
        spec.has_track() ? spec.track().markers() : spec.frame_track().markers()) {
@@ -200,8 +239,12 @@ void DrawGraph(const v1::Asset& spec, const CompiledAsset& asset, Chart& chart) 
     Chart::Layer keys{Shape::kDots, axis, axis == dimensions - 1 ? "keys" : ""};
     for (int i = 0; i < static_cast<int>(times_ms.size()); ++i)
       curve.points.push_back({times_ms[i], line.value(i * dimensions + axis)});
-    for (int i = 0; i < static_cast<int>(keys_ms.size()); ++i)
-      keys.points.push_back({keys_ms[i], spec.track().keys(i).value(axis)});
+    for (int i = 0; i < static_cast<int>(keys_ms.size()); ++i) {
+      const auto on_curve = std::ranges::lower_bound(times_ms, keys_ms[i]) - times_ms.begin();
+      keys.points.push_back(is_rotation ? curve.points[on_curve]
+                                        : Vec2{keys_ms[i], spec.track().keys(i).value(axis)});
+    }
+    curve.points = Outline(curve.points);
     chart.layers.insert(chart.layers.end(), {curve, keys});
   }
   chart.x_name = "time (ms)";
