@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <random>
 #include <system_error>
 
@@ -12,42 +11,64 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::error_code Write(const fs::path& path, const char* mode, std::string_view bytes) {
-  std::FILE* const file = std::fopen(path.c_str(), mode);
-  if (file == nullptr) return {errno, std::generic_category()};
-  // A pipe or a terminal has nothing to sync, and says so with EINVAL.
-  const bool written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() &&
-                       std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
-  int error = written ? 0 : errno;
-  if (std::fclose(file) != 0 && written) error = errno;
-  return {error, std::generic_category()};
-}
-
-std::error_code Replace(const fs::path& file, std::string_view bytes) {
-  std::error_code ignored;
-  const fs::file_status old = fs::status(file, ignored);
-  if (fs::exists(old) && !fs::is_regular_file(old)) return Write(file, "wb", bytes);
-
-  std::error_code error;
-  const fs::path target = fs::weakly_canonical(file, error);
-  if (error) return error;
-  // Beside the target, since a rename is atomic only within one file system.
-  const fs::path draft =
-      target.parent_path() / fmt::format(".curvecast-{:08x}.tmp", std::random_device()());
-  error = Write(draft, "wbx", bytes);
-  if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
-  if (!error) fs::rename(draft, target, error);
-  if (error) fs::remove(draft, ignored);
-  return error;
+Failure LastFailure(const fs::path& file) {
+  return CannotWrite(file, std::generic_category().message(errno));
 }
 
 }  // namespace
 
+Failure CannotWrite(const fs::path& file, std::string_view reason) {
+  return Fail(ErrorCode::kFailedPrecondition, "{}: cannot be written: {}", file.string(), reason);
+}
+
+Result<std::unique_ptr<FileDraft>> FileDraft::Create(const fs::path& file) {
+  std::unique_ptr<FileDraft> draft(new FileDraft);
+  draft->file_ = file;
+  std::error_code error;
+  const fs::file_status old = fs::status(file, error);
+  if (fs::exists(old) && !fs::is_regular_file(old)) {
+    draft->stream_ = std::fopen(file.c_str(), "wb");
+    if (draft->stream_ == nullptr) return LastFailure(file);
+    return draft;
+  }
+
+  draft->target_ = fs::weakly_canonical(file, error);
+  if (error) return CannotWrite(file, error.message());
+  // Beside the target, since a rename is atomic only within one file system.
+  const fs::path path =
+      draft->target_.parent_path() / fmt::format(".curvecast-{:08x}.tmp", std::random_device()());
+  draft->stream_ = std::fopen(path.c_str(), "wbx");
+  if (draft->stream_ == nullptr) return LastFailure(file);
+  draft->path_ = path;
+  if (fs::exists(old)) fs::permissions(path, old.permissions(), error);
+  return draft;
+}
+
+FileDraft::~FileDraft() {
+  if (stream_ != nullptr) std::fclose(stream_);
+  if (!path_.empty()) unlink(path_.c_str());
+}
+
+Result<> FileDraft::Write(std::string_view bytes) {
+  if (bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, stream_) == 1) return {};
+  return LastFailure(file_);
+}
+
+Result<> FileDraft::Commit() {
+  if (std::fflush(stream_) != 0) return LastFailure(file_);
+  if (path_.empty()) return {};
+  if (fsync(fileno(stream_)) != 0 || std::rename(path_.c_str(), target_.c_str()) != 0) {
+    return LastFailure(file_);
+  }
+  path_.clear();
+  return {};
+}
+
 Result<> ReplaceFile(const fs::path& file, std::string_view bytes) {
-  const std::error_code error = Replace(file, bytes);
-  if (!error) return {};
-  return Fail(ErrorCode::kFailedPrecondition, "{}: cannot be written: {}", file.string(),
-              error.message());
+  const auto draft = FileDraft::Create(file);
+  if (!draft) return Forward(draft);
+  if (auto written = (*draft)->Write(bytes); !written) return written;
+  return (*draft)->Commit();
 }
 
 }  // namespace curvecast

@@ -9,16 +9,16 @@ namespace curvecast::cli {
 namespace {
 
 // A float cannot hold every index, so raw floats leave the links of a chain out.
-std::span<const int64_t> LinksOf(BakeFormat format, const v1::BakeResponse& piece) {
-  if (format == BakeFormat::kFloats) return {};
+std::span<const int64_t> LinksOf(ExportFormat format, const v1::BakeResponse& piece) {
+  if (format == ExportFormat::kFloats) return {};
   return {piece.next().data(), static_cast<size_t>(piece.next_size())};
 }
 
 class TextEncoder final : public BakeEncoder {
  public:
-  TextEncoder(BakeFormat format, Options options)
+  TextEncoder(ExportFormat format, Options options)
       : format_(format),
-        printer_({.json = format == BakeFormat::kJson,
+        printer_({.json = format == ExportFormat::kJsonText,
                   .names = std::move(options.names),
                   .order = std::move(options.order),
                   .write = std::move(options.write)}) {}
@@ -31,7 +31,7 @@ class TextEncoder final : public BakeEncoder {
   Result<> Finish() override { return printer_.Finish(); }
 
  private:
-  BakeFormat format_;
+  ExportFormat format_;
   SamplesPrinter printer_;
 };
 
@@ -41,7 +41,7 @@ class CsvEncoder final : public BakeEncoder {
 
   Result<> Add(size_t asset, const v1::BakeResponse& piece) override {
     const auto columns =
-        ColumnsOf(piece.samples(), options_.order, LinksOf(BakeFormat::kCsv, piece));
+        ColumnsOf(piece.samples(), options_.order, LinksOf(ExportFormat::kCsv, piece));
     const bool several = options_.names.size() > 1;
     text_.clear();
     if (asset == 0 && piece.first() == 0) {
@@ -88,15 +88,14 @@ class GlbEncoder final : public BakeEncoder {
                   "{}: a GLB file may have at most {} samples, got {}; bake fewer",
                   AssetLabel(name), kMostKeys, keys_);
     }
-    const v1::Samples& more = piece.samples();
-    samples_.set_count(samples_.count() + more.count());
-    samples_.set_dimensions(more.dimensions());
-    samples_.mutable_time_ms()->MergeFrom(more.time_ms());
-    samples_.mutable_value()->MergeFrom(more.value());
-    samples_.mutable_heading()->MergeFrom(more.heading());
-    samples_.mutable_orientation()->MergeFrom(more.orientation());
+    Append(piece.samples());
     if (!EndsJob(piece)) return {};
-    Result<> added = writer_.AddAnimation(name, options_.kinds.at(asset), samples_);
+    const GlbClip& clip = options_.clips.at(asset);
+    if (clip.last_key) {
+      if (*samples_.time_ms().rbegin() >= clip.last_key->time_ms(0)) DropLast();
+      Append(*clip.last_key);
+    }
+    Result<> added = writer_.AddAnimation(name, clip.kind, samples_);
     samples_.Clear();
     return added;
   }
@@ -108,6 +107,24 @@ class GlbEncoder final : public BakeEncoder {
   }
 
  private:
+  void Append(const v1::Samples& more) {
+    samples_.set_count(samples_.count() + more.count());
+    samples_.set_dimensions(more.dimensions());
+    samples_.mutable_time_ms()->MergeFrom(more.time_ms());
+    samples_.mutable_value()->MergeFrom(more.value());
+    samples_.mutable_heading()->MergeFrom(more.heading());
+    samples_.mutable_orientation()->MergeFrom(more.orientation());
+  }
+
+  void DropLast() {
+    const int count = samples_.time_ms_size();
+    for (auto* column : {samples_.mutable_time_ms(), samples_.mutable_value(),
+                         samples_.mutable_heading(), samples_.mutable_orientation()}) {
+      column->Truncate(column->size() - column->size() / count);
+    }
+    samples_.set_count(count - 1);
+  }
+
   Options options_;
   GlbWriter writer_;
   v1::Samples samples_;
@@ -116,14 +133,14 @@ class GlbEncoder final : public BakeEncoder {
 
 }  // namespace
 
-std::unique_ptr<BakeEncoder> BakeEncoder::Create(BakeFormat format, Options options) {
-  if (format == BakeFormat::kCsv) return std::make_unique<CsvEncoder>(std::move(options));
-  if (format == BakeFormat::kFloats) return std::make_unique<FloatsEncoder>(std::move(options));
-  if (format == BakeFormat::kGlb) return std::make_unique<GlbEncoder>(std::move(options));
+std::unique_ptr<BakeEncoder> BakeEncoder::Create(ExportFormat format, Options options) {
+  if (format == ExportFormat::kCsv) return std::make_unique<CsvEncoder>(std::move(options));
+  if (format == ExportFormat::kFloats) return std::make_unique<FloatsEncoder>(std::move(options));
+  if (format == ExportFormat::kGlb) return std::make_unique<GlbEncoder>(std::move(options));
   return std::make_unique<TextEncoder>(format, std::move(options));
 }
 
-std::vector<std::string> HeadingsOf(BakeFormat format, const v1::BakeResponse& piece,
+std::vector<std::string> HeadingsOf(ExportFormat format, const v1::BakeResponse& piece,
                                     const std::vector<v1::Samples::Column>& order) {
   std::vector<std::string> headings;
   AddHeadings(ColumnsOf(piece.samples(), order, LinksOf(format, piece)), headings);

@@ -6,13 +6,12 @@
 #include <string_view>
 #include <vector>
 
-#include "curvecast/client/formats/export/glb.h"
+#include "curvecast/client/cli/export_format.h"
+#include "curvecast/client/cli/glb_clips.h"
 #include "curvecast/core/result.h"
 #include "curvecast/v1/bake.pb.h"
 
 namespace curvecast::cli {
-
-enum class BakeFormat { kCsv, kJson, kFloats, kGlb, kTable };
 
 // Turns the pieces of a bake into the bytes of one file, which holds one or more assets.
 class BakeEncoder {
@@ -25,11 +24,11 @@ class BakeEncoder {
     // CSV of several assets: the headings of them all.
     std::vector<std::string> headings;
     // GLB: one for each asset.
-    std::vector<GlbWriter::Kind> kinds;
+    std::vector<GlbClip> clips;
     std::function<Result<>(std::string_view)> write;
   };
 
-  [[nodiscard]] static std::unique_ptr<BakeEncoder> Create(BakeFormat format, Options options);
+  [[nodiscard]] static std::unique_ptr<BakeEncoder> Create(ExportFormat format, Options options);
 
   virtual ~BakeEncoder() = default;
 
@@ -41,7 +40,8 @@ class BakeEncoder {
 };
 
 // The headings of a piece's numbers, in the order in which `format` writes them.
-[[nodiscard]] std::vector<std::string> HeadingsOf(BakeFormat format, const v1::BakeResponse& piece,
+[[nodiscard]] std::vector<std::string> HeadingsOf(ExportFormat format,
+                                                  const v1::BakeResponse& piece,
                                                   const std::vector<v1::Samples::Column>& order);
 
 [[nodiscard]] inline bool EndsJob(const v1::BakeResponse& piece) {

@@ -3,12 +3,10 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <cerrno>
 #include <csignal>
-#include <cstdio>
 #include <cstring>
 #include <list>
-#include <random>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -77,10 +75,6 @@ void CatchEndingSignals() {
   }
 }
 
-Failure CannotWrite(const fs::path& file, std::string_view reason) {
-  return Fail(ErrorCode::kFailedPrecondition, "{}: cannot be written: {}", file.string(), reason);
-}
-
 // One part of a name. An empty one is "%", which nothing else becomes.
 std::string Escaped(std::string_view part, bool is_folder) {
   std::string escaped = part.empty() ? "%" : "";
@@ -113,73 +107,32 @@ std::vector<std::string> Shortened(std::string part) {
 
 }  // namespace
 
-struct OutputFile::Draft {
-  fs::path file;
-  fs::path target;
-  // Empty for a device or a pipe.
-  std::string path;
-  std::FILE* stream = nullptr;
+OutputFile::OutputFile(std::unique_ptr<FileDraft> draft)
+    : draft_(std::move(draft)), draft_path_(draft_->path()) {}
 
-  ~Draft() {
-    if (stream != nullptr) std::fclose(stream);
-    if (path.empty()) return;
-    const DraftsLock lock;
-    unlink(path.c_str());
-    Drafts().remove(path);
-  }
-};
-
-OutputFile::OutputFile(std::unique_ptr<Draft> draft) : draft_(std::move(draft)) {}
-OutputFile::OutputFile(OutputFile&&) noexcept = default;
-OutputFile& OutputFile::operator=(OutputFile&&) noexcept = default;
-OutputFile::~OutputFile() = default;
-
-Result<OutputFile> OutputFile::Create(const fs::path& file) {
-  auto draft = std::make_unique<Draft>();
-  draft->file = file;
-  std::error_code error;
-  const fs::file_status old = fs::status(file, error);
-  if (fs::exists(old) && !fs::is_regular_file(old)) {
-    draft->stream = std::fopen(file.c_str(), "wb");
-    if (draft->stream == nullptr) return CannotWrite(file, std::strerror(errno));
-    return OutputFile(std::move(draft));
-  }
-
-  draft->target = fs::weakly_canonical(file, error);
-  if (error) return CannotWrite(file, error.message());
-  // Beside the target, since a rename is atomic only within one file system.
-  const fs::path path =
-      draft->target.parent_path() / fmt::format(".curvecast-{:08x}.tmp", std::random_device()());
-  CatchEndingSignals();
+OutputFile::~OutputFile() {
+  draft_.reset();
   const DraftsLock lock;
-  draft->stream = std::fopen(path.c_str(), "wbx");
-  if (draft->stream == nullptr) return CannotWrite(file, std::strerror(errno));
-  draft->path = Drafts().emplace_back(path);
-  if (fs::exists(old)) fs::permissions(path, old.permissions(), error);
-  return OutputFile(std::move(draft));
+  Drafts().remove(draft_path_);
 }
 
-Result<> OutputFile::Write(std::string_view bytes) {
-  if (bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, draft_->stream) == 1) return {};
-  return CannotWrite(draft_->file, std::strerror(errno));
-}
-
-Result<> OutputFile::Commit() {
-  const std::unique_ptr<Draft> draft = std::move(draft_);
-  bool done = std::fflush(draft->stream) == 0;
-  if (done && !draft->path.empty()) {
-    done = fsync(fileno(draft->stream)) == 0 &&
-           std::rename(draft->path.c_str(), draft->target.c_str()) == 0;
-  }
-  if (done) return {};
-  return CannotWrite(draft->file, std::strerror(errno));
+Result<std::unique_ptr<OutputFile>> OutputFile::Create(const fs::path& file) {
+  CatchEndingSignals();
+  // Opening a pipe waits for its reader, and Ctrl-C must work meanwhile.
+  std::optional<DraftsLock> lock;
+  std::error_code ignored;
+  if (!fs::is_other(file, ignored)) lock.emplace();
+  auto draft = FileDraft::Create(file);
+  if (!draft) return Forward(draft);
+  if (lock) Drafts().emplace_back((*draft)->path());
+  return std::unique_ptr<OutputFile>(new OutputFile(std::move(*draft)));
 }
 
 Result<> WriteOutputFile(const fs::path& file, std::string_view bytes) {
-  auto output = OutputFile::Create(file);
+  const auto output = OutputFile::Create(file);
   if (!output) return Forward(output);
-  if (auto written = output->Write(bytes); !written) return written;
-  return output->Commit();
+  if (auto written = (*output)->Write(bytes); !written) return written;
+  return (*output)->Commit();
 }
 
 bool MeansFolder(const fs::path& output) {

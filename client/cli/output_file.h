@@ -2,36 +2,31 @@
 
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <string_view>
 
-#include "curvecast/core/result.h"
+#include "curvecast/client/replace_file.h"
 
 namespace curvecast::cli {
 
-// A file that is written in pieces and appears only on Commit. Until then an older file of that
-// name is untouched, and neither a failure, Ctrl-C, SIGTERM nor a hang-up leaves anything behind.
-// It follows a symbolic link and keeps the old file's permissions. A device or a pipe is simply
-// written to. Every error names the file.
+// A FileDraft that Ctrl-C, SIGTERM and a hang-up do not leave behind either.
 class OutputFile {
  public:
-  // The file's folder must exist.
-  [[nodiscard]] static Result<OutputFile> Create(const std::filesystem::path& file);
+  [[nodiscard]] static Result<std::unique_ptr<OutputFile>> Create(
+      const std::filesystem::path& file);
 
-  OutputFile(OutputFile&&) noexcept;
-  OutputFile& operator=(OutputFile&&) noexcept;
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  [[nodiscard]] Result<> Write(std::string_view bytes);
-
-  // Makes the file appear, whole and durable. Call nothing afterwards.
-  [[nodiscard]] Result<> Commit();
+  [[nodiscard]] Result<> Write(std::string_view bytes) { return draft_->Write(bytes); }
+  [[nodiscard]] Result<> Commit() { return draft_->Commit(); }
 
  private:
-  struct Draft;
+  explicit OutputFile(std::unique_ptr<FileDraft> draft);
 
-  explicit OutputFile(std::unique_ptr<Draft> draft);
-
-  std::unique_ptr<Draft> draft_;
+  std::unique_ptr<FileDraft> draft_;
+  std::string draft_path_;
 };
 
 // The same for bytes that are all at hand.

@@ -11,7 +11,7 @@
 namespace curvecast::cli {
 
 // A line on standard error that tells how far long work has come, and is wiped at the end. It shows
-// only on a terminal, and only once the work has taken a moment.
+// only on a terminal, and a share only once the work has taken a moment.
 class ProgressLine {
  public:
   // It keeps out of the way of output that goes to the terminal too.
@@ -21,12 +21,26 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() { Wipe(); }
 
+  // Shows at once, for work that cannot tell how far it has come.
+  void Announce(std::string_view what) {
+    if (!enabled_) return;
+    shown_ = true;
+    std::fputs(fmt::format("\r{}...\x1b[K", what).c_str(), stderr);
+  }
+
   // `share` runs from 0 to 1.
   void Show(std::string_view what, double share) {
     if (!enabled_ || Clock::now() - last_ < std::chrono::milliseconds(200)) return;
     last_ = Clock::now();
     shown_ = true;
     std::fputs(fmt::format("\r{}: {}%\x1b[K", what, static_cast<int>(100 * share)).c_str(), stderr);
+  }
+
+  // For a piece of a bake that has this many `jobs`.
+  template <typename Piece>
+  void Show(std::string_view what, const Piece& piece, size_t jobs) {
+    const double of_job = static_cast<double>(piece.first()) / static_cast<double>(piece.total());
+    Show(what, (piece.job() + of_job) / static_cast<double>(jobs));
   }
 
   void Wipe() {

@@ -52,6 +52,37 @@ TEST_F(CliBake, WritesEachFormat) {
               testing::AllOf(testing::StartsWith("glTF"), HasSubstr("level/ramp")));
 }
 
+TEST_F(CliBake, ADashIsStandardOutput) {
+  for (const char* output : {"-", "/dev/stdout"}) {
+    EXPECT_EQ(
+        Run({"bake", "level/ramp", "--count=2", "--columns=value", "--format=csv", "-o", output})
+            .out,
+        "value\n0\n10\n");
+  }
+}
+
+TEST_F(CliBake, AGlbClipRunsToTheEndOfItsPass) {
+  Ask({"put", Write("loops.json", R"({"assets": [
+      {"name": "rail", "spline": {"kind": "LINEAR", "points": [{"position": [0, 0]}, {"position": [10, 0]}]}},
+      {"name": "belt", "mover": {"spline": "rail", "duration_ms": 1250, "wrap": "LOOP"}},
+      {"name": "saw", "track": {"wrap": "LOOP",
+        "keys": [{"value": [0]}, {"time_ms": 1250, "value": [10]}]}}]})")});
+  for (const char* name : {"belt", "saw"}) {
+    for (const auto& [density, keys] :
+         {std::pair{"--fps=2", 4}, {"--fps=4", 6}, {"--count=2", 2}}) {
+      SCOPED_TRACE(std::string(name) + " " + density);
+      const std::string glb = Run({"bake", name, density, "--format=glb"}).out;
+      ASSERT_GT(glb.size(), 20U);
+      uint32_t json_size = 0;
+      std::memcpy(&json_size, &glb[12], sizeof json_size);
+      const auto accessors = nlohmann::json::parse(glb.substr(20, json_size))["accessors"];
+      EXPECT_EQ(accessors[0]["count"], keys);
+      EXPECT_EQ(accessors[0]["max"][0], 1.25);
+      EXPECT_EQ(accessors[1]["max"][0], 10);
+    }
+  }
+}
+
 TEST_F(CliBake, SharesOneCsvHeaderAndKeepsNamesAsText) {
   PutConstant("=cmd|\"a\",b", 7);
   EXPECT_EQ(Run({"bake", "=cmd|\"a\",b", "level10/walk", "--count=1", "--format=csv"}).out,

@@ -49,6 +49,7 @@ TEST_F(Cli, RibbonWritesTheSameMeshesFromAPack) {
   const std::string served = ReadWholeFile(folder + "/served.glb");
   EXPECT_THAT(served, StartsWith("glTF"));
   EXPECT_EQ(ReadWholeFile(folder + "/out/roads/deep.glb"), served);
+  EXPECT_EQ(Run({"ribbon", "roads/deep", "--count=5", "--width=3", "--format=glb"}).out, served);
 }
 
 TEST_F(Cli, RibbonRefusesWithTheCauseAndWritesNothing) {

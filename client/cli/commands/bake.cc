@@ -12,8 +12,6 @@
 #include "curvecast/client/cli/source.h"
 #include "curvecast/client/cli/text.h"
 #include "curvecast/client/formats/export/sample_table.h"
-#include "curvecast/core/world/entry.h"
-#include "curvecast/core/world/name.h"
 
 namespace curvecast::cli {
 namespace {
@@ -33,9 +31,6 @@ constexpr Flag kOutput{"output", Flag::kPath, "PATH",
 constexpr Flag kFormat{"format", Flag::kText, "FORMAT",
                        "csv, json, f32 (raw floats) or glb. Default: by the ending of --output, "
                        "and csv for a folder."};
-
-// In the order of BakeFormat. Each is also the ending of a file.
-std::vector<std::string> FormatNames() { return {"csv", "json", "f32", "glb"}; }
 
 Result<> SetDensity(const Arguments& arguments, v1::BakeJob& job) {
   int given = 0;
@@ -60,69 +55,16 @@ Result<> SetDensity(const Arguments& arguments, v1::BakeJob& job) {
   return {};
 }
 
-Result<BakeFormat> FormatOf(const Arguments& arguments) {
-  const fs::path output = arguments.Text(kOutput);
-  if (arguments.Has(kOutput) && output.empty()) return InvalidArgument("--output: needs a path");
-  if (arguments.Has(kFormat)) {
-    const auto chosen = Choose(kFormat, arguments.Text(kFormat), FormatNames());
-    if (!chosen) return Forward(chosen);
-    const auto format = static_cast<BakeFormat>(*chosen);
-    if (!output.empty() || format == BakeFormat::kJson) return format;
-    if (arguments.Has(kJson)) return InvalidArgument("--json: cannot go with another --format");
-    if (format == BakeFormat::kCsv || isatty(STDOUT_FILENO) == 0) return format;
-    return InvalidArgument("--format: {} is not for a terminal; give --output",
-                           arguments.Text(kFormat));
-  }
-  if (output.empty()) return arguments.Has(kJson) ? BakeFormat::kJson : BakeFormat::kTable;
-  if (MeansFolder(output)) return BakeFormat::kCsv;
-  const std::string ending = Lower(output.extension().string());
-  if (ending == ".bin" || ending == ".raw") return BakeFormat::kFloats;
-  const std::vector<std::string> names = FormatNames();
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (ending == "." + names[i]) return static_cast<BakeFormat>(i);
-  }
-  return InvalidArgument(
-      "--output: {} must end in .csv, .json, .f32, .bin or .glb, or in / for a folder; or else "
-      "give --format",
-      Quoted(output.string()));
-}
-
 bool IsSpline(std::string_view kind) { return kind == "spline"; }
 bool Animates(std::string_view kind) { return kind == "track" || kind == "mover"; }
 bool IsTimed(std::string_view kind) { return Animates(kind) || kind == "frame_track"; }
 bool Bakes(std::string_view kind) { return IsSpline(kind) || IsTimed(kind); }
 
 // Which kinds of asset to take from a folder.
-auto KindsFor(const v1::BakeJob& job, BakeFormat format) -> bool (*)(std::string_view) {
-  if (format == BakeFormat::kGlb) return Animates;
+auto KindsFor(const v1::BakeJob& job, ExportFormat format) -> bool (*)(std::string_view) {
+  if (format == ExportFormat::kGlb) return Animates;
   if (job.has_fps() || job.axis() == v1::Axis::TIME_MS) return IsTimed;
   return job.has_nodes_between() || job.axis() != v1::Axis::NATURAL ? IsSpline : Bakes;
-}
-
-// What each asset is in a GLB file. Pins the request to the revision that said so.
-Result<std::vector<GlbWriter::Kind>> GlbKinds(const Source& source, v1::BakeRequest& request) {
-  std::vector<GlbWriter::Kind> kinds;
-  for (const v1::BakeJob& job : request.jobs()) {
-    v1::Asset spec = job.target().asset();
-    if (job.target().has_name()) {
-      v1::GetRequest get;
-      get.add_names(job.target().name());
-      *get.mutable_moment() = request.moment();
-      const auto got = source.Get(get);
-      if (!got) return Forward(got);
-      request.mutable_moment()->set_revision(got->stamp().revision());
-      spec = got->assets(0).spec();
-    }
-    if (!spec.has_mover() && !spec.has_track()) {
-      return InvalidArgument("{}: a GLB animation needs a track or a mover{}",
-                             AssetLabel(spec.name()),
-                             spec.has_spline() ? "; put a mover on this spline" : "");
-    }
-    const auto track_kind =
-        spec.track().rotation() ? GlbWriter::Kind::kRotationTrack : GlbWriter::Kind::kTrack;
-    kinds.push_back(spec.has_mover() ? GlbWriter::Kind::kMover : track_kind);
-  }
-  return kinds;
 }
 
 // The headings of all the assets, from one sample of each. Pins the request to their revision.
@@ -143,7 +85,7 @@ Result<std::vector<std::string>> AllHeadings(const Source& source, v1::BakeReque
 // Sends each piece of a bake to its file, or to standard output, and tells what it wrote.
 class Destination {
  public:
-  Destination(fs::path output, BakeFormat format, BakeEncoder::Options all)
+  Destination(fs::path output, ExportFormat format, BakeEncoder::Options all)
       : output_(std::move(output)),
         file_each_(!output_.empty() && MeansFolder(output_)),
         format_(format),
@@ -185,9 +127,8 @@ class Destination {
     Result<fs::path> path = output_;
     if (file_each_) {
       options.names = {all_.names.at(job)};
-      if (!all_.kinds.empty()) options.kinds = {all_.kinds.at(job)};
-      const std::string ending = "." + FormatNames().at(static_cast<size_t>(format_));
-      path = PathInFolder(output_, options.names[0], ending);
+      if (!all_.clips.empty()) options.clips = {all_.clips.at(job)};
+      path = PathInFolder(output_, options.names[0], EndingOf(format_));
       if (!path) return Forward(path);
     } else {
       options = all_;
@@ -211,7 +152,7 @@ class Destination {
     const Written& each = written_[i];
     std::string text = fmt::format("{}: {} of {}\n", Printable(each.file),
                                    Counted(each.count, "sample"), all_.names[i]);
-    if (format_ != BakeFormat::kFloats) return text;
+    if (format_ != ExportFormat::kFloats) return text;
     return text + fmt::format("  from byte {}, each {}: {}\n", each.offset,
                               Counted(each.headings.size(), "little-endian 32-bit float"),
                               Join(each.headings, " "));
@@ -222,7 +163,7 @@ class Destination {
     JsonMembers members = {{"name", JsonString(all_.names[i])},
                            {"file", JsonString(each.file)},
                            {"count", std::to_string(each.count)}};
-    if (format_ == BakeFormat::kFloats) {
+    if (format_ == ExportFormat::kFloats) {
       std::vector<std::string> layout = each.headings;
       for (std::string& heading : layout) heading = JsonString(heading);
       members.emplace_back("offset", std::to_string(each.offset));
@@ -233,11 +174,11 @@ class Destination {
 
   fs::path output_;
   bool file_each_;
-  BakeFormat format_;
+  ExportFormat format_;
   BakeEncoder::Options all_;
 
   // The file being written.
-  std::optional<OutputFile> file_;
+  std::unique_ptr<OutputFile> file_;
   std::unique_ptr<BakeEncoder> encoder_;
   std::string path_;
   uint64_t offset_ = 0;
@@ -246,16 +187,16 @@ class Destination {
   std::vector<Written> written_;
 };
 
-Result<> Run(const Arguments& arguments, const Source& source, BakeFormat format,
+Result<> Run(const Arguments& arguments, const Source& source, ExportFormat format,
              const std::vector<std::string>& names, v1::BakeRequest& request) {
-  const fs::path output = arguments.Text(kOutput);
+  const fs::path output = OutputPath(arguments, kOutput);
   BakeEncoder::Options options{.names = names, .order = ColumnOrder(request.jobs(0))};
-  if (format == BakeFormat::kGlb) {
-    auto kinds = GlbKinds(source, request);
-    if (!kinds) return Forward(kinds);
-    options.kinds = std::move(*kinds);
+  if (format == ExportFormat::kGlb) {
+    auto clips = GlbClipsOf(source, request);
+    if (!clips) return Forward(clips);
+    options.clips = std::move(*clips);
   }
-  if (format == BakeFormat::kCsv && names.size() > 1 && !MeansFolder(output)) {
+  if (format == ExportFormat::kCsv && names.size() > 1 && !MeansFolder(output)) {
     auto headings = AllHeadings(source, request);
     if (!headings) return Forward(headings);
     options.headings = std::move(*headings);
@@ -263,9 +204,9 @@ Result<> Run(const Arguments& arguments, const Source& source, BakeFormat format
 
   Destination destination(output, format, std::move(options));
   ProgressLine progress(/*prints_meanwhile=*/output.empty());
+  if (request.jobs(0).has_tolerance()) progress.Announce("Searching for samples");
   auto baked = source.Bake(request, [&](const v1::BakeResponse& piece) {
-    const double of_job = static_cast<double>(piece.first()) / static_cast<double>(piece.total());
-    progress.Show("Baking", (piece.job() + of_job) / request.jobs_size());
+    progress.Show("Baking", piece, names.size());
     return destination.Add(piece);
   });
   progress.Wipe();
@@ -278,9 +219,11 @@ Result<> Bake(const Arguments& arguments) {
   if (auto set = SetDensity(arguments, job); !set) return set;
   if (auto set = SetRange(arguments, job); !set) return set;
   if (auto set = SetColumnsAndWrap(arguments, job); !set) return set;
-  const auto format = FormatOf(arguments);
+  const auto format = ChooseFormat(
+      arguments, kOutput, kFormat,
+      {ExportFormat::kCsv, ExportFormat::kJsonText, ExportFormat::kFloats, ExportFormat::kGlb});
   if (!format) return Forward(format);
-  if (*format == BakeFormat::kGlb && arguments.Has(kSampleColumns)) {
+  if (*format == ExportFormat::kGlb && arguments.Has(kSampleColumns)) {
     return InvalidArgument("--columns: cannot go with GLB, which holds position and rotation");
   }
 
@@ -309,7 +252,8 @@ Command BakeCommand() {
           .details =
               "Give exactly one of --count, --spacing, --fps, --tolerance and --nodes. Samples "
               "are written as they arrive, so any number takes little memory. A file appears "
-              "only once it is whole. With --recursive, the assets that do not suit the flags are "
+              "only once it is whole. With --recursive, the kinds of asset that do not suit the "
+              "flags are "
               "passed over.",
           .words = {"NAME..."},
           .flags = WithTargetFlags({kCount, kSpacing, kFps, kTolerance, kNodes, kBy, kFrom, kTo,

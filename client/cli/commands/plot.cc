@@ -1,9 +1,12 @@
 #include "curvecast/client/formats/export/plot.h"
 
 #include "curvecast/client/cli/command.h"
+#include "curvecast/client/cli/export_format.h"
 #include "curvecast/client/cli/output.h"
 #include "curvecast/client/cli/output_file.h"
 #include "curvecast/client/cli/source.h"
+#include "curvecast/client/formats/text.h"
+#include "curvecast/core/world/name.h"
 #include "curvecast/core/world/references.h"
 
 namespace curvecast::cli {
@@ -66,8 +69,13 @@ Result<> RunPlot(const Arguments& arguments) {
   const auto found =
       source->TargetsOf(arguments, *moment, [](std::string_view kind) { return kind != "clock"; });
   if (!found) return Forward(found);
-  const std::string output = arguments.Text(kOutput);
+  const std::filesystem::path output = OutputPath(arguments, kOutput);
   const bool to_folder = !output.empty() && MeansFolder(output);
+  const std::string ending = Lower(output.extension().string());
+  if (!to_folder && !ending.empty() && ending != ".svg") {
+    return InvalidArgument("--output: a plot is SVG, so {} must end in .svg, or in / for a folder",
+                           Quoted(output.string()));
+  }
   if (found->names.size() > 1 && !to_folder) {
     return InvalidArgument("there are {} assets; give a folder with --output DIR/",
                            found->names.size());
@@ -79,8 +87,7 @@ Result<> RunPlot(const Arguments& arguments) {
     const auto chart = Plot(**assets, name, *options);
     if (!chart) return found->files.Locate(chart.error());
     if (output.empty()) return Print(WriteSvg(*chart));
-    const auto file =
-        to_folder ? PathInFolder(output, name, ".svg") : std::filesystem::path(output);
+    const auto file = to_folder ? PathInFolder(output, name, ".svg") : output;
     if (!file) return Forward(file);
     if (auto written = WriteOutputFile(*file, WriteSvg(*chart)); !written) return written;
   }

@@ -2,9 +2,11 @@
 #include <span>
 
 #include "curvecast/client/cli/command.h"
+#include "curvecast/client/cli/export_format.h"
 #include "curvecast/client/cli/json.h"
 #include "curvecast/client/cli/output.h"
 #include "curvecast/client/cli/output_file.h"
+#include "curvecast/client/cli/progress.h"
 #include "curvecast/client/cli/source.h"
 #include "curvecast/client/cli/text.h"
 #include "curvecast/client/formats/export/glb.h"
@@ -62,29 +64,6 @@ Result<v1::RibbonJob> JobOf(const Arguments& arguments) {
   return job;
 }
 
-// "table", or else the ending of a file without its dot.
-Result<std::string> FormatOf(const Arguments& arguments) {
-  const std::vector<std::string> formats = {"csv", "json", "glb"};
-  const std::filesystem::path output = arguments.Text(kOutput);
-  if (arguments.Has(kFormat)) {
-    const auto chosen = Choose(kFormat, arguments.Text(kFormat), formats);
-    if (!chosen) return Forward(chosen);
-    const std::string& format = formats[*chosen];
-    if (arguments.Has(kOutput) || format == "json") return format;
-    if (arguments.Has(kJson)) return InvalidArgument("--json: cannot go with another --format");
-    if (format == "glb") return InvalidArgument("--format: glb needs --output");
-    return format;
-  }
-  if (!arguments.Has(kOutput)) return arguments.Has(kJson) ? "json" : "table";
-  if (MeansFolder(output)) return "glb";
-  for (const std::string& format : formats) {
-    if (Lower(output.extension().string()) == "." + format) return format;
-  }
-  return InvalidArgument(
-      "--output: {} must end in .csv, .json or .glb, or in / for a folder; or else give --format",
-      Quoted(output.string()));
-}
-
 // A row of headings, then one for each cross-section.
 std::vector<Row> EdgeRows(const v1::BakeRibbonsResponse& mesh, std::string (*write)(double)) {
   const int dimensions = static_cast<int>(mesh.dimensions());
@@ -135,9 +114,9 @@ std::string ToJson(std::span<const Ribbon> ribbons) {
          '\n';
 }
 
-Result<std::string> Encode(std::span<const Ribbon> ribbons, std::string_view format) {
-  if (format == "json") return ToJson(ribbons);
-  if (format == "glb") {
+Result<std::string> Encode(std::span<const Ribbon> ribbons, ExportFormat format) {
+  if (format == ExportFormat::kJsonText) return ToJson(ribbons);
+  if (format == ExportFormat::kGlb) {
     GlbWriter writer;
     for (const auto& [name, mesh] : ribbons) {
       if (auto added = writer.AddRibbon(name, mesh); !added) return Forward(added);
@@ -146,7 +125,7 @@ Result<std::string> Encode(std::span<const Ribbon> ribbons, std::string_view for
   }
   std::string text;
   for (const auto& [name, mesh] : ribbons) {
-    if (format == "csv") {
+    if (format == ExportFormat::kCsv) {
       for (const Row& row : EdgeRows(mesh, JsonNumber)) text += Join(row, ",") + '\n';
       continue;
     }
@@ -157,17 +136,16 @@ Result<std::string> Encode(std::span<const Ribbon> ribbons, std::string_view for
   return text;
 }
 
-Result<> Deliver(const Arguments& arguments, std::span<const Ribbon> ribbons,
-                 const std::string& format) {
-  if (!arguments.Has(kOutput)) return Encode(ribbons, format).and_then(Print);
-  const std::filesystem::path output = arguments.Text(kOutput);
+Result<> Deliver(const Arguments& arguments, std::span<const Ribbon> ribbons, ExportFormat format) {
+  const std::filesystem::path output = OutputPath(arguments, kOutput);
+  if (output.empty()) return Encode(ribbons, format).and_then(Print);
   const bool to_folder = MeansFolder(output);
   const size_t per_file = to_folder ? 1 : ribbons.size();
   std::vector<std::string> files;
   for (size_t i = 0; i < ribbons.size(); i += per_file) {
     const auto bytes = Encode(ribbons.subspan(i, per_file), format);
     if (!bytes) return Forward(bytes);
-    const auto file = to_folder ? PathInFolder(output, ribbons[i].name, "." + format) : output;
+    const auto file = to_folder ? PathInFolder(output, ribbons[i].name, EndingOf(format)) : output;
     if (!file) return Forward(file);
     if (auto written = WriteOutputFile(*file, *bytes); !written) return written;
     files.push_back(JsonString(file->string()));
@@ -181,7 +159,9 @@ Result<> Deliver(const Arguments& arguments, std::span<const Ribbon> ribbons,
 Result<> RunRibbon(const Arguments& arguments) {
   auto job = JobOf(arguments);
   if (!job) return Forward(job);
-  const auto format = FormatOf(arguments);
+  const auto format =
+      ChooseFormat(arguments, kOutput, kFormat,
+                   {ExportFormat::kGlb, ExportFormat::kCsv, ExportFormat::kJsonText});
   if (!format) return Forward(format);
   const auto source = SourceOf(arguments);
   if (!source) return Forward(source);
@@ -190,8 +170,8 @@ Result<> RunRibbon(const Arguments& arguments) {
   const auto found =
       source->TargetsOf(arguments, *moment, [](std::string_view kind) { return kind == "spline"; });
   if (!found) return Forward(found);
-  const bool to_folder = arguments.Has(kOutput) && MeansFolder(arguments.Text(kOutput));
-  if (*format == "csv" && found->names.size() > 1 && !to_folder) {
+  const bool to_folder = MeansFolder(OutputPath(arguments, kOutput));
+  if (*format == ExportFormat::kCsv && found->names.size() > 1 && !to_folder) {
     return InvalidArgument("a CSV file holds one ribbon, not {}; give a folder with --output DIR/",
                            found->names.size());
   }
@@ -204,14 +184,17 @@ Result<> RunRibbon(const Arguments& arguments) {
     *request.add_jobs() = *job;
     ribbons.push_back({found->names[i], {}});
   }
+  ProgressLine progress(/*prints_meanwhile=*/false);
   const auto baked = source->BakeRibbons(request, [&](const auto& piece) -> Result<> {
     if (piece.job() >= ribbons.size()) {
       return Fail(ErrorCode::kInternal, "got a piece of job {}, which was not asked for",
                   piece.job());
     }
+    progress.Show("Baking", piece, ribbons.size());
     ribbons[piece.job()].mesh.MergeFrom(piece);
     return {};
   });
+  progress.Wipe();
   if (!baked) return found->files.Locate(baked.error());
   return Deliver(arguments, ribbons, *format);
 }
