@@ -195,9 +195,6 @@ class AnimationReader {
       asset.mutable_track()->set_rotation(property == "rotation");
       FillTrack(*curve, first, *asset.mutable_track());
       imported_.quantities.push_back(QuantityOf(property));
-      imported_.quantities.push_back(property == "translation" ? Quantity::kPosition
-                                     : property == "scale"     ? Quantity::kScale
-                                                               : Quantity::kOther);
     }
     return {};
   }

@@ -176,6 +176,18 @@ TEST(Gltf, AxesAndScaleChangeEachPropertyByItsMeaning) {
   EXPECT_THAT(values_of(weights), ElementsAre(1, 2, 3, 4, 5, 6));
 }
 
+TEST(Gltf, AxesAndScaleTellTheChannelsOfOneFileApart) {
+  const Model model = {.target = R"("node": 0, "path": "translation"}},
+      {"sampler": 0, "target": {"node": 0, "path": "scale"}},
+      {"sampler": 0, "target": {"node": 1, "path": "translation")"};
+  const ImportOptions options = {.axes = {{0, 1}, {2, 1}, {1, -1}}, .scale = 10};
+  const Imported imported = ImportBytes(model.Text(), "hall.gltf", options).value();
+  ASSERT_EQ(imported.assets.size(), 3);
+  EXPECT_THAT(ValuesOf(imported.assets[0].track()), ElementsAre(10, 30, -20, 40, 60, -50));
+  EXPECT_THAT(ValuesOf(imported.assets[1].track()), ElementsAre(1, 3, 2, 4, 6, 5));
+  EXPECT_THAT(ValuesOf(imported.assets[2].track()), ElementsAre(10, 30, -20, 40, 60, -50));
+}
+
 TEST(Gltf, ReportsSkippedChannels) {
   const std::pair<const char*, const char*> cases[] = {
       {R"("path": "scale")", "channels[0]: skipped, as it has no node"},
