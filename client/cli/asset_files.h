@@ -8,9 +8,6 @@
 
 namespace curvecast::cli {
 
-inline constexpr Flag kClosed{"closed", Flag::kSwitch, "",
-                              "The waypoints of a CSV file form a loop."};
-
 // Assets read from files, each with the place that it came from.
 class AssetFiles {
  public:

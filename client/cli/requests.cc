@@ -6,6 +6,7 @@
 #include <set>
 
 #include "curvecast/client/cli/command.h"
+#include "curvecast/client/cli/import_flags.h"
 #include "curvecast/client/cli/instants.h"
 #include "curvecast/client/cli/text.h"
 #include "curvecast/core/world/name.h"
@@ -22,8 +23,9 @@ Result<> CheckNames(const std::vector<std::string>& names) {
 
 Result<Targets> TargetsInFile(const Arguments& arguments) {
   const std::string path = arguments.Text(kFile);
-  auto files = AssetFiles::Read(
-      {path}, {.closed = arguments.Has(kClosed), .columns = arguments.Texts(kFileColumns)});
+  const auto options = FileImportOptionsOf(arguments);
+  if (!options) return Forward(options);
+  auto files = AssetFiles::Read({path}, *options);
   if (!files) return Forward(files);
   Targets found{.names = arguments.words(), .files = std::move(*files)};
   const std::vector<v1::Asset>& assets = found.files.assets();
@@ -112,7 +114,7 @@ Result<std::vector<std::string>> NamesOf(const Arguments& arguments, const Clien
 
 Result<Targets> TargetsOf(const Arguments& arguments) {
   if (arguments.Has(kFile)) return TargetsInFile(arguments);
-  for (const Flag& flag : {kClosed, kFileColumns}) {
+  for (const Flag& flag : WithFileImportFlags({})) {
     if (arguments.Has(flag)) return InvalidArgument("--{}: applies only to a --file", flag.name);
   }
   Targets found{.names = arguments.words()};
@@ -133,8 +135,8 @@ Result<Targets> OneTargetOf(const Arguments& arguments) {
 }
 
 std::vector<Flag> WithTargetFlags(std::vector<Flag> flags) {
-  flags.insert(flags.end(), {kRevision, kAt, kFile, kClosed, kFileColumns});
-  return flags;
+  flags.insert(flags.end(), {kRevision, kAt, kFile});
+  return WithFileImportFlags(std::move(flags));
 }
 
 }  // namespace curvecast::cli

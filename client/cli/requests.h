@@ -23,8 +23,6 @@ inline constexpr Flag kRecursive{"recursive", Flag::kSwitch, "",
 inline constexpr Flag kFile{"file", Flag::kPath, "FILE",
                             "Take the assets from a file instead of the catalog, and store "
                             "nothing. Without a NAME, take all that it holds."};
-inline constexpr Flag kFileColumns{"file-columns", Flag::kTexts, "A,B",
-                                   "What the columns of a CSV --file hold, as put's --columns."};
 inline constexpr Flag kBy{"by", Flag::kText, "AXIS",
                           "distance, u, time, fraction (of the length) or u-fraction. Default: "
                           "distance on a spline, and time on the rest."};

@@ -18,6 +18,20 @@ TEST_F(Cli, ImportPrintsWhatPutAccepts) {
   EXPECT_EQ(Value({"door", "--time=500"}), -2);
 }
 
+TEST_F(Cli, PushAndQueriesReadAFileAsPutDoes) {
+  const std::string table = Write("door.csv", "0,0,0\n2,4,8\n");
+  EXPECT_EQ(Value({"--file", table, "--file-columns=t,x,y", "--time-unit=s", "--file-axes=-y,x",
+                   "--scale=3", "--time=500"}),
+            -6);
+  EXPECT_THAT(Run({"measure", "door", "--scale=3"}).err, HasSubstr("applies only to a --file"));
+
+  Write("gate.svg", "<svg><path id='way' d='M0 0h3v4'/></svg>");
+  Ask({"push", std::filesystem::path(table).parent_path(), "--closed", "--columns=time_s,_,v",
+       "--lead=0"});
+  EXPECT_EQ(Ask({"measure", "gate/way"}).at("length"), 12);
+  EXPECT_EQ(Value({"door", "--time=500"}), 2);
+}
+
 TEST_F(Cli, PushFollowsATemplateAndLeavesAssetJsonUnscaled) {
   const std::string map = Write("town.tmx", R"(<map tilewidth="8"><objectgroup>
       <object id="1" template="lane.tx"/></objectgroup></map>)");

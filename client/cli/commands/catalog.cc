@@ -16,10 +16,6 @@ namespace {
 constexpr Flag kPrefix{"prefix", Flag::kText, "FOLDER", "Put every asset inside this folder."};
 constexpr Flag kName{"name", Flag::kText, "NAME",
                      "The name of the one asset. Default for CSV: the file's, without its ending."};
-constexpr Flag kColumns{
-    "columns", Flag::kTexts, "A,B",
-    "What the columns of a CSV file hold, in order: x, y, z, width_left, "
-    "width_right, or time and values; _ skips one. Default: what the header says, or else x,y."};
 
 Result<AssetFiles> ReadFiles(const Arguments& arguments) {
   if (arguments.Has(kName) && arguments.words().size() > 1) {
@@ -30,8 +26,6 @@ Result<AssetFiles> ReadFiles(const Arguments& arguments) {
   if (!options) return Forward(options);
   options->prefix = arguments.Text(kPrefix);
   options->name = arguments.Text(kName);
-  options->closed = arguments.Has(kClosed);
-  options->columns = arguments.Texts(kColumns);
   return AssetFiles::Read(arguments.words(), *options);
 }
 
@@ -121,8 +115,7 @@ Command PutCommand() {
               "Phaser paths, and CSV of waypoints or keyframes. All the files make one revision, "
               "or none if anything is refused. Returns once the revision is in effect.",
           .words = {"FILE...", 1},
-          .flags = WithEditFlags(
-              WithImportFlags({kPrefix, kName, kClosed, kColumns, kExpect, kRequestId})),
+          .flags = WithEditFlags(WithImportFlags({kPrefix, kName, kExpect, kRequestId})),
           .examples = {"put doors.json hero.json --note 'slower doors'",
                        "put circuit.csv --closed --prefix level1",
                        "put points.txt --columns _,x,y --name lane --dry-run"},
@@ -136,7 +129,7 @@ Command ImportCommand() {
               "Reads what put reads. The output is an asset file, and what was assumed or "
               "skipped goes to standard error.",
           .words = {"FILE...", 1},
-          .flags = WithImportFlags({kPrefix, kName, kClosed, kColumns}),
+          .flags = WithImportFlags({kPrefix, kName}),
           .examples = {"import hero.glb > hero.json", "import circuit.csv --closed --axes z-up",
                        "import door.csv --time-unit s"},
           .run = Import};
