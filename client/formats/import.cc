@@ -149,6 +149,7 @@ Result<Imported> ImportAnyFormat(std::string_view bytes, const Path& path,
                                  const ImportOptions& options) {
   if (LooksLikePack(bytes)) return ReadPackAssets(bytes, options);
   if (LooksLikeGlb(bytes)) return ImportBinary(ReadGlb, bytes, path, options);
+  if (const Result<> readable = RefuseLookalikes(bytes); !readable) return Forward(readable);
   return ImportText(bytes, path, options);
 }
 

@@ -18,6 +18,11 @@ namespace {
 
 using Names = std::vector<std::string>;
 
+constexpr std::string_view kNoLengthWords =
+    " rot rotate rotation orient orientation euler ang angle angular gyro deg degrees rad radians "
+    "rx "
+    "dir direction normal nx uv color colour ";
+
 bool IsHeader(const Names& names) {
   const auto is_figure = [](const std::string& name) { return !name.empty() && IsDigit(name[0]); };
   if (NamesCoordinates(names)) return true;
@@ -76,17 +81,30 @@ Result<std::vector<double>> ReadTimes(const Table& table, size_t column, TimeUni
   return times_ms;
 }
 
-// `cell` is empty, a way to interpolate or the name of an ease.
-bool SetInterp(std::string cell, v1::Key& key) {
-  for (char& c : cell) {
-    c = c == '-' || c == ' ' ? '_' : static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-  }
+// Spells "easeInOutSine", "Sine.easeInOut" and "sine-in-out" as SINE_IN_OUT.
+std::string EnumNameOf(std::string_view cell) {
+  Names words = WordsOf(cell);
+  std::erase(words, "ease");
+  std::stable_partition(words.begin(), words.end(),
+                        [](const std::string& word) { return word != "in" && word != "out"; });
+  std::string name;
+  for (const std::string& word : words) name += (name.empty() ? "" : "_") + word;
+  if (IsIn(" constant hold stepped ", name)) return "STEP";
+  for (char& c : name) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return name;
+}
+
+// `cell` is empty, a way to interpolate or the name of an ease. The defaults change nothing, so
+// that "linear" in a column of eases does not undo "step" in the column beside it.
+bool SetInterp(std::string_view cell, v1::Key& key) {
+  const std::string name = EnumNameOf(cell);
   v1::Key::Interp interp{};
   v1::Ease::Curve ease{};
-  if (cell.empty() || cell == "EASED" || cell == "NONE") return true;
-  if (v1::Key::Interp_Parse(cell, &interp)) {
+  if (cell.empty() || IsIn(" LINEAR EASED NONE ", name)) return true;
+  // A table has no slopes for HERMITE.
+  if (v1::Key::Interp_Parse(name, &interp) && interp != v1::Key::HERMITE) {
     key.set_interp(interp);
-  } else if (v1::Ease::Curve_Parse(cell, &ease)) {
+  } else if (v1::Ease::Curve_Parse(name, &ease)) {
     key.set_interp(v1::Key::EASED);
     key.set_ease(ease);
   } else {
@@ -98,6 +116,7 @@ bool SetInterp(std::string cell, v1::Key& key) {
 struct Columns {
   std::vector<size_t> values;
   std::vector<size_t> interps;
+  std::vector<size_t> ignored;
 };
 
 Columns SortColumns(const Table& table, const Names& names, size_t time_column, Names& notes) {
@@ -115,11 +134,31 @@ Columns SortColumns(const Table& table, const Names& names, size_t time_column, 
                !IsIn(" # id no nr row key ", name) && !(name == "index" && i < time_column)) {
       columns.values.push_back(i);
     } else {
+      columns.ignored.push_back(i);
       ignored += (ignored.empty() ? "" : ", ") + table.ColumnLabel(i);
     }
   }
   if (!ignored.empty()) notes.push_back("ignored " + ignored);
   return columns;
+}
+
+// A recording may have a row for each object at each time, which would make one track that jumps
+// between them. Then the first rows share a time, and their labels come round again at the next.
+Result<> CheckOneObject(const Table& table, const std::vector<double>& times_ms,
+                        const std::vector<size_t>& labels) {
+  const size_t count =
+      std::upper_bound(times_ms.begin(), times_ms.end(), times_ms[0]) - times_ms.begin();
+  if (count < 2 || count + 1 >= times_ms.size() || times_ms[count] != times_ms[count + 1])
+    return {};
+  for (const size_t column : labels) {
+    const auto label = [&](size_t row) { return table.rows()[row].cells[column]; };
+    if (label(0) == label(1) || label(0) != label(count) || label(1) != label(count + 1)) continue;
+    return InvalidArgument(
+        "line {}: {}: {} and {} seem to be different objects; give each its own file or columns, "
+        "or skip this column with _ in --columns",
+        table.rows()[1].line, table.ColumnLabel(column), Quoted(label(0)), Quoted(label(1)));
+  }
+  return {};
 }
 
 // A row whose cells for this track are all empty has no key in it.
@@ -160,7 +199,7 @@ Quantity QuantityOf(const ValueColumns& group, const Names& names) {
   if (!group.is_vector) return Quantity::kOther;
   for (const std::string& word : WordsOf(names[group.columns[0]])) {
     if (word == "scale" || word == "sx") return Quantity::kScale;
-    if (IsIn(" rot rotation euler angle rx ", word)) return Quantity::kOther;
+    if (IsIn(kNoLengthWords, word)) return Quantity::kOther;
   }
   return Quantity::kPosition;
 }
@@ -177,6 +216,7 @@ Result<Imported> ReadKeyframes(const Table& table, const Names& names, const Tim
   if (columns.values.empty()) {
     return InvalidArgument("line {}: no column beside the time holds numbers", line);
   }
+  if (auto one = CheckOneObject(table, *times_ms, columns.ignored); !one) return Forward(one);
   for (const ValueColumns& group : GroupValueColumns(names, columns.values)) {
     Result<v1::Track> track = ReadTrack(table, *times_ms, group.columns, columns.interps);
     if (!track) return Forward(track);

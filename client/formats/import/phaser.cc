@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "curvecast/client/formats/import/json_fields.h"
 #include "curvecast/client/formats/import/outline.h"
 #include "curvecast/core/world/name.h"
 
@@ -32,16 +33,18 @@ Result<std::vector<Vec2>> ReadPoints(const JsonDocument& list) {
     if (item.is_array() && item.size() == 2) {
       x = &item[0];
       y = &item[1];
-    } else if (item.is_number()) {
+    } else if (NumberIn(item)) {
       if (++i == list.size()) return InvalidArgument("points[{}]: this x has no y", i - 1);
       x = &item;
       y = &list[i];
     }
-    if (!x->is_number() || !y->is_number()) {
+    const std::optional<double> across = NumberIn(*x);
+    const std::optional<double> down = NumberIn(*y);
+    if (!across || !down) {
       return InvalidArgument("points[{}]: must be a number or a point, got {}", i,
                              list[i].type_name());
     }
-    points.push_back({x->get<double>(), y->get<double>()});
+    points.push_back({*across, *down});
   }
   return points;
 }
@@ -91,7 +94,7 @@ Result<> AddEllipse(const JsonDocument& curve, std::vector<Outline>& runs) {
   Result<> status;
   const auto number = [&](std::string_view key, double otherwise) {
     const JsonDocument& value = MemberOf(curve, key);
-    if (value.is_number()) return value.get<double>();
+    if (const std::optional<double> given = NumberIn(value)) return *given;
     if (!value.is_null()) {
       status = InvalidArgument("{}: must be a number, got {}", key, value.type_name());
     }
@@ -157,7 +160,10 @@ Result<std::vector<Outline>> ReadRuns(const JsonDocument& curves, std::vector<st
 Result<Imported> ReadPhaser(const JsonDocument& document, const Path& /*path*/,
                             const ImportOptions& options) {
   Imported imported;
-  Result<std::vector<Outline>> runs = ReadRuns(MemberOf(document, "curves"), imported.notes);
+  // A curve has a toJSON of its own.
+  const JsonDocument curves =
+      document.contains("curves") ? MemberOf(document, "curves") : JsonDocument::array({document});
+  Result<std::vector<Outline>> runs = ReadRuns(curves, imported.notes);
   if (!runs) return Forward(runs);
   if (std::erase_if(*runs, [](const Outline& run) { return !run.Moves(); }) > 0) {
     imported.notes.emplace_back("skipped a curve that has no length");

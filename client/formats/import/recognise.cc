@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "curvecast/client/formats/import.h"
 #include "curvecast/client/formats/import/xml_document.h"
 #include "curvecast/client/formats/json_scanner.h"
 #include "curvecast/client/formats/text.h"
@@ -47,12 +48,43 @@ TextFormat FormatOfJson(const JsonScanner& start, const std::string& ending) {
       (has("tilewidth") && (has("layers") || has("tiles") || has("tilecount")))) {
     return TextFormat::kTiledJson;
   }
-  if (is("curves", "[")) return TextFormat::kPhaser;
+  if (is("curves", "[") || (has("type") && outline["type"].ends_with("Curve"))) {
+    return TextFormat::kPhaser;
+  }
   if (is("frames", "{") || is("frames", "[")) return TextFormat::kAseprite;
   return TextFormat::kAssetJson;
 }
 
 }  // namespace
+
+Result<> RefuseLookalikes(std::string_view bytes) {
+  if (bytes.starts_with("version https://git-lfs")) {
+    return InvalidArgument("this is a Git LFS pointer, and not the file; run git lfs pull");
+  }
+  constexpr struct {
+    size_t offset;
+    std::string_view mark;
+    std::string_view advice;
+  } kLookalikes[] = {
+      {0, "\x1F\x8B", "compressed with gzip, as .svgz is; unpack it first"},
+      {0, "\x89PNG", "an image; for a sprite sheet, import its JSON"},
+      {4, "\xE0\xA5", "Aseprite's own document; export a sprite sheet with JSON data"},
+      {0, "BLENDER-v", "Blender's own document; export it as glTF"},
+      {0, "Kaydara FBX", "FBX; convert it to glTF"},
+      {0, "; FBX ", "FBX; convert it to glTF"},
+      {0, "HIERARCHY", "BVH; convert it to glTF"},
+      {0, "[gd_scene", "a Godot scene; export glTF, or a curve's points as CSV"},
+      {0, "[gd_resource", "a Godot resource; export glTF, or a curve's points as CSV"},
+      {0, "%YAML", "YAML, as Unity's clips are; export it as glTF"},
+  };
+  for (const auto& [offset, mark, advice] : kLookalikes) {
+    if (bytes.size() < offset || !bytes.substr(offset).starts_with(mark)) continue;
+    // Devanagari letters in UTF-8 start as Aseprite's mark does, but text has no zero byte.
+    if (offset > 0 && bytes[offset - 1] != '\0') continue;
+    return Fail(kNotAnAssetFile, "this is {}", advice);
+  }
+  return {};
+}
 
 TextFormat FormatOf(std::string_view text, const Path& path) {
   const std::string ending = Lower(path.extension().string());

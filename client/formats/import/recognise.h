@@ -22,6 +22,10 @@ enum class TextFormat {
 // after them. The ending of `path` counts only where the content does not tell.
 [[nodiscard]] TextFormat FormatOf(std::string_view text, const Path& path);
 
+// Fails, saying what to do instead, for a file that people take for one that can be imported, such
+// as an editor's own document. Some of these are text in which rows of numbers could be found.
+[[nodiscard]] Result<> RefuseLookalikes(std::string_view bytes);
+
 [[nodiscard]] inline bool LooksLikeGlb(std::string_view bytes) { return bytes.starts_with("glTF"); }
 
 }  // namespace curvecast

@@ -67,6 +67,22 @@ std::optional<int> StartOfCount(const Names& names) {
   return start;
 }
 
+// For frames of which none is numbered 0: whether the names count from 1, or frame 0 was left out,
+// as an empty one may be. Aseprite's own names end in the file's ending, and count from 0.
+bool CountsFromOne(const Names& names, const Tags& tags) {
+  int highest = 0;
+  for (const std::string& name : names) highest = std::max(highest, Split(name).number.value_or(0));
+  int first_tagged = highest;
+  int last_tagged = 0;
+  for (const TagRange& tag : tags) {
+    first_tagged = std::min(first_tagged, tag.from);
+    last_tagged = std::max(last_tagged, tag.to);
+  }
+  if (Split(names[0]).number != 1 || last_tagged >= highest) return false;
+  const bool are_default = names[0].ends_with(".ase") || names[0].ends_with(".aseprite");
+  return !are_default || (first_tagged == 0 && last_tagged + 1 == highest);
+}
+
 bool Mentions(const std::string& name, const std::string& tag) {
   const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
   for (size_t at = name.find(tag); at != kNone && !tag.empty(); at = name.find(tag, at + 1)) {
@@ -146,7 +162,8 @@ bool AreLayersOfOneSprite(const std::vector<Sprite>& sprites) {
          });
 }
 
-Result<Clips> ClipsBySprite(const std::vector<Sprite>& sprites, const Tags& tags, Names& notes) {
+Result<Clips> ClipsBySprite(const Names& names, const Tags& tags, Names& notes) {
+  const std::vector<Sprite> sprites = SpritesOf(names);
   const bool share_tags = AreLayersOfOneSprite(sprites);
   std::vector<size_t> owners = SpriteOfEachTag(tags, false);
   if (owners.back() + 1 != sprites.size()) owners = SpriteOfEachTag(tags, true);
@@ -157,10 +174,8 @@ Result<Clips> ClipsBySprite(const std::vector<Sprite>& sprites, const Tags& tags
         sprites.size());
   }
   const auto has_zero = [](const Sprite& sprite) { return sprite.position_of_number.contains(0); };
-  const int base = std::any_of(sprites.begin(), sprites.end(), has_zero) ||
-                           sprites[0].position_of_number.begin()->first != 1
-                       ? 0
-                       : 1;
+  const int base =
+      std::none_of(sprites.begin(), sprites.end(), has_zero) && CountsFromOne(names, tags) ? 1 : 0;
   if (base == 1) notes.emplace_back("the numbers in the frames' names are taken to count from 1");
   Clips clips;
   size_t total = 0;
@@ -198,7 +213,7 @@ std::string DoubtAboutSheet(const Names& frame_names, const Tags& tags) {
     // "slime1" and "slime2" may be two sprites of one frame each.
     const bool may_be_stills = *start > 0 && tags.size() == frame_names.size() && last_tagged == 0;
     if (may_be_stills) return "every frame has a tag, and every tag says frame 0";
-    if (*start <= 1 || *start > last_tagged) return {};
+    if (*start == 0 || *start > last_tagged || CountsFromOne(frame_names, tags)) return {};
     return fmt::format("the first frame is {}, so some may be left out", Quoted(frame_names[0]));
   }
   if (sprites.size() == 1) {
@@ -214,8 +229,8 @@ std::string DoubtAboutSheet(const Names& frame_names, const Tags& tags) {
 }
 
 Result<Clips> ClipsByName(const Names& frame_names, const Tags& tags, Names& notes) {
-  const std::vector<Sprite> sprites = SpritesOf(frame_names);
   if (tags.empty()) {
+    const std::vector<Sprite> sprites = SpritesOf(frame_names);
     Clips clips;
     for (const Sprite& sprite : sprites) {
       SheetClip& clip = clips.emplace_back();
@@ -225,7 +240,7 @@ Result<Clips> ClipsByName(const Names& frame_names, const Tags& tags, Names& not
     return clips;
   }
   std::optional<Clips> clips = ClipsByTagName(frame_names, tags);
-  if (!clips) return ClipsBySprite(sprites, tags, notes);
+  if (!clips) return ClipsBySprite(frame_names, tags, notes);
   size_t tagged = 0;
   for (const SheetClip& clip : *clips) tagged += clip.positions.size();
   if (tagged < frame_names.size()) {

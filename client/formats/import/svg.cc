@@ -169,6 +169,9 @@ class SvgReader {
   Result<> Draw(Node node, Place place, Node user = {}) {
     if (Result<> counted = CountCopy(node, place); !counted) return counted;
     const std::string_view tag = TagOf(node);
+    if (node.type() == pugi::node_pcdata && Trim(node.value()).starts_with('&')) {
+      Note(node.parent(), "skipped an XML entity, which may hold shapes");
+    }
     if (IsOneOf(tag, {"text", "image", "foreignObject", "flowRoot"})) {
       Note(node, "skipped text or an image, which has no path");
     }

@@ -43,9 +43,11 @@ struct Projection {
   bool is_isometric = false;
   double half_aspect = 0;
   double origin_x = 0;
+  // Of an oblique map: how far x moves for a pixel of y, and y for one of x.
+  Pixel shear;
 
   [[nodiscard]] Pixel OfStep(Pixel step) const {
-    if (!is_isometric) return step;
+    if (!is_isometric) return {step.x + shear.x * step.y, step.y + shear.y * step.x};
     return {(step.x - step.y) * half_aspect, (step.x + step.y) / 2};
   }
 };
@@ -56,9 +58,9 @@ Result<Projection> ProjectionOf(const JsonDocument& map) {
       orientation == "hexagonal") {
     return Projection();
   }
-  if (orientation != "isometric") {
+  if (orientation != "isometric" && orientation != "oblique") {
     return InvalidArgument(
-        "orientation: must be orthogonal, isometric, staggered or hexagonal, got {}",
+        "orientation: must be orthogonal, isometric, oblique, staggered or hexagonal, got {}",
         Quoted(orientation));
   }
   const Result<Pixel> tile = PixelOf(map, "tilewidth", "tileheight");
@@ -69,7 +71,12 @@ Result<Projection> ProjectionOf(const JsonDocument& map) {
     return InvalidArgument("tilewidth and tileheight: must be positive, got {} and {}", tile->x,
                            tile->y);
   }
-  return Projection{true, tile->x / tile->y / 2, *rows * tile->x / 2};
+  if (orientation == "isometric") {
+    return Projection{true, tile->x / tile->y / 2, *rows * tile->x / 2, {}};
+  }
+  const Result<Pixel> skew = PixelOf(map, "skewx", "skewy");
+  if (!skew) return Forward(skew);
+  return Projection{.shear = {skew->x / tile->y, skew->y / tile->x}};
 }
 
 int LineOf(const JsonDocument& element) { return IndexOf(element, "line").value_or(0); }
@@ -223,9 +230,11 @@ class TiledReader {
     if (file.error().code != ErrorCode::kNotFound) {
       return Forward(file, "template " + Quoted(reference));
     }
-    imported_.notes.push_back(fmt::format("{}: skipped, since its template {} is missing",
-                                          Label("object", object), Quoted(reference)));
-    return {};
+    const bool has_own_shape = object.contains("polyline") || object.contains("polygon");
+    imported_.notes.push_back(fmt::format(
+        "{}: {}, since its template {} is missing", Label("object", object),
+        has_own_shape ? "may lack its name and rotation" : "skipped", Quoted(reference)));
+    return has_own_shape ? ReadShape(object, object, offset) : Result<>();
   }
 
   // `object` takes from `model` what it does not set.

@@ -25,9 +25,9 @@ JsonDocument PointsOf(std::string_view text) {
 JsonDocument Convert(const XmlDocument& xml, pugi::xml_node node) {
   const std::string_view parent = node.name();
   JsonDocument json = JsonDocument::object();
-  for (const char* key :
-       {"id", "name", "x", "y", "rotation", "offsetx", "offsety", "gid", "template", "source",
-        "orientation", "height", "tilewidth", "tileheight", "tileid", "duration"}) {
+  for (const char* key : {"id", "name", "x", "y", "rotation", "offsetx", "offsety", "gid",
+                          "template", "source", "orientation", "height", "tilewidth", "tileheight",
+                          "skewx", "skewy", "tileid", "duration"}) {
     if (const pugi::xml_attribute attribute = node.attribute(key)) json[key] = attribute.value();
   }
   json["line"] = xml.LineOf(node);

@@ -103,6 +103,8 @@ TEST(Aseprite, RefusesToGuessAtASheetThatIsNotOneWholeSprite) {
        "f/a (hat)/go: LOOP 1|f/a (leg)/go: LOOP 3|"},
       {Sheet({"a 0", "a 2", "a 3", "a 4"}, Tag("go", 2, 3)), "f/go: LOOP 1 2|"},
       {Sheet({"a 2", "a 3", "a 4", "a 5"}, Tag("go", 2, 3)), "f/go: LOOP 0 1|"},
+      {Sheet({"a 1.ase", "a 2.ase", "a 3.ase"}, Tag("go", 1, 2)), "f/go: LOOP 0 1|"},
+      {Sheet({"a 1", "a 2", "a 3"}, Tag("go", 2, 3)), "f/go: LOOP 1 2|"},
   };
   for (const auto& [sheet, want] : cases) {
     EXPECT_THAT(Read(sheet), HasSubstr("--tag-frames=name")) << sheet;
@@ -112,6 +114,11 @@ TEST(Aseprite, RefusesToGuessAtASheetThatIsNotOneWholeSprite) {
   EXPECT_THAT(Notes(Sheet({"a 0", "a 1", "b 0"}, "")), Contains(HasSubstr("different sprites")));
   EXPECT_EQ(Read(Sheet({"sit 0", "run 0", "run 1"}, Tag("sit", 0, 0) + Tag("run", 1, 2))),
             "f/sit: LOOP 0|f/run: LOOP 1 2|");
+}
+
+TEST(Aseprite, TakesNamesThatCountFromOne) {
+  EXPECT_EQ(Read(Sheet({"a1", "a2", "a3"}, Tag("go", 1, 2))), "f/go: LOOP 1 2|");
+  EXPECT_EQ(Read(Sheet({"a 1.ase", "a 2.ase"}, Tag("go", 0, 1))), "f/go: LOOP 0 1|");
 }
 
 TEST(Aseprite, NamesWhatIsWrong) {
@@ -143,6 +150,18 @@ TEST(Import, TellsABrokenFileFromOneThatHoldsNoAssets) {
   EXPECT_THAT(Read("<map>" + groups + "</map>"), HasSubstr("levels deep"));
 }
 
+TEST(Import, SaysWhatToDoWithAFileOfAnotherKind) {
+  using std::string_view_literals::operator""sv;
+  const std::pair<std::string_view, const char*> cases[] = {
+      {"version https://git-lfs.github.com/spec/v1\nsize 12\n", "git lfs pull"},
+      {"\x40\1\0\0\xE0\xA5\1\0"sv, "export a sprite sheet"},
+      {"\x1F\x8B\x08", "unpack it"},
+      {"HIERARCHY\nMOTION\n0 1 2\n3 4 5\n", "convert it to glTF"},
+      {"[gd_scene format=3]\n1, 2\n3, 4\n", "Godot"},
+  };
+  for (const auto& [bytes, advice] : cases) EXPECT_THAT(Read(bytes), HasSubstr(advice));
+}
+
 TEST(Tiled, PlacesPointsByRotationOffsetsAndGroupsInBothForms) {
   constexpr const char* kWant = "f/way_9: closed 111,222 109,223|f/way: 100,200 101,200|";
   EXPECT_EQ(Read(R"(<map tilewidth="8"><group offsetx="100" offsety="200" visible="0">
@@ -167,6 +186,13 @@ TEST(Tiled, TurnsAnIsometricObjectAfterProjectingIt) {
             "f/object_1: 96,17 80,49|");
 }
 
+TEST(Tiled, SkewsAnObliqueMap) {
+  // Each row starts 4 pixels right of the one above, and each column 2 below the one before.
+  EXPECT_EQ(Read(R"(<map orientation="oblique" tilewidth="32" tileheight="16" skewx="4" skewy="2">
+      <objectgroup><object id="1" y="16"><polyline points="0,0 32,0"/></object></objectgroup></map>)"),
+            "f/object_1: 4,16 36,18|");
+}
+
 TEST(Tiled, DrawsOnTemplatesAndExternalTilesets) {
   ScratchFolder folder;
   folder.Write("bend.tx", R"(<template><object name="bend" rotation="180">
@@ -181,6 +207,7 @@ TEST(Tiled, DrawsOnTemplatesAndExternalTilesets) {
   const std::string path = folder.Write("f.tmx", map);
   EXPECT_EQ(Read(map, {}, path),
             "f/bend: closed 5,0 3,0|f/own: 1,1 2,2|f/sea/tile_4: CLAMP 4 7|f/fire/tile_1: LOOP 2|");
+  EXPECT_EQ(Read(map), "f/own: 1,1 2,2|f/fire/tile_1: LOOP 2|");
   EXPECT_THAT(Notes(map), Contains(HasSubstr("its template \"bend.tx\" is missing")));
   EXPECT_THAT(Notes(map), Contains(HasSubstr("\"sea.tsj\" is missing")));
   folder.Write("bend.tx", "<template>\n<object");
@@ -227,6 +254,28 @@ TEST(KeyframeCsv, GroupsVectorsAndReadsEases) {
   EXPECT_THAT(Read("ms,v,ease\n0,1,wobbly\n"), HasSubstr("got \"wobbly\""));
 }
 
+TEST(KeyframeCsv, DoesNotWeaveSeveralObjectsIntoOneTrack) {
+  const char* two = "time_ms,who,v\n0,ann,1\n0,bo,5\n9,ann,2\n9,bo,6\n";
+  EXPECT_THAT(Read(two), HasSubstr(R"(line 3: column 2 ("who"): "ann" and "bo" seem)"));
+  EXPECT_EQ(Read(two, {.columns = {"time_ms", "_", "v"}}), "f: 0=1 0=5 9=2 9=6|");
+  EXPECT_EQ(Read("id,time_ms,v\n1,0,1\n2,0,5\n3,9,5\n4,9,6\n"), "f: 0=1 0=5 9=5 9=6|");
+}
+
+TEST(KeyframeCsv, KnowsOtherToolsNamesForEases) {
+  const auto key_of = [](std::string_view cells) {
+    const std::string text = fmt::format("time_ms,v,interp,ease\n0,1,{}\n", cells);
+    return ImportBytes(text, "f", {}).value().assets.at(0).track().keys(0);
+  };
+  for (const char* cells : {",easeInOutQuad", "eased,Quad.easeInOut", "linear,QUAD_IN_OUT"}) {
+    EXPECT_EQ(key_of(cells).ease(), v1::Ease::QUAD_IN_OUT) << cells;
+  }
+  for (const char* cells : {"CONSTANT,", "hold,", "step,linear"}) {
+    EXPECT_EQ(key_of(cells).interp(), v1::Key::STEP) << cells;
+  }
+  EXPECT_THAT(Read("ms,v,ease\n0,1,ease\n"), HasSubstr("got \"ease\""));
+  EXPECT_THAT(Read("ms,v,interp\n0,1,hermite\n"), HasSubstr("got \"hermite\""));
+}
+
 ImportOptions WithAxes(const std::vector<std::string>& words, double scale = 1) {
   return {.table_as = TableAs::kTrack, .axes = ParseAxes(words).value(), .scale = scale};
 }
@@ -251,6 +300,8 @@ TEST(Axes, ConvertEachKindOfTrackInItsOwnWay) {
   EXPECT_EQ(
       Read("ms,x,y,z,scale_x,scale_y,scale_z,alpha\n0,1,2,3,4,5,6,7\n", WithAxes({"z-up"}, 2)),
       "f/position: 0=2,6,-4|f/scale: 0=4,6,5|f/alpha: 0=7|");
+  EXPECT_EQ(Read("ms,rotateX,rotateY,rotateZ\n0,10,20,30\n", WithAxes({"z-up"}, 2)),
+            "f: 0=10,20,30|");
 }
 
 }  // namespace

@@ -192,13 +192,13 @@ TEST(Svg, NamesComeFromIdsAndCountWithinAGroup) {
 TEST(Svg, ReportsWhatItSkips) {
   const Result<Imported> imported =
       Svg("<clipPath><circle id='c' r='1'/><circle r='2'/></clipPath>\n<text>A</text>\n"
-          "<use href='other.svg#a'/>\n<rect/><line x2='1'/>");
+          "<use href='other.svg#a'/>\n<rect/><line x2='1'/>\n<g>&wheel;</g>");
   EXPECT_EQ(Drawn(imported), "L 0,0 1,0|");
   EXPECT_THAT(imported.value().notes,
               UnorderedElementsAre(
                   testing::ContainsRegex("line 2: <circle id=\"c\">: .*not drawn.*and 1 more"),
                   HasSubstr("line 3: <text>: skipped"), HasSubstr("line 4: <use>: skipped"),
-                  HasSubstr("line 5: <rect>: skipped")));
+                  HasSubstr("line 5: <rect>: skipped"), HasSubstr("line 6: <g>: skipped an XML")));
 }
 
 TEST(Svg, RefusesBadDataWithItsPosition) {
@@ -237,6 +237,7 @@ TEST(Phaser, JoinsCurvesThatTouch) {
     const char *next, *want;
   } cases[] = {
       {R"({"type": "LineCurve", "points": [3, 0, 3, 4]})", "L 0,0 3,0 3,4|"},
+      {R"({"type": "LineCurve", "points": ["3", "0", "3.5", "4"]})", "L 0,0 3,0 3.5,4|"},
       {R"({"type": "MoveTo", "points": [4, 0]}, {"type": "LineCurve", "points": [4, 0, 5, 0]})",
        "L 0,0 3,0|L 4,0 5,0|"},
       {R"({"type": "QuadraticBezierCurve", "points": [3, 0, 3, 3, 0, 0]})",
@@ -250,7 +251,7 @@ TEST(Phaser, JoinsCurvesThatTouch) {
        "lane.json: curves[1].points: must be 2 x, y pairs, got 1"},
       {R"({"type": "SplineCurve", "points": [3, 0, 1, null]})",
        "lane.json: curves[1].points[3]: must be a number or a point, got null"},
-      {R"({"type": "EllipseCurve", "x": "1"})",
+      {R"({"type": "EllipseCurve", "x": "one"})",
        "lane.json: curves[1].x: must be a number, got string"},
   };
   for (const auto& c : cases) EXPECT_EQ(Drawn(Phaser(line + c.next)), c.want);
@@ -260,6 +261,11 @@ TEST(Phaser, JoinsCurvesThatTouch) {
   EXPECT_THAT(split.value().notes, ElementsAre(HasSubstr("curves[2]: skipped the unknown type"),
                                                HasSubstr("2 splines"), HasSubstr("autoClose")));
   EXPECT_EQ(Drawn(Phaser(line + cases[0].next, {.closed = true})), "L 0,0 3,0 3,4 z|");
+}
+
+TEST(Phaser, ReadsACurveThatWasSavedOnItsOwn) {
+  EXPECT_EQ(Drawn(ImportBytes(R"({"type": "LineCurve", "points": [1, 2, 3, 4]})", "a.json", {})),
+            "L 1,2 3,4|");
 }
 
 TEST(Phaser, EllipsesSweepAsPhaserDoes) {
