@@ -71,7 +71,9 @@ Result<Enum> ChooseEnum(const Flag& flag, std::string_view text, int first = 0) 
 template <typename Query>
 [[nodiscard]] Result<> SetColumns(const Arguments& arguments, Query& query) {
   query.set_all_columns(!arguments.Has(kSampleColumns));
-  for (const std::string& text : arguments.Texts(kSampleColumns)) {
+  for (std::string text : arguments.Texts(kSampleColumns)) {
+    if (Lower(text) == "position") text = "value";
+    if (Lower(text) == "time") text = "time_ms";
     const auto column = ChooseEnum<v1::Samples::Column>(kSampleColumns, text, /*first=*/1);
     if (!column) return Forward(column);
     query.add_columns(*column);

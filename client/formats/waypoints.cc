@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "curvecast/client/formats/column_words.h"
 #include "curvecast/client/formats/table.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/client/formats/waypoint_columns.h"
@@ -97,6 +98,27 @@ void ReviewColumns(const Table& table, WaypointColumns& columns, Notes& notes) {
   if (!ignored.empty()) notes.push_back("ignored " + ignored);
 }
 
+// A column such as `path_id` that stays the same for some rows and then changes marks several
+// paths, which one spline would join up.
+Result<> CheckOnePath(const Table& table) {
+  const auto& rows = table.rows();
+  for (size_t column = 0; column < table.header().size() && rows.size() > 2; ++column) {
+    std::vector<std::string> words = WordsOf(table.header()[column]);
+    std::erase_if(words, [](const std::string& word) { return IsIn(" id name no index ", word); });
+    if (words.size() != 1 || !IsIn(" path route spline curve stroke shape ", words[0])) continue;
+    const auto differs = [&](const TableRow& row) {
+      return !row.cells[column].empty() && row.cells[column] != rows[0].cells[column];
+    };
+    const auto other = std::find_if(rows.begin(), rows.end(), differs);
+    if (other == rows.end() || other == rows.begin() + 1) continue;
+    return InvalidArgument(
+        "line {}: {}: {} seems to start another path; give each its own file, or skip this column "
+        "with _ in --columns",
+        other->line, table.ColumnLabel(column), Quoted(other->cells[column]));
+  }
+  return {};
+}
+
 Result<> ReadPoint(const Table& table, const TableRow& row, const WaypointColumns& columns,
                    v1::SplinePoint& point) {
   for (const auto role : {kX, kY, kZ, kWidthLeft, kWidthRight, kWidth}) {
@@ -143,6 +165,9 @@ Result<Imported> ReadWaypoints(std::string_view text, const ImportOptions& optio
   Imported imported{.notes = table->notes(), .lines = {table->rows()[0].line}};
   Result<WaypointColumns> columns = ChooseColumns(*table, options, imported.notes);
   if (!columns) return Forward(columns);
+  if (options.columns.empty()) {
+    if (auto one = CheckOnePath(*table); !one) return Forward(one);
+  }
   ReviewColumns(*table, *columns, imported.notes);
 
   v1::Spline& spline = *imported.assets.emplace_back().mutable_spline();

@@ -165,7 +165,7 @@ TEST_F(Cli, PrintsZeroAndFalseAndAlignsDecimalPoints) {
   PutLevel();
   EXPECT_EQ(Ask({"sample", "level10/walk", "--time=0"}).at("samples"),
             json::parse(R"([{"time_ms": 0, "value": [0], "done": false}])"));
-  EXPECT_EQ(Run({"sample", "level/box", "--distance=2.25,42", "--columns=value,distance"}).out,
+  EXPECT_EQ(Run({"sample", "level/box", "--distance=2.25,42", "--columns=position,distance"}).out,
             "value.x  value.y  distance\n"
             "   2.25        0      2.25\n"
             "  30          12     42\n");

@@ -252,6 +252,11 @@ Result<Imported> ReadKeyframesOrWaypoints(std::string_view text, const ImportOpt
   Names names = by_position ? options.columns : table->header();
   std::optional<TimeColumn> time = FindTimeColumn(names);
   if (names.empty() && options.table_as == TableAs::kTrack) time = TimeColumn();
+  if (!time && options.table_as == TableAs::kTrack) {
+    return InvalidArgument(
+        "line {}: a track needs a time column; name one, as in --columns=time_ms,x,y",
+        table->rows()[0].line);
+  }
   if (!time) return ReadWaypoints(text, options);
   if (names.size() > table->width()) {
     return InvalidArgument("line {}: --columns names {} columns, but the table has only {}",

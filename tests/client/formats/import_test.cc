@@ -160,6 +160,20 @@ TEST(Waypoints, TakeTheirColumnsFromTheOptions) {
   EXPECT_THAT(PointsOf("1,2\n3,4\n", {.columns = {"x", "y", "z"}}), HasSubstr("has only 2"));
 }
 
+TEST(Waypoints, OfSeveralPathsAreNotJoinedUnasked) {
+  constexpr std::string_view kTwo = "path_id,x,y\na,0,0\na,1,0\nb,5,5\nb,6,5\n";
+  EXPECT_THAT(PointsOf(kTwo), HasSubstr("line 4: "));
+  EXPECT_THAT(PointsOf(kTwo), HasSubstr("\"b\" seems to start another path"));
+  EXPECT_EQ(PointsOf(kTwo, {.columns = {"_", "x", "y"}}), "0 0|1 0|5 5|6 5|");
+  EXPECT_EQ(PointsOf("route,x,y\na,0,0\na,1,0\na,2,1\n"), "0 0|1 0|2 1|");
+  EXPECT_EQ(PointsOf("path_index,x,y\n0,0,0\n1,1,0\n2,2,1\n"), "0 0|1 0|2 1|");
+}
+
+TEST(Waypoints, AreNotWhatATrackFallsBackTo) {
+  EXPECT_THAT(PointsOf("x,y\n0,0\n1,1\n", {.table_as = TableAs::kTrack}),
+              HasSubstr("a track needs a time column"));
+}
+
 TEST(Waypoints, DropARepeatedLastPointOnlyWhenClosed) {
   const char* loop = "x,y\n1,0\n0,1\n-1,0\n1,-2.4e-16\n";
   EXPECT_EQ(PointsOf(loop, {.closed = true}), "1 0|0 1|-1 0|");
