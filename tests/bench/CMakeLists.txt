@@ -6,9 +6,11 @@ curvecast_sources(curvecast-bench .)
 target_link_libraries(curvecast-bench PRIVATE curvecast::core benchmark::benchmark)
 
 if(CURVECAST_SERVICE)
+  find_package(spdlog REQUIRED)
   add_subdirectory(bare)
   curvecast_sources(curvecast-bench service)
   target_link_libraries(curvecast-bench PRIVATE
-    curvecast::client curvecast_bare curvecast_catalog curvecast_stubs curvecast_test_support)
+    curvecast::client curvecast_bare curvecast_catalog curvecast_stubs curvecast_test_support
+    spdlog::spdlog)
   add_dependencies(curvecast-bench curvecast-server curvecast-bare-server)
 endif()

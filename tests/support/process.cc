@@ -8,6 +8,7 @@
 
 #include <array>
 #include <csignal>
+#include <fstream>
 #include <stdexcept>
 
 namespace curvecast {
@@ -57,6 +58,16 @@ Process::~Process() {
   for (const Stream* stream : {&out_, &err_}) {
     if (stream->descriptor >= 0) close(stream->descriptor);
   }
+}
+
+double Process::PeakResidentBytes() const {
+  std::ifstream status("/proc/" + std::to_string(pid_) + "/status");
+  std::string word;
+  while (status >> word && word != "VmHWM:") {
+  }
+  double kilobytes = 0;
+  if (!(status >> kilobytes)) throw std::runtime_error("the process has ended");
+  return kilobytes * 1024;
 }
 
 void Process::Signal(int signal) const {

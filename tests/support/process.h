@@ -29,6 +29,8 @@ class Process {
 
   [[nodiscard]] pid_t pid() const { return pid_; }
   void Signal(int signal) const;
+  // The most memory that it has had in use.
+  [[nodiscard]] double PeakResidentBytes() const;
 
   // Waits until `text` appears in a whole line of the standard output or error, past what earlier
   // calls have matched there, and returns the rest of that line. Throws if the process ends, or a

@@ -1,0 +1,113 @@
+#include <semaphore>
+
+#include "curvecast/client/replica.h"
+#include "curvecast/server/store/sqlite.h"
+#include "curvecast/tests/bench/comparison.h"
+#include "curvecast/tests/bench/service/audience.h"
+#include "curvecast/tests/bench/service/bare_server.h"
+#include "curvecast/tests/bench/service/usual_assets.h"
+#include "curvecast/tests/support/messages.h"
+#include "curvecast/tests/support/server_process.h"
+
+namespace curvecast::bench {
+namespace {
+
+// Publishes the usual spline again and again, with every point moved each time.
+class Publisher {
+ public:
+  Publisher() {
+    for (int i = 0; i < 2; ++i) *requests_[i].add_puts() = WalkAsset("level/path", 64, i);
+    Publish();
+  }
+
+  void Publish() { Must(client_.Publish(requests_[++count_ % 2])); }
+
+  [[nodiscard]] const std::string& address() const { return server_.address(); }
+  [[nodiscard]] std::string bytes() const { return requests_[0].SerializeAsString(); }
+
+ private:
+  ServerProcess server_;
+  Client client_{{.address = server_.address()}};
+  v1::PublishRequest requests_[2];
+  uint64_t count_ = 0;
+};
+
+class OneReplica {
+ public:
+  OneReplica() {
+    Must(replica_->WaitUntilReady(10'000));
+    arrived_.acquire();
+    Must(database_.RunScript(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE log (record BLOB)"));
+  }
+
+  // The replica tells of a revision once it has compiled it.
+  void Publish() {
+    publisher_.Publish();
+    arrived_.acquire();
+  }
+
+  void CommitAndCall() {
+    Must(database_.Run("INSERT INTO log VALUES (?)", {record_}));
+    bare_.Call();
+  }
+
+ private:
+  Publisher publisher_;
+  std::counting_semaphore<> arrived_{0};
+  std::unique_ptr<Replica> replica_ =
+      Replica::Connect({.server = {.address = publisher_.address()},
+                        .on_update = [this](const Update& /*update*/) { arrived_.release(); }});
+  ScratchFolder folder_;
+  Sqlite database_ = Must(Sqlite::Open(folder_.path() / "baseline.sqlite"));
+  std::string record_ = publisher_.bytes();
+  BareServer bare_;
+};
+
+class ManyWatchers {
+ public:
+  ManyWatchers() {
+    watchers_.AwaitAll();
+    listeners_.AwaitAll();
+    Publish();
+  }
+
+  void Publish() {
+    publisher_.Publish();
+    message_bytes_ = watchers_.AwaitAll();
+  }
+
+  void Announce() {
+    bare_.Announce(message_bytes_);
+    listeners_.AwaitAll();
+  }
+
+ private:
+  static constexpr int kCount = 1'000;
+
+  // A bookmark is a few numbers, and does not count as news.
+  static constexpr size_t kBookmarkBytes = 32;
+
+  Publisher publisher_;
+  BareServer bare_;
+  Audience watchers_{publisher_.address(), "/curvecast.v1.SyncService/Watch", kCount,
+                     kBookmarkBytes + 1};
+  Audience listeners_{bare_.address(), "/curvecast.bare.Bare/Listen", kCount, 0};
+  size_t message_bytes_ = 0;
+};
+
+const bool kAdded[] = {
+    AddComparison<OneReplica>({.name = "Publish until one replica has it",
+                               .work = &OneReplica::Publish,
+                               .baseline_name = "a durable SQLite commit and an empty call",
+                               .baseline = &OneReplica::CommitAndCall,
+                               .target = TimesItsTime(3)}),
+    AddComparison<ManyWatchers>({.name = "Publish until 1,000 watchers have it",
+                                 .work = &ManyWatchers::Publish,
+                                 .baseline_name = "a bare fan-out",
+                                 .baseline = &ManyWatchers::Announce,
+                                 .target = TimesItsTime(2)}),
+};
+
+}  // namespace
+}  // namespace curvecast::bench
