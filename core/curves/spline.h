@@ -60,8 +60,10 @@ class Spline {
   // The control points of its derivative, which keep their digits far from the origin.
   [[nodiscard]] std::span<const T> SegmentVelocity(int i) const { return chain_.VelocityOf(i); }
   [[nodiscard]] double SegmentLength(int i) const { return arc_.SegmentLength(i); }
-  // All the segments, for the library's own algorithms.
+  // Its parts, for the library's own algorithms.
   [[nodiscard]] const curve_detail::SegmentChain<T>& chain() const { return chain_; }
+  [[nodiscard]] const curve_detail::ArcTable& arc() const { return arc_; }
+  [[nodiscard]] const std::vector<T>& terms() const { return terms_; }
 
   // The smallest box that holds the curve, found anew on each call. For built-in types only.
   [[nodiscard]] Box<T> Bounds() const;

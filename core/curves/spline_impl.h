@@ -13,6 +13,9 @@
 namespace curvecast {
 namespace curve_detail {
 
+// A segment's length is its mean speed. Below this share of that, rounding may be all there is.
+inline constexpr double kSlow = 1e-6;
+
 template <typename T>
 double SumOfChords(const SegmentChain<T>& chain) {
   double sum = 0;
@@ -254,8 +257,7 @@ inline T Spline<T>::TangentAt(Place place) const {
 
 template <Point T>
 inline T Spline<T>::DirectionAt(Place place) const {
-  // A segment's length is its mean speed. Far below that, rounding may be all there is.
-  constexpr double kSlow = 1e-6;
+  using curve_detail::kSlow;
   const T tangent = TangentAt(place);
   const double speed = curve_detail::Magnitude(tangent);
   const double slow = kSlow * SegmentLength(place.segment) + std::numeric_limits<double>::min();

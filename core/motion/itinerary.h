@@ -69,6 +69,12 @@ class Itinerary {
 
   [[nodiscard]] const Pacing& pacing() const { return pacing_; }
   [[nodiscard]] double start_ms() const { return spec_.start_ms; }
+  [[nodiscard]] double from() const { return spec_.from; }
+  [[nodiscard]] double to() const { return spec_.to; }
+  // Whether a pass goes from the one to the other at one rate.
+  [[nodiscard]] bool IsSteady() const {
+    return !spec_.ease && !spec_.progress && spec_.halts.empty();
+  }
   // The least and the greatest coordinate, with any overshoot.
   [[nodiscard]] std::pair<double, double> Reach() const;
   // The times in a forward pass at which a leg or a key of `progress` begins, and then its end.

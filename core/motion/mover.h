@@ -65,6 +65,10 @@ class Mover {
 
   [[nodiscard]] const Path<T>& path() const { return *path_; }
   [[nodiscard]] const Itinerary& itinerary() const { return itinerary_; }
+  // Whether it keeps to the spline itself, at one speed.
+  [[nodiscard]] bool IsSteady() const {
+    return pace_ == Pace::kEven && side_offset_ == 0 && itinerary_.IsSteady();
+  }
   // The length of its range.
   [[nodiscard]] double length() const { return length_; }
 

@@ -11,6 +11,7 @@
 
 namespace curvecast {
 
+class RosterCache;
 class Snapshot;
 using SnapshotPtr = std::shared_ptr<const Snapshot>;
 
@@ -48,6 +49,9 @@ class Snapshot {
   void ForEachReferrer(std::string_view target,
                        const std::function<bool(const EntryPtr&)>& visit) const;
 
+  // What SampleScene remembers, shared with the revisions before and after. Null before the first.
+  [[nodiscard]] RosterCache* rosters() const { return rosters_.get(); }
+
  private:
   // One reference, as the target's name, a zero byte, and the referrer's name.
   struct Link {
@@ -62,6 +66,7 @@ class Snapshot {
   v1::Commit header_;
   PersistentMap<Entry> entries_;
   PersistentMap<Link> links_;
+  std::shared_ptr<RosterCache> rosters_;
 };
 
 }  // namespace curvecast

@@ -133,6 +133,8 @@ class View {
       const std::function<Result<>(const v1::BakeCameraResponse&)>& on_piece) const;
 
  private:
+  template <BuiltInPoint T>
+  friend class MoverSet;
   friend Result<v1::Instance> Rebase(v1::Instance instance, const View& old_view,
                                      const View& new_view);
 
