@@ -81,12 +81,15 @@ T PositionOn(std::span<const T> points, double t) {
   return points[0] + offsets[0];
 }
 
+// Whether a vector's length is such that the squares behind it neither overflowed nor lost digits.
+inline bool SquaresSafely(double length) { return !(length < 0x1p-450 || length > 0x1p500); }
+
 // Length(v), also where the squares of the components would overflow or underflow.
 template <typename T>
 [[gnu::always_inline]] inline double Magnitude(const T& v) {
   const double length = Length(v);
   if constexpr (kDimensions<T> >= 2) {
-    if (length < 0x1p-450 || length > 0x1p500) [[unlikely]] {
+    if (!SquaresSafely(length)) [[unlikely]] {
       const double scale = length < 1 ? 0x1p600 : 0x1p-600;
       return Length(v * scale) / scale;
     }

@@ -30,12 +30,16 @@ constexpr size_t kOwnSpans = 12;
 // The polynomial that is kNodes[i] at `shares[i]`, by Newton's divided differences.
 InversePolynomial Interpolate(const Row& shares) {
   Row differences = kNodes;
+#pragma GCC unroll 8
   for (int order = 1; order <= kDegree; ++order) {
+#pragma GCC unroll 8
     for (int i = kDegree; i >= order; --i) {
       differences[i] = (differences[i] - differences[i - 1]) / (shares[i] - shares[i - order]);
     }
   }
+#pragma GCC unroll 8
   for (int node = kDegree - 1; node >= 0; --node) {
+#pragma GCC unroll 8
     for (int i = node; i < kDegree; ++i) differences[i] -= shares[node] * differences[i + 1];
   }
   return differences;
@@ -46,8 +50,11 @@ InversePolynomial Interpolate(const Row& shares) {
 bool Rises(const InversePolynomial& c) {
   constexpr double kBinomials[kDegree] = {1, 6, 15, 20, 15, 6, 1};
   std::array<double, kDegree> slope;
+#pragma GCC unroll 8
   for (int i = 0; i < kDegree; ++i) slope[i] = c[i + 1] * (i + 1) / kBinomials[i];
+#pragma GCC unroll 8
   for (int level = 1; level < kDegree; ++level) {
+#pragma GCC unroll 8
     for (int i = kDegree - 1; i >= level; --i) slope[i] += slope[i - 1];
   }
   return std::all_of(slope.begin(), slope.end(),
@@ -61,10 +68,11 @@ FittedSpan Fit(const SpeedProfile& profile, double t0, double t1, double distanc
   FittedSpan span{t0, t1, distance0, distance1, {t0, width}, 0};
   if (!(length > 0)) return span;
 
+  Eight places{};
+  for (int i = 1; i < kDegree; ++i) places[i - 1] = t0 + width * kNodes[i];
+  const Eight distances = profile.DistancesAt(places, kDegree - 1);
   Row shares = kNodes;
-  for (int i = 1; i < kDegree; ++i) {
-    shares[i] = (profile.DistanceAt(t0 + width * kNodes[i]) - distance0) / length;
-  }
+  for (int i = 1; i < kDegree; ++i) shares[i] = (distances[i - 1] - distance0) / length;
   const InversePolynomial curved = Interpolate(shares);
   if (!Rises(curved)) {
     // Around a stop, `t` goes like a root of the distance, which no polynomial follows. The span
@@ -76,10 +84,14 @@ FittedSpan Fit(const SpeedProfile& profile, double t0, double t1, double distanc
   }
 
   for (int i = 1; i <= kDegree; ++i) span.t_of_share[i] = curved[i] * width;
+  Eight between{};
   for (int i = 0; i < kDegree; ++i) {
-    const double share = (shares[i] + shares[i + 1]) / 2;
-    const double reached = profile.DistanceAt(Evaluate(span.t_of_share, share));
-    const double miss = std::abs(reached - (distance0 + share * length));
+    between[i] = (shares[i] + shares[i + 1]) / 2;
+    places[i] = Evaluate(span.t_of_share, between[i]);
+  }
+  const Eight reached = profile.DistancesAt(places, kDegree);
+  for (int i = 0; i < kDegree; ++i) {
+    const double miss = std::abs(reached[i] - (distance0 + between[i] * length));
     span.error = std::max(span.error, kErrorMargin * miss);
   }
   return span;

@@ -33,18 +33,16 @@ constexpr double CosOfStep(int k) {
   return k > 16 ? -kQuarterTurn[32 - k] : kQuarterTurn[k];
 }
 
-using Row = std::array<double, kSpeedNodes>;
-
 // The Chebyshev nodes, moved to the range from 0 to 1.
-constexpr Row kNodes = [] {
-  Row nodes{};
+constexpr AtNodes kNodes = [] {
+  AtNodes nodes{};
   for (int j = 0; j < kSpeedNodes; ++j) nodes[j] = (1 + CosOfStep(2 * j + 1)) / 2;
   return nodes;
 }();
 
 // The cosine transform: row j is what the value at node j adds to each term of the series.
-constexpr std::array<Row, kSpeedNodes> kTransform = [] {
-  std::array<Row, kSpeedNodes> rows{};
+constexpr std::array<AtNodes, kSpeedNodes> kTransform = [] {
+  std::array<AtNodes, kSpeedNodes> rows{};
   for (int j = 0; j < kSpeedNodes; ++j) {
     for (int k = 0; k < kSpeedNodes; ++k) rows[j][k] = CosOfStep(k * (2 * j + 1)) * 2 / kSpeedNodes;
   }
@@ -56,13 +54,12 @@ constexpr std::array<Row, kSpeedNodes> kTransform = [] {
 SpeedProfile::Piece SpeedProfile::Integrate(SpeedSource& source, double t0, double t1) {
   const SpeedSamples samples = source.Sample(t0, t1, kNodes);
   std::array<double, kSpeedNodes + 2> speed{};
-  for (int j = 0; j < kSpeedNodes; ++j) {
-    for (int k = 0; k < kSpeedNodes; ++k) speed[k] += samples.speeds[j] * kTransform[j][k];
-  }
+  std::ranges::copy(WeightedSum(kTransform, samples.speeds), speed.begin());
 
   // Term by term, with term 0 chosen to make the integral zero at `t0`.
   const double width = t1 - t0;
   Piece piece{t0, t1, 0, 0, {}};
+#pragma GCC unroll 16
   for (int k = kSpeedNodes; k > 0; --k) {
     const double term = (speed[k - 1] - speed[k + 1]) * width / (4 * k);
     piece.series[k] = term;
@@ -105,19 +102,19 @@ SpeedProfile::SpeedProfile(SpeedSource& source, size_t max_pieces) {
   }
 }
 
-double SpeedProfile::DistanceAt(double t) const {
-  const Piece& piece = *std::partition_point(pieces_.begin(), pieces_.end() - 1,
-                                             [t](const Piece& p) { return p.t1 <= t; });
-  // Clenshaw's recurrence.
-  const double y = 2 * (t - piece.t0) / (piece.t1 - piece.t0) - 1;
-  double sum = 0;
-  double previous = 0;
-  for (int k = kSpeedNodes; k > 0; --k) {
-    const double next = (piece.series[k] - previous) + 2 * y * sum;
-    previous = sum;
-    sum = next;
+Eight SpeedProfile::DistancesAt(const Eight& t, int count) const {
+  const Piece* last = &pieces_.back();
+  Eight distances{};
+  // Neighbours mostly lie in one piece, which then serves them all in one pass.
+  for (int i = 0; i < count;) {
+    const Piece* piece =
+        std::partition_point(pieces_.data(), last, [&](const Piece& p) { return p.t1 <= t[i]; });
+    const Eight values = SumSeries(piece->series, piece->t0, piece->t1, t);
+    do {
+      distances[i] = values[i];
+    } while (++i < count && t[i] >= piece->t0 && (t[i] < piece->t1 || piece == last));
   }
-  return (piece.series[0] - previous) + y * sum;
+  return distances;
 }
 
 }  // namespace curvecast::curve_detail

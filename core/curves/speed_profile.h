@@ -3,17 +3,16 @@
 // The first half of arc length: from a segment's speed to the distance at any `t`.
 
 #include <array>
-#include <span>
 #include <vector>
 
-namespace curvecast::curve_detail {
+#include "curvecast/core/curves/speed_kernels.h"
 
-inline constexpr int kSpeedNodes = 16;
+namespace curvecast::curve_detail {
 
 // What is seen of a segment's speed over an interval of `t`.
 struct SpeedSamples {
   // At the nodes that were asked for.
-  std::array<double, kSpeedNodes> speeds;
+  AtNodes speeds;
   // No speed in the interval is above this.
   double top_speed;
   // Whether the speed provably stays well away from zero. Where it does not, it may have a kink
@@ -25,7 +24,7 @@ struct SpeedSamples {
 class SpeedSource {
  public:
   // `nodes` are shares of the way from `t0` to `t1`.
-  virtual SpeedSamples Sample(double t0, double t1, std::span<const double, kSpeedNodes> nodes) = 0;
+  virtual SpeedSamples Sample(double t0, double t1, const AtNodes& nodes) = 0;
 
  protected:
   ~SpeedSource() = default;
@@ -41,14 +40,16 @@ class SpeedProfile {
   // The estimated error of any distance.
   [[nodiscard]] double error() const { return error_; }
   // For `t` from 0 to 1.
-  [[nodiscard]] double DistanceAt(double t) const;
+  [[nodiscard]] double DistanceAt(double t) const { return DistancesAt({t}, 1)[0]; }
+  // The same for the first `count` of `t`.
+  [[nodiscard]] Eight DistancesAt(const Eight& t, int count) const;
 
  private:
   struct Piece {
     double t0, t1;
     double length, error;
     // The distance from the segment's start, once the lengths before it are in term 0.
-    std::array<double, kSpeedNodes + 1> series;
+    Series series;
   };
 
   static Piece Integrate(SpeedSource& source, double t0, double t1);

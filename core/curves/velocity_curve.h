@@ -2,6 +2,7 @@
 
 // What follows from a segment's velocity, which is a Bézier curve of one degree less.
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <span>
@@ -18,15 +19,12 @@ class VelocityCurve final : public SpeedSource {
  public:
   explicit VelocityCurve(std::span<const T> velocity) : velocity_(velocity) {}
 
-  SpeedSamples Sample(double t0, double t1, std::span<const double, kSpeedNodes> nodes) override {
+  SpeedSamples Sample(double t0, double t1, const AtNodes& nodes) override {
     part_.assign(velocity_.begin(), velocity_.end());
     KeepBefore<T>(part_, t1);
     KeepAfter<T>(part_, t0 / t1);
 
-    SpeedSamples samples{};
-    for (int i = 0; i < kSpeedNodes; ++i) {
-      samples.speeds[i] = Magnitude(DeCasteljau<T>(part_, nodes[i]));
-    }
+    SpeedSamples samples{SpeedsOfPart(nodes), 0, false};
 
     // The velocity stays within any ball around its control points.
     const T centre = Blend(part_.front(), part_.back(), 0.5);
@@ -39,6 +37,22 @@ class VelocityCurve final : public SpeedSource {
   }
 
  private:
+  [[nodiscard]] AtNodes SpeedsOfPart(const AtNodes& nodes) const {
+    AtNodes speeds;
+    if constexpr (kDimensions<T> >= 2) {
+      if (part_.size() == 3) {
+        std::array<double, 3 * kDimensions<T>> components;
+        for (size_t i = 0; i < components.size(); ++i) {
+          components[i] = part_[i / kDimensions<T>][i % kDimensions<T>];
+        }
+        speeds = QuadraticMagnitudes(components, nodes);
+        if (std::all_of(speeds.begin(), speeds.end(), SquaresSafely)) return speeds;
+      }
+    }
+    for (int i = 0; i < kSpeedNodes; ++i) speeds[i] = Magnitude(DeCasteljau<T>(part_, nodes[i]));
+    return speeds;
+  }
+
   std::span<const T> velocity_;
   std::vector<T> part_;
 };
