@@ -29,7 +29,7 @@ if(CURVECAST_SERVICE)
   curvecast_sources(curvecast_test_support support)
   target_link_libraries(curvecast_test_support PUBLIC curvecast::world)
 
-  curvecast_test(world_test FOLDERS core/world LIBRARIES curvecast_test_support)
+  curvecast_test(world_test FOLDERS core/world LIBRARIES curvecast_test_support hwy::hwy)
   curvecast_test(server_test
     FOLDERS server/catalog server/store
     LIBRARIES curvecast_catalog curvecast_test_support)

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <limits>
 
+#include "curvecast/core/math/atan_terms.h"
+
 namespace curvecast {
 namespace {
 
@@ -34,15 +36,11 @@ constexpr std::array<double, N> InverseFactorials(int first, int step, double si
   return terms;
 }
 
-// Taylor terms sign^i / (2i + 3), which follow the first term of atan and atanh.
+// Taylor terms 1 / (2i + 3), which follow the first term of atanh.
 template <size_t N>
-constexpr std::array<double, N> InverseOdds(double sign) {
+constexpr std::array<double, N> InverseOdds() {
   std::array<double, N> terms{};
-  double signed_one = 1;
-  for (size_t i = 0; i < N; ++i) {
-    terms[i] = signed_one / static_cast<double>(2 * i + 3);
-    signed_one *= sign;
-  }
+  for (size_t i = 0; i < N; ++i) terms[i] = 1 / static_cast<double>(2 * i + 3);
   return terms;
 }
 
@@ -68,16 +66,12 @@ double ShiftedSin(double angle, int quarter_turns) {
 
 // atan(rise / run) for 0 <= rise <= run.
 double AtanOfFirstOctant(double rise, double run) {
-  // atan(t) = atan(k / 4) + atan((t - k / 4) / (1 + t k / 4)), which leaves at most 1 / 8.
-  constexpr std::array<double, 5> kAtanOfQuarters = {0, 0.24497866312686414, 0.4636476090008061,
-                                                     0.6435011087932844, 0.7853981633974483};
   const double slope = rise / run;
   const int k = static_cast<int>(slope * 4 + 0.5);  // NOLINT(bugprone-incorrect-roundings)
   const double anchor = k * 0.25;
   const double x = (slope - anchor) / (1 + slope * anchor);
   const double x2 = x * x;
-  constexpr auto kTerms = InverseOdds<8>(-1);
-  return kAtanOfQuarters[k] + (x - x * x2 * Horner(kTerms, x2));
+  return internal::kAtanOfQuarters[k] + (x - x * x2 * Horner(internal::kAtanTerms, x2));
 }
 
 }  // namespace
@@ -120,7 +114,7 @@ double Log2(double x) {
   // ln(m) = 2 atanh((m - 1) / (m + 1)).
   const double z = (mantissa - 1) / (mantissa + 1);
   const double z2 = z * z;
-  constexpr auto kTerms = InverseOdds<11>(1);
+  constexpr auto kTerms = InverseOdds<11>();
   return exponent + (z + z * z2 * Horner(kTerms, z2)) * (2 / kLn2);
 }
 

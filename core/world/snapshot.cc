@@ -7,6 +7,7 @@
 #include "curvecast/core/world/commit.h"
 #include "curvecast/core/world/name.h"
 #include "curvecast/core/world/references.h"
+#include "curvecast/core/world/roster_cache.h"
 
 namespace curvecast {
 namespace {
@@ -41,6 +42,7 @@ std::shared_ptr<Snapshot> Snapshot::AfterDeletes(const v1::Commit& commit) const
   next->header_ = WithoutPuts(commit);
   next->entries_ = entries_;
   next->links_ = links_;
+  next->rosters_ = rosters_ ? rosters_ : std::make_shared<RosterCache>();
   for (const std::string& name : commit.deletes()) next->Erase(name);
   return next;
 }

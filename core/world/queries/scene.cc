@@ -6,6 +6,7 @@
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/playback.h"
 #include "curvecast/core/world/queries/subject.h"
+#include "curvecast/core/world/roster_cache.h"
 
 namespace curvecast {
 namespace {
@@ -58,27 +59,79 @@ Result<ColumnSet> Wanted(const v1::SampleSceneRequest& request) {
   return wanted;
 }
 
-}  // namespace
+enum class Reader { kCaller, kWire };
 
-Result<v1::SampleSceneResponse> SampleScene(const History& history,
-                                            const v1::SampleSceneRequest& request,
-                                            const Limits& limits) {
+template <BuiltInPoint T>
+Result<> FillGroup(const Roster<T>& roster, const Scene& scene, ColumnSet wanted, Reader reader,
+                   v1::SampleGroup& group) {
+  using v1::Samples;
+  const std::vector<std::string>& names = roster.names();
+  group.set_kind("mover");
+  if (reader == Reader::kCaller) group.mutable_names()->Add(names.begin(), names.end());
+  Samples& samples = *group.mutable_samples();
+  samples.set_dimensions(kDimensions<T>);
+  samples.set_count(names.size());
+  const auto rows = [&](Column column) { return wanted.Has(column) ? names.size() : 0; };
+  const size_t headings = kDimensions<T> == 2 ? rows(Samples::HEADING) : 0;
+  return roster.Sample(scene,
+                       {Allocate<T>(*samples.mutable_value(), rows(Samples::VALUE)),
+                        Allocate<T>(*samples.mutable_velocity(), rows(Samples::VELOCITY)),
+                        Allocate<T>(*samples.mutable_direction(), rows(Samples::DIRECTION)),
+                        Allocate<double>(*samples.mutable_heading(), headings),
+                        Allocate<double>(*samples.mutable_distance(), rows(Samples::DISTANCE))});
+}
+
+// Adds the groups of all the movers at once. If it cannot, it adds none and returns false.
+bool AddTogether(const PrefixRosters& found, const Scene& scene, ColumnSet wanted, Reader reader,
+                 v1::SampleSceneResponse& response) {
+  using v1::Samples;
+  constexpr ColumnSet kOfRosters = {Samples::VALUE, Samples::VELOCITY, Samples::DIRECTION,
+                                    Samples::HEADING, Samples::DISTANCE};
+  bool filled = found.complete && (wanted & kOfRosters) == wanted;
+  for (const int dimensions : found.dimensions) {
+    const auto fill = [&]<typename T>(const Roster<T>& roster) {
+      if (!filled || kDimensions<T> != dimensions) return;
+      filled = FillGroup(roster, scene, wanted, reader, *response.add_groups()).has_value();
+    };
+    std::apply([&](const auto&... rosters) { (fill(rosters), ...); }, found.rosters);
+  }
+  if (!filled) response.clear_groups();
+  return filled;
+}
+
+// Replaces the groups by their bytes, with `encoded_names` added to the first ones. Two encoded
+// messages in a row parse as one.
+void EncodeGroups(std::span<const std::string> encoded_names, v1::SampleSceneResponse& response) {
+  auto& fields = *v1::SampleSceneResponse::GetReflection()->MutableUnknownFields(&response);
+  for (size_t i = 0; const v1::SampleGroup& group : response.groups()) {
+    std::string& bytes = *fields.AddLengthDelimited(v1::SampleSceneResponse::kGroupsFieldNumber);
+    if (i < encoded_names.size()) {
+      bytes.reserve(encoded_names[i].size() + group.ByteSizeLong());
+      bytes.append(encoded_names[i++]);
+    }
+    group.AppendToString(&bytes);
+  }
+  response.clear_groups();
+}
+
+Result<v1::SampleSceneResponse> Answer(const History& history,
+                                       const v1::SampleSceneRequest& request, const Limits& limits,
+                                       Reader reader) {
   const auto wanted = Wanted(request);
   if (!wanted) return Forward(wanted);
   const auto scene = history.SceneAt(request.moment());
   if (!scene) return Forward(scene);
-  std::vector<const Entry*> movers;
-  if (request.has_prefix()) {
-    scene->content->ForEach(request.prefix(), [&](const EntryPtr& entry) {
-      if (entry->spec().has_mover()) movers.push_back(entry.get());
-      return true;
-    });
-  }
+  const auto found =
+      request.has_prefix() ? RosterCache::Find(scene->content, request.prefix()) : nullptr;
+  std::span<const Entry* const> movers;
+  if (found) movers = found->movers;
   if (auto ok = CheckSampleCount(movers.size() + request.instances_size(), limits); !ok)
     return Forward(ok);
 
   v1::SampleSceneResponse response;
   *response.mutable_stamp() = history.StampFor(*scene->content, request.moment());
+  const bool together = found && AddTogether(*found, *scene, *wanted, reader, response);
+  if (together) movers = {};
   Grouper grouper(*wanted, scene->server_ms, response);
   const auto add = [&](const Playback& playback) { return grouper.Add(playback); };
   const auto report = [&](const Error& error) {
@@ -103,7 +156,22 @@ Result<v1::SampleSceneResponse> SampleScene(const History& history,
         });
     group ? (*group)->add_instances(i) : report(group.error())->set_instance(i);
   }
+  if (together && reader == Reader::kWire) EncodeGroups(found->encoded_names, response);
   return response;
+}
+
+}  // namespace
+
+Result<v1::SampleSceneResponse> SampleScene(const History& history,
+                                            const v1::SampleSceneRequest& request,
+                                            const Limits& limits) {
+  return Answer(history, request, limits, Reader::kCaller);
+}
+
+Result<v1::SampleSceneResponse> SampleSceneToSend(const History& history,
+                                                  const v1::SampleSceneRequest& request,
+                                                  const Limits& limits) {
+  return Answer(history, request, limits, Reader::kWire);
 }
 
 }  // namespace curvecast

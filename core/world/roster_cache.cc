@@ -1,0 +1,42 @@
+#include "curvecast/core/world/roster_cache.h"
+
+#include <algorithm>
+
+#include "curvecast/core/world/assets/compiled_asset.h"
+#include "curvecast/v1/scene.pb.h"
+
+namespace curvecast {
+
+PrefixRosters::PrefixRosters(const SnapshotPtr& snapshot, std::string_view under)
+    : content(snapshot),
+      prefix(under),
+      movers(MoversUnder(*snapshot, under)),
+      rosters(movers, movers, movers, movers) {
+  std::array<v1::SampleGroup, 4> named;
+  for (const Entry* mover : movers) {
+    if (!mover->Compiled()) {
+      complete = false;
+      continue;
+    }
+    const int count = (*mover->Compiled())->dimensions();
+    if (named[count - 1].names().empty()) dimensions.push_back(count);
+    named[count - 1].add_names(mover->key());
+  }
+  for (const int count : dimensions) encoded_names.push_back(named[count - 1].SerializeAsString());
+}
+
+std::shared_ptr<const PrefixRosters> RosterCache::Find(const SnapshotPtr& snapshot,
+                                                       std::string_view prefix) {
+  RosterCache* const cache = snapshot->rosters();
+  if (cache == nullptr) return std::make_shared<PrefixRosters>(snapshot, prefix);
+  // Around a reload, callers ask for the revisions on both sides of it.
+  const size_t hash = std::hash<std::string_view>()(prefix) + snapshot->revision() % 2;
+  auto& slot = cache->slots_[hash % cache->slots_.size()];
+  auto found = slot.load();
+  if (found && found->prefix == prefix && found->content.lock() == snapshot) return found;
+  found = std::make_shared<PrefixRosters>(snapshot, prefix);
+  slot.store(found);
+  return found;
+}
+
+}  // namespace curvecast
