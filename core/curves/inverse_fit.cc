@@ -99,6 +99,7 @@ FittedSpan Fit(const SpeedProfile& profile, double t0, double t1, double distanc
 
 double Slope(const InversePolynomial& c, double x) {
   double slope = 0;
+#pragma GCC unroll 8
   for (int i = kDegree; i > 0; --i) slope = slope * x + c[i] * i;
   return slope;
 }

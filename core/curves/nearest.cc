@@ -1,15 +1,19 @@
 #include "curvecast/core/curves/nearest.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <utility>
 
+#include "curvecast/core/curves/nearest_bounds.h"
 #include "curvecast/core/curves/nearest_minima.h"
 
 namespace curvecast {
 namespace {
 
+using curve_detail::BoxAround;
+using curve_detail::LargestIn;
 using curve_detail::LargestOf;
 using curve_detail::Magnitude;
 
@@ -19,30 +23,6 @@ constexpr double kCoordinateRounding = 0x1p-50;
 constexpr double kExtentRounding = 0x1p-46;
 // More than both together can come to, as a share of the largest coordinate.
 constexpr double kMostRounding = 0x1p-44;
-
-int MiddleOf(int first, int end) { return first + (end - first) / 2; }
-
-template <typename T>
-inline Box<T> Join(Box<T> box, const Box<T>& other) {
-#pragma GCC unroll 4
-  for (int axis = 0; axis < kDimensions<T>; ++axis) {
-    Component(box.min, axis) = std::min(Component(box.min, axis), Component(other.min, axis));
-    Component(box.max, axis) = std::max(Component(box.max, axis), Component(other.max, axis));
-  }
-  return box;
-}
-
-template <typename T>
-inline Box<T> BoxAround(std::span<const T> points) {
-  Box<T> box{points[0], points[0]};
-  for (const T& point : points.subspan(1)) box = Join(box, {point, point});
-  return box;
-}
-
-template <typename T>
-double LargestIn(const Box<T>& box) {
-  return std::max(LargestOf(box.min), LargestOf(box.max));
-}
 
 template <typename T>
 T MadeFinite(T point) {
@@ -61,10 +41,12 @@ template <BuiltInPoint T>
 class NearestIndex<T>::Search {
  public:
   Search(const NearestIndex& index, const T& point)
-      : index_(index),
+      : tree_(index.tree_),
         spline_(*index.spline_),
-        scale_(curve_detail::UnitScale(std::max(index.largest_, LargestOf(point)))),
-        point_(point * scale_) {}
+        scale_(curve_detail::UnitScale(std::max(tree_.largest(), LargestOf(point)))),
+        point_(point * scale_),
+        point_in_tree_(tree_.CoordinatesOf(point)),
+        tree_scale_(tree_.scale() / scale_) {}
 
   // The `u` of the nearest place.
   double Run(std::optional<DistanceWindow> window) {
@@ -91,6 +73,14 @@ class NearestIndex<T>::Search {
   }
 
  private:
+  using Tree = curve_detail::RunTree<T>;
+
+  // A segment that bounds could not rule out. No place on it is nearer than `squared_bound`.
+  struct Contender {
+    double squared_bound;
+    int segment;
+  };
+
   struct Candidate {
     T position{};
     T offset{};
@@ -104,81 +94,98 @@ class NearestIndex<T>::Search {
     const int count = spline_.segment_count();
     from_ = from;
     to_ = to;
-    if (from < to) Descend(0, count);
+    if (from < to) {
+      first_segment_ = static_cast<int>(from);
+      last_segment_ = static_cast<int>(to) - (static_cast<int>(to) == to ? 1 : 0);
+      const size_t degree = spline_.chain().degree;
+      if (degree == 3) {
+        CoverSegments<3>();
+      } else if (degree == 2) {
+        CoverSegments<2>();
+      } else {
+        degree == 1 ? CoverSegments<1>() : CoverSegments<kMaxBezierPoints>();
+      }
+    }
     // No segment offers its own end, and here none follows unless it is across the seam.
     if (to == count && crosses_seam_) return;
     const int segment = std::min(static_cast<int>(to), count - 1);
-    if (SquaredGapTo(BoxOf(segment, segment + 1)) <= squared_limit_) Offer(segment, to - segment);
+    const auto end = BoxesIn(0, segment / Tree::kWidth, segment, segment).Pop();
+    if (end.squared_gap <= squared_box_limit_) Offer(segment, to - segment);
   }
 
-  [[nodiscard, gnu::always_inline]] Box<T> BoxOf(int first, int end) const {
-    if (end - first == 1) return BoxAround(spline_.chain().PointsOf(first));
-    return index_.boxes_[MiddleOf(first, end) - 1];
+  // Solving a segment costs many times more than bounding it, so that waits until the end.
+  template <size_t kMaxDegree>
+  void CoverSegments() {
+    Descend<kMaxDegree>(tree_.top_level(), 0);
+    SolveContenders<kMaxDegree>();
   }
 
-  [[nodiscard, gnu::always_inline]] double SquaredGapTo(const Box<T>& box) const {
-    double sum = 0;
-#pragma GCC unroll 4
-    for (int axis = 0; axis < kDimensions<T>; ++axis) {
-      const double at = Component(point_, axis);
-      const double inside = std::min(std::max(at, Component(box.min, axis) * scale_),
-                                     Component(box.max, axis) * scale_);
-      sum += (at - inside) * (at - inside);
+  // The boxes inside `parent` that hold any of the segments from `first` to `last`.
+  [[nodiscard, gnu::always_inline]] curve_detail::BoxQueue<T> BoxesIn(int level, int parent,
+                                                                      int first, int last) const {
+    const int shift = level * Tree::kWidthBits;
+    const int first_box = parent * Tree::kWidth;
+    return {tree_.GroupAt(level, parent), point_in_tree_, (first >> shift) - first_box,
+            (last >> shift) - first_box};
+  }
+
+  template <size_t kMaxDegree>
+  void Descend(int level, int parent) {
+    curve_detail::BoxQueue<T> boxes = BoxesIn(level, parent, first_segment_, last_segment_);
+    // The nearest goes first, since what it finds may rule out the others.
+    for (auto next = boxes.Pop(); next.squared_gap <= squared_box_limit_; next = boxes.Pop()) {
+      const int box = parent * Tree::kWidth + next.box;
+      level == 0 ? Bound<kMaxDegree>(box) : Descend<kMaxDegree>(level - 1, box);
     }
-    return sum;
-  }
-
-  // No place on the run of segments is nearer than this. Infinite if the run is not to be searched.
-  [[nodiscard, gnu::always_inline]] double SquaredBound(int first, int end) const {
-    if (end <= from_ || first >= to_) return std::numeric_limits<double>::infinity();
-    return SquaredGapTo(BoxOf(first, end));
-  }
-
-  void Descend(int first, int end) {
-    if (end - first == 1) {
-      const size_t degree = spline_.chain().degree;
-      if (degree == 3) return Examine<3>(first);
-      if (degree == 2) return Examine<2>(first);
-      return degree == 1 ? Examine<1>(first) : Examine<kMaxBezierPoints>(first);
-    }
-    const int middle = MiddleOf(first, end);
-    const double before = SquaredBound(first, middle);
-    const double after = SquaredBound(middle, end);
-    // The nearer half goes first, since what it finds may rule out the other.
-    if (after < before && after <= squared_limit_) Descend(middle, end);
-    if (before <= squared_limit_) Descend(first, middle);
-    if (after >= before && after <= squared_limit_) Descend(middle, end);
   }
 
   // Notes that the answer is no farther than `gap`.
   void Tighten(double gap) {
-    const double limit = gap + kMostRounding * (gap + index_.largest_ * scale_);
+    const double limit = gap + kMostRounding * (gap + tree_.largest() * scale_);
     squared_limit_ = std::min(squared_limit_, limit * limit);
-  }
-
-  // Whether the control points all lie behind a plane that is beyond the limit. The plane faces the
-  // nearest point of the chord, so this is much tighter than the box of a slanting segment.
-  [[nodiscard]] bool IsOutOfReach(std::span<const T> points) const {
-    const T start = OffsetOf(points.front());
-    const T chord = OffsetOf(points.back()) - start;
-    const double squared_chord = Dot(chord, chord);
-    const double share = squared_chord > 0 ? -Dot(start, chord) / squared_chord : 0;
-    const T towards = start + chord * std::clamp(share, 0.0, 1.0);
-    const double size = Magnitude(towards);
-    if (size == 0) return false;
-    const T normal = towards / size;
-    double depth = Dot(start, normal);
-    for (const T& point : points.subspan(1)) depth = std::min(depth, Dot(OffsetOf(point), normal));
-    return depth > 0 && depth * depth > squared_limit_;
+    squared_box_limit_ = std::min(squared_box_limit_, tree_.SquaredLimit(limit * tree_scale_));
   }
 
   template <size_t kMaxDegree>
-  void Examine(int segment) {
+  [[gnu::flatten]] void Bound(int segment) {
+    const std::span<const T> points = spline_.chain().PointsOf(segment);
+    const size_t count = kMaxDegree < kMaxBezierPoints ? kMaxDegree + 1 : points.size();
+    std::array<T, kMaxDegree + 1> offsets;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; ++i) offsets[i] = OffsetOf(points[i]);
+    const auto [share, squared_bound] = curve_detail::BoundByChord<T>({offsets.data(), count});
+    if (squared_bound > squared_limit_) return;
+
+    // Any place in range limits the answer, and the one beside the chord's is a good guess.
+    const double t = std::min(std::max(share, from_ - segment), to_ - segment);
+    if constexpr (kMaxDegree == 3) {
+      const double s = 1 - t;
+      Tighten(Length((offsets[0] * s + offsets[1] * (3 * t)) * (s * s) +
+                     (offsets[2] * (3 * s) + offsets[3] * t) * (t * t)));
+    } else if constexpr (kMaxDegree < 3) {
+      Tighten(Magnitude(curve_detail::DeCasteljau<T>(offsets, t)));
+    }
+    __builtin_prefetch(spline_.chain().VelocityOf(segment).data());
+    contenders_[contender_count_++] = {squared_bound, segment};
+    if (contender_count_ == contenders_.size() || kMaxDegree > 3) SolveContenders<kMaxDegree>();
+  }
+
+  // The most promising first, for as long as any can still win.
+  template <size_t kMaxDegree>
+  [[gnu::noinline]] void SolveContenders() {
+    for (; contender_count_ > 0; --contender_count_) {
+      const std::span<Contender> left(contenders_.data(), contender_count_);
+      Contender& next = *std::ranges::min_element(left, {}, &Contender::squared_bound);
+      if (next.squared_bound > squared_limit_) break;
+      Solve<kMaxDegree>(std::exchange(next, left.back()).segment);
+    }
+    contender_count_ = 0;
+  }
+
+  template <size_t kMaxDegree>
+  [[gnu::flatten, gnu::noinline]] void Solve(int segment) {
     const curve_detail::SegmentChain<T>& chain = spline_.chain();
     const std::span<const T> points = chain.PointsOf(segment);
-    if (IsOutOfReach(points)) return;
-    if (segment >= from_) Tighten(Magnitude(OffsetOf(points.front())));
-    if (segment + 1 <= to_) Tighten(Magnitude(OffsetOf(points.back())));
     const curve_detail::SegmentFromPoint<T, kMaxDegree> seen(OffsetOf(points.front()),
                                                              chain.VelocityOf(segment), scale_);
     seen.ForEachMinimum(std::max(from_ - segment, 0.0), std::min(to_ - segment, 1.0),
@@ -215,7 +222,7 @@ class NearestIndex<T>::Search {
     return overshoot > seam.rounding * scale_ + kExtentRounding * seam.gap;
   }
 
-  void Offer(int segment, double t) {
+  [[gnu::flatten, gnu::noinline]] void Offer(int segment, double t) {
     const double u = segment + t;
     const Candidate candidate = CandidateAt(segment, t);
     if (u == 0 && crosses_seam_ && IsNearerBeforeSeam(candidate)) return;
@@ -231,14 +238,21 @@ class NearestIndex<T>::Search {
     found_ = true;
   }
 
-  const NearestIndex& index_;
+  const Tree& tree_;
   const Spline<T>& spline_;
   double scale_;
   T point_;
+  typename Tree::Coordinates point_in_tree_;
+  // From scaled gaps to the tree's units.
+  double tree_scale_;
   // The range of `u` in hand.
   double from_ = 0;
   double to_ = 0;
+  int first_segment_ = 0;
+  int last_segment_ = 0;
   bool crosses_seam_ = false;
+  std::array<Contender, 16> contenders_;
+  size_t contender_count_ = 0;
 
   bool found_ = false;
   // The nearest so far, and of those that tie with it the one with the lowest `u`.
@@ -247,21 +261,13 @@ class NearestIndex<T>::Search {
   double best_u_ = 0;
   // Nothing beyond this can tie with the answer.
   double squared_limit_ = std::numeric_limits<double>::max();
+  // The same for the tree's boxes.
+  float squared_box_limit_ = std::numeric_limits<float>::max();
 };
 
 template <BuiltInPoint T>
 NearestIndex<T>::NearestIndex(const Spline<T>& spline)
-    : spline_(&spline), boxes_(spline.segment_count() - 1) {
-  largest_ = LargestIn(Build(0, spline.segment_count()));
-}
-
-template <BuiltInPoint T>
-Box<T> NearestIndex<T>::Build(int first, int end) {
-  if (end - first == 1) return BoxAround(spline_->chain().PointsOf(first));
-  const int middle = MiddleOf(first, end);
-  const Box<T> before = Build(first, middle);
-  return boxes_[middle - 1] = Join(before, Build(middle, end));
-}
+    : spline_(&spline), tree_(spline.chain(), spline.segment_count()) {}
 
 template <BuiltInPoint T>
 NearestPlace<T> NearestIndex<T>::Find(const T& point, std::optional<DistanceWindow> window) const {

@@ -2,9 +2,8 @@
 
 #include <cstddef>
 #include <optional>
-#include <vector>
 
-#include "curvecast/core/curves/bounds.h"
+#include "curvecast/core/curves/nearest_tree.h"
 #include "curvecast/core/curves/spline.h"
 
 namespace curvecast {
@@ -35,8 +34,9 @@ struct NearestSample : NearestPlace<T> {
   double side_offset = 0;
 };
 
-// Finds nearest places on one spline, which must outlive it and stay where it is. It holds one box
-// for each segment, and is built in linear time. Immutable: share it freely between threads.
+// Finds nearest places on one spline, which must outlive it and stay where it is. It holds about
+// one box for each segment, and is built in linear time. Immutable: share it freely between
+// threads.
 template <BuiltInPoint T>
 class NearestIndex {
  public:
@@ -52,20 +52,13 @@ class NearestIndex {
   [[nodiscard]] NearestPlace<T> Find(const T& point,
                                      std::optional<DistanceWindow> window = {}) const;
 
-  [[nodiscard]] size_t HeapBytes() const { return boxes_.capacity() * sizeof(Box<T>); }
+  [[nodiscard]] size_t HeapBytes() const { return tree_.HeapBytes(); }
 
  private:
   class Search;
 
-  // Stores the boxes of the segments from `first` up to `end`, and returns the one around them all.
-  Box<T> Build(int first, int end);
-
   const Spline<T>* spline_;
-  // A binary tree over runs of segments, each cut in the middle. A run's box is at the index of the
-  // last segment before its cut. A single segment has none, as its control points give it.
-  std::vector<Box<T>> boxes_;
-  // The largest coordinate of any control point, without its sign.
-  double largest_ = 0;
+  curve_detail::RunTree<T> tree_;
 };
 
 extern template class NearestIndex<double>;

@@ -88,13 +88,16 @@ class SegmentFromPoint {
   SegmentFromPoint(const T& start_offset, std::span<const T> velocity, double scale)
       : degree_(velocity.size()) {
     double top_speed = 0;
-    for (const T& v : velocity) top_speed = std::max(top_speed, LargestOf(v));
+    const size_t n = degree();
+#pragma GCC unroll 4
+    for (size_t i = 0; i < n; ++i) top_speed = std::max(top_speed, LargestOf(velocity[i]));
     // Only the slope's sign and roots count, so the velocity can have a scale of its own.
     const double speed_scale = UnitScale(top_speed);
     const double leg_share = 1 / static_cast<double>(degree());
     T travelled{};
     whole_.offsets[0] = start_offset;
-    for (size_t i = 0; i < degree(); ++i) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < n; ++i) {
       travelled = travelled + velocity[i] * scale;
       whole_.offsets[i + 1] = start_offset + travelled * leg_share;
       whole_.velocity[i] = velocity[i] * speed_scale;
@@ -156,6 +159,7 @@ class SegmentFromPoint {
   // For each axis, the largest of the points' components.
   [[gnu::always_inline]] static T SizesOf(std::span<const T> points) {
     T sizes{};
+#pragma GCC unroll 4
     for (const T& point : points) {
 #pragma GCC unroll 4
       for (int axis = 0; axis < kDimensions<T>; ++axis) {

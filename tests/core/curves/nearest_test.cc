@@ -105,6 +105,28 @@ TEST(Nearest, MatchesBruteForceAtTheHighestDegreeAndOnLongSplines) {
   }
 }
 
+// The index's boxes are floats, which cannot tell these rungs apart beside the far end.
+TEST(Nearest, TellsApartSegmentsCloserThanAFloatCan) {
+  constexpr int kRungs = 300;
+  for (const double spacing : {1.0, 1e-3, 1e-5}) {
+    std::vector<Vec2> ladder;
+    for (int rung = 0; rung < kRungs; ++rung) {
+      ladder.push_back({rung % 2 * 1.0, rung * spacing});
+      ladder.push_back({1.0 - rung % 2, rung * spacing});
+    }
+    ladder.push_back({-1e5, 1e5});
+    const Spline<Vec2> spline = Compile<Vec2>(Kind::kLinear, ladder);
+    const NearestIndex<Vec2> index(spline);
+    for (int rung = 1; rung < kRungs; ++rung) {
+      const Vec2 point{0.5, (rung - 0.4) * spacing};
+      EXPECT_NEAR(index.Find(point).u, 2 * rung + 0.5, 1e-9) << spacing;
+      const double from = spline.DistanceAt(2 * rung - 2);
+      const DistanceWindow rung_below{from + 0.5, 0.25};
+      EXPECT_NEAR(index.Find(point, rung_below).u, 2 * rung - 1.5, 1e-9) << spacing;
+    }
+  }
+}
+
 TEST(Nearest, AnswersShapesThatCanBeReadOff) {
   const auto square = Compile<Vec2>(Kind::kLinear, {{0, 0}, {2, 0}, {2, 2}, {0, 2}}, true);
   const auto halting = Compile<Vec2>(Kind::kLinear, {{0, 0}, {1, 0}, {1, 0}, {1, 0}, {1, 1}});
