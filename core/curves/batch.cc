@@ -11,28 +11,13 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "curvecast/core/curves/batch.cc"
 #include <hwy/foreach_target.h>
+// These two must follow foreach_target.h.
 #include <hwy/highway.h>
+
+#include "curvecast/core/curves/batch-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace curvecast::curve_detail::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
-template <typename Lanes>
-struct LanePair {
-  Lanes first, second;
-};
-
-// Gives every lane the numbers of one row.
-struct SharedRow {
-  using Tag = hn::ScalableTag<double>;
-  static constexpr size_t kLanes = hn::MaxLanes(Tag());
-
-  const double* row;
-
-  [[nodiscard]] HWY_INLINE LanePair<hn::Vec<Tag>> Columns(size_t column) const {
-    return {hn::Set(Tag(), row[column]), hn::Set(Tag(), row[column + 1])};
-  }
-};
 
 // Gives each lane the numbers of its own row, by loading pairs and interleaving them.
 struct OwnRows {
@@ -66,7 +51,6 @@ struct OwnRows {
 #endif
 };
 
-constexpr SharedRow::Tag kWide;
 constexpr OwnRows::Tag kNarrow;
 // A block is worked in steps that suit both widths.
 constexpr size_t kStep = SharedRow::kLanes;
@@ -76,31 +60,10 @@ HWY_INLINE hn::Mask<Tag> Between(Tag tag, hn::Vec<Tag> values, double low, doubl
   return hn::And(hn::Gt(values, hn::Set(tag, low)), hn::Lt(values, hn::Set(tag, high)));
 }
 
-// a + b * x, rounded twice as in the scalar code.
-template <typename Lanes>
-HWY_INLINE Lanes Line(Lanes a, Lanes b, Lanes x) {
-  return hn::Add(a, hn::Mul(b, x));
-}
-template <typename Lanes>
-HWY_INLINE Lanes Line(LanePair<Lanes> terms, Lanes x) {
-  return Line(terms.first, terms.second, x);
-}
-
-// The rows are ArcTable::Span.
 template <typename Rows, typename Lanes>
 HWY_INLINE Lanes TAtDistance(const Rows& spans, Lanes distance) {
   const typename Rows::Tag tag;
-  const LanePair<Lanes> start_and_scale = spans.Columns(0);
-  const Lanes x = hn::Mul(hn::Sub(distance, start_and_scale.first), start_and_scale.second);
-  const Lanes x2 = hn::Mul(x, x);
-  const Lanes low = Line(Line(spans.Columns(2), x), Line(spans.Columns(4), x), x2);
-  const Lanes high = Line(Line(spans.Columns(6), x), Line(spans.Columns(8), x), x2);
-  const Lanes t = Line(low, high, hn::Mul(x2, x2));
-  return hn::Min(hn::Max(t, hn::Zero(tag)), hn::Set(tag, 1.0));
-}
-
-HWY_INLINE const double* RowOf(const ArcTable::Span& span) {
-  return reinterpret_cast<const double*>(&span);
+  return hn::Min(hn::Max(RoughTAtDistance(spans, distance), hn::Zero(tag)), hn::Set(tag, 1.0));
 }
 
 HWY_INLINE void Put(Place place, size_t i, PlaceBlock& places) {
@@ -169,36 +132,6 @@ void PlacesAtDistance(const ArcTable& table, std::span<const double> distances,
   for (; i < places.size; ++i) Put(table.PlaceAtDistance(distances[i]), i, places);
 }
 
-// One number of each row. The compiler merges the loads of the two halves of a pair.
-template <typename Rows>
-HWY_INLINE auto Column(const Rows& rows, size_t column) {
-  const auto pair = rows.Columns(column - column % 2);
-  return column % 2 == 0 ? pair.first : pair.second;
-}
-
-// The rows are the terms of segments in N dimensions.
-template <int N, typename Rows, typename Lanes>
-HWY_INLINE Lanes Coordinate(const Rows& terms, int axis, Lanes t) {
-  const Lanes cubic = Line(Column(terms, 2 * N + axis), Column(terms, 3 * N + axis), t);
-  return Line(Column(terms, axis), Line(Column(terms, N + axis), cubic, t), t);
-}
-
-template <int N, typename Rows, typename Lanes>
-HWY_INLINE void StorePositions(const Rows& terms, Lanes t, double* out) {
-  const typename Rows::Tag tag;
-  const Lanes x = Coordinate<N>(terms, 0, t);
-  if constexpr (N == 1) {
-    hn::StoreU(x, tag, out);
-  } else if constexpr (N == 2) {
-    hn::StoreInterleaved2(x, Coordinate<N>(terms, 1, t), tag, out);
-  } else if constexpr (N == 3) {
-    hn::StoreInterleaved3(x, Coordinate<N>(terms, 1, t), Coordinate<N>(terms, 2, t), tag, out);
-  } else {
-    hn::StoreInterleaved4(x, Coordinate<N>(terms, 1, t), Coordinate<N>(terms, 2, t),
-                          Coordinate<N>(terms, 3, t), tag, out);
-  }
-}
-
 template <typename T>
 HWY_INLINE void Positions(const T* terms, const PlaceBlock& places, T* out) {
   constexpr int kAxes = kDimensions<T>;
@@ -251,8 +184,6 @@ void Positions4(const Vec4* terms, const PlaceBlock& places, Vec4* out) {
 }
 
 void EvenSteps(double from, double to, uint64_t count, uint64_t first, std::span<double> out) {
-  // Up to here, a double counts exactly.
-  constexpr uint64_t kExactCount = uint64_t{1} << 53;
   const bool between_ends = first > 0 && first < count && out.size() < count - first;
   size_t i = 0;
   if (between_ends && count <= kExactCount && std::abs(to - from) <= kWidestPlainRange) {

@@ -49,4 +49,10 @@ void FillPositions(const Vec2* terms, const PlaceBlock& places, Vec2* out);
 void FillPositions(const Vec3* terms, const PlaceBlock& places, Vec3* out);
 void FillPositions(const Vec4* terms, const PlaceBlock& places, Vec4* out);
 
+// The positions at the distances of FillEvenSteps, all stages in one pass. That suits only a dense,
+// rising bake within the spline's length, so it returns how many it did, which may be none.
+template <BuiltInPoint T>
+size_t BakeLeading(const ArcTable& table, const T* terms, double from, double to, uint64_t count,
+                   uint64_t first, std::span<T> out);
+
 }  // namespace curvecast::curve_detail

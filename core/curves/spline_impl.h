@@ -217,11 +217,18 @@ template <Point T>
 void Spline<T>::BakeEven(double from_distance, double to_distance, uint64_t count, uint64_t first,
                          std::span<T> out) const {
   std::array<double, curve_detail::kBlockSize> block;
-  curve_detail::ForEachBlock(out.size(), [&](size_t offset, size_t size) {
-    const std::span<double> distances(block.data(), size);
-    curve_detail::FillEvenSteps(from_distance, to_distance, count, first + offset, distances);
-    AtDistance(distances, out.subspan(offset, size));
-  });
+  for (size_t done = 0; done < out.size();) {
+    if constexpr (BuiltInPoint<T>) {
+      if (!terms_.empty()) {
+        done += curve_detail::BakeLeading(arc_, terms_.data(), from_distance, to_distance, count,
+                                          first + done, out.subspan(done));
+      }
+    }
+    const std::span<double> distances(block.data(), std::min(block.size(), out.size() - done));
+    curve_detail::FillEvenSteps(from_distance, to_distance, count, first + done, distances);
+    AtDistance(distances, out.subspan(done, distances.size()));
+    done += distances.size();
+  }
 }
 
 template <Point T>

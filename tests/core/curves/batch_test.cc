@@ -85,6 +85,39 @@ TEST_P(SplineBatch, GivesTheSameBitsAsSingleCalls) {
   ExpectEveryKindSame<Vec4>(random);
 }
 
+template <typename T>
+void ExpectDenseBakesSameAsSingleCalls(const Spline<T>& spline) {
+  const double length = spline.length();
+  const double joint = spline.DistanceAt(1);
+  const struct {
+    double from, to;
+  } ranges[] = {{0, length},
+                {-length / 4, 1.25 * length},
+                // Steps finer than a double, so that many distances are the joint itself.
+                {std::nextafter(joint, 0), std::nextafter(joint, length)}};
+  std::vector<T> baked(1024 * spline.segment_count() + 1);
+  for (const auto& [from, to] : ranges) {
+    spline.BakeEven(from, to, baked.size(), 0, baked);
+    for (size_t i = 0; i < baked.size(); ++i) {
+      ASSERT_TRUE(SameBits(baked[i], spline.AtDistance(EvenStep(from, to, baked.size(), i))))
+          << kDimensions<T> << "D from " << from << ", point " << i;
+    }
+  }
+}
+
+TEST_P(SplineBatch, DenseBakesGiveTheSameBitsAsSingleCalls) {
+  std::mt19937_64 random(11);
+  for (const SplineKind kind : kAllSplineKinds) {
+    ExpectDenseBakesSameAsSingleCalls(Compile(RandomSpec<double>(random, kind, false, 13)));
+    ExpectDenseBakesSameAsSingleCalls(Compile(RandomSpec<Vec2>(random, kind, true, 12)));
+    ExpectDenseBakesSameAsSingleCalls(Compile(RandomSpec<Vec3>(random, kind, false, 13)));
+    ExpectDenseBakesSameAsSingleCalls(Compile(RandomSpec<Vec4>(random, kind, true, 12)));
+  }
+  // Points fall right on the joints, where only a copy keeps the sign of zero.
+  ExpectDenseBakesSameAsSingleCalls(
+      Compile<Vec2>(SplineKind::kLinear, {{0, 0}, {1, -0.0}, {1, 1}, {1, 1}, {-0.0, 1}}));
+}
+
 TEST_P(SplineBatch, BakesTheSamePointsHoweverTheBakeIsCut) {
   std::mt19937_64 random(10);
   const Spline<Vec3> spline = Compile(RandomSpec<Vec3>(random, SplineKind::kCatmullRom, true));
