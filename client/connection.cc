@@ -23,6 +23,8 @@ std::shared_ptr<grpc::Channel> OpenChannel(const ClientOptions& options) {
   // Left to itself, gRPC keeps widening the window of a reader that is slower than the server, and
   // a long bake piles up in memory.
   arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  // Without that probe, frames would stay at 16 KiB.
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, 4 << 20);
   arguments.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 4 << 20);
   // By default the wait between attempts grows to two minutes.
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);

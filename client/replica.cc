@@ -29,7 +29,8 @@ bool NeedsSnapshot(const Error& error) {
 class LiveReplica final : public Replica {
  public:
   explicit LiveReplica(ReplicaOptions options)
-      : Replica({options.history_ms, options.on_update, [this] { return ReadClock(); }}),
+      : Replica({options.history_ms, options.on_update, [this] { return ReadClock(); },
+                 options.low_priority_reloads}),
         options_(std::move(options)),
         client_(options_.server),
         clock_(options_.server, [this](v1::ProbeRequest& probe) { FillReport(probe); }),

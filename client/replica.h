@@ -27,6 +27,9 @@ struct ReplicaOptions {
   std::function<void(const Result<>&)> on_connection;
   // Called with each message of the watch once it has been taken, to relay to other Mirrors.
   std::function<void(const v1::WatchResponse&)> on_message;
+  // Whether a large revision is compiled at low priority, so that it does not delay a tick. Where
+  // other threads leave no core idle, that takes several times as long, and needs a longer lead.
+  bool low_priority_reloads = true;
 };
 
 // A Mirror with a source and a sense of time: a server, which it follows in the background, or a

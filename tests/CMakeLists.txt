@@ -31,7 +31,7 @@ if(CURVECAST_SERVICE)
 
   curvecast_test(world_test FOLDERS core/world LIBRARIES curvecast_test_support hwy::hwy)
   curvecast_test(server_test
-    FOLDERS server/catalog server/store
+    FOLDERS server/catalog server/rpc server/store
     LIBRARIES curvecast_catalog curvecast_test_support)
   curvecast_test(e2e_test
     FOLDERS e2e

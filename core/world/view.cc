@@ -182,8 +182,8 @@ Result<v1::NearestResponse> View::Nearest(const v1::NearestRequest& request) con
   return curvecast::Nearest(history_, request);
 }
 
-Result<> View::Bake(const v1::BakeRequest& request, const PieceSink& on_piece) const {
-  return curvecast::Bake(history_, request, on_piece);
+Result<> View::Bake(const v1::BakeRequest& request, const PieceSink& on_piece, int threads) const {
+  return curvecast::Bake(history_, request, on_piece, threads);
 }
 
 }  // namespace curvecast

@@ -123,9 +123,11 @@ class View {
   [[nodiscard]] Result<> BakeRibbons(
       const v1::BakeRibbonsRequest& request,
       const std::function<Result<>(const v1::BakeRibbonsResponse&)>& on_piece) const;
-  [[nodiscard]] Result<> Bake(
-      const v1::BakeRequest& request,
-      const std::function<Result<>(const v1::BakeResponse&)>& on_piece) const;
+  // `threads`, from 1 to 1,024, counts the caller's. With any number, `on_piece` gets the same
+  // pieces, in order and on the calling thread.
+  [[nodiscard]] Result<> Bake(const v1::BakeRequest& request,
+                              const std::function<Result<>(const v1::BakeResponse&)>& on_piece,
+                              int threads = 1) const;
   [[nodiscard]] Result<v1::StepCameraResponse> StepCamera(
       const v1::StepCameraRequest& request) const;
   [[nodiscard]] Result<> BakeCamera(

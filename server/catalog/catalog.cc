@@ -8,6 +8,7 @@
 
 #include "curvecast/core/world/apply.h"
 #include "curvecast/core/world/commit.h"
+#include "curvecast/core/world/low_priority.h"
 #include "curvecast/core/world/name.h"
 
 namespace curvecast {
@@ -90,7 +91,10 @@ Result<v1::PublishResponse> Catalog::Publish(const v1::PublishRequest& request,
 
 Result<Draft> Catalog::Prepare(const v1::PublishRequest& request) const {
   const History history = Read();
-  if (!request.has_rollback()) return Draft::Create(history.timeline->newest(), request);
+  if (!request.has_rollback()) {
+    return AtLowPriorityIf(request.ByteSizeLong() >= kLargeCompileBytes,
+                           [&] { return Draft::Create(history.timeline->newest(), request); });
+  }
   const auto earlier = history.AtRevision(request.rollback().revision());
   if (!earlier) return Forward(earlier, "rollback.revision");
   return Draft::Create(history.timeline->newest(), request, earlier->get());

@@ -1,5 +1,9 @@
 #include "curvecast/server/rpc/services.h"
 
+#include <algorithm>
+#include <thread>
+
+#include "curvecast/core/world/low_priority.h"
 #include "curvecast/core/world/queries/bake.h"
 #include "curvecast/core/world/queries/browse.h"
 #include "curvecast/core/world/queries/camera.h"
@@ -13,6 +17,7 @@
 #include "curvecast/core/world/queries/simplify.h"
 #include "curvecast/server/catalog/revisions.h"
 #include "curvecast/server/catalog/watch.h"
+#include "curvecast/server/rpc/low_priority_stream.h"
 
 namespace curvecast {
 namespace {
@@ -39,6 +44,19 @@ auto SinkFor(grpc::ServerWriter<Response>* writer) {
     if (writer->Write(message)) return {};
     return Fail(ErrorCode::kCancelled, "the call was cancelled");
   };
+}
+
+// `make` takes a sink. It must not read the catalog, whose lock every sample needs.
+template <typename Response, typename Make>
+Status StreamAtLowPriority(grpc::ServerWriter<Response>* writer, const Make& make) {
+  return ToStatus(LowPriorityStream<Response>::Run(make, SinkFor(writer)));
+}
+
+// Sending takes about a core, so only a batch gets them all. Each thread holds several pieces.
+int ThreadsFor(const v1::BakeRequest& request) {
+  constexpr int kMost = 16;
+  const auto cores = static_cast<int>(std::thread::hardware_concurrency());
+  return std::clamp(request.jobs_size() > 1 ? cores : cores - 1, 1, kMost);
 }
 
 }  // namespace
@@ -101,17 +119,27 @@ Status QueryService::Nearest(ServerContext* /*context*/, const v1::NearestReques
 
 Status QueryService::Bake(ServerContext* /*context*/, const v1::BakeRequest* request,
                           grpc::ServerWriter<v1::BakeResponse>* writer) {
-  return ToStatus(curvecast::Bake(catalog_.Read(), *request, SinkFor(writer)));
+  const History history = catalog_.Read();
+  if (!IsLargeBake(history, *request)) {
+    return ToStatus(curvecast::Bake(history, *request, SinkFor(writer)));
+  }
+  return StreamAtLowPriority(writer, [&](const auto& sink) {
+    return curvecast::Bake(history, *request, sink, ThreadsFor(*request));
+  });
 }
 
 Status QueryService::Simplify(ServerContext* /*context*/, const v1::SimplifyRequest* request,
                               v1::SimplifyResponse* response) {
-  return Reply(curvecast::Simplify(catalog_.Read(), *request), response);
+  const History history = catalog_.Read();
+  auto simplified = StartAtLowPriority([&] { return curvecast::Simplify(history, *request); });
+  return Reply(simplified.get(), response);
 }
 
 Status QueryService::BakeRibbons(ServerContext* /*context*/, const v1::BakeRibbonsRequest* request,
                                  grpc::ServerWriter<v1::BakeRibbonsResponse>* writer) {
-  return ToStatus(curvecast::BakeRibbons(catalog_.Read(), *request, SinkFor(writer)));
+  const History history = catalog_.Read();
+  return StreamAtLowPriority(
+      writer, [&](const auto& sink) { return curvecast::BakeRibbons(history, *request, sink); });
 }
 
 Status QueryService::StepCamera(ServerContext* /*context*/, const v1::StepCameraRequest* request,
@@ -121,7 +149,9 @@ Status QueryService::StepCamera(ServerContext* /*context*/, const v1::StepCamera
 
 Status QueryService::BakeCamera(ServerContext* /*context*/, const v1::BakeCameraRequest* request,
                                 grpc::ServerWriter<v1::BakeCameraResponse>* writer) {
-  return ToStatus(curvecast::BakeCamera(catalog_.Read(), *request, SinkFor(writer)));
+  const History history = catalog_.Read();
+  return StreamAtLowPriority(
+      writer, [&](const auto& sink) { return curvecast::BakeCamera(history, *request, sink); });
 }
 
 Status SyncService::Watch(ServerContext* context, const v1::WatchRequest* request,

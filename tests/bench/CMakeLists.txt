@@ -8,6 +8,7 @@ target_link_libraries(curvecast-bench PRIVATE curvecast::core benchmark::benchma
 if(CURVECAST_SERVICE)
   find_package(spdlog REQUIRED)
   add_subdirectory(bare)
+  add_subdirectory(load)
   curvecast_sources(curvecast-bench service)
   target_link_libraries(curvecast-bench PRIVATE
     curvecast::client curvecast_bare curvecast_catalog curvecast_stubs curvecast_test_support

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
+#include <span>
 #include <vector>
 
+#include "curvecast/core/world/low_priority.h"
+#include "curvecast/core/world/ordered_pipeline.h"
 #include "curvecast/core/world/queries/bake_layout.h"
 
 namespace curvecast {
@@ -17,11 +21,38 @@ constexpr uint64_t kSamplesPerPiece = 8192;
 // where a cancellation cannot reach them.
 constexpr uint64_t kProbesPerRequest = 100'000'000;
 
+constexpr int kMostThreads = 1024;
+
 struct Plan {
+  size_t job;
   Subject subject;
   BakeLayout layout;
   bool floats;
 };
+
+constexpr double kLargestFloat = std::numeric_limits<float>::max();
+
+bool FitsAFloat(double number) { return std::abs(number) <= kLargestFloat; }
+
+// False unless every number fits. One at a time, this would cost as much as evaluating a spline.
+bool RoundAll(std::span<const double> numbers, float* out) {
+  using Floats [[gnu::vector_size(16)]] = float;
+  using FourDoubles [[gnu::vector_size(32)]] = double;
+  // A finite sum of squares vouches for all its numbers, and costs less than comparing each.
+  Floats squares = {};
+  size_t i = 0;
+  for (; i + 4 <= numbers.size(); i += 4) {
+    FourDoubles four;
+    std::memcpy(&four, &numbers[i], sizeof(four));
+    const Floats rounded = __builtin_convertvector(four, Floats);
+    std::memcpy(out + i, &rounded, sizeof(rounded));
+    squares += rounded * rounded;
+  }
+  const bool vouched = std::isfinite(squares[0] + squares[1] + squares[2] + squares[3]);
+  if (!std::ranges::all_of(numbers.subspan(vouched ? i : 0), FitsAFloat)) return false;
+  for (; i < numbers.size(); ++i) out[i] = static_cast<float>(numbers[i]);
+  return true;
+}
 
 // Fails, naming the column, for a number that no float holds.
 Result<> RoundToFloats(const Subject& subject, const v1::Samples& samples, v1::FloatSamples& out) {
@@ -51,101 +82,136 @@ Result<> RoundToFloats(const Subject& subject, const v1::Samples& samples, v1::F
   out.set_dimensions(samples.dimensions());
   *out.mutable_done() = samples.done();
   for (const auto& each : columns) {
+    if (each.from.empty()) continue;
     each.to->Reserve(each.from.size());
-    for (const double number : each.from) {
-      if (!(std::abs(number) <= std::numeric_limits<float>::max())) {
-        return subject.Refuse("floats: {} reaches {}, which no float holds",
-                              S::Column_Name(each.column), number);
-      }
-      each.to->AddAlreadyReserved(static_cast<float>(number));
-    }
+    const std::span<const double> numbers = Entries(each.from);
+    if (RoundAll(numbers, each.to->AddNAlreadyReserved(each.from.size()))) continue;
+    return subject.Refuse("floats: {} reaches {}, which no float holds",
+                          S::Column_Name(each.column),
+                          *std::ranges::find_if_not(numbers, FitsAFloat));
   }
   return {};
 }
 
-// Sends the pieces of one job, reusing the columns' memory.
-class JobRunner {
- public:
-  JobRunner(const Plan& plan, v1::BakeResponse piece, const PieceSink& sink)
-      : plan_(plan), piece_(std::move(piece)), sink_(sink) {
-    piece_.set_total(plan.layout.total);
-  }
+// One piece on its way from being asked for to being sent.
+struct Piece {
+  const Plan* plan = nullptr;
+  uint64_t first = 0;
+  size_t size = 0;
+  // The coordinates, if the layout has a walk.
+  std::vector<double> at;
 
-  Result<> Run() { return plan_.layout.walk ? RunWalk() : RunEvenly(); }
-
- private:
-  Result<> RunEvenly() {
-    const BakeLayout& layout = plan_.layout;
-    while (piece_.first() < layout.total) {
-      const size_t size = std::min(kSamplesPerPiece, layout.total - piece_.first());
-      const EvenPiece even{layout.extent, layout.total, piece_.first(), size};
-      plan_.subject.asset().SampleEvenly(layout.sampling, even, Begin(size));
-      if (auto sent = Send(); !sent) return sent;
-    }
-    return {};
-  }
-
-  Result<> RunWalk() {
-    std::vector<double> at;
-    return plan_.layout.walk([&](double coordinate) -> Result<> {
-      at.push_back(coordinate);
-      if (at.size() < std::min(kSamplesPerPiece, piece_.total() - piece_.first())) return {};
-      plan_.subject.asset().Sample(plan_.layout.sampling, at, Begin(at.size()));
-      at.clear();
-      return Send();
-    });
-  }
-
-  v1::Samples& Begin(size_t size) {
-    piece_.clear_next();
-    v1::Samples& samples = *piece_.mutable_samples();
-    samples.Clear();
-    samples.set_count(size);
-    samples.set_dimensions(plan_.subject.asset().dimensions());
-    return samples;
-  }
-
-  Result<> Send() {
-    const uint64_t end = piece_.first() + piece_.samples().count();
-    if (plan_.layout.complete) plan_.layout.complete(piece_);
-    if (plan_.floats) {
-      auto rounded =
-          RoundToFloats(plan_.subject, piece_.samples(), *piece_.mutable_float_samples());
-      if (!rounded) return rounded;
-      piece_.clear_samples();
-    }
-    Result<> sent = sink_(piece_);
-    piece_.set_first(end);
-    return sent;
-  }
-
-  const Plan& plan_;
-  v1::BakeResponse piece_;
-  const PieceSink& sink_;
+  Result<> outcome;
+  // Two messages, since taking the doubles out of one would free their memory.
+  v1::BakeResponse exact;
+  v1::BakeResponse rounded;
 };
 
-}  // namespace
+void Label(const Piece& piece, const v1::Stamp& stamp, v1::BakeResponse& message) {
+  *message.mutable_stamp() = stamp;
+  message.set_job(piece.plan->job);
+  message.set_first(piece.first);
+  message.set_total(piece.plan->layout.total);
+}
 
-Result<> Bake(const History& history, const v1::BakeRequest& request, const PieceSink& sink) {
-  const auto snapshot = history.Choose(request.moment());
-  if (!snapshot) return Forward(snapshot);
+Result<> Evaluate(const v1::Stamp& stamp, Piece& piece) {
+  const BakeLayout& layout = piece.plan->layout;
+  const CompiledAsset& asset = piece.plan->subject.asset();
+  Label(piece, stamp, piece.exact);
+  piece.exact.clear_next();
+  v1::Samples& samples = *piece.exact.mutable_samples();
+  samples.Clear();
+  samples.set_count(piece.size);
+  samples.set_dimensions(asset.dimensions());
+  if (layout.walk) {
+    asset.Sample(layout.sampling, piece.at, samples);
+  } else {
+    asset.SampleEvenly(layout.sampling, {layout.extent, layout.total, piece.first, piece.size},
+                       samples);
+  }
+  if (layout.complete) layout.complete(piece.exact);
+  if (!piece.plan->floats) return {};
+
+  Label(piece, stamp, piece.rounded);
+  piece.rounded.mutable_next()->Swap(piece.exact.mutable_next());
+  return RoundToFloats(piece.plan->subject, samples, *piece.rounded.mutable_float_samples());
+}
+
+Result<> PushPieces(const Plan& plan, OrderedPipeline<Piece>& pipeline) {
+  uint64_t first = 0;
+  std::vector<double> at;
+  const auto next_size = [&] { return std::min(kSamplesPerPiece, plan.layout.total - first); };
+  const auto push = [&] {
+    Piece& piece = pipeline.next();
+    piece.plan = &plan;
+    piece.first = first;
+    piece.size = next_size();
+    piece.at.swap(at);
+    at.clear();
+    first += piece.size;
+    return pipeline.Push();
+  };
+  if (plan.layout.walk) {
+    return plan.layout.walk([&](double coordinate) {
+      at.push_back(coordinate);
+      return at.size() < next_size() ? Result<>() : push();
+    });
+  }
+  while (first < plan.layout.total) {
+    if (auto pushed = push(); !pushed) return pushed;
+  }
+  return {};
+}
+
+Result<std::vector<Plan>> PlanJobs(const History& history, const Snapshot& snapshot,
+                                   const v1::BakeRequest& request) {
   std::vector<Plan> plans;
   uint64_t probe_budget = kProbesPerRequest;
   for (const v1::BakeJob& job : request.jobs()) {
-    auto subject = Subject::Find(**snapshot, job.target(), history.ClockIn(request.moment()));
+    auto subject = Subject::Find(snapshot, job.target(), history.ClockIn(request.moment()));
     if (!subject) return Forward(subject);
     auto layout = LayOutBake(*subject, job, probe_budget);
     if (!layout) return Forward(layout);
-    plans.push_back({std::move(*subject), std::move(*layout), job.floats()});
+    plans.push_back({plans.size(), std::move(*subject), std::move(*layout), job.floats()});
   }
+  return plans;
+}
 
-  v1::BakeResponse response;
-  *response.mutable_stamp() = history.StampFor(**snapshot, request.moment());
-  for (size_t job = 0; job < plans.size(); ++job) {
-    response.set_job(job);
-    if (auto done = JobRunner(plans[job], response, sink).Run(); !done) return done;
+}  // namespace
+
+Result<> Bake(const History& history, const v1::BakeRequest& request, const PieceSink& sink,
+              int threads) {
+  if (threads < 1 || threads > kMostThreads) {
+    return InvalidArgument("threads: must be from 1 to {}, got {}", kMostThreads, threads);
   }
-  return {};
+  const auto snapshot = history.Choose(request.moment());
+  if (!snapshot) return Forward(snapshot);
+  const auto plans = PlanJobs(history, **snapshot, request);
+  if (!plans) return Forward(plans);
+
+  const v1::Stamp stamp = history.StampFor(**snapshot, request.moment());
+  OrderedPipeline<Piece> pipeline(
+      threads, [&](Piece& piece) { piece.outcome = Evaluate(stamp, piece); },
+      [&](const Piece& piece) {
+        if (!piece.outcome) return piece.outcome;
+        return sink(piece.plan->floats ? piece.rounded : piece.exact);
+      });
+  for (const Plan& plan : *plans) {
+    if (auto pushed = PushPieces(plan, pipeline); !pushed) return pushed;
+  }
+  return pipeline.Finish();
+}
+
+bool IsLargeBake(const History& history, const v1::BakeRequest& request) {
+  if (request.ByteSizeLong() >= kLargeCompileBytes) return true;
+  if (std::ranges::any_of(request.jobs(), &v1::BakeJob::has_tolerance)) return true;
+  const auto snapshot = history.Choose(request.moment());
+  if (!snapshot) return false;
+  const auto plans = PlanJobs(history, **snapshot, request);
+  if (!plans) return false;
+  uint64_t total = 0;
+  return std::ranges::any_of(
+      *plans, [&](const Plan& plan) { return (total += plan.layout.total) > kSamplesPerPiece; });
 }
 
 }  // namespace curvecast

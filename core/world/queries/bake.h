@@ -11,7 +11,14 @@ namespace curvecast {
 using PieceSink = std::function<Result<>(const v1::BakeResponse&)>;
 
 // The call of the same name in service.proto. Its memory does not grow with the number of samples.
+//
+// Up to `threads`, from 1 to 1,024, evaluate pieces side by side. The caller's is one of them, and
+// the rest end with the call. `sink` gets the same pieces, in order and on the calling thread.
 [[nodiscard]] Result<> Bake(const History& history, const v1::BakeRequest& request,
-                            const PieceSink& sink);
+                            const PieceSink& sink, int threads = 1);
+
+// Whether the bake may take long: it has more samples than one piece holds, a tolerance to search
+// for, or large inline assets.
+[[nodiscard]] bool IsLargeBake(const History& history, const v1::BakeRequest& request);
 
 }  // namespace curvecast

@@ -5,6 +5,7 @@
 
 #include "curvecast/core/version.h"
 #include "curvecast/core/world/commit.h"
+#include "curvecast/core/world/low_priority.h"
 #include "curvecast/core/world/queries/diff.h"
 #include "curvecast/core/world/sync/local_clock.h"
 
@@ -161,7 +162,9 @@ void Mirror::ShowFresh(Timeline timeline, double settled_ms) {
 
 void Mirror::Advance(v1::Commit commit, double settled_ms) {
   Shown shown = Read();
-  const SnapshotPtr after = Follow(*shown.timeline->newest(), std::move(commit));
+  const bool large = options_.low_priority_reloads && commit.ByteSizeLong() >= kLargeCompileBytes;
+  const SnapshotPtr after =
+      AtLowPriorityIf(large, [&] { return Follow(*shown.timeline->newest(), std::move(commit)); });
   Update update = Describe(*after, after->header().changes());
   const std::optional<double> now_ms = options_.now_ms ? options_.now_ms() : std::nullopt;
   update.late = !update.changes.empty() && now_ms && *now_ms >= after->effect_ms();

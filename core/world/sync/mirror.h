@@ -42,10 +42,14 @@ struct MirrorOptions {
   std::function<void(const Update&)> on_update;
   // Server time, if it is known. It only serves to tell which revisions come late.
   std::function<std::optional<double>()> now_ms;
+  // Whether Feed compiles a large commit on a thread of low priority, and waits for that. Snapshots
+  // are always compiled on the feeding thread.
+  bool low_priority_reloads = false;
 };
 
 // A local copy of part of the catalog, kept up by the messages of a watch. It needs no gRPC and
-// starts no thread, so a game can relay those messages over its own reliable, ordered channel.
+// starts no thread unless asked, so a game can relay those messages over its own reliable, ordered
+// channel.
 //
 // Any thread may call it. Taking a view never waits for Feed's work.
 class Mirror {

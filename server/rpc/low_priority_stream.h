@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <condition_variable>
+#include <cstddef>
+#include <functional>
+#include <mutex>
+
+#include "curvecast/core/result.h"
+#include "curvecast/core/world/low_priority.h"
+
+namespace curvecast {
+
+// Makes the messages of a stream on a thread of low priority, a few ahead of the calling thread,
+// which sends them.
+template <typename Message>
+class LowPriorityStream {
+ public:
+  using Sink = std::function<Result<>(const Message&)>;
+
+  // Returns the failure of `send`, which stops `make` at its next message, or else what `make`
+  // returns, once all that it made has been sent.
+  [[nodiscard]] static Result<> Run(const std::function<Result<>(const Sink&)>& make,
+                                    const Sink& send) {
+    LowPriorityStream stream;
+    auto made = StartAtLowPriority([&] {
+      const Closer closer{stream};
+      return make([&](const Message& message) { return stream.Put(message); });
+    });
+    const Result<> sent = stream.SendAll(send);
+    return sent ? made.get() : sent;
+  }
+
+ private:
+  // Releases the other side when one side ends, if only by an exception.
+  struct Closer {
+    ~Closer() {
+      const std::lock_guard lock(stream.mutex_);
+      stream.closed_ = true;
+      stream.changed_.notify_one();
+    }
+    LowPriorityStream& stream;
+  };
+
+  Result<> Put(const Message& message) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return closed_ || put_ - sent_ < ring_.size(); });
+    if (closed_) return Fail(ErrorCode::kCancelled, "the stream has ended");
+    lock.unlock();
+    ring_[put_ % ring_.size()] = message;
+    Count(put_);
+    return {};
+  }
+
+  Result<> SendAll(const Sink& send) {
+    const Closer closer{*this};
+    while (true) {
+      std::unique_lock lock(mutex_);
+      changed_.wait(lock, [&] { return closed_ || sent_ < put_; });
+      if (sent_ == put_) return {};
+      lock.unlock();
+      if (auto taken = send(ring_[sent_ % ring_.size()]); !taken) return taken;
+      Count(sent_);
+    }
+  }
+
+  void Count(size_t& count) {
+    {
+      const std::lock_guard lock(mutex_);
+      ++count;
+    }
+    changed_.notify_one();
+  }
+
+  std::array<Message, 4> ring_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  size_t put_ = 0;
+  size_t sent_ = 0;
+  bool closed_ = false;
+};
+
+}  // namespace curvecast
