@@ -16,6 +16,8 @@ namespace {
 
 // With every column of a 4D asset, a piece stays under 2 MiB.
 constexpr uint64_t kSamplesPerPiece = 8192;
+// Values alone take at most 1 MiB so. A reader with a small window costs a round trip a piece.
+constexpr uint64_t kValuesPerPiece = 32'768;
 
 // The evaluations that the searches of one request may make. They come before the first piece,
 // where a cancellation cannot reach them.
@@ -140,7 +142,9 @@ Result<> Evaluate(const v1::Stamp& stamp, Piece& piece) {
 Result<> PushPieces(const Plan& plan, OrderedPipeline<Piece>& pipeline) {
   uint64_t first = 0;
   std::vector<double> at;
-  const auto next_size = [&] { return std::min(kSamplesPerPiece, plan.layout.total - first); };
+  const bool values_alone = plan.layout.sampling.columns == ColumnSet{v1::Samples::VALUE};
+  const uint64_t most = values_alone ? kValuesPerPiece : kSamplesPerPiece;
+  const auto next_size = [&] { return std::min(most, plan.layout.total - first); };
   const auto push = [&] {
     Piece& piece = pipeline.next();
     piece.plan = &plan;

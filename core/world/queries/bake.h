@@ -17,7 +17,7 @@ using PieceSink = std::function<Result<>(const v1::BakeResponse&)>;
 [[nodiscard]] Result<> Bake(const History& history, const v1::BakeRequest& request,
                             const PieceSink& sink, int threads = 1);
 
-// Whether the bake may take long: it has more samples than one piece holds, a tolerance to search
+// Whether the bake may take long: it has more than 8,192 samples in all, a tolerance to search
 // for, or large inline assets.
 [[nodiscard]] bool IsLargeBake(const History& history, const v1::BakeRequest& request);
 

@@ -50,7 +50,7 @@ TEST_F(ParallelBake, GivesTheSameBytesInOrderOnTheCallingThread) {
     return pieces;
   };
   const auto alone = pieces_on(1);
-  EXPECT_EQ(alone.size(), 3 + 25 + 7 + 1 + 9);
+  EXPECT_EQ(alone.size(), 3 + 7 + 7 + 1 + 3);
   for (const int threads : {2, 3, 16}) EXPECT_TRUE(pieces_on(threads) == alone) << threads;
 }
 
@@ -68,13 +68,13 @@ TEST_F(ParallelBake, StopsAtAFailingSink) {
 }
 
 TEST_F(ParallelBake, SendsAllThatComesBeforeAFailingPiece) {
-  // Floats end at 3.4e38, which is sample 34,028, in the fifth piece.
+  // Floats end at 3.4e38, which is sample 136,112, in the fifth piece.
   std::vector<uint64_t> firsts;
   const auto note = [&](const auto& piece) { return firsts.push_back(piece.first()), Result<>(); };
   EXPECT_THAT(
-      ErrorOf(Run("jobs {target {name: 'huge'} count: 100001 floats: true}", 4, note)).message,
+      ErrorOf(Run("jobs {target {name: 'huge'} count: 400001 floats: true}", 4, note)).message,
       HasSubstr("no float holds"));
-  EXPECT_THAT(firsts, ElementsAre(0, 8192, 16384, 24576));
+  EXPECT_THAT(firsts, ElementsAre(0, 32'768, 65'536, 98'304));
 }
 
 TEST_F(ParallelBake, RefusesASenselessNumberOfThreads) {
@@ -83,7 +83,7 @@ TEST_F(ParallelBake, RefusesASenselessNumberOfThreads) {
   }
 }
 
-TEST_F(ParallelBake, IsLargeBeyondOnePiece) {
+TEST_F(ParallelBake, IsLargeByItsSamplesOrATolerance) {
   const auto large = [&](const std::string& density) {
     return IsLargeBake(world_.history(),
                        Parse<v1::BakeRequest>("jobs {target {name: 'line'} count: 4096} "

@@ -181,18 +181,21 @@ TEST_F(Queries, ABakeIncludesBothEnds) {
 }
 
 TEST_F(Queries, ABakeComesInPiecesWithTheSameBitsWhateverItsColumns) {
-  const auto plain = Must(Pieces("jobs {target {name: 'wave'} count: 20001}"));
-  const auto full = Must(Pieces("jobs {target {name: 'wave'} count: 20001 all_columns: true}"));
-  ASSERT_GT(plain.size(), 1);
-  ASSERT_EQ(plain.size(), full.size());
-  uint64_t next = 0;
-  for (size_t i = 0; i < plain.size(); ++i) {
-    EXPECT_EQ(plain[i].first(), next);
-    EXPECT_EQ(plain[i].total(), 20001);
-    EXPECT_THAT(plain[i].samples().value(), testing::ElementsAreArray(full[i].samples().value()));
-    next += plain[i].samples().count();
-  }
-  EXPECT_EQ(next, 20001);
+  const auto values_of = [&](const std::string& columns) {
+    const auto pieces = Must(Pieces("jobs {target {name: 'wave'} count: 70001 " + columns + "}"));
+    EXPECT_GT(pieces.size(), 1);
+    std::vector<double> values;
+    uint64_t next = 0;
+    for (const v1::BakeResponse& piece : pieces) {
+      EXPECT_EQ(piece.first(), next);
+      EXPECT_EQ(piece.total(), 70001);
+      values.insert(values.end(), piece.samples().value().begin(), piece.samples().value().end());
+      next += piece.samples().count();
+    }
+    EXPECT_EQ(next, 70001);
+    return values;
+  };
+  EXPECT_EQ(values_of(""), values_of("all_columns: true"));
 }
 
 TEST_F(Queries, ABadJobStopsTheBakeBeforeItsFirstPiece) {
