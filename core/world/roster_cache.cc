@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "curvecast/core/world/assets/compiled_asset.h"
-#include "curvecast/v1/scene.pb.h"
 
 namespace curvecast {
 
@@ -12,17 +11,14 @@ PrefixRosters::PrefixRosters(const SnapshotPtr& snapshot, std::string_view under
       prefix(under),
       movers(MoversUnder(*snapshot, under)),
       rosters(movers, movers, movers, movers) {
-  std::array<v1::SampleGroup, 4> named;
   for (const Entry* mover : movers) {
     if (!mover->Compiled()) {
       complete = false;
       continue;
     }
     const int count = (*mover->Compiled())->dimensions();
-    if (named[count - 1].names().empty()) dimensions.push_back(count);
-    named[count - 1].add_names(mover->key());
+    if (std::ranges::find(dimensions, count) == dimensions.end()) dimensions.push_back(count);
   }
-  for (const int count : dimensions) encoded_names.push_back(named[count - 1].SerializeAsString());
 }
 
 std::shared_ptr<const PrefixRosters> RosterCache::Find(const SnapshotPtr& snapshot,

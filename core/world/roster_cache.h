@@ -24,8 +24,6 @@ struct PrefixRosters {
   bool complete = true;
   // The numbers of dimensions among the movers, as they first appear.
   std::vector<int> dimensions;
-  // For each of those, the bytes of a SampleGroup that has only the roster's names.
-  std::vector<std::string> encoded_names;
 };
 
 // The PrefixRosters that were asked for last. It holds a fixed number, however many revisions and

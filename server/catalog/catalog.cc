@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <random>
 
 #include "curvecast/core/world/apply.h"
 #include "curvecast/core/world/commit.h"
@@ -13,11 +12,6 @@
 
 namespace curvecast {
 namespace {
-
-uint64_t RandomId() {
-  std::random_device device;
-  return std::uniform_int_distribution<uint64_t>(1)(device);
-}
 
 double JustAfter(double time_ms) { return std::nextafter(time_ms, HUGE_VAL); }
 double JustBefore(double time_ms) { return std::nextafter(time_ms, -HUGE_VAL); }
@@ -49,12 +43,14 @@ Result<> Catalog::Load() {
   clock_ = std::move(*clock);
   if (!*range) {
     spdlog::info("starting a new catalog");
-    newest = FirstCommit(RandomId(), clock_->NowMs());
+    newest = FirstCommit(NewCommitId(), clock_->NowMs());
     if (auto appended = store_->Append(*newest); !appended) return appended;
   }
   timeline_ = std::make_shared<Timeline>(Snapshot().After(std::move(*newest)));
   return {};
 }
+
+uint64_t Catalog::NewCommitId() { return std::uniform_int_distribution<uint64_t>(1)(random_); }
 
 History Catalog::Read() const {
   const std::lock_guard lock(mutex_);
@@ -127,7 +123,7 @@ Result<> Catalog::Commit(const Draft& draft, double lead_ms) {
   promised_ms_ = effect_ms;
   lock.unlock();
 
-  const Applied applied = draft.Apply(RandomId(), now_ms, effect_ms);
+  const Applied applied = draft.Apply(NewCommitId(), now_ms, effect_ms);
   auto after = std::make_shared<Timeline>(*before);
   after->Append(applied.snapshot);
   after->ForgetBefore(now_ms - options_.recent_ms);

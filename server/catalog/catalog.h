@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <random>
 
 #include "curvecast/core/world/history.h"
 #include "curvecast/server/catalog/server_clock.h"
@@ -56,6 +57,7 @@ class Catalog {
   Catalog(std::unique_ptr<Store> store, CatalogOptions options);
 
   [[nodiscard]] Result<> Load();
+  [[nodiscard]] uint64_t NewCommitId();
   [[nodiscard]] Result<Draft> Prepare(const v1::PublishRequest& request) const;
   [[nodiscard]] Result<v1::PublishResponse> Repeat(const v1::PublishRequest& request,
                                                    const v1::Commit& first) const;
@@ -68,6 +70,8 @@ class Catalog {
 
   // Held for a whole publish or compaction.
   std::mutex publishing_;
+  // Used under that. It is kept, because making one asks the processor, which is slow in a VM.
+  std::random_device random_;
 
   // Guards what follows, for a few instructions at a time. The clock is read under it, so that a
   // reader's `settled_ms` and a writer's `effect_ms` cannot cross.

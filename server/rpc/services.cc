@@ -99,7 +99,7 @@ Status QueryService::Sample(ServerContext* /*context*/, const v1::SampleRequest*
 
 Status QueryService::SampleScene(ServerContext* /*context*/, const v1::SampleSceneRequest* request,
                                  v1::SampleSceneResponse* response) {
-  return Reply(SampleSceneToSend(catalog_.Read(), *request), response);
+  return Reply(curvecast::SampleScene(catalog_.Read(), *request), response);
 }
 
 Status QueryService::Events(ServerContext* /*context*/, const v1::EventsRequest* request,

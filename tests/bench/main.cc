@@ -18,7 +18,7 @@ namespace curvecast::bench {
 namespace {
 
 // Many short rounds give each side a fair chance of a quiet moment on a busy machine.
-constexpr int kRounds = 9;
+constexpr int kRounds = 21;
 constexpr double kSecondsPerRound = 0.04;
 
 constexpr std::string_view kUsage =

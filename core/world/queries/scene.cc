@@ -59,15 +59,13 @@ Result<ColumnSet> Wanted(const v1::SampleSceneRequest& request) {
   return wanted;
 }
 
-enum class Reader { kCaller, kWire };
-
 template <BuiltInPoint T>
-Result<> FillGroup(const Roster<T>& roster, const Scene& scene, ColumnSet wanted, Reader reader,
+Result<> FillGroup(const Roster<T>& roster, const Scene& scene, ColumnSet wanted, bool with_names,
                    v1::SampleGroup& group) {
   using v1::Samples;
   const std::vector<std::string>& names = roster.names();
   group.set_kind("mover");
-  if (reader == Reader::kCaller) group.mutable_names()->Add(names.begin(), names.end());
+  if (with_names) group.mutable_names()->Add(names.begin(), names.end());
   Samples& samples = *group.mutable_samples();
   samples.set_dimensions(kDimensions<T>);
   samples.set_count(names.size());
@@ -82,7 +80,7 @@ Result<> FillGroup(const Roster<T>& roster, const Scene& scene, ColumnSet wanted
 }
 
 // Adds the groups of all the movers at once. If it cannot, it adds none and returns false.
-bool AddTogether(const PrefixRosters& found, const Scene& scene, ColumnSet wanted, Reader reader,
+bool AddTogether(const PrefixRosters& found, const Scene& scene, ColumnSet wanted, bool with_names,
                  v1::SampleSceneResponse& response) {
   using v1::Samples;
   constexpr ColumnSet kOfRosters = {Samples::VALUE, Samples::VELOCITY, Samples::DIRECTION,
@@ -91,7 +89,7 @@ bool AddTogether(const PrefixRosters& found, const Scene& scene, ColumnSet wante
   for (const int dimensions : found.dimensions) {
     const auto fill = [&]<typename T>(const Roster<T>& roster) {
       if (!filled || kDimensions<T> != dimensions) return;
-      filled = FillGroup(roster, scene, wanted, reader, *response.add_groups()).has_value();
+      filled = FillGroup(roster, scene, wanted, with_names, *response.add_groups()).has_value();
     };
     std::apply([&](const auto&... rosters) { (fill(rosters), ...); }, found.rosters);
   }
@@ -99,24 +97,11 @@ bool AddTogether(const PrefixRosters& found, const Scene& scene, ColumnSet wante
   return filled;
 }
 
-// Replaces the groups by their bytes, with `encoded_names` added to the first ones. Two encoded
-// messages in a row parse as one.
-void EncodeGroups(std::span<const std::string> encoded_names, v1::SampleSceneResponse& response) {
-  auto& fields = *v1::SampleSceneResponse::GetReflection()->MutableUnknownFields(&response);
-  for (size_t i = 0; const v1::SampleGroup& group : response.groups()) {
-    std::string& bytes = *fields.AddLengthDelimited(v1::SampleSceneResponse::kGroupsFieldNumber);
-    if (i < encoded_names.size()) {
-      bytes.reserve(encoded_names[i].size() + group.ByteSizeLong());
-      bytes.append(encoded_names[i++]);
-    }
-    group.AppendToString(&bytes);
-  }
-  response.clear_groups();
-}
+}  // namespace
 
-Result<v1::SampleSceneResponse> Answer(const History& history,
-                                       const v1::SampleSceneRequest& request, const Limits& limits,
-                                       Reader reader) {
+Result<v1::SampleSceneResponse> SampleScene(const History& history,
+                                            const v1::SampleSceneRequest& request,
+                                            const Limits& limits) {
   const auto wanted = Wanted(request);
   if (!wanted) return Forward(wanted);
   const auto scene = history.SceneAt(request.moment());
@@ -130,8 +115,9 @@ Result<v1::SampleSceneResponse> Answer(const History& history,
 
   v1::SampleSceneResponse response;
   *response.mutable_stamp() = history.StampFor(*scene->content, request.moment());
-  const bool together = found && AddTogether(*found, *scene, *wanted, reader, response);
-  if (together) movers = {};
+  const bool with_names =
+      !request.has_names_known_at() || request.names_known_at() != scene->content->revision();
+  if (found && AddTogether(*found, *scene, *wanted, with_names, response)) movers = {};
   Grouper grouper(*wanted, scene->server_ms, response);
   const auto add = [&](const Playback& playback) { return grouper.Add(playback); };
   const auto report = [&](const Error& error) {
@@ -146,7 +132,8 @@ Result<v1::SampleSceneResponse> Answer(const History& history,
               return Playback::Of(*scene, entry->spec(), **entry->Compiled(), entry->state());
             })
             .and_then(add);
-    group ? (*group)->add_names(entry->key()) : report(group.error())->set_name(entry->key());
+    if (!group) report(group.error())->set_name(entry->key());
+    if (group && with_names) (*group)->add_names(entry->key());
   }
   for (int i = 0; i < request.instances_size(); ++i) {
     const v1::Instance& instance = request.instances(i);
@@ -156,22 +143,7 @@ Result<v1::SampleSceneResponse> Answer(const History& history,
         });
     group ? (*group)->add_instances(i) : report(group.error())->set_instance(i);
   }
-  if (together && reader == Reader::kWire) EncodeGroups(found->encoded_names, response);
   return response;
-}
-
-}  // namespace
-
-Result<v1::SampleSceneResponse> SampleScene(const History& history,
-                                            const v1::SampleSceneRequest& request,
-                                            const Limits& limits) {
-  return Answer(history, request, limits, Reader::kCaller);
-}
-
-Result<v1::SampleSceneResponse> SampleSceneToSend(const History& history,
-                                                  const v1::SampleSceneRequest& request,
-                                                  const Limits& limits) {
-  return Answer(history, request, limits, Reader::kWire);
 }
 
 }  // namespace curvecast

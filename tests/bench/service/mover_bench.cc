@@ -95,17 +95,22 @@ class Tick {
   std::vector<T> positions_ = std::vector<T>(kMoversInTick);
 };
 
+// A caller that asks every tick has the names from its first reply.
+template <bool kKnowsNames>
 class SceneCall {
  public:
   SceneCall() {
     Must(client_.Publish(Level(3, kMoversInCall)));
     request_.set_prefix("level");
+    if (kKnowsNames) {
+      request_.set_names_known_at(Must(client_.SampleScene(request_)).stamp().revision());
+    }
     reply_bytes_ = Must(client_.SampleScene(request_)).ByteSizeLong();
   }
 
   void Sample() {
     const auto reply = Must(client_.SampleScene(request_));
-    if (reply.groups().empty() || reply.groups(0).names_size() != kMoversInCall) {
+    if (reply.groups().empty() || reply.groups(0).samples().value_size() != 3 * kMoversInCall) {
       throw std::runtime_error("movers are missing");
     }
   }
@@ -128,11 +133,17 @@ const bool kTickAdded =
                                .target = TimesFaster(2),
                                .queries = kMoversInTick});
 
-const bool kCallAdded = AddComparison<SceneCall>({.name = "1,000 movers in one call",
-                                                  .work = &SceneCall::Sample,
-                                                  .baseline_name = "a call with the same bytes",
-                                                  .baseline = &SceneCall::MoveBytes,
-                                                  .target = TimesItsTime(2)});
+template <typename Call>
+bool AddCall(const char* name) {
+  return AddComparison<Call>({.name = name,
+                              .work = &Call::Sample,
+                              .baseline_name = "a call with the same bytes",
+                              .baseline = &Call::MoveBytes,
+                              .target = TimesItsTime(2)});
+}
+
+const bool kCallsAdded = AddCall<SceneCall<true>>("1,000 movers in one call, names known") &&
+                         AddCall<SceneCall<false>>("1,000 movers in one call, with their names");
 
 }  // namespace
 }  // namespace curvecast::bench

@@ -12,11 +12,16 @@
 namespace curvecast::bench {
 namespace {
 
-// Publishes the usual spline again and again, with every point moved each time.
+enum class Kind { kSpline, kTrack };
+
+// Publishes the usual spline or track again and again, with every point moved each time.
 class Publisher {
  public:
-  Publisher() {
-    for (int i = 0; i < 2; ++i) *requests_[i].add_puts() = WalkAsset("level/path", 64, i);
+  explicit Publisher(Kind kind) {
+    for (int i = 0; i < 2; ++i) {
+      *requests_[i].add_puts() =
+          kind == Kind::kSpline ? WalkAsset("level/path", 64, i) : WalkTrack("level/door", i);
+    }
     Publish();
   }
 
@@ -32,6 +37,7 @@ class Publisher {
   uint64_t count_ = 0;
 };
 
+template <Kind kKind>
 class OneReplica {
  public:
   OneReplica() {
@@ -53,7 +59,7 @@ class OneReplica {
   }
 
  private:
-  Publisher publisher_;
+  Publisher publisher_{kKind};
   std::counting_semaphore<> arrived_{0};
   std::unique_ptr<Replica> replica_ =
       Replica::Connect({.server = {.address = publisher_.address()},
@@ -88,7 +94,7 @@ class ManyWatchers {
   // A bookmark is a few numbers, and does not count as news.
   static constexpr size_t kBookmarkBytes = 32;
 
-  Publisher publisher_;
+  Publisher publisher_{Kind::kSpline};
   BareServer bare_;
   Audience watchers_{publisher_.address(), "/curvecast.v1.SyncService/Watch", kCount,
                      kBookmarkBytes + 1};
@@ -96,12 +102,18 @@ class ManyWatchers {
   size_t message_bytes_ = 0;
 };
 
+template <typename Rig>
+bool AddOneReplica(const char* name) {
+  return AddComparison<Rig>({.name = name,
+                             .work = &Rig::Publish,
+                             .baseline_name = "a durable SQLite commit and an empty call",
+                             .baseline = &Rig::CommitAndCall,
+                             .target = TimesItsTime(3)});
+}
+
 const bool kAdded[] = {
-    AddComparison<OneReplica>({.name = "Publish until one replica has it",
-                               .work = &OneReplica::Publish,
-                               .baseline_name = "a durable SQLite commit and an empty call",
-                               .baseline = &OneReplica::CommitAndCall,
-                               .target = TimesItsTime(3)}),
+    AddOneReplica<OneReplica<Kind::kTrack>>("Publish a track until one replica has it"),
+    AddOneReplica<OneReplica<Kind::kSpline>>("Publish a spline until one replica has it"),
     AddComparison<ManyWatchers>({.name = "Publish until 1,000 watchers have it",
                                  .work = &ManyWatchers::Publish,
                                  .baseline_name = "a bare fan-out",

@@ -170,17 +170,19 @@ TEST_F(MoversTogether, ASceneIsTheSameAsMoverByMover) {
   });
 }
 
-TEST_F(MoversTogether, ASceneToSendParsesToTheSame) {
-  for (const char* fields :
-       {"", "columns: HEADING", "all_columns: true", "moment {clock: 'missing'}",
-        "instances {target {name: 'l/progress'}} instances {target {name: 'l/m1'}} instances {}"}) {
-    const auto request = Parse<v1::SampleSceneRequest>(fmt::format("prefix: 'l' {}", fields));
-    v1::SampleSceneResponse received;
-    ASSERT_TRUE(received.ParseFromString(
-        Must(SampleSceneToSend(world_.history(), request)).SerializeAsString()));
-    EXPECT_TRUE(received.SerializeAsString() ==
-                Must(SampleScene(world_.history(), request)).SerializeAsString())
-        << fields;
+TEST_F(MoversTogether, NamesAreLeftOutOnlyAtTheRevisionThatTheCallerKnows) {
+  for (const char* fields : {"", "all_columns: true", "instances {target {name: 'l/m1'}}"}) {
+    auto request = Parse<v1::SampleSceneRequest>(fmt::format("prefix: 'l' {}", fields));
+    const auto ask = [&] { return Must(SampleScene(world_.history(), request)); };
+    v1::SampleSceneResponse want = ask();
+    ASSERT_FALSE(want.groups(0).names().empty());
+
+    request.set_names_known_at(want.stamp().revision() - 1);
+    EXPECT_TRUE(ask().SerializeAsString() == want.SerializeAsString()) << fields;
+
+    request.set_names_known_at(want.stamp().revision());
+    for (v1::SampleGroup& group : *want.mutable_groups()) group.clear_names();
+    EXPECT_TRUE(ask().SerializeAsString() == want.SerializeAsString()) << fields;
   }
 }
 
