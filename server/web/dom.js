@@ -1,0 +1,44 @@
+// Builds elements. Strings only ever become text nodes and attribute values, never markup.
+
+/** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
+
+/**
+ * Sets each attribute, and removes those that are false or undefined.
+ * @template {Element} T
+ * @param {T} element
+ * @param {Attributes} attributes
+ * @returns {T}
+ */
+export function set(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === undefined || value === false) element.removeAttribute(name);
+    else element.setAttribute(name, value === true ? '' : String(value));
+  }
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} [attributes]
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function html(tag, attributes = {}, ...children) {
+  const element = set(document.createElement(tag), attributes);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} [attributes]
+ * @param {...(Node | string)} children
+ * @returns {SVGElementTagNameMap[Tag]}
+ */
+export function svg(tag, attributes = {}, ...children) {
+  const element = set(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes);
+  element.append(...children);
+  return element;
+}

@@ -1,0 +1,67 @@
+// What the page and its views of assets know of each other. Messages are the proto3 JSON of
+// proto/curvecast/v1: the protos' own field names, enums as text and 64-bit integers as text.
+
+/** @typedef {import('../messages.js').Asset} Asset */
+/** @typedef {import('../messages.js').StoredAsset} StoredAsset */
+
+/**
+ * The server's calls, by their names in service.proto. A failure is an Error with the server's
+ * message and its gRPC `code`.
+ * @typedef {object} Api
+ * @property {(method: string, request: object, signal?: AbortSignal) => Promise<any>} call
+ * @property {(method: string, request: object, signal?: AbortSignal) => Promise<any[]>} collect
+ *   All the pieces of a streamed reply.
+ */
+
+/**
+ * The assets at the newest revision that the page has heard of.
+ * @typedef {object} Catalog
+ * @property {(name: string) => StoredAsset | undefined} get
+ * @property {() => Iterable<StoredAsset>} all In order of name.
+ * @property {(from: string, reference: string) => string} resolve The name that a reference in the
+ *   asset `from` stands for.
+ */
+
+/**
+ * @typedef {object} Time
+ * @property {() => number} serverMs The page's estimate of server time.
+ * @property {(clock?: string) => number} readingMs What that clock, or "main", reads now. While
+ *   scrubbing, the scrubbed time.
+ * @property {(clock?: string) => number} rate How fast that reading advances: 0 when it is paused.
+ * @property {() => boolean} scrubbing Whether the page has left the shared clock.
+ * @property {(timeMs: number) => void} scrubTo Leaves the shared clock, and shows this time.
+ */
+
+/**
+ * One gesture's change to one asset. Begin it when the gesture begins, so that an edit by someone
+ * else in the meantime shows as a conflict.
+ * @typedef {object} Edit
+ * @property {Asset} spec A copy to change.
+ * @property {(note: string) => Promise<boolean>} publish Makes one revision of `spec`. Never
+ *   rejects: the page shows any refusal or conflict. If true, the catalog has the new revision.
+ */
+
+/**
+ * @typedef {object} ViewContext
+ * @property {HTMLElement} host Empty, positioned, and as large as the stage. The view fills it.
+ * @property {string} name The asset to show. It exists, and keeps its kind, while the view lives.
+ * @property {Api} api
+ * @property {Catalog} catalog
+ * @property {Time} time
+ * @property {(name: string) => Asset | undefined} ghost An earlier spec, to draw faintly.
+ * @property {(name: string) => Edit} edit
+ * @property {(name: string) => void} select Shows another asset.
+ * @property {(facts: [string, string][]) => void} describe Labelled figures for the side panel.
+ * @property {(error: unknown) => void} report Shows a failure, unless it is an aborted request.
+ */
+
+/**
+ * @typedef {object} View
+ * @property {() => void} refresh Called first, and after each revision or change of ghost.
+ * @property {() => void} frame Called on each animation frame.
+ * @property {() => void} dispose
+ */
+
+/** @typedef {(context: ViewContext) => View} CreateView */
+
+export {};
