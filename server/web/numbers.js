@@ -20,7 +20,8 @@ export function roundStep(least) {
 export function multiples(from, to, step) {
   const first = Math.ceil(from / step);
   const count = Math.floor(to / step) - first + 1;
-  return count > 0 && count < 5000 ? Array.from({ length: count }, (_, i) => (first + i) * step) : [];
+  if (!(count > 0 && count < 5000)) return [];
+  return Array.from({ length: count }, (_, i) => (first + i) * step);
 }
 
 /**

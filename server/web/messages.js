@@ -1,0 +1,87 @@
+// The types of the messages in proto/curvecast/v1 that the page reads, as the server prints them.
+// The protos say what each field means. 64-bit integers are text.
+
+/** @typedef {'CLAMP' | 'LOOP' | 'PING_PONG'} Wrap */
+/** @typedef {{min: number[], max: number[]}} Bounds */
+/** @typedef {{name: string, time_ms: number}} Marker */
+/** @typedef {{name: string, distance?: number, point?: number}} PathMarker */
+
+/**
+ * @typedef {{position: number[], tangent: number[], width_left?: number, width_right?: number,
+ *   roll?: number}} SplinePoint
+ * @typedef {'CATMULL_ROM' | 'LINEAR' | 'QUADRATIC' | 'CUBIC' | 'BEZIER' | 'HERMITE' | 'BSPLINE'
+ *   } SplineKind
+ * @typedef {{kind: SplineKind, closed: boolean, alpha?: number, tangent_scale?: number,
+ *   ends: 'MIRROR' | 'REPEAT', framing: 'UPRIGHT' | 'MINIMAL_TWIST', markers: PathMarker[],
+ *   points: SplinePoint[]}} Spline
+ */
+
+/**
+ * @typedef {'LINEAR' | 'STEP' | 'EASED' | 'CUBIC' | 'HERMITE'} Interp
+ * @typedef {{time_ms: number, value: number[], interp: Interp, ease: string, in_slope: number[],
+ *   out_slope: number[], in_weight?: number, out_weight?: number}} Key
+ * @typedef {{wrap: Wrap, clock: string, smooth_loop: boolean, rotation: boolean, markers: Marker[],
+ *   keys: Key[]}} Track
+ */
+
+/**
+ * @typedef {{first: number, count: number, frame_ms: number}} Strip
+ * @typedef {{index: number, duration_ms: number}} Frame
+ * @typedef {{wrap: Wrap, strip?: Strip, clock: string, markers: Marker[], frames: Frame[]
+ *   }} FrameTrack
+ */
+
+/**
+ * @typedef {{point: number, wait_ms: number}} Stop
+ * @typedef {{spline: string, clock: string, start_ms: number, speed?: number, duration_ms?: number,
+ *   progress?: string, ease: string, wrap: Wrap, repeat: number, stops: Stop[],
+ *   from_distance: number, to_distance?: number, reverse: boolean, side_offset: number,
+ *   pace: 'EVEN' | 'PARAMETER', exit_speed: number}} Mover
+ */
+
+/**
+ * @typedef {'FREE' | 'X_LOCKED' | 'Y_LOCKED' | 'PLATFORM_LOCKED'} CameraMode
+ * @typedef {{from: number[], to: number[], increasing?: CameraMode, decreasing?: CameraMode
+ *   }} CameraTrigger
+ * @typedef {{view_size: number[], box_size: number[], view_offset: number[], bounds?: Bounds,
+ *   half_life_ms: number, mode: CameraMode, pixel_size: number, triggers: CameraTrigger[]
+ *   }} CameraRig
+ */
+
+/**
+ * @typedef {'spline' | 'track' | 'frame_track' | 'clock' | 'mover' | 'camera_rig'} Kind
+ * @typedef {{name: string, labels: Record<string, string>, source: string, spline?: Spline,
+ *   track?: Track, frame_track?: FrameTrack, clock?: object, mover?: Mover, camera_rig?: CameraRig
+ *   }} Asset
+ */
+
+/**
+ * @typedef {{anchor_server_ms: number, anchor_time_ms: number, rate: number, paused: boolean
+ *   }} ClockState
+ * @typedef {{paused?: boolean, seek_ms?: number, rate?: number}} ClockChange
+ *   A ClockOperation without its name.
+ * @typedef {{start_ms: number, duration_ms: number, offset: number[], turn: number[]}} Blend
+ * @typedef {{clock?: ClockState, phase_ms: number, blend?: Blend}} AssetState
+ * @typedef {{spec: Asset, state?: AssetState, revision: string}} StoredAsset
+ */
+
+/**
+ * @typedef {{name: string, kind: 'CHANGED' | 'ADDED' | 'DELETED' | 'STATE'}} Change
+ * @typedef {{revision: string, commit_id: string, effect_ms: number, publish_ms: number,
+ *   author: string, note: string, puts: StoredAsset[], deletes: string[], changes: Change[]
+ *   }} Commit
+ * @typedef {{revision: string, server_ms: number, settled_ms: number}} Stamp
+ * @typedef {{stamp: Stamp, effect_ms: number, changes: Change[]}} PublishResponse
+ * @typedef {{commits: Commit[], next_before?: string, oldest_revision: string
+ *   }} ListRevisionsResponse
+ */
+
+/**
+ * @typedef {{commit?: Commit, snapshot: boolean, continues: boolean, continues_asset: boolean,
+ *   more: boolean, settled_ms?: number, revision: string}} WatchResponse
+ * @typedef {{revision: string, clock_error_ms?: number, late_revisions: string}} WatcherReport
+ * @typedef {{name: string, prefixes: string[], peer: string, since_ms: number,
+ *   sent_revision: string, report?: WatcherReport}} Watcher
+ */
+
+export {};
