@@ -1,0 +1,161 @@
+// A track's curve, baked by the server for the part that is in view.
+
+import { svg } from '../../dom.js';
+import { endsOf, excerpt, keysBetween } from './keys.js';
+import { clamp } from './scale.js';
+
+/** @typedef {import('../../messages.js').Track} Track */
+/** @typedef {import('./plot.js').Plot} Plot */
+/** @typedef {{timeMs: number, value: number[]}} Vertex */
+/** @typedef {{track: Track, from: number, to: number, perMs: number, perValue: number}} Order */
+
+// With more keys than this, there are several to a pixel.
+const MOST_KEYS = 3000;
+// About how many samples one bake may take, however far the values are magnified.
+const MOST_SAMPLES = 60_000;
+
+export class Curve {
+  /** @type {Vertex[]} */
+  #vertices = [];
+  /** @type {Order | undefined} What the vertices were asked for with. */
+  #order;
+  #busy = false;
+  #context;
+  #plot;
+
+  /**
+   * @param {import('../view.js').ViewContext} context
+   * @param {Plot} plot
+   */
+  constructor(context, plot) {
+    this.#context = context;
+    this.#plot = plot;
+  }
+
+  /**
+   * A path for each series, from the last bake. If that no longer suits, it asks for another.
+   * @param {Track | undefined} track A changed track must be a new object.
+   * @param {string} className
+   * @param {Set<number>} hidden The series to leave out.
+   */
+  paths(track, className, hidden) {
+    if (!track) {
+      this.#vertices = [];
+      this.#order = undefined;
+      return [];
+    }
+    if (!this.#busy && !this.#suits(track)) this.#renew(track);
+    return [...(this.#vertices[0]?.value.keys() ?? [])]
+      .filter((series) => !hidden.has(series))
+      .map((series) =>
+        svg('path', {
+          class: `${className} series-${series}`,
+          d: trace(this.#plot, this.#vertices, series),
+        }),
+      );
+  }
+
+  /** @param {Track} track */
+  #suits(track) {
+    const { time, value } = this.#plot;
+    const order = this.#order;
+    if (order?.track !== track || order.from > time.from || order.to < time.to) return false;
+    return order.perMs < 1.5 * time.perPixel && order.perValue < 2 * value.perPixel;
+  }
+
+  /** @param {Track} track */
+  async #renew(track) {
+    const { time, value } = this.#plot;
+    const margin = (time.to - time.from) / 2;
+    const range = { from: time.from - margin, to: time.to + margin };
+    this.#order = { track, ...range, perMs: time.perPixel, perValue: value.perPixel };
+    this.#busy = true;
+    try {
+      this.#vertices = await this.#bake(this.#order);
+    } catch (error) {
+      this.#context.report(error);
+    }
+    this.#busy = false;
+    this.#plot.stale = true;
+  }
+
+  /**
+   * @param {Order} order
+   * @returns {Promise<Vertex[]>}
+   */
+  async #bake({ track, from, to, perValue }) {
+    const { name, catalog } = this.#context;
+    const ends = endsOf(track);
+    // Only a track that holds its ends is drawn beyond them.
+    if (track.wrap !== 'CLAMP' && ends[0] < ends[1]) {
+      [from, to] = [clamp(from, ...ends), clamp(to, ...ends)];
+    }
+    const [first, end] = keysBetween(track, from, to);
+    const keys = track.keys.slice(Math.max(0, first - 1), end + 1);
+    const stored = catalog.get(name)?.spec.track === track;
+    if (keys.length <= MOST_KEYS) {
+      const target = stored ? { name } : { asset: { track: excerpt(track, from, to) } };
+      const tolerance = Math.max(perValue / 5, finestTolerance(track, keys));
+      return this.#samples({ target, from, to, tolerance });
+    }
+    // The keys themselves show every spike, and even samples fill any wide gaps between them.
+    const even = stored ? await this.#samples({ target: { name }, from, to, count: 4000 }) : [];
+    if (stored && track.rotation) return even; // Its keys are not normalised, so not on the curve.
+    const atKeys = keys.map((key) => ({ timeMs: key.time_ms, value: key.value }));
+    return atKeys.concat(even).sort((a, b) => a.timeMs - b.timeMs);
+  }
+
+  /**
+   * @param {object} job
+   * @returns {Promise<Vertex[]>}
+   */
+  async #samples(job) {
+    const jobs = [{ ...job, wrap: 'CLAMP', columns: ['TIME_MS', 'VALUE'] }];
+    const pieces = await this.#context.api.collect('Bake', { jobs }, this.#plot.signal);
+    return pieces.flatMap(({ samples: { time_ms, value, dimensions } }) =>
+      time_ms.map((/** @type {number} */ timeMs, /** @type {number} */ i) => ({
+        timeMs,
+        value: value.slice(i * dimensions, (i + 1) * dimensions),
+      })),
+    );
+  }
+}
+
+/**
+ * A bend takes about the square root of its height over the tolerance in samples, and the server
+ * refuses a tolerance that rounding would swamp.
+ * @param {Track} track
+ * @param {Track['keys']} keys
+ */
+function finestTolerance(track, keys) {
+  const values = track.rotation ? [-1, 1] : keys.flatMap((key) => key.value);
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const forCount = (most - least) * (keys.length / MOST_SAMPLES) ** 2;
+  return Math.max(forCount, 1e-10 * Math.max(-least, most));
+}
+
+/**
+ * One series as path data. Of the vertices in one column of pixels, it keeps the first, the
+ * highest, the lowest and the last.
+ * @param {Plot} plot
+ * @param {Vertex[]} vertices
+ * @param {number} series
+ */
+function trace({ time, value }, vertices, series) {
+  /** @type {string[]} */
+  const points = [];
+  const height = (/** @type {number} */ i) => vertices[i].value[series];
+  for (let first = 0, last = 0; first < vertices.length; first = ++last) {
+    const columnEndMs = time.at(Math.floor(time.pixel(vertices[first].timeMs)) + 1);
+    let [lowest, highest] = [first, first];
+    while (vertices[last + 1]?.timeMs < columnEndMs) {
+      if (height(++last) < height(lowest)) lowest = last;
+      if (height(last) > height(highest)) highest = last;
+    }
+    for (const i of new Set([first, Math.min(lowest, highest), Math.max(lowest, highest), last])) {
+      const x = time.pixel(vertices[i].timeMs);
+      points.push(`${x.toFixed(1)} ${value.pixel(height(i)).toFixed(1)}`);
+    }
+  }
+  return `M${points.join('L')}`;
+}

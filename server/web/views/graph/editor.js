@@ -1,0 +1,201 @@
+// Turns gestures on a track into revisions, and holds the track as it is to be shown meanwhile.
+
+import { handleOf, insertKey, markersWithinKeys, moveHandle, setTime } from './keys.js';
+
+/** @typedef {import('../../messages.js').Track} Track */
+/** @typedef {import('../view.js').Edit} Edit */
+/** @typedef {import('./plot.js').Pointer} Pointer */
+
+// A double click this near a curve adds a key on it.
+const ON_CURVE_PX = 8;
+
+/** @param {Edit} edit */
+const trackOf = (edit) => /** @type {Track} */ (edit.spec.track);
+
+export class Editor {
+  /** @type {number | undefined} The index of the selected key. */
+  selected;
+  /** @type {Track | undefined} From a gesture's first change until the server has answered. */
+  draft;
+  #keyCount = 0;
+  // Each edit starts from the outcome of the one before, so they take turns.
+  #turn = Promise.resolve();
+  #waiting = 0;
+  #context;
+  #plot;
+
+  /**
+   * @param {import('../view.js').ViewContext} context
+   * @param {import('./plot.js').Plot} plot
+   */
+  constructor(context, plot) {
+    this.#context = context;
+    this.#plot = plot;
+  }
+
+  get track() {
+    const { catalog, name } = this.#context;
+    return this.draft ?? /** @type {Track} */ (catalog.get(name)?.spec.track);
+  }
+
+  /** Drops the selection if keys have come or gone, since its index may then mean another key. */
+  refresh() {
+    if (this.track.keys.length !== this.#keyCount) this.selected = undefined;
+    this.#keyCount = this.track.keys.length;
+    this.#plot.stale = true;
+  }
+
+  /** @param {number | undefined} index */
+  select(index) {
+    this.selected = index;
+    this.#plot.stale = true;
+  }
+
+  /**
+   * Publishes a change to the selected key.
+   * @param {(track: Track, index: number) => void} change
+   */
+  changeSelected(change) {
+    const index = this.selected;
+    if (index !== undefined) this.#changeKey(index, `Change key ${index}`, change);
+  }
+
+  removeSelected() {
+    const index = this.selected;
+    if (index === undefined) return;
+    if (this.track.keys.length === 1) {
+      this.#context.report(new Error('A track needs at least one key.'));
+      return;
+    }
+    this.select(undefined);
+    this.#changeKey(index, `Delete key ${index}`, (track) => track.keys.splice(index, 1));
+  }
+
+  /**
+   * Adds a key on the curves, and moves the nearest of them to the pointer.
+   * @param {Pointer} pointer
+   * @param {Set<number>} hidden The series that are not shown.
+   */
+  add({ x, y }, hidden) {
+    const { time, value: scale, signal } = this.#plot;
+    const { api, name } = this.#context;
+    const timeMs = time.tidy(time.at(x));
+    this.#inTurn(async () => {
+      const edit = this.#context.edit(name);
+      const query = { target: { name }, at: [timeMs], wrap: 'CLAMP', all_columns: true };
+      const [result] = (await api.call('Sample', { queries: [query] }, signal)).results;
+      if (result.problem) throw new Error(result.problem.message);
+      /** @type {{value: number[], velocity: number[]}} */
+      const { value, velocity } = result.samples;
+      const gaps = value.map((at, i) => (hidden.has(i) ? Infinity : Math.abs(scale.pixel(at) - y)));
+      const gap = Math.min(...gaps);
+      if (gap > ON_CURVE_PX) value[gaps.indexOf(gap)] = scale.tidy(scale.at(y));
+      const slope = velocity.map((perSecond) => perSecond / 1000);
+      this.selected = insertKey(trackOf(edit), timeMs, value, slope);
+      await this.#publish(edit, `Add key ${this.selected}`);
+    });
+  }
+
+  /**
+   * Begins to drag the key or the handle that `target` is, if it is one.
+   * @param {Element} target
+   * @param {Pointer} start
+   * @returns {import('./plot.js').Drag | undefined}
+   */
+  grab(target, start) {
+    const data = /** @type {SVGElement} */ (target).dataset;
+    const index = Number(data.key ?? data.handle);
+    const key = this.track.keys[index];
+    if (!key) return undefined;
+    this.select(index);
+    const { time, value } = this.#plot;
+    const series = Number(data.series);
+    const side = /** @type {import('./keys.js').Side | undefined} */ (data.side);
+    const handle = side && handleOf(this.track, index, side, series);
+    const origin = handle ?? { timeMs: key.time_ms, value: key.value[series] };
+    const grip = { x: time.pixel(origin.timeMs) - start.x, y: value.pixel(origin.value) - start.y };
+    const note = side ? `Move a handle of key ${index}` : `Move key ${index}`;
+    const before = JSON.stringify(key);
+    let place = origin;
+    /** @type {Edit | undefined} */
+    let edit;
+
+    /** @param {Track} track */
+    const apply = (track) => {
+      if (side) return moveHandle(track, index, side, series, place);
+      track.keys[index].value[series] = place.value;
+      return setTime(track, index, place.timeMs);
+    };
+    const cancel = () => edit && this.#show(undefined);
+    return {
+      cancel,
+      move: ({ x, y, shift }) => {
+        const [across, up] = [Math.abs(x - start.x), Math.abs(y - start.y)];
+        const keepsTime = across < 1 || (shift && across < up);
+        const keepsValue = up < 1 || (shift && across >= up);
+        place = {
+          timeMs: keepsTime ? origin.timeMs : time.tidy(time.at(x + grip.x)),
+          value: keepsValue ? origin.value : value.tidy(value.at(y + grip.y)),
+        };
+        if (!edit && (this.#waiting > 0 || this.selected !== index)) return;
+        edit ??= this.#context.edit(this.#context.name);
+        apply(trackOf(edit));
+        this.#show(trackOf(edit));
+      },
+      drop: () => {
+        const made = edit;
+        if (!made) this.#changeKey(index, note, apply);
+        else if (JSON.stringify(trackOf(made).keys[index]) === before) cancel();
+        else this.#inTurn(() => this.#publish(made, note));
+      },
+    };
+  }
+
+  /**
+   * @param {number} index
+   * @param {string} note
+   * @param {(track: Track, index: number) => void} change
+   */
+  #changeKey(index, note, change) {
+    const keyCount = this.track.keys.length;
+    this.#inTurn(async () => {
+      const edit = this.#context.edit(this.#context.name);
+      const track = trackOf(edit);
+      if (track.keys.length !== keyCount) throw new Error('The keys changed meanwhile. Try again.');
+      const before = JSON.stringify(track.keys[index]);
+      change(track, index);
+      const same = track.keys.length === keyCount && JSON.stringify(track.keys[index]) === before;
+      if (!same) await this.#publish(edit, note);
+    });
+  }
+
+  /** @param {() => Promise<void>} job */
+  #inTurn(job) {
+    this.#waiting++;
+    this.#turn = this.#turn
+      .then(job)
+      .catch((error) => this.#context.report(error))
+      .then(() => {
+        this.#waiting--;
+        if (!this.#plot.signal.aborted) this.#show(undefined);
+      });
+  }
+
+  /**
+   * @param {Edit} edit
+   * @param {string} note
+   */
+  async #publish(edit, note) {
+    const track = trackOf(edit);
+    track.markers = markersWithinKeys(track);
+    this.#show(track);
+    await edit.publish(note);
+  }
+
+  /** @param {Track | undefined} track */
+  #show(track) {
+    this.draft = track && { ...track, markers: markersWithinKeys(track) };
+    if (track) this.#keyCount = track.keys.length;
+    this.refresh();
+  }
+}

@@ -1,0 +1,122 @@
+// Finds and changes a track's keys. Every change leaves them in order.
+
+import { clamp, firstWhere } from './scale.js';
+
+/** @typedef {import('../../messages.js').Key} Key */
+/** @typedef {import('../../messages.js').Track} Track */
+/** @typedef {'in' | 'out'} Side */
+
+/**
+ * The times of the first and the last key.
+ * @param {Track} track
+ * @returns {[number, number]}
+ */
+export function endsOf({ keys }) {
+  return [keys[0].time_ms, keys[keys.length - 1].time_ms];
+}
+
+/**
+ * The index of the first key from `fromMs` on, and that of the first after `toMs`.
+ * @param {Track} track
+ * @param {number} fromMs
+ * @param {number} toMs
+ * @returns {[number, number]}
+ */
+export function keysBetween({ keys }, fromMs, toMs) {
+  return [
+    firstWhere(keys.length, (i) => keys[i].time_ms >= fromMs),
+    firstWhere(keys.length, (i) => keys[i].time_ms > toMs),
+  ];
+}
+
+/**
+ * A track that is the same between two times, and small enough to send on each move of the pointer.
+ * A stretch depends on two keys to either side, and in a smooth loop on the two at either end.
+ * @param {Track} track
+ * @param {number} fromMs
+ * @param {number} toMs
+ * @returns {Track}
+ */
+export function excerpt(track, fromMs, toMs) {
+  const [first, end] = keysBetween(track, fromMs, toMs);
+  const count = track.keys.length;
+  const keys = track.keys.filter(
+    (_, i) => i < 2 || i >= count - 2 || (i >= first - 2 && i < end + 2),
+  );
+  return { ...track, clock: '', markers: [], keys };
+}
+
+/**
+ * Where a key's Hermite handle is, if it has one on that side.
+ * @param {Track} track
+ * @param {number} index
+ * @param {Side} side
+ * @param {number} series
+ */
+export function handleOf({ keys }, index, side, series) {
+  const key = keys[index];
+  const neighbour = keys[side === 'in' ? index - 1 : index + 1];
+  if (!neighbour || (side === 'in' ? neighbour : key).interp !== 'HERMITE') return undefined;
+  const intervalMs = neighbour.time_ms - key.time_ms;
+  if (intervalMs === 0) return undefined;
+  const reachMs = intervalMs * (key[`${side}_weight`] ?? 1 / 3);
+  const value = key.value[series] + (key[`${side}_slope`][series] ?? 0) * reachMs;
+  return { timeMs: key.time_ms + reachMs, value, intervalMs };
+}
+
+/**
+ * Sets the slope and the weight that put a handle as near as it can be to a place.
+ * @param {Track} track
+ * @param {number} index
+ * @param {Side} side
+ * @param {number} series
+ * @param {{timeMs: number, value: number}} place
+ */
+export function moveHandle(track, index, side, series, { timeMs, value }) {
+  const handle = handleOf(track, index, side, series);
+  if (!handle) return;
+  const key = track.keys[index];
+  const weight = clamp(Number(((timeMs - key.time_ms) / handle.intervalMs).toFixed(3)), 0.01, 1);
+  const slopes = key.value.map((_, i) => key[`${side}_slope`][i] ?? 0);
+  const slope = (value - key.value[series]) / (weight * handle.intervalMs);
+  slopes[series] = Number(slope.toPrecision(4));
+  key[`${side}_weight`] = weight;
+  key[`${side}_slope`] = slopes;
+}
+
+/**
+ * Moves a key as far as its neighbours. On a neighbour's time it makes a jump.
+ * @param {Track} track
+ * @param {number} index
+ * @param {number} timeMs
+ */
+export function setTime({ keys }, index, timeMs) {
+  const earliest = keys[index - 1]?.time_ms ?? -Infinity;
+  keys[index].time_ms = clamp(timeMs, earliest, keys[index + 1]?.time_ms ?? Infinity);
+}
+
+/**
+ * Adds a key that moves on as the one before it does.
+ * @param {Track} track
+ * @param {number} timeMs
+ * @param {number[]} value
+ * @param {number[]} slope Per millisecond. Used between Hermite keys.
+ * @returns {number} Its index.
+ */
+export function insertKey(track, timeMs, value, slope) {
+  const [, index] = keysBetween(track, timeMs, timeMs);
+  const { interp, ease } = track.keys[Math.max(0, index - 1)];
+  const in_slope = interp === 'HERMITE' ? slope : [];
+  const key = { time_ms: timeMs, value, interp, ease, in_slope, out_slope: [...in_slope] };
+  track.keys.splice(index, 0, key);
+  return index;
+}
+
+/**
+ * The markers, with any that the keys no longer cover brought to the nearer end.
+ * @param {Track} track
+ */
+export function markersWithinKeys(track) {
+  const ends = endsOf(track);
+  return track.markers.map((marker) => ({ ...marker, time_ms: clamp(marker.time_ms, ...ends) }));
+}
