@@ -1,0 +1,111 @@
+// The baked curves, and what lies along the view's own: edges, ticks, arrows and markers.
+
+import { svg } from '../../dom.js';
+import { brief } from '../../numbers.js';
+import { pair, pathData, visibleRuns } from './polyline.js';
+import { gap, plus } from './vectors.js';
+
+/** @typedef {import('./lens.js').Lens} Lens */
+/** @typedef {import('./survey.js').Survey} Survey */
+
+const LABEL_ROOM_PX = 40;
+// Cross-sections further apart than this would show edges where the road has none.
+const COARSEST_SECTION_PX = 80;
+
+/**
+ * A transform that puts a shape at a place, with its +X along a direction.
+ * @param {Lens} lens
+ * @param {number[]} position
+ * @param {number[]} direction
+ */
+export function placed(lens, position, direction) {
+  const degrees = ((lens.angle(direction) * 180) / Math.PI).toFixed(1);
+  return `translate(${pair(lens.project(position))}) rotate(${degrees})`;
+}
+
+/**
+ * @param {Lens} lens
+ * @param {Survey} survey
+ */
+function drawRibbon(lens, { ribbon, measure, curve }) {
+  if (!ribbon) return [];
+  const { left, right } = ribbon;
+  const sectionPx = (measure.length / left.length) * lens.scale;
+  if (sectionPx > COARSEST_SECTION_PX && left.length < curve.spline.points.length) return [];
+  const at = (/** @type {number[]} */ position) => pair(lens.project(position));
+  const reach = Math.max(...left.map((edge, i) => gap(edge, right[i]))) * lens.scale;
+  const surface = visibleRuns(left, lens, reach + 100).map(({ first, last }) => {
+    const outline = left.slice(first, last + 1).concat(right.slice(first, last + 1).reverse());
+    return `M${outline.map(at).join('L')}Z`;
+  });
+  return [
+    svg('path', { class: 'road', d: surface.join('') }),
+    svg('path', { class: 'edge', d: pathData(left, lens) + pathData(right, lens) }),
+  ];
+}
+
+/**
+ * @param {Lens} lens
+ * @param {Survey} survey
+ */
+function drawSigns(lens, { ticks, arrows, markers }) {
+  /** @type {SVGElement[]} */
+  const signs = [];
+  /** @type {number[][]} */
+  const labelled = [];
+  /** @type {(place: import('./survey.js').Place, kind: string, d: string) => void} */
+  const sign = ({ position, direction }, kind, d) => {
+    if (!lens.shows(lens.project(position), 20)) return;
+    signs.push(svg('path', { class: kind, d, transform: placed(lens, position, direction) }));
+  };
+  /** @type {(place: import('./survey.js').Place, kind: string, text: string, px: number) => void} */
+  const label = ({ position, direction }, kind, text, px) => {
+    const angle = lens.angle(direction);
+    const aside = [Math.sin(angle), -Math.cos(angle)];
+    const pixel = plus(lens.project(position), aside, px);
+    if (!lens.shows(pixel) || labelled.some((other) => gap(other, pixel) < LABEL_ROOM_PX)) return;
+    labelled.push(pixel);
+    const lean = aside[0] * Math.sign(px);
+    const anchor = Math.abs(lean) < 0.4 ? 'middle' : lean > 0 ? 'start' : 'end';
+    const attributes = { class: kind, x: pixel[0], y: pixel[1] + 4, 'text-anchor': anchor };
+    signs.push(svg('text', attributes, text));
+  };
+  for (const arrow of arrows) sign(arrow, 'arrow', 'M-3 -4L2 0L-3 4');
+  for (const marker of markers) {
+    sign(marker, 'marker', 'M0 0V-10l-4 -4l4 -4l4 4l-4 4');
+    label(marker, 'marker-name', marker.name, 27);
+  }
+  for (const tick of ticks) {
+    sign(tick, 'tick', 'M0 -5V5');
+    label(tick, 'distance', brief(tick.distance, 12), -15);
+  }
+  return signs;
+}
+
+/**
+ * @param {Lens} lens
+ * @param {import('./scenery.js').Scenery} scenery
+ * @param {boolean} plain Whether the view is about something else than its spline.
+ * @returns {SVGElement[]}
+ */
+export function drawCurves(lens, { path, patch, ghost, others }, plain) {
+  const data = (/** @type {import('./curve.js').Curve} */ curve) =>
+    pathData(curve.line?.positions ?? [], lens);
+  /** @type {SVGElement[]} */
+  const drawn = others.map((curve) => {
+    const d = data(curve);
+    const title = svg('title', {}, curve.name ?? '');
+    const reach = svg('path', { class: 'reach', d, 'data-name': curve.name }, title);
+    return svg('g', { class: 'other' }, svg('path', { class: 'line', d }), reach);
+  });
+  if (ghost) drawn.push(svg('path', { class: 'ghost', d: data(ghost) }));
+  if (!path) return drawn;
+  const d = data(path.curve);
+  const name = plain ? path.curve.name : undefined;
+  const own = svg('g', { class: patch || plain ? 'own dim' : 'own' }, ...drawRibbon(lens, path));
+  own.append(svg('path', { class: 'curve', d }));
+  // Covers other splines where they cross, so that a double-click here does not select them.
+  if (plain || others.length > 0) own.append(svg('path', { class: 'reach', d, 'data-name': name }));
+  own.append(...drawSigns(lens, plain ? { ...path, ticks: [] } : path));
+  return [...drawn, own, ...(patch ? [svg('path', { class: 'curve', d: data(patch) })] : [])];
+}

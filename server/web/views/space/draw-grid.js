@@ -1,0 +1,76 @@
+// The grid and its coordinates: flat behind a view along an axis, and a floor in an orbit view.
+
+import { svg } from '../../dom.js';
+import { brief, multiples, roundStep } from '../../numbers.js';
+import { pathData } from './polyline.js';
+
+/** @typedef {import('./lens.js').Lens} Lens */
+
+const AXES = ['x', 'y', 'z'];
+const SPACING_PX = 70;
+// The toolbar and the hint lie over the top and the bottom of the view.
+const TOP_PX = 52;
+const BOTTOM_PX = 30;
+
+/**
+ * @param {Lens} lens
+ * @param {number} dimensions
+ * @returns {SVGElement[]}
+ */
+export function drawFlatGrid(lens, dimensions) {
+  const step = roundStep(SPACING_PX / lens.scale);
+  const corners = [lens.lift([0, 0]), lens.lift([lens.width, lens.height])];
+  const lines = { grid: '', 'grid strong': '' };
+  const labels = [];
+  for (const [side, way] of [lens.right, lens.up].entries()) {
+    const axis = way.findIndex((value) => value !== 0);
+    if (axis >= dimensions) continue;
+    const ends = corners.map((corner) => corner[axis]);
+    for (const value of multiples(Math.min(...ends), Math.max(...ends), step)) {
+      const at = lens.project(AXES.map((_, i) => (i === axis ? value : 0)))[side];
+      const line = side === 0 ? `M${at} 0V${lens.height}` : `M0 ${at}H${lens.width}`;
+      lines[value === 0 ? 'grid strong' : 'grid'] += line;
+      const [x, y] = side === 0 ? [at + 4, lens.height - BOTTOM_PX] : [6, at - 4];
+      const clear = side === 0 ? x > 50 : y > TOP_PX && y < lens.height - BOTTOM_PX - 14;
+      const text = `${AXES[axis]} ${brief(value, 12)}`;
+      if (clear) labels.push(svg('text', { class: 'coordinate', x, y }, text));
+    }
+  }
+  return [...Object.entries(lines).map(([name, d]) => svg('path', { class: name, d })), ...labels];
+}
+
+/**
+ * A floor under a box, with the shadow of a curve on it.
+ * @param {Lens} lens
+ * @param {{min: number[], max: number[]}} box
+ * @param {number[][]} curve
+ * @param {number[][]} posts Places to join to their shadows.
+ * @returns {SVGElement[]}
+ */
+export function drawFloor(lens, { min, max }, curve, posts) {
+  const size = Math.max(max[0] - min[0], max[2] - min[2]);
+  const step = roundStep(Math.max(SPACING_PX / lens.scale, size / 100));
+  const low = min.map((value) => Math.floor(value / step) * step);
+  const high = max.map((value) => (Math.floor(value / step) + 1) * step);
+  const level = min[1] > 0 && min[1] < size ? 0 : min[1];
+  const dropped = (/** @type {number[]} */ [x, , z]) => [x, level, z];
+  let d = '';
+  const labels = [];
+  for (const axis of [0, 2]) {
+    for (const value of multiples(low[axis] - step / 2, high[axis] + step / 2, step)) {
+      const ends = [low, high].map((end) => dropped(end.map((v, i) => (i === axis ? value : v))));
+      d += pathData(ends, lens);
+      if (value > high[axis] - step / 2 || value < low[axis] + step / 2) continue;
+      const [x, y] = ends.map((end) => lens.project(end)).sort((a, b) => b[1] - a[1])[0];
+      const text = `${AXES[axis]} ${brief(value, 12)}`;
+      labels.push(svg('text', { class: 'coordinate centred', x, y: y + 14 }, text));
+    }
+  }
+  const uprights = posts.map((post) => pathData([post, dropped(post)], lens));
+  return [
+    svg('path', { class: 'grid strong', d }),
+    svg('path', { class: 'shadow', d: pathData(curve.map(dropped), lens) }),
+    svg('path', { class: 'post', d: uprights.join('') }),
+    ...labels,
+  ];
+}

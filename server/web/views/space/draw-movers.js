@@ -1,0 +1,39 @@
+// Movers as darts. Their elements last from frame to frame, so that they can be clicked.
+
+import { set, svg } from '../../dom.js';
+import { leafOf } from './cast.js';
+import { placed } from './draw-curves.js';
+
+const DART = 'M11 0L-7 7L-3 0L-7 -7Z';
+
+export class MoverLayer {
+  element = svg('g');
+  /** @type {Map<string, SVGElement>} */
+  #darts = new Map();
+
+  /** @param {import('./cast.js').Cast} cast */
+  refresh({ movers, lead, riders }) {
+    this.#darts.clear();
+    for (const asset of movers) {
+      const role = asset === lead ? 'lead' : riders.has(asset) ? 'rider' : 'stranger';
+      const attributes = { class: `mover ${role}`, d: DART, 'data-name': asset.name };
+      const dart = svg('path', attributes, svg('title', {}, leafOf(asset.name)));
+      this.#darts.set(asset.name, set(dart, { visibility: 'hidden' }));
+    }
+    this.element.replaceChildren(...[...this.#darts.values()].reverse());
+  }
+
+  /**
+   * @param {import('./lens.js').Lens} lens
+   * @param {ReturnType<import('./traffic.js').Traffic['poses']>} poses
+   */
+  draw(lens, poses) {
+    for (const { asset, pose } of poses) {
+      const dart = this.#darts.get(asset.name);
+      const transform = placed(lens, pose.value, pose.direction);
+      if (dart && dart.getAttribute('transform') !== transform) {
+        set(dart, { transform, visibility: undefined });
+      }
+    }
+  }
+}

@@ -1,0 +1,120 @@
+// The frames of a camera rig behind a mover, baked a little ahead of the clock.
+
+import { Errand } from './errand.js';
+import { mix, unpack } from './vectors.js';
+
+/** @typedef {import('../../messages.js').Asset} Asset */
+/** @typedef {{timeMs: number, corner: number[], box: number[], mode: string}} Shot */
+
+const FPS = 60;
+const MOST_FRAMES = 4000;
+const AHEAD_MS = 2000;
+// After this many half-lives, the view has arrived.
+const SETTLING_HALF_LIVES = 30;
+
+export class Film {
+  /** @type {Shot[]} In order of time. */
+  #shots = [];
+  /** @type {object | undefined} The camera after the last shot, unless an edit has outdated it. */
+  #state;
+  /** @type {Asset | undefined} */
+  #mover;
+  #span = { startMs: -Infinity, endMs: Infinity, passMs: 0 };
+  #inputs = '';
+  #context;
+  #errand;
+
+  /** @param {import('../view.js').ViewContext} context */
+  constructor(context) {
+    this.#context = context;
+    this.#errand = new Errand(() => this.#bake(), context.report);
+  }
+
+  /** @param {import('./cast.js').Cast} cast */
+  refresh({ rig, lead, path }) {
+    const { catalog, name } = this.#context;
+    this.#mover = rig && lead;
+    const progress = lead?.mover?.progress && catalog.resolve(lead.name, lead.mover.progress);
+    const inputs = [name, lead?.name, path?.name, progress]
+      .map((input) => input && `${input} ${catalog.get(input)?.revision}`)
+      .concat(String(lead && catalog.get(lead.name)?.state?.phase_ms))
+      .join();
+    if (inputs === this.#inputs) return;
+    this.#inputs = inputs;
+    this.#state = undefined;
+    if (this.#mover) this.#errand.ask();
+    else this.#shots = [];
+  }
+
+  /** @returns {Shot | undefined} What the camera shows now. */
+  frame() {
+    if (!this.#mover) return undefined;
+    const { timeMs, aheadMs } = this.#playhead();
+    const shots = this.#shots;
+    const neededMs = Math.min(timeMs + aheadMs / 2, this.#span.endMs);
+    const covered = shots[0]?.timeMs <= timeMs && neededMs <= shots[shots.length - 1].timeMs;
+    if (!covered && !this.#errand.busy) this.#errand.ask();
+    this.#errand.frame();
+
+    const after = shots.findIndex((shot) => shot.timeMs > timeMs);
+    if (after <= 0) return shots.at(after);
+    const [from, to] = [shots[after - 1], shots[after]];
+    const share = (timeMs - from.timeMs) / (to.timeMs - from.timeMs);
+    const corner = mix(from.corner, to.corner, share);
+    return { ...from, corner, box: mix(from.box, to.box, share) };
+  }
+
+  #playhead() {
+    const { catalog, time } = this.#context;
+    const { name = '', mover } = this.#mover ?? {};
+    const clock = mover?.clock ? catalog.resolve(name, mover.clock) : 'main';
+    const { startMs, endMs } = this.#span;
+    return {
+      timeMs: Math.min(Math.max(time.readingMs(clock), startMs), endMs),
+      aheadMs: AHEAD_MS * Math.max(time.rate(clock), 1),
+    };
+  }
+
+  /** @param {Asset} asset */
+  async #measure({ name, mover }) {
+    const { api, catalog } = this.#context;
+    const { start_ms, duration_ms } = await api.call('Measure', { target: { name } });
+    const startMs = start_ms - (catalog.get(name)?.state?.phase_ms ?? 0);
+    const passes = mover?.wrap === 'CLAMP' ? 1 : mover?.repeat || Infinity;
+    const halfLifeMs = catalog.get(this.#context.name)?.spec.camera_rig?.half_life_ms ?? 0;
+    const endMs = startMs + (passes * duration_ms || 0) + SETTLING_HALF_LIVES * halfLifeMs;
+    return { startMs, endMs, passMs: duration_ms };
+  }
+
+  async #bake() {
+    const [mover, inputs] = [this.#mover, this.#inputs];
+    if (!mover) return;
+    if (!this.#state) this.#span = await this.#measure(mover);
+    const { timeMs, aheadMs } = this.#playhead();
+    const { startMs, passMs } = this.#span;
+    const lastMs = this.#shots.at(-1)?.timeMs ?? NaN;
+    const goesOn = this.#state && this.#shots[0].timeMs <= timeMs && timeMs <= lastMs + aheadMs;
+    // A camera's mode depends on its past. After hours of laps, the last two to four stand for it.
+    const roundMs = 2 * passMs || 1;
+    const skippedMs = Math.max(Math.floor((timeMs - startMs) / roundMs) - 1, 0) * roundMs;
+    const fromMs = goesOn ? lastMs : startMs + skippedMs;
+    const toMs = Math.max(timeMs, fromMs) + aheadMs;
+    const pieces = await this.#context.api.collect('BakeCamera', {
+      rig: { name: this.#context.name },
+      follow: { name: mover.name },
+      fps: Math.min(FPS, (1000 * MOST_FRAMES) / (toMs - fromMs)),
+      from_ms: fromMs,
+      to_ms: toMs,
+      state: goesOn ? this.#state : undefined,
+    });
+    if (inputs !== this.#inputs) return;
+    const shots = pieces.flatMap(({ frames }) => {
+      const [corners, boxes] = [unpack(frames.corner, 2), unpack(frames.box, 2)];
+      return corners.map((corner, i) => {
+        return { timeMs: frames.time_ms[i], corner, box: boxes[i], mode: frames.mode[i] };
+      });
+    });
+    this.#shots = goesOn ? this.#shots.slice(-MOST_FRAMES, -1).concat(shots) : shots;
+    this.#state = pieces.at(-1).state;
+  }
+}

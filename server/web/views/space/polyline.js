@@ -1,0 +1,103 @@
+// Straight lines between baked samples: what of them is on screen, and their SVG path data.
+
+import { gap, mix } from './vectors.js';
+
+/** @typedef {import('./lens.js').Lens} Lens */
+
+// Lines are cut off this far outside the view, since browsers draw huge coordinates badly.
+const CLIP_MARGIN_PX = 100;
+
+/**
+ * The shares of the way from `a` to `b` between which the line is near the view (Liang-Barsky).
+ * @param {number[]} a
+ * @param {number[]} b
+ * @param {Lens} lens
+ * @param {number} margin
+ */
+function clip(a, b, lens, margin) {
+  let enter = 0;
+  let leave = 1;
+  for (let axis = 0; axis < 2; axis++) {
+    const run = b[axis] - a[axis];
+    const low = -margin - a[axis];
+    const high = (axis === 0 ? lens.width : lens.height) + margin - a[axis];
+    if (run === 0) {
+      if (low > 0 || high < 0) return undefined;
+    } else {
+      enter = Math.max(enter, Math.min(low / run, high / run));
+      leave = Math.min(leave, Math.max(low / run, high / run));
+    }
+  }
+  return enter <= leave ? { enter, leave } : undefined;
+}
+
+/**
+ * Each unbroken stretch near the view: its first and last vertex, and the shares of its first and
+ * last line at which it enters and leaves.
+ * @param {number[][]} positions
+ * @param {Lens} lens
+ */
+export function visibleRuns(positions, lens, margin = CLIP_MARGIN_PX) {
+  /** @type {{first: number, last: number, enter: number, leave: number}[]} */
+  const runs = [];
+  let a = lens.project(positions[0] ?? [0]);
+  for (let i = 1; i < positions.length; i++) {
+    const b = lens.project(positions[i]);
+    const part = clip(a, b, lens, margin);
+    a = b;
+    if (!part) continue;
+    const run = runs.at(-1);
+    if (run?.last === i - 1 && run.leave === 1) {
+      run.last = i;
+      run.leave = part.leave;
+    } else {
+      runs.push({ first: i - 1, last: i, ...part });
+    }
+  }
+  return runs;
+}
+
+/** @param {number[]} pixel */
+export function pair([x, y]) {
+  return `${Math.round(x * 10) / 10} ${Math.round(y * 10) / 10}`;
+}
+
+/**
+ * Leaves out what is off screen, and vertices within a pixel of the last one drawn.
+ * @param {number[][]} positions
+ * @param {Lens} lens
+ */
+export function pathData(positions, lens) {
+  const at = (/** @type {number} */ i) => lens.project(positions[i]);
+  let data = '';
+  for (const { first, last, enter, leave } of visibleRuns(positions, lens)) {
+    let pen = mix(at(first), at(first + 1), enter);
+    data += `M${pair(pen)}`;
+    for (let i = first + 1; i < last; i++) {
+      const next = at(i);
+      if (Math.abs(next[0] - pen[0]) + Math.abs(next[1] - pen[1]) < 1) continue;
+      pen = next;
+      data += `L${pair(pen)}`;
+    }
+    data += `L${pair(mix(at(last - 1), at(last), leave))}`;
+  }
+  return data;
+}
+
+/**
+ * The place on the lines that is drawn nearest to a pixel.
+ * @param {number[][]} positions
+ * @param {Lens} lens
+ * @param {number[]} pixel
+ */
+export function placeUnder(positions, lens, pixel) {
+  let best = { place: positions[0], pixels: Infinity };
+  for (let i = 1; i < positions.length; i++) {
+    const [a, b] = [lens.project(positions[i - 1]), lens.project(positions[i])];
+    const along = (pixel[0] - a[0]) * (b[0] - a[0]) + (pixel[1] - a[1]) * (b[1] - a[1]);
+    const share = Math.min(Math.max(along / (gap(a, b) ** 2 || 1), 0), 1);
+    const pixels = gap(pixel, mix(a, b, share));
+    if (pixels < best.pixels) best = { place: mix(positions[i - 1], positions[i], share), pixels };
+  }
+  return best.place;
+}

@@ -1,0 +1,99 @@
+// The buttons that aim the lens, and the choice of what a camera follows.
+
+import { html, set } from '../../dom.js';
+
+/** @typedef {import('./cast.js').Cast} Cast */
+
+/** @type {Record<string, [number, number]>} Yaw and pitch. */
+const AIMS = {
+  'Y up': [0, 0],
+  'Y down': [0, Math.PI],
+  Top: [0, Math.PI / 2],
+  Side: [0, 0],
+  Orbit: [0.6, 0.5],
+};
+
+/** @param {Cast} cast */
+function aimsFor({ dimensions }) {
+  if (dimensions === 1) return [];
+  return dimensions === 2 ? ['Y up', 'Y down'] : ['Top', 'Side', 'Orbit'];
+}
+
+export class Toolbar {
+  element = html('div', { class: 'toolbar' });
+  hint = html('p', { class: 'hint' });
+  /** A key of AIMS. */
+  aim = '';
+  #follow = html('select', { 'aria-label': 'Mover to follow' });
+  #aims = html('span', { class: 'aims' });
+  #defaultAim = '';
+  #followable = '';
+  #lens;
+  #fit;
+
+  /**
+   * @param {import('./lens.js').Lens} lens
+   * @param {() => void} fit
+   * @param {(name: string) => void} follow
+   */
+  constructor(lens, fit, follow) {
+    this.#lens = lens;
+    this.#fit = fit;
+    const button = html('button', { title: 'Fit to the view (F)' }, 'Fit');
+    button.addEventListener('click', fit);
+    this.#follow.addEventListener('change', () => follow(this.#follow.value));
+    this.element.append(button, this.#aims, this.#follow);
+  }
+
+  /** @param {Cast} cast */
+  refresh(cast) {
+    const { dimensions, yDown, rig, followable, lead } = cast;
+    const aim = dimensions > 2 ? 'Orbit' : dimensions === 2 && yDown ? 'Y down' : 'Y up';
+    if (`${dimensions} ${aim}` !== this.#defaultAim) {
+      this.#defaultAim = `${dimensions} ${aim}`;
+      this.#aims.replaceChildren(...aimsFor(cast).map((name) => this.#aimButton(name)));
+      this.#take(aim);
+    }
+
+    const names = followable.map((asset) => asset.name);
+    if (names.join('\n') !== this.#followable) {
+      this.#followable = names.join('\n');
+      const options = names.map((value) => html('option', { value }, `Follow ${value}`));
+      this.#follow.replaceChildren(html('option', { value: '', hidden: true }, 'Follow…'), ...options);
+    }
+    this.#follow.hidden = names.length === 0;
+    this.#follow.value = lead?.name ?? '';
+
+    const hints = rig
+      ? [lead ? 'Drag to pan' : 'No 2D mover is followed', 'wheel to zoom']
+      : ['Drag a point to move it', 'double-click to add one', 'Delete removes it'];
+    if (dimensions > 2) hints.push('Shift-drag or right-drag to orbit');
+    if (dimensions > 3) hints.push('w is not shown');
+    this.hint.textContent = hints.join(' · ');
+  }
+
+  /** @param {number[]} pixels */
+  orbit([x, y]) {
+    const pitch = Math.min(Math.max(this.#lens.pitch + y / 200, -Math.PI / 2), Math.PI / 2);
+    this.#take('Orbit', [this.#lens.yaw - x / 200, pitch]);
+  }
+
+  /** @param {string} name */
+  #aimButton(name) {
+    const button = html('button', {}, name);
+    button.addEventListener('click', () => {
+      this.#take(name);
+      if (!name.startsWith('Y')) this.#fit();
+    });
+    return button;
+  }
+
+  /** @param {string} aim */
+  #take(aim, angles = AIMS[aim]) {
+    this.aim = aim;
+    this.#lens.turn(...angles);
+    for (const button of this.#aims.children) {
+      set(button, { 'aria-pressed': String(button.textContent === aim) });
+    }
+  }
+}
