@@ -37,8 +37,9 @@
  * else in the meantime shows as a conflict.
  * @typedef {object} Edit
  * @property {Asset} spec A copy to change.
- * @property {(note: string) => Promise<boolean>} publish Makes one revision of `spec`. Never
- *   rejects: the page shows any refusal or conflict. If true, the catalog has the new revision.
+ * @property {(note: string, alongside?: Edit[]) => Promise<boolean>} publish Makes one revision of
+ *   `spec`, and of any other edits that must land with it. Never rejects: the page shows any
+ *   refusal or conflict. If true, the catalog has the new revision.
  */
 
 /**
