@@ -1,6 +1,8 @@
 find_package(spdlog REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 # The catalog and its stores, which run without gRPC.
 add_library(curvecast_catalog STATIC)
@@ -9,13 +11,34 @@ target_link_libraries(curvecast_catalog
   PUBLIC curvecast::world Threads::Threads
   PRIVATE spdlog::spdlog SQLite::SQLite3)
 
+# The calls, which both ports translate to.
+add_library(curvecast_api STATIC)
+curvecast_sources(curvecast_api api)
+target_link_libraries(curvecast_api PUBLIC curvecast_catalog)
+
 add_library(curvecast_rpc STATIC)
 curvecast_sources(curvecast_rpc rpc)
 target_link_libraries(curvecast_rpc
-  PUBLIC curvecast_catalog
+  PUBLIC curvecast_api
   PRIVATE curvecast_stubs gRPC::grpc++_reflection spdlog::spdlog)
+
+# The viewer's files become a source file.
+file(GLOB_RECURSE web_files CONFIGURE_DEPENDS web/*.html web/*.js web/*.css web/*.svg)
+add_custom_command(
+  OUTPUT embedded_files.cc
+  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR}/web "-DFILES=${web_files}"
+          -DOUTPUT=embedded_files.cc -P ${CMAKE_CURRENT_SOURCE_DIR}/http/embed.cmake
+  DEPENDS ${web_files} http/embed.cmake
+  COMMENT "Embedding the viewer"
+  VERBATIM)
+
+add_library(curvecast_http STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cc)
+curvecast_sources(curvecast_http http)
+target_link_libraries(curvecast_http
+  PUBLIC curvecast_api
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog)
 
 add_executable(curvecast-server)
 curvecast_sources(curvecast-server .)
 target_compile_definitions(curvecast-server PRIVATE CURVECAST_VERSION="${PROJECT_VERSION}")
-target_link_libraries(curvecast-server PRIVATE curvecast_rpc spdlog::spdlog CLI11::CLI11)
+target_link_libraries(curvecast-server PRIVATE curvecast_http curvecast_rpc spdlog::spdlog CLI11::CLI11)

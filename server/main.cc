@@ -1,12 +1,15 @@
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
+#include <sys/resource.h>
 
 #include <csignal>
 #include <cstdio>
 #include <exception>
 
 #include "curvecast/core/world/apply.h"
+#include "curvecast/server/api/api.h"
 #include "curvecast/server/catalog/catalog.h"
+#include "curvecast/server/http/http_server.h"
 #include "curvecast/server/rpc/rpc_server.h"
 #include "curvecast/server/settings.h"
 #include "curvecast/server/store/sqlite_store.h"
@@ -24,9 +27,27 @@ sigset_t BlockStopSignals() {
   return signals;
 }
 
+// Each client takes a descriptor, and the usual soft limit is only 1,024.
+void RaiseDescriptorLimit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+// Null if the port is off.
+Result<std::unique_ptr<http::Server>> StartHttp(Api& api, const Settings& settings) {
+  if (settings.http == "off") return nullptr;
+  return http::Server::Start(api, {.address = settings.http,
+                                   .allowed_origins = settings.allowed_origins,
+                                   .allowed_hosts = settings.allowed_hosts,
+                                   .web_root = settings.web_root});
+}
+
 Result<> Serve(const Settings& settings) {
   const sigset_t stop_signals = BlockStopSignals();
   std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
+  RaiseDescriptorLimit();
   spdlog::set_default_logger(spdlog::stderr_color_mt("curvecast"));
   spdlog::set_pattern("%Y-%m-%d %H:%M:%S.%e %^%l%$ %v");
   spdlog::set_level(spdlog::level::from_str(settings.log_level));
@@ -36,16 +57,23 @@ Result<> Serve(const Settings& settings) {
   if (!store) return Forward(store);
   const auto catalog = Catalog::Open(std::move(*store), {.default_lead_ms = settings.lead_ms});
   if (!catalog) return Forward(catalog, "cannot load the store " + settings.store);
-  const auto server = RpcServer::Start(**catalog, settings.listen);
+  Api api(**catalog);
+  auto server = RpcServer::Start(api, settings.listen);
   if (!server) return Forward(server);
+  const auto viewer = StartHttp(api, settings);
+  if (!viewer) return Forward(viewer);
 
   spdlog::info("the store {} is at revision {}", settings.store, (*catalog)->Read().revision());
+  if (*viewer) fmt::print("viewer on http://{}\n", (*viewer)->address());
   fmt::print("listening on {}\n", (*server)->address());
   std::fflush(stdout);
 
   int signal = 0;
   sigwait(&stop_signals, &signal);
   spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
+  // In this order, the two ports' grace periods run side by side.
+  if (*viewer) (*viewer)->BeginStop();
+  server->reset();
   return {};
 }
 

@@ -6,7 +6,7 @@ namespace curvecast {
 
 tl::expected<Settings, int> ReadSettings(int argc, char** argv) {
   Settings settings;
-  CLI::App app("Holds tracks and splines, and answers questions about them over gRPC.",
+  CLI::App app("Holds tracks and splines, and answers questions about them over gRPC and HTTP.",
                "curvecast-server");
   app.option_defaults()->always_capture_default();
   app.set_version_flag("--version", "curvecast-server " CURVECAST_VERSION);
@@ -14,8 +14,18 @@ tl::expected<Settings, int> ReadSettings(int argc, char** argv) {
       ->type_name("HOST:PORT");
   app.add_option("--store", settings.store, "The folder that holds the catalog; made if missing")
       ->type_name("DIR");
-  app.add_option("--http", settings.http, "The HTTP port; this version has none")
-      ->check(CLI::IsMember({"off"}));
+  app.add_option("--http", settings.http, "Where to serve the viewer and the JSON API")
+      ->type_name("HOST:PORT|off");
+  app.add_option("--allow-origin", settings.allowed_origins,
+                 "Let pages from this origin use the JSON API; may be repeated")
+      ->type_name("ORIGIN")
+      ->default_str("");
+  app.add_option("--allow-host", settings.allowed_hosts,
+                 "Answer HTTP requests for this host name; may be repeated")
+      ->type_name("NAME")
+      ->default_str("");
+  app.add_option("--web-root", settings.web_root, "Serve the viewer's files from this folder")
+      ->type_name("DIR");
   app.add_option("--lead", settings.lead_ms, "How long a publish that does not say takes to land")
       ->type_name("MS");
   app.add_option("--log-level", settings.log_level, "The least level logged to standard error")

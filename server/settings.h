@@ -2,6 +2,7 @@
 
 #include <string>
 #include <tl/expected.hpp>
+#include <vector>
 
 namespace curvecast {
 
@@ -9,7 +10,10 @@ namespace curvecast {
 struct Settings {
   std::string listen = "127.0.0.1:7420";
   std::string store = "curvecast-store";
-  std::string http = "off";
+  std::string http = "127.0.0.1:7421";
+  std::vector<std::string> allowed_origins;
+  std::vector<std::string> allowed_hosts;
+  std::string web_root;
   double lead_ms = 250;
   std::string log_level = "info";
 };

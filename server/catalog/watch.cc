@@ -72,10 +72,25 @@ Result<> SendBookmark(const History& history, const WatchSink& sink) {
   return sink(bookmark);
 }
 
+// With rare bookmarks, no failed write would show for a long time that the client has gone.
+Result<> AwaitNews(const Catalog& catalog, uint64_t revision, double bookmark_ms,
+                   const std::function<bool()>& cancelled) {
+  constexpr double kSliceMs = 1'000;
+  double left_ms = bookmark_ms;
+  while (left_ms > kSliceMs) {
+    if (auto ok = catalog.AwaitRevisionAfter(revision, kSliceMs); !ok) return ok;
+    if (catalog.Read().revision() > revision) return {};
+    if (cancelled()) return Fail(ErrorCode::kCancelled, "the call was cancelled");
+    left_ms -= kSliceMs;
+  }
+  return catalog.AwaitRevisionAfter(revision, left_ms);
+}
+
 }  // namespace
 
 Result<> Watch(const Catalog& catalog, Watchers& watchers, const v1::WatchRequest& request,
-               const std::string& peer, const WatchSink& sink) {
+               const std::string& peer, const WatchSink& sink,
+               const std::function<bool()>& cancelled) {
   if (auto ok = Check(request); !ok) return ok;
   const Scope scope({request.prefixes().begin(), request.prefixes().end()});
   const double bookmark_ms = request.has_bookmark_ms() ? request.bookmark_ms() : kDefaultBookmarkMs;
@@ -103,7 +118,7 @@ Result<> Watch(const Catalog& catalog, Watchers& watchers, const v1::WatchReques
       sent = std::move(next);
     }
     listing.SetSent(history.revision());
-    if (auto ok = catalog.AwaitRevisionAfter(history.revision(), bookmark_ms); !ok) return ok;
+    if (auto ok = AwaitNews(catalog, history.revision(), bookmark_ms, cancelled); !ok) return ok;
     history = catalog.Read();
   }
 }

@@ -6,9 +6,9 @@
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
-#include <charconv>
 #include <chrono>
 
+#include "curvecast/server/api/address.h"
 #include "curvecast/server/rpc/services.h"
 
 namespace curvecast {
@@ -18,20 +18,6 @@ constexpr int kMaxRequestBytes = 64 << 20;
 
 // Without a deadline, shutting down waits for ever on an open stream.
 constexpr std::chrono::seconds kGracePeriod(1);
-
-// The HOST of HOST:PORT. gRPC itself would take a missing port as 443, and a large one modulo
-// 65536.
-Result<std::string> HostOf(const std::string& address) {
-  const size_t colon = address.rfind(':');
-  if (colon != std::string::npos && colon > 0) {
-    const char* end = address.data() + address.size();
-    uint16_t port = 0;
-    const auto [stop, error] = std::from_chars(address.data() + colon + 1, end, port);
-    if (error == std::errc() && stop == end) return address.substr(0, colon);
-  }
-  return InvalidArgument("cannot listen on \"{}\": must be HOST:PORT, as in 127.0.0.1:7420",
-                         address);
-}
 
 void Configure(grpc::ServerBuilder& builder) {
   // By default a second server would silently share the port.
@@ -47,22 +33,23 @@ void Configure(grpc::ServerBuilder& builder) {
 
 class RunningServer final : public RpcServer {
  public:
-  explicit RunningServer(Catalog& catalog)
-      : catalog_(catalog),
-        catalog_service_(catalog),
-        query_service_(catalog),
-        sync_service_(catalog) {}
+  explicit RunningServer(Api& api)
+      : api_(api), catalog_service_(api), query_service_(api), sync_service_(api) {}
 
   ~RunningServer() override {
     if (!server_) return;
     server_->GetHealthCheckService()->Shutdown();
-    catalog_.EndWaits();
+    api_.EndWatches();
     server_->Shutdown(std::chrono::system_clock::now() + kGracePeriod);
   }
 
   Result<> Listen(const std::string& address) {
-    const auto host = HostOf(address);
-    if (!host) return Forward(host);
+    // gRPC itself would take a missing port as 443, and a large one modulo 65536.
+    const auto parts = SplitAddress(address);
+    if (!parts) {
+      return InvalidArgument("cannot listen on \"{}\": must be HOST:PORT, as in 127.0.0.1:7420",
+                             address);
+    }
     // Never undone: after a stalled stream, gRPC's own teardown waits ten seconds for a poller.
     grpc_init();
     grpc::EnableDefaultHealthCheckService(true);
@@ -86,14 +73,14 @@ class RunningServer final : public RpcServer {
           v1::SyncService::service_full_name()}) {
       server_->GetHealthCheckService()->SetServingStatus(name, true);
     }
-    address_ = fmt::format("{}:{}", *host, port);
+    address_ = fmt::format("{}:{}", parts->host, port);
     return {};
   }
 
   [[nodiscard]] const std::string& address() const override { return address_; }
 
  private:
-  Catalog& catalog_;
+  Api& api_;
   CatalogService catalog_service_;
   QueryService query_service_;
   SyncService sync_service_;
@@ -103,8 +90,8 @@ class RunningServer final : public RpcServer {
 
 }  // namespace
 
-Result<std::unique_ptr<RpcServer>> RpcServer::Start(Catalog& catalog, const std::string& address) {
-  auto server = std::make_unique<RunningServer>(catalog);
+Result<std::unique_ptr<RpcServer>> RpcServer::Start(Api& api, const std::string& address) {
+  auto server = std::make_unique<RunningServer>(api);
   if (auto listening = server->Listen(address); !listening) return Forward(listening);
   return server;
 }

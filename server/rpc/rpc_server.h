@@ -7,14 +7,14 @@
 
 namespace curvecast {
 
-class Catalog;
+class Api;
 
-// Serves a catalog over gRPC, with the standard health and reflection services, until it is
+// Serves the API over gRPC, with the standard health and reflection services, until it is
 // destroyed. Destroying it gives running calls a moment to finish, then cancels them.
 class RpcServer {
  public:
-  // `address` is HOST:PORT, where port 0 picks a free one. `catalog` must outlive the server.
-  [[nodiscard]] static Result<std::unique_ptr<RpcServer>> Start(Catalog& catalog,
+  // `address` is HOST:PORT, where port 0 picks a free one. `api` must outlive the server.
+  [[nodiscard]] static Result<std::unique_ptr<RpcServer>> Start(Api& api,
                                                                 const std::string& address);
 
   virtual ~RpcServer() = default;

@@ -1,19 +1,18 @@
 #pragma once
 
-// gRPC's side of each call. These only translate: the work is done by the catalog and the world.
+// gRPC's side of each call. These only translate: the work is done by the Api.
 //
 // They use gRPC's synchronous API. With the callback API, gRPC 1.51 runs only two threads on a
 // small machine, and after an idle second those sleep for 100 ms at a time.
 
-#include "curvecast/server/catalog/catalog.h"
-#include "curvecast/server/catalog/watchers.h"
+#include "curvecast/server/api/api.h"
 #include "curvecast/v1/service.grpc.pb.h"
 
 namespace curvecast {
 
 class CatalogService final : public v1::CatalogService::Service {
  public:
-  explicit CatalogService(Catalog& catalog) : catalog_(catalog) {}
+  explicit CatalogService(Api& api) : api_(api) {}
 
   grpc::Status Publish(grpc::ServerContext* context, const v1::PublishRequest* request,
                        v1::PublishResponse* response) override;
@@ -29,12 +28,12 @@ class CatalogService final : public v1::CatalogService::Service {
                        v1::CompactResponse* response) override;
 
  private:
-  Catalog& catalog_;
+  Api& api_;
 };
 
 class QueryService final : public v1::QueryService::Service {
  public:
-  explicit QueryService(const Catalog& catalog) : catalog_(catalog) {}
+  explicit QueryService(Api& api) : api_(api) {}
 
   grpc::Status Sample(grpc::ServerContext* context, const v1::SampleRequest* request,
                       v1::SampleResponse* response) override;
@@ -58,12 +57,12 @@ class QueryService final : public v1::QueryService::Service {
                           grpc::ServerWriter<v1::BakeCameraResponse>* writer) override;
 
  private:
-  const Catalog& catalog_;
+  Api& api_;
 };
 
 class SyncService final : public v1::SyncService::Service {
  public:
-  explicit SyncService(const Catalog& catalog) : catalog_(catalog) {}
+  explicit SyncService(Api& api) : api_(api) {}
 
   grpc::Status Watch(grpc::ServerContext* context, const v1::WatchRequest* request,
                      grpc::ServerWriter<v1::WatchResponse>* writer) override;
@@ -73,8 +72,7 @@ class SyncService final : public v1::SyncService::Service {
                          v1::StatusResponse* response) override;
 
  private:
-  const Catalog& catalog_;
-  Watchers watchers_;
+  Api& api_;
 };
 
 }  // namespace curvecast

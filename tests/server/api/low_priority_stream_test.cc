@@ -1,4 +1,4 @@
-#include "curvecast/server/rpc/low_priority_stream.h"
+#include "curvecast/server/api/low_priority_stream.h"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,139 @@
+#include "curvecast/server/api/api.h"
+
+#include <algorithm>
+#include <thread>
+
+#include "curvecast/core/world/low_priority.h"
+#include "curvecast/core/world/queries/bake.h"
+#include "curvecast/core/world/queries/browse.h"
+#include "curvecast/core/world/queries/camera.h"
+#include "curvecast/core/world/queries/diff.h"
+#include "curvecast/core/world/queries/events.h"
+#include "curvecast/core/world/queries/measure.h"
+#include "curvecast/core/world/queries/nearest.h"
+#include "curvecast/core/world/queries/ribbons.h"
+#include "curvecast/core/world/queries/sample.h"
+#include "curvecast/core/world/queries/scene.h"
+#include "curvecast/core/world/queries/simplify.h"
+#include "curvecast/server/api/low_priority_stream.h"
+#include "curvecast/server/catalog/revisions.h"
+#include "curvecast/server/catalog/watch.h"
+
+namespace curvecast {
+namespace {
+
+// `make` takes a sink. It must not read the catalog, whose lock every sample needs.
+template <typename Response, typename Make>
+Result<> StreamAtLowPriority(const Api::Sink<Response>& sink, const Make& make) {
+  return LowPriorityStream<Response>::Run(make, sink);
+}
+
+// Sending takes about a core, so only a batch gets them all. Each thread holds several pieces.
+int ThreadsFor(const v1::BakeRequest& request) {
+  constexpr int kMost = 16;
+  const auto cores = static_cast<int>(std::thread::hardware_concurrency());
+  return std::clamp(request.jobs_size() > 1 ? cores : cores - 1, 1, kMost);
+}
+
+}  // namespace
+
+Result<v1::PublishResponse> Api::Publish(const Call& call, const v1::PublishRequest& request) {
+  return catalog_.Publish(request, [&] { return call.cancelled(); });
+}
+
+Result<v1::GetResponse> Api::Get(const Call& /*call*/, const v1::GetRequest& request) {
+  return curvecast::Get(catalog_.Read(), request);
+}
+
+Result<v1::ListResponse> Api::List(const Call& /*call*/, const v1::ListRequest& request) {
+  return curvecast::List(catalog_.Read(), request);
+}
+
+Result<v1::ListRevisionsResponse> Api::ListRevisions(const Call& /*call*/,
+                                                     const v1::ListRevisionsRequest& request) {
+  return curvecast::ListRevisions(catalog_, request);
+}
+
+Result<v1::DiffResponse> Api::Diff(const Call& /*call*/, const v1::DiffRequest& request) {
+  return curvecast::Diff(catalog_.Read(), request);
+}
+
+Result<v1::CompactResponse> Api::Compact(const Call& /*call*/, const v1::CompactRequest& request) {
+  return catalog_.Compact(request);
+}
+
+Result<v1::SampleResponse> Api::Sample(const Call& /*call*/, const v1::SampleRequest& request) {
+  return curvecast::Sample(catalog_.Read(), request);
+}
+
+Result<v1::SampleSceneResponse> Api::SampleScene(const Call& /*call*/,
+                                                 const v1::SampleSceneRequest& request) {
+  return curvecast::SampleScene(catalog_.Read(), request);
+}
+
+Result<v1::EventsResponse> Api::Events(const Call& /*call*/, const v1::EventsRequest& request) {
+  return curvecast::Events(catalog_.Read(), request);
+}
+
+Result<v1::MeasureResponse> Api::Measure(const Call& /*call*/, const v1::MeasureRequest& request) {
+  return curvecast::Measure(catalog_.Read(), request);
+}
+
+Result<v1::NearestResponse> Api::Nearest(const Call& /*call*/, const v1::NearestRequest& request) {
+  return curvecast::Nearest(catalog_.Read(), request);
+}
+
+Result<> Api::Bake(const Call& /*call*/, const v1::BakeRequest& request,
+                   const Sink<v1::BakeResponse>& sink) {
+  const History history = catalog_.Read();
+  if (!IsLargeBake(history, request)) return curvecast::Bake(history, request, sink);
+  return StreamAtLowPriority(sink, [&](const auto& made) {
+    return curvecast::Bake(history, request, made, ThreadsFor(request));
+  });
+}
+
+Result<v1::SimplifyResponse> Api::Simplify(const Call& /*call*/,
+                                           const v1::SimplifyRequest& request) {
+  const History history = catalog_.Read();
+  return StartAtLowPriority([&] { return curvecast::Simplify(history, request); }).get();
+}
+
+Result<> Api::BakeRibbons(const Call& /*call*/, const v1::BakeRibbonsRequest& request,
+                          const Sink<v1::BakeRibbonsResponse>& sink) {
+  const History history = catalog_.Read();
+  return StreamAtLowPriority(
+      sink, [&](const auto& made) { return curvecast::BakeRibbons(history, request, made); });
+}
+
+Result<v1::StepCameraResponse> Api::StepCamera(const Call& /*call*/,
+                                               const v1::StepCameraRequest& request) {
+  return curvecast::StepCamera(catalog_.Read(), request);
+}
+
+Result<> Api::BakeCamera(const Call& /*call*/, const v1::BakeCameraRequest& request,
+                         const Sink<v1::BakeCameraResponse>& sink) {
+  const History history = catalog_.Read();
+  return StreamAtLowPriority(
+      sink, [&](const auto& made) { return curvecast::BakeCamera(history, request, made); });
+}
+
+Result<> Api::Watch(const Call& call, const v1::WatchRequest& request,
+                    const Sink<v1::WatchResponse>& sink) {
+  return curvecast::Watch(catalog_, watchers_, request, call.peer(), sink,
+                          [&] { return call.cancelled(); });
+}
+
+Result<v1::ProbeResponse> Api::Probe(const Call& /*call*/, const v1::ProbeRequest& request) {
+  v1::ProbeResponse response;
+  response.set_receive_ms(catalog_.NowMs());
+  if (request.watcher_id() != 0) watchers_.Report(request.watcher_id(), request.report());
+  response.set_send_ms(catalog_.NowMs());
+  return response;
+}
+
+Result<v1::StatusResponse> Api::GetStatus(const Call& /*call*/,
+                                          const v1::StatusRequest& /*request*/) {
+  return curvecast::GetStatus(catalog_, watchers_);
+}
+
+}  // namespace curvecast

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <functional>
+
+#include "curvecast/server/api/call.h"
+#include "curvecast/server/catalog/catalog.h"
+#include "curvecast/server/catalog/watchers.h"
+#include "curvecast/v1/bake.pb.h"
+#include "curvecast/v1/camera.pb.h"
+#include "curvecast/v1/catalog.pb.h"
+#include "curvecast/v1/events.pb.h"
+#include "curvecast/v1/measure.pb.h"
+#include "curvecast/v1/nearest.pb.h"
+#include "curvecast/v1/probe.pb.h"
+#include "curvecast/v1/revisions.pb.h"
+#include "curvecast/v1/ribbon.pb.h"
+#include "curvecast/v1/sample.pb.h"
+#include "curvecast/v1/scene.pb.h"
+#include "curvecast/v1/simplify.pb.h"
+#include "curvecast/v1/watch.pb.h"
+
+namespace curvecast {
+
+// The calls of service.proto, whichever port they came by. Any thread may call it. A call runs to
+// its end on the caller's thread, which waits while bulk work is done at low priority.
+class Api {
+ public:
+  // Takes each message of a stream, on the caller's thread. It may wait for the client, and its
+  // failure ends the call.
+  template <typename Message>
+  using Sink = std::function<Result<>(const Message&)>;
+
+  // `catalog` must outlive this.
+  explicit Api(Catalog& catalog) : catalog_(catalog) {}
+
+  [[nodiscard]] Result<v1::PublishResponse> Publish(const Call& call,
+                                                    const v1::PublishRequest& request);
+  [[nodiscard]] Result<v1::GetResponse> Get(const Call& call, const v1::GetRequest& request);
+  [[nodiscard]] Result<v1::ListResponse> List(const Call& call, const v1::ListRequest& request);
+  [[nodiscard]] Result<v1::ListRevisionsResponse> ListRevisions(
+      const Call& call, const v1::ListRevisionsRequest& request);
+  [[nodiscard]] Result<v1::DiffResponse> Diff(const Call& call, const v1::DiffRequest& request);
+  [[nodiscard]] Result<v1::CompactResponse> Compact(const Call& call,
+                                                    const v1::CompactRequest& request);
+
+  [[nodiscard]] Result<v1::SampleResponse> Sample(const Call& call,
+                                                  const v1::SampleRequest& request);
+  [[nodiscard]] Result<v1::SampleSceneResponse> SampleScene(const Call& call,
+                                                            const v1::SampleSceneRequest& request);
+  [[nodiscard]] Result<v1::EventsResponse> Events(const Call& call,
+                                                  const v1::EventsRequest& request);
+  [[nodiscard]] Result<v1::MeasureResponse> Measure(const Call& call,
+                                                    const v1::MeasureRequest& request);
+  [[nodiscard]] Result<v1::NearestResponse> Nearest(const Call& call,
+                                                    const v1::NearestRequest& request);
+  [[nodiscard]] Result<> Bake(const Call& call, const v1::BakeRequest& request,
+                              const Sink<v1::BakeResponse>& sink);
+  [[nodiscard]] Result<v1::SimplifyResponse> Simplify(const Call& call,
+                                                      const v1::SimplifyRequest& request);
+  [[nodiscard]] Result<> BakeRibbons(const Call& call, const v1::BakeRibbonsRequest& request,
+                                     const Sink<v1::BakeRibbonsResponse>& sink);
+  [[nodiscard]] Result<v1::StepCameraResponse> StepCamera(const Call& call,
+                                                          const v1::StepCameraRequest& request);
+  [[nodiscard]] Result<> BakeCamera(const Call& call, const v1::BakeCameraRequest& request,
+                                    const Sink<v1::BakeCameraResponse>& sink);
+
+  [[nodiscard]] Result<> Watch(const Call& call, const v1::WatchRequest& request,
+                               const Sink<v1::WatchResponse>& sink);
+  [[nodiscard]] Result<v1::ProbeResponse> Probe(const Call& call, const v1::ProbeRequest& request);
+  [[nodiscard]] Result<v1::StatusResponse> GetStatus(const Call& call,
+                                                     const v1::StatusRequest& request);
+
+  // Makes every watch, open or still to come, fail with kUnavailable.
+  void EndWatches() { catalog_.EndWaits(); }
+
+ private:
+  Catalog& catalog_;
+  Watchers watchers_;
+};
+
+}  // namespace curvecast

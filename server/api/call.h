@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+namespace curvecast {
+
+// What a port knows of the client of one call. Nothing is worked out until it is asked for.
+class Call {
+ public:
+  // The client's network address, as in "ipv4:127.0.0.1:50412".
+  [[nodiscard]] virtual std::string peer() const = 0;
+
+  // Whether the client has gone or given up. Ask only on the call's own thread.
+  [[nodiscard]] virtual bool cancelled() const = 0;
+
+ protected:
+  ~Call() = default;
+};
+
+}  // namespace curvecast

@@ -1,0 +1,75 @@
+#include "curvecast/server/http/calls.h"
+
+#include <google/protobuf/message.h>
+
+#include <memory>
+
+#include "curvecast/server/http/limits.h"
+
+namespace curvecast::http {
+namespace {
+
+// About what a large bake has made ahead of its reader.
+constexpr size_t kStreamBytes = 8 << 20;
+
+Result<> AnswerOnce(const Exchange& exchange, const Route& route, const Message& request) {
+  std::string text;
+  auto done = RunRoute(exchange, route, request, [&](const Message& response) -> Result<> {
+    const size_t bytes = response.ByteSizeLong();
+    // A publish has been committed by now, so it must not seem to fail.
+    if (bytes > kMaxReplyBytes && route.name != "Publish") {
+      return Fail(
+          ErrorCode::kResourceExhausted,
+          "a reply over HTTP must be at most {} bytes in binary, got {}; ask for less, or use gRPC",
+          kMaxReplyBytes, bytes);
+    }
+    auto written = exchange.json.Write(exchange.socket, response);
+    if (!written) return Forward(written);
+    text = std::move(*written);
+    return {};
+  });
+  if (done) exchange.reply.Send(200, kJsonType, std::move(text += '\n'));
+  return done;
+}
+
+Result<> AnswerInLines(const Exchange& exchange, const Route& route, const Message& request) {
+  Reply& reply = exchange.reply;
+  const auto begin = [&] {
+    if (!reply.streaming())
+      reply.BeginStream("application/x-ndjson", kStreamBytes + request.ByteSizeLong());
+  };
+  auto done = RunRoute(exchange, route, request, [&](const Message& response) -> Result<> {
+    auto text = exchange.json.Write(exchange.socket, response);
+    if (!text) return Forward(text);
+    begin();
+    return reply.Write(std::move(*text += '\n'));
+  });
+  if (!done && !reply.streaming()) return done;
+  begin();
+  if (done || reply.Write(ErrorJson(done.error()) + '\n')) reply.EndStream();
+  return {};
+}
+
+}  // namespace
+
+Result<> RunRoute(const Exchange& exchange, const Route& route, const Message& request,
+                  const MessageSink& sink) {
+  Connections::Seat& seat = exchange.socket.seat();
+  if (route.streams && !seat.BeginStream()) {
+    return Fail(ErrorCode::kUnavailable, "too many streams are open over HTTP; try again");
+  }
+  auto done = route.run(exchange.api, exchange.socket, request, sink);
+  if (route.streams) seat.EndStream();
+  return done;
+}
+
+void AnswerPost(const Exchange& exchange, const Route& route, std::string body) {
+  const std::unique_ptr<Message> request(route.prototype->New());
+  const auto answered =
+      exchange.json.Read(exchange.socket, std::move(body), *request).and_then([&] {
+        return (route.streams ? AnswerInLines : AnswerOnce)(exchange, route, *request);
+      });
+  if (!answered) exchange.reply.Refuse(Refusal(Forward(answered)));
+}
+
+}  // namespace curvecast::http

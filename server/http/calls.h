@@ -1,0 +1,32 @@
+#pragma once
+
+// The two ways in which a call of the Api travels over HTTP.
+
+#include <string>
+
+#include "curvecast/server/http/json.h"
+#include "curvecast/server/http/reply.h"
+#include "curvecast/server/http/routes.h"
+
+namespace curvecast::http {
+
+// What answering one request takes.
+struct Exchange {
+  Api& api;
+  JsonCodec& json;
+  Socket& socket;
+  const Request& request;
+  Reply& reply;
+};
+
+// Answers POST /v1/METHOD: with one JSON message, or for a stream with one a line.
+void AnswerPost(const Exchange& exchange, const Route& route, std::string body);
+
+// Answers GET /v1/Watch with server-sent events.
+void AnswerWithEvents(const Exchange& exchange);
+
+// Runs a call of `route`. A stream fails with kUnavailable if too many are open.
+[[nodiscard]] Result<> RunRoute(const Exchange& exchange, const Route& route,
+                                const Message& request, const MessageSink& sink);
+
+}  // namespace curvecast::http

@@ -1,0 +1,129 @@
+#include "curvecast/server/http/json.h"
+
+#include <google/protobuf/message.h>
+#include <google/protobuf/util/json_util.h>
+
+#include "curvecast/core/world/low_priority.h"
+#include "curvecast/server/http/limits.h"
+
+namespace curvecast::http {
+namespace {
+
+using google::protobuf::Message;
+
+// Converting this much takes a few milliseconds.
+constexpr size_t kLargeBytes = 64 << 10;
+constexpr size_t kTurnsAtOnce = 2;
+// Far more than any request needs.
+constexpr size_t kMaxDepth = 32;
+
+template <typename Action>
+struct AtExit {
+  ~AtExit() { action(); }
+  Action action;
+};
+template <typename Action>
+AtExit(Action) -> AtExit<Action>;
+
+// Where the string that opens at `start` closes, or the end of the text.
+size_t EndOfString(std::string_view text, size_t start) {
+  for (size_t i = start + 1; i < text.size(); i += text[i] == '\\' ? 2 : 1) {
+    if (text[i] == text[start]) return i;
+  }
+  return text.size();
+}
+
+bool IsBareMinusZero(std::string_view text, size_t i) {
+  constexpr std::string_view kBefore = ":[, \t\r\n";
+  constexpr std::string_view kAfter = "]}, \t\r\n";
+  return i > 0 && i + 2 < text.size() && text[i + 1] == '0' &&
+         kBefore.find(text[i - 1]) != std::string_view::npos &&
+         kAfter.find(text[i + 2]) != std::string_view::npos;
+}
+
+// Makes up for protobuf's parser. It nests arrays without limit and then flattens them, and it
+// reads the -0 that its own printer writes as the integer 0.
+Result<std::string> Prepare(std::string_view text) {
+  std::string prepared;
+  size_t copied = 0;
+  std::string open;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '"' || c == '\'') {
+      i = EndOfString(text, i);
+    } else if (c == '[' || c == '{') {
+      if (c == '[' && !open.ends_with('{')) {
+        return InvalidArgument("byte {}: an array must be the value of a field", i);
+      }
+      open += c;
+      if (open.size() > kMaxDepth) {
+        return InvalidArgument("byte {}: nested more than {} deep", i, kMaxDepth);
+      }
+    } else if ((c == ']' || c == '}') && !open.empty()) {
+      open.pop_back();
+    } else if (c == '-' && IsBareMinusZero(text, i)) {
+      prepared.append(text.substr(copied, i + 2 - copied)).append(".0");
+      copied = i + 2;
+    }
+  }
+  prepared.append(text.substr(copied));
+  return prepared;
+}
+
+Result<> Parse(std::string_view text, Message& message) {
+  const auto prepared = Prepare(text);
+  if (!prepared) return Forward(prepared);
+  google::protobuf::util::JsonParseOptions options;
+  options.case_insensitive_enum_parsing = true;
+  const auto status = google::protobuf::util::JsonStringToMessage(*prepared, &message, options);
+  if (status.ok()) return {};
+  return InvalidArgument("{}", std::string(status.message()));
+}
+
+Result<std::string> Print(const Message& message) {
+  google::protobuf::util::JsonPrintOptions options;
+  options.always_print_primitive_fields = true;
+  options.preserve_proto_field_names = true;
+  std::string text;
+  const auto status = google::protobuf::util::MessageToJsonString(message, &text, options);
+  if (status.ok()) return text;
+  return Fail(ErrorCode::kInternal, "the reply has no JSON form: {}",
+              std::string(status.message()));
+}
+
+}  // namespace
+
+template <typename Work>
+auto JsonCodec::InTurn(const Call& call, size_t bytes, Work work) -> decltype(work()) {
+  if (bytes < kLargeBytes) return work();
+  {
+    std::unique_lock lock(mutex_);
+    const size_t turn = turns_given_++;
+    turn_ended_.wait(lock, [&] { return turn < turns_ended_ + kTurnsAtOnce; });
+  }
+  const AtExit end_turn{[&] {
+    const std::lock_guard lock(mutex_);
+    ++turns_ended_;
+    turn_ended_.notify_all();
+  }};
+  if (call.cancelled()) return Fail(ErrorCode::kCancelled, "the call was cancelled");
+  return StartAtLowPriority(work).get();
+}
+
+Result<> JsonCodec::Read(const Call& call, std::string text, Message& message) {
+  if (text.empty()) return {};
+  const size_t queued = queued_bytes_ += text.size();
+  const AtExit leave_queue{[&] { queued_bytes_ -= text.size(); }};
+  if (text.size() >= kLargeBytes && queued > kMaxQueuedBytes) {
+    return Fail(ErrorCode::kUnavailable, "too many large requests at once; try again");
+  }
+  const auto parsed = InTurn(call, text.size(), [&] { return Parse(text, message); });
+  if (!parsed) return Forward(parsed, message.GetDescriptor()->name());
+  return {};
+}
+
+Result<std::string> JsonCodec::Write(const Call& call, const Message& message) {
+  return InTurn(call, message.ByteSizeLong(), [&] { return Print(message); });
+}
+
+}  // namespace curvecast::http

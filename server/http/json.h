@@ -1,0 +1,42 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <string>
+
+#include "curvecast/core/result.h"
+#include "curvecast/server/api/call.h"
+
+namespace google::protobuf {
+class Message;
+}
+
+namespace curvecast::http {
+
+// Turns messages into proto3 JSON and back. Any thread may call it. Large ones take much time and
+// memory, so they are done two at a time, at low priority, and not at all once `call` is cancelled.
+class JsonCodec {
+ public:
+  // An empty text is an empty message. An unknown field is an error, and the case of enum values
+  // is ignored.
+  [[nodiscard]] Result<> Read(const Call& call, std::string text,
+                              google::protobuf::Message& message);
+
+  // One line without a line break, with the protos' own field names, and with default values.
+  [[nodiscard]] Result<std::string> Write(const Call& call,
+                                          const google::protobuf::Message& message);
+
+ private:
+  template <typename Work>
+  auto InTurn(const Call& call, size_t bytes, Work work) -> decltype(work());
+
+  std::mutex mutex_;
+  std::condition_variable turn_ended_;
+  // Turns are taken in order of arrival.
+  size_t turns_given_ = 0;
+  size_t turns_ended_ = 0;
+  std::atomic<size_t> queued_bytes_ = 0;
+};
+
+}  // namespace curvecast::http

@@ -1,0 +1,24 @@
+#pragma once
+
+// What HTTP clients may take. docs/http.md lists these too.
+
+#include <chrono>
+#include <cstddef>
+
+namespace curvecast::http {
+
+inline constexpr size_t kMaxHeadBytes = 32 << 10;
+inline constexpr size_t kMaxBodyBytes = 64 << 20;
+// Of one message in its binary form. Protobuf takes many times that to print it.
+inline constexpr size_t kMaxReplyBytes = 16 << 20;
+
+inline constexpr size_t kMaxConnections = 2'048;
+// What all the connections that wait for their clients may hold between them.
+inline constexpr size_t kMaxWaitingBytes = 256 << 20;
+// The bodies that may stand in line to be parsed.
+inline constexpr size_t kMaxQueuedBytes = 256 << 20;
+
+// For a request's head, for its body, and for a client to take each message of a reply.
+inline constexpr std::chrono::seconds kPatience(60);
+
+}  // namespace curvecast::http

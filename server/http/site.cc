@@ -1,0 +1,107 @@
+#include "curvecast/server/http/site.h"
+
+#include "curvecast/server/http/web_files.h"
+
+namespace curvecast::http {
+namespace {
+
+constexpr std::string_view kApiPrefix = "/v1/";
+
+bool OnlyReads(const Request& request) {
+  return request.method == "GET" || request.method == "HEAD";
+}
+
+// A form can post text to any site, but JSON needs that site's leave.
+bool IsJson(const Request& request) {
+  std::string_view type = request.Header("content-type").value_or("");
+  // Of several types, a browser goes by the last.
+  if (type.find(',') != std::string_view::npos) return false;
+  type = type.substr(0, type.find(';'));
+  return Lowered(type.substr(0, type.find_last_not_of(" \t") + 1)) == kJsonType;
+}
+
+// Answers a request whose method is not one of `methods`.
+void AnswerOtherMethod(const Request& request, Reply& reply, std::string_view methods) {
+  reply.AddHeader("Allow", methods);
+  if (request.method != "OPTIONS") {
+    return reply.Refuse({405, Fail(ErrorCode::kUnimplemented, "{} takes {}, got {}", request.path,
+                                   methods, request.method)});
+  }
+  // An origin that is not allowed has been refused by now.
+  if (request.Header("origin")) {
+    reply.AddHeader("Access-Control-Allow-Methods", methods);
+    reply.AddHeader("Access-Control-Allow-Headers", "Content-Type, Last-Event-ID");
+    reply.AddHeader("Access-Control-Allow-Private-Network", "true");
+    reply.AddHeader("Access-Control-Max-Age", "600");
+  }
+  reply.SendWithoutBody(204);
+}
+
+void AnswerFile(const Request& request, Reply& reply, const std::string& web_root) {
+  auto file = FindWebFile(web_root, request.path);
+  if (!file)
+    return reply.Refuse(Refusal(Fail(ErrorCode::kNotFound, "no file at {}", request.path)));
+  if (!OnlyReads(request)) return AnswerOtherMethod(request, reply, "GET, HEAD");
+  const std::string tag = fmt::format(R"("{:x}")", std::hash<std::string>()(file->content));
+  reply.AddHeader("ETag", tag);
+  if (request.Header("if-none-match").value_or("").find(tag) != std::string_view::npos) {
+    return reply.SendWithoutBody(304);
+  }
+  reply.Send(200, file->type, std::move(file->content));
+}
+
+void AnswerCall(const Exchange& exchange, RequestReader& reader) {
+  const Request& request = exchange.request;
+  Reply& reply = exchange.reply;
+  const Route* route = FindRoute(std::string_view(request.path).substr(kApiPrefix.size()));
+  if (route == nullptr) {
+    return reply.Refuse(Refusal(Fail(
+        ErrorCode::kNotFound,
+        "no method at {}; they are named as in service.proto, such as /v1/List", request.path)));
+  }
+  const bool has_events = route->name == "Watch";
+  if (has_events && OnlyReads(request)) return AnswerWithEvents(exchange);
+  if (request.method != "POST") {
+    return AnswerOtherMethod(request, reply, has_events ? "GET, HEAD, POST" : "POST");
+  }
+  if (!IsJson(request)) {
+    return reply.Refuse({415, InvalidArgument(R"(Content-Type: must be application/json, got "{}")",
+                                              request.Header("content-type").value_or(""))});
+  }
+  auto body = reader.ReadBody();
+  if (!body) return reply.Refuse(body.error());
+  reply.set_keep_alive(request.keep_alive);
+  AnswerPost(exchange, *route, std::move(*body));
+}
+
+}  // namespace
+
+void Site::Serve(Socket& socket) {
+  RequestReader reader(socket);
+  while (true) {
+    const auto request = reader.ReadHead();
+    if (!request) {
+      if (request.error().error.code == ErrorCode::kCancelled) return;
+      Reply(socket, Request()).Refuse(request.error());
+      break;
+    }
+    Reply reply(socket, *request);
+    // A body that is left unread would be taken for the next request.
+    reply.set_keep_alive(request->keep_alive && reader.finished());
+    Answer({api_, json_, socket, *request, reply}, reader);
+    if (!reply.keep_alive()) break;
+  }
+  socket.Linger();
+}
+
+void Site::Answer(const Exchange& exchange, RequestReader& reader) const {
+  const Request& request = exchange.request;
+  if (auto ok = guard_.Check(request); !ok) return exchange.reply.Refuse(Refusal(Forward(ok)));
+  if (const auto origin = request.Header("origin"); origin && guard_.Allows(*origin)) {
+    exchange.reply.AddHeader("Access-Control-Allow-Origin", *origin);
+  }
+  if (request.path.starts_with(kApiPrefix)) return AnswerCall(exchange, reader);
+  AnswerFile(request, exchange.reply, web_root_);
+}
+
+}  // namespace curvecast::http

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "curvecast/server/http/calls.h"
+#include "curvecast/server/http/guard.h"
+#include "curvecast/server/http/request_reader.h"
+
+namespace curvecast::http {
+
+// Decides what each request gets: a refusal, a file or a call. Any thread may call it.
+class Site {
+ public:
+  // `web_root` is as for FindWebFile.
+  Site(Api& api, Guard guard, std::string web_root)
+      : api_(api), guard_(std::move(guard)), web_root_(std::move(web_root)) {}
+
+  // Answers a connection's requests, one after another, until it is to be closed.
+  void Serve(Socket& socket);
+
+ private:
+  void Answer(const Exchange& exchange, RequestReader& reader) const;
+
+  Api& api_;
+  const Guard guard_;
+  const std::string web_root_;
+  JsonCodec json_;
+};
+
+}  // namespace curvecast::http

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "curvecast/core/result.h"
+#include "curvecast/server/api/call.h"
+#include "curvecast/server/http/connections.h"
+
+namespace curvecast::http {
+
+// One client's connection, for its own thread. A read or write fails with kCancelled if the client
+// has gone or has been dropped, and with kDeadlineExceeded once kPatience has passed since `since`.
+class Socket final : public Call {
+ public:
+  explicit Socket(Connections::Seat& seat);
+
+  [[nodiscard]] std::string peer() const override;
+  // A client that has closed only its sending side counts as gone: the two look alike.
+  [[nodiscard]] bool cancelled() const override;
+
+  // Appends at least one byte to `buffer`.
+  [[nodiscard]] Result<> Read(std::string& buffer, const Connections::Wait& wait);
+
+  // Sends all of `bytes`. `held_bytes` is the memory that the caller holds besides.
+  [[nodiscard]] Result<> Write(std::string_view bytes, size_t held_bytes = 0);
+
+  // Ends the output, and discards input for a moment. Closing with input unread would reset the
+  // connection, and the client might never see the reply.
+  void Linger();
+
+  [[nodiscard]] Connections::Seat& seat() { return seat_; }
+
+ private:
+  [[nodiscard]] Result<> Await(short events, const Connections::Wait& wait, Instant deadline);
+
+  Connections::Seat& seat_;
+};
+
+}  // namespace curvecast::http
