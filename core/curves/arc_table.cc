@@ -82,6 +82,16 @@ size_t ArcTable::HeapBytes() const {
          span_segments_.capacity() * sizeof(int) + buckets_.capacity() * sizeof(uint32_t);
 }
 
+void ArcTable::Prefetch(std::span<const double> distances) const {
+  for (const double distance : distances) __builtin_prefetch(&buckets_[BucketOf(distance)]);
+  for (const double distance : distances) {
+    const uint32_t index = buckets_[BucketOf(distance)];
+    __builtin_prefetch(&spans_[index]);
+    __builtin_prefetch(&spans_[index + 1]);
+    __builtin_prefetch(span_segments_.data() + index);
+  }
+}
+
 uint32_t ArcTable::SearchSpans(double distance, uint32_t first, uint32_t last) const {
   const auto after = std::partition_point(spans_.begin() + first + 1, spans_.begin() + last + 1,
                                           [&](const Span& span) { return span.start <= distance; });

@@ -67,6 +67,9 @@ class ArcTable {
       return index;
     return SearchSpans(distance, index + 1, buckets_[bucket + 1]);
   }
+  // Starts loading what FindSpan will read, for a table that is not in the cache. Each of
+  // `distances` must be 0 or inside.
+  void Prefetch(std::span<const double> distances) const;
   // After the last span comes one that only marks its end.
   [[nodiscard]] const Span* spans() const { return spans_.data(); }
   [[nodiscard]] int SegmentOfSpan(uint32_t index) const { return span_segments_[index]; }

@@ -47,9 +47,16 @@ struct Steps {
   }
 };
 
-// Bakes `size` points of one span, and repeats the last to fill its vector. Returns false if any
-// falls on an end of the segment, which must be copied and not computed.
-template <typename T>
+// Whether rounding could take a span's `t` to an end of its segment. It rises, and errs by far
+// less.
+HWY_INLINE bool NearsAnEnd(const ArcTable::Span& span) {
+  constexpr double kMargin = 1e-6;
+  return !(span.t_of_share[0] > kMargin && Evaluate(span.t_of_share, 1) < 1 - kMargin);
+}
+
+// Bakes `size` points of one span, and scribbles on the rest of the last vector. Returns false if
+// any falls on an end of the segment, which must be copied and not computed.
+template <bool kNearsAnEnd, typename T>
 HWY_INLINE bool BakeRun(const Steps steps, const ArcTable::Span span, const T* terms, double first,
                         size_t size, T* out) {
   // Copies cannot change under the stores.
@@ -58,7 +65,7 @@ HWY_INLINE bool BakeRun(const Steps steps, const ArcTable::Span span, const T* t
   const auto last = hn::Set(kWide, first + static_cast<double>(size - 1));
   auto index = hn::Iota(kWide, first);
   const auto next_distances = [&]() HWY_ATTR {
-    const auto distances = steps.DistancesOf(hn::Min(index, last));
+    const auto distances = steps.DistancesOf(kNearsAnEnd ? hn::Min(index, last) : index);
     index = hn::Add(index, hn::Set(kWide, static_cast<double>(kLanes)));
     return distances;
   };
@@ -77,8 +84,8 @@ HWY_INLINE bool BakeRun(const Steps steps, const ArcTable::Span span, const T* t
     most = hn::Max(most, t);
     t = next_t;
   }
-  return hn::AllTrue(kWide,
-                     hn::And(hn::Gt(least, hn::Zero(kWide)), hn::Lt(most, hn::Set(kWide, 1.0))));
+  return !kNearsAnEnd || hn::AllTrue(kWide, hn::And(hn::Gt(least, hn::Zero(kWide)),
+                                                    hn::Lt(most, hn::Set(kWide, 1.0))));
 }
 
 // `out` has room for `size` points and a vector more.
@@ -94,7 +101,9 @@ size_t BakeRuns(const ArcTable& table, const T* terms, const Steps& steps, uint6
     const double end = std::min(table.spans()[span + 1].start, table.length());
     const size_t run = steps.CountBefore(end, index, static_cast<double>(size - done));
     const T* own_terms = terms + kTermsPerSegment * table.SegmentOfSpan(span);
-    if (!BakeRun(steps, table.spans()[span], own_terms, index, run, out + done)) {
+    const ArcTable::Span& own = table.spans()[span];
+    if (!(NearsAnEnd(own) ? BakeRun<true>(steps, own, own_terms, index, run, out + done)
+                          : BakeRun<false>(steps, own, own_terms, index, run, out + done))) {
       for (size_t i = 0; i < run; ++i) {
         const Place place = table.PlaceAtDistance(steps.DistanceOf(index + static_cast<double>(i)));
         out[done + i] = PositionFromTerms(own_terms, place.t);

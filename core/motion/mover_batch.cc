@@ -115,7 +115,9 @@ void MoverBatch<T>::At(double clock_ms, bool with_phases, const MoverColumns<T>&
     const Spline<T>& spline = *run.spline;
     block.size = run.size;
     motion_detail::Advance(timings_, run.first, clock_ms, with_phases, spline.arc(), block);
-    curve_detail::FindPlacesAtDistance(spline.arc(), {block.distance.data(), run.size}, places);
+    const std::span distances(block.distance.data(), run.size);
+    spline.arc().Prefetch(distances);
+    curve_detail::FindPlacesAtDistance(spline.arc(), distances, places);
     curve_detail::FillPositions(spline.terms().data(), places, positions.data());
     if (faces) FillDirections(spline, places, block);
 
