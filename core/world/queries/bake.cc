@@ -57,7 +57,7 @@ bool RoundAll(std::span<const double> numbers, float* out) {
 }
 
 // Fails, naming the column, for a number that no float holds.
-Result<> RoundToFloats(const Subject& subject, const v1::Samples& samples, v1::FloatSamples& out) {
+Result<> AppendAsFloats(const Subject& subject, const v1::Samples& samples, v1::FloatSamples& out) {
   using S = v1::Samples;
   const struct {
     Column column;
@@ -79,13 +79,12 @@ Result<> RoundToFloats(const Subject& subject, const v1::Samples& samples, v1::F
                  {S::VELOCITY, samples.velocity(), out.mutable_velocity()},
                  {S::LAP, samples.lap(), out.mutable_lap()},
                  {S::PUSH, samples.push(), out.mutable_push()}};
-  out.Clear();
-  out.set_count(samples.count());
+  out.set_count(out.count() + samples.count());
   out.set_dimensions(samples.dimensions());
-  *out.mutable_done() = samples.done();
+  out.mutable_done()->MergeFrom(samples.done());
   for (const auto& each : columns) {
     if (each.from.empty()) continue;
-    each.to->Reserve(each.from.size());
+    each.to->Reserve(each.to->size() + each.from.size());
     const std::span<const double> numbers = Entries(each.from);
     if (RoundAll(numbers, each.to->AddNAlreadyReserved(each.from.size()))) continue;
     return subject.Refuse("floats: {} reaches {}, which no float holds",
@@ -116,27 +115,44 @@ void Label(const Piece& piece, const v1::Stamp& stamp, v1::BakeResponse& message
   message.set_total(piece.plan->layout.total);
 }
 
-Result<> Evaluate(const v1::Stamp& stamp, Piece& piece) {
+// Makes `piece.exact` hold `size` of the piece's samples, from its `offset`-th on.
+void SamplePart(size_t offset, size_t size, Piece& piece) {
   const BakeLayout& layout = piece.plan->layout;
   const CompiledAsset& asset = piece.plan->subject.asset();
-  Label(piece, stamp, piece.exact);
-  piece.exact.clear_next();
   v1::Samples& samples = *piece.exact.mutable_samples();
   samples.Clear();
-  samples.set_count(piece.size);
+  samples.set_count(size);
   samples.set_dimensions(asset.dimensions());
   if (layout.walk) {
-    asset.Sample(layout.sampling, piece.at, samples);
+    asset.Sample(layout.sampling, std::span(piece.at).subspan(offset, size), samples);
   } else {
-    asset.SampleEvenly(layout.sampling, {layout.extent, layout.total, piece.first, piece.size},
+    asset.SampleEvenly(layout.sampling, {layout.extent, layout.total, piece.first + offset, size},
                        samples);
   }
+  piece.exact.clear_next();
   if (layout.complete) layout.complete(piece.exact);
-  if (!piece.plan->floats) return {};
+}
+
+Result<> Evaluate(const v1::Stamp& stamp, Piece& piece) {
+  Label(piece, stamp, piece.exact);
+  if (!piece.plan->floats) {
+    SamplePart(0, piece.size, piece);
+    return {};
+  }
 
   Label(piece, stamp, piece.rounded);
+  v1::FloatSamples& floats = *piece.rounded.mutable_float_samples();
+  floats.Clear();
+  // The doubles of a short part stay in the processor's cache. Only a whole piece can be completed.
+  constexpr size_t kShortPart = 4096;
+  const size_t part = piece.plan->layout.complete ? piece.size : kShortPart;
+  for (size_t done = 0; done < piece.size; done += part) {
+    SamplePart(done, std::min(part, piece.size - done), piece);
+    if (auto ok = AppendAsFloats(piece.plan->subject, piece.exact.samples(), floats); !ok)
+      return ok;
+  }
   piece.rounded.mutable_next()->Swap(piece.exact.mutable_next());
-  return RoundToFloats(piece.plan->subject, samples, *piece.rounded.mutable_float_samples());
+  return {};
 }
 
 Result<> PushPieces(const Plan& plan, OrderedPipeline<Piece>& pipeline) {
