@@ -7,6 +7,7 @@ import { gap, plus } from './vectors.js';
 
 /** @typedef {import('./lens.js').Lens} Lens */
 /** @typedef {import('./survey.js').Survey} Survey */
+/** @typedef {import('./survey.js').Place} Place */
 
 const LABEL_ROOM_PX = 40;
 // Cross-sections further apart than this would show edges where the road has none.
@@ -53,12 +54,12 @@ function drawSigns(lens, { ticks, arrows, markers }) {
   const signs = [];
   /** @type {number[][]} */
   const labelled = [];
-  /** @type {(place: import('./survey.js').Place, kind: string, d: string) => void} */
+  /** @type {(place: Place, kind: string, d: string) => void} */
   const sign = ({ position, direction }, kind, d) => {
     if (!lens.shows(lens.project(position), 20)) return;
     signs.push(svg('path', { class: kind, d, transform: placed(lens, position, direction) }));
   };
-  /** @type {(place: import('./survey.js').Place, kind: string, text: string, px: number) => void} */
+  /** @type {(place: Place, kind: string, text: string, px: number) => void} */
   const label = ({ position, direction }, kind, text, px) => {
     const angle = lens.angle(direction);
     const aside = [Math.sin(angle), -Math.cos(angle)];

@@ -1,4 +1,4 @@
-// Control points and their handles. Where they crowd, only some are drawn until the view comes near.
+// Control points and their handles. Where they crowd, only some are drawn until a closer zoom.
 
 import { svg } from '../../dom.js';
 import { isHandle, neighbour, stride } from './layout.js';
@@ -30,7 +30,8 @@ function choosePoints(lens, spline) {
     indices = indices.filter((index) => {
       if (index % stride(spline) !== 0) return false;
       const [x, y] = at(index);
-      const key = (Math.floor((x - left) / cell) % 4096) * 8192 + (Math.floor((y - top) / cell) % 4096);
+      const [column, row] = [Math.floor((x - left) / cell), Math.floor((y - top) / cell)];
+      const key = (column % 4096) * 8192 + (row % 4096);
       return !taken.has(key) && taken.add(key);
     });
   }
@@ -63,7 +64,7 @@ export function drawPoints(lens, spline, selected) {
     for (const i of [index, ...around(index).filter((i) => isHandle(spline, i))]) shown.add(i);
   }
 
-  /** @type {(position: number[], role: string, data: import('../../dom.js').Attributes) => SVGElement} */
+  /** @type {(position: number[], role: string, data: Record<string, number>) => SVGElement} */
   const dot = (position, role, data) => {
     const [cx, cy] = lens.project(position);
     const r = role.includes('selected') ? 6 : crowded ? 2.5 : role.includes('handle') ? 3.5 : 4.5;

@@ -41,7 +41,8 @@ function triggerLabels(lens, { from, to, increasing, decreasing }) {
       return [svg('text', { class: 'trigger-mode', ...at }, text)];
     }
     const at = { x: ends.max[0], y: ends.max[1] + 4 + 10 * side, 'text-anchor': 'end' };
-    return [svg('text', { class: 'trigger-mode', ...at }, `${words(mode)} ${side > 0 ? '↓' : '↑'}`)];
+    const text = `${words(mode)} ${side > 0 ? '↓' : '↑'}`;
+    return [svg('text', { class: 'trigger-mode', ...at }, text)];
   });
 }
 

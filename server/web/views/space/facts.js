@@ -57,7 +57,8 @@ export function splineFacts({ kind, closed, points }, length, selected) {
   if (point.tangent.length > 0) facts.push(['Tangent', listed(point.tangent)]);
   for (const field of PROFILES) {
     const value = point[field];
-    if (value !== undefined) facts.push([field[0].toUpperCase() + words(field.slice(1)), brief(value)]);
+    const label = field[0].toUpperCase() + words(field.slice(1));
+    if (value !== undefined) facts.push([label, brief(value)]);
   }
   return facts;
 }

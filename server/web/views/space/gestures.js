@@ -11,8 +11,8 @@ import { gap, plus } from './vectors.js';
 
 /**
  * @typedef {object} Gestures
- * @property {(data: DOMStringMap, event: PointerEvent) => Drag} press With the `data-` attributes of
- *   what was pressed.
+ * @property {(data: DOMStringMap, event: PointerEvent) => Drag} press With the `data-` attributes
+ *   of what was pressed.
  * @property {(pixel: number[]) => void} doubleClick
  * @property {(factor: number, pixel: number[]) => void} zoom
  * @property {() => void} fit

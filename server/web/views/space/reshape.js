@@ -118,7 +118,8 @@ export function split(spline, place) {
   points[start + 1] = { ...out, position: mix(before.position, out.position, t) };
   if (step === 2) return inserted(points, start + 2, [point, pointAt(entry)], start + 2);
   points[start + 2] = { ...into, position: entry };
-  const handle = (/** @type {number} */ span) => pointAt(plus(place.value, place.tangent, span / 3));
+  /** @param {number} span */
+  const handle = (span) => pointAt(plus(place.value, place.tangent, span / 3));
   return inserted(points, start + 2, [handle(-t), point, handle(1 - t)], start + 3);
 }
 

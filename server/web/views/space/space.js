@@ -1,6 +1,6 @@
 // The view of a spline, a mover or a camera rig, among the splines and movers of its folder.
 
-import { set, svg } from '../../dom.js';
+import { svg } from '../../dom.js';
 import { castOf } from './cast.js';
 import { drawCurves } from './draw-curves.js';
 import { drawFlatGrid, drawFloor } from './draw-grid.js';
@@ -29,8 +29,9 @@ function extentOf({ path, rig }, curve) {
   const spline = path?.spline;
   let places = curve.concat(spline?.points.map((point) => point.position) ?? []);
   if (spline?.kind === 'HERMITE') {
-    const tips = spline.points.flatMap((_, i) => [-1, 1].map((side) => tangentTip(spline, i, side)));
-    places = places.concat(tips);
+    const tips = (/** @type {number} */ side) =>
+      spline.points.map((_, i) => tangentTip(spline, i, side));
+    places = places.concat(tips(-1), tips(1));
   }
   if (!rig) return places.length > 0 ? places : [[0]];
   if (rig.bounds) return places.concat([rig.bounds.min, rig.bounds.max]);
@@ -97,7 +98,8 @@ export function createSpaceView(shared) {
     const index = data.point ?? data.tangent;
     const path = editable();
     if (path && index !== undefined && event.button === 0) {
-      return editor.drag(path.name, { index: Number(index), tangent: Number(data.side) || undefined });
+      const grip = { index: Number(index), tangent: Number(data.side) || undefined };
+      return editor.drag(path.name, grip);
     }
     const orbits = cast.dimensions > 2 && (event.shiftKey || event.button === 2);
     return {
@@ -158,7 +160,8 @@ export function createSpaceView(shared) {
     traffic.frame();
     if (stale || lensMoved) drawStill();
     [stale, drawnVersion] = [false, lens.version];
-    if (canvas.ariaBusy !== String(scenery.busy)) set(canvas, { 'aria-busy': String(scenery.busy) });
+    const busy = String(scenery.busy);
+    if (canvas.ariaBusy !== busy) canvas.ariaBusy = busy;
 
     const poses = traffic.poses();
     movers.draw(lens, poses);

@@ -59,7 +59,8 @@ export class Toolbar {
     if (names.join('\n') !== this.#followable) {
       this.#followable = names.join('\n');
       const options = names.map((value) => html('option', { value }, `Follow ${value}`));
-      this.#follow.replaceChildren(html('option', { value: '', hidden: true }, 'Follow…'), ...options);
+      const prompt = html('option', { value: '', hidden: true }, 'Follow…');
+      this.#follow.replaceChildren(prompt, ...options);
     }
     this.#follow.hidden = names.length === 0;
     this.#follow.value = lead?.name ?? '';
