@@ -42,3 +42,24 @@ export function svg(tag, attributes = {}, ...children) {
   element.append(...children);
   return element;
 }
+
+/**
+ * Leaves the element alone if it has this text already, so that it can be called on every frame.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * @param {Attributes} attributes
+ * @param {Node | string} label
+ * @param {() => void} onClick
+ * @returns {HTMLButtonElement}
+ */
+export function button(attributes, label, onClick) {
+  const element = html('button', { type: 'button', ...attributes }, label);
+  element.addEventListener('click', onClick);
+  return element;
+}

@@ -1,0 +1,80 @@
+// The server's calls as JSON over HTTP.
+
+/** The gRPC status codes that the page tells apart. */
+export const Code = { UNKNOWN: 2, NOT_FOUND: 5, ABORTED: 10, OUT_OF_RANGE: 11, UNAVAILABLE: 14 };
+
+export class ApiError extends Error {
+  /** @param {{code: number, message: string}} error */
+  constructor({ code, message }) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/**
+ * @param {unknown} error
+ * @param {...number} codes
+ */
+export function hasCode(error, ...codes) {
+  return error instanceof ApiError && codes.includes(error.code);
+}
+
+const unreachable = () =>
+  new ApiError({ code: Code.UNAVAILABLE, message: 'The server cannot be reached.' });
+
+/**
+ * The failure that a reply other than 200 stands for. A proxy's page is no JSON.
+ * @param {Response} response
+ */
+export async function failureOf(response) {
+  const body = await response.json().catch(() => undefined);
+  const message = `The server answered with HTTP status ${response.status}.`;
+  return new ApiError(body?.error ?? { code: Code.UNKNOWN, message });
+}
+
+export class Api {
+  #connection = new AbortController();
+
+  /**
+   * While the server is lost, every call fails at once. So do those under way, which could
+   * otherwise hold the browser's few connections for minutes.
+   * @param {boolean} reachable
+   */
+  setReachable(reachable) {
+    if (!reachable) this.#connection.abort();
+    else if (this.#connection.signal.aborted) this.#connection = new AbortController();
+  }
+
+  /** @type {import('./views/view.js').Api['call']} */
+  call = async (method, request, signal) => JSON.parse(await this.#post(method, request, signal));
+
+  /** @type {import('./views/view.js').Api['collect']} */
+  collect = async (method, request, signal) => {
+    const lines = (await this.#post(method, request, signal)).split('\n').filter(Boolean);
+    const pieces = lines.map((line) => JSON.parse(line));
+    if (pieces.at(-1)?.error) throw new ApiError(pieces.at(-1).error);
+    return pieces;
+  };
+
+  /**
+   * @param {string} method
+   * @param {object} request
+   * @param {AbortSignal} [signal]
+   */
+  async #post(method, request, signal) {
+    const options = {
+      method: 'POST',
+      headers: { 'Content-Type': 'application/json' },
+      body: JSON.stringify(request),
+      signal: AbortSignal.any([this.#connection.signal, ...(signal ? [signal] : [])]),
+    };
+    try {
+      const response = await fetch(`/v1/${method}`, options);
+      if (!response.ok) throw await failureOf(response);
+      return await response.text();
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw error instanceof ApiError ? error : unreachable();
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import { Code, hasCode } from './api.js';
+import { kindOf } from './assets.js';
+
+/** @import {Api} from './api.js' */
+/** @import {Catalog} from './catalog.js' */
+/** @import {StoredAsset} from './messages.js' */
+
+/** Earlier specs of assets, fetched when a view first asks for them. */
+export class Ghosts {
+  /** Called when `of` may give another answer. */
+  onChange = () => {};
+  /** @type {number | undefined} Unset means the revision before each asset's last change. */
+  chosen;
+  shown = true;
+  #api;
+  #catalog;
+  #report;
+  /** @type {Map<string, {revision: number, stored?: StoredAsset}>} */
+  #fetched = new Map();
+
+  /** @param {{api: Api, catalog: Catalog, report: (error: unknown) => void}} page */
+  constructor({ api, catalog, report }) {
+    this.#api = api;
+    this.#catalog = catalog;
+    this.#report = report;
+  }
+
+  /** Forgets what was fetched and chosen. */
+  reset() {
+    this.#fetched.clear();
+    this.chosen = undefined;
+  }
+
+  /**
+   * @param {boolean} shown
+   * @param {number} [revision]
+   */
+  show(shown, revision) {
+    this.shown = shown;
+    this.chosen = revision;
+    this.onChange();
+  }
+
+  /** @param {string} name */
+  of = (name) => {
+    const present = this.#catalog.get(name);
+    if (!present || !this.shown) return undefined;
+    const revision = this.chosen ?? Number(present.revision) - 1;
+    if (revision < 1 || revision >= Number(present.revision)) return undefined;
+    if (this.#fetched.get(name)?.revision !== revision) this.#fetch(name, revision);
+    const spec = this.#fetched.get(name)?.stored?.spec;
+    return spec && kindOf(spec) === kindOf(present.spec) ? spec : undefined;
+  };
+
+  /**
+   * @param {string} name
+   * @param {number} revision
+   */
+  async #fetch(name, revision) {
+    /** @type {{revision: number, stored?: StoredAsset}} */
+    const entry = { revision };
+    this.#fetched.set(name, entry);
+    try {
+      [entry.stored] = (await this.#api.call('Get', { names: [name], moment: { revision } })).assets;
+    } catch (error) {
+      if (hasCode(error, Code.UNAVAILABLE)) this.#fetched.delete(name);
+      // An asset that was only just added, or whose past is compacted, has no ghost.
+      else if (!hasCode(error, Code.NOT_FOUND, Code.OUT_OF_RANGE)) this.#report(error);
+      return;
+    }
+    if (this.#fetched.get(name) === entry) this.onChange();
+  }
+}

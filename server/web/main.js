@@ -1,0 +1,106 @@
+// Puts the page together, and passes each change to the parts that it concerns.
+
+import { Api } from './api.js';
+import { clockOf, MAIN_CLOCK } from './assets.js';
+import { Catalog } from './catalog.js';
+import { Ghosts } from './ghosts.js';
+import { connect } from './live/connection.js';
+import { Details } from './panels/details.js';
+import { Header } from './panels/header.js';
+import { History } from './panels/history.js';
+import { Notices } from './panels/notices.js';
+import { Replicas } from './panels/replicas.js';
+import { Settings } from './panels/settings.js';
+import { Transport } from './panels/transport.js';
+import { Tree } from './panels/tree.js';
+import { Publisher } from './publisher.js';
+import { firstChoice, linkTo, select, selectedName } from './selection.js';
+import { ServerTime } from './server-time.js';
+import { Stage } from './stage.js';
+import { Time } from './time.js';
+
+/** @param {string} id */
+const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+const api = new Api();
+const catalog = new Catalog();
+const serverTime = new ServerTime(api);
+const time = new Time(serverTime.nowMs);
+const notices = new Notices(part('notices'));
+const { report } = notices;
+const settings = new Settings(part('settings'));
+const publisher = new Publisher({ api, catalog, notices, settings });
+const ghosts = new Ghosts({ api, catalog, report });
+
+const header = new Header(part('header'), part('offline'));
+const tree = new Tree(part('assets'), catalog);
+const details = new Details(part('details'));
+const historyPanel = new History(part('history'), { api, catalog, ghosts, publisher, report });
+const replicas = new Replicas(part('replicas'), api);
+const transport = new Transport(part('transport'), { time, publisher, notices });
+const stage = new Stage(part('stage'), {
+  api, catalog, time, select, report,
+  ghost: ghosts.of,
+  edit: publisher.edit,
+  describe: details.describe,
+});
+
+/** @type {string | undefined} */
+let shownName;
+let connected = false;
+let panelsStale = false;
+
+/** A hidden page only keeps its catalog, and catches up when it is next seen. */
+function refresh() {
+  if (document.hidden || catalog.revision < 0) return;
+  const choice = selectedName() ? undefined : firstChoice(catalog);
+  if (choice) history.replaceState(null, '', linkTo(choice));
+  const name = selectedName();
+  if (name !== shownName) ghosts.reset();
+  shownName = name;
+  stage.show(name);
+  panelsStale = true;
+}
+
+/** Runs at most once a frame, however fast revisions come. */
+function refreshPanels() {
+  const name = shownName ?? '';
+  const stored = catalog.get(name);
+  header.show(stored?.spec, catalog.revision);
+  tree.show(name);
+  details.show(stored);
+  historyPanel.show(name);
+  transport.show(stored ? clockOf(stored.spec) : MAIN_CLOCK);
+}
+
+function frame() {
+  requestAnimationFrame(frame);
+  if (panelsStale) refreshPanels();
+  panelsStale = false;
+  transport.frame();
+  stage.frame();
+}
+
+ghosts.onChange = refresh;
+publisher.onEdit = (name) => historyPanel.follow(name);
+addEventListener('hashchange', refresh);
+document.addEventListener('visibilitychange', refresh);
+
+connect((news) => {
+  if ('commit' in news) {
+    catalog.apply(news);
+    time.apply(news);
+    if (news.snapshot) ghosts.reset();
+    // Commits come only from a server that can be reached, even before the feed has caught up.
+    api.setReachable(true);
+  } else {
+    connected = news.connected;
+    api.setReachable(connected);
+    header.showConnection(news);
+    replicas.poll();
+    if (connected) serverTime.sync();
+  }
+  publisher.update(connected);
+  refresh();
+});
+requestAnimationFrame(frame);

@@ -1,0 +1,49 @@
+import { partsOf } from '../assets.js';
+import { html } from '../dom.js';
+import { sourceWarning } from '../publisher.js';
+import { linkTo } from '../selection.js';
+
+/** @import {StoredAsset} from '../messages.js' */
+
+/**
+ * Leaves an unchanged list alone, so that text in it can be selected.
+ * @param {HTMLElement} list
+ * @param {[string, Node | string][]} rows
+ */
+function fill(list, rows) {
+  const items = rows.flatMap(([label, value]) => [html('dt', {}, label), html('dd', {}, value)]);
+  const same = items.length === list.children.length &&
+    items.every((item, i) => item.isEqualNode(list.children[i]));
+  if (!same) list.replaceChildren(...items);
+}
+
+/** The selected asset's facts, labels and source. */
+export class Details {
+  #element;
+  #facts = html('dl');
+  #links = html('dl');
+  #labels = html('dl', { class: 'labels' });
+  #source = html('p', { class: 'source' });
+
+  /** @param {HTMLElement} element */
+  constructor(element) {
+    this.#element = element;
+    element.hidden = true;
+    element.append(html('h2', {}, 'Details'), this.#facts, this.#links, this.#labels, this.#source);
+  }
+
+  /** @param {[string, string][]} facts */
+  describe = (facts) => fill(this.#facts, facts);
+
+  /** @param {StoredAsset | undefined} stored */
+  show(stored) {
+    this.#element.hidden = !stored;
+    if (!stored) return;
+    const { labels, source } = stored.spec;
+    fill(this.#links,
+      partsOf(stored.spec).map((name) => ['Uses', html('a', { href: linkTo(name) }, name)]));
+    fill(this.#labels, Object.entries(labels).sort());
+    this.#source.hidden = !source;
+    this.#source.textContent = source && sourceWarning(source);
+  }
+}

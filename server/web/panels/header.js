@@ -1,0 +1,40 @@
+import { KIND_NAMES, kindOf } from '../assets.js';
+import { html, setText } from '../dom.js';
+
+/** The selected asset's name, and the state of the connection. */
+export class Header {
+  #name = html('h1');
+  #kind = html('span', { class: 'muted' });
+  #revision = html('span', { id: 'revision', class: 'muted' });
+  #connection = html('span', { id: 'connection', role: 'status' }, 'Connecting');
+  #offline;
+
+  /**
+   * @param {HTMLElement} element
+   * @param {HTMLElement} offline The banner for a lost connection.
+   */
+  constructor(element, offline) {
+    element.append(this.#name, this.#kind, this.#revision, this.#connection);
+    this.#offline = offline;
+  }
+
+  /**
+   * @param {import('../messages.js').Asset | undefined} spec
+   * @param {number} revision The catalog's.
+   */
+  show(spec, revision) {
+    setText(this.#name, spec?.name ?? '');
+    setText(this.#kind, spec ? KIND_NAMES[kindOf(spec)] : '');
+    setText(this.#revision, `revision ${revision}`);
+    document.title = spec ? `${spec.name} · Curvecast` : 'Curvecast';
+  }
+
+  /** @param {import('../live/feed.js').Status} status */
+  showConnection({ connected, reason }) {
+    document.body.dataset.connection = connected ? 'live' : 'lost';
+    setText(this.#connection, connected ? 'Connected' : 'Reconnecting');
+    this.#offline.hidden = connected;
+    this.#offline.replaceChildren(
+      html('strong', {}, 'Lost the server. '), reason, html('span', {}, 'Trying again…'));
+  }
+}

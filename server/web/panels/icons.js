@@ -1,0 +1,22 @@
+import { svg } from '../dom.js';
+
+/** Strokes on a grid of 16 by 16. */
+const PATHS = {
+  spline: 'M2 13C11 14 5 2 14 3',
+  mover: 'M1.5 13C4 13 5 11.5 6.5 9.5M13 6A3 3 0 1 1 7 6A3 3 0 1 1 13 6',
+  track: 'M2 2V14H14M5 11L8 5L11 9L14 4',
+  frame_track: 'M2 4H14V12H2ZM6 4V12M10 4V12',
+  camera_rig: 'M2 4.5H10V11.5H2ZM10 7L14 5V11L10 9',
+  clock: 'M14 8A6 6 0 1 1 2 8A6 6 0 1 1 14 8M8 5V8L10 9.5',
+  closed: 'M6 4L10 8L6 12',
+  open: 'M4 6L8 10L12 6',
+  play: 'M5 3L13 8L5 13Z',
+  pause: 'M4 3H6V13H4ZM10 3H12V13H10Z',
+  rewind: 'M3.5 3V13M13 3.5L6.5 8L13 12.5Z',
+};
+
+/** @param {keyof typeof PATHS} name */
+export function icon(name) {
+  return svg('svg', { class: `icon icon-${name}`, viewBox: '0 0 16 16', 'aria-hidden': 'true' },
+    svg('path', { d: PATHS[name] }));
+}

@@ -1,0 +1,161 @@
+// Everything that the page publishes. Each call makes at most one revision and never rejects.
+
+import { Code, hasCode } from './api.js';
+import { editOf, RevisionLog } from './revisions.js';
+
+/** @import {Api} from './api.js' */
+/** @import {Catalog} from './catalog.js' */
+/** @import {Asset, ClockChange, PublishResponse} from './messages.js' */
+/** @import {Notices} from './panels/notices.js' */
+/** @import {Settings} from './panels/settings.js' */
+
+/** randomUUID is missing from pages that come over plain HTTP from another machine. */
+function newRequestId() {
+  return `viewer-${crypto.getRandomValues(new BigUint64Array(2)).join('-')}`;
+}
+
+/** @param {string} source */
+export function sourceWarning(source) {
+  return `Imported from ${source}. That file wins when it is next imported, and edits made here ` +
+    'are lost unless you carry them back.';
+}
+
+export class Publisher {
+  /** @type {(name: string) => void} Called after this page has changed an asset. */
+  onEdit = () => {};
+  #page;
+  #connected = false;
+  /** @type {(() => void)[]} */
+  #waiting = [];
+  /** @type {Set<string>} */
+  #warned = new Set();
+
+  /** @param {{api: Api, catalog: Catalog, notices: Notices, settings: Settings}} page */
+  constructor(page) {
+    this.#page = page;
+  }
+
+  /**
+   * To be called after each change of the catalog or the connection.
+   * @param {boolean} connected
+   */
+  update(connected) {
+    this.#connected = connected;
+    for (const wake of this.#waiting.splice(0)) wake();
+  }
+
+  /** @type {import('./views/view.js').ViewContext['edit']} */
+  edit = (name) => {
+    const { catalog } = this.#page;
+    const base = catalog.get(name);
+    if (!base) throw new Error(`There is no asset named ${name}.`);
+    const { epoch } = catalog;
+    const edit = {
+      spec: structuredClone(base.spec),
+      publish: (/** @type {string} */ note) => this.#put(edit.spec, base.revision, epoch, note),
+    };
+    return edit;
+  };
+
+  /**
+   * Makes one asset what it was. The API's own rollback would take a folder of that name along.
+   * @param {string} name
+   * @param {number} revision
+   * @param {string} expected The asset's revision as the user last saw it, or 0 if it was gone.
+   */
+  async restore(name, revision, expected) {
+    const { api, catalog, notices } = this.#page;
+    const { epoch } = catalog;
+    try {
+      const { assets } = await api.call('Get', { names: [name], moment: { revision } });
+      await this.#put(assets[0].spec, expected, epoch, `Roll back to revision ${revision}`);
+    } catch (error) {
+      notices.refuse('Not rolled back', error);
+    }
+  }
+
+  /**
+   * @param {string} name
+   * @param {ClockChange} change
+   * @param {string} note
+   */
+  async operateClock(name, change, note) {
+    try {
+      return await this.#publish({ clock_operations: [{ name, ...change }], note });
+    } catch (error) {
+      this.#page.notices.refuse('The clock was not changed', error);
+      return false;
+    }
+  }
+
+  /**
+   * @param {Asset} spec
+   * @param {string} expected
+   * @param {number} epoch The one that `expected` belongs to.
+   * @param {string} note
+   */
+  async #put(spec, expected, epoch, note) {
+    const { catalog, notices, settings } = this.#page;
+    const { name, source } = spec;
+    try {
+      if (epoch !== catalog.epoch) throw new Error("The server's catalog was replaced meanwhile.");
+      const arrived = await this.#publish({
+        puts: [spec],
+        expected_revisions: { [name]: expected },
+        blend_ms: settings.blendMs(),
+        note: settings.note() ? `${settings.note()} (${note})` : note,
+      });
+      if (source && !this.#warned.has(name)) {
+        this.#warned.add(name);
+        notices.show('warning', `${name} has a source file`, sourceWarning(source));
+      }
+      this.onEdit(name);
+      return arrived;
+    } catch (error) {
+      if (hasCode(error, Code.ABORTED)) await this.#showConflict(name);
+      else notices.refuse('Your edit was not published', error);
+      return false;
+    }
+  }
+
+  /**
+   * @param {object} fields Of a PublishRequest.
+   * @returns {Promise<boolean>} Whether the revision has reached the catalog.
+   */
+  async #publish(fields) {
+    const { api, catalog, notices, settings } = this.#page;
+    if (!this.#connected) throw new Error('There is no connection to the server.');
+    const request = { ...fields, author: settings.author(), request_id: newRequestId() };
+    /** @type {PublishResponse} */
+    let reply;
+    try {
+      // Perhaps only the reply was lost. The request id makes it safe to ask again.
+      reply = await api.call('Publish', request).catch((error) => {
+        if (hasCode(error, Code.UNAVAILABLE)) return api.call('Publish', request);
+        throw error;
+      });
+    } catch (error) {
+      if (!hasCode(error, Code.UNAVAILABLE)) throw error;
+      notices.refuse('Not confirmed: the history will show whether this was published', error);
+      return false;
+    }
+    const arrived = () => catalog.revision >= Number(reply.stamp.revision);
+    while (this.#connected && !arrived()) {
+      await new Promise((wake) => this.#waiting.push(() => wake(undefined)));
+    }
+    return arrived();
+  }
+
+  /** @param {string} name */
+  async #showConflict(name) {
+    const log = new RevisionLog(this.#page.api, name);
+    // The conflict is worth showing even if its author cannot be found.
+    await log.fetchOlder(1, (commit) => editOf(commit, name)).catch(() => {});
+    const theirs = log.commits.find((commit) => editOf(commit, name));
+    const verb = theirs && editOf(theirs, name)?.kind === 'DELETED' ? 'deleted' : 'changed';
+    const when = theirs ? `in revision ${theirs.revision}` : 'meanwhile';
+    const why = theirs?.note ? `: “${theirs.note}”` : '';
+    this.#page.notices.show('error', 'Conflict: your edit was not published',
+      `${theirs?.author || 'Someone'} ${verb} ${name} ${when}${why}. Their version stands.`);
+  }
+}

@@ -1,0 +1,76 @@
+/** @import {Api} from './api.js' */
+/** @import {Commit, ListRevisionsResponse} from './messages.js' */
+
+const PAGE_SIZE = 200;
+/** How far one search goes through revisions that are of no interest. */
+const MOST_PAGES = 25;
+
+/**
+ * How a commit changed the spec of exactly this asset. The server's prefix matches a folder of the
+ * same name too.
+ * @param {Commit} commit
+ * @param {string} name
+ */
+export function editOf(commit, name) {
+  return commit.changes.find((change) => change.name === name && change.kind !== 'STATE');
+}
+
+/** The revisions under a prefix, fetched as far back as they are wanted. One call at a time. */
+export class RevisionLog {
+  /** @type {Commit[]} Newest first, with no gaps. */
+  commits = [];
+  /** Whether the server has none older. */
+  complete = false;
+  #api;
+  #prefix;
+  /** @type {string | undefined} */
+  #before;
+
+  /**
+   * @param {Api} api
+   * @param {string} prefix
+   */
+  constructor(api, prefix) {
+    this.#api = api;
+    this.#prefix = prefix;
+  }
+
+  /** Adds the revisions made since the last fetch. */
+  async fetchNewer() {
+    const page = await this.#fetch(undefined);
+    const known = page.commits.findIndex(({ revision }) => revision === this.commits[0]?.revision);
+    if (known >= 0) {
+      this.commits = [...page.commits.slice(0, known), ...this.commits];
+    } else {
+      this.commits = [];
+      this.#append(page);
+    }
+  }
+
+  /**
+   * Adds older revisions until `count` of all are wanted ones.
+   * @param {number} count
+   * @param {(commit: Commit) => unknown} wanted
+   */
+  async fetchOlder(count, wanted) {
+    for (let pages = 0; pages < MOST_PAGES; pages++) {
+      if (this.complete || this.commits.filter(wanted).length >= count) return;
+      this.#append(await this.#fetch(this.#before));
+    }
+  }
+
+  /** @param {ListRevisionsResponse} page */
+  #append(page) {
+    this.commits = [...this.commits, ...page.commits];
+    this.#before = page.next_before;
+    this.complete = page.next_before === undefined;
+  }
+
+  /**
+   * @param {string | undefined} before
+   * @returns {Promise<ListRevisionsResponse>}
+   */
+  #fetch(before) {
+    return this.#api.call('ListRevisions', { prefix: this.#prefix, before, page_size: PAGE_SIZE });
+  }
+}

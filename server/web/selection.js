@@ -1,0 +1,42 @@
+// Which asset is shown. The URL's hash holds it, so that links and the back button work.
+
+import { kindOf, resolve } from './assets.js';
+
+/** @import {Catalog} from './catalog.js' */
+
+/** @param {string} name */
+export function linkTo(name) {
+  return `#${name.split('/').map(encodeURIComponent).join('/')}`;
+}
+
+/** @param {string} name */
+export function select(name) {
+  location.hash = linkTo(name);
+}
+
+/** Empty if there is none. */
+export function selectedName() {
+  const text = location.hash.slice(1);
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text; // Typed by hand, with a bare "%".
+  }
+}
+
+/**
+ * What to show a newcomer: the spline with the most movers on it, or else anything but a clock.
+ * @param {Catalog} catalog
+ */
+export function firstChoice(catalog) {
+  const specs = Array.from(catalog.all(), ({ spec }) => spec).filter((spec) => !spec.clock);
+  /** @type {Map<string, number>} */
+  const movers = new Map();
+  for (const { name, mover } of specs) {
+    const spline = mover && resolve(name, mover.spline);
+    if (spline) movers.set(spline, (movers.get(spline) ?? 0) + 1);
+  }
+  /** @param {import('./messages.js').Asset} spec */
+  const appeal = (spec) => (kindOf(spec) === 'spline' ? 1 + (movers.get(spec.name) ?? 0) : 0);
+  return specs.sort((a, b) => appeal(b) - appeal(a)).at(0)?.name;
+}
