@@ -37,4 +37,5 @@ if(CURVECAST_SERVICE)
     FOLDERS e2e
     LIBRARIES curvecast::client curvecast_stubs curvecast_test_support)
   add_dependencies(e2e_test curvecast-example-game curvecast curvecast-server)
+  add_subdirectory(web)
 endif()

@@ -61,7 +61,8 @@ export class Ghosts {
     const entry = { revision };
     this.#fetched.set(name, entry);
     try {
-      [entry.stored] = (await this.#api.call('Get', { names: [name], moment: { revision } })).assets;
+      const { assets } = await this.#api.call('Get', { names: [name], moment: { revision } });
+      entry.stored = assets[0];
     } catch (error) {
       if (hasCode(error, Code.UNAVAILABLE)) this.#fetched.delete(name);
       // An asset that was only just added, or whose past is compacted, has no ghost.

@@ -82,7 +82,7 @@ function frame() {
 }
 
 ghosts.onChange = refresh;
-publisher.onEdit = (name) => historyPanel.follow(name);
+publisher.onEdit = (/** @type {string} */ name) => historyPanel.follow(name);
 addEventListener('hashchange', refresh);
 document.addEventListener('visibilitychange', refresh);
 

@@ -8,6 +8,12 @@ import { editOf, RevisionLog } from './revisions.js';
 /** @import {Asset, ClockChange, PublishResponse} from './messages.js' */
 /** @import {Notices} from './panels/notices.js' */
 /** @import {Settings} from './panels/settings.js' */
+/** @import {Edit} from './views/view.js' */
+
+/**
+ * A spec to publish, and the revision that it replaces, counted in the catalog's `epoch`.
+ * @typedef {{spec: Asset, expected: string, epoch: number}} Put
+ */
 
 /** randomUUID is missing from pages that come over plain HTTP from another machine. */
 function newRequestId() {
@@ -16,12 +22,14 @@ function newRequestId() {
 
 /** @param {string} source */
 export function sourceWarning(source) {
-  return `Imported from ${source}. That file wins when it is next imported, and edits made here ` +
-    'are lost unless you carry them back.';
+  return `Imported from ${source}. That file will win over edits made here when it is next put.`;
 }
 
 export class Publisher {
-  /** @type {(name: string) => void} Called after this page has changed an asset. */
+  /**
+   * Called after this page has changed an asset.
+   * @type {(name: string) => void}
+   */
   onEdit = () => {};
   #page;
   #connected = false;
@@ -49,10 +57,13 @@ export class Publisher {
     const { catalog } = this.#page;
     const base = catalog.get(name);
     if (!base) throw new Error(`There is no asset named ${name}.`);
-    const { epoch } = catalog;
+    /** @type {Edit & Put} */
     const edit = {
       spec: structuredClone(base.spec),
-      publish: (/** @type {string} */ note) => this.#put(edit.spec, base.revision, epoch, note),
+      expected: base.revision,
+      epoch: catalog.epoch,
+      publish: (note, alongside = []) =>
+        this.#put([edit, .../** @type {(Edit & Put)[]} */ (alongside)], note),
     };
     return edit;
   };
@@ -68,7 +79,8 @@ export class Publisher {
     const { epoch } = catalog;
     try {
       const { assets } = await api.call('Get', { names: [name], moment: { revision } });
-      await this.#put(assets[0].spec, expected, epoch, `Roll back to revision ${revision}`);
+      const note = `Roll back to revision ${revision}`;
+      await this.#put([{ spec: assets[0].spec, expected, epoch }], note);
     } catch (error) {
       notices.refuse('Not rolled back', error);
     }
@@ -89,30 +101,30 @@ export class Publisher {
   }
 
   /**
-   * @param {Asset} spec
-   * @param {string} expected
-   * @param {number} epoch The one that `expected` belongs to.
+   * @param {Put[]} puts The first is the one that the gesture was about.
    * @param {string} note
    */
-  async #put(spec, expected, epoch, note) {
+  async #put(puts, note) {
     const { catalog, notices, settings } = this.#page;
-    const { name, source } = spec;
     try {
-      if (epoch !== catalog.epoch) throw new Error("The server's catalog was replaced meanwhile.");
+      if (puts.some(({ epoch }) => epoch !== catalog.epoch)) {
+        throw new Error("The server's catalog was replaced meanwhile.");
+      }
       const arrived = await this.#publish({
-        puts: [spec],
-        expected_revisions: { [name]: expected },
+        puts: puts.map(({ spec }) => spec),
+        expected_revisions: Object.fromEntries(puts.map((put) => [put.spec.name, put.expected])),
         blend_ms: settings.blendMs(),
         note: settings.note() ? `${settings.note()} (${note})` : note,
       });
-      if (source && !this.#warned.has(name)) {
+      const { name, source } = puts[0].spec;
+      if (arrived && source && !this.#warned.has(name)) {
         this.#warned.add(name);
         notices.show('warning', `${name} has a source file`, sourceWarning(source));
       }
       this.onEdit(name);
       return arrived;
     } catch (error) {
-      if (hasCode(error, Code.ABORTED)) await this.#showConflict(name);
+      if (hasCode(error, Code.ABORTED)) await this.#showConflict(puts);
       else notices.refuse('Your edit was not published', error);
       return false;
     }
@@ -146,16 +158,22 @@ export class Publisher {
     return arrived();
   }
 
-  /** @param {string} name */
-  async #showConflict(name) {
-    const log = new RevisionLog(this.#page.api, name);
-    // The conflict is worth showing even if its author cannot be found.
-    await log.fetchOlder(1, (commit) => editOf(commit, name)).catch(() => {});
-    const theirs = log.commits.find((commit) => editOf(commit, name));
-    const verb = theirs && editOf(theirs, name)?.kind === 'DELETED' ? 'deleted' : 'changed';
-    const when = theirs ? `in revision ${theirs.revision}` : 'meanwhile';
-    const why = theirs?.note ? `: “${theirs.note}”` : '';
-    this.#page.notices.show('error', 'Conflict: your edit was not published',
-      `${theirs?.author || 'Someone'} ${verb} ${name} ${when}${why}. Their version stands.`);
+  /** @param {Put[]} puts */
+  async #showConflict(puts) {
+    const { api, notices } = this.#page;
+    let what = 'Someone else has changed this meanwhile';
+    for (const { spec: { name }, expected } of puts) {
+      const log = new RevisionLog(api, name);
+      // The conflict is worth showing even if its author cannot be found.
+      await log.fetchOlder(1, (commit) => editOf(commit, name)).catch(() => {});
+      const theirs = log.commits.find((commit) => editOf(commit, name));
+      if (!theirs || theirs.revision === expected) continue;
+      const verb = editOf(theirs, name)?.kind === 'DELETED' ? 'deleted' : 'changed';
+      const why = theirs.note && `: “${theirs.note}”`;
+      what = `${theirs.author || 'Someone'} ${verb} ${name} in revision ${theirs.revision}${why}`;
+      break;
+    }
+    notices.show('error', 'Conflict: your edit was not published',
+      `${what}. Their version stands.`);
   }
 }

@@ -46,7 +46,8 @@ function restoreButton(label, { name, revision, expected }, { publisher }) {
  * @param {RowContext} context
  */
 function changeLine({ name, kind }, commit, context) {
-  const line = html('div', { class: 'change' }, VERBS[kind], html('a', { href: linkTo(name) }, name));
+  const line = html('div', { class: 'change' }, VERBS[kind],
+    html('a', { href: linkTo(name) }, name));
   if (kind === 'DELETED' && !context.catalog.get(name)) {
     const target = { name, revision: Number(commit.revision) - 1, expected: '0' };
     line.append(restoreButton('Restore', target, context));

@@ -138,6 +138,7 @@ export class Transport {
     const timeMs = time.readingMs();
     time.backToLive();
     const note = `Seek to ${formatReading(timeMs)}`;
-    if (!(await publisher.operateClock(this.#clock, { seek_ms: timeMs }, note))) time.scrubTo(timeMs);
+    const done = await publisher.operateClock(this.#clock, { seek_ms: timeMs }, note);
+    if (!done) time.scrubTo(timeMs);
   }
 }

@@ -79,7 +79,8 @@ export class Tree {
   #draw() {
     const first = Math.floor(this.#list.scrollTop / ROW_PX);
     const count = Math.ceil(this.#list.clientHeight / ROW_PX) + 1;
-    const items = this.#rows.slice(first, first + count).map((row, i) => this.#item(row, first + i));
+    const items = this.#rows.slice(first, first + count)
+      .map((row, i) => this.#item(row, first + i));
     this.#sheet.replaceChildren(...items);
     const active = items.find((item) => item.classList.contains('cursor'))?.id;
     for (const owner of [this.#list, this.#search]) set(owner, { 'aria-activedescendant': active });

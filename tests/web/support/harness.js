@@ -1,0 +1,91 @@
+// Tests of the viewer: a real server and a real Chromium.
+
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { after, test } from 'node:test';
+
+import { chromium } from 'playwright-core';
+
+import { eventually, PATIENCE_MS } from './eventually.js';
+import { Server } from './programs.js';
+
+export { eventually };
+
+function launch() {
+  const executablePath = process.env.CHROMIUM ??
+    process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium')).find(existsSync);
+  assert.ok(executablePath, 'There is no chromium on PATH. Install it, or name it in CHROMIUM.');
+  return chromium.launch({
+    executablePath,
+    args: [
+      '--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking',
+      '--disable-component-update', '--disable-sync', '--no-proxy-server',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    ],
+  });
+}
+
+let browser;
+after(async () => (await browser)?.close());
+
+/**
+ * A test with an empty server and a fresh browser profile. An uncaught error or a CSP violation in
+ * any page fails it. `body` is given:
+ * - `server`: see programs.js;
+ * - `open(name)`: opens a tab on that asset, or on none, and returns it once it is connected;
+ * - `context`: Playwright's BrowserContext.
+ */
+export function viewerTest(title, body) {
+  test(title, async () => {
+    const server = new Server();
+    const faults = [];
+    let context;
+    try {
+      await server.start();
+      browser ??= launch();
+      context = await (await browser).newContext({ viewport: { width: 1280, height: 800 } });
+      context.setDefaultTimeout(PATIENCE_MS);
+      context.on('weberror', (fault) => faults.push(fault.error().stack));
+      await context.addInitScript(() => addEventListener('securitypolicyviolation', (event) => {
+        throw new Error(`The CSP's ${event.violatedDirective} blocked ${event.blockedURI}`);
+      }));
+      const open = async (name = '') => {
+        const page = await context.newPage();
+        await page.goto(`${server.url}/#${encodeURIComponent(name)}`);
+        await connection(page, 'live');
+        return page;
+      };
+      await body({ server, open, context });
+    } finally {
+      await context?.close();
+      await server.dispose();
+      // A fault in the page is the likely cause of any other failure, so it takes its place.
+      assert.deepEqual(faults, []);
+    }
+  });
+}
+
+/** Waits until the page shows its connection as 'live' or 'lost'. */
+export function connection(page, state) {
+  return page.locator(`body[data-connection=${state}]`).waitFor();
+}
+
+/** Waits until the page has heard of a revision. */
+export function showsRevision(page, revision) {
+  return page.locator('#revision').getByText(`revision ${revision}`, { exact: true }).waitFor();
+}
+
+/** Drags an element by some pixels, in several steps. `midway` runs before the button is let go. */
+export async function drag(page, selector, dx, dy, midway = () => {}) {
+  // A view may replace the element at any time, so it is found and measured in one step.
+  const { x, y } = await eventually(() => page.evaluate((wanted) => {
+    const box = document.querySelector(wanted)?.getBoundingClientRect();
+    return box?.width && { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+  }, selector), selector);
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x + dx, y + dy, { steps: 5 });
+  await midway();
+  await page.mouse.up();
+}
