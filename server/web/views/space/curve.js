@@ -13,9 +13,9 @@ import { boxAround, gap, unpack } from './vectors.js';
  * @property {number[]} distances Along the spline. The end of a closed one is Infinity.
  */
 
-const WHOLE_TOLERANCE = 1 / 3000; // Of the curve's size.
-const FINE_TOLERANCE_PX = 0.2;
-const COARSEST_PX = 0.5;
+const WHOLE_TOLERANCE = 1 / 8000; // Of the curve's size.
+const FINE_TOLERANCE_PX = 0.1;
+const COARSEST_PX = 0.25;
 // Each stretch is a job, and each job of an inline spline carries a copy of it.
 const MOST_STRETCHES = 200;
 const MOST_INLINE_POINTS = 20000;

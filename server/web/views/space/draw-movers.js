@@ -4,7 +4,7 @@ import { set, svg } from '../../dom.js';
 import { leafOf } from './cast.js';
 import { placed } from './draw-curves.js';
 
-const DART = 'M11 0L-7 7L-3 0L-7 -7Z';
+const DART = 'M13 0L-8 8L-4 0L-8 -8Z';
 
 export class MoverLayer {
   element = svg('g');

@@ -11,7 +11,7 @@ import { plus } from './vectors.js';
 
 const CROWD = 150;
 const MOST_POINTS = 600;
-const CELL_PX = 14;
+const CELL_PX = 20;
 
 /**
  * The points in view, or if they are a crowd, one anchor from each cell of a grid.
@@ -27,12 +27,17 @@ function choosePoints(lens, spline) {
   const [left, top] = lens.project([0]);
   for (let cell = CELL_PX; indices.length > (cell === CELL_PX ? CROWD : MOST_POINTS); cell *= 1.5) {
     const taken = new Set();
+    let last = [Infinity, Infinity];
     indices = indices.filter((index) => {
       if (index % stride(spline) !== 0) return false;
       const [x, y] = at(index);
+      if (Math.abs(x - last[0]) + Math.abs(y - last[1]) < cell) return false;
       const [column, row] = [Math.floor((x - left) / cell), Math.floor((y - top) / cell)];
       const key = (column % 4096) * 8192 + (row % 4096);
-      return !taken.has(key) && taken.add(key);
+      if (taken.has(key)) return false;
+      taken.add(key);
+      last = [x, y];
+      return true;
     });
   }
   return { indices, crowded };
@@ -67,7 +72,7 @@ export function drawPoints(lens, spline, selected) {
   /** @type {(position: number[], role: string, data: Record<string, number>) => SVGElement} */
   const dot = (position, role, data) => {
     const [cx, cy] = lens.project(position);
-    const r = role.includes('selected') ? 6 : crowded ? 2.5 : role.includes('handle') ? 3.5 : 4.5;
+    const r = role.includes('selected') ? 6 : crowded ? 3.25 : role.includes('handle') ? 3.5 : 4.5;
     return svg('circle', { class: `grip ${role}`, cx, cy, r, ...data });
   };
   /** @type {(index: number, tangent?: number) => string} */

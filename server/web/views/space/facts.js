@@ -6,6 +6,16 @@ import { PROFILES } from './reshape.js';
 
 /** @typedef {[string, string][]} Facts */
 
+const KINDS = {
+  CATMULL_ROM: 'Catmull-Rom',
+  LINEAR: 'linear',
+  QUADRATIC: 'quadratic',
+  CUBIC: 'cubic',
+  BEZIER: 'Bézier',
+  HERMITE: 'Hermite',
+  BSPLINE: 'B-spline',
+};
+
 /** @param {number[]} vector */
 const listed = (vector, between = ', ') => vector.map((value) => brief(value)).join(between);
 
@@ -47,7 +57,7 @@ export function moverFacts({ spline, wrap }, pose) {
 export function splineFacts({ kind, closed, points }, length, selected) {
   /** @type {Facts} */
   const facts = [
-    ['Curve', `${points[0].position.length}D ${words(kind)}${closed ? ', closed' : ''}`],
+    ['Curve', `${points[0].position.length}D ${KINDS[kind]}${closed ? ', closed' : ''}`],
     ['Points', points.length.toLocaleString('en')],
     ['Length', length === undefined ? '' : brief(length)],
   ];
