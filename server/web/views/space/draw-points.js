@@ -4,7 +4,7 @@ import { svg } from '../../dom.js';
 import { isHandle, neighbour, stride } from './layout.js';
 import { pathData } from './polyline.js';
 import { TANGENT_SHARE } from './reshape.js';
-import { plus } from './vectors.js';
+import { gap, plus } from './vectors.js';
 
 /** @typedef {import('./lens.js').Lens} Lens */
 /** @typedef {import('../../messages.js').Spline} Spline */
@@ -12,35 +12,67 @@ import { plus } from './vectors.js';
 const CROWD = 150;
 const MOST_POINTS = 600;
 const CELL_PX = 20;
+const REACH_PX = 9;
 
 /**
- * The points in view, or if they are a crowd, one anchor from each cell of a grid.
+ * The anchors in view, but at most one in each cell of a grid, and none close behind the last.
+ * @param {Lens} lens
+ * @param {Spline} spline
+ * @param {number} cellPx
+ */
+function thinned(lens, spline, cellPx) {
+  // The cells are fixed to the world, so that a pan keeps much the same points.
+  const [left, top] = lens.project([0]);
+  /** @type {Map<number, number>} */
+  const cells = new Map();
+  let last = [Infinity, Infinity];
+  for (let i = 0, step = stride(spline); i < spline.points.length; i += step) {
+    const pixel = lens.project(spline.points[i].position);
+    if (Math.abs(pixel[0] - last[0]) + Math.abs(pixel[1] - last[1]) < cellPx) continue;
+    if (!lens.shows(pixel)) continue;
+    const column = Math.floor((pixel[0] - left) / cellPx) % 4096;
+    const cell = column * 8192 + (Math.floor((pixel[1] - top) / cellPx) % 4096);
+    if (cells.has(cell)) continue;
+    cells.set(cell, i);
+    last = pixel;
+  }
+  return [...cells.values()];
+}
+
+/**
+ * The points in view, or if they are a crowd, some of them.
  * @param {Lens} lens
  * @param {Spline} spline
  */
 function choosePoints(lens, spline) {
-  const at = (/** @type {number} */ index) => lens.project(spline.points[index].position);
   let indices = [];
-  for (let i = 0; i < spline.points.length; i++) if (lens.shows(at(i), 10)) indices.push(i);
-  const crowded = indices.length > CROWD;
-  // The cells are fixed to the world, so that a pan keeps the same points.
-  const [left, top] = lens.project([0]);
-  for (let cell = CELL_PX; indices.length > (cell === CELL_PX ? CROWD : MOST_POINTS); cell *= 1.5) {
-    const taken = new Set();
-    let last = [Infinity, Infinity];
-    indices = indices.filter((index) => {
-      if (index % stride(spline) !== 0) return false;
-      const [x, y] = at(index);
-      if (Math.abs(x - last[0]) + Math.abs(y - last[1]) < cell) return false;
-      const [column, row] = [Math.floor((x - left) / cell), Math.floor((y - top) / cell)];
-      const key = (column % 4096) * 8192 + (row % 4096);
-      if (taken.has(key)) return false;
-      taken.add(key);
-      last = [x, y];
-      return true;
-    });
+  for (let i = 0; i < spline.points.length && indices.length <= CROWD; i++) {
+    if (lens.shows(lens.project(spline.points[i].position), REACH_PX)) indices.push(i);
   }
-  return { indices, crowded };
+  if (indices.length <= CROWD) return { indices, crowded: false };
+  indices = thinned(lens, spline, CELL_PX);
+  const excess = indices.length / MOST_POINTS;
+  if (excess > 1) indices = thinned(lens, spline, CELL_PX * Math.sqrt(excess));
+  return { indices, crowded: true };
+}
+
+/**
+ * Of what drawPoints drew, the nearest within reach of a pixel. Of equals, the one on top.
+ * @param {SVGElement} layer
+ * @param {number[]} pixel
+ * @returns {import('./reshape.js').Grip | undefined}
+ */
+export function gripNear(layer, pixel) {
+  let reach = REACH_PX;
+  let grip;
+  for (const { cx, cy, dataset } of layer.querySelectorAll('circle')) {
+    const pixels = gap(pixel, [cx.baseVal.value, cy.baseVal.value]);
+    if (pixels > reach) continue;
+    reach = pixels;
+    const index = Number(dataset.point ?? dataset.tangent);
+    grip = { index, tangent: Number(dataset.side) || undefined };
+  }
+  return grip;
 }
 
 /**

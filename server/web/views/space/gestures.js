@@ -11,8 +11,7 @@ import { gap, plus } from './vectors.js';
 
 /**
  * @typedef {object} Gestures
- * @property {(data: DOMStringMap, event: PointerEvent) => Drag} press With the `data-` attributes
- *   of what was pressed.
+ * @property {(pixel: number[], event: PointerEvent) => Drag} press
  * @property {(pixel: number[]) => void} doubleClick
  * @property {(factor: number, pixel: number[]) => void} zoom
  * @property {() => void} fit
@@ -46,8 +45,7 @@ export function listen(canvas, gestures, signal) {
     if (held || !event.isPrimary) return;
     canvas.setPointerCapture(event.pointerId);
     const start = pixelOf(event);
-    const { dataset } = /** @type {SVGElement} */ (event.target);
-    held = { drag: gestures.press(dataset, event), start, last: start, moved: false };
+    held = { drag: gestures.press(start, event), start, last: start, moved: false };
   });
   canvas.addEventListener('pointermove', (event) => {
     if (!held || !event.isPrimary) return;

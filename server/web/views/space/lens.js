@@ -50,8 +50,8 @@ export class Lens {
   project(position) {
     const { centre, right, up, scale } = this;
     const x = position[0] - centre[0];
-    const y = (position[1] ?? 0) - centre[1];
-    const z = (position[2] ?? 0) - centre[2];
+    const y = (position.length > 1 ? position[1] : 0) - centre[1];
+    const z = (position.length > 2 ? position[2] : 0) - centre[2];
     return [
       this.width / 2 + scale * (x * right[0] + z * right[2]),
       this.height / 2 - scale * (x * up[0] + y * up[1] + z * up[2]),
@@ -86,7 +86,9 @@ export class Lens {
   }
 
   /** @param {number[]} pixel */
-  shows([x, y], margin = 0) {
+  shows(pixel, margin = 0) {
+    const x = pixel[0];
+    const y = pixel[1];
     return x >= -margin && y >= -margin && x <= this.width + margin && y <= this.height + margin;
   }
 

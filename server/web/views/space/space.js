@@ -5,7 +5,7 @@ import { castOf } from './cast.js';
 import { drawCurves } from './draw-curves.js';
 import { drawFlatGrid, drawFloor } from './draw-grid.js';
 import { MoverLayer } from './draw-movers.js';
-import { drawPoints, tangentTip } from './draw-points.js';
+import { drawPoints, gripNear, tangentTip } from './draw-points.js';
 import { ShotLayer, drawLevel, idleShot } from './draw-rig.js';
 import { Editor } from './editor.js';
 import { moverFacts, rigFacts, splineFacts } from './facts.js';
@@ -94,19 +94,16 @@ export function createSpaceView(shared) {
   }
 
   /** @type {import('./gestures.js').Gestures['press']} */
-  function press(data, event) {
-    const index = data.point ?? data.tangent;
-    const path = editable();
-    if (path && index !== undefined && event.button === 0) {
-      const grip = { index: Number(index), tangent: Number(data.side) || undefined };
-      return editor.drag(path.name, grip);
-    }
+  function press(pixel, event) {
+    const [path, grip] = [editable(), gripNear(points, pixel)];
     const orbits = cast.dimensions > 2 && (event.shiftKey || event.button === 2);
+    if (path && grip && event.button === 0 && !orbits) return editor.drag(path.name, grip);
+    const other = /** @type {SVGElement} */ (event.target).dataset.name;
     return {
       move: (_, step) => (orbits ? toolbar.orbit(step) : lens.pan(step)),
       end: (_, click) => {
         if (!click || event.button !== 0) return;
-        if (data.name && data.name !== name) context.select(data.name);
+        if (other && other !== name) context.select(other);
         else editor.select(undefined);
       },
     };
@@ -115,9 +112,7 @@ export function createSpaceView(shared) {
   /** @param {number[]} pixel */
   function doubleClick(pixel) {
     const path = editable();
-    const { left, top } = canvas.getBoundingClientRect();
-    const onGrip = document.elementFromPoint(left + pixel[0], top + pixel[1])?.matches('.grip');
-    if (!path || onGrip || curve().length === 0) return;
+    if (!path || gripNear(points, pixel) || curve().length === 0) return;
     editor.add(path.name, lens.lift(pixel, placeUnder(curve(), lens, pixel)));
   }
 

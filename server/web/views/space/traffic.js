@@ -95,11 +95,10 @@ export class Traffic {
     const { api, time } = this.#context;
     const [movers, readings, scrubbing] = [this.#movers, this.#readings, time.scrubbing()];
     const serverMs = time.serverMs() + AHEAD_MS;
-    const queries = movers.map((asset) => ({
-      target: { name: asset.name },
-      columns: COLUMNS,
-      ...(scrubbing ? { at: [time.readingMs(this.#clockOf(asset))] } : { now: true }),
-    }));
+    // While the page scrubs, one local clock stands in for all, and may play.
+    const held = scrubbing && time.rate() === 0;
+    const when = scrubbing ? { at: [time.readingMs() + time.rate() * AHEAD_MS] } : { now: true };
+    const queries = movers.map(({ name }) => ({ target: { name }, columns: COLUMNS, ...when }));
     const moment = scrubbing ? {} : { server_ms: serverMs };
     const { stamp, results } = await api.call('Sample', { queries, moment });
     // A mover whose revision has not yet taken effect has no samples.
@@ -119,7 +118,7 @@ export class Traffic {
     this.#settled = rested && movers === this.#movers && readings === this.#readings;
 
     const nowMs = time.serverMs();
-    if (scrubbing || !last) {
+    if (held || !last) {
       this.#instants = [{ serverMs: nowMs, poses }];
     } else {
       // After a rest, the glide to the new sample begins now, and not back at the last.
