@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Starts a server with a temporary store, loads this folder's assets and asks it some questions.
+# Started from a terminal, it then keeps the server and its viewer running until Ctrl-C.
 set -euo pipefail
 
 if (($# != 1)); then
@@ -11,7 +12,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 scratch=$(mktemp -d)
 : >"$scratch/log"
-"$programs/curvecast-server" --listen 127.0.0.1:0 --http off --store "$scratch/store" \
+"$programs/curvecast-server" --listen 127.0.0.1:0 --http 127.0.0.1:0 --store "$scratch/store" \
   >>"$scratch/log" 2>&1 &
 server=$!
 trap 'kill "$server" 2>/dev/null || true; wait "$server" || true; rm -rf "$scratch"' EXIT
@@ -25,6 +26,7 @@ until address=$(sed -n 's/^listening on //p' "$scratch/log") && [[ $address ]]; 
   sleep 0.05
 done
 export CURVECAST_SERVER=$address
+viewer=$(sed -n 's/^viewer on //p' "$scratch/log")
 echo "A server is listening on $address."
 
 # Prints a remark and a command, and runs the command.
@@ -44,3 +46,23 @@ show "Which cell of the sprite sheet shows? As JSON, for a tool." \
   sample paddock/start_lights --time 0,2500,4000 --json
 show "Marshals' posts, evenly spaced around the lap." \
   bake heron_ring --count 9 --columns distance,value
+
+printf '\n# The other examples, all in motion.\n$ curvecast put examples/*.json\n'
+"$programs/curvecast" put examples/*.json --note "Load the examples" | tail -n 1
+
+if [[ ! -t 0 || ! -t 1 ]]; then
+  printf '\nThe viewer was on %s. Start this from a terminal to keep it running.\n' "$viewer"
+  exit 0
+fi
+trap 'echo; exit 0' INT
+cat <<END
+
+Open the viewer:  $viewer
+In another shell: export CURVECAST_SERVER=$address PATH=$(printf %q "$programs"):\$PATH
+Ctrl-C stops the server and discards your edits.
+END
+wait "$server" || {
+  echo "The server stopped:" >&2
+  cat "$scratch/log" >&2
+  exit 1
+}

@@ -12,7 +12,7 @@ import { promisify } from 'node:util';
 import { eventually } from './eventually.js';
 
 export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
-const BIN = process.env.CURVECAST_BIN ?? join(ROOT, 'build/bin');
+export const BIN = process.env.CURVECAST_BIN ?? join(ROOT, 'build/bin');
 
 /** A running program, and the lines that it has printed. */
 class Program {
