@@ -27,7 +27,8 @@ export function timeText(timeMs, inSeconds = Math.abs(timeMs) >= 10_000) {
 export function drawTimeAxis(plot, startMs, endMs) {
   const { time } = plot;
   const bottom = plot.value.fromPx;
-  const ticks = time.ticks(90);
+  // Far into a long track, and magnified, the labels are long.
+  const ticks = time.ticks(Math.max(90, timeText(time.tidy(time.to)).length * LETTER_PX + 24));
   const inSeconds = ticks[1] - ticks[0] >= 1000;
   /** @type {(times: number[], from: number, to: number) => string} */
   const uprights = (times, from, to) =>
@@ -47,10 +48,12 @@ export function drawTimeAxis(plot, startMs, endMs) {
     band('covered', start, end, RULER_BOTTOM - 2, 2),
     svg('path', { class: 'tick', d: uprights(ticks, RULER_TOP + 8, RULER_BOTTOM) }),
     svg('path', { class: 'edge', d: `M0 ${bottom + 0.5}H${time.toPx}` }),
-    ...ticks.map((at) =>
-      svg('text', { x: time.pixel(at) + 5, y: RULER_TOP + 17 }, timeText(at, inSeconds)),
-    ),
   );
+  for (const at of ticks) {
+    const [x, text] = [time.pixel(at) + 5, timeText(at, inSeconds)];
+    if (x + text.length * LETTER_PX > time.toPx) continue;
+    plot.axes.append(svg('text', { x, y: RULER_TOP + 17 }, text));
+  }
 }
 
 /**

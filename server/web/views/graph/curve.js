@@ -20,6 +20,7 @@ export class Curve {
   /** @type {Order | undefined} What the vertices were asked for with. */
   #order;
   #busy = false;
+  #failed = false;
   #context;
   #plot;
 
@@ -55,6 +56,12 @@ export class Curve {
       );
   }
 
+  /** Lets a bake that failed be asked for again. */
+  retry() {
+    if (this.#failed) this.#order = undefined;
+    this.#failed = false;
+  }
+
   /** @param {Track} track */
   #suits(track) {
     const { time, value } = this.#plot;
@@ -73,6 +80,7 @@ export class Curve {
     try {
       this.#vertices = await this.#bake(this.#order);
     } catch (error) {
+      this.#failed = true;
       this.#context.report(error);
     }
     this.#busy = false;

@@ -17,6 +17,8 @@ export class Editor {
   selected;
   /** @type {Track | undefined} From a gesture's first change until the server has answered. */
   draft;
+  /** @type {Track | undefined} */
+  #published;
   #keyCount = 0;
   // Each edit starts from the outcome of the one before, so they take turns.
   #turn = Promise.resolve();
@@ -35,7 +37,9 @@ export class Editor {
 
   get track() {
     const { catalog, name } = this.#context;
-    return this.draft ?? /** @type {Track} */ (catalog.get(name)?.spec.track);
+    // A hidden page keeps its view for a while after the asset has gone.
+    this.#published = catalog.get(name)?.spec.track ?? this.#published;
+    return this.draft ?? /** @type {Track} */ (this.#published);
   }
 
   /** Drops the selection if keys have come or gone, since its index may then mean another key. */
@@ -63,10 +67,6 @@ export class Editor {
   removeSelected() {
     const index = this.selected;
     if (index === undefined) return;
-    if (this.track.keys.length === 1) {
-      this.#context.report(new Error('A track needs at least one key.'));
-      return;
-    }
     this.select(undefined);
     this.#changeKey(index, `Delete key ${index}`, (track) => track.keys.splice(index, 1));
   }
@@ -187,8 +187,11 @@ export class Editor {
    */
   async #publish(edit, note) {
     const track = trackOf(edit);
-    track.markers = markersWithinKeys(track);
-    this.#show(track);
+    // A track with no keys cannot be drawn, and the server says why it is refused.
+    if (track.keys.length > 0) {
+      track.markers = markersWithinKeys(track);
+      this.#show(track);
+    }
     await edit.publish(note);
   }
 

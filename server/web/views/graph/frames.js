@@ -18,8 +18,8 @@ import { clamp, firstWhere } from './scale.js';
  * @property {(position: number) => import('../../messages.js').Frame} frame
  */
 
-const ROW = { y: RULER_BOTTOM + 52, height: 120 };
-const GHOST_ROW = { y: ROW.y + ROW.height + 14, height: 56 };
+const ROW_PX = 130;
+const GHOST_ROW_PX = 56;
 // Cells that are narrower than this are drawn together as one.
 const LEAST_CELL_PX = 5;
 
@@ -120,8 +120,10 @@ export function createFramesView(context) {
 
   function draw() {
     drawTimeAxis(plot, 0, span().endMs);
-    marks = cellMarks(plot.time, cells, ROW, 'cell');
-    const faint = ghost ? cellMarks(plot.time, ghost, GHOST_ROW, 'cell graph-ghost').values() : [];
+    const y = Math.max(RULER_BOTTOM + 40, (RULER_BOTTOM + plot.value.fromPx - ROW_PX) / 2 - 30);
+    const below = { y: y + ROW_PX + 14, height: GHOST_ROW_PX };
+    marks = cellMarks(plot.time, cells, { y, height: ROW_PX }, 'cell');
+    const faint = ghost ? cellMarks(plot.time, ghost, below, 'cell graph-ghost').values() : [];
     plot.marks.replaceChildren(markerMarks(plot, stored().markers), ...faint, ...marks.values());
   }
 

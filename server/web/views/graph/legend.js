@@ -21,7 +21,7 @@ export class Legend {
   resize(count) {
     if (count === this.#outputs.length) return;
     this.hidden.clear();
-    this.#outputs = Array.from({ length: count }, () => html('span', { class: 'reading' }));
+    this.#outputs = Array.from({ length: count }, () => html('span', { class: 'series-now' }));
     const buttons = this.#outputs.map((output, series) => {
       const button = html(
         'button',

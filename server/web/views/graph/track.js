@@ -97,6 +97,8 @@ export function createTrackView(context) {
     refresh() {
       editor.refresh();
       playhead.refresh();
+      curve.retry();
+      ghost.retry();
       const { keys, markers, wrap, clock, rotation } = editor.track;
       const [startMs, endMs] = endsOf(editor.track);
       context.describe([
@@ -114,10 +116,7 @@ export function createTrackView(context) {
       plot.stale = false;
       drawPresent();
     },
-    dispose() {
-      context.host.classList.remove('one-series');
-      plot.dispose();
-    },
+    dispose: () => plot.dispose(),
   };
 }
 
