@@ -55,7 +55,7 @@ export function setText(element, text) {
 /**
  * @param {Attributes} attributes
  * @param {Node | string} label
- * @param {() => void} onClick
+ * @param {(event: MouseEvent) => void} onClick
  * @returns {HTMLButtonElement}
  */
 export function button(attributes, label, onClick) {

@@ -56,7 +56,10 @@ function refresh() {
   const choice = selectedName() ? undefined : firstChoice(catalog);
   if (choice) history.replaceState(null, '', linkTo(choice));
   const name = selectedName();
-  if (name !== shownName) ghosts.reset();
+  if (name !== shownName) {
+    ghosts.reset();
+    notices.clear();
+  }
   shownName = name;
   stage.show(name);
   panelsStale = true;

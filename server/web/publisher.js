@@ -116,6 +116,7 @@ export class Publisher {
         blend_ms: settings.blendMs(),
         note: settings.note() ? `${settings.note()} (${note})` : note,
       });
+      if (arrived) notices.clear();
       const { name, source } = puts[0].spec;
       if (arrived && source && !this.#warned.has(name)) {
         this.#warned.add(name);

@@ -16,6 +16,8 @@ import { PieceJoiner } from './pieces.js';
 
 const REQUEST = JSON.stringify({ name: 'viewer', bookmark_ms: 500 });
 const SILENCE_MS = 4000;
+/** A settled time may be this far ahead of the present. */
+const LONGEST_LEAD_MS = 2000;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 2000;
 
@@ -35,8 +37,8 @@ export class Feed {
   #cursor;
   #retryMs = FIRST_RETRY_MS;
 
-  // A page that joins gets what a watch of its own would: the revision in effect, and then those
-  // that are still to take effect.
+  // A page that joins gets a revision that is in effect and then the later ones, so that it knows
+  // a clock's present state as well as its next.
   /** @type {Commit | undefined} */
   #settled;
   /** @type {Map<string, StoredAsset>} */
@@ -90,7 +92,7 @@ export class Feed {
       if (delivery) this.#deliver(delivery);
       this.#cursor = id ?? this.#cursor;
       if (piece.settled_ms === undefined) continue;
-      this.#settle(piece.settled_ms);
+      this.#settle(piece.settled_ms - LONGEST_LEAD_MS);
       this.#setStatus({ connected: true, reason: '' });
       this.#retryMs = FIRST_RETRY_MS;
     }

@@ -29,14 +29,12 @@ const VERBS = { CHANGED: 'changed', ADDED: 'added', DELETED: 'deleted', STATE: '
  */
 function restoreButton(label, { name, revision, expected }, { publisher }) {
   const title = `Make ${name} what it was at revision ${revision}`;
-  const element = button({ title, 'data-expected': expected }, label, async () => {
+  const element = button({ title, 'data-expected': expected }, label, async (event) => {
+    if (event.detail > 1) return;
     element.disabled = true;
     await publisher.restore(name, revision, expected);
     element.disabled = false;
   });
-  element.addEventListener('click', (event) => {
-    if (event.detail > 1) event.stopImmediatePropagation();
-  }, { capture: true });
   return element;
 }
 

@@ -147,7 +147,7 @@ export class History {
         rows.push(clockRunRow(commits[first], next - first));
       }
     }
-    if (complete && rows.length === 0) rows.push(html('li', { class: 'muted' }, 'No changes.'));
+    if (complete && rows.length === 0) rows.push(html('li', { class: 'muted' }, 'None is kept.'));
     replaceChanged(this.#list, rows);
     const more = !complete || commits.slice(next).some(this.#listed);
     this.#older.hidden = this.#loaded.revision < 0 || !more;

@@ -3,7 +3,7 @@ import { button, html } from '../dom.js';
 
 const MOST_SHOWN = 3;
 
-/** Messages over the stage. Each stays until it is dismissed or newer ones push it out. */
+/** Messages over the stage. Each stays until it is dismissed, cleared or pushed out. */
 export class Notices {
   #element;
 
@@ -26,6 +26,10 @@ export class Notices {
     if (shown.some((other) => other.isEqualNode(notice))) return;
     if (shown.length >= MOST_SHOWN) shown[0].remove();
     this.#element.append(notice);
+  }
+
+  clear() {
+    this.#element.replaceChildren();
   }
 
   /**

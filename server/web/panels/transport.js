@@ -43,7 +43,7 @@ export class Transport {
     this.#page = page;
     this.#ruler = new Ruler(page.time.scrubTo);
     this.#localActions = html('span', { class: 'local-actions', hidden: true },
-      button({ title: 'Seek the shared clock to this time' }, 'Seek everyone here',
+      button({ title: 'Seek the shared clock to this time' }, 'Seek everyone',
         () => this.#seekEveryone()),
       button({ class: 'primary' }, 'Back to live', () => page.time.backToLive()));
     const rewind = button({ 'aria-label': 'Seek to 0', title: 'Seek to 0' }, icon('rewind'),
@@ -101,7 +101,7 @@ export class Transport {
     this.#play.replaceChildren(icon(paused ? 'play' : 'pause'));
     this.#rate.replaceChildren(...[...new Set([...RATES, rate])].sort((a, b) => a - b).map(
       (each) => html('option', { value: each, selected: each === rate }, `${brief(each)}×`)));
-    setText(this.#mode, local ? 'Local: only you see this' : 'Live: everyone follows this clock');
+    setText(this.#mode, local ? 'Local to this tab' : 'Live: everyone follows this clock');
     this.#localActions.hidden = !local;
     document.body.classList.toggle('scrubbing', local);
   }

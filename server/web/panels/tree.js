@@ -63,7 +63,11 @@ export class Tree {
     this.#selected = selected;
     if (moved) for (const folder of foldersOf(selected)) this.#folds.set(folder, true);
     this.#rebuild();
-    if (moved) this.#moveTo(selected);
+    if (!moved) return;
+    // A row that was out of sight comes to the middle, so that its neighbours show too.
+    const { scrollTop, clientHeight } = this.#list;
+    this.#moveTo(selected);
+    this.#list.scrollTop += (Math.sign(this.#list.scrollTop - scrollTop) * clientHeight) / 2;
   }
 
   #rebuild() {
@@ -120,7 +124,7 @@ export class Tree {
   /** @param {Row | undefined} row */
   #activate(row) {
     if (!row) return;
-    this.#cursor = row.id;
+    this.#moveTo(row.id);
     if (row.kind) select(row.id);
     else (this.#search.value ? this.#searchFolds : this.#folds).set(row.id, !row.open);
     this.#rebuild();
