@@ -2,21 +2,23 @@
 
 import { kindOf } from './assets.js';
 import { html } from './dom.js';
+import { createClockView } from './views/clock.js';
+import { createFramesView } from './views/graph/frames.js';
+import { createTrackView } from './views/graph/track.js';
+import { createSpaceView } from './views/space/space.js';
 
 /** @import {Catalog} from './catalog.js' */
 /** @import {Kind} from './messages.js' */
 /** @import {CreateView, View, ViewContext} from './views/view.js' */
 
-const loadSpace = async () => (await import('./views/space/space.js')).createSpaceView;
-
-/** @type {Record<Kind, () => Promise<CreateView>>} */
-const LOADERS = {
-  spline: loadSpace,
-  mover: loadSpace,
-  camera_rig: loadSpace,
-  track: async () => (await import('./views/graph/track.js')).createTrackView,
-  frame_track: async () => (await import('./views/graph/frames.js')).createFramesView,
-  clock: async () => (await import('./views/clock.js')).createClockView,
+/** @type {Record<Kind, CreateView>} */
+const VIEWS = {
+  spline: createSpaceView,
+  mover: createSpaceView,
+  camera_rig: createSpaceView,
+  track: createTrackView,
+  frame_track: createFramesView,
+  clock: createClockView,
 };
 
 /** @param {string} name The asset asked for, or empty. */
@@ -71,32 +73,18 @@ export class Stage {
     const host = kind ? html('div', { class: 'host' }) : placeholder(name);
     this.#element.replaceChildren(host);
     if (!kind) return;
-    this.#open(kind, name, host).catch((error) => {
-      report(error);
-      reportError(error);
-    });
-  }
-
-  frame() {
-    this.#view?.frame();
-  }
-
-  /**
-   * @param {Kind} kind
-   * @param {string} name
-   * @param {HTMLElement} host
-   */
-  async #open(kind, name, host) {
-    const create = await LOADERS[kind]();
-    if (!host.isConnected) return;
-    this.#view = create({
+    this.#view = VIEWS[kind]({
       ...this.#shared,
       host,
       name,
       // A view that is gone may still hear from a request of its own.
-      describe: (facts) => host.isConnected && this.#shared.describe(facts),
-      report: (error) => host.isConnected && this.#shared.report(error),
+      describe: (facts) => host.isConnected && describe(facts),
+      report: (error) => host.isConnected && report(error),
     });
     this.#view.refresh();
+  }
+
+  frame() {
+    this.#view?.frame();
   }
 }

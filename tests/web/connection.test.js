@@ -17,7 +17,7 @@ viewerTest('the page recovers from a restart, and from another store', async ({ 
   await connection(page, 'live');
   await item(page, 'later').waitFor();
 
-  // The other store's lane has the same revision, so only the page can tell that this drag is stale.
+  // The other store's lane has the same revision, so only the page can tell that the drag is stale.
   await drag(page, '[data-point="1"]', 0, -40, async () => {
     await server.stop();
     await server.start('another');

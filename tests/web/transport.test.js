@@ -110,6 +110,7 @@ viewerTest("time is the server's, whatever the browser's says", async ({ open, c
     Date.now = () => now() + 5 * 3_600_000;
   });
   const page = await open();
-  // The store is new, so its clock has not run for an hour.
-  await eventually(async () => /^\d+:\d\d\.\d+$/.test(await timeField(page).inputValue()));
+  // The store is new, so its clock has run, but not for an hour.
+  const underAnHour = /^(?!0:00\.000)\d+:\d\d\.\d+$/;
+  await eventually(async () => underAnHour.test(await timeField(page).inputValue()));
 });

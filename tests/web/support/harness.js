@@ -46,7 +46,7 @@ export function viewerTest(title, body) {
       browser ??= launch();
       context = await (await browser).newContext({ viewport: { width: 1280, height: 800 } });
       context.setDefaultTimeout(PATIENCE_MS);
-      context.on('weberror', (fault) => faults.push(fault.error().stack));
+      context.on('weberror', (fault) => faults.push(fault.error().stack || `${fault.error()}`));
       await context.addInitScript(() => addEventListener('securitypolicyviolation', (event) => {
         throw new Error(`The CSP's ${event.violatedDirective} blocked ${event.blockedURI}`);
       }));
