@@ -48,7 +48,8 @@ viewerTest('eight tabs share one watch, which outlives the first', async ({ serv
   await server.cli('clock', '--pause', '--lead', '0');
   const first = await open('main');
   await server.put([constant('early')]);
-  const tabs = await Promise.all(Array.from({ length: 7 }, () => open('main')));
+  const tabs = [];
+  while (tabs.length < 7) tabs.push(await open('main'));
   assert.equal(await watcherCount(server), 1);
 
   await tabs.at(-1).getByLabel('Rate').selectOption('2');

@@ -79,7 +79,7 @@ viewerTest('local scrubbing makes no revision until it is shared', async ({ serv
   await page.getByRole('slider').press('ArrowRight');
   await press(page, 'Seek everyone');
   assert.equal((await clockAt(server, 2)).time_ms, 1100);
-  await page.getByText('Live: everyone').waitFor();
+  await page.getByText('Live for everyone').waitFor();
 });
 
 viewerTest("a clock's new state counts only from its time of effect", async ({ open }) => {

@@ -21,27 +21,36 @@ function fill(list, rows) {
 export class Details {
   #element;
   #facts = html('dl');
-  #links = html('dl');
   #labels = html('dl', { class: 'labels' });
   #source = html('p', { class: 'source' });
+  /** @type {[string, string][]} */
+  #described = [];
+  /** @type {string[]} */
+  #parts = [];
 
   /** @param {HTMLElement} element */
   constructor(element) {
     this.#element = element;
     element.hidden = true;
-    element.append(html('h2', {}, 'Details'), this.#facts, this.#links, this.#labels, this.#source);
+    element.append(html('h2', {}, 'Details'), this.#facts, this.#labels, this.#source);
   }
 
   /** @param {[string, string][]} facts */
-  describe = (facts) => fill(this.#facts, facts);
+  describe = (facts) => {
+    this.#described = facts;
+    // The parts of a mover are links, whether or not the view names them.
+    const unnamed = this.#parts.filter((name) => !facts.some(([, value]) => value === name));
+    fill(this.#facts, [...facts, ...unnamed.map((name) => ['Uses', name])].map(([label, value]) =>
+      [label, this.#parts.includes(value) ? html('a', { href: linkTo(value) }, value) : value]));
+  };
 
   /** @param {StoredAsset | undefined} stored */
   show(stored) {
     this.#element.hidden = !stored;
     if (!stored) return;
     const { labels, source } = stored.spec;
-    fill(this.#links,
-      partsOf(stored.spec).map((name) => ['Uses', html('a', { href: linkTo(name) }, name)]));
+    this.#parts = partsOf(stored.spec);
+    this.describe(this.#described);
     fill(this.#labels, Object.entries(labels).sort());
     this.#source.hidden = !source;
     this.#source.textContent = source && sourceWarning(source);

@@ -14,7 +14,7 @@ export class Ruler {
   #shared = html('div', { class: 'playhead shared', title: 'The shared clock' });
   #head = html('div', { class: 'playhead' });
   element = html('div', {
-    class: 'ruler', role: 'slider', tabindex: 0, 'aria-label': 'Scrub locally',
+    class: 'ruler', role: 'slider', tabindex: 0, 'aria-label': 'Scrub locally', 'aria-valuenow': 0,
     title: 'Drag to scrub, which only you see. The wheel zooms.',
   }, this.#ticks, this.#shared, this.#head);
   #zoom = SPANS_MS.indexOf(20_000);
@@ -69,8 +69,8 @@ export class Ruler {
     const stretch = `${this.#fromMs} ${spanMs} ${this.#widthPx}`;
     if (stretch !== this.#drawn && this.#widthPx > 0) this.#drawTicks();
     this.#drawn = stretch;
+    if (readingMs !== this.#readingMs) this.element.ariaValueNow = readingMs.toFixed();
     this.#readingMs = readingMs;
-    set(this.element, { 'aria-valuenow': Math.round(readingMs) });
     this.#place(this.#head, readingMs);
     this.#shared.hidden = sharedMs === undefined;
     if (sharedMs !== undefined) this.#place(this.#shared, sharedMs);

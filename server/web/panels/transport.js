@@ -82,7 +82,10 @@ export class Transport {
   frame() {
     const { time } = this.#page;
     const readingMs = time.readingMs(this.#clock);
-    if (document.activeElement !== this.#reading) this.#reading.value = formatReading(readingMs);
+    const text = formatReading(readingMs);
+    if (document.activeElement !== this.#reading && this.#reading.value !== text) {
+      this.#reading.value = text;
+    }
     this.#ruler.draw(readingMs, time.scrubbing() ? time.sharedReadingMs(this.#clock) : undefined);
     const { paused, rate } = time.intended(this.#clock);
     const controls = `${paused} ${rate} ${time.scrubbing()}`;
@@ -101,7 +104,7 @@ export class Transport {
     this.#play.replaceChildren(icon(paused ? 'play' : 'pause'));
     this.#rate.replaceChildren(...[...new Set([...RATES, rate])].sort((a, b) => a - b).map(
       (each) => html('option', { value: each, selected: each === rate }, `${brief(each)}×`)));
-    setText(this.#mode, local ? 'Local to this tab' : 'Live: everyone follows this clock');
+    setText(this.#mode, local ? 'Local to this tab' : 'Live for everyone');
     this.#localActions.hidden = !local;
     document.body.classList.toggle('scrubbing', local);
   }
