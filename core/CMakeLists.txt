@@ -6,9 +6,3 @@ add_library(curvecast_core STATIC)
 add_library(curvecast::core ALIAS curvecast_core)
 curvecast_sources(curvecast_core . math curves tracks motion bake)
 target_link_libraries(curvecast_core PUBLIC fmt::fmt tl::expected PRIVATE hwy::hwy)
-
-# The bake's loop waits on long chains of arithmetic, which GCC interleaves only when told to.
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  set_source_files_properties(curves/batch_bake.cc PROPERTIES
-    COMPILE_OPTIONS "-fschedule-insns;-fsched-pressure")
-endif()

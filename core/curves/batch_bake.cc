@@ -1,6 +1,11 @@
 // A dense even bake, span by span. Its distances are known in advance, so nothing is looked up or
 // tested for each point, and the divisions and the writes to memory hide behind the polynomials.
 
+// The loop waits on long chains of arithmetic, which GCC interleaves only when told to.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC optimize("schedule-insns", "sched-pressure", "fp-contract=off", "no-tree-vectorize")
+#endif
+
 #include <algorithm>
 #include <cstring>
 
