@@ -16,6 +16,9 @@ import { boxAround, gap, unpack } from './vectors.js';
 const WHOLE_TOLERANCE = 1 / 8000; // Of the curve's size.
 const FINE_TOLERANCE_PX = 0.1;
 const COARSEST_PX = 0.25;
+// A long spline may wiggle at every point, and is baked less finely to stay quick to send and draw.
+const LONG_POINTS = 5000;
+const LONG_SLACK = 5;
 // Each stretch is a job, and each job of an inline spline carries a copy of it.
 const MOST_STRETCHES = 200;
 const MOST_INLINE_POINTS = 20000;
@@ -41,7 +44,9 @@ export class Curve {
     const { min, max } = boxAround(reach);
     const tangent = spline.points.reduce((most, p) => Math.max(most, Math.hypot(...p.tangent)), 0);
     this.finest = 1e-11 * (Math.max(Math.hypot(...min), Math.hypot(...max), tangent) || 1);
-    this.tolerance = Math.max(Math.max(gap(min, max), tangent / 4) * WHOLE_TOLERANCE, this.finest);
+    this.slack = spline.points.length > LONG_POINTS ? LONG_SLACK : 1;
+    const size = Math.max(gap(min, max), tangent / 4);
+    this.tolerance = Math.max(size * WHOLE_TOLERANCE * this.slack, this.finest);
   }
 }
 
@@ -71,11 +76,11 @@ async function bake(api, jobs) {
  */
 function coarseStretches(curve, { positions, distances }, lens) {
   const errorPx = curve.tolerance * lens.scale;
-  if (errorPx <= COARSEST_PX) return [];
+  if (errorPx <= COARSEST_PX * curve.slack) return [];
   const runs = visibleRuns(positions, lens, errorPx + 100);
   const sent = curve.name === undefined ? runs.length * curve.spline.points.length : 0;
   if (runs.length > MOST_STRETCHES || sent > MOST_INLINE_POINTS) return [];
-  const tolerance = Math.max(FINE_TOLERANCE_PX / lens.scale, curve.finest);
+  const tolerance = Math.max((FINE_TOLERANCE_PX * curve.slack) / lens.scale, curve.finest);
   return runs.map(({ first, last }) => {
     const to = Number.isFinite(distances[last]) ? distances[last] : undefined;
     return { first, last, job: { target: curve.target, from: distances[first], to, tolerance } };

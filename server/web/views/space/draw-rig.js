@@ -49,15 +49,30 @@ function triggerLabels(lens, { from, to, increasing, decreasing }) {
 /**
  * @param {Lens} lens
  * @param {CameraRig} rig
+ */
+function drawGhost(lens, { bounds, triggers }) {
+  const lines = triggers.map(({ from, to }) => [from, to]);
+  if (bounds) {
+    const { min, max } = bounds;
+    lines.push([min, [max[0], min[1]], max, [min[0], max[1]], min]);
+  }
+  return svg('path', { class: 'ghost', d: lines.map((line) => pathData(line, lens)).join('') });
+}
+
+/**
+ * @param {Lens} lens
+ * @param {CameraRig} rig
+ * @param {CameraRig | undefined} ghost
  * @returns {SVGElement[]}
  */
-export function drawLevel(lens, { bounds, triggers }) {
+export function drawLevel(lens, { bounds, triggers }, ghost) {
   const seen = triggers
     .map((trigger) => ({ trigger, d: pathData([trigger.from, trigger.to], lens) }))
     .filter(({ d }) => d);
   const labelled = seen.length <= MOST_LABELLED_TRIGGERS ? seen : [];
   const limits = bounds ? [rectangle(lens, bounds.min, plus(bounds.max, bounds.min, -1))] : [];
   return [
+    ...(ghost ? [drawGhost(lens, ghost)] : []),
     ...limits.map((at) => svg('rect', { class: 'limits', ...at })),
     svg('path', { class: 'trigger', d: seen.map(({ d }) => d).join('') }),
     ...labelled.flatMap(({ trigger }) => triggerLabels(lens, trigger)),

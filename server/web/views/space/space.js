@@ -125,7 +125,7 @@ export function createSpaceView(shared) {
       const tops = posts.map((point) => point.position);
       grid = drawFloor(lens, boxAround(whole), curve(), tops);
     }
-    const level = cast.rig ? drawLevel(lens, cast.rig) : [];
+    const level = cast.rig ? drawLevel(lens, cast.rig, context.ghost(name)?.camera_rig) : [];
     ground.replaceChildren(...grid, ...level, ...drawCurves(lens, scenery, Boolean(cast.rig)));
     points.replaceChildren(...(spline ? drawPoints(lens, spline, editor.selected) : []));
   }
