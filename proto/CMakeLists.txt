@@ -27,3 +27,7 @@ target_link_libraries(curvecast_messages PUBLIC protobuf::libprotobuf)
 add_library(curvecast_stubs STATIC ${stub_files})
 add_dependencies(curvecast_stubs curvecast_generated)
 target_link_libraries(curvecast_stubs PUBLIC curvecast_messages gRPC::grpc++)
+# No code refers to the descriptor of service.proto, so the linker would leave it out, and gRPC's
+# reflection could not describe the services.
+target_link_options(curvecast_stubs INTERFACE
+  LINKER:-u,descriptor_table_curvecast_2fv1_2fservice_2eproto)

@@ -169,6 +169,10 @@ TEST_F(Server, OffersHealthAndReflection) {
   EXPECT_THAT(
       RawCall("/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", list_services),
       HasSubstr("curvecast.v1.QueryService"));
+  const std::string file_containing_symbol = "\x22\x19" + std::string("curvecast.v1.QueryService");
+  EXPECT_THAT(RawCall("/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
+                      file_containing_symbol),
+              HasSubstr("BakeRibbons"));
 }
 
 TEST_F(Server, RefusesToShareItsPortOrItsStore) {
