@@ -31,10 +31,10 @@ if(CURVECAST_SERVICE)
 
   curvecast_test(world_test FOLDERS core/world LIBRARIES curvecast_test_support hwy::hwy)
   curvecast_test(server_test
-    FOLDERS server/api server/catalog server/http server/store
-    LIBRARIES curvecast_http curvecast_test_support)
+    FOLDERS server/api server/catalog server/store
+    LIBRARIES curvecast_catalog curvecast_test_support)
   curvecast_test(e2e_test
-    FOLDERS e2e
+    FOLDERS e2e e2e/http
     LIBRARIES curvecast::client curvecast_stubs curvecast_test_support)
   add_dependencies(e2e_test curvecast-example-game curvecast curvecast-server)
   add_subdirectory(web)

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "curvecast/server/http/at_exit.h"
 #include "curvecast/server/http/limits.h"
 
 namespace curvecast::http {
@@ -38,7 +39,16 @@ Result<> AnswerInLines(const Exchange& exchange, const Route& route, const Messa
     if (!reply.streaming())
       reply.BeginStream("application/x-ndjson", kStreamBytes + request.ByteSizeLong());
   };
+  bool counted = false;
+  const AtExit uncount{[&] { exchange.large_bakes -= counted ? 1 : 0; }};
   auto done = RunRoute(exchange, route, request, [&](const Message& response) -> Result<> {
+    if (!counted && route.name != "Watch" && response.ByteSizeLong() >= kLargeBytes) {
+      counted = true;
+      if (++exchange.large_bakes > kMaxLargeBakes) {
+        return Fail(ErrorCode::kUnavailable,
+                    "too many large bakes are running over HTTP; try again");
+      }
+    }
     auto text = exchange.json.Write(exchange.socket, response);
     if (!text) return Forward(text);
     begin();

@@ -4,6 +4,7 @@
 #include <google/protobuf/util/json_util.h>
 
 #include "curvecast/core/world/low_priority.h"
+#include "curvecast/server/http/at_exit.h"
 #include "curvecast/server/http/limits.h"
 
 namespace curvecast::http {
@@ -11,19 +12,9 @@ namespace {
 
 using google::protobuf::Message;
 
-// Converting this much takes a few milliseconds.
-constexpr size_t kLargeBytes = 64 << 10;
 constexpr size_t kTurnsAtOnce = 2;
 // Far more than any request needs.
 constexpr size_t kMaxDepth = 32;
-
-template <typename Action>
-struct AtExit {
-  ~AtExit() { action(); }
-  Action action;
-};
-template <typename Action>
-AtExit(Action) -> AtExit<Action>;
 
 // Where the string that opens at `start` closes, or the end of the text.
 size_t EndOfString(std::string_view text, size_t start) {
@@ -41,9 +32,14 @@ bool IsBareMinusZero(std::string_view text, size_t i) {
          kAfter.find(text[i + 2]) != std::string_view::npos;
 }
 
-// Makes up for protobuf's parser. It nests arrays without limit and then flattens them, and it
+// Makes up for protobuf's parser. It nests arrays without limit and then flattens them. It skips a
+// null in an array, which is how JavaScript writes NaN, and so shifts the numbers after it. And it
 // reads the -0 that its own printer writes as the integer 0.
 Result<std::string> Prepare(std::string_view text) {
+  const size_t first = text.find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos || text[first] != '{') {
+    return InvalidArgument("must be a JSON object");
+  }
   std::string prepared;
   size_t copied = 0;
   std::string open;
@@ -61,6 +57,8 @@ Result<std::string> Prepare(std::string_view text) {
       }
     } else if ((c == ']' || c == '}') && !open.empty()) {
       open.pop_back();
+    } else if (c == 'n' && open.ends_with('[') && text.substr(i).starts_with("null")) {
+      return InvalidArgument("byte {}: an array must not hold null", i);
     } else if (c == '-' && IsBareMinusZero(text, i)) {
       prepared.append(text.substr(copied, i + 2 - copied)).append(".0");
       copied = i + 2;

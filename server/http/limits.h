@@ -8,11 +8,17 @@
 namespace curvecast::http {
 
 inline constexpr size_t kMaxHeadBytes = 32 << 10;
-inline constexpr size_t kMaxBodyBytes = 64 << 20;
+// Protobuf takes seconds to parse this much, and cannot be interrupted.
+inline constexpr size_t kMaxBodyBytes = 16 << 20;
 // Of one message in its binary form. Protobuf takes many times that to print it.
 inline constexpr size_t kMaxReplyBytes = 16 << 20;
 
+// Converting a message of this size takes a few milliseconds.
+inline constexpr size_t kLargeBytes = 64 << 10;
+
 inline constexpr size_t kMaxConnections = 2'048;
+// Bakes with large pieces. Stalled ones cannot take every place: kMaxWaitingBytes drops them first.
+inline constexpr int kMaxLargeBakes = 64;
 // What all the connections that wait for their clients may hold between them.
 inline constexpr size_t kMaxWaitingBytes = 256 << 20;
 // The bodies that may stand in line to be parsed.

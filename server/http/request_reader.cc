@@ -95,6 +95,8 @@ tl::expected<std::string, Refusal> RequestReader::ReadBody() {
     window.size = block.size();
     if (const auto taken = Advance({since, body.size()}); !taken) return Refused(taken.error());
     body.append(block.data(), block.size() - window.size);
+    // Growing by steps would leave as much again with the allocator. Untouched pages cost nothing.
+    if (body.size() >= kLargeBytes) body.reserve(parser_->content_length().value_or(kMaxBodyBytes));
   }
   return body;
 }

@@ -88,7 +88,7 @@ void Site::Serve(Socket& socket) {
     Reply reply(socket, *request);
     // A body that is left unread would be taken for the next request.
     reply.set_keep_alive(request->keep_alive && reader.finished());
-    Answer({api_, json_, socket, *request, reply}, reader);
+    Answer({api_, json_, large_bakes_, socket, *request, reply}, reader);
     if (!reply.keep_alive()) break;
   }
   socket.Linger();

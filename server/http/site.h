@@ -26,6 +26,7 @@ class Site {
   const Guard guard_;
   const std::string web_root_;
   JsonCodec json_;
+  std::atomic<int> large_bakes_ = 0;
 };
 
 }  // namespace curvecast::http
