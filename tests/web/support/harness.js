@@ -12,6 +12,16 @@ import { Server } from './programs.js';
 
 export { eventually };
 
+const DISABLED_FEATURES = [
+  // Each window would load its address bar's own web pages, which costs more than the viewer does.
+  'WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'PreloadTopChromeWebUI',
+  'InitialWebUI', 'SpareRendererForSitePerProcess',
+  // This list replaces Playwright's own, so it must keep these off too.
+  'AvoidUnnecessaryBeforeUnloadCheckSync', 'DestroyProfileOnBrowserClose', 'DialMediaRouteProvider',
+  'GlobalMediaControls', 'HttpsUpgrades', 'LensOverlay', 'MediaRouter', 'OptimizationHints',
+  'PaintHolding', 'RenderDocument', 'Translate',
+];
+
 function launch() {
   const executablePath = process.env.CHROMIUM ??
     process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium')).find(existsSync);
@@ -22,6 +32,7 @@ function launch() {
       '--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking',
       '--disable-component-update', '--disable-sync', '--no-proxy-server',
       '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+      `--disable-features=${DISABLED_FEATURES.join(',')}`,
     ],
   });
 }
