@@ -15,10 +15,12 @@ viewerTest('a step is upright and an ease is true, at any zoom', async ({ server
   assert.ok(await passesThrough(page, { x: x(2000), y: y(10) }));
   assert.ok(await passesThrough(page, { x: x(2000), y: y(4) }));
 
+  const { y: top } = await centre(page, '.covered');
+
   /** The greatest gap between the chords in view and the parabola, in pixels. */
   async function worstGap() {
     const scale = await calibrate(page, [0, [0, 0]], [1, [1000, 10]]);
-    const inView = (at) => at.x >= scale.x(0) && at.x <= scale.x(1000) && at.y > 0;
+    const inView = (at) => at.x >= scale.x(0) && at.x <= scale.x(1000) && at.y > top;
     const points = (await vertices(page)).filter(inView);
     assert.ok(points.length > 1);
     return Math.max(...points.slice(1).map((end, i) => {

@@ -1,18 +1,18 @@
 // A track's curve, baked by the server for the part that is in view.
 
-import { svg } from '../../dom.js';
-import { endsOf, excerpt, keysBetween } from './keys.js';
+import { endsOf, excerpt, keysBetween, valueRange } from './keys.js';
 import { clamp } from './scale.js';
+import { trace } from './trace.js';
 
 /** @typedef {import('../../messages.js').Track} Track */
 /** @typedef {import('./plot.js').Plot} Plot */
-/** @typedef {{timeMs: number, value: number[]}} Vertex */
+/** @typedef {import('./trace.js').Vertex} Vertex */
 /** @typedef {{track: Track, from: number, to: number, perMs: number, perValue: number}} Order */
 
-// With more keys than this, there are several to a pixel.
-const MOST_KEYS = 3000;
+// With more keys than this in a bake, there is about one to a pixel or more.
+const MOST_KEYS = 2000;
 // About how many samples one bake may take, however far the values are magnified.
-const MOST_SAMPLES = 60_000;
+const MOST_SAMPLES = 40_000;
 
 export class Curve {
   /** @type {Vertex[]} */
@@ -48,12 +48,7 @@ export class Curve {
     if (!this.#busy && !this.#suits(track)) this.#renew(track);
     return [...(this.#vertices[0]?.value.keys() ?? [])]
       .filter((series) => !hidden.has(series))
-      .map((series) =>
-        svg('path', {
-          class: `${className} series-${series}`,
-          d: trace(this.#plot, this.#vertices, series),
-        }),
-      );
+      .map((series) => trace(this.#plot, this.#vertices, series, className));
   }
 
   /** Lets a bake that failed be asked for again. */
@@ -103,7 +98,7 @@ export class Curve {
     const stored = catalog.get(name)?.spec.track === track;
     if (keys.length <= MOST_KEYS) {
       const target = stored ? { name } : { asset: { track: excerpt(track, from, to) } };
-      const tolerance = Math.max(perValue / 5, finestTolerance(track, keys));
+      const tolerance = Math.max(perValue / 5, finestTolerance({ ...track, keys }));
       return this.#samples({ target, from, to, tolerance });
     }
     // The keys themselves show every spike, and even samples fill any wide gaps between them.
@@ -132,38 +127,10 @@ export class Curve {
 /**
  * A bend takes about the square root of its height over the tolerance in samples, and the server
  * refuses a tolerance that rounding would swamp.
- * @param {Track} track
- * @param {Track['keys']} keys
+ * @param {Track} track With only the keys that are baked.
  */
-function finestTolerance(track, keys) {
-  const values = track.rotation ? [-1, 1] : keys.flatMap((key) => key.value);
-  const [least, most] = [Math.min(...values), Math.max(...values)];
-  const forCount = (most - least) * (keys.length / MOST_SAMPLES) ** 2;
+function finestTolerance(track) {
+  const [least, most] = track.rotation ? [-1, 1] : valueRange(track, new Set());
+  const forCount = (most - least) * (track.keys.length / MOST_SAMPLES) ** 2;
   return Math.max(forCount, 1e-10 * Math.max(-least, most));
-}
-
-/**
- * One series as path data. Of the vertices in one column of pixels, it keeps the first, the
- * highest, the lowest and the last.
- * @param {Plot} plot
- * @param {Vertex[]} vertices
- * @param {number} series
- */
-function trace({ time, value }, vertices, series) {
-  /** @type {string[]} */
-  const points = [];
-  const height = (/** @type {number} */ i) => vertices[i].value[series];
-  for (let first = 0, last = 0; first < vertices.length; first = ++last) {
-    const columnEndMs = time.at(Math.floor(time.pixel(vertices[first].timeMs)) + 1);
-    let [lowest, highest] = [first, first];
-    while (vertices[last + 1]?.timeMs < columnEndMs) {
-      if (height(++last) < height(lowest)) lowest = last;
-      if (height(last) > height(highest)) highest = last;
-    }
-    for (const i of new Set([first, Math.min(lowest, highest), Math.max(lowest, highest), last])) {
-      const x = time.pixel(vertices[i].timeMs);
-      points.push(`${x.toFixed(1)} ${value.pixel(height(i)).toFixed(1)}`);
-    }
-  }
-  return `M${points.join('L')}`;
 }

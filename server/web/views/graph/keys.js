@@ -120,3 +120,30 @@ export function markersWithinKeys(track) {
   const ends = endsOf(track);
   return track.markers.map((marker) => ({ ...marker, time_ms: clamp(marker.time_ms, ...ends) }));
 }
+
+/**
+ * The least and the greatest value of the keys and their handles.
+ * @param {Track} track
+ * @param {Set<number>} hidden The series to leave out.
+ * @param {import('../../messages.js').Bounds} [bounds] To take in as well.
+ * @returns {[number, number]}
+ */
+export function valueRange(track, hidden, bounds) {
+  let [least, most] = [Infinity, -Infinity];
+  /** @param {number | undefined} value */
+  const include = (value) => {
+    least = Math.min(least, value ?? least);
+    most = Math.max(most, value ?? most);
+  };
+  for (const series of track.keys[0].value.keys()) {
+    if (hidden.has(series)) continue;
+    include(bounds?.min[series]);
+    include(bounds?.max[series]);
+    track.keys.forEach((key, index) => {
+      include(key.value[series]);
+      include(handleOf(track, index, 'in', series)?.value);
+      include(handleOf(track, index, 'out', series)?.value);
+    });
+  }
+  return [least, most];
+}

@@ -5,7 +5,7 @@ import { drawTimeAxis, drawValueAxis, markerMarks, timeText } from './axes.js';
 import { Curve } from './curve.js';
 import { Editor } from './editor.js';
 import { createInspector, enumText } from './inspector.js';
-import { endsOf, handleOf } from './keys.js';
+import { endsOf, valueRange } from './keys.js';
 import { Legend } from './legend.js';
 import { keyMarks } from './marks.js';
 import { Playhead } from './playhead.js';
@@ -34,7 +34,7 @@ export function createTrackView(context) {
   const legend = new Legend(() => (plot.stale = true));
   const [curve, ghost] = [new Curve(context, plot), new Curve(context, plot)];
   const playhead = new Playhead(context, plot);
-  const dots = [0, 1, 2, 3].map((i) => svg('circle', { class: `now series-${i}`, r: 4.5 }));
+  const dots = [0, 1, 2, 3].map((i) => svg('circle', { class: `now series-${i}`, r: 5.5 }));
   plot.toolbar.append(legend.element);
   plot.overlay.append(...dots);
   context.host.append(inspector.element);
@@ -58,7 +58,7 @@ export function createTrackView(context) {
     fitting = false;
     if (plot.signal.aborted) return;
     plot.time.fit(...endsOf(editor.track), 0.05, 1000);
-    plot.value.fit(...valueRange(editor.track, measured?.bounds, legend.hidden), 0.14, 1);
+    plot.value.fit(...valueRange(editor.track, legend.hidden, measured?.bounds), 0.14, 1);
     fitted = plot.stale = true;
   }
 
@@ -118,31 +118,4 @@ export function createTrackView(context) {
     },
     dispose: () => plot.dispose(),
   };
-}
-
-/**
- * The least and the greatest value of the curves, the keys and the handles that are shown.
- * @param {import('../../messages.js').Track} track
- * @param {import('../../messages.js').Bounds | undefined} bounds Of the curves.
- * @param {Set<number>} hidden
- * @returns {[number, number]}
- */
-function valueRange(track, bounds, hidden) {
-  let [least, most] = [Infinity, -Infinity];
-  /** @param {number | undefined} value */
-  const include = (value) => {
-    least = Math.min(least, value ?? least);
-    most = Math.max(most, value ?? most);
-  };
-  for (const series of track.keys[0].value.keys()) {
-    if (hidden.has(series)) continue;
-    include(bounds?.min[series]);
-    include(bounds?.max[series]);
-    track.keys.forEach((key, index) => {
-      include(key.value[series]);
-      include(handleOf(track, index, 'in', series)?.value);
-      include(handleOf(track, index, 'out', series)?.value);
-    });
-  }
-  return [least, most];
 }
