@@ -40,7 +40,7 @@ export async function pixelOfPoint(page, index) {
   return (await boxOf(page, `[data-point="${index}"]`)).middle;
 }
 
-/** Converts to and from the pixels of a 2D view with Y up, given those of two places side by side. */
+/** Converts to and from the pixels of a 2D view with Y up, given those of two level places. */
 export function ruler([first, second], [firstPixel, secondPixel]) {
   const scale = (secondPixel[0] - firstPixel[0]) / (second[0] - first[0]);
   const [left, top] = [firstPixel[0] - scale * first[0], firstPixel[1] + scale * first[1]];
