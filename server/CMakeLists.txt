@@ -1,5 +1,6 @@
 find_package(spdlog REQUIRED)
 find_package(SQLite3 REQUIRED)
+find_package(PostgreSQL REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -9,7 +10,7 @@ add_library(curvecast_catalog STATIC)
 curvecast_sources(curvecast_catalog catalog store)
 target_link_libraries(curvecast_catalog
   PUBLIC curvecast::world Threads::Threads
-  PRIVATE spdlog::spdlog SQLite::SQLite3)
+  PRIVATE spdlog::spdlog SQLite::SQLite3 PostgreSQL::PostgreSQL)
 
 # The calls, which both ports translate to.
 add_library(curvecast_api STATIC)

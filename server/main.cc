@@ -12,7 +12,7 @@
 #include "curvecast/server/http/http_server.h"
 #include "curvecast/server/rpc/rpc_server.h"
 #include "curvecast/server/settings.h"
-#include "curvecast/server/store/sqlite_store.h"
+#include "curvecast/server/store/location.h"
 
 namespace curvecast {
 namespace {
@@ -53,17 +53,18 @@ Result<> Serve(const Settings& settings) {
   spdlog::set_level(spdlog::level::from_str(settings.log_level));
 
   if (auto ok = CheckLead(settings.lead_ms); !ok) return Forward(ok, "--lead");
-  auto store = OpenSqliteStore(settings.store);
+  const std::string label = StoreLabel(settings.store);
+  auto store = OpenStore(settings.store);
   if (!store) return Forward(store);
   const auto catalog = Catalog::Open(std::move(*store), {.default_lead_ms = settings.lead_ms});
-  if (!catalog) return Forward(catalog, "cannot load the store " + settings.store);
+  if (!catalog) return Forward(catalog, "cannot load the store " + label);
   Api api(**catalog);
   auto server = RpcServer::Start(api, settings.listen);
   if (!server) return Forward(server);
   const auto viewer = StartHttp(api, settings);
   if (!viewer) return Forward(viewer);
 
-  spdlog::info("the store {} is at revision {}", settings.store, (*catalog)->Read().revision());
+  spdlog::info("the store {} is at revision {}", label, (*catalog)->Read().revision());
   if (*viewer) fmt::print("viewer on http://{}\n", (*viewer)->address());
   fmt::print("listening on {}\n", (*server)->address());
   std::fflush(stdout);
@@ -77,13 +78,26 @@ Result<> Serve(const Settings& settings) {
   return {};
 }
 
+Result<> Copy(const std::string& from, const std::string& to) {
+  return CopyStore(from, to).map([&](const RevisionRange& copied) {
+    fmt::print("copied revisions {} to {} from {} to {}\n", copied.oldest, copied.newest,
+               StoreLabel(from), StoreLabel(to));
+  });
+}
+
+Result<> Run(const Settings& settings) {
+  if (!settings.backup_to.empty()) return Copy(settings.store, settings.backup_to);
+  if (!settings.restore_from.empty()) return Copy(settings.restore_from, settings.store);
+  return Serve(settings);
+}
+
 }  // namespace
 }  // namespace curvecast
 
 int main(int argc, char** argv) try {
   const auto settings = curvecast::ReadSettings(argc, argv);
   if (!settings) return settings.error();
-  const auto served = curvecast::Serve(*settings);
+  const auto served = curvecast::Run(*settings);
   if (!served) std::fprintf(stderr, "curvecast-server: %s\n", served.error().message.c_str());
   return served ? 0 : 1;
 } catch (const std::exception& error) {

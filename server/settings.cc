@@ -12,8 +12,9 @@ tl::expected<Settings, int> ReadSettings(int argc, char** argv) {
   app.set_version_flag("--version", "curvecast-server " CURVECAST_VERSION);
   app.add_option("--listen", settings.listen, "Where to serve gRPC; port 0 picks a free one")
       ->type_name("HOST:PORT");
-  app.add_option("--store", settings.store, "The folder that holds the catalog; made if missing")
-      ->type_name("DIR");
+  app.add_option("--store", settings.store,
+                 "The catalog's folder, made if missing, or a database that nodes share")
+      ->type_name("DIR|postgresql://...");
   app.add_option("--http", settings.http, "Where to serve the viewer and the JSON API")
       ->type_name("HOST:PORT|off");
   app.add_option("--allow-origin", settings.allowed_origins,
@@ -30,6 +31,17 @@ tl::expected<Settings, int> ReadSettings(int argc, char** argv) {
       ->type_name("MS");
   app.add_option("--log-level", settings.log_level, "The least level logged to standard error")
       ->check(CLI::IsMember({"debug", "info", "warn", "error", "off"}));
+  app.require_subcommand(0, 1)->fallthrough();
+  const CLI::Validator not_empty(
+      [](const std::string& text) { return text.empty() ? "must not be empty" : ""; }, "");
+  app.add_subcommand("backup", "Copy --store, which may be in use, with its history")
+      ->add_option("TO", settings.backup_to, "A new folder, or an empty database")
+      ->required()
+      ->check(not_empty);
+  app.add_subcommand("restore", "Fill a new --store from a backup or another store")
+      ->add_option("FROM", settings.restore_from, "A folder or a database")
+      ->required()
+      ->check(not_empty);
   app.footer("Example:\n  curvecast-server --listen 127.0.0.1:7420 --store ~/playtest");
   try {
     app.parse(argc, argv);

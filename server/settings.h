@@ -16,6 +16,9 @@ struct Settings {
   std::string web_root;
   double lead_ms = 250;
   std::string log_level = "info";
+  // If either is set, the store is copied and not served.
+  std::string backup_to;
+  std::string restore_from;
 };
 
 // The settings, or the status to exit with once help or an error has been printed.

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "curvecast/core/world/apply.h"
 #include "curvecast/core/world/commit.h"
 #include "curvecast/core/world/low_priority.h"
 #include "curvecast/core/world/name.h"
+#include "curvecast/server/catalog/turn.h"
 
 namespace curvecast {
 namespace {
@@ -21,12 +23,14 @@ double JustBefore(double time_ms) { return std::nextafter(time_ms, -HUGE_VAL); }
 Catalog::Catalog(std::unique_ptr<Store> store, CatalogOptions options)
     : options_(std::move(options)),
       store_(std::move(store)),
+      shared_(dynamic_cast<SharedStore*>(store_.get())),
       archive_(*store_, options_.cached_revisions) {}
 
 Result<std::unique_ptr<Catalog>> Catalog::Open(std::unique_ptr<Store> store,
                                                CatalogOptions options) {
   std::unique_ptr<Catalog> catalog(new Catalog(std::move(store), std::move(options)));
-  if (auto loaded = catalog->Load(); !loaded) return Forward(loaded);
+  auto loaded = catalog->shared_ != nullptr ? catalog->Join() : catalog->Load();
+  if (!loaded) return Forward(loaded);
   return catalog;
 }
 
@@ -55,38 +59,67 @@ uint64_t Catalog::NewCommitId() { return std::uniform_int_distribution<uint64_t>
 History Catalog::Read() const {
   const std::lock_guard lock(mutex_);
   const double now_ms = clock_->NowMs();
-  const double settled_ms = promised_ms_ ? std::min(now_ms, JustBefore(*promised_ms_)) : now_ms;
+  double settled_ms = promised_ms_ ? std::min(now_ms, JustBefore(*promised_ms_)) : now_ms;
+  if (shared_ != nullptr) settled_ms = std::min(settled_ms, head_.settled_ms);
   return {timeline_, now_ms, settled_ms, &archive_};
 }
 
 Result<v1::PublishResponse> Catalog::Publish(const v1::PublishRequest& request,
                                              const std::function<bool()>& cancelled) {
   const std::lock_guard lock(publishing_);
+  if (auto current = CatchUp(); !current) return Forward(current);
+  std::optional<Turn> turn;
+  // The first attempt compiles before it takes the turn. A later one has the turn throughout, and
+  // loses only if that runs out.
+  constexpr int kAttempts = 6;
+  for (int i = 0; i < kAttempts; ++i) {
+    auto response = Attempt(request, cancelled, turn);
+    if (!response) return Forward(response);
+    if (*response) return std::move(**response);
+  }
+  return Fail(ErrorCode::kUnavailable, "this node was too slow to use its turn; nothing changed");
+}
+
+Result<std::optional<v1::PublishResponse>> Catalog::Attempt(const v1::PublishRequest& request,
+                                                            const std::function<bool()>& cancelled,
+                                                            std::optional<Turn>& turn) {
+  // Read before the request id is looked for, so that a twin that lands in between is noticed.
+  const History history = Read();
   if (!request.request_id().empty()) {
     const auto first = store_->FindRequest(request.request_id());
     if (!first) return Forward(first);
-    if (*first) return Repeat(request, **first);
+    if (*first) return CatchUp().and_then([&] { return Repeat(request, **first); });
   }
-  const auto draft = Prepare(request);
+  const auto draft = Prepare(history, request);
   if (!draft) return Forward(draft);
   if (cancelled()) return Fail(ErrorCode::kCancelled, "the publish was cancelled");
+
+  Result<SnapshotPtr> made = history.timeline->newest();
   if (!request.dry_run() && !draft->changes().empty()) {
-    auto done =
-        Commit(*draft, request.has_lead_ms() ? request.lead_ms() : options_.default_lead_ms);
-    if (!done) return Forward(done);
+    const auto take_turn = [&]() -> Result<> {
+      const auto head = turn.emplace(*shared_).Take(NowMs() - history.now_ms, cancelled);
+      return head ? CatchUp() : Forward(head);
+    };
+    if (shared_ != nullptr && !turn) {
+      if (auto taken = take_turn(); !taken) return Forward(taken);
+    }
+    const double lead_ms = request.has_lead_ms() ? request.lead_ms() : options_.default_lead_ms;
+    made = Commit(*draft, *made, lead_ms);
+    if (!made && made.error().code == ErrorCode::kAborted) {
+      made = take_turn().map([] { return SnapshotPtr(); });
+    }
+    if (!made) return Forward(made);
+    if (!*made) return std::nullopt;
   }
 
-  const History history = Read();
-  const Snapshot& newest = *history.timeline->newest();
   v1::PublishResponse response;
-  *response.mutable_stamp() = history.StampFor(newest, {});
-  response.set_effect_ms(newest.effect_ms());
+  *response.mutable_stamp() = Read().StampFor(**made, {});
+  response.set_effect_ms((*made)->effect_ms());
   *response.mutable_changes() = draft->changes();
   return response;
 }
 
-Result<Draft> Catalog::Prepare(const v1::PublishRequest& request) const {
-  const History history = Read();
+Result<Draft> Catalog::Prepare(const History& history, const v1::PublishRequest& request) const {
   if (!request.has_rollback()) {
     return AtLowPriorityIf(request.ByteSizeLong() >= kLargeCompileBytes,
                            [&] { return Draft::Create(history.timeline->newest(), request); });
@@ -112,14 +145,16 @@ Result<v1::PublishResponse> Catalog::Repeat(const v1::PublishRequest& request,
   return response;
 }
 
-Result<> Catalog::Commit(const Draft& draft, double lead_ms) {
+Result<SnapshotPtr> Catalog::Commit(const Draft& draft, const SnapshotPtr& base, double lead_ms) {
+  const std::lock_guard changing(changing_);
   std::unique_lock lock(mutex_);
   // Holding on to the old timeline also keeps its destruction out from under the lock.
   const std::shared_ptr<const Timeline> before = timeline_;
+  if (before->newest() != base) return nullptr;
   const double now_ms = clock_->NowMs();
   // A reader may have been told that this very instant is settled.
-  const double effect_ms =
-      std::max({now_ms + lead_ms, JustAfter(now_ms), before->newest()->effect_ms()});
+  const double effect_ms = std::max(
+      {now_ms + lead_ms, JustAfter(std::max(now_ms, head_.settled_ms)), base->effect_ms()});
   promised_ms_ = effect_ms;
   lock.unlock();
 
@@ -134,23 +169,44 @@ Result<> Catalog::Commit(const Draft& draft, double lead_ms) {
   if (appended) timeline_ = std::move(after);
   lock.unlock();
 
-  if (!appended) {
-    spdlog::error("a publish was refused: {}", appended.error().message);
-    return appended;
-  }
-  {
-    const std::lock_guard announcing(waiting_);
-    announced_revision_ = applied.commit.revision();
-  }
-  announced_.notify_all();
+  if (appended || appended.error().code != ErrorCode::kAborted) NoteHealth(appended);
+  if (!appended) return Forward(appended);
+  Announce(applied.commit.revision());
   spdlog::info("revision {} by {}: {} put, {} deleted", applied.commit.revision(),
                Quoted(applied.commit.author()), applied.commit.puts_size(),
                applied.commit.deletes_size());
-  return {};
+  return applied.snapshot;
+}
+
+void Catalog::Announce(uint64_t revision) {
+  std::unique_lock lock(waiting_);
+  if (std::exchange(announced_revision_, revision) == revision) return;
+  lock.unlock();
+  announced_.notify_all();
+}
+
+void Catalog::NoteHealth(const Result<>& health) {
+  std::unique_lock lock(mutex_);
+  if (std::exchange(health_, health).has_value() == health.has_value()) return;
+  lock.unlock();
+  if (health) return spdlog::info("the store works again");
+  spdlog::error("publishes fail until the store is back: {}", health.error().message);
+}
+
+Result<> Catalog::Health() const {
+  const std::lock_guard lock(mutex_);
+  return health_;
+}
+
+uint64_t Catalog::losses() const {
+  const std::lock_guard lock(mutex_);
+  return losses_;
 }
 
 Result<v1::CompactResponse> Catalog::Compact(const v1::CompactRequest& request) {
   const std::lock_guard publishing(publishing_);
+  if (auto current = CatchUp(); !current) return Forward(current);
+  const std::lock_guard changing(changing_);
   const History history = Read();
   if (request.before() > history.revision())
     return Forward(history.AtRevision(request.before()), "before");
@@ -165,6 +221,7 @@ Result<v1::CompactResponse> Catalog::Compact(const v1::CompactRequest& request) 
   {
     const std::lock_guard lock(mutex_);
     timeline_ = std::move(timeline);
+    head_.oldest = std::max(head_.oldest, oldest);
   }
   return OldestRevision().map([](uint64_t kept) {
     spdlog::info("compacted: the oldest revision is {}", kept);
@@ -175,6 +232,10 @@ Result<v1::CompactResponse> Catalog::Compact(const v1::CompactRequest& request) 
 }
 
 Result<uint64_t> Catalog::OldestRevision() const {
+  if (shared_ != nullptr) {
+    const std::lock_guard lock(mutex_);
+    return head_.oldest;
+  }
   return store_->Range().map(
       [](const auto& range) { return range.value_or(RevisionRange{}).oldest; });
 }

@@ -5,17 +5,19 @@
 #include <mutex>
 #include <optional>
 #include <random>
+#include <thread>
 
 #include "curvecast/core/world/history.h"
 #include "curvecast/server/catalog/server_clock.h"
 #include "curvecast/server/catalog/store_archive.h"
-#include "curvecast/server/store/store.h"
+#include "curvecast/server/store/shared_store.h"
 #include "curvecast/v1/catalog.pb.h"
 #include "curvecast/v1/revisions.pb.h"
 
 namespace curvecast {
 
 class Draft;
+class Turn;
 
 struct CatalogOptions {
   // The lead of a publish that gives none.
@@ -29,6 +31,8 @@ struct CatalogOptions {
 
 // The server's one log and one clock: it orders publishes, makes them durable, and gives readers
 // immutable histories. Any thread may call it. Readers never wait for a compile or for the disk.
+//
+// On a SharedStore it is one node of several, and follows what the others publish.
 class Catalog {
  public:
   [[nodiscard]] static Result<std::unique_ptr<Catalog>> Open(std::unique_ptr<Store> store,
@@ -45,8 +49,19 @@ class Catalog {
   [[nodiscard]] Result<v1::CompactResponse> Compact(const v1::CompactRequest& request);
 
   [[nodiscard]] double NowMs() const { return clock_->NowMs(); }
+  [[nodiscard]] double ClockErrorMs() const { return clock_->ErrorMs(); }
   [[nodiscard]] const Store& store() const { return *store_; }
   [[nodiscard]] Result<uint64_t> OldestRevision() const;
+
+  // Takes in what other nodes have published so far, without waiting to be told of it.
+  [[nodiscard]] Result<> CatchUp();
+
+  // How often a shared store has turned out to lack commits that this node had. A History is of no
+  // use with one that was read before this changed.
+  [[nodiscard]] uint64_t losses() const;
+
+  // Why the store could not be written or followed when that was last tried, if so.
+  [[nodiscard]] Result<> Health() const;
 
   // Returns once there is a revision after `revision`, or `timeout_ms` has passed. Fails with
   // kUnavailable from the call of EndWaits on.
@@ -58,14 +73,30 @@ class Catalog {
 
   [[nodiscard]] Result<> Load();
   [[nodiscard]] uint64_t NewCommitId();
-  [[nodiscard]] Result<Draft> Prepare(const v1::PublishRequest& request) const;
+  [[nodiscard]] Result<Draft> Prepare(const History& history,
+                                      const v1::PublishRequest& request) const;
   [[nodiscard]] Result<v1::PublishResponse> Repeat(const v1::PublishRequest& request,
                                                    const v1::Commit& first) const;
-  [[nodiscard]] Result<> Commit(const Draft& draft, double lead_ms);
+  // Nothing if another node got in first. `turn` is empty until the first attempt that needs one.
+  [[nodiscard]] Result<std::optional<v1::PublishResponse>> Attempt(
+      const v1::PublishRequest& request, const std::function<bool()>& cancelled,
+      std::optional<Turn>& turn);
+  // Null if `base` is no longer the newest.
+  [[nodiscard]] Result<SnapshotPtr> Commit(const Draft& draft, const SnapshotPtr& base,
+                                           double lead_ms);
+  void Announce(uint64_t revision);
+  void NoteHealth(const Result<>& health);
+
+  // These are for a shared store. Follow needs `changing_`.
+  [[nodiscard]] Result<> Join();
+  [[nodiscard]] Result<> Follow(const Head& head);
+  void KeepFollowing(const std::stop_token& stop);
 
   CatalogOptions options_;
   std::unique_ptr<Store> store_;
-  std::unique_ptr<ServerClock> clock_;
+  // The same store, or null if this node has it to itself.
+  SharedStore* shared_;
+  std::unique_ptr<TimeSource> clock_;
   StoreArchive archive_;
 
   // Held for a whole publish or compaction.
@@ -73,18 +104,28 @@ class Catalog {
   // Used under that. It is kept, because making one asks the processor, which is slow in a VM.
   std::random_device random_;
 
+  // Held by whoever makes the next timeline.
+  std::mutex changing_;
+
   // Guards what follows, for a few instructions at a time. The clock is read under it, so that a
   // reader's `settled_ms` and a writer's `effect_ms` cannot cross.
   mutable std::mutex mutex_;
   std::shared_ptr<const Timeline> timeline_;
   // The `effect_ms` of the commit that is being written.
   std::optional<double> promised_ms_;
+  // The last head of a shared store that the timeline has reached.
+  Head head_;
+  uint64_t losses_ = 0;
+  Result<> health_;
 
   // Watchers wait on these. They are apart from `mutex_`, so that waking many delays no reader.
   mutable std::mutex waiting_;
   mutable std::condition_variable announced_;
   uint64_t announced_revision_ = 0;
   bool waits_ended_ = false;
+
+  // It uses all of the above.
+  std::jthread follower_;
 };
 
 }  // namespace curvecast

@@ -6,6 +6,7 @@
 #include <string>
 #include <thread>
 
+#include "curvecast/server/catalog/time_source.h"
 #include "curvecast/server/store/store.h"
 
 namespace curvecast {
@@ -22,20 +23,21 @@ struct MachineTime {
   static MachineTime Real();
 };
 
-// Server time: it starts from the wall clock, advances with the machine's uptime, and never goes
-// back, restarts included. Any thread may read it.
+// Server time on a single node: it starts from the wall clock, advances with the machine's uptime,
+// and never goes back, restarts included. Any thread may read it.
 //
 // A server that restarts on the same boot carries on from the stored offset. For a reboot or a move
 // to another machine, it keeps a ceiling a few seconds ahead in the store, and starts above that.
-class ServerClock {
+class ServerClock final : public TimeSource {
  public:
   // `store` must outlive the clock.
   [[nodiscard]] static Result<std::unique_ptr<ServerClock>> Start(Store& store,
                                                                   MachineTime machine);
 
-  ~ServerClock();
+  ~ServerClock() override;
 
-  [[nodiscard]] double NowMs() const { return machine_.uptime_ms() + offset_ms_; }
+  [[nodiscard]] double NowMs() const override { return machine_.uptime_ms() + offset_ms_; }
+  [[nodiscard]] double ErrorMs() const override { return 0; }
 
  private:
   ServerClock(Store& store, MachineTime machine, double offset_ms);

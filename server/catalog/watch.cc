@@ -88,12 +88,18 @@ Result<> AwaitNews(const Catalog& catalog, uint64_t revision, double bookmark_ms
 
 }  // namespace
 
-Result<> Watch(const Catalog& catalog, Watchers& watchers, const v1::WatchRequest& request,
+Result<> Watch(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& request,
                const std::string& peer, const WatchSink& sink,
                const std::function<bool()>& cancelled) {
   if (auto ok = Check(request); !ok) return ok;
   const Scope scope({request.prefixes().begin(), request.prefixes().end()});
   const double bookmark_ms = request.has_bookmark_ms() ? request.bookmark_ms() : kDefaultBookmarkMs;
+  // The watcher may come from a node that was further on. If the store is away, it is not told that
+  // its cursor is wrong.
+  if (request.cursor().revision() > catalog.Read().revision()) {
+    if (auto current = catalog.CatchUp(); !current) return current;
+  }
+  const uint64_t losses = catalog.losses();
   History history = catalog.Read();
   auto sent = Start(catalog, history, request);
   if (!sent) return Forward(sent);
@@ -120,6 +126,10 @@ Result<> Watch(const Catalog& catalog, Watchers& watchers, const v1::WatchReques
     listing.SetSent(history.revision());
     if (auto ok = AwaitNews(catalog, history.revision(), bookmark_ms, cancelled); !ok) return ok;
     history = catalog.Read();
+    if (catalog.losses() != losses) {
+      return Fail(ErrorCode::kFailedPrecondition,
+                  "the store has lost commits, as after a failover; watch without a cursor");
+    }
   }
 }
 

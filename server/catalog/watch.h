@@ -12,8 +12,8 @@ namespace curvecast {
 //
 // Nothing is queued for a watcher. It has a place in the log, and reads on from there at its own
 // pace: from memory while it keeps up, and otherwise from the store.
-[[nodiscard]] Result<> Watch(const Catalog& catalog, Watchers& watchers,
-                             const v1::WatchRequest& request, const std::string& peer,
-                             const WatchSink& sink, const std::function<bool()>& cancelled);
+[[nodiscard]] Result<> Watch(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& request,
+                             const std::string& peer, const WatchSink& sink,
+                             const std::function<bool()>& cancelled);
 
 }  // namespace curvecast

@@ -44,6 +44,10 @@ Result<v1::StatusResponse> GetStatus(const Catalog& catalog, const Watchers& wat
   *response.mutable_stamp() = history.StampFor(*history.timeline->newest(), {});
   response.set_oldest_revision(*oldest);
   response.set_evaluator_version(kEvaluatorVersion);
+  response.set_clock_error_ms(catalog.ClockErrorMs());
+  if (const Result<> health = catalog.Health(); !health) {
+    response.set_store_problem(health.error().message);
+  }
   watchers.CopyTo(*response.mutable_watchers());
   return response;
 }

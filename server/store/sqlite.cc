@@ -23,20 +23,29 @@ int Bind(sqlite3_stmt* statement, int index, const Sqlite::Argument& argument) {
                              SQLITE_STATIC);
 }
 
+class SqliteRow final : public Sql::Row {
+ public:
+  explicit SqliteRow(sqlite3_stmt* statement) : statement_(statement) {}
+
+  [[nodiscard]] bool IsNull(int column) const override {
+    return sqlite3_column_type(statement_, column) == SQLITE_NULL;
+  }
+  [[nodiscard]] uint64_t Integer(int column) const override {
+    return sqlite3_column_int64(statement_, column);
+  }
+  [[nodiscard]] double Real(int column) const override {
+    return sqlite3_column_double(statement_, column);
+  }
+  [[nodiscard]] std::string_view Bytes(int column) const override {
+    const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_, column));
+    return {data, static_cast<size_t>(sqlite3_column_bytes(statement_, column))};
+  }
+
+ private:
+  sqlite3_stmt* statement_;
+};
+
 }  // namespace
-
-bool Sqlite::Row::IsNull(int column) const {
-  return sqlite3_column_type(statement_, column) == SQLITE_NULL;
-}
-
-uint64_t Sqlite::Row::Integer(int column) const { return sqlite3_column_int64(statement_, column); }
-
-double Sqlite::Row::Real(int column) const { return sqlite3_column_double(statement_, column); }
-
-std::string_view Sqlite::Row::Bytes(int column) const {
-  const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_, column));
-  return {data, static_cast<size_t>(sqlite3_column_bytes(statement_, column))};
-}
 
 void Sqlite::Closer::operator()(sqlite3* database) const { sqlite3_close_v2(database); }
 
@@ -60,8 +69,8 @@ Result<> Sqlite::RunScript(const char* sql) {
   return {};
 }
 
-Result<> Sqlite::Run(const char* sql, std::initializer_list<Argument> arguments,
-                     const RowSink& on_row) {
+Result<> Sqlite::Execute(const char* sql, std::initializer_list<Argument> arguments,
+                         const RowSink& on_row) {
   auto& statement = statements_[sql];
   if (!statement) {
     sqlite3_stmt* prepared = nullptr;
@@ -78,7 +87,7 @@ Result<> Sqlite::Run(const char* sql, std::initializer_list<Argument> arguments,
   Result<> result;
   int code = SQLITE_DONE;
   while (result && (code = sqlite3_step(statement.get())) == SQLITE_ROW) {
-    if (on_row) result = on_row(Row(statement.get()));
+    if (on_row) result = on_row(SqliteRow(statement.get()));
   }
   if (result && code != SQLITE_DONE) result = LastError();
   sqlite3_reset(statement.get());

@@ -9,7 +9,9 @@ std::string ProgramPath(const std::string& name) {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "bin" / name;
 }
 
-ServerProcess::ServerProcess(std::vector<std::string> flags) : flags_(std::move(flags)) {
+ServerProcess::ServerProcess(std::vector<std::string> flags, std::string store)
+    : flags_(std::move(flags)), store_(std::move(store)) {
+  if (store_.empty()) store_ = folder_.path() / "store";
   Restart();
 }
 

@@ -16,10 +16,11 @@ std::string ProgramPath(const std::string& name);
 class ServerProcess {
  public:
   // Returns once it is listening. Publishes have no lead unless they, or `flags`, ask for one.
-  explicit ServerProcess(std::vector<std::string> flags = {"--lead=0"});
+  // With a `store`, it uses that one.
+  explicit ServerProcess(std::vector<std::string> flags = {"--lead=0"}, std::string store = "");
 
   [[nodiscard]] const std::string& address() const { return address_; }
-  [[nodiscard]] std::string store() const { return folder_.path() / "store"; }
+  [[nodiscard]] std::string store() const { return store_; }
   [[nodiscard]] Process& process() { return *process_; }
 
   // Kills it with SIGKILL, if it is running.
@@ -34,6 +35,7 @@ class ServerProcess {
  private:
   ScratchFolder folder_;
   std::vector<std::string> flags_;
+  std::string store_;
   std::string address_ = "127.0.0.1:0";
   std::optional<Process> process_;
 };

@@ -55,10 +55,17 @@ Result<> Status(const Arguments& arguments) {
     members.emplace(members.begin() + 1, "server_ms", JsonNumber(stamp.server_ms()));
     return PrintJson(members);
   }
-  const std::string heading = fmt::format(
+  std::string heading = fmt::format(
       "Revision {}, with history from revision {}. Server time is {}. Evaluator version {}.\n",
       stamp.revision(), status->oldest_revision(), LocalTime(stamp.server_ms()),
       status->evaluator_version());
+  if (status->clock_error_ms() > 0) {
+    heading += fmt::format("This node's time is within {:.3f} ms of the database's.\n",
+                           status->clock_error_ms());
+  }
+  if (!status->store_problem().empty()) {
+    heading += fmt::format("warning: publishes fail: {}\n", Printable(status->store_problem()));
+  }
   if (status->watchers().empty()) return Print(heading + "No replicas are connected.\n");
   std::vector<Row> rows = {
       {"replica", "address", "revision", "clock_error_ms", "late", "since", "follows"}};

@@ -1,17 +1,27 @@
 #include <gmock/gmock.h>
 
-#include "curvecast/server/store/sqlite.h"
-#include "curvecast/server/store/sqlite_store.h"
+#include "curvecast/server/store/location.h"
 #include "curvecast/tests/support/messages.h"
+#include "curvecast/tests/support/postgres_process.h"
 #include "curvecast/tests/support/scratch_folder.h"
 
 namespace curvecast {
 namespace {
 
-using testing::HasSubstr;
 using testing::UnorderedElementsAre;
 
-class StoreTest : public testing::Test {
+// Somewhere for a new store of a kind.
+struct Place {
+  explicit Place(const std::string& kind)
+      : location(kind == "sqlite" ? (folder.path() / "store").string() : database.emplace().url()) {
+  }
+
+  ScratchFolder folder;
+  std::optional<PostgresProcess> database;
+  std::string location;
+};
+
+class StoreTest : public testing::TestWithParam<std::string> {
  protected:
   // Asset "a" is put at 1 and changed at 2. Asset "b" is put at 1 and deleted at 3.
   StoreTest() {
@@ -36,19 +46,13 @@ class StoreTest : public testing::Test {
     return contents;
   }
 
-  void CloseAndRun(const char* sql) {
-    store_.reset();
-    Must(Must(Sqlite::Open(file_)).RunScript(sql));
-  }
-
-  ScratchFolder folder_;
-  std::filesystem::path file_ = folder_.path() / "catalog.sqlite";
-  std::unique_ptr<Store> store_ = Must(OpenSqliteStore(folder_.path()));
+  Place place_{GetParam()};
+  std::unique_ptr<Store> store_ = Must(OpenStore(place_.location));
 };
 
-TEST_F(StoreTest, KeepsEveryRevisionAcrossAReopening) {
+TEST_P(StoreTest, KeepsEveryRevisionAcrossAReopening) {
   store_.reset();
-  store_ = Must(OpenSqliteStore(folder_.path()));
+  store_ = Must(OpenStore(place_.location));
   EXPECT_EQ(Must(store_->Range()).value().newest, 3);
   EXPECT_THAT(Contents(0), testing::IsEmpty());
   EXPECT_THAT(Contents(1), UnorderedElementsAre("a1", "b1"));
@@ -58,7 +62,7 @@ TEST_F(StoreTest, KeepsEveryRevisionAcrossAReopening) {
   EXPECT_EQ(ErrorOf(store_->ReadSnapshot(4)).code, ErrorCode::kOutOfRange);
 }
 
-TEST_F(StoreTest, GivesBackCommitsAndHeaders) {
+TEST_P(StoreTest, GivesBackCommitsAndHeaders) {
   EXPECT_EQ(Must(store_->ReadCommit(1)).puts_size(), 2);
   EXPECT_THAT(Must(store_->ReadCommit(3)).deletes(), UnorderedElementsAre("b"));
   EXPECT_EQ(Must(store_->FindRequest("two")).value().revision(), 2);
@@ -71,7 +75,7 @@ TEST_F(StoreTest, GivesBackCommitsAndHeaders) {
   EXPECT_THAT(seen, testing::ElementsAre(2, 1));
 }
 
-TEST_F(StoreTest, CompactionKeepsWhatLaterRevisionsNeed) {
+TEST_P(StoreTest, CompactionKeepsWhatLaterRevisionsNeed) {
   Must(store_->Compact(2));
   EXPECT_EQ(Must(store_->Range()).value().oldest, 2);
   EXPECT_THAT(Contents(2), UnorderedElementsAre("a2", "b1"));
@@ -80,52 +84,75 @@ TEST_F(StoreTest, CompactionKeepsWhatLaterRevisionsNeed) {
   EXPECT_EQ(ErrorOf(store_->ReadSnapshot(1)).code, ErrorCode::kOutOfRange);
 }
 
-TEST_F(StoreTest, FindsTheRevisionInEffect) {
+TEST_P(StoreTest, FindsTheRevisionInEffect) {
   EXPECT_EQ(Must(store_->RevisionAt(19.9)), 0);
   EXPECT_EQ(Must(store_->RevisionAt(20)), 2);
   EXPECT_EQ(Must(store_->RevisionAt(1e15)), 3);
   EXPECT_EQ(ErrorOf(store_->RevisionAt(9)).code, ErrorCode::kOutOfRange);
 }
 
-TEST_F(StoreTest, AFailedAppendLeavesNothingBehind) {
+TEST_P(StoreTest, AFailedAppendLeavesNothingBehind) {
   EXPECT_FALSE(
       store_->Append(Parse<v1::Commit>("revision: 3 deletes: 'a' puts {spec {name: 'c'}}")));
   EXPECT_THAT(Contents(3), UnorderedElementsAre("a2"));
 }
 
-TEST_F(StoreTest, IsForOneServerAtATime) {
-  EXPECT_THAT(ErrorOf(OpenSqliteStore(folder_.path())).message, HasSubstr("another server"));
+TEST_P(StoreTest, ListsALongHistoryWhole) {
+  for (int revision = 4; revision < 100; ++revision) {
+    Must(store_->Append(Parse<v1::Commit>(fmt::format("revision: {} effect_ms: 40", revision))));
+  }
+  uint64_t next = 100;
+  Must(store_->ReadHeaders(-1,
+                           [&](const v1::Commit& header) { return header.revision() == --next; }));
+  EXPECT_EQ(next, 0);
 }
 
-TEST_F(StoreTest, LeavesANewerFormatUntouched) {
-  CloseAndRun("PRAGMA user_version = 2");
-  const std::string before = ReadWholeFile(file_);
-  EXPECT_THAT(ErrorOf(OpenSqliteStore(folder_.path())).message, HasSubstr("format version 2"));
-  EXPECT_EQ(ReadWholeFile(file_), before);
+TEST_P(StoreTest, LeadsBackToAnEarlierRevision) {
+  const v1::Commit undo = Must(store_->ReadUndo(1, 3));
+  EXPECT_THAT(undo.deletes(), UnorderedElementsAre("a"));
+  EXPECT_EQ(undo.puts_size(), 2);
 }
 
-TEST_F(StoreTest, LeavesAFileThatIsNoDatabaseUntouched) {
-  store_.reset();
-  const std::string text(4096, 'x');
-  folder_.Write("catalog.sqlite", text);
-  EXPECT_EQ(ErrorOf(OpenSqliteStore(folder_.path())).code, ErrorCode::kDataLoss);
-  EXPECT_EQ(ReadWholeFile(file_), text);
+TEST_P(StoreTest, KeepsNamesAsBytes) {
+  Must(store_->Append(Parse<v1::Commit>(
+      R"(revision: 4 request_id: "\000';--" puts {spec {name: "{é,\"\\}$1'"} revision: 4})")));
+  EXPECT_THAT(Contents(4), UnorderedElementsAre("a2", R"({é,"\}$1'4)"));
+  EXPECT_EQ(Must(store_->FindRequest({"\0';--", 5})).value().revision(), 4);
 }
 
-TEST_F(StoreTest, KeepsTheLogOfATruncatedDatabase) {
-  const ScratchFolder copy;
-  std::filesystem::copy(folder_.path(), copy.path());
-  copy.Write("catalog.sqlite", "");
-  EXPECT_EQ(ErrorOf(OpenSqliteStore(copy.path())).code, ErrorCode::kDataLoss);
-  EXPECT_EQ(ReadWholeFile(copy.path() / "catalog.sqlite-wal"),
-            ReadWholeFile(file_.string() + "-wal"));
+TEST_P(StoreTest, IsCopiedWholeWhileInUse) {
+  Must(store_->Compact(1));
+  Must(store_->WriteTimeMark({4e12}));
+  const Place sqlite("sqlite");
+  const Place postgres("postgres");
+  const std::string source = place_.location;
+  for (const Place* to : {&sqlite, &postgres}) {
+    const RevisionRange copied = Must(CopyStore(source, to->location));
+    EXPECT_EQ(copied.oldest, 1);
+    EXPECT_EQ(copied.newest, 3);
+    EXPECT_EQ(ErrorOf(CopyStore(source, to->location)).code, ErrorCode::kAlreadyExists);
+
+    const auto original = std::exchange(store_, Must(OpenStore(to->location)));
+    EXPECT_THAT(Contents(1), UnorderedElementsAre("a1", "b1"));
+    EXPECT_THAT(Contents(3), UnorderedElementsAre("a2"));
+    EXPECT_EQ(Must(store_->FindRequest("two")).value().commit_id(), 72);
+    EXPECT_FALSE(Must(store_->FindRequest("")));
+    EXPECT_EQ(Must(store_->RevisionAt(20)), 2);
+    EXPECT_GE(Must(store_->ReadTimeMark()).ceiling_ms, 4e12);
+    Must(store_->Append(Parse<v1::Commit>("revision: 4 effect_ms: 40 deletes: 'a'")));
+    EXPECT_THAT(Contents(4), testing::IsEmpty());
+  }
 }
 
-TEST_F(StoreTest, NoticesADamagedRecord) {
-  CloseAndRun("UPDATE versions SET record = CAST(replace(record, 'a', 'z') AS BLOB)");
-  store_ = Must(OpenSqliteStore(folder_.path()));
-  EXPECT_EQ(ErrorOf(store_->ReadSnapshot(3)).code, ErrorCode::kDataLoss);
+TEST_P(StoreTest, IsNotMadeByCopyingFromIt) {
+  const Place missing(GetParam());
+  const Place to("sqlite");
+  EXPECT_EQ(ErrorOf(CopyStore(missing.location, to.location)).code, ErrorCode::kNotFound);
+  EXPECT_FALSE(std::filesystem::exists(to.location));
 }
+
+INSTANTIATE_TEST_SUITE_P(In, StoreTest, testing::Values("sqlite", "postgres"),
+                         [](const auto& kind) { return kind.param; });
 
 }  // namespace
 }  // namespace curvecast

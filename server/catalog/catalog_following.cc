@@ -1,0 +1,109 @@
+// The part of Catalog that keeps up with other nodes.
+
+#include <spdlog/spdlog.h>
+
+#include "curvecast/core/world/commit.h"
+#include "curvecast/server/catalog/catalog.h"
+#include "curvecast/server/catalog/database_clock.h"
+#include "curvecast/server/catalog/turn.h"
+
+namespace curvecast {
+namespace {
+
+// Whether the store still has the commit that made `snapshot`. True if that has been compacted.
+Result<bool> StillHas(const Store& store, const Head& head, const Snapshot& snapshot) {
+  const uint64_t id = snapshot.header().commit_id();
+  if (snapshot.revision() >= head.revision) {
+    return snapshot.revision() == head.revision && id == head.commit_id;
+  }
+  bool has = true;
+  const auto compare = [&](const v1::Commit& header) {
+    has = header.commit_id() == id;
+    return false;
+  };
+  return store.ReadHeaders(snapshot.revision() + 1, compare).map([&] { return has; });
+}
+
+}  // namespace
+
+Result<> Catalog::Join() {
+  auto clock = DatabaseClock::Start(*shared_, options_.machine.uptime_ms);
+  if (!clock) return Forward(clock);
+  clock_ = std::move(*clock);
+
+  Result<Head> head = shared_->Settle();
+  while (head && !head->revision) {
+    Turn turn(*shared_);
+    head = turn.Take(0, [] { return false; });
+    if (!head || head->revision) break;
+    spdlog::info("starting a new catalog");
+    auto appended = store_->Append(FirstCommit(NewCommitId(), NowMs()));
+    if (!appended && appended.error().code != ErrorCode::kAborted) return appended;
+    head = shared_->Settle();
+  }
+  if (!head) return Forward(head);
+  auto newest = store_->ReadSnapshot(*head->revision);
+  if (!newest) return Forward(newest);
+  timeline_ = std::make_shared<Timeline>(Snapshot().After(std::move(*newest)));
+  if (auto followed = Follow(*head); !followed) return followed;
+  follower_ = std::jthread(std::bind_front(&Catalog::KeepFollowing, this));
+  return {};
+}
+
+void Catalog::KeepFollowing(const std::stop_token& stop) {
+  // A notification can be missed, so it only cuts the wait short. `settled_ms` lags by this much.
+  constexpr int kSettleEveryMs = 50;
+  while (!stop.stop_requested()) {
+    shared_->AwaitNews(kSettleEveryMs);
+    std::ignore = CatchUp();
+  }
+}
+
+Result<> Catalog::CatchUp() {
+  if (shared_ == nullptr) return {};
+  // The head is read under the lock. An older head would look like a loss of commits.
+  const std::lock_guard changing(changing_);
+  Result<> followed = shared_->Settle().and_then([&](const Head& head) { return Follow(head); });
+  NoteHealth(followed);
+  return followed;
+}
+
+Result<> Catalog::Follow(const Head& head) {
+  if (!head.revision) return Fail(ErrorCode::kDataLoss, "the database has lost the catalog");
+  // Holding on to the old timeline also keeps its destruction out from under the lock.
+  const std::shared_ptr<const Timeline> before = Read().timeline;
+  const auto intact = StillHas(*store_, head, *before->newest());
+  if (!intact) return Forward(intact);
+
+  auto after = std::make_shared<Timeline>(*before);
+  if (!*intact || before->newest()->revision() < head.oldest) {
+    auto newest = store_->ReadSnapshot(*head.revision);
+    if (!newest) return Forward(newest);
+    after = std::make_shared<Timeline>(Snapshot().After(std::move(*newest)));
+  }
+  while (after->newest()->revision() < *head.revision) {
+    auto next = archive_.After(*after->newest());
+    if (!next) return Forward(next);
+    after->Append(std::move(*next));
+    after->ForgetBefore(NowMs() - options_.recent_ms);
+  }
+  after->ForgetBelow(head.oldest);
+  if (!*intact) {
+    spdlog::error(
+        "the database has lost commits, as after a failover: this node was at revision {}, and "
+        "starts again from the database's revision {}",
+        before->newest()->revision(), *head.revision);
+  }
+  if (!*intact || head.oldest != head_.oldest) archive_.ForgetBelow(*intact ? head.oldest : -1ULL);
+
+  {
+    const std::lock_guard lock(mutex_);
+    timeline_ = std::move(after);
+    head_ = head;
+    losses_ += *intact ? 0 : 1;
+  }
+  Announce(*head.revision);
+  return {};
+}
+
+}  // namespace curvecast

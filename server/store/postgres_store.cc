@@ -1,0 +1,262 @@
+#include "curvecast/server/store/postgres_store.h"
+
+#include <random>
+#include <vector>
+
+#include "curvecast/core/world/commit.h"
+#include "curvecast/core/world/record.h"
+#include "curvecast/server/store/postgres.h"
+#include "curvecast/server/store/shared_store.h"
+
+namespace curvecast {
+namespace {
+
+constexpr uint64_t kFormatVersion = 1;
+
+// The one row of `head` is the log's lock and its counter. A sequence would hand out revisions out
+// of the order of their commits. Each change to it is a single statement, so no node can stop while
+// it holds the row.
+//
+// Server time is the database's wall clock plus `offset_ms`, and at least `latest_ms`. When the
+// wall clock is set back, the next Settle raises the offset.
+constexpr const char* kSchema = R"(
+  SELECT pg_advisory_xact_lock(hashtext('curvecast'));
+  CREATE SCHEMA IF NOT EXISTS curvecast;
+  CREATE TABLE IF NOT EXISTS commits (
+    revision bigint PRIMARY KEY, effect_ms float8 NOT NULL, request_id bytea, record bytea NOT NULL);
+  CREATE INDEX IF NOT EXISTS commits_by_effect ON commits (effect_ms, revision);
+  CREATE INDEX IF NOT EXISTS commits_by_request ON commits (request_id)
+    WHERE request_id IS NOT NULL;
+  CREATE TABLE IF NOT EXISTS versions (
+    revision bigint, name bytea, until bigint NOT NULL, record bytea NOT NULL,
+    PRIMARY KEY (revision, name));
+  CREATE INDEX IF NOT EXISTS versions_by_end ON versions (until, name, revision);
+  CREATE OR REPLACE FUNCTION wall_ms() RETURNS float8 LANGUAGE sql
+    AS $$ SELECT date_part('epoch', clock_timestamp()) * 1000 $$;
+  CREATE TABLE IF NOT EXISTS head (
+    format bigint PRIMARY KEY, revision bigint, commit_id bytea NOT NULL DEFAULT '',
+    oldest bigint NOT NULL DEFAULT 0, settled_ms float8 NOT NULL DEFAULT 0,
+    turn bigint NOT NULL DEFAULT 0, turn_ends_ms float8 NOT NULL DEFAULT 0,
+    offset_ms float8 NOT NULL DEFAULT 0, latest_ms float8 NOT NULL DEFAULT 0);
+  INSERT INTO head (format) VALUES (1) ON CONFLICT DO NOTHING;
+)";
+
+constexpr const char* kSetup =
+    "SET search_path = curvecast; SET default_transaction_isolation = 'read committed';";
+// Whatever the database's default, a commit is on disk before it is acknowledged.
+constexpr const char* kDurable =
+    "SELECT set_config('synchronous_commit', 'on', false) "
+    "WHERE current_setting('synchronous_commit') = 'off'";
+// A crash may lose a turn or the last settling. That is safe: the first fails its Append, and the
+// second lies in the past by the time the database is back.
+constexpr const char* kHasty = "SET synchronous_commit = off";
+
+// `turn` tells whether the node still has its turn, and the rest happens only if so.
+constexpr const char* kAppend = R"(
+  WITH moved AS (
+    UPDATE head SET revision = $1, commit_id = $2, turn = 0, turn_ends_ms = 0
+    WHERE turn = $3 AND coalesce(revision + 1, 0) = $1 RETURNING 1),
+  retired AS (
+    UPDATE versions SET until = $1
+    WHERE until = $4 AND name = ANY($5::bytea[] || $6::bytea[]) AND EXISTS (TABLE moved)),
+  put AS (
+    INSERT INTO versions
+    SELECT $1, name, $4, record FROM moved, unnest($6::bytea[], $7::bytea[]) AS puts(name, record)),
+  logged AS (INSERT INTO commits SELECT $1, $8, nullif($9, ''), $10 FROM moved)
+  SELECT pg_notify('curvecast', '') FROM moved)";
+
+// A commit id has all 64 bits, and a bigint only 63.
+std::string IdBytes(uint64_t commit_id) { return std::to_string(commit_id); }
+
+Sql::RowSink HeadInto(std::optional<Head>& head) {
+  return [&head](const Sql::Row& row) -> Result<> {
+    head = Head{row.IsNull(0) ? std::nullopt : std::optional(row.Integer(0)),
+                std::strtoull(std::string(row.Bytes(1)).c_str(), nullptr, 10), row.Integer(2),
+                row.Real(3)};
+    return {};
+  };
+}
+
+Result<double> ReadTime(Sql& connection) {
+  double time_ms = 0;
+  return connection
+      .Run("SELECT greatest(wall_ms() + offset_ms, latest_ms) FROM head", {},
+           [&](const Sql::Row& row) -> Result<> {
+             time_ms = row.Real(0);
+             return {};
+           })
+      .map([&] { return time_ms; });
+}
+
+class PostgresStore final : public SqlStore, public SharedStore {
+ public:
+  PostgresStore(const std::string& url, std::unique_ptr<Postgres> writer)
+      : SqlStore(std::move(writer), std::make_unique<Postgres>(url, kSetup),
+                 "SELECT record FROM versions WHERE until > $1 AND until <= $2 AND revision <= $1"),
+        control_(url, std::string(kSetup) + kHasty),
+        clock_(url, kSetup),
+        listener_(url, "LISTEN curvecast") {}
+
+  Result<> Append(const v1::Commit& commit) override {
+    const std::vector<std::string> deletes(commit.deletes().begin(), commit.deletes().end());
+    std::vector<std::string> names;
+    std::vector<std::string> records;
+    for (const v1::StoredAsset& stored : commit.puts()) {
+      names.push_back(stored.spec().name());
+      records.push_back(ToRecord(stored));
+    }
+    bool appended = false;
+    std::unique_lock lock(writing_);
+    auto run = writer_->Run(
+        kAppend,
+        {commit.revision(), IdBytes(commit.commit_id()), turn_, kForever,
+         Postgres::PackList(deletes), Postgres::PackList(names), Postgres::PackList(records),
+         commit.effect_ms(), commit.request_id(), ToRecord(WithoutPuts(commit))},
+        [&](const Sql::Row& /*row*/) -> Result<> {
+          appended = true;
+          return {};
+        });
+    lock.unlock();
+    if (!run) return Landed(commit) ? Result<>() : run;
+    if (!appended) return Fail(ErrorCode::kAborted, "another node has written to the log");
+    turn_ = 0;
+    return {};
+  }
+
+  Result<> Compact(uint64_t oldest) override {
+    const std::lock_guard lock(writing_);
+    // The head comes last, so that no node waits for the deleting.
+    return writer_->Run(R"(
+      WITH forgotten AS (DELETE FROM commits WHERE revision < $1 RETURNING 1),
+      unused AS (DELETE FROM versions WHERE until <= $1 RETURNING 1)
+      UPDATE head SET oldest = greatest(oldest, $1)
+      WHERE (SELECT count(*) FROM forgotten) + (SELECT count(*) FROM unused) > 0)",
+                        {oldest});
+  }
+
+  Result<TimeMark> ReadTimeMark() const override {
+    const std::lock_guard lock(reading_);
+    return ReadTime(*reader_).map([](double time_ms) { return TimeMark{time_ms}; });
+  }
+
+  Result<> WriteTimeMark(const TimeMark& mark) override {
+    const std::lock_guard lock(writing_);
+    return RaiseTime(mark.ceiling_ms);
+  }
+
+  Result<Head> Settle() override {
+    std::optional<Head> head;
+    const std::lock_guard lock(controlling_);
+    auto run = control_.Run(R"(
+      UPDATE head SET (offset_ms, latest_ms, turn, settled_ms) = (
+        SELECT greatest(offset_ms, latest_ms - wall), now,
+               CASE WHEN now < turn_ends_ms THEN turn ELSE 0 END,
+               CASE WHEN now < turn_ends_ms THEN settled_ms ELSE now END
+        FROM (SELECT wall, greatest(wall + offset_ms, latest_ms) AS now FROM wall_ms() AS wall) AS t)
+      RETURNING revision, commit_id, oldest, settled_ms)",
+                            {}, HeadInto(head));
+    if (!run) return Forward(run);
+    if (!head) return Fail(ErrorCode::kDataLoss, "the store is damaged: its table `head` is empty");
+    return *head;
+  }
+
+  Result<std::optional<Head>> TakeTurn(double lease_ms) override {
+    std::optional<Head> head;
+    const std::lock_guard lock(controlling_);
+    const uint64_t turn = std::uniform_int_distribution<uint64_t>(1, kForever)(random_);
+    auto run = control_.Run(
+        "UPDATE head SET turn = $1, turn_ends_ms = greatest(wall_ms() + offset_ms, latest_ms) + $2 "
+        "WHERE greatest(wall_ms() + offset_ms, latest_ms) >= turn_ends_ms "
+        "RETURNING revision, commit_id, oldest, settled_ms",
+        {turn, lease_ms}, HeadInto(head));
+    if (!run) return Forward(run);
+    if (head) turn_ = turn;
+    return head;
+  }
+
+  void EndTurn() override {
+    if (turn_ == 0) return;
+    const std::lock_guard lock(controlling_);
+    // If this fails, the lease runs out by itself.
+    std::ignore = control_.Run("UPDATE head SET turn = 0, turn_ends_ms = 0 WHERE turn = $1",
+                               {std::exchange(turn_, 0)});
+  }
+
+  Result<double> ReadTimeMs() override {
+    const std::lock_guard lock(timing_);
+    return ReadTime(clock_);
+  }
+
+  void AwaitNews(int timeout_ms) override { listener_.AwaitNotification(timeout_ms); }
+
+ private:
+  Result<double> ReadCeilingMs(Sql& connection) const override { return ReadTime(connection); }
+
+  Result<> FinishCopy(const v1::Commit& newest, double ceiling_ms) override {
+    return writer_
+        ->Run(
+            "UPDATE head SET revision = $1, commit_id = $2, "
+            "oldest = (SELECT min(revision) FROM commits)",
+            {newest.revision(), IdBytes(newest.commit_id())})
+        .and_then([&] { return RaiseTime(ceiling_ms); });
+  }
+
+  Result<> RaiseTime(double least_ms) {
+    return writer_->Run(
+        "UPDATE head SET offset_ms = greatest(offset_ms, $1 - wall_ms()), "
+        "latest_ms = greatest(latest_ms, $1)",
+        {least_ms});
+  }
+
+  // Whether a commit whose answer was lost is in the log, and durable.
+  bool Landed(const v1::Commit& commit) {
+    // Once the turn is over, a statement that is still on its way can no longer append.
+    EndTurn();
+    bool found = false;
+    std::ignore = ReadHeaders(commit.revision() + 1, [&](const v1::Commit& header) {
+      found = header.revision() == commit.revision() && header.commit_id() == commit.commit_id();
+      return false;
+    });
+    // What was cut off may have been the wait for a standby. A later write waits for both.
+    const std::lock_guard lock(writing_);
+    return found && writer_->Run("UPDATE head SET oldest = oldest");
+  }
+
+  std::mutex controlling_;
+  Postgres control_;
+  std::random_device random_;
+  // The token of this node's turn, or 0.
+  uint64_t turn_ = 0;
+
+  std::mutex timing_;
+  Postgres clock_;
+  Postgres listener_;
+};
+
+// Makes the tables if there are none, and checks the format.
+Result<> Prepare(Postgres& database, Access access) {
+  uint64_t number = 0;
+  const auto take = [&](const Sql::Row& row) -> Result<> {
+    number = row.Integer(0);
+    return {};
+  };
+  auto ok = database.Run("SELECT count(to_regclass('curvecast.head'))", {}, take);
+  if (ok && number == 0) {
+    if (access == Access::kRead) return Fail(ErrorCode::kNotFound, "it holds no catalog");
+    ok = database.RunScript(kSchema);
+  }
+  if (ok) ok = database.Run("SELECT max(format) FROM head", {}, take);
+  return ok.and_then([&] { return CheckFormat(number, kFormatVersion); });
+}
+
+}  // namespace
+
+Result<std::unique_ptr<SqlStore>> OpenPostgresStore(const std::string& url, Access access) {
+  auto writer = std::make_unique<Postgres>(url, std::string(kSetup) + kDurable);
+  if (auto prepared = Prepare(*writer, access); !prepared) {
+    return Forward(prepared, "cannot open the store " + WithoutSecrets(url));
+  }
+  return std::make_unique<PostgresStore>(url, std::move(writer));
+}
+
+}  // namespace curvecast

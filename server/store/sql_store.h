@@ -1,0 +1,70 @@
+#pragma once
+
+#include <limits>
+#include <memory>
+#include <mutex>
+
+#include "curvecast/server/store/sql.h"
+#include "curvecast/server/store/store.h"
+
+namespace curvecast {
+
+// A store that is opened to read must exist, and may be in use by a server.
+enum class Access { kWrite, kRead };
+
+// Fails unless a store's format version is the one that this server reads.
+[[nodiscard]] Result<> CheckFormat(uint64_t found, uint64_t known);
+
+// What the stores have in common: two tables, and all the reading of them.
+//
+//   commits (revision, effect_ms, request_id, record)   each commit without its puts
+//   versions (revision, name, until, record)            the puts
+//
+// `until` is the revision that replaced or deleted a version, so that reading the newest catalog
+// skips all of history.
+class SqlStore : public virtual Store {
+ public:
+  [[nodiscard]] Result<std::optional<RevisionRange>> Range() const final;
+  [[nodiscard]] Result<v1::Commit> ReadSnapshot(uint64_t revision) const final;
+  [[nodiscard]] Result<v1::Commit> ReadUndo(uint64_t revision, uint64_t later) const final;
+  [[nodiscard]] Result<v1::Commit> ReadCommit(uint64_t revision) const final;
+  [[nodiscard]] Result<> ReadHeaders(uint64_t before,
+                                     const std::function<bool(v1::Commit)>& visit) const final;
+  [[nodiscard]] Result<std::optional<v1::Commit>> FindRequest(std::string_view id) const final;
+  [[nodiscard]] Result<uint64_t> RevisionAt(double server_ms) const final;
+
+  // Copies one state of `source`, which may be in use, into this store: all of it, or nothing.
+  // Fails unless this store is new and the source is not, and if a record is damaged.
+  [[nodiscard]] Result<RevisionRange> CopyFrom(const SqlStore& source);
+
+ protected:
+  // The `until` of a version that is in the newest catalog.
+  static constexpr uint64_t kForever = std::numeric_limits<int64_t>::max();
+
+  // `replaced_by` selects the record of each version with $1 < until <= $2 and revision <= $1.
+  SqlStore(std::unique_ptr<Sql> writer, std::unique_ptr<Sql> reader, const char* replaced_by)
+      : writer_(std::move(writer)), reader_(std::move(reader)), replaced_by_(replaced_by) {}
+
+  // Reads the TimeMark's ceiling. The caller holds the connection's lock.
+  [[nodiscard]] virtual Result<double> ReadCeilingMs(Sql& connection) const = 0;
+  // The last step of a copy, within its transaction on `writer_`.
+  [[nodiscard]] virtual Result<> FinishCopy(const v1::Commit& newest, double ceiling_ms) = 0;
+
+  mutable std::mutex writing_;
+  const std::unique_ptr<Sql> writer_;
+  mutable std::mutex reading_;
+  const std::unique_ptr<Sql> reader_;
+
+ private:
+  // The header of `revision`, and what `complete` adds to it, from one state of the data.
+  [[nodiscard]] Result<v1::Commit> ReadWhole(
+      uint64_t revision, const std::function<Result<>(v1::Commit&)>& complete) const;
+  // Gives `commit`, in place of its deletes, those assets of its revision that are gone by `later`.
+  [[nodiscard]] Result<> ReadReplacedBy(uint64_t later, v1::Commit& commit) const;
+  [[nodiscard]] Result<> ReadHeader(uint64_t revision, v1::Commit& commit) const;
+  [[nodiscard]] Result<> CopyRows(Sql& source, v1::Commit& newest);
+
+  const char* replaced_by_;
+};
+
+}  // namespace curvecast

@@ -1,0 +1,63 @@
+#include "curvecast/server/store/sqlite_store.h"
+
+#include <gmock/gmock.h>
+
+#include "curvecast/server/store/sqlite.h"
+#include "curvecast/tests/support/messages.h"
+#include "curvecast/tests/support/scratch_folder.h"
+
+namespace curvecast {
+namespace {
+
+using testing::HasSubstr;
+
+class SqliteStoreTest : public testing::Test {
+ protected:
+  SqliteStoreTest() { Must(store_->Append(Parse<v1::Commit>("puts {spec {name: 'a'}}"))); }
+
+  void CloseAndRun(const char* sql) {
+    store_.reset();
+    Must(Must(Sqlite::Open(file_)).RunScript(sql));
+  }
+
+  ScratchFolder folder_;
+  std::filesystem::path file_ = folder_.path() / "catalog.sqlite";
+  std::unique_ptr<Store> store_ = Must(OpenSqliteStore(folder_.path()));
+};
+
+TEST_F(SqliteStoreTest, IsForOneServerAtATime) {
+  EXPECT_THAT(ErrorOf(OpenSqliteStore(folder_.path())).message, HasSubstr("another server"));
+}
+
+TEST_F(SqliteStoreTest, LeavesANewerFormatUntouched) {
+  CloseAndRun("PRAGMA user_version = 2");
+  const std::string before = ReadWholeFile(file_);
+  EXPECT_THAT(ErrorOf(OpenSqliteStore(folder_.path())).message, HasSubstr("format version 2"));
+  EXPECT_EQ(ReadWholeFile(file_), before);
+}
+
+TEST_F(SqliteStoreTest, LeavesAFileThatIsNoDatabaseUntouched) {
+  store_.reset();
+  const std::string text(4096, 'x');
+  folder_.Write("catalog.sqlite", text);
+  EXPECT_EQ(ErrorOf(OpenSqliteStore(folder_.path())).code, ErrorCode::kDataLoss);
+  EXPECT_EQ(ReadWholeFile(file_), text);
+}
+
+TEST_F(SqliteStoreTest, KeepsTheLogOfATruncatedDatabase) {
+  const ScratchFolder copy;
+  std::filesystem::copy(folder_.path(), copy.path());
+  copy.Write("catalog.sqlite", "");
+  EXPECT_EQ(ErrorOf(OpenSqliteStore(copy.path())).code, ErrorCode::kDataLoss);
+  EXPECT_EQ(ReadWholeFile(copy.path() / "catalog.sqlite-wal"),
+            ReadWholeFile(file_.string() + "-wal"));
+}
+
+TEST_F(SqliteStoreTest, NoticesADamagedRecord) {
+  CloseAndRun("UPDATE versions SET record = CAST(replace(record, 'a', 'z') AS BLOB)");
+  store_ = Must(OpenSqliteStore(folder_.path()));
+  EXPECT_EQ(ErrorOf(store_->ReadSnapshot(0)).code, ErrorCode::kDataLoss);
+}
+
+}  // namespace
+}  // namespace curvecast
