@@ -28,7 +28,7 @@ class Connection;
 inline constexpr std::string_view kDefaultAddress = "127.0.0.1:7420";
 
 struct ClientOptions {
-  // HOST:PORT of the server.
+  // HOST:PORT of the server, or of several nodes with commas between.
   std::string address{kDefaultAddress};
   // How long a call may take before it fails with kDeadlineExceeded. Streams have no limit.
   double timeout_ms = 60'000;
@@ -42,6 +42,10 @@ struct ClientOptions {
 // It connects on first use, and again whenever the connection is lost. While there is no server,
 // calls fail at once with kUnavailable. Any number of threads may use it; copies share a
 // connection.
+//
+// With several nodes, a call that finds one unavailable goes on to the next. No call gets an older
+// catalog than one before it did. If the nodes' database has lost a commit that this client has
+// seen, one call fails with kDataLoss.
 class Client {
  public:
   explicit Client(ClientOptions options = {});

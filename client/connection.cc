@@ -1,85 +1,65 @@
 #include "curvecast/client/connection.h"
 
-#include <grpc/grpc.h>
-#include <grpcpp/create_channel.h>
-
 #include <algorithm>
-#include <chrono>
-#include <utility>
+#include <sstream>
+#include <vector>
 
 namespace curvecast {
 namespace {
 
-std::shared_ptr<grpc::Channel> OpenChannel(const ClientOptions& options) {
-  // Never undone: after a large message, gRPC's own teardown can wait ten seconds for a poller.
-  grpc_init();
-  grpc::ChannelArguments arguments;
-  // The server bounds its replies, but one asset may be larger than gRPC's default of 4 MiB.
-  arguments.SetMaxReceiveMessageSize(-1);
-  // Notice a server that has vanished or frozen. The server allows pings this often.
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 5'000);
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
-  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-  // Left to itself, gRPC keeps widening the window of a reader that is slower than the server, and
-  // a long bake piles up in memory.
-  arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
-  // Without that probe, frames would stay at 16 KiB.
-  arguments.SetInt(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, 4 << 20);
-  arguments.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 4 << 20);
-  // By default the wait between attempts grows to two minutes.
-  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
-  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1'000);
-  // Without this, channels to one address share a socket, and one's bulk delays the other's calls.
-  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
-  // A web proxy in the environment is not meant for a server on the studio's own network.
-  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
-  return grpc::CreateCustomChannel(options.address, grpc::InsecureChannelCredentials(), arguments);
+// Never empty, so that a bad address fails when it is used, like any other.
+std::vector<std::string> SplitAddresses(std::string list) {
+  std::replace(list.begin(), list.end(), ',', ' ');
+  std::istringstream words(list);
+  std::vector<std::string> addresses;
+  for (std::string address; words >> address;) addresses.push_back(address);
+  if (addresses.empty()) addresses.emplace_back();
+  return addresses;
 }
 
 }  // namespace
 
-Connection::Connection(ClientOptions options)
-    : options_(std::move(options)),
-      channel_(OpenChannel(options_)),
-      catalog_(v1::CatalogService::NewStub(channel_)),
-      query_(v1::QueryService::NewStub(channel_)),
-      sync_(v1::SyncService::NewStub(channel_)) {}
-
-Result<> Connection::Reach() const {
-  grpc_connectivity_state state = channel_->GetState(/*try_to_connect=*/true);
-  if (state == GRPC_CHANNEL_READY) return {};
-
-  // A channel that has failed reconnects only while someone waits on it, so wait a little.
-  constexpr double kRetryWaitMs = 50;
-  const auto deadline =
-      After(state == GRPC_CHANNEL_TRANSIENT_FAILURE ? kRetryWaitMs : options_.connect_timeout_ms);
-  while (channel_->WaitForStateChange(state, deadline)) {
-    state = channel_->GetState(/*try_to_connect=*/true);
-    if (state == GRPC_CHANNEL_READY) return {};
-    if (state == GRPC_CHANNEL_TRANSIENT_FAILURE) break;
+Connection::Connection(ClientOptions options) : timeout_ms_(options.timeout_ms) {
+  const std::vector<std::string> addresses = SplitAddresses(std::move(options.address));
+  for (const std::string& address : addresses) {
+    nodes_.emplace_back(address, options, addresses.size() > 1);
   }
-  return Fail(ErrorCode::kUnavailable,
-              "No server at {0}. Start one with: curvecast-server --listen {0}", options_.address);
 }
 
-Result<> Connection::ToResult(const grpc::Status& status) const {
-  if (status.ok()) return {};
-  const auto code = static_cast<ErrorCode>(status.error_code());
-  if (code == ErrorCode::kUnavailable || code == ErrorCode::kDeadlineExceeded) {
-    return Fail(code, "server at {}: {}", options_.address, status.error_message());
+Result<> Connection::OnAnyNode(const std::function<Result<>(const NodeLink&)>& attempt,
+                               const bool& may_repeat) {
+  const size_t first = in_use_;
+  std::string reasons;
+  for (size_t i = 0; i < nodes_.size(); ++i) {
+    size_t index = (first + i) % nodes_.size();
+    Result<> done = attempt(nodes_[index]);
+    const bool unavailable = !done && done.error().code == ErrorCode::kUnavailable;
+    if (unavailable || (!done && done.error().code == ErrorCode::kDeadlineExceeded)) {
+      in_use_.compare_exchange_strong(index, (index + 1) % nodes_.size());
+    }
+    if (!unavailable || !may_repeat) return done;
+    reasons += (i > 0 ? "; " : "") + done.error().message;
   }
-  if (status.error_message().starts_with("Received message larger than max")) {
-    return Fail(code, "the request has more bytes than the server takes; split it. {}",
-                status.error_message());
-  }
-  return Failure(Error{code, status.error_message()});
+  return Failure(Error{ErrorCode::kUnavailable, reasons});
 }
 
-std::chrono::system_clock::time_point Connection::After(double wait_ms) {
-  constexpr double kYearMs = 365 * 86'400'000.0;  // Keeps an infinite wait from overflowing.
-  return std::chrono::system_clock::now() +
-         std::chrono::microseconds(static_cast<int64_t>(std::min(kYearMs, wait_ms) * 1000));
+void Connection::TellSeen(grpc::ClientContext& context) const {
+  const std::lock_guard lock(mutex_);
+  if (seen_) context.AddMetadata(std::string(kSeenHeader), seen_->Text());
+}
+
+Result<> Connection::Conclude(const NodeLink& node, const grpc::ClientContext& context,
+                              const grpc::Status& status) {
+  const auto& trailers = context.GetServerTrailingMetadata();
+  const auto found = trailers.find({kSeenHeader.data(), kSeenHeader.size()});
+  if (found != trailers.end()) {
+    const auto mark = CommitMark::Parse({found->second.data(), found->second.size()});
+    // Once the caller has been told that commits are lost, it carries on from what there is.
+    const bool lost = status.error_code() == grpc::StatusCode::DATA_LOSS;
+    const std::lock_guard lock(mutex_);
+    if (mark && (lost || !seen_ || mark->revision > seen_->revision)) seen_ = mark;
+  }
+  return node.ToResult(status);
 }
 
 }  // namespace curvecast

@@ -1,72 +1,87 @@
 #pragma once
 
-#include <grpcpp/channel.h>
-#include <grpcpp/client_context.h>
-
+#include <atomic>
+#include <deque>
 #include <memory>
+#include <mutex>
+#include <optional>
 
-#include "curvecast/client/client.h"
-#include "curvecast/v1/service.grpc.pb.h"
+#include "curvecast/client/node_link.h"
+#include "curvecast/core/world/sync/commit_mark.h"
 
 namespace curvecast {
 
-// One gRPC channel to a server, with the settings and the error messages that all calls share.
-// Internal to the client library. Safe to use from any thread.
+// A client's links to the nodes of one catalog. Calls go to one node until that fails, and never
+// get an older catalog than an earlier call did. Internal to the client library. Safe to use from
+// any thread.
 class Connection {
  public:
   explicit Connection(ClientOptions options);
 
-  // Fails unless the channel is connected, or connects within the connect timeout.
-  [[nodiscard]] Result<> Reach() const;
+  [[nodiscard]] bool has_several_nodes() const { return nodes_.size() > 1; }
 
-  [[nodiscard]] Result<> ToResult(const grpc::Status& status) const;
+  // Runs `attempt` on each node in turn, from the one in use, until it is not kUnavailable or
+  // `may_repeat` has become false. A node that fails so, or runs out of time, goes out of use.
+  [[nodiscard]] Result<> OnAnyNode(const std::function<Result<>(const NodeLink&)>& attempt,
+                                   const bool& may_repeat = true);
 
+  // The request must be safe to send twice, if there are several nodes. `sent` is set if any node
+  // may have received it.
   template <typename Stub, typename Request, typename Response>
-  [[nodiscard]] Result<Response> Call(Stub& stub,
-                                      grpc::Status (Stub::*method)(grpc::ClientContext*,
+  [[nodiscard]] Result<Response> Call(grpc::Status (Stub::*method)(grpc::ClientContext*,
                                                                    const Request&, Response*),
-                                      const Request& request) const {
-    if (auto reached = Reach(); !reached) return Forward(reached);
-    grpc::ClientContext context;
-    context.set_deadline(After(options_.timeout_ms));
+                                      const Request& request, bool* sent = nullptr) {
     Response response;
-    if (auto done = ToResult((stub.*method)(&context, request, &response)); !done) {
-      return Forward(done);
-    }
+    const auto attempt = [&](const NodeLink& node) -> Result<> {
+      if (auto reached = node.Reach(); !reached) return reached;
+      grpc::ClientContext context;
+      context.set_deadline(DeadlineAfter(timeout_ms_));
+      TellSeen(context);
+      if (sent != nullptr) *sent = true;
+      return Conclude(node, context, (node.stub<Stub>().*method)(&context, request, &response));
+    };
+    if (auto done = OnAnyNode(attempt); !done) return Forward(done);
     return response;
   }
 
-  // Hands each reply to `take`. If that fails, or `stop` is requested, the call is cancelled.
+  // Hands each reply to `take`. If that fails, or `stop` is requested, the call is cancelled. It
+  // moves to another node only before the first reply.
   template <typename Stub, typename Request, typename Response>
-  [[nodiscard]] Result<> Stream(Stub& stub,
-                                std::unique_ptr<grpc::ClientReader<Response>> (Stub::*method)(
+  [[nodiscard]] Result<> Stream(std::unique_ptr<grpc::ClientReader<Response>> (Stub::*method)(
                                     grpc::ClientContext*, const Request&),
                                 const Request& request,
                                 const std::function<Result<>(const Response&)>& take,
-                                const std::stop_token& stop = {}) const {
-    if (auto reached = Reach(); !reached) return reached;
-    grpc::ClientContext context;
-    const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
-    const auto reader = (stub.*method)(&context, request);
+                                const std::stop_token& stop = {}) {
+    bool untouched = true;
     Result<> taken;
-    for (Response response; taken && reader->Read(&response);) taken = take(response);
-    if (!taken) context.TryCancel();
-    const grpc::Status status = reader->Finish();
-    return taken ? ToResult(status) : taken;
+    const auto attempt = [&](const NodeLink& node) -> Result<> {
+      if (stop.stop_requested()) return Fail(ErrorCode::kCancelled, "the call was cancelled");
+      if (auto reached = node.Reach(); !reached) return reached;
+      grpc::ClientContext context;
+      TellSeen(context);
+      const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
+      const auto reader = (node.stub<Stub>().*method)(&context, request);
+      for (Response response; taken && reader->Read(&response); untouched = false) {
+        taken = take(response);
+      }
+      if (!taken) context.TryCancel();
+      return Conclude(node, context, reader->Finish());
+    };
+    const Result<> done = OnAnyNode(attempt, untouched);
+    return taken ? done : taken;
   }
 
-  [[nodiscard]] v1::SyncService::Stub& sync() const { return *sync_; }
-  [[nodiscard]] v1::CatalogService::Stub& catalog() const { return *catalog_; }
-  [[nodiscard]] v1::QueryService::Stub& query() const { return *query_; }
-
  private:
-  static std::chrono::system_clock::time_point After(double wait_ms);
+  void TellSeen(grpc::ClientContext& context) const;
+  [[nodiscard]] Result<> Conclude(const NodeLink& node, const grpc::ClientContext& context,
+                                  const grpc::Status& status);
 
-  ClientOptions options_;
-  std::shared_ptr<grpc::Channel> channel_;
-  std::unique_ptr<v1::CatalogService::Stub> catalog_;
-  std::unique_ptr<v1::QueryService::Stub> query_;
-  std::unique_ptr<v1::SyncService::Stub> sync_;
+  double timeout_ms_;
+  std::deque<NodeLink> nodes_;
+  std::atomic<size_t> in_use_ = 0;
+
+  mutable std::mutex mutex_;
+  std::optional<CommitMark> seen_;
 };
 
 }  // namespace curvecast

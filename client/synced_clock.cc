@@ -18,7 +18,6 @@ using std::chrono::milliseconds;
 constexpr milliseconds kProbeEvery(250);
 // Probes sent back to back at the start, and after one has failed.
 constexpr int kBurstProbes = 16;
-constexpr std::chrono::seconds kProbeTimeout(5);
 
 // Unlike std::chrono::steady_clock, this counts the time that the machine spends asleep.
 double LocalMs() {
@@ -73,17 +72,21 @@ class SyncedClock::Prober {
   bool Probe(const std::stop_token& stop) {
     v1::ProbeRequest request;
     if (fill_report_) fill_report_(request);
-    grpc::ClientContext context;
-    context.set_deadline(std::chrono::system_clock::now() + kProbeTimeout);
-    // A waiting call keeps the channel reconnecting. It then counts as one slow probe.
-    context.set_wait_for_ready(true);
-    const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
-
     v1::ProbeResponse response;
-    const double send_ms = LocalMs();
-    const grpc::Status status = connection_.sync().Probe(&context, request, &response);
-    const double receive_ms = LocalMs();
-    if (!status.ok()) return false;
+    double send_ms = 0;
+    double receive_ms = 0;
+    const auto attempt = [&](const NodeLink& node) {
+      grpc::ClientContext context;
+      context.set_deadline(DeadlineAfter(connection_.has_several_nodes() ? 1'000 : 5'000));
+      // A waiting call keeps the channel reconnecting. It then counts as one slow probe.
+      context.set_wait_for_ready(true);
+      const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
+      send_ms = LocalMs();
+      const auto status = node.stub<v1::SyncService::Stub>().Probe(&context, request, &response);
+      receive_ms = LocalMs();
+      return node.ToResult(status);
+    };
+    if (!connection_.OnAnyNode(attempt)) return false;
 
     const std::lock_guard lock(mutex_);
     probed_.notify_all();

@@ -10,8 +10,9 @@
 namespace curvecast::cli {
 
 // Every command takes these.
-inline constexpr Flag kServer{"server", Flag::kText, "HOST:PORT",
-                              "The server. Default: $CURVECAST_SERVER, or else 127.0.0.1:7420."};
+inline constexpr Flag kServer{
+    "server", Flag::kText, "HOST:PORT",
+    "The server, or several nodes. Default: $CURVECAST_SERVER, or else 127.0.0.1:7420."};
 inline constexpr Flag kJson{"json", Flag::kSwitch, "", "Print JSON, with exact numbers."};
 inline constexpr Flag kHelp{"help", Flag::kSwitch, "", "Show this help.", 'h'};
 inline constexpr Flag kVersion{"version", Flag::kSwitch, "", "Show the version."};

@@ -37,6 +37,21 @@ int ThreadsFor(const v1::BakeRequest& request) {
 
 }  // namespace
 
+Result<> Api::Admit(const Call& call) {
+  const auto seen = call.Header(kSeenHeader);
+  if (!seen || !catalog_.is_shared()) return {};
+  if (const auto mark = CommitMark::Parse(*seen)) return catalog_.Reach(*mark);
+  return InvalidArgument("{}: must be REVISION or REVISION-COMMIT_ID", kSeenHeader);
+}
+
+std::optional<std::string> Api::SeenAfter(const Call& call) const {
+  if (!catalog_.is_shared()) return std::nullopt;
+  const SnapshotPtr newest = catalog_.Read().timeline->newest();
+  std::string text = CommitMark{newest->revision(), newest->header().commit_id()}.Text();
+  if (text == call.Header(kSeenHeader)) return std::nullopt;
+  return text;
+}
+
 Result<v1::PublishResponse> Api::Publish(const Call& call, const v1::PublishRequest& request) {
   return catalog_.Publish(request, [&] { return call.cancelled(); });
 }

@@ -33,6 +33,12 @@ class Api {
   // `catalog` must outlive this.
   explicit Api(Catalog& catalog) : catalog_(catalog) {}
 
+  // A port calls this before each call, which it then makes only if this succeeds.
+  [[nodiscard]] Result<> Admit(const Call& call);
+
+  // The value of kSeenHeader to send after a call, unless the client has no use for one.
+  [[nodiscard]] std::optional<std::string> SeenAfter(const Call& call) const;
+
   [[nodiscard]] Result<v1::PublishResponse> Publish(const Call& call,
                                                     const v1::PublishRequest& request);
   [[nodiscard]] Result<v1::GetResponse> Get(const Call& call, const v1::GetRequest& request);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 
 namespace curvecast {
 
@@ -9,6 +11,9 @@ class Call {
  public:
   // The client's network address, as in "ipv4:127.0.0.1:50412".
   [[nodiscard]] virtual std::string peer() const = 0;
+
+  // An HTTP header, or gRPC metadata. `name` is in lower case.
+  [[nodiscard]] virtual std::optional<std::string_view> Header(std::string_view name) const = 0;
 
   // Whether the client has gone or given up. Ask only on the call's own thread.
   [[nodiscard]] virtual bool cancelled() const = 0;

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "curvecast/core/world/history.h"
+#include "curvecast/core/world/sync/commit_mark.h"
 #include "curvecast/server/catalog/server_clock.h"
 #include "curvecast/server/catalog/store_archive.h"
 #include "curvecast/server/store/shared_store.h"
@@ -50,11 +51,15 @@ class Catalog {
 
   [[nodiscard]] double NowMs() const { return clock_->NowMs(); }
   [[nodiscard]] double ClockErrorMs() const { return clock_->ErrorMs(); }
+  [[nodiscard]] bool is_shared() const { return shared_ != nullptr; }
   [[nodiscard]] const Store& store() const { return *store_; }
   [[nodiscard]] Result<uint64_t> OldestRevision() const;
 
   // Takes in what other nodes have published so far, without waiting to be told of it.
   [[nodiscard]] Result<> CatchUp();
+
+  // Catches up if that is needed to have the commit. Fails with kDataLoss if the store lacks it.
+  [[nodiscard]] Result<> Reach(const CommitMark& mark);
 
   // How often a shared store has turned out to lack commits that this node had. A History is of no
   // use with one that was read before this changed.

@@ -10,18 +10,20 @@
 namespace curvecast {
 namespace {
 
-// Whether the store still has the commit that made `snapshot`. True if that has been compacted.
-Result<bool> StillHas(const Store& store, const Head& head, const Snapshot& snapshot) {
-  const uint64_t id = snapshot.header().commit_id();
-  if (snapshot.revision() >= head.revision) {
-    return snapshot.revision() == head.revision && id == head.commit_id;
-  }
+// Whether the store's commit of that revision is this one. True if it has been compacted.
+Result<bool> HasCommit(const Store& store, const CommitMark& mark) {
   bool has = true;
   const auto compare = [&](const v1::Commit& header) {
-    has = header.commit_id() == id;
+    has = header.revision() == mark.revision && header.commit_id() == mark.commit_id;
     return false;
   };
-  return store.ReadHeaders(snapshot.revision() + 1, compare).map([&] { return has; });
+  return store.ReadHeaders(mark.revision + 1, compare).map([&] { return has; });
+}
+
+Result<bool> StillHas(const Store& store, const Head& head, const Snapshot& snapshot) {
+  const CommitMark mark{snapshot.revision(), snapshot.header().commit_id()};
+  if (mark.revision < head.revision) return HasCommit(store, mark);
+  return mark.revision == head.revision && mark.commit_id == head.commit_id;
 }
 
 }  // namespace
@@ -66,6 +68,27 @@ Result<> Catalog::CatchUp() {
   Result<> followed = shared_->Settle().and_then([&](const Head& head) { return Follow(head); });
   NoteHealth(followed);
   return followed;
+}
+
+Result<> Catalog::Reach(const CommitMark& mark) {
+  const auto has_it = [&] {
+    const History history = Read();
+    if (mark.revision > history.revision()) return false;
+    if (mark.commit_id == 0) return true;
+    const SnapshotPtr recent = history.timeline->AtRevision(mark.revision);
+    if (recent) return recent->header().commit_id() == mark.commit_id;
+    // While the database is away, the node still answers from what it has.
+    return !Health() || HasCommit(*store_, mark).value_or(true);
+  };
+  if (has_it()) return {};
+  if (auto current = CatchUp(); !current) {
+    return Forward(current, fmt::format("this node lacks revision {}", mark.revision));
+  }
+  if (has_it()) return {};
+  return Fail(ErrorCode::kDataLoss,
+              "revision {}, which this client has seen, is lost, as after a failover of the "
+              "database; nothing was done, and calls now carry on from revision {}",
+              mark.revision, Read().revision());
 }
 
 Result<> Catalog::Follow(const Head& head) {

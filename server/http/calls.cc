@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "curvecast/server/api/api.h"
 #include "curvecast/server/http/at_exit.h"
 #include "curvecast/server/http/limits.h"
 
@@ -12,6 +13,20 @@ namespace {
 
 // About what a large bake has made ahead of its reader.
 constexpr size_t kStreamBytes = 8 << 20;
+
+class HttpCall final : public Call {
+ public:
+  explicit HttpCall(const Exchange& exchange) : exchange_(exchange) {}
+
+  [[nodiscard]] std::string peer() const override { return exchange_.socket.peer(); }
+  [[nodiscard]] bool cancelled() const override { return exchange_.socket.cancelled(); }
+  [[nodiscard]] std::optional<std::string_view> Header(std::string_view name) const override {
+    return exchange_.request.Header(name);
+  }
+
+ private:
+  const Exchange& exchange_;
+};
 
 Result<> AnswerOnce(const Exchange& exchange, const Route& route, const Message& request) {
   std::string text;
@@ -64,11 +79,13 @@ Result<> AnswerInLines(const Exchange& exchange, const Route& route, const Messa
 
 Result<> RunRoute(const Exchange& exchange, const Route& route, const Message& request,
                   const MessageSink& sink) {
+  const HttpCall call(exchange);
+  if (auto admitted = exchange.api.Admit(call); !admitted) return admitted;
   Connections::Seat& seat = exchange.socket.seat();
   if (route.streams && !seat.BeginStream()) {
     return Fail(ErrorCode::kUnavailable, "too many streams are open over HTTP; try again");
   }
-  auto done = route.run(exchange.api, exchange.socket, request, sink);
+  auto done = route.run(exchange.api, call, request, sink);
   if (route.streams) seat.EndStream();
   return done;
 }

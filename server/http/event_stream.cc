@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "curvecast/core/world/sync/commit_mark.h"
 #include "curvecast/server/http/calls.h"
 #include "curvecast/v1/watch.pb.h"
 
@@ -40,16 +41,11 @@ Result<std::string> RequestText(std::string_view query) {
 }
 
 std::optional<v1::Cursor> CursorOf(std::string_view id) {
-  const size_t dash = id.find('-');
-  uint64_t revision = 0;
-  uint64_t commit_id = 0;
-  if (dash == std::string_view::npos || !ReadInteger(id.substr(0, dash), revision) ||
-      !ReadInteger(id.substr(dash + 1), commit_id)) {
-    return std::nullopt;
-  }
+  const auto mark = CommitMark::Parse(id);
+  if (!mark) return std::nullopt;
   v1::Cursor cursor;
-  cursor.set_revision(revision);
-  cursor.set_commit_id(commit_id);
+  cursor.set_revision(mark->revision);
+  cursor.set_commit_id(mark->commit_id);
   return cursor;
 }
 

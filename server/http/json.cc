@@ -92,7 +92,7 @@ Result<std::string> Print(const Message& message) {
 }  // namespace
 
 template <typename Work>
-auto JsonCodec::InTurn(const Call& call, size_t bytes, Work work) -> decltype(work()) {
+auto JsonCodec::InTurn(const Socket& socket, size_t bytes, Work work) -> decltype(work()) {
   if (bytes < kLargeBytes) return work();
   {
     std::unique_lock lock(mutex_);
@@ -104,24 +104,24 @@ auto JsonCodec::InTurn(const Call& call, size_t bytes, Work work) -> decltype(wo
     ++turns_ended_;
     turn_ended_.notify_all();
   }};
-  if (call.cancelled()) return Fail(ErrorCode::kCancelled, "the call was cancelled");
+  if (socket.cancelled()) return Fail(ErrorCode::kCancelled, "the call was cancelled");
   return StartAtLowPriority(work).get();
 }
 
-Result<> JsonCodec::Read(const Call& call, std::string text, Message& message) {
+Result<> JsonCodec::Read(const Socket& socket, std::string text, Message& message) {
   if (text.empty()) return {};
   const size_t queued = queued_bytes_ += text.size();
   const AtExit leave_queue{[&] { queued_bytes_ -= text.size(); }};
   if (text.size() >= kLargeBytes && queued > kMaxQueuedBytes) {
     return Fail(ErrorCode::kUnavailable, "too many large requests at once; try again");
   }
-  const auto parsed = InTurn(call, text.size(), [&] { return Parse(text, message); });
+  const auto parsed = InTurn(socket, text.size(), [&] { return Parse(text, message); });
   if (!parsed) return Forward(parsed, message.GetDescriptor()->name());
   return {};
 }
 
-Result<std::string> JsonCodec::Write(const Call& call, const Message& message) {
-  return InTurn(call, message.ByteSizeLong(), [&] { return Print(message); });
+Result<std::string> JsonCodec::Write(const Socket& socket, const Message& message) {
+  return InTurn(socket, message.ByteSizeLong(), [&] { return Print(message); });
 }
 
 }  // namespace curvecast::http

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "curvecast/core/result.h"
-#include "curvecast/server/api/call.h"
+#include "curvecast/server/http/socket.h"
 
 namespace google::protobuf {
 class Message;
@@ -15,21 +15,21 @@ class Message;
 namespace curvecast::http {
 
 // Turns messages into proto3 JSON and back. Any thread may call it. Large ones take much time and
-// memory, so they are done two at a time, at low priority, and not at all once `call` is cancelled.
+// memory, so they are done two at a time, at low priority, and not at all once the client has gone.
 class JsonCodec {
  public:
   // An empty text is an empty message. An unknown field is an error, and the case of enum values
   // is ignored.
-  [[nodiscard]] Result<> Read(const Call& call, std::string text,
+  [[nodiscard]] Result<> Read(const Socket& socket, std::string text,
                               google::protobuf::Message& message);
 
   // One line without a line break, with the protos' own field names, and with default values.
-  [[nodiscard]] Result<std::string> Write(const Call& call,
+  [[nodiscard]] Result<std::string> Write(const Socket& socket,
                                           const google::protobuf::Message& message);
 
  private:
   template <typename Work>
-  auto InTurn(const Call& call, size_t bytes, Work work) -> decltype(work());
+  auto InTurn(const Socket& socket, size_t bytes, Work work) -> decltype(work());
 
   std::mutex mutex_;
   std::condition_variable turn_ended_;

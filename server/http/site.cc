@@ -30,7 +30,7 @@ void AnswerOtherMethod(const Request& request, Reply& reply, std::string_view me
   // An origin that is not allowed has been refused by now.
   if (request.Header("origin")) {
     reply.AddHeader("Access-Control-Allow-Methods", methods);
-    reply.AddHeader("Access-Control-Allow-Headers", "Content-Type, Last-Event-ID");
+    reply.AddHeader("Access-Control-Allow-Headers", "Content-Type, Last-Event-ID, Curvecast-Seen");
     reply.AddHeader("Access-Control-Allow-Private-Network", "true");
     reply.AddHeader("Access-Control-Max-Age", "600");
   }

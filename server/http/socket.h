@@ -4,20 +4,19 @@
 #include <string_view>
 
 #include "curvecast/core/result.h"
-#include "curvecast/server/api/call.h"
 #include "curvecast/server/http/connections.h"
 
 namespace curvecast::http {
 
 // One client's connection, for its own thread. A read or write fails with kCancelled if the client
 // has gone or has been dropped, and with kDeadlineExceeded once kPatience has passed since `since`.
-class Socket final : public Call {
+class Socket {
  public:
   explicit Socket(Connections::Seat& seat);
 
-  [[nodiscard]] std::string peer() const override;
+  [[nodiscard]] std::string peer() const;
   // A client that has closed only its sending side counts as gone: the two look alike.
-  [[nodiscard]] bool cancelled() const override;
+  [[nodiscard]] bool cancelled() const;
 
   // Appends at least one byte to `buffer`.
   [[nodiscard]] Result<> Read(std::string& buffer, const Connections::Wait& wait);

@@ -12,128 +12,143 @@ class RpcCall final : public Call {
 
   [[nodiscard]] std::string peer() const override { return context_->peer(); }
   [[nodiscard]] bool cancelled() const override { return context_->IsCancelled(); }
+  [[nodiscard]] std::optional<std::string_view> Header(std::string_view name) const override {
+    const auto& headers = context_->client_metadata();
+    const auto found = headers.find({name.data(), name.size()});
+    if (found == headers.end()) return std::nullopt;
+    return std::string_view(found->second.data(), found->second.size());
+  }
 
  private:
   const ServerContext* context_;
 };
 
-template <typename T>
-Status ToStatus(const Result<T>& result) {
-  if (result) return Status::OK;
-  return {static_cast<grpc::StatusCode>(result.error().code), result.error().message};
+template <typename Work>
+Status Serve(Api& api, ServerContext* context, const Work& work) {
+  const RpcCall call(context);
+  const Result<> done = api.Admit(call).and_then([&] { return work(call); });
+  if (const auto seen = api.SeenAfter(call)) {
+    context->AddTrailingMetadata(std::string(kSeenHeader), *seen);
+  }
+  if (done) return Status::OK;
+  return {static_cast<grpc::StatusCode>(done.error().code), done.error().message};
 }
 
-template <typename Response>
-Status Reply(Result<Response> result, Response* response) {
-  if (result) *response = std::move(*result);
-  return ToStatus(result);
+template <typename Method, typename Request, typename Response>
+Status Answer(Api& api, Method method, ServerContext* context, const Request* request,
+              Response* response) {
+  return Serve(api, context, [&](const Call& call) {
+    return (api.*method)(call, *request).map([&](Response&& made) { *response = std::move(made); });
+  });
 }
 
-// Writing waits while the client is behind, and fails once the call is cancelled or out of time.
-template <typename Response>
-auto SinkFor(grpc::ServerWriter<Response>* writer) {
-  return [writer](const Response& message) -> Result<> {
+template <typename Method, typename Request, typename Response>
+Status Answer(Api& api, Method method, ServerContext* context, const Request* request,
+              grpc::ServerWriter<Response>* writer) {
+  // Writing waits while the client is behind, and fails once the call is cancelled or out of time.
+  const auto sink = [writer](const Response& message) -> Result<> {
     if (writer->Write(message)) return {};
     return Fail(ErrorCode::kCancelled, "the call was cancelled");
   };
+  return Serve(api, context, [&](const Call& call) { return (api.*method)(call, *request, sink); });
 }
 
 }  // namespace
 
 Status CatalogService::Publish(ServerContext* context, const v1::PublishRequest* request,
                                v1::PublishResponse* response) {
-  return Reply(api_.Publish(RpcCall(context), *request), response);
+  return Answer(api_, &Api::Publish, context, request, response);
 }
 
 Status CatalogService::Get(ServerContext* context, const v1::GetRequest* request,
                            v1::GetResponse* response) {
-  return Reply(api_.Get(RpcCall(context), *request), response);
+  return Answer(api_, &Api::Get, context, request, response);
 }
 
 Status CatalogService::List(ServerContext* context, const v1::ListRequest* request,
                             v1::ListResponse* response) {
-  return Reply(api_.List(RpcCall(context), *request), response);
+  return Answer(api_, &Api::List, context, request, response);
 }
 
 Status CatalogService::ListRevisions(ServerContext* context,
                                      const v1::ListRevisionsRequest* request,
                                      v1::ListRevisionsResponse* response) {
-  return Reply(api_.ListRevisions(RpcCall(context), *request), response);
+  return Answer(api_, &Api::ListRevisions, context, request, response);
 }
 
 Status CatalogService::Diff(ServerContext* context, const v1::DiffRequest* request,
                             v1::DiffResponse* response) {
-  return Reply(api_.Diff(RpcCall(context), *request), response);
+  return Answer(api_, &Api::Diff, context, request, response);
 }
 
 Status CatalogService::Compact(ServerContext* context, const v1::CompactRequest* request,
                                v1::CompactResponse* response) {
-  return Reply(api_.Compact(RpcCall(context), *request), response);
+  return Answer(api_, &Api::Compact, context, request, response);
 }
 
 Status QueryService::Sample(ServerContext* context, const v1::SampleRequest* request,
                             v1::SampleResponse* response) {
-  return Reply(api_.Sample(RpcCall(context), *request), response);
+  return Answer(api_, &Api::Sample, context, request, response);
 }
 
 Status QueryService::SampleScene(ServerContext* context, const v1::SampleSceneRequest* request,
                                  v1::SampleSceneResponse* response) {
-  return Reply(api_.SampleScene(RpcCall(context), *request), response);
+  return Answer(api_, &Api::SampleScene, context, request, response);
 }
 
 Status QueryService::Events(ServerContext* context, const v1::EventsRequest* request,
                             v1::EventsResponse* response) {
-  return Reply(api_.Events(RpcCall(context), *request), response);
+  return Answer(api_, &Api::Events, context, request, response);
 }
 
 Status QueryService::Measure(ServerContext* context, const v1::MeasureRequest* request,
                              v1::MeasureResponse* response) {
-  return Reply(api_.Measure(RpcCall(context), *request), response);
+  return Answer(api_, &Api::Measure, context, request, response);
 }
 
 Status QueryService::Nearest(ServerContext* context, const v1::NearestRequest* request,
                              v1::NearestResponse* response) {
-  return Reply(api_.Nearest(RpcCall(context), *request), response);
+  return Answer(api_, &Api::Nearest, context, request, response);
 }
 
 Status QueryService::Bake(ServerContext* context, const v1::BakeRequest* request,
                           grpc::ServerWriter<v1::BakeResponse>* writer) {
-  return ToStatus(api_.Bake(RpcCall(context), *request, SinkFor(writer)));
+  return Answer(api_, &Api::Bake, context, request, writer);
 }
 
 Status QueryService::Simplify(ServerContext* context, const v1::SimplifyRequest* request,
                               v1::SimplifyResponse* response) {
-  return Reply(api_.Simplify(RpcCall(context), *request), response);
+  return Answer(api_, &Api::Simplify, context, request, response);
 }
 
 Status QueryService::BakeRibbons(ServerContext* context, const v1::BakeRibbonsRequest* request,
                                  grpc::ServerWriter<v1::BakeRibbonsResponse>* writer) {
-  return ToStatus(api_.BakeRibbons(RpcCall(context), *request, SinkFor(writer)));
+  return Answer(api_, &Api::BakeRibbons, context, request, writer);
 }
 
 Status QueryService::StepCamera(ServerContext* context, const v1::StepCameraRequest* request,
                                 v1::StepCameraResponse* response) {
-  return Reply(api_.StepCamera(RpcCall(context), *request), response);
+  return Answer(api_, &Api::StepCamera, context, request, response);
 }
 
 Status QueryService::BakeCamera(ServerContext* context, const v1::BakeCameraRequest* request,
                                 grpc::ServerWriter<v1::BakeCameraResponse>* writer) {
-  return ToStatus(api_.BakeCamera(RpcCall(context), *request, SinkFor(writer)));
+  return Answer(api_, &Api::BakeCamera, context, request, writer);
 }
 
 Status SyncService::Watch(ServerContext* context, const v1::WatchRequest* request,
                           grpc::ServerWriter<v1::WatchResponse>* writer) {
-  return ToStatus(api_.Watch(RpcCall(context), *request, SinkFor(writer)));
+  return Answer(api_, &Api::Watch, context, request, writer);
 }
 
 Status SyncService::Probe(ServerContext* context, const v1::ProbeRequest* request,
                           v1::ProbeResponse* response) {
-  return Reply(api_.Probe(RpcCall(context), *request), response);
+  return Answer(api_, &Api::Probe, context, request, response);
 }
 
 Status SyncService::GetStatus(ServerContext* context, const v1::StatusRequest* request,
                               v1::StatusResponse* response) {
-  return Reply(api_.GetStatus(RpcCall(context), *request), response);
+  return Answer(api_, &Api::GetStatus, context, request, response);
 }
 
 }  // namespace curvecast

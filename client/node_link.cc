@@ -1,0 +1,85 @@
+#include "curvecast/client/node_link.h"
+
+#include <grpc/grpc.h>
+#include <grpcpp/create_channel.h>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+namespace curvecast {
+namespace {
+
+std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address, bool has_others) {
+  // Never undone: after a large message, gRPC's own teardown can wait ten seconds for a poller.
+  grpc_init();
+  grpc::ChannelArguments arguments;
+  // The server bounds its replies, but one asset may be larger than gRPC's default of 4 MiB.
+  arguments.SetMaxReceiveMessageSize(-1);
+  // Notice a server that has vanished or frozen. The server allows pings this often.
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, has_others ? 2'000 : 5'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, has_others ? 2'000 : 10'000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  // Left to itself, gRPC keeps widening the window of a reader that is slower than the server, and
+  // a long bake piles up in memory.
+  arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  // Without that probe, frames would stay at 16 KiB.
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, 4 << 20);
+  arguments.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 4 << 20);
+  // By default the wait between attempts grows to two minutes.
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1'000);
+  // Without this, channels to one address share a socket, and one's bulk delays the other's calls.
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  // A web proxy in the environment is not meant for a server on the studio's own network.
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+}
+
+}  // namespace
+
+NodeLink::NodeLink(std::string address, const ClientOptions& options, bool has_others)
+    : address_(std::move(address)),
+      connect_timeout_ms_(options.connect_timeout_ms),
+      channel_(OpenChannel(address_, has_others)),
+      stubs_(v1::CatalogService::NewStub(channel_), v1::QueryService::NewStub(channel_),
+             v1::SyncService::NewStub(channel_)) {}
+
+Result<> NodeLink::Reach() const {
+  grpc_connectivity_state state = channel_->GetState(/*try_to_connect=*/true);
+  if (state == GRPC_CHANNEL_READY) return {};
+
+  // A channel that has failed reconnects only while someone waits on it, so wait a little.
+  constexpr double kRetryWaitMs = 50;
+  const auto deadline =
+      DeadlineAfter(state == GRPC_CHANNEL_TRANSIENT_FAILURE ? kRetryWaitMs : connect_timeout_ms_);
+  while (channel_->WaitForStateChange(state, deadline)) {
+    state = channel_->GetState(/*try_to_connect=*/true);
+    if (state == GRPC_CHANNEL_READY) return {};
+    if (state == GRPC_CHANNEL_TRANSIENT_FAILURE) break;
+  }
+  return Fail(ErrorCode::kUnavailable,
+              "No server at {0}. Start one with: curvecast-server --listen {0}", address_);
+}
+
+Result<> NodeLink::ToResult(const grpc::Status& status) const {
+  if (status.ok()) return {};
+  const auto code = static_cast<ErrorCode>(status.error_code());
+  if (code == ErrorCode::kUnavailable || code == ErrorCode::kDeadlineExceeded) {
+    return Fail(code, "server at {}: {}", address_, status.error_message());
+  }
+  if (status.error_message().starts_with("Received message larger than max")) {
+    return Fail(code, "the request has more bytes than the server takes; split it. {}",
+                status.error_message());
+  }
+  return Failure(Error{code, status.error_message()});
+}
+
+std::chrono::system_clock::time_point DeadlineAfter(double wait_ms) {
+  constexpr double kYearMs = 365 * 86'400'000.0;  // Keeps an infinite wait from overflowing.
+  return std::chrono::system_clock::now() +
+         std::chrono::microseconds(static_cast<int64_t>(std::min(kYearMs, wait_ms) * 1000));
+}
+
+}  // namespace curvecast
