@@ -63,3 +63,17 @@ export function button(attributes, label, onClick) {
   element.addEventListener('click', onClick);
   return element;
 }
+
+/**
+ * Keeps the children that would look the same, and with them the focus and a click under way.
+ * @param {HTMLElement} parent
+ * @param {HTMLElement[]} fresh
+ */
+export function replaceChanged(parent, fresh) {
+  const old = [...parent.children];
+  const wanted = fresh.map((child) => old.find((other) => other.isEqualNode(child)) ?? child);
+  for (const child of old) if (!wanted.includes(child)) child.remove();
+  wanted.forEach((child, i) => {
+    if (parent.children[i] !== child) parent.insertBefore(child, parent.children[i] ?? null);
+  });
+}

@@ -5,6 +5,8 @@ import { kindOf } from './assets.js';
 /** @import {Catalog} from './catalog.js' */
 /** @import {StoredAsset} from './messages.js' */
 
+/** @typedef {{revision: number, busy: boolean, stored?: StoredAsset}} Entry */
+
 /** Earlier specs of assets, fetched when a view first asks for them. */
 export class Ghosts {
   /** Called when `of` may give another answer. */
@@ -15,7 +17,7 @@ export class Ghosts {
   #api;
   #catalog;
   #report;
-  /** @type {Map<string, {revision: number, stored?: StoredAsset}>} */
+  /** @type {Map<string, Entry>} */
   #fetched = new Map();
 
   /** @param {{api: Api, catalog: Catalog, report: (error: unknown) => void}} page */
@@ -47,8 +49,12 @@ export class Ghosts {
     if (!present || !this.shown) return undefined;
     const revision = this.chosen ?? Number(present.revision) - 1;
     if (revision < 1 || revision >= Number(present.revision)) return undefined;
-    if (this.#fetched.get(name)?.revision !== revision) this.#fetch(name, revision);
-    const spec = this.#fetched.get(name)?.stored?.spec;
+    const entry = this.#fetched.get(name);
+    if (entry?.revision !== revision) {
+      if (!entry?.busy) this.#fetch(name, revision);
+      return undefined;
+    }
+    const spec = entry.stored?.spec;
     return spec && kindOf(spec) === kindOf(present.spec) ? spec : undefined;
   };
 
@@ -57,8 +63,8 @@ export class Ghosts {
    * @param {number} revision
    */
   async #fetch(name, revision) {
-    /** @type {{revision: number, stored?: StoredAsset}} */
-    const entry = { revision };
+    /** @type {Entry} */
+    const entry = { revision, busy: true };
     this.#fetched.set(name, entry);
     try {
       const { assets } = await this.#api.call('Get', { names: [name], moment: { revision } });
@@ -67,8 +73,8 @@ export class Ghosts {
       if (hasCode(error, Code.UNAVAILABLE)) this.#fetched.delete(name);
       // An asset that was only just added, or whose past is compacted, has no ghost.
       else if (!hasCode(error, Code.NOT_FOUND, Code.OUT_OF_RANGE)) this.#report(error);
-      return;
     }
+    entry.busy = false;
     if (this.#fetched.get(name) === entry) this.onChange();
   }
 }

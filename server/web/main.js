@@ -13,11 +13,13 @@ import { Replicas } from './panels/replicas.js';
 import { Settings } from './panels/settings.js';
 import { Transport } from './panels/transport.js';
 import { Tree } from './panels/tree.js';
-import { Publisher } from './publisher.js';
+import { NOT_PUBLISHED, Publisher } from './publisher.js';
 import { firstChoice, linkTo, select, selectedName } from './selection.js';
 import { ServerTime } from './server-time.js';
 import { Stage } from './stage.js';
 import { Time } from './time.js';
+
+/** @import {Status} from './panels/replicas.js' */
 
 /** @param {string} id */
 const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -42,6 +44,7 @@ const stage = new Stage(part('stage'), {
   api, catalog, time, select, report,
   ghost: ghosts.of,
   edit: publisher.edit,
+  refuse: (error) => notices.refuse(NOT_PUBLISHED, error),
   describe: details.describe,
 });
 
@@ -85,6 +88,8 @@ function frame() {
 }
 
 ghosts.onChange = refresh;
+replicas.onStatus = (/** @type {Status} */ status) =>
+  historyPanel.forgetBefore(Number(status.oldest_revision));
 publisher.onEdit = (/** @type {string} */ name) => historyPanel.follow(name);
 addEventListener('hashchange', refresh);
 document.addEventListener('visibilitychange', refresh);

@@ -15,6 +15,8 @@ import { editOf, RevisionLog } from './revisions.js';
  * @typedef {{spec: Asset, expected: string, epoch: number}} Put
  */
 
+export const NOT_PUBLISHED = 'Your edit was not published';
+
 /** randomUUID is missing from pages that come over plain HTTP from another machine. */
 function newRequestId() {
   return `viewer-${crypto.getRandomValues(new BigUint64Array(2)).join('-')}`;
@@ -126,7 +128,7 @@ export class Publisher {
       return arrived;
     } catch (error) {
       if (hasCode(error, Code.ABORTED)) await this.#showConflict(puts);
-      else notices.refuse('Your edit was not published', error);
+      else notices.refuse(NOT_PUBLISHED, error);
       return false;
     }
   }

@@ -4,6 +4,8 @@
 const PAGE_SIZE = 200;
 /** How far one search goes through revisions that are of no interest. */
 const MOST_PAGES = 25;
+/** Room for revisions that are made while a request is on its way. */
+const SPARE = 20;
 
 /**
  * How a commit changed the spec of exactly this asset. The server's prefix matches a folder of the
@@ -21,6 +23,9 @@ export class RevisionLog {
   commits = [];
   /** Whether the server has none older. */
   complete = false;
+  /** The oldest revision that the server keeps. */
+  oldest = 0;
+  #added = 0;
   #api;
   #prefix;
   /** @type {string | undefined} */
@@ -35,13 +40,19 @@ export class RevisionLog {
     this.#prefix = prefix;
   }
 
-  /** Adds the revisions made since the last fetch. */
-  async fetchNewer() {
-    const page = await this.#fetch(undefined);
+  /**
+   * Adds the revisions made since the last fetch. Once those are many, it starts afresh.
+   * @param {number} expected About how many there are.
+   */
+  async fetchNewer(expected) {
+    const size = this.commits.length > 0 ? Math.min(expected + SPARE, PAGE_SIZE) : PAGE_SIZE;
+    const page = await this.#fetch(undefined, size);
     const known = page.commits.findIndex(({ revision }) => revision === this.commits[0]?.revision);
-    if (known >= 0) {
+    if (known >= 0 && this.#added < MOST_PAGES * PAGE_SIZE) {
+      this.#added += known;
       this.commits = [...page.commits.slice(0, known), ...this.commits];
     } else {
+      this.#added = 0;
       this.commits = [];
       this.#append(page);
     }
@@ -68,9 +79,11 @@ export class RevisionLog {
 
   /**
    * @param {string | undefined} before
-   * @returns {Promise<ListRevisionsResponse>}
    */
-  #fetch(before) {
-    return this.#api.call('ListRevisions', { prefix: this.#prefix, before, page_size: PAGE_SIZE });
+  async #fetch(before, page_size = PAGE_SIZE) {
+    /** @type {ListRevisionsResponse} */
+    const page = await this.#api.call('ListRevisions', { prefix: this.#prefix, before, page_size });
+    this.oldest = Number(page.oldest_revision);
+    return page;
   }
 }

@@ -58,7 +58,7 @@ export class Stage {
    * @param {string} name
    */
   show(name) {
-    const { catalog, describe, report } = this.#shared;
+    const { catalog, describe, report, refuse } = this.#shared;
     const stored = catalog.get(name);
     const kind = stored && kindOf(stored.spec);
     const identity = `${catalog.epoch} ${kind} ${name}`;
@@ -80,6 +80,7 @@ export class Stage {
       // A view that is gone may still hear from a request of its own.
       describe: (facts) => host.isConnected && describe(facts),
       report: (error) => host.isConnected && report(error),
+      refuse: (error) => host.isConnected && refuse(error),
     });
     this.#view.refresh();
   }

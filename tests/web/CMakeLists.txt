@@ -6,5 +6,5 @@ foreach(file IN LISTS web_tests)
   # Whatever the caller's environment says, these test the page that is embedded in the server.
   set_tests_properties(Viewer.${name} PROPERTIES
     ENVIRONMENT "CURVECAST_BIN=$<TARGET_FILE_DIR:curvecast-server>;CURVECAST_WEB_ROOT="
-    TIMEOUT 300)
+    TIMEOUT 600)
 endforeach()

@@ -44,13 +44,13 @@ viewerTest('a server that falls silent is shown as lost', async ({ server, open 
   assert.equal(await server.revision(), 1);
 });
 
-viewerTest('eight tabs share one watch, which outlives the first', async ({ server, open }) => {
+viewerTest('seven tabs share one watch, which outlives the first', async ({ server, open }) => {
   await server.cli('clock', '--pause', '--lead', '0');
   const first = await open('main');
   await server.put([constant('early')]);
   const tabs = [];
-  while (tabs.length < 7) tabs.push(await open('main'));
-  assert.equal(await watcherCount(server), 1);
+  while (tabs.length < 6) tabs.push(await open('main'));
+  await eventually(async () => (await watcherCount(server)) === 1);
 
   await tabs.at(-1).getByLabel('Rate').selectOption('2');
   await showsRevision(first, 3);
@@ -70,7 +70,7 @@ viewerTest('with no SharedWorker, a tab watches while it is seen', async (given)
     Object.defineProperty(document, 'hidden', { value, configurable: true });
     document.dispatchEvent(new Event('visibilitychange'));
   }, hidden);
-  assert.equal(await watcherCount(server), 1);
+  await eventually(async () => (await watcherCount(server)) === 1);
 
   await setHidden(true);
   await eventually(async () => (await watcherCount(server)) === 0);

@@ -9,7 +9,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
 
-import { eventually, viewerTest } from './support/harness.js';
+import { eventually, turnTo, viewerTest } from './support/harness.js';
 import { BIN, ROOT } from './support/programs.js';
 
 /** What shows that an asset of each kind has been drawn from the server's answers. */
@@ -28,18 +28,17 @@ viewerTest('every example is drawn, with no complaint', async ({ server, open })
     ...(await server.cli('put', paths[0], '--closed')).changes,
     ...(await server.cli('put', ...paths.slice(1))).changes,
   ];
+  // With nothing in motion, the browser has little to do.
+  await server.put([], { clock_operations: [{ paused: true, seek_ms: 1000 }] });
   const page = await open('main');
   const kinds = new Set();
   for (const { name } of added) {
     const spec = await server.get(name);
     const kind = Object.keys(DRAWN).find((field) => field in spec);
     kinds.add(kind);
-    await page.evaluate((hash) => new Promise((changed) => {
-      addEventListener('hashchange', () => changed(), { once: true });
-      location.hash = hash;
-    }), name);
+    await turnTo(page, name);
     await eventually(() => page.evaluate(
-      (selector) => document.querySelector(selector)?.getBoundingClientRect().width > 0,
+      (selector) => document.querySelector(selector)?.checkVisibility({ visibilityProperty: true }),
       DRAWN[kind]), `${name} to be drawn`);
     assert.deepEqual(await page.locator('.notice').allTextContents(), [], name);
   }

@@ -22,7 +22,7 @@ viewerTest('a step is upright and an ease is true, at any zoom', async ({ server
     const scale = await calibrate(page, [0, [0, 0]], [1, [1000, 10]]);
     const inView = (at) => at.x >= scale.x(0) && at.x <= scale.x(1000) && at.y > top;
     const points = (await vertices(page)).filter(inView);
-    assert.ok(points.length > 1);
+    if (points.length < 2) return Infinity;
     return Math.max(...points.slice(1).map((end, i) => {
       const share = ((points[i].x + end.x) / 2 - scale.x(0)) / scale.pxPerMs / 1000;
       return Math.abs((points[i].y + end.y) / 2 - scale.y(10 * share ** 2));
@@ -45,18 +45,19 @@ viewerTest('a step is upright and an ease is true, at any zoom', async ({ server
 
 viewerTest("the playhead follows the track's own clock and wrap", async ({ server, open }) => {
   const rows = [[1000, [0, 5]], [2000, [10, 25]]];
-  await server.put([{ name: 'match', clock: {} }]);
-  await holdClock(server, 4250, 'match');
-  await server.put([track('a', rows, { clock: 'match' })]);
-  const page = await open('a');
+  await server.put([{ name: 'match/time', clock: {} }]);
+  await holdClock(server, 4250, 'match/time');
+  await server.put([track('match/a', rows, { clock: './time' })]);
+  const page = await open('match/a');
   const { x } = await calibrate(page, [0, [1000, 0]], [1, [2000, 10]]);
   for (const [wrap, timeMs, first, second] of [
     ['CLAMP', 2000, '10', '25'], ['LOOP', 1250, '2.5', '10'], ['PING_PONG', 1750, '7.5', '20'],
   ]) {
-    await server.put([track('a', rows, { clock: 'match', wrap })]);
+    await server.put([track('match/a', rows, { clock: './time', wrap })]);
     await showsText(page, '.graph-legend .series-0', first);
     await showsText(page, '.graph-legend .series-1', second);
-    near((await centre(page, '.playhead line')).x, x(timeMs), 1);
+    await eventually(async () =>
+      Math.abs((await centre(page, '.playhead line')).x - x(timeMs)) < 1);
   }
   await page.locator('.graph-legend .series-1').click();
   await page.locator('.graph-curve.series-1').waitFor({ state: 'detached' });

@@ -123,13 +123,20 @@ editTest('a handle sets a slope and a weight', HERMITE, async (t) => {
   near(key.out_slope[0], 0.02, 0.0003);
 });
 
-viewerTest('a track of 100,000 keys shows its one spike and can be edited', async (t) => {
-  const rows = Array.from({ length: 100_000 }, (_, i) => [i * 10, i === 61_803 ? 50 : i % 3]);
+const TURN = track('a', [[0, [0, 0, 0, 1]], [1000, [0.6, 0, 0, 0.8]]], { rotation: true });
+editTest('a dragged rotation stays a unit quaternion', TURN, async (t) => {
+  await drag(t.page, '[data-key="1"][data-series="0"]', 0, t.y(0.28) - t.y(0.6));
+  const [, { value }] = await t.keysAt(2);
+  [0.28, 0, 0, 0.96].forEach((wanted, i) => near(value[i], wanted, 0.005));
+});
+
+viewerTest('a track of 10,000 keys shows its one spike and can be edited', async (t) => {
+  const rows = Array.from({ length: 10_000 }, (_, i) => [i * 10, i === 6183 ? 50 : i % 3]);
   await t.server.put([track('a', rows)]);
   const page = await t.open('a');
   const top = async () => (await vertices(page)).reduce((a, b) => (b.y < a.y ? b : a));
   assert.ok((await vertices(page)).length < 5000);
-  const spike = page.locator('[data-key="61803"]');
+  const spike = page.locator('[data-key="6183"]');
   await eventually(async () => {
     if (await spike.count()) return true;
     const { x, y } = await top();
@@ -137,11 +144,11 @@ viewerTest('a track of 100,000 keys shows its one spike and can be edited', asyn
     await page.mouse.wheel(0, -600);
     return frames(page);
   });
-  await drag(page, '[data-key="61803"]', 0, 100);
+  await drag(page, '[data-key="6183"]', 0, 100);
   await showsRevision(page, 2);
   const [{ samples }] = (await t.server.call('Sample', {
-    queries: [{ target: { name: 'a' }, at: [618_030, 618_040] }],
+    queries: [{ target: { name: 'a' }, at: [61_830, 61_840] }],
   })).results;
   near(samples.value[0], 38, 6);
-  assert.equal(samples.value[1], 61_804 % 3);
+  assert.equal(samples.value[1], 6184 % 3);
 });

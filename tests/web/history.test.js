@@ -75,3 +75,17 @@ viewerTest('clock operations fold into one line, and a deletion is undone', asyn
   await page.locator('[data-point="1"]').waitFor();
   assert.equal(peakOf(await server.get('lane')), 10);
 });
+
+viewerTest('a compaction shortens the list, and leaves a way back', async ({ server, open }) => {
+  for (const peak of [10, 20]) await server.put([lane('lane', peak)]);
+  await server.put([lane('other')]);
+  const page = await open('lane');
+  await row(page, 1).waitFor();
+  await eventually(async () => (await server.call('Compact', { before: 3 })).oldest_revision > 2);
+  await page.getByText('None is kept').waitFor();
+
+  await server.put([lane('lane', 30)]);
+  await press(row(page, 3), 'Roll back');
+  await server.commit(5);
+  assert.equal(peakOf(await server.get('lane')), 20);
+});

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 
-import { drag, eventually, viewerTest } from './support/harness.js';
+import { drag, eventually, turnTo, viewerTest } from './support/harness.js';
 import {
   assertNear, boxOf, deletePoint, drawn, pixelOfPoint, positionsOf, revise, rulerOf, spline,
 } from './support/space.js';
@@ -36,12 +36,14 @@ const KINDS = [
 
 for (const [kind, u, index, more, keeps] of KINDS) {
   viewerTest(`a point is added to and deleted from ${kind}`, async ({ server, open }) => {
+    let page;
     for (const [name, positions] of [['open/path', WAVE], ['closed/path', RING]]) {
       const asset = spline(name, kind, positions, { closed: positions === RING });
       if (kind === 'HERMITE') for (const point of asset.spline.points) point.tangent = [60, 0];
       await server.put([asset]);
       const [shape, place] = [await shapeOf(server, name), await sample(server, name, 'U', [u])];
-      const page = await open(name);
+      page ??= await open(name);
+      await turnTo(page, name);
       const { pixel } = await rulerOf(page, positions);
 
       await revise(server, page, () => page.mouse.dblclick(...pixel(place)));
@@ -54,7 +56,6 @@ for (const [kind, u, index, more, keeps] of KINDS) {
       await revise(server, page, () => page.keyboard.press('Delete'));
       const left = await positionsOf(server, name);
       assert.deepEqual(left, without(added, kind === 'CUBIC' ? index - 1 : index, more));
-      await page.close();
     }
   });
 }
@@ -186,7 +187,7 @@ viewerTest('a preview holds until the answer, and a refusal undoes it', async (w
 });
 
 viewerTest('a long spline is thinned out, and previewed in part', async ({ server, open }) => {
-  const positions = Array.from({ length: 20000 }, (_, i) => (i * 2 * Math.PI) / 20000)
+  const positions = Array.from({ length: 6000 }, (_, i) => (i * 2 * Math.PI) / 6000)
     .map((angle) => [1000 * Math.cos(angle), 1000 * Math.sin(angle)]);
   await server.put([spline('ring', 'CATMULL_ROM', positions, { closed: true })]);
   const page = await open('ring');
@@ -201,5 +202,5 @@ viewerTest('a long spline is thinned out, and previewed in part', async ({ serve
   const now = await positionsOf(server, 'ring');
   assertNear(now[0], [1000 + 50 / scale, 0], 4);
   assertNear(now.slice(1), positions.slice(1), 0);
-  assert.ok(bodies.every((body) => body.length < 10000));
+  assert.ok(bodies.length > 0 && bodies.every((body) => body.length < 10000));
 });

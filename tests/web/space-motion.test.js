@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 
-import { eventually, showsRevision, viewerTest } from './support/harness.js';
+import { eventually, showsRevision, turnTo, viewerTest } from './support/harness.js';
 import { assertNear, boxOf, drawn, pixelOfPoint, ruler, rulerOf, spline } from './support/space.js';
 
 const CORNER = [[0, 0], [400, 0], [400, 300]];
@@ -48,6 +48,12 @@ viewerTest('a mover travels, and rests with the clock', async ({ server, open })
     });
     return polls === before;
   }, 'the polling to end');
+
+  // Scrubbing moves it in this page alone. An arrow key with Shift steps by a second.
+  await page.locator('[role=slider][aria-valuenow="5000"]').press('Shift+ArrowRight');
+  await reaches(car, [400, 200]);
+  await page.getByRole('button', { name: 'Back to live' }).click();
+  await reaches(car, [400, 100]);
 
   // On the paused clock, an edit still takes effect later, and glides.
   const moved = spline('a/road', 'LINEAR', CORNER.map(([x, y]) => [x - 80, y]));
@@ -106,6 +112,11 @@ viewerTest('a camera follows the mover that its label names', async ({ server, o
   await operate(server, { seek_ms: 5000 });
   await page.getByLabel('Mover to follow').selectOption('a/bug');
   await reaches(centre('.camera-view'), [80, 0]);
+
+  const bounds = { min: [0, 0], max: [600, 400] };
+  await server.put([{ name: 'a/camera', camera_rig: { ...camera_rig, bounds } }]);
+  await reaches(centre('.limits'), [300, 200]);
+  await reaches(centre('.ghost'), [200, 150]);
 });
 
 viewerTest('the curve is true at a deep zoom', async ({ server, open }) => {
@@ -155,4 +166,8 @@ viewerTest('a label turns Y down, and a neighbour is a click away', async ({ ser
 
   await page.mouse.click(...pixel([100, 150]));
   await page.waitForURL('**/#a/lane');
+
+  await server.put([{ ...spline('drawing', 'LINEAR', CORNER), source: 'art/drawing.svg' }]);
+  await turnTo(page, 'drawing');
+  assert.ok(await drop() > 0);
 });

@@ -15,7 +15,8 @@ import { PieceJoiner } from './pieces.js';
  */
 
 const REQUEST = JSON.stringify({ name: 'viewer', bookmark_ms: 500 });
-const SILENCE_MS = 4000;
+/** Long enough for a machine that is busy with a build or a game. */
+const SILENCE_MS = 10_000;
 /** A settled time may be this far ahead of the present. */
 const LONGEST_LEAD_MS = 2000;
 const FIRST_RETRY_MS = 250;

@@ -17,6 +17,9 @@ function fill(list, rows) {
   if (!same) list.replaceChildren(...items);
 }
 
+/** @param {string} name */
+const link = (name) => html('a', { href: linkTo(name), title: name }, name);
+
 /** The selected asset's facts, labels and source. */
 export class Details {
   #element;
@@ -41,7 +44,7 @@ export class Details {
     // The parts of a mover are links, whether or not the view names them.
     const unnamed = this.#parts.filter((name) => !facts.some(([, value]) => value === name));
     fill(this.#facts, [...facts, ...unnamed.map((name) => ['Uses', name])].map(([label, value]) =>
-      [label, this.#parts.includes(value) ? html('a', { href: linkTo(value) }, value) : value]));
+      [label, this.#parts.includes(value) ? link(value) : value]));
   };
 
   /** @param {StoredAsset | undefined} stored */

@@ -58,12 +58,21 @@ function changeLine({ name, kind }, commit, context) {
  * @param {RowContext} context
  */
 function actions(commit, context) {
-  const { catalog, ghosts, subject, newest } = context;
+  const { catalog, subject, newest } = context;
   const edit = editOf(commit, subject);
   const present = catalog.get(subject);
   if (!edit || edit.kind === 'DELETED' || !newest || !present || present.spec.clock) return [];
   if (commit === newest) return [html('span', { class: 'current' }, 'current')];
-  const revision = Number(commit.revision);
+  return waysBack(Number(commit.revision), newest, context);
+}
+
+/**
+ * @param {number} revision
+ * @param {Commit} newest
+ * @param {RowContext} context
+ */
+function waysBack(revision, newest, context) {
+  const { ghosts, subject } = context;
   const chosen = ghosts.shown && ghosts.chosen === revision;
   return [
     button({ 'aria-pressed': String(chosen), title: 'Draw this revision faintly' }, 'Ghost',
@@ -94,6 +103,21 @@ export function commitRow(commit, context) {
       ...actions(commit, context)),
     ...changes.slice(0, MOST_CHANGES).map((change) => changeLine(change, commit, context)),
     unlisted > 0 ? html('div', { class: 'change' }, `and ${unlisted} more`) : '');
+}
+
+/**
+ * A row for what the subject was before its oldest listed edit, if the edit that made it so has
+ * been compacted away. Without it, the first edit after a compaction could not be rolled back.
+ * @param {import('../revisions.js').RevisionLog} log Complete.
+ * @param {RowContext} context
+ */
+export function compactedRows({ commits, oldest }, context) {
+  const { catalog, subject, newest } = context;
+  const first = commits.findLast((commit) => editOf(commit, subject));
+  if (!first || !newest || !catalog.get(subject)) return [];
+  if (editOf(first, subject)?.kind === 'ADDED' || Number(first.revision) <= oldest) return [];
+  return [html('li', { 'data-revision': oldest }, html('div', { class: 'what' },
+    html('p', { class: 'muted' }, 'Oldest kept'), ...waysBack(oldest, newest, context)))];
 }
 
 /**

@@ -1,7 +1,7 @@
 import { partsOf } from '../assets.js';
-import { button, html, set } from '../dom.js';
+import { button, html, replaceChanged, set } from '../dom.js';
 import { editOf, RevisionLog } from '../revisions.js';
-import { clockRunRow, commitRow } from './history-rows.js';
+import { clockRunRow, commitRow, compactedRows } from './history-rows.js';
 
 /** @import {Api} from '../api.js' */
 /** @import {Catalog} from '../catalog.js' */
@@ -10,6 +10,8 @@ import { clockRunRow, commitRow } from './history-rows.js';
 /** @import {Publisher} from '../publisher.js' */
 
 const ROWS_A_TIME = 30;
+/** However fast revisions come, the list is brought up to date no more often. */
+const LEAST_PERIOD_MS = 250;
 
 /** The revisions of the selected asset, of a part of it, or of everything. */
 export class History {
@@ -31,6 +33,7 @@ export class History {
   #loaded = { key: '', revision: -1 };
   #loading = false;
   #loadAgain = false;
+  #resting = false;
 
   /**
    * @param {HTMLElement} element
@@ -60,6 +63,13 @@ export class History {
    */
   follow(name) {
     if (this.#subjects().includes(name)) this.#choose(name, this.#everything);
+  }
+
+  /** @param {number} oldest The oldest revision that the server keeps. */
+  forgetBefore(oldest) {
+    if (this.#loading || this.#loaded.revision < 0 || oldest <= this.#log.oldest) return;
+    this.#loaded.key = '';
+    this.#load();
   }
 
   #subjects() {
@@ -99,8 +109,8 @@ export class History {
   };
 
   async #load() {
-    this.#loadAgain = this.#loading;
-    if (this.#loading) return;
+    this.#loadAgain = this.#loading || (this.#resting && this.#loaded.key === this.#key);
+    if (this.#loadAgain) return;
     this.#loading = true;
     const { api, catalog, report } = this.#page;
     try {
@@ -111,7 +121,10 @@ export class History {
         this.#draw();
       }
       const { revision } = catalog;
-      if (this.#loaded.revision !== revision) await this.#log.fetchNewer();
+      if (this.#loaded.revision !== revision) {
+        this.#rest();
+        await this.#log.fetchNewer(revision - this.#loaded.revision);
+      }
       this.#loaded.revision = revision;
       await this.#log.fetchOlder(this.#limit, this.#listed);
       if (this.#loaded.key === this.#key) this.#draw();
@@ -120,6 +133,14 @@ export class History {
     }
     this.#loading = false;
     if (this.#loadAgain) this.#load();
+  }
+
+  #rest() {
+    this.#resting = true;
+    setTimeout(() => {
+      this.#resting = false;
+      if (this.#loadAgain) this.#load();
+    }, LEAST_PERIOD_MS);
   }
 
   #draw() {
@@ -147,23 +168,10 @@ export class History {
         rows.push(clockRunRow(commits[first], next - first));
       }
     }
+    const more = !complete || commits.slice(next).some(this.#listed);
+    if (!more) rows.push(...compactedRows(this.#log, context));
     if (complete && rows.length === 0) rows.push(html('li', { class: 'muted' }, 'None is kept.'));
     replaceChanged(this.#list, rows);
-    const more = !complete || commits.slice(next).some(this.#listed);
     this.#older.hidden = this.#loaded.revision < 0 || !more;
   }
-}
-
-/**
- * Keeps the children that would look the same, and with them the focus and a click under way.
- * @param {HTMLElement} parent
- * @param {HTMLElement[]} fresh
- */
-function replaceChanged(parent, fresh) {
-  const old = [...parent.children];
-  const wanted = fresh.map((child) => old.find((other) => other.isEqualNode(child)) ?? child);
-  for (const child of old) if (!wanted.includes(child)) child.remove();
-  wanted.forEach((child, i) => {
-    if (parent.children[i] !== child) parent.insertBefore(child, parent.children[i] ?? null);
-  });
 }

@@ -4,6 +4,8 @@ import { brief } from '../numbers.js';
 /** @import {Api} from '../api.js' */
 /** @import {Watcher} from '../messages.js' */
 
+/** @typedef {{watchers: Watcher[], stamp: {revision: string}, oldest_revision: string}} Status */
+
 const POLL_MS = 1000;
 const MOST_LISTED = 200;
 
@@ -27,6 +29,8 @@ function row({ name, peer, prefixes, sent_revision, report }, newest) {
 
 /** Who is watching the server, how far each has got, and how good its clock is. */
 export class Replicas {
+  /** @type {(status: Status) => void} */
+  onStatus = () => {};
   #api;
   #count = html('span', { class: 'count' });
   #rows = html('tbody');
@@ -47,9 +51,10 @@ export class Replicas {
   async poll() {
     if (this.#polling || document.hidden) return;
     this.#polling = true;
-    /** @type {{watchers: Watcher[], stamp: {revision: string}} | undefined} */
+    /** @type {Status | undefined} */
     const status = await this.#api.call('GetStatus', {}).catch(() => undefined);
     this.#polling = false;
+    if (status) this.onStatus(status);
     setText(this.#count, status ? String(status.watchers.length) : 'unknown');
     const rows = html('tbody', {}, ...(status?.watchers.slice(0, MOST_LISTED)
       .map((watcher) => row(watcher, status.stamp.revision)) ?? []));

@@ -54,6 +54,7 @@
  * @property {(name: string) => void} select Shows another asset.
  * @property {(facts: [string, string][]) => void} describe Labelled figures for the side panel.
  * @property {(error: unknown) => void} report Shows a failure, unless it is an aborted request.
+ * @property {(error: unknown) => void} refuse Says why a gesture came to nothing.
  */
 
 /**

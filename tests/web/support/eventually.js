@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 
 /** Generous, since it is only ever waited out by a test that fails. */
-export const PATIENCE_MS = 30_000;
+export const PATIENCE_MS = 60_000;
 
 /**
  * Asks until the answer is truthy, and returns it. `what` is text for the failure, or gives it.

@@ -87,6 +87,12 @@ export function showsRevision(page, revision) {
   return page.locator('#revision').getByText(`revision ${revision}`, { exact: true }).waitFor();
 }
 
+/** Shows another asset in the same tab, and waits until its view has replaced the last. */
+export async function turnTo(page, name) {
+  await page.evaluate((hash) => (location.hash = hash), encodeURIComponent(name));
+  await page.getByRole('heading', { name, exact: true, level: 1 }).waitFor();
+}
+
 /** Drags an element by some pixels, in several steps. `midway` runs before the button is let go. */
 export async function drag(page, selector, dx, dy, midway = () => {}) {
   // A view may replace the element at any time, so it is found and measured in one step.

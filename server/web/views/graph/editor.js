@@ -1,6 +1,7 @@
 // Turns gestures on a track into revisions, and holds the track as it is to be shown meanwhile.
 
-import { handleOf, insertKey, markersWithinKeys, moveHandle, setTime } from './keys.js';
+import { Turns } from '../turns.js';
+import { handleOf, insertKey, markersWithinKeys, moveHandle, setTime, withValue } from './keys.js';
 
 /** @typedef {import('../../messages.js').Track} Track */
 /** @typedef {import('../view.js').Edit} Edit */
@@ -20,9 +21,7 @@ export class Editor {
   /** @type {Track | undefined} */
   #published;
   #keyCount = 0;
-  // Each edit starts from the outcome of the one before, so they take turns.
-  #turn = Promise.resolve();
-  #waiting = 0;
+  #turns;
   #context;
   #plot;
 
@@ -33,6 +32,7 @@ export class Editor {
   constructor(context, plot) {
     this.#context = context;
     this.#plot = plot;
+    this.#turns = new Turns(context.refuse, () => plot.signal.aborted || this.#show(undefined));
   }
 
   get track() {
@@ -80,7 +80,7 @@ export class Editor {
     const { time, value: scale, signal } = this.#plot;
     const { api, name } = this.#context;
     const timeMs = time.tidy(time.at(x));
-    this.#inTurn(async () => {
+    this.#turns.take(async () => {
       const edit = this.#context.edit(name);
       const query = { target: { name }, at: [timeMs], wrap: 'CLAMP', all_columns: true };
       const [result] = (await api.call('Sample', { queries: [query] }, signal)).results;
@@ -89,10 +89,10 @@ export class Editor {
       const { value, velocity } = result.samples;
       const gaps = value.map((at, i) => (hidden.has(i) ? Infinity : Math.abs(scale.pixel(at) - y)));
       const gap = Math.min(...gaps);
-      if (gap > ON_CURVE_PX) value[gaps.indexOf(gap)] = scale.tidy(scale.at(y));
+      const moved = withValue(trackOf(edit), value, gaps.indexOf(gap), scale.tidy(scale.at(y)));
       const slope = velocity.map((perSecond) => perSecond / 1000);
-      this.selected = insertKey(trackOf(edit), timeMs, value, slope);
-      await this.#publish(edit, `Add key ${this.selected}`);
+      this.selected = insertKey(trackOf(edit), timeMs, gap > ON_CURVE_PX ? moved : value, slope);
+      return this.#publish(edit, `Add key ${this.selected}`);
     });
   }
 
@@ -116,14 +116,21 @@ export class Editor {
     const grip = { x: time.pixel(origin.timeMs) - start.x, y: value.pixel(origin.value) - start.y };
     const note = side ? `Move a handle of key ${index}` : `Move key ${index}`;
     const before = JSON.stringify(key);
+    /** @type {number[] | undefined} The key's, when the edit began. */
+    let values;
     let place = origin;
-    /** @type {Edit | undefined} */
-    let edit;
+    const seen = this.#seen();
+    const begin = () => {
+      const ready = this.#turns.waiting === 0 && this.#turns.refusals === seen.refusals;
+      return ready && this.selected === index ? this.#context.edit(this.#context.name) : undefined;
+    };
+    let edit = begin();
 
     /** @param {Track} track */
     const apply = (track) => {
       if (side) return moveHandle(track, index, side, series, place);
-      track.keys[index].value[series] = place.value;
+      values ??= track.keys[index].value;
+      track.keys[index].value = withValue(track, values, series, place.value);
       return setTime(track, index, place.timeMs);
     };
     const cancel = () => edit && this.#show(undefined);
@@ -137,18 +144,23 @@ export class Editor {
           timeMs: keepsTime ? origin.timeMs : time.tidy(time.at(x + grip.x)),
           value: keepsValue ? origin.value : value.tidy(value.at(y + grip.y)),
         };
-        if (!edit && (this.#waiting > 0 || this.selected !== index)) return;
-        edit ??= this.#context.edit(this.#context.name);
+        edit ??= begin();
+        if (!edit) return;
         apply(trackOf(edit));
         this.#show(trackOf(edit));
       },
       drop: () => {
         const made = edit;
-        if (!made) this.#changeKey(index, note, apply);
+        if (!made) this.#changeKey(index, note, apply, seen);
         else if (JSON.stringify(trackOf(made).keys[index]) === before) cancel();
-        else this.#inTurn(() => this.#publish(made, note));
+        else this.#turns.take(() => this.#publish(made, note));
       },
     };
+  }
+
+  /** What a gesture that begins now relies on. */
+  #seen() {
+    return { keyCount: this.track.keys.length, refusals: this.#turns.refusals };
   }
 
   /**
@@ -156,29 +168,16 @@ export class Editor {
    * @param {string} note
    * @param {(track: Track, index: number) => void} change
    */
-  #changeKey(index, note, change) {
-    const keyCount = this.track.keys.length;
-    this.#inTurn(async () => {
+  #changeKey(index, note, change, { keyCount, refusals } = this.#seen()) {
+    this.#turns.take(async () => {
       const edit = this.#context.edit(this.#context.name);
       const track = trackOf(edit);
       if (track.keys.length !== keyCount) throw new Error('The keys changed meanwhile. Try again.');
       const before = JSON.stringify(track.keys[index]);
       change(track, index);
       const same = track.keys.length === keyCount && JSON.stringify(track.keys[index]) === before;
-      if (!same) await this.#publish(edit, note);
-    });
-  }
-
-  /** @param {() => Promise<void>} job */
-  #inTurn(job) {
-    this.#waiting++;
-    this.#turn = this.#turn
-      .then(job)
-      .catch((error) => this.#context.report(error))
-      .then(() => {
-        this.#waiting--;
-        if (!this.#plot.signal.aborted) this.#show(undefined);
-      });
+      return same || this.#publish(edit, note);
+    }, refusals);
   }
 
   /**
@@ -192,7 +191,7 @@ export class Editor {
       track.markers = markersWithinKeys(track);
       this.#show(track);
     }
-    await edit.publish(note);
+    return edit.publish(note);
   }
 
   /** @param {Track | undefined} track */

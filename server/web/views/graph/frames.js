@@ -128,7 +128,7 @@ export function createFramesView(context) {
   }
 
   function drawPresent() {
-    const reading = playhead.advance(span(), stored().clock);
+    const reading = playhead.advance(span());
     if (!reading) return;
     const [index] = reading.value;
     const text = `Frame ${index}${reading.done ? ', done' : ''}`;

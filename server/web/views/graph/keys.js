@@ -96,6 +96,22 @@ export function setTime({ keys }, index, timeMs) {
 }
 
 /**
+ * A key's values with one replaced. A rotation's others make room, since the curve is of unit
+ * quaternions and would otherwise leave the key behind.
+ * @param {Track} track
+ * @param {number[]} values
+ * @param {number} series
+ * @param {number} wanted
+ */
+export function withValue({ rotation }, values, series, wanted) {
+  if (!rotation || wanted === values[series]) return values.with(series, wanted);
+  const rest = Math.hypot(...values.with(series, 0));
+  if (rest === 0) return [...values];
+  const value = clamp(wanted, -1, 1);
+  return values.map((other) => (other / rest) * Math.sqrt(1 - value ** 2)).with(series, value);
+}
+
+/**
  * Adds a key that moves on as the one before it does.
  * @param {Track} track
  * @param {number} timeMs

@@ -1,5 +1,6 @@
 // The present on an asset's clock, and the asset's value then as the server samples it.
 
+import { clockOf } from '../../assets.js';
 import { set, svg } from '../../dom.js';
 import { timeText } from './axes.js';
 import { RULER_BOTTOM, RULER_TOP } from './plot.js';
@@ -80,12 +81,13 @@ export class Playhead {
   /**
    * Moves to the present. Call it on each frame.
    * @param {Span} span
-   * @param {string} clock
    * @returns {Reading | undefined} The sample nearest to the present, with its time folded.
    */
-  advance(span, clock) {
-    const nowMs = this.#context.time.readingMs(clock || 'main');
-    const rate = this.#context.time.rate(clock || 'main');
+  advance(span) {
+    const { catalog, name, time } = this.#context;
+    const spec = catalog.get(name)?.spec;
+    const clock = spec && clockOf(spec);
+    const [nowMs, rate] = [time.readingMs(clock), time.rate(clock)];
     const waited = performance.now() - this.#askedAt;
     const due = waited >= (rate === 0 ? SCRUBBING_POLL_MS : PLAYING_POLL_MS);
     if (due && !this.#busy && nowMs !== this.#askedMs) this.#sample(nowMs, rate);

@@ -81,7 +81,7 @@ export function createTrackView(context) {
 
   function drawPresent() {
     const { time, value } = plot;
-    const reading = playhead.advance(span(), editor.track.clock);
+    const reading = playhead.advance(span());
     legend.show(reading?.value ?? []);
     for (const [series, dot] of dots.entries()) {
       const [at, height] = [reading?.timeMs ?? NaN, reading?.value[series] ?? NaN];

@@ -5,6 +5,8 @@
 
 const MOST_OTHER_SPLINES = 200;
 const MOST_OTHER_MOVERS = 300;
+/** The files of SVG, Tiled and Godot, whose 2D coordinates have Y down. */
+const Y_DOWN_SOURCE = /\.(svg|tmx|tmj|tscn|tres)$/i;
 
 /** @param {string} name */
 const folderOf = (name) => name.slice(0, name.lastIndexOf('/') + 1);
@@ -49,6 +51,7 @@ export function castOf(catalog, name, chosen) {
   const others = alike.filter((spec) => spec !== lead && spec !== path);
   const riders = others.filter((spec) => spec.mover && pathOf(catalog, spec) === path);
   const movers = new Set([...riders, ...others.filter((spec) => spec.mover && near(spec))]);
+  const y = asset?.labels.y ?? lead?.labels.y ?? path?.labels.y;
   return {
     rig,
     dimensions,
@@ -57,7 +60,7 @@ export function castOf(catalog, name, chosen) {
     /** The mover that the view is about. */
     lead,
     followable,
-    yDown: (asset?.labels.y ?? lead?.labels.y ?? path?.labels.y) === 'down',
+    yDown: y ? y === 'down' : Y_DOWN_SOURCE.test(path?.source ?? ''),
     splines: others.filter((spec) => spec.spline && near(spec)).slice(0, MOST_OTHER_SPLINES),
     movers: [...(lead ? [lead] : []), ...[...movers].slice(0, MOST_OTHER_MOVERS)],
     riders: new Set(riders),

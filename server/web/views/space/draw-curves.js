@@ -9,7 +9,9 @@ import { gap, plus } from './vectors.js';
 /** @typedef {import('./survey.js').Survey} Survey */
 /** @typedef {import('./survey.js').Place} Place */
 
-const LABEL_ROOM_PX = 40;
+// About the width of a character of a label, and the room that a line of them needs.
+const LETTER_PX = 7;
+const LINE_PX = 16;
 // Cross-sections further apart than this would show edges where the road has none.
 const COARSEST_SECTION_PX = 80;
 
@@ -52,7 +54,7 @@ function drawRibbon(lens, { ribbon, measure, curve }) {
 function drawSigns(lens, { ticks, arrows, markers }) {
   /** @type {SVGElement[]} */
   const signs = [];
-  /** @type {number[][]} */
+  /** @type {{x: number, y: number, half: number}[]} */
   const labelled = [];
   /** @type {(place: Place, kind: string, d: string) => void} */
   const sign = ({ position, direction }, kind, d) => {
@@ -64,10 +66,14 @@ function drawSigns(lens, { ticks, arrows, markers }) {
     const angle = lens.angle(direction);
     const aside = [Math.sin(angle), -Math.cos(angle)];
     const pixel = plus(lens.project(position), aside, px);
-    if (!lens.shows(pixel) || labelled.some((other) => gap(other, pixel) < LABEL_ROOM_PX)) return;
-    labelled.push(pixel);
     const lean = aside[0] * Math.sign(px);
     const anchor = Math.abs(lean) < 0.4 ? 'middle' : lean > 0 ? 'start' : 'end';
+    const half = (text.length * LETTER_PX) / 2;
+    const [x, y] = [pixel[0] + { start: half, middle: 0, end: -half }[anchor], pixel[1]];
+    const crowded = labelled.some((other) =>
+      Math.abs(other.x - x) < other.half + half + LETTER_PX && Math.abs(other.y - y) < LINE_PX);
+    if (crowded || !lens.shows([x - half, y]) || !lens.shows([x + half, y])) return;
+    labelled.push({ x, y, half });
     const attributes = { class: kind, x: pixel[0], y: pixel[1] + 4, 'text-anchor': anchor };
     signs.push(svg('text', attributes, text));
   };

@@ -3,11 +3,16 @@
 import { svg } from '../../dom.js';
 import { brief, multiples, roundStep } from '../../numbers.js';
 import { pathData } from './polyline.js';
+import { gap } from './vectors.js';
 
 /** @typedef {import('./lens.js').Lens} Lens */
 
 const AXES = ['x', 'y', 'z'];
 const SPACING_PX = 70;
+const LETTER_PX = 7;
+// A floor's labels keep this far from so many places on the curve, which has labels of its own.
+const CURVE_ROOM_PX = 40;
+const MOST_AVOIDED = 500;
 // The toolbar and the hint lie over the top and the bottom of the view.
 const TOP_PX = 52;
 const BOTTOM_PX = 30;
@@ -31,8 +36,11 @@ export function drawFlatGrid(lens, dimensions) {
       const line = side === 0 ? `M${at} 0V${lens.height}` : `M0 ${at}H${lens.width}`;
       lines[value === 0 ? 'grid strong' : 'grid'] += line;
       const [x, y] = side === 0 ? [at + 4, lens.height - BOTTOM_PX] : [6, at - 4];
-      const clear = side === 0 ? x > 50 : y > TOP_PX && y < lens.height - BOTTOM_PX - 14;
       const text = `${AXES[axis]} ${brief(value, 12)}`;
+      // A label that the edge cut short would read as another number.
+      const clear = side === 0
+        ? x > 50 && x + text.length * LETTER_PX < lens.width
+        : y > TOP_PX && y < lens.height - BOTTOM_PX - 14;
       if (clear) labels.push(svg('text', { class: 'coordinate', x, y }, text));
     }
   }
@@ -54,6 +62,8 @@ export function drawFloor(lens, { min, max }, curve, posts) {
   const high = max.map((value) => (Math.floor(value / step) + 1) * step);
   const level = min[1] > 0 && min[1] < size ? 0 : min[1];
   const dropped = (/** @type {number[]} */ [x, , z]) => [x, level, z];
+  const every = Math.ceil(curve.length / MOST_AVOIDED);
+  const taken = curve.filter((_, i) => i % every === 0).map((position) => lens.project(position));
   let d = '';
   const labels = [];
   for (const axis of [0, 2]) {
@@ -63,6 +73,8 @@ export function drawFloor(lens, { min, max }, curve, posts) {
       if (value > high[axis] - step / 2 || value < low[axis] + step / 2) continue;
       const [x, y] = ends.map((end) => lens.project(end)).sort((a, b) => b[1] - a[1])[0];
       const text = `${AXES[axis]} ${brief(value, 12)}`;
+      if (!lens.shows([x, y + 14], (-text.length * LETTER_PX) / 2)) continue;
+      if (taken.some((pixel) => gap(pixel, [x, y + 10]) < CURVE_ROOM_PX)) continue;
       labels.push(svg('text', { class: 'coordinate centred', x, y: y + 14 }, text));
     }
   }

@@ -1,5 +1,6 @@
 // Turns gestures on a spline into revisions, one gesture after another.
 
+import { Turns } from '../turns.js';
 import { PROFILES, extended, moved, removed, split } from './reshape.js';
 import { gap, plus } from './vectors.js';
 
@@ -15,7 +16,10 @@ export class Editor {
   draft;
   /** @type {Grip | undefined} */
   selected;
-  #queue = Promise.resolve();
+  /** @type {import('../../messages.js').Asset | undefined} */
+  #path;
+  #pointCount = 0;
+  #turns;
   #context;
   #lens;
   #changed;
@@ -29,6 +33,18 @@ export class Editor {
     this.#context = context;
     this.#lens = lens;
     this.#changed = changed;
+    this.#turns = new Turns(context.refuse, () => this.#show(undefined));
+  }
+
+  /**
+   * Drops the selection if points have come or gone, since its index may then mean another point.
+   * @param {import('../../messages.js').Asset | undefined} path The spline in the catalog.
+   */
+  refresh(path) {
+    const count = (this.draft ?? path?.spline)?.points.length ?? 0;
+    if (count !== this.#pointCount || path?.name !== this.#path?.name) this.selected = undefined;
+    this.#path = path;
+    this.#pointCount = count;
   }
 
   /** @param {Grip | undefined} grip */
@@ -44,13 +60,14 @@ export class Editor {
    */
   drag(name, grip) {
     this.select(grip);
+    const pointCount = this.#pointCount;
     let pixels = [0, 0];
     let show = () => {};
     /** @type {(keep: boolean) => void} */
     let end = () => {};
     const ended = new Promise((resolve) => (end = resolve));
     this.#inTurn(name, async (edit, spline) => {
-      if (!spline.points[grip.index]) return;
+      if (spline.points.length !== pointCount) return;
       show = () => {
         const offset = this.#lens.shifted([0, 0, 0], pixels);
         this.#show(moved(spline, grip, (v, times) => this.#tidy(plus(v, offset, times), v)));
@@ -59,7 +76,7 @@ export class Editor {
       const keep = await ended;
       if (!keep || Math.hypot(...pixels) === 0) return;
       edit.spec.spline = this.draft;
-      await edit.publish(`Move ${grip.tangent ? 'the tangent of ' : ''}point ${grip.index}`);
+      return edit.publish(`Move ${grip.tangent ? 'the tangent of ' : ''}point ${grip.index}`);
     });
     return {
       move: (total) => {
@@ -97,7 +114,7 @@ export class Editor {
           reshaped = extended(spline, joint === 0, this.#tidy(position, place.value));
         }
       }
-      if (reshaped) await this.#renumber(edit, spline, reshaped, `Add point ${reshaped.added}`);
+      return reshaped && this.#renumber(edit, spline, reshaped, `Add point ${reshaped.added}`);
     });
   }
 
@@ -106,7 +123,7 @@ export class Editor {
     this.#inTurn(name, async (edit, spline) => {
       const index = this.selected?.index;
       if (index === undefined || !spline.points[index]) return;
-      await this.#renumber(edit, spline, removed(spline, index), `Delete point ${index}`);
+      return this.#renumber(edit, spline, removed(spline, index), `Delete point ${index}`);
     });
   }
 
@@ -163,11 +180,10 @@ export class Editor {
       markers.push({ name: marker.name, distance: nearest.samples.distance[0] });
     }
 
-    const selected = this.selected;
     edit.spec.spline = { ...bare, markers };
     this.selected = added === undefined ? undefined : { index: added };
     this.#show(edit.spec.spline);
-    if (!(await edit.publish(note, movers))) this.selected = selected;
+    return edit.publish(note, movers);
   }
 
   /**
@@ -183,21 +199,19 @@ export class Editor {
   /** @param {Spline | undefined} draft */
   #show(draft) {
     this.draft = draft;
+    if (draft) this.#pointCount = draft.points.length;
+    this.refresh(this.#path);
     this.#changed();
   }
 
   /**
-   * Waits for the last gesture's publish, which this one would otherwise conflict with.
    * @param {string} name
-   * @param {(edit: Edit, spline: Spline) => Promise<void>} work
+   * @param {(edit: Edit, spline: Spline) => Promise<boolean | undefined>} work
    */
   #inTurn(name, work) {
-    this.#queue = this.#queue
-      .then(() => {
-        const edit = this.#context.edit(name);
-        return edit.spec.spline && work(edit, edit.spec.spline);
-      })
-      .catch(this.#context.report)
-      .finally(() => this.#show(undefined));
+    this.#turns.take(async () => {
+      const edit = this.#context.edit(name);
+      return edit.spec.spline && work(edit, edit.spec.spline);
+    });
   }
 }

@@ -35,10 +35,11 @@ export function rigFacts(rig) {
 
 /**
  * @param {import('../../messages.js').Mover} mover
+ * @param {string} spline Its full name.
  * @param {import('./traffic.js').Pose | undefined} pose
  * @returns {Facts}
  */
-export function moverFacts({ spline, wrap }, pose) {
+export function moverFacts({ wrap }, spline, pose) {
   return [
     ['Spline', spline],
     ['Wrap', words(wrap)],

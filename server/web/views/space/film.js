@@ -1,5 +1,6 @@
 // The frames of a camera rig behind a mover, baked a little ahead of the clock.
 
+import { clockOf } from '../../assets.js';
 import { Errand } from './errand.js';
 import { mix, unpack } from './vectors.js';
 
@@ -65,9 +66,8 @@ export class Film {
   }
 
   #playhead() {
-    const { catalog, time } = this.#context;
-    const { name = '', mover } = this.#mover ?? {};
-    const clock = mover?.clock ? catalog.resolve(name, mover.clock) : 'main';
+    const { time } = this.#context;
+    const clock = this.#mover && clockOf(this.#mover);
     const { startMs, endMs } = this.#span;
     return {
       timeMs: Math.min(Math.max(time.readingMs(clock), startMs), endMs),

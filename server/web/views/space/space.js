@@ -86,7 +86,7 @@ export function createSpaceView(shared) {
   function refresh() {
     const before = cast;
     cast = castOf(catalog, name, followed);
-    if (cast.path?.name !== before.path?.name) editor.select(undefined);
+    editor.refresh(cast.path);
     for (const part of [toolbar, scenery, film, movers]) part.refresh(cast);
     traffic.refresh(cast.movers);
     if (cast.dimensions !== before.dimensions) lens.fit(extentOf(cast, []));
@@ -136,7 +136,7 @@ export function createSpaceView(shared) {
     const mover = cast.rig ? undefined : cast.lead?.mover;
     const facts = [
       ...(cast.rig ? rigFacts(cast.rig) : []),
-      ...(mover ? moverFacts(mover, pose) : []),
+      ...(mover ? moverFacts(mover, cast.path?.name ?? '', pose) : []),
       ...(spline ? splineFacts(spline, scenery.path?.measure.length, editor.selected?.index) : []),
     ];
     if (JSON.stringify(facts) !== described) context.describe(facts);

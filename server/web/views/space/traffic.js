@@ -1,5 +1,6 @@
 // Where the movers are: sampled by the server a little ahead, and joined by straight lines.
 
+import { clockOf } from '../../assets.js';
 import { Errand } from './errand.js';
 import { gap, mix } from './vectors.js';
 
@@ -57,7 +58,7 @@ export class Traffic {
 
   frame() {
     const { time } = this.#context;
-    const clocks = [...new Set(this.#movers.map((asset) => this.#clockOf(asset)))];
+    const clocks = [...new Set(this.#movers.map(clockOf))];
     const readings = [time.scrubbing(), ...clocks.map((clock) => time.readingMs(clock))].join();
     if (readings !== this.#readings) this.#settled = false;
     this.#readings = readings;
@@ -78,17 +79,12 @@ export class Traffic {
       const from = last.poses.get(asset.name);
       const to = next.poses.get(asset.name);
       if (!from) return [];
-      const mostMs = spanMs * Math.max(time.rate(this.#clockOf(asset)), 1);
+      const mostMs = spanMs * Math.max(time.rate(clockOf(asset)), 1);
       if (!to || jumps(from, to, mostMs)) return [{ asset, pose: from }];
       const value = mix(from.value, to.value, share);
       const direction = mix(from.direction, to.direction, share);
       return [{ asset, pose: { ...from, value, direction } }];
     });
-  }
-
-  /** @param {Asset} asset */
-  #clockOf({ name, mover }) {
-    return mover?.clock ? this.#context.catalog.resolve(name, mover.clock) : 'main';
   }
 
   async #poll() {
