@@ -72,6 +72,20 @@ Result<> SendBookmark(const History& history, const WatchSink& sink) {
   return sink(bookmark);
 }
 
+// Sends the step from `before` to the newest revision. One that was made for another watcher has an
+// earlier `settled_ms`, which is as true.
+Result<> SendLastStep(const Snapshot& before, const History& history,
+                      const StepCache::Prefixes& prefixes, StepCache& cache,
+                      const WatchSink& sink) {
+  const SnapshotPtr& newest = history.timeline->newest();
+  if (const auto step = cache.Find(newest, prefixes)) return sink(*step);
+  return SendInPieces(Scope(prefixes).Difference(before, *newest), history.settled_ms,
+                      [&](const v1::WatchResponse& piece) {
+                        cache.Offer(newest, prefixes, piece);
+                        return sink(piece);
+                      });
+}
+
 // With rare bookmarks, no failed write would show for a long time that the client has gone.
 Result<> AwaitNews(const Catalog& catalog, uint64_t revision, double bookmark_ms,
                    const std::function<bool()>& cancelled) {
@@ -92,7 +106,8 @@ Result<> Watch(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& req
                const std::string& peer, const WatchSink& sink,
                const std::function<bool()>& cancelled) {
   if (auto ok = Check(request); !ok) return ok;
-  const Scope scope({request.prefixes().begin(), request.prefixes().end()});
+  const StepCache::Prefixes prefixes(request.prefixes().begin(), request.prefixes().end());
+  const Scope scope(prefixes);
   const double bookmark_ms = request.has_bookmark_ms() ? request.bookmark_ms() : kDefaultBookmarkMs;
   // The watcher may come from a node that was further on. If the store is away, it is not told that
   // its cursor is wrong.
@@ -117,9 +132,9 @@ Result<> Watch(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& req
       auto next = history.After(**sent);
       if (!next) return Forward(next);
       // `settled_ms` holds only for one who has every revision that was known with it.
-      const bool last = (*next)->revision() == history.revision();
-      auto ok = SendInPieces(scope.Difference(**sent, **next),
-                             last ? std::optional(history.settled_ms) : std::nullopt, sink);
+      auto ok = (*next)->revision() == history.revision()
+                    ? SendLastStep(**sent, history, prefixes, watchers.steps(), sink)
+                    : SendInPieces(scope.Difference(**sent, **next), std::nullopt, sink);
       if (!ok) return ok;
       sent = std::move(next);
     }

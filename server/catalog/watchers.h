@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "curvecast/server/catalog/catalog.h"
+#include "curvecast/server/catalog/step_cache.h"
 #include "curvecast/v1/probe.pb.h"
 
 namespace curvecast {
@@ -34,7 +35,10 @@ class Watchers {
 
   void CopyTo(google::protobuf::RepeatedPtrField<v1::Watcher>& out) const;
 
+  [[nodiscard]] StepCache& steps() { return steps_; }
+
  private:
+  StepCache steps_;
   mutable std::mutex mutex_;
   std::list<v1::Watcher> listed_;
   // A watcher that reconnects before its old stream is seen to be dead takes over the id.
