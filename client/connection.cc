@@ -43,6 +43,12 @@ Result<> Connection::OnAnyNode(const std::function<Result<>(const NodeLink&)>& a
   return Failure(Error{ErrorCode::kUnavailable, reasons});
 }
 
+void Connection::See(const CommitMark& mark, bool even_if_older) {
+  const std::lock_guard lock(mutex_);
+  const bool says_more = seen_ && mark.revision == seen_->revision && seen_->commit_id == 0;
+  if (even_if_older || says_more || !seen_ || mark.revision > seen_->revision) seen_ = mark;
+}
+
 void Connection::TellSeen(grpc::ClientContext& context) const {
   const std::lock_guard lock(mutex_);
   if (seen_) context.AddMetadata(std::string(kSeenHeader), seen_->Text());
@@ -55,9 +61,7 @@ Result<> Connection::Conclude(const NodeLink& node, const grpc::ClientContext& c
   if (found != trailers.end()) {
     const auto mark = CommitMark::Parse({found->second.data(), found->second.size()});
     // Once the caller has been told that commits are lost, it carries on from what there is.
-    const bool lost = status.error_code() == grpc::StatusCode::DATA_LOSS;
-    const std::lock_guard lock(mutex_);
-    if (mark && (lost || !seen_ || mark->revision > seen_->revision)) seen_ = mark;
+    if (mark) See(*mark, status.error_code() == grpc::StatusCode::DATA_LOSS);
   }
   return node.ToResult(status);
 }

@@ -62,16 +62,28 @@ class Connection {
       const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
       const auto reader = (node.stub<Stub>().*method)(&context, request);
       for (Response response; taken && reader->Read(&response); untouched = false) {
+        if (has_several_nodes()) See(MarkOf(response));
         taken = take(response);
       }
       if (!taken) context.TryCancel();
-      return Conclude(node, context, reader->Finish());
+      Result<> ended = Conclude(node, context, reader->Finish());
+      return taken ? ended : taken;
     };
-    const Result<> done = OnAnyNode(attempt, untouched);
-    return taken ? done : taken;
+    return OnAnyNode(attempt, untouched);
   }
 
  private:
+  // A stream that is cut off has no trailer to say what it has shown.
+  template <typename Response>
+  static CommitMark MarkOf(const Response& piece) {
+    if constexpr (requires { piece.commit(); }) {
+      return {piece.commit().revision(), piece.commit().commit_id()};
+    } else {
+      return {piece.stamp().revision()};
+    }
+  }
+
+  void See(const CommitMark& mark, bool even_if_older = false);
   void TellSeen(grpc::ClientContext& context) const;
   [[nodiscard]] Result<> Conclude(const NodeLink& node, const grpc::ClientContext& context,
                                   const grpc::Status& status);

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <random>
 #include <thread>
+#include <utility>
 
 #include "curvecast/client/synced_clock.h"
 #include "curvecast/core/version.h"
@@ -95,6 +96,7 @@ class LiveReplica final : public Replica {
       if (options_.on_message) options_.on_message(message);
       if (message.has_settled_ms()) {
         needs_snapshot = false;
+        if (auto lively = CheckProgress(message.settled_ms()); !lively) return lively;
         SetLink({});
       }
       return {};
@@ -106,6 +108,7 @@ class LiveReplica final : public Replica {
       } else {
         *request.mutable_cursor() = cursor().value_or(v1::Cursor());
       }
+      progressed_ = std::chrono::steady_clock::now();
       Result<> ended = client_.Watch(request, take, stop);
       if (stop.stop_requested()) return;
       if (ended) ended = Fail(ErrorCode::kUnavailable, "the server ended the watch");
@@ -116,6 +119,16 @@ class LiveReplica final : public Replica {
       std::unique_lock lock(mutex_);
       changed_.wait_for(lock, stop, kRetryPause, [] { return false; });
     }
+  }
+
+  // A node that is cut off from its database still sends bookmarks, while the others move on.
+  Result<> CheckProgress(double settled_ms) {
+    constexpr std::chrono::seconds kPatience(3);
+    const auto now = std::chrono::steady_clock::now();
+    if (std::exchange(settled_ms_, settled_ms) != settled_ms) progressed_ = now;
+    const bool has_others = options_.server.address.find(',') != std::string::npos;
+    if (!has_others || now - progressed_ < kPatience) return {};
+    return Fail(ErrorCode::kUnavailable, "the node has lost touch with its database");
   }
 
   // Reports a change between being in touch and not, and the first failure.
@@ -137,6 +150,10 @@ class LiveReplica final : public Replica {
   mutable std::condition_variable_any changed_;
   Result<> link_ = Fail(ErrorCode::kUnavailable, "no answer yet from {}", options_.server.address);
   bool link_reported_ = false;
+
+  // These are the follower's own.
+  double settled_ms_ = 0;
+  std::chrono::steady_clock::time_point progressed_;
 
   // Their threads use all of the above.
   SyncedClock clock_;

@@ -67,6 +67,7 @@ History Catalog::Read() const {
 Result<v1::PublishResponse> Catalog::Publish(const v1::PublishRequest& request,
                                              const std::function<bool()>& cancelled) {
   const std::lock_guard lock(publishing_);
+  if (cancelled()) return Fail(ErrorCode::kCancelled, "the publish was cancelled");
   if (auto current = CatchUp(); !current) return Forward(current);
   std::optional<Turn> turn;
   // The first attempt compiles before it takes the turn. A later one has the turn throughout, and
@@ -88,7 +89,12 @@ Result<std::optional<v1::PublishResponse>> Catalog::Attempt(const v1::PublishReq
   if (!request.request_id().empty()) {
     const auto first = store_->FindRequest(request.request_id());
     if (!first) return Forward(first);
-    if (*first) return CatchUp().and_then([&] { return Repeat(request, **first); });
+    if (*first) {
+      const auto safe = shared_ != nullptr ? shared_->AwaitDurable() : Result<>();
+      return safe.and_then([&] { return CatchUp(); }).and_then([&] {
+        return Repeat(request, **first);
+      });
+    }
   }
   const auto draft = Prepare(history, request);
   if (!draft) return Forward(draft);
@@ -171,6 +177,7 @@ Result<SnapshotPtr> Catalog::Commit(const Draft& draft, const SnapshotPtr& base,
 
   if (appended || appended.error().code != ErrorCode::kAborted) NoteHealth(appended);
   if (!appended) return Forward(appended);
+  ids_.Add({applied.commit.revision(), applied.commit.commit_id()});
   Announce(applied.commit.revision());
   spdlog::info("revision {} by {}: {} put, {} deleted", applied.commit.revision(),
                Quoted(applied.commit.author()), applied.commit.puts_size(),

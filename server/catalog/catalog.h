@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "curvecast/core/world/history.h"
-#include "curvecast/core/world/sync/commit_mark.h"
+#include "curvecast/server/catalog/recent_ids.h"
 #include "curvecast/server/catalog/server_clock.h"
 #include "curvecast/server/catalog/store_archive.h"
 #include "curvecast/server/store/shared_store.h"
@@ -103,6 +103,7 @@ class Catalog {
   SharedStore* shared_;
   std::unique_ptr<TimeSource> clock_;
   StoreArchive archive_;
+  RecentIds ids_;
 
   // Held for a whole publish or compaction.
   std::mutex publishing_;

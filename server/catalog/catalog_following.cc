@@ -10,20 +10,9 @@
 namespace curvecast {
 namespace {
 
-// Whether the store's commit of that revision is this one. True if it has been compacted.
-Result<bool> HasCommit(const Store& store, const CommitMark& mark) {
-  bool has = true;
-  const auto compare = [&](const v1::Commit& header) {
-    has = header.revision() == mark.revision && header.commit_id() == mark.commit_id;
-    return false;
-  };
-  return store.ReadHeaders(mark.revision + 1, compare).map([&] { return has; });
-}
-
 Result<bool> StillHas(const Store& store, const Head& head, const Snapshot& snapshot) {
-  const CommitMark mark{snapshot.revision(), snapshot.header().commit_id()};
-  if (mark.revision < head.revision) return HasCommit(store, mark);
-  return mark.revision == head.revision && mark.commit_id == head.commit_id;
+  if (snapshot.revision() < head.revision) return HasCommit(store, snapshot);
+  return snapshot.revision() == head.revision && snapshot.header().commit_id() == head.commit_id;
 }
 
 }  // namespace
@@ -47,7 +36,8 @@ Result<> Catalog::Join() {
   auto newest = store_->ReadSnapshot(*head->revision);
   if (!newest) return Forward(newest);
   timeline_ = std::make_shared<Timeline>(Snapshot().After(std::move(*newest)));
-  if (auto followed = Follow(*head); !followed) return followed;
+  if (auto loaded = ids_.Load(*store_, *head->revision); !loaded) return loaded;
+  if (auto current = CatchUp(); !current) return current;
   follower_ = std::jthread(std::bind_front(&Catalog::KeepFollowing, this));
   return {};
 }
@@ -65,21 +55,18 @@ Result<> Catalog::CatchUp() {
   if (shared_ == nullptr) return {};
   // The head is read under the lock. An older head would look like a loss of commits.
   const std::lock_guard changing(changing_);
-  Result<> followed = shared_->Settle().and_then([&](const Head& head) { return Follow(head); });
+  const auto follow = [&] {
+    return shared_->Settle().and_then([&](const Head& head) { return Follow(head); });
+  };
+  Result<> followed = follow();
+  // Another node has compacted what this one was about to read.
+  if (!followed && followed.error().code == ErrorCode::kOutOfRange) followed = follow();
   NoteHealth(followed);
   return followed;
 }
 
 Result<> Catalog::Reach(const CommitMark& mark) {
-  const auto has_it = [&] {
-    const History history = Read();
-    if (mark.revision > history.revision()) return false;
-    if (mark.commit_id == 0) return true;
-    const SnapshotPtr recent = history.timeline->AtRevision(mark.revision);
-    if (recent) return recent->header().commit_id() == mark.commit_id;
-    // While the database is away, the node still answers from what it has.
-    return !Health() || HasCommit(*store_, mark).value_or(true);
-  };
+  const auto has_it = [&] { return mark.revision <= Read().revision() && !ids_.Contradict(mark); };
   if (has_it()) return {};
   if (auto current = CatchUp(); !current) {
     return Forward(current, fmt::format("this node lacks revision {}", mark.revision));
@@ -102,11 +89,13 @@ Result<> Catalog::Follow(const Head& head) {
   if (!*intact || before->newest()->revision() < head.oldest) {
     auto newest = store_->ReadSnapshot(*head.revision);
     if (!newest) return Forward(newest);
+    if (auto loaded = ids_.Load(*store_, *head.revision); !loaded) return loaded;
     after = std::make_shared<Timeline>(Snapshot().After(std::move(*newest)));
   }
   while (after->newest()->revision() < *head.revision) {
     auto next = archive_.After(*after->newest());
     if (!next) return Forward(next);
+    ids_.Add({(*next)->revision(), (*next)->header().commit_id()});
     after->Append(std::move(*next));
     after->ForgetBefore(NowMs() - options_.recent_ms);
   }

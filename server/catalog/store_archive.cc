@@ -4,6 +4,15 @@
 
 namespace curvecast {
 
+Result<bool> HasCommit(const Store& store, const Snapshot& snapshot) {
+  bool has = true;
+  const auto compare = [&](const v1::Commit& header) {
+    has = header.commit_id() == snapshot.header().commit_id();
+    return false;
+  };
+  return store.ReadHeaders(snapshot.revision() + 1, compare).map([&] { return has; });
+}
+
 Result<SnapshotPtr> StoreArchive::AtRevision(uint64_t revision, const Snapshot& later) const {
   // The lock is held while reading, so that many callers load one revision once.
   const std::lock_guard lock(mutex_);
@@ -15,6 +24,9 @@ Result<SnapshotPtr> StoreArchive::AtRevision(uint64_t revision, const Snapshot& 
   }
   auto undo = store_.ReadUndo(revision, later.revision());
   if (!undo) return Forward(undo);
+  const auto joins_up = HasCommit(store_, later);
+  if (!joins_up) return Forward(joins_up);
+  if (!*joins_up) return Fail(ErrorCode::kUnavailable, "the store has lost commits; try again");
   SnapshotPtr snapshot = later.After(std::move(*undo));
   cache_.push_front(snapshot);
   if (cache_.size() > capacity_) cache_.pop_back();

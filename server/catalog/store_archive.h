@@ -8,6 +8,9 @@
 
 namespace curvecast {
 
+// False if the store has lost the commit that made `snapshot`. True if it has been compacted.
+[[nodiscard]] Result<bool> HasCommit(const Store& store, const Snapshot& snapshot);
+
 // Old revisions, read from a store when they are asked for. It keeps the few that were used last.
 class StoreArchive final : public Archive {
  public:

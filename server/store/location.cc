@@ -12,6 +12,10 @@ bool IsUrl(const std::string& location) { return location.find("://") != std::st
 }  // namespace
 
 Result<std::unique_ptr<SqlStore>> OpenStore(const std::string& location, Access access) {
+  if (!IsUrl(location) && (location.find("password=") != std::string::npos ||
+                           location.find("dbname=") != std::string::npos)) {
+    return InvalidArgument("cannot open the store: name a database by a postgresql:// URL");
+  }
   if (!IsUrl(location)) return OpenSqliteStore(location, access);
   if (location.starts_with("postgresql://") || location.starts_with("postgres://")) {
     return OpenPostgresStore(location, access);

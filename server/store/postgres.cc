@@ -20,9 +20,6 @@ constexpr Oid kByteaArray = 1001;
 
 constexpr int kBinary = 1;
 
-// Long enough for the largest publish or a compaction to be written.
-constexpr int kLongestSilenceMs = 30'000;
-
 std::string BigEndian(uint64_t number, int bytes) {
   std::string encoded;
   for (int i = bytes - 1; i >= 0; --i) encoded += static_cast<char>(number >> (8 * i));
@@ -116,6 +113,11 @@ Result<> Postgres::Connect() {
   if (in_transaction_) return Disconnect("the connection was lost");
 
   // libpq's message about a bad URL would quote it, password and all.
+  const std::string_view address = std::string_view(url_).substr(url_.find("://") + 3);
+  const size_t at = address.rfind('@', address.find_last_of('?'));
+  if (at != address.npos && address.find_first_of("/@") < at) {
+    return InvalidArgument(R"(write "/" as %2F and "@" as %40 in a user's name or password)");
+  }
   PQconninfoOption* parsed = PQconninfoParse(url_.c_str(), nullptr);
   if (parsed == nullptr) return InvalidArgument("it is not a URL that libpq can read");
   PQconninfoFree(parsed);
@@ -142,7 +144,7 @@ Result<> Postgres::AwaitResult() {
     const int unsent = PQflush(connection);
     if (unsent < 0) return Disconnect();
     if (unsent == 0 && PQisBusy(connection) == 0) return {};
-    if (!Await(connection, unsent != 0 ? POLLIN | POLLOUT : POLLIN, kLongestSilenceMs)) {
+    if (!Await(connection, unsent != 0 ? POLLIN | POLLOUT : POLLIN, patience_ms_)) {
       return Disconnect("it does not answer");
     }
     if (PQconsumeInput(connection) == 0) return Disconnect();

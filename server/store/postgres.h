@@ -12,11 +12,12 @@ namespace curvecast {
 
 // A connection to PostgreSQL that is made on first use, and again after it is lost. Rows may hold
 // only bigint, double precision and bytea. Every failure is kUnavailable, and a database that stays
-// silent for long counts as lost.
+// silent for `patience_ms` counts as lost.
 class Postgres final : public Sql {
  public:
   // `setup` holds statements to run on each new connection.
-  Postgres(std::string url, std::string setup) : url_(std::move(url)), setup_(std::move(setup)) {}
+  Postgres(std::string url, std::string setup, int patience_ms)
+      : url_(std::move(url)), setup_(std::move(setup)), patience_ms_(patience_ms) {}
 
   // Runs statements that are separated by semicolons, as one transaction.
   [[nodiscard]] Result<> RunScript(const std::string& sql);
@@ -42,6 +43,7 @@ class Postgres final : public Sql {
 
   std::string url_;
   std::string setup_;
+  int patience_ms_;
   std::unique_ptr<pg_conn, Closer> connection_;
   bool in_transaction_ = false;
 };

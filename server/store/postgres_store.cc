@@ -7,11 +7,16 @@
 #include "curvecast/core/world/record.h"
 #include "curvecast/server/store/postgres.h"
 #include "curvecast/server/store/shared_store.h"
+#include "curvecast/server/store/time_floor.h"
 
 namespace curvecast {
 namespace {
 
 constexpr uint64_t kFormatVersion = 1;
+
+// How long the database may stay silent: over a large publish or a compaction, and otherwise.
+constexpr int kBulkPatienceMs = 30'000;
+constexpr int kPatienceMs = 5'000;
 
 // The one row of `head` is the log's lock and its counter. A sequence would hand out revisions out
 // of the order of their commits. Each change to it is a single statement, so no node can stop while
@@ -47,15 +52,16 @@ constexpr const char* kSetup =
 constexpr const char* kDurable =
     "SELECT set_config('synchronous_commit', 'on', false) "
     "WHERE current_setting('synchronous_commit') = 'off'";
-// A crash may lose a turn or the last settling. That is safe: the first fails its Append, and the
-// second lies in the past by the time the database is back.
+// A crash may lose a turn or the last settling. That is safe: Append checks both the turn and its
+// lease, and the settled time lies in the past by when the database is back.
 constexpr const char* kHasty = "SET synchronous_commit = off";
 
 // `turn` tells whether the node still has its turn, and the rest happens only if so.
 constexpr const char* kAppend = R"(
   WITH moved AS (
     UPDATE head SET revision = $1, commit_id = $2, turn = 0, turn_ends_ms = 0
-    WHERE turn = $3 AND coalesce(revision + 1, 0) = $1 RETURNING 1),
+    WHERE turn = $3 AND coalesce(revision + 1, 0) = $1
+      AND (turn = 0 OR greatest(wall_ms() + offset_ms, latest_ms) < turn_ends_ms) RETURNING 1),
   retired AS (
     UPDATE versions SET until = $1
     WHERE until = $4 AND name = ANY($5::bytea[] || $6::bytea[]) AND EXISTS (TABLE moved)),
@@ -91,11 +97,11 @@ Result<double> ReadTime(Sql& connection) {
 class PostgresStore final : public SqlStore, public SharedStore {
  public:
   PostgresStore(const std::string& url, std::unique_ptr<Postgres> writer)
-      : SqlStore(std::move(writer), std::make_unique<Postgres>(url, kSetup),
+      : SqlStore(std::move(writer), std::make_unique<Postgres>(url, kSetup, kBulkPatienceMs),
                  "SELECT record FROM versions WHERE until > $1 AND until <= $2 AND revision <= $1"),
-        control_(url, std::string(kSetup) + kHasty),
-        clock_(url, kSetup),
-        listener_(url, "LISTEN curvecast") {}
+        control_(url, std::string(kSetup) + kHasty, kPatienceMs),
+        clock_(url, kSetup, kPatienceMs),
+        listener_(url, "LISTEN curvecast", kPatienceMs) {}
 
   Result<> Append(const v1::Commit& commit) override {
     const std::vector<std::string> deletes(commit.deletes().begin(), commit.deletes().end());
@@ -149,14 +155,15 @@ class PostgresStore final : public SqlStore, public SharedStore {
     const std::lock_guard lock(controlling_);
     auto run = control_.Run(R"(
       UPDATE head SET (offset_ms, latest_ms, turn, settled_ms) = (
-        SELECT greatest(offset_ms, latest_ms - wall), now,
+        SELECT greatest(offset_ms, greatest(latest_ms, $1) - wall), now,
                CASE WHEN now < turn_ends_ms THEN turn ELSE 0 END,
                CASE WHEN now < turn_ends_ms THEN settled_ms ELSE now END
-        FROM (SELECT wall, greatest(wall + offset_ms, latest_ms) AS now FROM wall_ms() AS wall) AS t)
+        FROM wall_ms() AS wall, greatest(wall + offset_ms, latest_ms, $1) AS now)
       RETURNING revision, commit_id, oldest, settled_ms)",
-                            {}, HeadInto(head));
+                            {floor_.Now()}, HeadInto(head));
     if (!run) return Forward(run);
     if (!head) return Fail(ErrorCode::kDataLoss, "the store is damaged: its table `head` is empty");
+    floor_.Raise(head->settled_ms);
     return *head;
   }
 
@@ -184,13 +191,26 @@ class PostgresStore final : public SqlStore, public SharedStore {
 
   Result<double> ReadTimeMs() override {
     const std::lock_guard lock(timing_);
-    return ReadTime(clock_);
+    const double least_ms = floor_.Now();
+    return ReadTime(clock_).map([&](double time_ms) {
+      floor_.Raise(time_ms);
+      return std::max(time_ms, least_ms);
+    });
+  }
+
+  // A write waits for the disk and the standbys to have all that came before it.
+  Result<> AwaitDurable() override {
+    const std::lock_guard lock(writing_);
+    return writer_->Run("UPDATE head SET oldest = oldest");
   }
 
   void AwaitNews(int timeout_ms) override { listener_.AwaitNotification(timeout_ms); }
 
  private:
   Result<double> ReadCeilingMs(Sql& connection) const override { return ReadTime(connection); }
+
+  // A node that starts meanwhile must not begin a catalog of its own.
+  Result<> BeginCopy() override { return writer_->Run("LOCK TABLE head IN EXCLUSIVE MODE"); }
 
   Result<> FinishCopy(const v1::Commit& newest, double ceiling_ms) override {
     return writer_
@@ -217,9 +237,7 @@ class PostgresStore final : public SqlStore, public SharedStore {
       found = header.revision() == commit.revision() && header.commit_id() == commit.commit_id();
       return false;
     });
-    // What was cut off may have been the wait for a standby. A later write waits for both.
-    const std::lock_guard lock(writing_);
-    return found && writer_->Run("UPDATE head SET oldest = oldest");
+    return found && AwaitDurable();
   }
 
   std::mutex controlling_;
@@ -228,6 +246,8 @@ class PostgresStore final : public SqlStore, public SharedStore {
   // The token of this node's turn, or 0.
   uint64_t turn_ = 0;
 
+  // It remembers the time through an outage, after which the database's clock may be behind.
+  TimeFloor floor_;
   std::mutex timing_;
   Postgres clock_;
   Postgres listener_;
@@ -252,7 +272,7 @@ Result<> Prepare(Postgres& database, Access access) {
 }  // namespace
 
 Result<std::unique_ptr<SqlStore>> OpenPostgresStore(const std::string& url, Access access) {
-  auto writer = std::make_unique<Postgres>(url, std::string(kSetup) + kDurable);
+  auto writer = std::make_unique<Postgres>(url, std::string(kSetup) + kDurable, kBulkPatienceMs);
   if (auto prepared = Prepare(*writer, access); !prepared) {
     return Forward(prepared, "cannot open the store " + WithoutSecrets(url));
   }

@@ -18,8 +18,8 @@ struct Head {
 //
 // A node takes a turn before it appends. The turn is a lease, so a node that freezes or dies holds
 // the others up only until that runs out. While a turn lasts, `settled_ms` stands still. Append
-// ends the turn. It fails with kAborted, and writes nothing, if the lease has run out and the
-// log has moved on; and with kUnavailable if it is not known whether the commit was written.
+// ends the turn. It fails with kAborted, and writes nothing, if the lease has run out; and with
+// kUnavailable if it is not known whether the commit was written.
 class SharedStore : public virtual Store {
  public:
   // Brings `settled_ms` up to the present, unless a node has the turn.
@@ -29,6 +29,10 @@ class SharedStore : public virtual Store {
   [[nodiscard]] virtual Result<std::optional<Head>> TakeTurn(double lease_ms) = 0;
   // Gives up the turn, if this node still has it.
   virtual void EndTurn() = 0;
+
+  // Returns once all that is in the log is durable. A commit whose answer was lost can be seen
+  // before a standby has it.
+  [[nodiscard]] virtual Result<> AwaitDurable() = 0;
 
   // Server time. It has a connection of its own, so that it waits for no other call.
   [[nodiscard]] virtual Result<double> ReadTimeMs() = 0;

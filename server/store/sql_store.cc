@@ -117,6 +117,7 @@ Result<RevisionRange> SqlStore::CopyFrom(const SqlStore& source) {
   const std::scoped_lock lock(source.reading_, writing_);
   RevisionRange copied;
   const auto copy = [&]() -> Result<> {
+    if (auto begun = BeginCopy(); !begun) return begun;
     const auto present = ReadRange(*writer_);
     if (!present) return Forward(present);
     if (*present) return Fail(ErrorCode::kAlreadyExists, "the destination holds a catalog already");
@@ -132,6 +133,7 @@ Result<RevisionRange> SqlStore::CopyFrom(const SqlStore& source) {
   // The destination commits last, so that no failure leaves a copy behind.
   auto done = writer_->Transaction([&] { return source.reader_->Transaction(copy); });
   if (!done) return Forward(done);
+  AfterCopy();
   return copied;
 }
 

@@ -47,8 +47,11 @@ class SqlStore : public virtual Store {
 
   // Reads the TimeMark's ceiling. The caller holds the connection's lock.
   [[nodiscard]] virtual Result<double> ReadCeilingMs(Sql& connection) const = 0;
-  // The last step of a copy, within its transaction on `writer_`.
+  // The first and the last step of a copy, within its transaction on `writer_`; and what follows
+  // it.
+  [[nodiscard]] virtual Result<> BeginCopy() { return {}; }
   [[nodiscard]] virtual Result<> FinishCopy(const v1::Commit& newest, double ceiling_ms) = 0;
+  virtual void AfterCopy() {}
 
   mutable std::mutex writing_;
   const std::unique_ptr<Sql> writer_;

@@ -51,11 +51,10 @@ void Sqlite::Closer::operator()(sqlite3* database) const { sqlite3_close_v2(data
 
 void Sqlite::Closer::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
 
-Result<Sqlite> Sqlite::Open(const std::filesystem::path& file) {
+Result<Sqlite> Sqlite::Open(const std::filesystem::path& file, bool read_only) {
+  const int mode = read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
   sqlite3* database = nullptr;
-  const int code =
-      sqlite3_open_v2(file.c_str(), &database,
-                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+  const int code = sqlite3_open_v2(file.c_str(), &database, mode | SQLITE_OPEN_NOMUTEX, nullptr);
   Sqlite sqlite;
   sqlite.database_.reset(database);
   if (code != SQLITE_OK) return sqlite.LastError();

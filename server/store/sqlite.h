@@ -14,8 +14,9 @@ namespace curvecast {
 // One connection to an SQLite file.
 class Sqlite final : public Sql {
  public:
-  // Creates the file if there is none.
-  [[nodiscard]] static Result<Sqlite> Open(const std::filesystem::path& file);
+  // Unless it is `read_only`, it creates the file if there is none.
+  [[nodiscard]] static Result<Sqlite> Open(const std::filesystem::path& file,
+                                           bool read_only = false);
 
   // Runs statements that are separated by semicolons.
   [[nodiscard]] Result<> RunScript(const char* sql);

@@ -125,6 +125,9 @@ class SqliteStore final : private std::optional<FolderLock>, public SqlStore {
     return WriteMark({ceiling_ms});
   }
 
+  // Out of WAL mode, a backup can be read where nothing can be written. A server turns it back on.
+  void AfterCopy() override { std::ignore = writer_->Run("PRAGMA journal_mode = DELETE"); }
+
   static Result<TimeMark> ReadMark(Sql& connection) {
     TimeMark mark;
     auto read = connection.Run("SELECT ceiling_ms, boot_id, offset_ms FROM time_mark", {},
@@ -193,10 +196,10 @@ Result<std::unique_ptr<SqlStore>> Open(const std::filesystem::path& folder, Acce
   if (!HasBytes(file) && access == Access::kRead) {
     return Fail(ErrorCode::kNotFound, "it holds no catalog");
   }
-  auto writer = Sqlite::Open(file);
+  auto writer = Sqlite::Open(file, access == Access::kRead);
   if (!writer) return Forward(writer);
   if (auto prepared = Prepare(*writer, access); !prepared) return Forward(prepared);
-  auto reader = Sqlite::Open(file);
+  auto reader = Sqlite::Open(file, access == Access::kRead);
   if (!reader) return Forward(reader);
   return std::make_unique<SqliteStore>(std::move(lock), std::move(*writer), std::move(*reader));
 }

@@ -80,13 +80,15 @@ class Watcher {
 
  private:
   void Run(const std::stop_token& stop) {
-    std::ignore = Eventually([&] {
+    const auto watch = [&] {
       const v1::WatchRequest request = next_;
       const auto ended = client_.Watch(request, std::bind_front(&Watcher::Take, this), stop);
       EXPECT_THAT(ErrorOf(ended).code,
                   testing::AnyOf(ErrorCode::kUnavailable, ErrorCode::kCancelled));
       return stop.stop_requested();
-    });
+    };
+    while (!Eventually(watch)) {
+    }
   }
 
   Result<> Take(const v1::WatchResponse& message) {

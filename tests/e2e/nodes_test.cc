@@ -108,6 +108,18 @@ TEST_F(Nodes, AReplicaMovesToAnotherWhenItsOwnFreezes) {
   }));
 }
 
+TEST_F(Nodes, AReplicaLeavesOneThatIsCutOffFromTheDatabase) {
+  database_.Query("CREATE ROLE other SUPERUSER LOGIN");
+  nodes_.emplace_back(std::vector<std::string>(), database_.url() + "&user=other");
+  const Client writer = ClientOf(AddNode());
+  const auto replica = Replica::Connect({.server = {.address = Addresses()}});
+  Must(replica->WaitUntilReady(60'000));
+  database_.Query("ALTER ROLE other NOLOGIN");
+  database_.Query("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'other'");
+  Must(PutLane(writer, 1));
+  EXPECT_TRUE(Eventually([&] { return replica->revision() == 1; }));
+}
+
 TEST_F(Nodes, SaySoWhenAFailoverLosesCommits) {
   ServerProcess& node = AddNode();
   const Client client = ClientOf(node);
@@ -208,6 +220,9 @@ TEST_F(Nodes, RefuseANewerFormatAndKeepThePasswordOutOfMessages) {
   } cases[] = {{database_.url() + "&password=hunter2", "format version 2"},
                {"postgresql://me:hunter2@/db?host=" + database_.data(), "out of reach"},
                {"postgresql://me:hunter2%zz@/db", "not a URL"},
+               {"postgresql://me:hunter2/x@/db?host=" + database_.data(), "%2F"},
+               {"postgresql://me:x@hunter2@/db?host=" + database_.data(), "%40"},
+               {"dbname=db password=hunter2", "by a postgresql:// URL"},
                {"mysql://me:hunter2@/db", "a folder or a postgresql:// URL"}};
   for (const auto& c : cases) {
     const Finished run = RunProgram(

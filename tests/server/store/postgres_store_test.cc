@@ -41,5 +41,21 @@ TEST_F(PostgresStoreTest, ANodeThatSleptThroughItsTurnCannotAppendAtASettledInst
   EXPECT_FALSE(Must(other_.Range()));
 }
 
+TEST_F(PostgresStoreTest, AnExpiredTurnIsNoGoodEvenIfItsClearingWasLost) {
+  ASSERT_TRUE(Must(one_.TakeTurn(0)));
+  EXPECT_EQ(ErrorOf(one_.Append({})).code, ErrorCode::kAborted);
+}
+
+TEST_F(PostgresStoreTest, ANodeRemembersTheTimeForADatabaseThatHasForgottenIt) {
+  const double before_ms = Must(one_.ReadTimeMs());
+  database_.Query(
+      "CREATE OR REPLACE FUNCTION curvecast.wall_ms() RETURNS float8 LANGUAGE sql "
+      "AS $$ SELECT date_part('epoch', clock_timestamp()) * 1000 - 3600000 $$");
+  ASSERT_LT(Must(other_.ReadTimeMs()), before_ms);
+  EXPECT_GE(Must(one_.ReadTimeMs()), before_ms);
+  Must(one_.Settle());
+  EXPECT_GE(Must(other_.ReadTimeMs()), before_ms);
+}
+
 }  // namespace
 }  // namespace curvecast

@@ -53,6 +53,20 @@ TEST_F(SqliteStoreTest, KeepsTheLogOfATruncatedDatabase) {
             ReadWholeFile(file_.string() + "-wal"));
 }
 
+TEST_F(SqliteStoreTest, ABackupLeavesTheStoreOfAKilledServerUntouched) {
+  const ScratchFolder killed;
+  const ScratchFolder backup;
+  std::filesystem::copy(folder_.path(), killed.path());
+  Must(Must(OpenSqliteStore(backup.path()))
+           ->CopyFrom(*Must(OpenSqliteStore(killed.path(), Access::kRead))));
+  for (const char* name : {"catalog.sqlite", "catalog.sqlite-wal"}) {
+    EXPECT_TRUE(ReadWholeFile(killed.path() / name) == ReadWholeFile(folder_.path() / name))
+        << name;
+  }
+  // Byte 18 is 1 for a file that needs no log beside it to be read.
+  EXPECT_EQ(ReadWholeFile(backup.path() / "catalog.sqlite")[18], 1);
+}
+
 TEST_F(SqliteStoreTest, NoticesADamagedRecord) {
   CloseAndRun("UPDATE versions SET record = CAST(replace(record, 'a', 'z') AS BLOB)");
   store_ = Must(OpenSqliteStore(folder_.path()));
