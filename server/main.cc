@@ -47,6 +47,7 @@ Result<std::unique_ptr<http::Server>> StartHttp(Api& api, const Settings& settin
 Result<> Serve(const Settings& settings) {
   const sigset_t stop_signals = BlockStopSignals();
   std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files then acts as a full disk.
   RaiseDescriptorLimit();
   spdlog::set_default_logger(spdlog::stderr_color_mt("curvecast"));
   spdlog::set_pattern("%Y-%m-%d %H:%M:%S.%e %^%l%$ %v");

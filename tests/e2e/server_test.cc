@@ -5,9 +5,7 @@
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/support/sync_stream.h>
 
-#include <atomic>
 #include <csignal>
-#include <thread>
 
 #include "curvecast/client/client.h"
 #include "curvecast/tests/support/messages.h"
@@ -134,32 +132,6 @@ TEST_F(Server, StopsCleanlyUnderAStalledStream) {
   };
   EXPECT_FALSE(client_.Bake(Parse<v1::BakeRequest>(kEndlessBake), stop_once));
   EXPECT_EQ(status, 0);
-}
-
-TEST_F(Server, AnAcknowledgedPublishSurvivesAKill) {
-  std::atomic<int> acknowledged = 0;
-  for (int round = 0; round < 5; ++round) {
-    const Client client({.address = server_.address()});
-    const int enough = acknowledged + 3 + round;
-    std::jthread writer([&] {
-      for (int next = acknowledged + 1;; ++next) {
-        const std::string pair = "puts " + Line("a", next) + " puts " + Line("b", next);
-        const bool done = client.Publish(Parse<v1::PublishRequest>(pair)).has_value();
-        if (!done) return;
-        acknowledged = next;
-      }
-    });
-    while (acknowledged < enough) Must(client.List({}));
-    server_.Kill();
-    writer.join();
-    server_.Restart();
-
-    const auto got = Must(
-        Client({.address = server_.address()}).Get(Parse<v1::GetRequest>("names: ['a', 'b']")));
-    const double length = got.assets(0).spec().spline().points(1).position(0);
-    EXPECT_THAT(length, testing::AnyOf(acknowledged.load(), acknowledged + 1));
-    EXPECT_EQ(got.assets(1).spec().spline().points(1).position(0), length) << "half a publish";
-  }
 }
 
 TEST_F(Server, OffersHealthAndReflection) {

@@ -1,0 +1,130 @@
+// What a single server promises when its process, its disk or its clock fails.
+
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+
+#include <atomic>
+#include <csignal>
+#include <thread>
+
+#include "curvecast/client/client.h"
+#include "curvecast/tests/support/messages.h"
+#include "curvecast/tests/support/server_process.h"
+
+namespace curvecast {
+namespace {
+
+using testing::HasSubstr;
+
+class Faults : public testing::Test {
+ protected:
+  [[nodiscard]] Client NewClient() const { return Client({.address = server_.address()}); }
+
+  static Result<v1::PublishResponse> PutPair(const Client& client, double length) {
+    return client.Publish(
+        Parse<v1::PublishRequest>("puts " + Line("a", length) + " puts " + Line("b", length)));
+  }
+
+  // The length of both lines, which must be the same.
+  [[nodiscard]] double PairLength() const {
+    const auto got = Must(NewClient().Get(Parse<v1::GetRequest>("names: ['a', 'b']")));
+    const double length = got.assets(0).spec().spline().points(1).position(0);
+    EXPECT_EQ(got.assets(1).spec().spline().points(1).position(0), length) << "half a publish";
+    return length;
+  }
+
+  // No file of the server may be written past this size, as if the disk ended there.
+  void LimitFiles(rlim_t bytes) {
+    const rlimit limit{bytes, RLIM_INFINITY};
+    ASSERT_EQ(prlimit(server_.process().pid(), RLIMIT_FSIZE, &limit, nullptr), 0);
+  }
+
+  [[nodiscard]] std::vector<std::string> ServerCommand() const {
+    return {ProgramPath("curvecast-server"), "--listen=127.0.0.1:0", "--http=off",
+            "--store=" + server_.store()};
+  }
+
+  ServerProcess server_;
+};
+
+TEST_F(Faults, AnAcknowledgedPublishSurvivesAKill) {
+  std::atomic<int> acknowledged = 0;
+  for (int round = 0; round < 5; ++round) {
+    const Client client = NewClient();
+    const int enough = acknowledged + 3 + round;
+    std::jthread writer([&] {
+      while (PutPair(client, acknowledged + 1)) ++acknowledged;
+    });
+    while (acknowledged < enough) Must(client.List({}));
+    server_.Kill();
+    writer.join();
+    server_.Restart();
+    EXPECT_THAT(PairLength(), testing::AnyOf(acknowledged.load(), acknowledged + 1));
+  }
+}
+
+TEST_F(Faults, AFullDiskRefusesPublishesUntilThereIsRoom) {
+  const Client client = NewClient();
+  const auto fill_up = [&](int& length) {
+    LimitFiles(std::filesystem::file_size(server_.store() + "/catalog.sqlite-wal") + 100'000);
+    Result<v1::PublishResponse> published;
+    while ((published = PutPair(client, length + 1))) ASSERT_LT(++length, 1000);
+    EXPECT_EQ(published.error().code, ErrorCode::kUnavailable);
+    EXPECT_THAT(published.error().message, HasSubstr("the store failed"));
+    EXPECT_EQ(PairLength(), length);
+  };
+  int length = 0;
+  fill_up(length);
+  LimitFiles(RLIM_INFINITY);
+  EXPECT_EQ(Must(PutPair(client, length + 1)).stamp().revision(), length + 1);
+
+  fill_up(++length);
+  server_.Restart();
+  EXPECT_EQ(PairLength(), length);
+}
+
+TEST_F(Faults, ADamagedOrNewerStoreIsRefusedAndLeftAsItIs) {
+  Must(NewClient().Publish(Parse<v1::PublishRequest>("puts " + Line("needle", 1))));
+  server_.process().Signal(SIGTERM);
+  ASSERT_EQ(server_.process().Wait().status, 0);
+  const std::string file = server_.store() + "/catalog.sqlite";
+  const std::string good = ReadWholeFile(file);
+
+  std::string flipped = good;
+  for (size_t at = 0; (at = flipped.find("needle", at)) != std::string::npos;) flipped[at] = 'N';
+  std::string newer = good;
+  newer[63] = 2;  // The last byte of SQLite's `user_version`.
+  const struct {
+    std::string bytes;
+    const char* cause;
+  } cases[] = {{flipped, "damaged"},
+               {good.substr(0, good.size() / 2), "damaged"},
+               {newer, "format version 2"}};
+  for (const auto& c : cases) {
+    std::ofstream(file, std::ios::binary) << c.bytes;
+    const Finished run = RunProgram(ServerCommand());
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.err, HasSubstr(c.cause));
+    EXPECT_TRUE(ReadWholeFile(file) == c.bytes) << c.cause;
+  }
+}
+
+TEST_F(Faults, TimeCarriesOnWhenTheWallClockIsSetBackAcrossARestart) {
+  const double start_ms = Must(NewClient().Probe({})).send_ms();
+  server_.Kill();
+  double last_ms = 0;
+  {
+    // The loader looks for $LIB itself. Only the wall clock is an hour ahead.
+    Process ahead(ServerCommand(), {"LD_PRELOAD=/usr/$LIB/faketime/libfaketimeMT.so.1",
+                                    "FAKETIME=+1h", "FAKETIME_DONT_FAKE_MONOTONIC=1"});
+    const Client client({.address = ahead.AwaitOut("listening on ")});
+    last_ms = Must(client.Probe({})).send_ms();
+    ASSERT_GT(last_ms, start_ms + 3'000'000) << "libfaketime is missing";
+  }
+  server_.Restart();
+  EXPECT_GT(Must(NewClient().Probe({})).send_ms(), last_ms);
+  EXPECT_GT(Must(PutPair(NewClient(), 1)).effect_ms(), last_ms);
+}
+
+}  // namespace
+}  // namespace curvecast
