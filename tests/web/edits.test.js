@@ -10,7 +10,7 @@ viewerTest('a drag reaches a C++ replica as one revision', async ({ server, open
   const replica = server.run('curvecast', 'watch', '--json', '--server', server.address);
   await replica.line(/"connected"/);
   const page = await open('lane');
-  await page.getByLabel('Author').fill('ada');
+  await page.getByLabel('Author').fill('artist');
   await page.getByLabel('Blend ms').fill('450');
   await page.getByLabel('Note').fill('a higher peak');
 
@@ -18,7 +18,7 @@ viewerTest('a drag reaches a C++ replica as one revision', async ({ server, open
 
   const heard = JSON.parse((await replica.line(/"event": ?"revision"/)).input);
   assert.equal(heard.revision, 2);
-  assert.equal(heard.author, 'ada');
+  assert.equal(heard.author, 'artist');
   assert.match(heard.note, /a higher peak/);
   assert.ok(heard.changes.some(({ name, kind }) => name === 'lane' && kind === 'changed'));
   const [spline, cart] = (await server.call('Get', { names: ['lane', 'cart'] })).assets;
@@ -36,13 +36,13 @@ viewerTest("someone else's edit during a drag is shown and stands", async ({ ser
   const page = await open('lane');
 
   await drag(page, PEAK, 0, -40, async () => {
-    await server.put([lane('lane', 20)], { author: 'grace', note: 'flatter' });
+    await server.put([lane('lane', 20)], { author: 'designer', note: 'flatter' });
     await server.put([lane('lane/branch')], { author: 'mallory', note: 'in a folder' });
     await showsRevision(page, 3);
   });
 
   const notice = page.getByRole('alert').filter({ hasText: 'Conflict' });
-  assert.match(await notice.textContent(), /grace changed lane in revision 2: “flatter”/);
+  assert.match(await notice.textContent(), /designer changed lane in revision 2: “flatter”/);
   assert.equal(peakOf(await server.get('lane')), 20);
   assert.equal(await server.revision(), 3);
 });

@@ -28,13 +28,13 @@ viewerTest('a rollback does not overwrite an unseen edit', async ({ server, open
   await server.put([lane('lane', 20)]);
   const page = await open('lane');
   await page.route('**/v1/Publish', async (route) => {
-    await server.put([lane('lane', 30)], { author: 'grace' });
+    await server.put([lane('lane', 30)], { author: 'designer' });
     await route.continue();
   });
 
   await press(row(page, 1), 'Roll back');
 
-  await page.getByRole('alert').getByText('grace changed lane in revision 3').waitFor();
+  await page.getByRole('alert').getByText('designer changed lane in revision 3').waitFor();
   assert.equal(peakOf(await server.get('lane')), 30);
 });
 
@@ -59,15 +59,15 @@ viewerTest('the ghost is the shape before the last change, or a chosen one', asy
 
 viewerTest('clock operations fold into one line, and a deletion is undone', async (given) => {
   const { server, open } = given;
-  await server.put([lane('lane', 10)], { author: 'ada', note: 'first sketch' });
+  await server.put([lane('lane', 10)], { author: 'artist', note: 'first sketch' });
   // More than a page of the server's list.
   for (let seek_ms = 1; seek_ms <= 205; seek_ms++) {
-    await server.put([], { clock_operations: [{ seek_ms }], author: 'grace' });
+    await server.put([], { clock_operations: [{ seek_ms }], author: 'designer' });
   }
   const page = await open('lane');
   await press(page, 'Everything');
-  await page.getByText('205 clock operations, the last by grace').waitFor();
-  assert.match(await row(page, 1).textContent(), /ada.*first sketch/);
+  await page.getByText('205 clock operations, the last by designer').waitFor();
+  assert.match(await row(page, 1).textContent(), /artist.*first sketch/);
 
   const deletion = await server.put([], { deletes: ['lane'] });
   await page.getByText('No asset is named lane').waitFor();
