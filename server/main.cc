@@ -59,7 +59,7 @@ Result<> Serve(const Settings& settings) {
   if (!store) return Forward(store);
   const auto catalog = Catalog::Open(std::move(*store), {.default_lead_ms = settings.lead_ms});
   if (!catalog) return Forward(catalog, "cannot load the store " + label);
-  Api api(**catalog);
+  Api api(**catalog, settings.limits);
   auto server = RpcServer::Start(api, settings.listen);
   if (!server) return Forward(server);
   const auto viewer = StartHttp(api, settings);

@@ -31,6 +31,13 @@ tl::expected<Settings, int> ReadSettings(int argc, char** argv) {
       ->type_name("MS");
   app.add_option("--log-level", settings.log_level, "The least level logged to standard error")
       ->check(CLI::IsMember({"debug", "info", "warn", "error", "off"}));
+  for (const LimitFlag& each : LimitFlags()) {
+    app.add_option(std::string(each.flag), settings.limits.*each.limit,
+                   fmt::format("The most {}", each.what))
+        ->type_name("N")
+        ->check(CLI::Range(int64_t{1}, static_cast<int64_t>(each.ceiling)).description(""))
+        ->group("Limits");
+  }
   app.require_subcommand(0, 1)->fallthrough();
   const CLI::Validator not_empty(
       [](const std::string& text) { return text.empty() ? "must not be empty" : ""; }, "");

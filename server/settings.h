@@ -4,6 +4,8 @@
 #include <tl/expected.hpp>
 #include <vector>
 
+#include "curvecast/server/api/server_limits.h"
+
 namespace curvecast {
 
 // What the command line asks of the server.
@@ -16,6 +18,7 @@ struct Settings {
   std::string web_root;
   double lead_ms = 250;
   std::string log_level = "info";
+  ServerLimits limits;
   // If either is set, the store is copied and not served.
   std::string backup_to;
   std::string restore_from;

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <vector>
 
+#include "curvecast/core/stopped.h"
+
 namespace curvecast {
 namespace {
 
@@ -130,6 +132,7 @@ struct Bisector {
   // Adds the vertices after `a`, up to and with `b`.
   Result<> Trace(const Vertex& a, const Vertex& b, int parts) const {
     if (budget == 0) return TooMuchWork();
+    if (signal.stop.stop_requested()) return Stopped();
     const double middle_x = a.x + (b.x - a.x) / 2;
     if (middle_x == a.x || middle_x == b.x || IsStraight(a, b, parts)) return picker.Add(b);
 
@@ -174,6 +177,7 @@ Result<> FindChanges(const Signal& signal, double from, double to, uint64_t& bud
   double last_taken = from;
   for (double x = from; x != to;) {
     if (budget == 0) return TooMuchWork();
+    if (signal.stop.stop_requested()) return Stopped();
     double before = x;
     x = signal.breaks.Next(x, to);
     double begins = before + (x - before) / 2;

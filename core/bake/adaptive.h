@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <stop_token>
 
 #include "curvecast/core/bake/breaks.h"
 #include "curvecast/core/math/vec.h"
@@ -30,6 +31,8 @@ struct Signal {
   int parts = 4;
   // Whether only the shape counts, and not the coordinate at which each point is reached.
   bool shape_only = false;
+  // Ends a search, with kCancelled.
+  std::stop_token stop;
 };
 
 // Takes one coordinate. A failure stops the search.

@@ -9,6 +9,7 @@
 
 #include "curvecast/core/bake/reduce_reach.h"
 #include "curvecast/core/math/elementary.h"
+#include "curvecast/core/stopped.h"
 #include "curvecast/core/tracks/track.h"
 
 // The original is cut into stretches on which it is a cubic in time, exactly or to a known slack.
@@ -115,8 +116,10 @@ struct Link {
 template <typename T>
 class Reducer {
  public:
-  Reducer(std::span<const Key<T>> keys, TrackOptions options, double tolerance)
-      : keys_(SelfContained(keys, options)),
+  Reducer(std::span<const Key<T>> keys, TrackOptions options, double tolerance,
+          std::stop_token stop)
+      : stop_(std::move(stop)),
+        keys_(SelfContained(keys, options)),
         options_(options),
         // A vector within sin(a) of a unit quaternion is a rotation within 2a of it.
         radius_(options.rotation ? Sin(std::min(tolerance, kPi / 2) / 2) : tolerance) {
@@ -125,20 +128,22 @@ class Reducer {
       if (keys[0].interp == Interp::kCubic) first_slope_ = keys_[0].out_slope;
       if (keys[last - 1].interp == Interp::kCubic) last_slope_ = keys_[last].in_slope;
     }
-    for (size_t i = 0; i < last; ++i) {
+    for (size_t i = 0; i < last && !stop_.stop_requested(); ++i) {
       first_stretches_.push_back(stretches_.size());
       roles_.push_back(AddPiece(i));
     }
     first_stretches_.push_back(stretches_.size());
   }
 
+  // Of no use if it was stopped.
   [[nodiscard]] std::vector<Key<T>> Reduce() const {
     std::vector<Key<T>> result = {Bare(0)};
     size_t limit = 0;
-    for (size_t from = 0; from + 1 < keys_.size();) {
+    for (size_t from = 0; from + 1 < keys_.size() && !stop_.stop_requested();) {
       if (limit <= from) limit = NextKept(from);
       Link<T> link = {keys_[from], keys_[from + 1]};
       from = bake_detail::FarthestReach(from, from + 1, limit, [&](size_t to) {
+        if (stop_.stop_requested()) return false;
         const std::optional<Link<T>> found = Fit(from, to);
         if (found) link = *found;
         return found.has_value();
@@ -321,6 +326,7 @@ class Reducer {
     });
   }
 
+  std::stop_token stop_;
   std::vector<Key<T>> keys_;
   TrackOptions options_;
   // How far values may differ as vectors.
@@ -364,12 +370,13 @@ double GreatestDifference(const TrackView<T>& original, const TrackView<T>& redu
 
 template <BuiltInPoint T>
 Result<ReducedKeys<T>> ReduceKeys(std::span<const Key<T>> keys, TrackOptions options,
-                                  double tolerance) {
+                                  double tolerance, const std::stop_token& stop) {
   if (auto valid = bake_detail::CheckReductionTolerance(tolerance); !valid) return Forward(valid);
   const auto original = TrackView<T>::Create(keys, Wrap::kClamp, options);
   if (!original) return Forward(original);
 
-  std::vector<Key<T>> fewer = Reducer<T>(keys, options, tolerance).Reduce();
+  std::vector<Key<T>> fewer = Reducer<T>(keys, options, tolerance, stop).Reduce();
+  if (stop.stop_requested()) return Stopped();
   // A slope may overflow, or rounding exceed a tiny tolerance. The original is then the answer.
   const auto reduced = TrackView<T>::Create(fewer, Wrap::kClamp, options);
   if (reduced && fewer.size() < keys.size()) {
@@ -379,9 +386,13 @@ Result<ReducedKeys<T>> ReduceKeys(std::span<const Key<T>> keys, TrackOptions opt
   return ReducedKeys<T>{{keys.begin(), keys.end()}, 0};
 }
 
-template Result<ReducedKeys<double>> ReduceKeys(std::span<const Key<double>>, TrackOptions, double);
-template Result<ReducedKeys<Vec2>> ReduceKeys(std::span<const Key<Vec2>>, TrackOptions, double);
-template Result<ReducedKeys<Vec3>> ReduceKeys(std::span<const Key<Vec3>>, TrackOptions, double);
-template Result<ReducedKeys<Vec4>> ReduceKeys(std::span<const Key<Vec4>>, TrackOptions, double);
+template Result<ReducedKeys<double>> ReduceKeys(std::span<const Key<double>>, TrackOptions, double,
+                                                const std::stop_token&);
+template Result<ReducedKeys<Vec2>> ReduceKeys(std::span<const Key<Vec2>>, TrackOptions, double,
+                                              const std::stop_token&);
+template Result<ReducedKeys<Vec3>> ReduceKeys(std::span<const Key<Vec3>>, TrackOptions, double,
+                                              const std::stop_token&);
+template Result<ReducedKeys<Vec4>> ReduceKeys(std::span<const Key<Vec4>>, TrackOptions, double,
+                                              const std::stop_token&);
 
 }  // namespace curvecast

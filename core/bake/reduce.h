@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <stop_token>
 #include <vector>
 
 #include "curvecast/core/result.h"
@@ -22,8 +23,9 @@ struct ReducedKeys {
 // The first and last keys, jumps and steps are kept. A run of keys becomes one kLinear, kStep or
 // kHermite key, and a rotation's keys may be normalised or negated. If no key can go, all come back
 // as they were. Fails where Track::Create does, or unless `tolerance` is finite and positive.
+// `stop` ends it early, with kCancelled.
 template <BuiltInPoint T>
 [[nodiscard]] Result<ReducedKeys<T>> ReduceKeys(std::span<const Key<T>> keys, TrackOptions options,
-                                                double tolerance);
+                                                double tolerance, const std::stop_token& stop = {});
 
 }  // namespace curvecast

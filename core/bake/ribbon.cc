@@ -6,6 +6,7 @@
 
 #include "curvecast/core/bake/ribbon_edges.h"
 #include "curvecast/core/math/even_step.h"
+#include "curvecast/core/stopped.h"
 
 namespace curvecast {
 namespace {
@@ -258,7 +259,8 @@ Result<> CheckRibbon(const Path<T>& path, const RibbonOptions& options) {
 }
 
 template <BuiltInPoint T>
-Result<std::vector<RibbonSection>> BakeRibbon(const Path<T>& path, const RibbonOptions& options) {
+Result<std::vector<RibbonSection>> BakeRibbon(const Path<T>& path, const RibbonOptions& options,
+                                              const std::stop_token& stop) {
   if (auto checked = CheckRibbon(path, options); !checked) return Forward(checked);
   const bool closed = path.spline().closed();
   const double length = path.spline().length();
@@ -267,6 +269,7 @@ Result<std::vector<RibbonSection>> BakeRibbon(const Path<T>& path, const RibbonO
   std::vector<Rib> ribs(stations.size() - (closed ? 1 : 0));
   double width_sum = 0;
   for (size_t i = 0; i < ribs.size(); ++i) {
+    if (stop.stop_requested()) return Stopped();
     const double u = stations[i].u;
     ribs[i] = RibAt(path, options, stations[i]);
     width_sum += options.width_left.value_or(path.WidthLeft(u)) +
@@ -274,7 +277,8 @@ Result<std::vector<RibbonSection>> BakeRibbon(const Path<T>& path, const RibbonO
   }
   if (options.smoothing > 0) ribs = Averaged(ribs, options.smoothing, closed);
   FaceAlongChords(ribs, closed, /*all=*/options.smoothing > 0);
-  const auto [left, right] = ribbon_detail::UnfoldedEdges(ribs, closed);
+  const auto [left, right] = ribbon_detail::UnfoldedEdges(ribs, closed, stop);
+  if (stop.stop_requested()) return Stopped();
 
   const double mean_width = width_sum / static_cast<double>(ribs.size());
   const double repeats = Repeats(length, options.texture_length.value_or(mean_width), closed);
@@ -290,7 +294,9 @@ Result<std::vector<RibbonSection>> BakeRibbon(const Path<T>& path, const RibbonO
 
 template Result<> CheckRibbon(const Path<Vec2>&, const RibbonOptions&);
 template Result<> CheckRibbon(const Path<Vec3>&, const RibbonOptions&);
-template Result<std::vector<RibbonSection>> BakeRibbon(const Path<Vec2>&, const RibbonOptions&);
-template Result<std::vector<RibbonSection>> BakeRibbon(const Path<Vec3>&, const RibbonOptions&);
+template Result<std::vector<RibbonSection>> BakeRibbon(const Path<Vec2>&, const RibbonOptions&,
+                                                       const std::stop_token&);
+template Result<std::vector<RibbonSection>> BakeRibbon(const Path<Vec3>&, const RibbonOptions&,
+                                                       const std::stop_token&);
 
 }  // namespace curvecast

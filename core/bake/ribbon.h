@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <stop_token>
 #include <variant>
 #include <vector>
 
@@ -54,7 +55,8 @@ inline constexpr uint32_t kRibbonTriangles[] = {0, 1, 3, 0, 3, 2};
 template <BuiltInPoint T>
 [[nodiscard]] Result<> CheckRibbon(const Path<T>& path, const RibbonOptions& options);
 
-// The surface of a road along `path`. Fails only where CheckRibbon does.
+// The surface of a road along `path`. Fails only where CheckRibbon does, and with kCancelled
+// if `stop` ends it early.
 //
 // Every number is finite, and no triangle is clockwise as seen from the sum of its two
 // cross-sections' normals; one may have no area. A corner, which is a turn of over 10 degrees
@@ -62,6 +64,7 @@ template <BuiltInPoint T>
 // has the vertices and the normal of the first, bit for bit.
 template <BuiltInPoint T>
 [[nodiscard]] Result<std::vector<RibbonSection>> BakeRibbon(const Path<T>& path,
-                                                            const RibbonOptions& options);
+                                                            const RibbonOptions& options,
+                                                            const std::stop_token& stop = {});
 
 }  // namespace curvecast

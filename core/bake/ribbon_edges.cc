@@ -15,8 +15,11 @@ constexpr int kRight = 1;
 // Indices of ribs are signed, and on a closed ribbon they may run past either end.
 class Unfolder {
  public:
-  Unfolder(std::span<const Rib> ribs, bool closed)
-      : ribs_(ribs), count_(static_cast<int64_t>(ribs.size())), closed_(closed) {
+  Unfolder(std::span<const Rib> ribs, bool closed, std::stop_token stop)
+      : ribs_(ribs),
+        count_(static_cast<int64_t>(ribs.size())),
+        closed_(closed),
+        stop_(std::move(stop)) {
     for (int64_t i = 0; Has(i + 1) && i < count_; ++i) {
       step_ = std::max(step_, Length(RibAt(i + 1).centre - RibAt(i).centre));
     }
@@ -126,6 +129,7 @@ class Unfolder {
     // How much further to look. A wiggle can give some ribs room and leave later ones without.
     double watch = 0;
     for (int64_t k = 0; k < count_ || (closed_ && watch > 0 && k < 2 * count_); ++k) {
+      if (stop_.stop_requested()) return;
       const int64_t i = way > 0 ? k : count_ - 1 - k;
       const bool at_fold = Folds(side, i - 1) || Folds(side, i);
       if (!at_fold && watch <= 0) continue;
@@ -208,7 +212,7 @@ class Unfolder {
 
   void TrimLoops(int side) {
     const auto crowded = [&](int64_t i) { return Has(i) && crowded_[side][Wrap(i)]; };
-    for (int64_t first = 0; first < count_; ++first) {
+    for (int64_t first = 0; first < count_ && !stop_.stop_requested(); ++first) {
       if (!crowded(first) || crowded(first - 1)) continue;
       int64_t last = first;
       while (crowded(last + 1)) ++last;
@@ -239,6 +243,7 @@ class Unfolder {
     for (int64_t start = 0; start < count_; ++start) {
       suspects.push_back(start);
       while (!suspects.empty()) {
+        if (stop_.stop_requested()) return;
         const int64_t i = suspects.back();
         suspects.pop_back();
         for (const int side : {kLeft, kRight}) {
@@ -259,6 +264,7 @@ class Unfolder {
   std::span<const Rib> ribs_;
   int64_t count_;
   bool closed_;
+  std::stop_token stop_;
   // The longest way from one centre to the next.
   double step_ = 0;
   std::array<std::vector<Vec3>, 2> edges_;
@@ -268,8 +274,9 @@ class Unfolder {
 
 }  // namespace
 
-std::array<std::vector<Vec3>, 2> UnfoldedEdges(std::span<const Rib> ribs, bool closed) {
-  return Unfolder(ribs, closed).Run();
+std::array<std::vector<Vec3>, 2> UnfoldedEdges(std::span<const Rib> ribs, bool closed,
+                                               const std::stop_token& stop) {
+  return Unfolder(ribs, closed, stop).Run();
 }
 
 }  // namespace curvecast::ribbon_detail

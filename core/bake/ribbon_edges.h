@@ -2,6 +2,7 @@
 
 #include <array>
 #include <span>
+#include <stop_token>
 #include <vector>
 
 #include "curvecast/core/math/quaternion.h"
@@ -24,8 +25,8 @@ struct Rib {
 // The left and the right vertex of each rib, such that no triangle between them is reversed. Where
 // an edge would loop back, the loop shrinks to the point at which the edge crosses itself. Where it
 // has no such point, as between the legs of a hairpin, it stops just short of halfway between the
-// legs. If `closed`, the first rib follows the last.
-[[nodiscard]] std::array<std::vector<Vec3>, 2> UnfoldedEdges(std::span<const Rib> ribs,
-                                                             bool closed);
+// legs. If `closed`, the first rib follows the last. Of no use if it was stopped.
+[[nodiscard]] std::array<std::vector<Vec3>, 2> UnfoldedEdges(std::span<const Rib> ribs, bool closed,
+                                                             const std::stop_token& stop);
 
 }  // namespace curvecast::ribbon_detail

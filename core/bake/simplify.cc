@@ -9,6 +9,7 @@
 #include "curvecast/core/bake/reduce_reach.h"
 #include "curvecast/core/bake/simplify_fit.h"
 #include "curvecast/core/curves/nearest.h"
+#include "curvecast/core/stopped.h"
 
 namespace curvecast {
 namespace {
@@ -44,15 +45,17 @@ class Simplifier {
   }
 
   [[nodiscard]] std::optional<SimplifiedPath<T>> Simplify(FitShape shape,
-                                                          std::span<const double> marks_u) const {
-    if (tolerance_ <= 0) return std::nullopt;
+                                                          std::span<const double> marks_u,
+                                                          const std::stop_token& stop) const {
+    if (tolerance_ <= 0 || stop.stop_requested()) return std::nullopt;
     const std::vector<double> us = Flatten(shape);
     if (us.empty()) return std::nullopt;
     std::vector<Vec4> vertices;
     vertices.reserve(us.size());
     for (const double u : us) vertices.push_back(Scaled(spline_.At(u)));
     const Outline outline(std::move(vertices), spline_.closed(), tolerance_ - slack_);
-    const std::vector<FittedSegment> segments = FitSegments(outline, shape, EvenTrimTest(us));
+    const std::vector<FittedSegment> segments = FitSegments(outline, shape, EvenTrimTest(us), stop);
+    if (stop.stop_requested()) return std::nullopt;
 
     SimplifiedPath<T> result = Assemble(segments, shape);
     if (result.spec.points.size() >= path_.point_count()) return std::nullopt;
@@ -234,28 +237,34 @@ class Simplifier {
 template <BuiltInPoint T>
 Result<std::optional<SimplifiedPath<T>>> SimplifyPath(const Path<T>& path,
                                                       const PathDetails& details, double tolerance,
-                                                      std::span<const double> marks_u) {
+                                                      std::span<const double> marks_u,
+                                                      const std::stop_token& stop) {
   if (auto valid = bake_detail::CheckReductionTolerance(tolerance); !valid) return Forward(valid);
   const Simplifier<T> simplifier(path, details, tolerance);
   std::optional<SimplifiedPath<T>> result;
-  if (kDimensions<T> != 1) result = simplifier.Simplify(FitShape::kSmooth, marks_u);
+  if (kDimensions<T> != 1) result = simplifier.Simplify(FitShape::kSmooth, marks_u, stop);
   if (!result && (kDimensions<T> == 1 || path.spline().chain().degree == 1)) {
-    result = simplifier.Simplify(FitShape::kStraight, marks_u);
+    result = simplifier.Simplify(FitShape::kStraight, marks_u, stop);
   }
+  if (stop.stop_requested()) return Stopped();
   return result;
 }
 
 template Result<std::optional<SimplifiedPath<double>>> SimplifyPath(const Path<double>&,
                                                                     const PathDetails&, double,
-                                                                    std::span<const double>);
+                                                                    std::span<const double>,
+                                                                    const std::stop_token&);
 template Result<std::optional<SimplifiedPath<Vec2>>> SimplifyPath(const Path<Vec2>&,
                                                                   const PathDetails&, double,
-                                                                  std::span<const double>);
+                                                                  std::span<const double>,
+                                                                  const std::stop_token&);
 template Result<std::optional<SimplifiedPath<Vec3>>> SimplifyPath(const Path<Vec3>&,
                                                                   const PathDetails&, double,
-                                                                  std::span<const double>);
+                                                                  std::span<const double>,
+                                                                  const std::stop_token&);
 template Result<std::optional<SimplifiedPath<Vec4>>> SimplifyPath(const Path<Vec4>&,
                                                                   const PathDetails&, double,
-                                                                  std::span<const double>);
+                                                                  std::span<const double>,
+                                                                  const std::stop_token&);
 
 }  // namespace curvecast

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <vector>
 
 #include "curvecast/core/motion/path.h"
@@ -27,9 +28,11 @@ struct SimplifiedPath {
 //
 // Each new point takes the widths and roll of its place on the original. Segments end where those
 // stop changing evenly, by the tolerance or by 0.02 radians, but they are not verified.
+//
+// `stop` ends it early, with kCancelled.
 template <BuiltInPoint T>
 [[nodiscard]] Result<std::optional<SimplifiedPath<T>>> SimplifyPath(
     const Path<T>& path, const PathDetails& details, double tolerance,
-    std::span<const double> marks_u = {});
+    std::span<const double> marks_u = {}, const std::stop_token& stop = {});
 
 }  // namespace curvecast

@@ -172,13 +172,13 @@ class Attempt {
 
 class Fitter {
  public:
-  Fitter(const Outline& outline, FitShape shape, const MayJoin& may_join)
-      : outline_(outline), shape_(shape), may_join_(may_join) {}
+  Fitter(const Outline& outline, FitShape shape, const MayJoin& may_join, std::stop_token stop)
+      : outline_(outline), shape_(shape), may_join_(may_join), stop_(std::move(stop)) {}
 
   // Appends the segments from vertex `from` to the corner at `limit`.
   void FitRun(Index from, Index limit, std::vector<FittedSegment>& segments) const {
     std::optional<Index> previous;
-    while (from < limit) {
+    while (from < limit && !stop_.stop_requested()) {
       const Joint start = JointAt(from);
       std::optional<FittedSegment> best;
       const auto fits = [&](Index end) {
@@ -206,7 +206,7 @@ class Fitter {
   }
 
   [[nodiscard]] std::optional<FittedSegment> Fit(Index from, const Joint& start, Index to) const {
-    if (!may_join_(from, to)) return std::nullopt;
+    if (stop_.stop_requested() || !may_join_(from, to)) return std::nullopt;
     Attempt attempt(outline_, from, to);
     return shape_ == FitShape::kSmooth ? attempt.Curve(start, JointAt(to)) : attempt.Line();
   }
@@ -236,16 +236,18 @@ class Fitter {
   const Outline& outline_;
   FitShape shape_;
   const MayJoin& may_join_;
+  std::stop_token stop_;
 };
 
 }  // namespace
 
 std::vector<FittedSegment> FitSegments(const Outline& outline, FitShape shape,
-                                       const MayJoin& may_join) {
-  const Fitter fitter(outline, shape, may_join);
+                                       const MayJoin& may_join, const std::stop_token& stop) {
+  const Fitter fitter(outline, shape, may_join, stop);
   std::vector<FittedSegment> segments;
   for (Index from = 0; from < outline.last(); from = segments.back().to) {
     fitter.FitRun(from, outline.NextCorner(from), segments);
+    if (stop.stop_requested()) break;
   }
   return segments;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <stop_token>
 #include <vector>
 
 #include "curvecast/core/bake/simplify_outline.h"
@@ -24,8 +25,10 @@ enum class FitShape {
 // Whether the vertices from one index to another may become one segment.
 using MayJoin = std::function<bool(Outline::Index, Outline::Index)>;
 
-// Few segments that follow all of `outline`, in order, within its tolerance.
+// Few segments that follow all of `outline`, in order, within its tolerance. Once stopped, it
+// returns those that it has.
 [[nodiscard]] std::vector<FittedSegment> FitSegments(const Outline& outline, FitShape shape,
-                                                     const MayJoin& may_join);
+                                                     const MayJoin& may_join,
+                                                     const std::stop_token& stop);
 
 }  // namespace curvecast::bake_detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "curvecast/core/stopped.h"
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/commit.h"
 #include "curvecast/core/world/name.h"
@@ -24,7 +25,7 @@ uint64_t RequestHash(const v1::PublishRequest& publish) {
 }
 
 Result<Draft> Draft::Create(SnapshotPtr base, const v1::PublishRequest& publish,
-                            const Snapshot* earlier) {
+                            const Snapshot* earlier, const std::stop_token& stop) {
   if (auto ok = CheckRequest(publish); !ok) return Forward(ok);
   if (auto ok = CheckExpectations(*base, publish); !ok) return Forward(ok);
 
@@ -36,7 +37,7 @@ Result<Draft> Draft::Create(SnapshotPtr base, const v1::PublishRequest& publish,
   draft.header_.set_note(publish.note());
   draft.header_.set_request_id(publish.request_id());
   if (!publish.request_id().empty()) draft.header_.set_request_hash(RequestHash(publish));
-  if (auto ok = draft.Stage(publish, earlier); !ok) return Forward(ok);
+  if (auto ok = draft.Stage(publish, earlier, stop); !ok) return Forward(ok);
   for (int i = 0; i < publish.clock_operations_size(); ++i) {
     if (auto ok = draft.Schedule(publish.clock_operations(i)); !ok) {
       return Forward(ok, fmt::format("clock_operations[{}]", i));
@@ -47,7 +48,8 @@ Result<Draft> Draft::Create(SnapshotPtr base, const v1::PublishRequest& publish,
   return draft;
 }
 
-Result<> Draft::Stage(const v1::PublishRequest& publish, const Snapshot* earlier) {
+Result<> Draft::Stage(const v1::PublishRequest& publish, const Snapshot* earlier,
+                      const std::stop_token& stop) {
   if (earlier != nullptr) {
     if (auto ok = RollBack(publish.rollback().prefix(), *earlier); !ok) return ok;
   }
@@ -55,6 +57,7 @@ Result<> Draft::Stage(const v1::PublishRequest& publish, const Snapshot* earlier
     if (auto ok = Delete(name); !ok) return ok;
   }
   for (const v1::Asset& spec : publish.puts()) {
+    if (stop.stop_requested()) return Stopped();
     if (auto ok = Put(spec); !ok) return ok;
   }
   RenewMovers(publish);
@@ -65,6 +68,7 @@ Result<> Draft::Stage(const v1::PublishRequest& publish, const Snapshot* earlier
   // Movers come last, so that a fault in a spline is reported as the spline's.
   for (const bool movers : {false, true}) {
     for (const v1::Change& change : changes()) {
+      if (stop.stop_requested()) return Stopped();
       const EntryPtr& entry = staged_->Find(change.name());
       if (entry && entry->spec().has_mover() == movers && !entry->Compiled())
         return Forward(entry->Compiled());

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -26,9 +27,10 @@ struct Applied {
 class Draft {
  public:
   // Fails for the first thing wrong with `publish`. If that has a rollback, `earlier` must be the
-  // revision that it names.
+  // revision that it names. `stop` ends it between two assets, with kCancelled.
   [[nodiscard]] static Result<Draft> Create(SnapshotPtr base, const v1::PublishRequest& publish,
-                                            const Snapshot* earlier = nullptr);
+                                            const Snapshot* earlier = nullptr,
+                                            const std::stop_token& stop = {});
 
   // What would change, in order of name. If nothing would, there must be no commit.
   [[nodiscard]] const google::protobuf::RepeatedPtrField<v1::Change>& changes() const {
@@ -39,7 +41,8 @@ class Draft {
   [[nodiscard]] Applied Apply(uint64_t commit_id, double publish_ms, double effect_ms) const;
 
  private:
-  [[nodiscard]] Result<> Stage(const v1::PublishRequest& publish, const Snapshot* earlier);
+  [[nodiscard]] Result<> Stage(const v1::PublishRequest& publish, const Snapshot* earlier,
+                               const std::stop_token& stop);
   [[nodiscard]] Result<> Delete(const std::string& name);
   [[nodiscard]] Result<> Put(const v1::Asset& spec);
   [[nodiscard]] Result<> RollBack(std::string_view prefix, const Snapshot& earlier);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <thread>
 
-#include "curvecast/core/world/low_priority.h"
 #include "curvecast/core/world/queries/bake.h"
 #include "curvecast/core/world/queries/browse.h"
 #include "curvecast/core/world/queries/camera.h"
@@ -16,16 +15,31 @@
 #include "curvecast/core/world/queries/scene.h"
 #include "curvecast/core/world/queries/simplify.h"
 #include "curvecast/server/api/low_priority_stream.h"
+#include "curvecast/server/api/request_size.h"
+#include "curvecast/server/catalog/cancellable.h"
 #include "curvecast/server/catalog/revisions.h"
 #include "curvecast/server/catalog/watch.h"
 
 namespace curvecast {
 namespace {
 
-// `make` takes a sink. It must not read the catalog, whose lock every sample needs.
+template <typename T>
+Result<T> Flagged(Result<T> result, Limit limit, Limit other = nullptr) {
+  if (!result) NameFlags(result.error(), limit, other);
+  return result;
+}
+
+// `make` takes a sink and a stop token.
+// It must not read the catalog, whose lock every sample needs.
 template <typename Response, typename Make>
-Result<> StreamAtLowPriority(const Api::Sink<Response>& sink, const Make& make) {
-  return LowPriorityStream<Response>::Run(make, sink);
+Result<> StreamAtLowPriority(Places& places, const Call& call, const Api::Sink<Response>& sink,
+                             const Make& make) {
+  return places.Run([&] {
+    const std::stop_source stop;
+    return LowPriorityStream<Response>::Run(
+        [&](const auto& made) { return make(made, stop.get_token()); }, sink,
+        [&] { return call.cancelled(); }, stop);
+  });
 }
 
 // Sending takes about a core, so only a batch gets them all. Each thread holds several pieces.
@@ -37,7 +51,8 @@ int ThreadsFor(const v1::BakeRequest& request) {
 
 }  // namespace
 
-Result<> Api::Admit(const Call& call) {
+Result<> Api::Admit(const Call& call, const google::protobuf::Message& request) {
+  if (auto fits = CheckRequestSize(request, limits_); !fits) return fits;
   const auto seen = call.Header(kSeenHeader);
   if (!seen || !catalog_.is_shared()) return {};
   if (const auto mark = CommitMark::Parse(*seen)) return catalog_.Reach(*mark);
@@ -57,7 +72,7 @@ Result<v1::PublishResponse> Api::Publish(const Call& call, const v1::PublishRequ
 }
 
 Result<v1::GetResponse> Api::Get(const Call& /*call*/, const v1::GetRequest& request) {
-  return curvecast::Get(catalog_.Read(), request);
+  return Flagged(curvecast::Get(catalog_.Read(), request, limits_), &Limits::get_bytes);
 }
 
 Result<v1::ListResponse> Api::List(const Call& /*call*/, const v1::ListRequest& request) {
@@ -78,16 +93,18 @@ Result<v1::CompactResponse> Api::Compact(const Call& /*call*/, const v1::Compact
 }
 
 Result<v1::SampleResponse> Api::Sample(const Call& /*call*/, const v1::SampleRequest& request) {
-  return curvecast::Sample(catalog_.Read(), request);
+  return Flagged(curvecast::Sample(catalog_.Read(), request, limits_), &Limits::samples_per_call);
 }
 
 Result<v1::SampleSceneResponse> Api::SampleScene(const Call& /*call*/,
                                                  const v1::SampleSceneRequest& request) {
-  return curvecast::SampleScene(catalog_.Read(), request);
+  return Flagged(curvecast::SampleScene(catalog_.Read(), request, limits_),
+                 &Limits::samples_per_call);
 }
 
 Result<v1::EventsResponse> Api::Events(const Call& /*call*/, const v1::EventsRequest& request) {
-  return curvecast::Events(catalog_.Read(), request);
+  return Flagged(curvecast::Events(catalog_.Read(), request, limits_), &Limits::events_per_call,
+                 &Limits::revisions_per_window);
 }
 
 Result<v1::MeasureResponse> Api::Measure(const Call& /*call*/, const v1::MeasureRequest& request) {
@@ -95,47 +112,61 @@ Result<v1::MeasureResponse> Api::Measure(const Call& /*call*/, const v1::Measure
 }
 
 Result<v1::NearestResponse> Api::Nearest(const Call& /*call*/, const v1::NearestRequest& request) {
-  return curvecast::Nearest(catalog_.Read(), request);
+  return Flagged(curvecast::Nearest(catalog_.Read(), request, limits_), &Limits::samples_per_call);
 }
 
-Result<> Api::Bake(const Call& /*call*/, const v1::BakeRequest& request,
+Result<> Api::Bake(const Call& call, const v1::BakeRequest& request,
                    const Sink<v1::BakeResponse>& sink) {
   const History history = catalog_.Read();
-  if (!IsLargeBake(history, request)) return curvecast::Bake(history, request, sink);
-  return StreamAtLowPriority(sink, [&](const auto& made) {
-    return curvecast::Bake(history, request, made, ThreadsFor(request));
+  if (!IsLargeBake(history, request)) {
+    return Flagged(curvecast::Bake(history, request, sink, 1, limits_), &Limits::samples_per_bake);
+  }
+  const bool searches = std::ranges::any_of(request.jobs(), &v1::BakeJob::has_tolerance);
+  return StreamAtLowPriority(bakes_, call, sink, [&](const auto& made, const auto& stop) {
+    return Flagged(curvecast::Bake(history, request, made, ThreadsFor(request), limits_, stop),
+                   &Limits::samples_per_bake, searches ? &Limits::probes_per_bake : nullptr);
   });
 }
 
-Result<v1::SimplifyResponse> Api::Simplify(const Call& /*call*/,
-                                           const v1::SimplifyRequest& request) {
+Result<v1::SimplifyResponse> Api::Simplify(const Call& call, const v1::SimplifyRequest& request) {
   const History history = catalog_.Read();
-  return StartAtLowPriority([&] { return curvecast::Simplify(history, request); }).get();
+  return bakes_.Run([&] {
+    return RunCancellable(
+        [&] { return call.cancelled(); },
+        [&](const auto& stop) { return curvecast::Simplify(history, request, stop); });
+  });
 }
 
-Result<> Api::BakeRibbons(const Call& /*call*/, const v1::BakeRibbonsRequest& request,
+Result<> Api::BakeRibbons(const Call& call, const v1::BakeRibbonsRequest& request,
                           const Sink<v1::BakeRibbonsResponse>& sink) {
   const History history = catalog_.Read();
-  return StreamAtLowPriority(
-      sink, [&](const auto& made) { return curvecast::BakeRibbons(history, request, made); });
+  return StreamAtLowPriority(bakes_, call, sink, [&](const auto& made, const auto& stop) {
+    return Flagged(curvecast::BakeRibbons(history, request, made, limits_, stop),
+                   &Limits::sections_per_ribbon);
+  });
 }
 
 Result<v1::StepCameraResponse> Api::StepCamera(const Call& /*call*/,
                                                const v1::StepCameraRequest& request) {
-  return curvecast::StepCamera(catalog_.Read(), request);
+  return Flagged(curvecast::StepCamera(catalog_.Read(), request, limits_),
+                 &Limits::camera_frames_per_call);
 }
 
-Result<> Api::BakeCamera(const Call& /*call*/, const v1::BakeCameraRequest& request,
+Result<> Api::BakeCamera(const Call& call, const v1::BakeCameraRequest& request,
                          const Sink<v1::BakeCameraResponse>& sink) {
   const History history = catalog_.Read();
-  return StreamAtLowPriority(
-      sink, [&](const auto& made) { return curvecast::BakeCamera(history, request, made); });
+  return StreamAtLowPriority(bakes_, call, sink, [&](const auto& made, const auto& /*stop*/) {
+    return Flagged(curvecast::BakeCamera(history, request, made, limits_),
+                   &Limits::samples_per_bake);
+  });
 }
 
 Result<> Api::Watch(const Call& call, const v1::WatchRequest& request,
                     const Sink<v1::WatchResponse>& sink) {
-  return curvecast::Watch(catalog_, watchers_, request, call.peer(), sink,
-                          [&] { return call.cancelled(); });
+  return watches_.Run([&] {
+    return curvecast::Watch(catalog_, watchers_, request, call.peer(), sink,
+                            [&] { return call.cancelled(); });
+  });
 }
 
 Result<v1::ProbeResponse> Api::Probe(const Call& /*call*/, const v1::ProbeRequest& request) {

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "curvecast/server/api/call.h"
+#include "curvecast/server/api/places.h"
 #include "curvecast/server/catalog/catalog.h"
 #include "curvecast/server/catalog/watchers.h"
 #include "curvecast/v1/bake.pb.h"
@@ -31,10 +32,13 @@ class Api {
   using Sink = std::function<Result<>(const Message&)>;
 
   // `catalog` must outlive this.
-  explicit Api(Catalog& catalog) : catalog_(catalog) {}
+  explicit Api(Catalog& catalog, const ServerLimits& limits = {})
+      : catalog_(catalog), limits_(limits) {}
+
+  [[nodiscard]] const ServerLimits& limits() const { return limits_; }
 
   // A port calls this before each call, which it then makes only if this succeeds.
-  [[nodiscard]] Result<> Admit(const Call& call);
+  [[nodiscard]] Result<> Admit(const Call& call, const google::protobuf::Message& request);
 
   // The value of kSeenHeader to send after a call, unless the client has no use for one.
   [[nodiscard]] std::optional<std::string> SeenAfter(const Call& call) const;
@@ -82,6 +86,9 @@ class Api {
  private:
   Catalog& catalog_;
   Watchers watchers_;
+  const ServerLimits limits_;
+  Places watches_{limits_, &ServerLimits::watchers};
+  Places bakes_{limits_, &ServerLimits::bakes};
 };
 
 }  // namespace curvecast

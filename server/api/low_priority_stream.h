@@ -5,9 +5,12 @@
 #include <cstddef>
 #include <functional>
 #include <mutex>
+#include <stop_token>
 
 #include "curvecast/core/result.h"
+#include "curvecast/core/stopped.h"
 #include "curvecast/core/world/low_priority.h"
+#include "curvecast/server/catalog/cancellable.h"
 
 namespace curvecast {
 
@@ -20,14 +23,20 @@ class LowPriorityStream {
 
   // Returns the failure of `send`, which stops `make` at its next message, or else what `make`
   // returns, once all that it made has been sent.
-  [[nodiscard]] static Result<> Run(const std::function<Result<>(const Sink&)>& make,
-                                    const Sink& send) {
+  //
+  // While there is nothing to send, the calling thread asks `cancelled`. Whatever ends the sending
+  // also requests `stop`, for a `make` that works long between messages.
+  [[nodiscard]] static Result<> Run(
+      const std::function<Result<>(const Sink&)>& make, const Sink& send,
+      const std::function<bool()>& cancelled = [] { return false; },
+      std::stop_source stop = NewStopSource()) {
     LowPriorityStream stream;
     auto made = StartAtLowPriority([&] {
       const Closer closer{stream};
       return make([&](const Message& message) { return stream.Put(message); });
     });
-    const Result<> sent = stream.SendAll(send);
+    const Result<> sent = stream.SendAll(send, cancelled);
+    stop.request_stop();
     return sent ? made.get() : sent;
   }
 
@@ -52,11 +61,15 @@ class LowPriorityStream {
     return {};
   }
 
-  Result<> SendAll(const Sink& send) {
+  Result<> SendAll(const Sink& send, const std::function<bool()>& cancelled) {
     const Closer closer{*this};
     while (true) {
       std::unique_lock lock(mutex_);
-      changed_.wait(lock, [&] { return closed_ || sent_ < put_; });
+      if (!changed_.wait_for(lock, kAskCancelledEvery, [&] { return closed_ || sent_ < put_; })) {
+        lock.unlock();
+        if (cancelled()) return Stopped();
+        continue;
+      }
       if (sent_ == put_) return {};
       lock.unlock();
       if (auto taken = send(ring_[sent_ % ring_.size()]); !taken) return taken;

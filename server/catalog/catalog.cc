@@ -10,6 +10,7 @@
 #include "curvecast/core/world/commit.h"
 #include "curvecast/core/world/low_priority.h"
 #include "curvecast/core/world/name.h"
+#include "curvecast/server/catalog/cancellable.h"
 #include "curvecast/server/catalog/turn.h"
 
 namespace curvecast {
@@ -96,7 +97,7 @@ Result<std::optional<v1::PublishResponse>> Catalog::Attempt(const v1::PublishReq
       });
     }
   }
-  const auto draft = Prepare(history, request);
+  const auto draft = Prepare(history, request, cancelled);
   if (!draft) return Forward(draft);
   if (cancelled()) return Fail(ErrorCode::kCancelled, "the publish was cancelled");
 
@@ -125,14 +126,17 @@ Result<std::optional<v1::PublishResponse>> Catalog::Attempt(const v1::PublishReq
   return response;
 }
 
-Result<Draft> Catalog::Prepare(const History& history, const v1::PublishRequest& request) const {
-  if (!request.has_rollback()) {
-    return AtLowPriorityIf(request.ByteSizeLong() >= kLargeCompileBytes,
-                           [&] { return Draft::Create(history.timeline->newest(), request); });
-  }
-  const auto earlier = history.AtRevision(request.rollback().revision());
+Result<Draft> Catalog::Prepare(const History& history, const v1::PublishRequest& request,
+                               const std::function<bool()>& cancelled) const {
+  Result<SnapshotPtr> earlier;
+  if (request.has_rollback()) earlier = history.AtRevision(request.rollback().revision());
   if (!earlier) return Forward(earlier, "rollback.revision");
-  return Draft::Create(history.timeline->newest(), request, earlier->get());
+  const auto create = [&](const std::stop_token& stop) {
+    return Draft::Create(history.timeline->newest(), request, earlier->get(), stop);
+  };
+  // A rollback is a small request that may bring back any amount.
+  const bool large = request.has_rollback() || request.ByteSizeLong() >= kLargeCompileBytes;
+  return large ? RunCancellable(cancelled, create) : create({});
 }
 
 Result<v1::PublishResponse> Catalog::Repeat(const v1::PublishRequest& request,

@@ -78,8 +78,8 @@ class Catalog {
 
   [[nodiscard]] Result<> Load();
   [[nodiscard]] uint64_t NewCommitId();
-  [[nodiscard]] Result<Draft> Prepare(const History& history,
-                                      const v1::PublishRequest& request) const;
+  [[nodiscard]] Result<Draft> Prepare(const History& history, const v1::PublishRequest& request,
+                                      const std::function<bool()>& cancelled) const;
   [[nodiscard]] Result<v1::PublishResponse> Repeat(const v1::PublishRequest& request,
                                                    const v1::Commit& first) const;
   // Nothing if another node got in first. `turn` is empty until the first attempt that needs one.

@@ -5,7 +5,6 @@
 #include <memory>
 
 #include "curvecast/server/api/api.h"
-#include "curvecast/server/http/at_exit.h"
 #include "curvecast/server/http/limits.h"
 
 namespace curvecast::http {
@@ -54,16 +53,7 @@ Result<> AnswerInLines(const Exchange& exchange, const Route& route, const Messa
     if (!reply.streaming())
       reply.BeginStream("application/x-ndjson", kStreamBytes + request.ByteSizeLong());
   };
-  bool counted = false;
-  const AtExit uncount{[&] { exchange.large_bakes -= counted ? 1 : 0; }};
   auto done = RunRoute(exchange, route, request, [&](const Message& response) -> Result<> {
-    if (!counted && route.name != "Watch" && response.ByteSizeLong() >= kLargeBytes) {
-      counted = true;
-      if (++exchange.large_bakes > kMaxLargeBakes) {
-        return Fail(ErrorCode::kUnavailable,
-                    "too many large bakes are running over HTTP; try again");
-      }
-    }
     auto text = exchange.json.Write(exchange.socket, response);
     if (!text) return Forward(text);
     begin();
@@ -80,7 +70,7 @@ Result<> AnswerInLines(const Exchange& exchange, const Route& route, const Messa
 Result<> RunRoute(const Exchange& exchange, const Route& route, const Message& request,
                   const MessageSink& sink) {
   const HttpCall call(exchange);
-  if (auto admitted = exchange.api.Admit(call); !admitted) return admitted;
+  if (auto admitted = exchange.api.Admit(call, request); !admitted) return admitted;
   Connections::Seat& seat = exchange.socket.seat();
   if (route.streams && !seat.BeginStream()) {
     return Fail(ErrorCode::kUnavailable, "too many streams are open over HTTP; try again");

@@ -2,7 +2,6 @@
 
 // The two ways in which a call of the Api travels over HTTP.
 
-#include <atomic>
 #include <string>
 
 #include "curvecast/server/http/json.h"
@@ -15,8 +14,6 @@ namespace curvecast::http {
 struct Exchange {
   Api& api;
   JsonCodec& json;
-  // How many are running, on all connections.
-  std::atomic<int>& large_bakes;
   Socket& socket;
   const Request& request;
   Reply& reply;

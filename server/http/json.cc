@@ -13,8 +13,6 @@ namespace {
 using google::protobuf::Message;
 
 constexpr size_t kTurnsAtOnce = 2;
-// Far more than any request needs.
-constexpr size_t kMaxDepth = 32;
 
 // Where the string that opens at `start` closes, or the end of the text.
 size_t EndOfString(std::string_view text, size_t start) {
@@ -35,7 +33,7 @@ bool IsBareMinusZero(std::string_view text, size_t i) {
 // Makes up for protobuf's parser. It nests arrays without limit and then flattens them. It skips a
 // null in an array, which is how JavaScript writes NaN, and so shifts the numbers after it. And it
 // reads the -0 that its own printer writes as the integer 0.
-Result<std::string> Prepare(std::string_view text) {
+Result<std::string> Prepare(std::string_view text, const ServerLimits& limits) {
   const size_t first = text.find_first_not_of(" \t\r\n");
   if (first == std::string_view::npos || text[first] != '{') {
     return InvalidArgument("must be a JSON object");
@@ -52,8 +50,8 @@ Result<std::string> Prepare(std::string_view text) {
         return InvalidArgument("byte {}: an array must be the value of a field", i);
       }
       open += c;
-      if (open.size() > kMaxDepth) {
-        return InvalidArgument("byte {}: nested more than {} deep", i, kMaxDepth);
+      if (auto fits = CheckLimit(limits, &ServerLimits::json_depth, open.size()); !fits) {
+        return Forward(fits, fmt::format("byte {}", i));
       }
     } else if ((c == ']' || c == '}') && !open.empty()) {
       open.pop_back();
@@ -68,8 +66,8 @@ Result<std::string> Prepare(std::string_view text) {
   return prepared;
 }
 
-Result<> Parse(std::string_view text, Message& message) {
-  const auto prepared = Prepare(text);
+Result<> Parse(std::string_view text, const ServerLimits& limits, Message& message) {
+  const auto prepared = Prepare(text, limits);
   if (!prepared) return Forward(prepared);
   google::protobuf::util::JsonParseOptions options;
   options.case_insensitive_enum_parsing = true;
@@ -115,7 +113,7 @@ Result<> JsonCodec::Read(const Socket& socket, std::string text, Message& messag
   if (text.size() >= kLargeBytes && queued > kMaxQueuedBytes) {
     return Fail(ErrorCode::kUnavailable, "too many large requests at once; try again");
   }
-  const auto parsed = InTurn(socket, text.size(), [&] { return Parse(text, message); });
+  const auto parsed = InTurn(socket, text.size(), [&] { return Parse(text, limits_, message); });
   if (!parsed) return Forward(parsed, message.GetDescriptor()->name());
   return {};
 }

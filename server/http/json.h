@@ -6,6 +6,7 @@
 #include <string>
 
 #include "curvecast/core/result.h"
+#include "curvecast/server/api/server_limits.h"
 #include "curvecast/server/http/socket.h"
 
 namespace google::protobuf {
@@ -18,6 +19,9 @@ namespace curvecast::http {
 // memory, so they are done two at a time, at low priority, and not at all once the client has gone.
 class JsonCodec {
  public:
+  // `limits` must outlive this.
+  explicit JsonCodec(const ServerLimits& limits) : limits_(limits) {}
+
   // An empty text is an empty message. An unknown field is an error, and the case of enum values
   // is ignored.
   [[nodiscard]] Result<> Read(const Socket& socket, std::string text,
@@ -31,6 +35,7 @@ class JsonCodec {
   template <typename Work>
   auto InTurn(const Socket& socket, size_t bytes, Work work) -> decltype(work());
 
+  const ServerLimits& limits_;
   std::mutex mutex_;
   std::condition_variable turn_ended_;
   // Turns are taken in order of arrival.

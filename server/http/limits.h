@@ -17,8 +17,6 @@ inline constexpr size_t kMaxReplyBytes = 16 << 20;
 inline constexpr size_t kLargeBytes = 64 << 10;
 
 inline constexpr size_t kMaxConnections = 2'048;
-// Bakes with large pieces. Stalled ones cannot take every place: kMaxWaitingBytes drops them first.
-inline constexpr int kMaxLargeBakes = 64;
 // What all the connections that wait for their clients may hold between them.
 inline constexpr size_t kMaxWaitingBytes = 256 << 20;
 // The bodies that may stand in line to be parsed.

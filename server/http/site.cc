@@ -1,5 +1,6 @@
 #include "curvecast/server/http/site.h"
 
+#include "curvecast/server/api/api.h"
 #include "curvecast/server/http/web_files.h"
 
 namespace curvecast::http {
@@ -76,6 +77,9 @@ void AnswerCall(const Exchange& exchange, RequestReader& reader) {
 
 }  // namespace
 
+Site::Site(Api& api, Guard guard, std::string web_root)
+    : api_(api), guard_(std::move(guard)), web_root_(std::move(web_root)), json_(api.limits()) {}
+
 void Site::Serve(Socket& socket) {
   RequestReader reader(socket);
   while (true) {
@@ -88,7 +92,7 @@ void Site::Serve(Socket& socket) {
     Reply reply(socket, *request);
     // A body that is left unread would be taken for the next request.
     reply.set_keep_alive(request->keep_alive && reader.finished());
-    Answer({api_, json_, large_bakes_, socket, *request, reply}, reader);
+    Answer({api_, json_, socket, *request, reply}, reader);
     if (!reply.keep_alive()) break;
   }
   socket.Linger();

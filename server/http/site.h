@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <utility>
 
 #include "curvecast/server/http/calls.h"
 #include "curvecast/server/http/guard.h"
@@ -13,8 +12,7 @@ namespace curvecast::http {
 class Site {
  public:
   // `web_root` is as for FindWebFile.
-  Site(Api& api, Guard guard, std::string web_root)
-      : api_(api), guard_(std::move(guard)), web_root_(std::move(web_root)) {}
+  Site(Api& api, Guard guard, std::string web_root);
 
   // Answers a connection's requests, one after another, until it is to be closed.
   void Serve(Socket& socket);
@@ -26,7 +24,6 @@ class Site {
   const Guard guard_;
   const std::string web_root_;
   JsonCodec json_;
-  std::atomic<int> large_bakes_ = 0;
 };
 
 }  // namespace curvecast::http

@@ -14,15 +14,12 @@
 namespace curvecast {
 namespace {
 
-constexpr int kMaxRequestBytes = 64 << 20;
-
 // Without a deadline, shutting down waits for ever on an open stream.
 constexpr std::chrono::seconds kGracePeriod(1);
 
 void Configure(grpc::ServerBuilder& builder) {
   // By default a second server would silently share the port.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-  builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   // Drop clients that have vanished, and let clients ping without getting `too_many_pings`.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 20'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 60'000);
@@ -57,6 +54,7 @@ class RunningServer final : public RpcServer {
 
     grpc::ServerBuilder builder;
     Configure(builder);
+    builder.SetMaxReceiveMessageSize(static_cast<int>(api_.limits().request_bytes));
     int port = 0;
     builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
     builder.RegisterService(&catalog_service_);

@@ -24,9 +24,10 @@ class RpcCall final : public Call {
 };
 
 template <typename Work>
-Status Serve(Api& api, ServerContext* context, const Work& work) {
+Status Serve(Api& api, ServerContext* context, const google::protobuf::Message& request,
+             const Work& work) {
   const RpcCall call(context);
-  const Result<> done = api.Admit(call).and_then([&] { return work(call); });
+  const Result<> done = api.Admit(call, request).and_then([&] { return work(call); });
   if (const auto seen = api.SeenAfter(call)) {
     context->AddTrailingMetadata(std::string(kSeenHeader), *seen);
   }
@@ -37,7 +38,7 @@ Status Serve(Api& api, ServerContext* context, const Work& work) {
 template <typename Method, typename Request, typename Response>
 Status Answer(Api& api, Method method, ServerContext* context, const Request* request,
               Response* response) {
-  return Serve(api, context, [&](const Call& call) {
+  return Serve(api, context, *request, [&](const Call& call) {
     return (api.*method)(call, *request).map([&](Response&& made) { *response = std::move(made); });
   });
 }
@@ -50,7 +51,8 @@ Status Answer(Api& api, Method method, ServerContext* context, const Request* re
     if (writer->Write(message)) return {};
     return Fail(ErrorCode::kCancelled, "the call was cancelled");
   };
-  return Serve(api, context, [&](const Call& call) { return (api.*method)(call, *request, sink); });
+  return Serve(api, context, *request,
+               [&](const Call& call) { return (api.*method)(call, *request, sink); });
 }
 
 }  // namespace

@@ -120,7 +120,7 @@ TEST_F(CliBake, AFailureOrASignalLeavesTheOldFile) {
     // A shell starts its background jobs with SIGINT ignored.
     const auto inherited = std::signal(signal, SIG_DFL);
     Process bake({ProgramPath("curvecast"), "--server", server_.address(), "bake", "level/box",
-                  "--count=1e12", "-o", file});
+                  "--count=1e10", "-o", file});
     std::signal(signal, inherited);
     ASSERT_TRUE(Eventually([&] { return Files().size() == 2; }));
     bake.Signal(signal);

@@ -192,7 +192,7 @@ TEST_F(Cli, StopsABakeThatCannotBeWritten) {
   PutLevel();
   const auto endless = [&](const std::string& sink) {
     return RunProgram({"/bin/bash", "-o", "pipefail", "-c",
-                       R"("$0" --server "$1" bake level/box --count 1e12 )" + sink,
+                       R"("$0" --server "$1" bake level/box --count 1e10 )" + sink,
                        ProgramPath("curvecast"), server_.address()});
   };
   const auto closed = endless("| head -n 1");

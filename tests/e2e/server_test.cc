@@ -48,7 +48,7 @@ class Server : public testing::Test {
                     : "code " + std::to_string(status.error_code());
   }
 
-  ServerProcess server_;
+  ServerProcess server_{{"--lead=0", "--max-bake-samples=1000000000000000"}};
   Client client_{{.address = server_.address()}};
 };
 

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "curvecast/core/stopped.h"
 #include "curvecast/core/world/low_priority.h"
 #include "curvecast/core/world/ordered_pipeline.h"
 #include "curvecast/core/world/queries/bake_layout.h"
@@ -18,10 +19,6 @@ namespace {
 constexpr uint64_t kSamplesPerPiece = 8192;
 // Values alone take at most 1 MiB so. A reader with a small window costs a round trip a piece.
 constexpr uint64_t kValuesPerPiece = 32'768;
-
-// The evaluations that the searches of one request may make. They come before the first piece,
-// where a cancellation cannot reach them.
-constexpr uint64_t kProbesPerRequest = 100'000'000;
 
 constexpr int kMostThreads = 1024;
 
@@ -184,14 +181,19 @@ Result<> PushPieces(const Plan& plan, OrderedPipeline<Piece>& pipeline) {
 }
 
 Result<std::vector<Plan>> PlanJobs(const History& history, const Snapshot& snapshot,
-                                   const v1::BakeRequest& request) {
+                                   const v1::BakeRequest& request, const Limits& limits,
+                                   const std::stop_token& stop) {
   std::vector<Plan> plans;
-  uint64_t probe_budget = kProbesPerRequest;
+  uint64_t samples = 0;
+  uint64_t probe_budget = limits.probes_per_bake;
   for (const v1::BakeJob& job : request.jobs()) {
+    if (stop.stop_requested()) return Stopped();
     auto subject = Subject::Find(snapshot, job.target(), history.ClockIn(request.moment()));
     if (!subject) return Forward(subject);
-    auto layout = LayOutBake(*subject, job, probe_budget);
+    auto layout = LayOutBake(*subject, job, probe_budget, stop);
     if (!layout) return Forward(layout);
+    samples += std::min(layout->total, UINT64_MAX - samples);
+    if (auto fits = CheckBakeSize(samples, limits); !fits) return Forward(fits, "jobs");
     plans.push_back({plans.size(), std::move(*subject), std::move(*layout), job.floats()});
   }
   return plans;
@@ -200,13 +202,13 @@ Result<std::vector<Plan>> PlanJobs(const History& history, const Snapshot& snaps
 }  // namespace
 
 Result<> Bake(const History& history, const v1::BakeRequest& request, const PieceSink& sink,
-              int threads) {
+              int threads, const Limits& limits, const std::stop_token& stop) {
   if (threads < 1 || threads > kMostThreads) {
     return InvalidArgument("threads: must be from 1 to {}, got {}", kMostThreads, threads);
   }
   const auto snapshot = history.Choose(request.moment());
   if (!snapshot) return Forward(snapshot);
-  const auto plans = PlanJobs(history, **snapshot, request);
+  const auto plans = PlanJobs(history, **snapshot, request, limits, stop);
   if (!plans) return Forward(plans);
 
   const v1::Stamp stamp = history.StampFor(**snapshot, request.moment());
@@ -227,7 +229,7 @@ bool IsLargeBake(const History& history, const v1::BakeRequest& request) {
   if (std::ranges::any_of(request.jobs(), &v1::BakeJob::has_tolerance)) return true;
   const auto snapshot = history.Choose(request.moment());
   if (!snapshot) return false;
-  const auto plans = PlanJobs(history, **snapshot, request);
+  const auto plans = PlanJobs(history, **snapshot, request, {}, {});
   if (!plans) return false;
   uint64_t total = 0;
   return std::ranges::any_of(

@@ -256,9 +256,10 @@ Signal SignalOf(const Subject& subject, BakeLayout& layout) {
 
 // The search runs twice, so that each piece can give the total although no coordinate is kept.
 Result<> LayOutAdaptive(const Subject& subject, double tolerance, uint64_t& probe_budget,
-                        BakeLayout& layout) {
+                        const std::stop_token& stop, BakeLayout& layout) {
   if (auto checked = CheckPositive(subject, "tolerance", tolerance); !checked) return checked;
-  const auto signal = std::make_shared<const Signal>(SignalOf(subject, layout));
+  const auto signal = std::make_shared<Signal>(SignalOf(subject, layout));
+  signal->stop = stop;
   const auto search = [signal, extent = layout.extent, tolerance,
                        holds = subject.spec().has_frame_track()](uint64_t& budget,
                                                                  const CoordinateSink& sink) {
@@ -278,13 +279,13 @@ Result<> LayOutAdaptive(const Subject& subject, double tolerance, uint64_t& prob
 }
 
 Result<> LayOutDensity(const Subject& subject, const BakeJob& job, uint64_t& probe_budget,
-                       BakeLayout& layout) {
+                       const std::stop_token& stop, BakeLayout& layout) {
   switch (job.density_case()) {
     case BakeJob::kSpacing:
     case BakeJob::kFps:
       return LayOutStride(subject, job, layout);
     case BakeJob::kTolerance:
-      return LayOutAdaptive(subject, job.tolerance(), probe_budget, layout);
+      return LayOutAdaptive(subject, job.tolerance(), probe_budget, stop, layout);
     case BakeJob::kNodesBetween:
       return LayOutNodes(subject, job, layout);
     case BakeJob::kCount:
@@ -299,13 +300,15 @@ Result<> LayOutDensity(const Subject& subject, const BakeJob& job, uint64_t& pro
 
 }  // namespace
 
-Result<BakeLayout> LayOutBake(const Subject& subject, const BakeJob& job, uint64_t& probe_budget) {
+Result<BakeLayout> LayOutBake(const Subject& subject, const BakeJob& job, uint64_t& probe_budget,
+                              const std::stop_token& stop) {
   const auto sampling = subject.ReadSampling(job);
   if (!sampling) return Forward(sampling);
   const auto extent = subject.ReadExtent(job, sampling->axis);
   if (!extent) return Forward(extent);
   BakeLayout layout{.sampling = *sampling, .extent = *extent};
-  if (auto laid = LayOutDensity(subject, job, probe_budget, layout); !laid) return Forward(laid);
+  if (auto laid = LayOutDensity(subject, job, probe_budget, stop, layout); !laid)
+    return Forward(laid);
   return layout;
 }
 

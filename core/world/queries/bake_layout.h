@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <stop_token>
 
 #include "curvecast/core/bake/adaptive.h"
 #include "curvecast/core/world/queries/subject.h"
@@ -19,8 +20,9 @@ struct BakeLayout {
   std::function<void(v1::BakeResponse&)> complete;
 };
 
-// Checks the job and counts its samples. A search for a tolerance spends from `probe_budget`.
+// Checks the job and counts its samples. A search for a tolerance spends from `probe_budget`,
+// and heeds `stop`.
 [[nodiscard]] Result<BakeLayout> LayOutBake(const Subject& subject, const v1::BakeJob& job,
-                                            uint64_t& probe_budget);
+                                            uint64_t& probe_budget, const std::stop_token& stop);
 
 }  // namespace curvecast

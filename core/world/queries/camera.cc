@@ -202,7 +202,7 @@ Result<v1::StepCameraResponse> StepCamera(const History& history,
 }
 
 Result<> BakeCamera(const History& history, const v1::BakeCameraRequest& request,
-                    const CameraPieceSink& sink) {
+                    const CameraPieceSink& sink, const Limits& limits) {
   const auto snapshot = history.Choose(request.moment());
   if (!snapshot) return Forward(snapshot);
   auto camera = RunningCamera::Create(**snapshot, request);
@@ -218,6 +218,7 @@ Result<> BakeCamera(const History& history, const v1::BakeCameraRequest& request
   }
   const auto times = ReadFrameTimes(request, *extent);
   if (!times) return Forward(times);
+  if (auto fits = CheckBakeSize(times->count, limits); !fits) return Forward(fits, "fps");
   CameraTarget target{.grounded = !request.has_grounded() || request.grounded()};
   if (auto read = ReadPairs({{"size", request.size(), target.size, false}}); !read) return read;
 

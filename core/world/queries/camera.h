@@ -18,6 +18,6 @@ using CameraPieceSink = std::function<Result<>(const v1::BakeCameraResponse&)>;
 
 // Its memory does not grow with the number of frames.
 [[nodiscard]] Result<> BakeCamera(const History& history, const v1::BakeCameraRequest& request,
-                                  const CameraPieceSink& sink);
+                                  const CameraPieceSink& sink, const Limits& limits = {});
 
 }  // namespace curvecast

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "curvecast/core/result.h"
 
@@ -19,6 +20,10 @@ struct Limits {
   // Events in the reply to one Events call, and the revisions that its window may span.
   size_t events_per_call = 50'000;
   size_t revisions_per_window = 10'000;
+  // The samples in all the jobs of one Bake, or the frames of one BakeCamera.
+  size_t samples_per_bake = SIZE_MAX;
+  // The evaluations that the searches of one Bake may make to meet their tolerances.
+  size_t probes_per_bake = 100'000'000;
 };
 
 [[nodiscard]] inline Result<> CheckSampleCount(size_t count, const Limits& limits) {
@@ -26,6 +31,12 @@ struct Limits {
   return Fail(ErrorCode::kResourceExhausted,
               "at most {} samples in one call, got {}; split the call, or bake",
               limits.samples_per_call, count);
+}
+
+[[nodiscard]] inline Result<> CheckBakeSize(size_t count, const Limits& limits) {
+  if (count <= limits.samples_per_bake) return {};
+  return Fail(ErrorCode::kResourceExhausted, "at most {} samples in one bake, got {}; split it",
+              limits.samples_per_bake, count);
 }
 
 }  // namespace curvecast

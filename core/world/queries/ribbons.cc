@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "curvecast/core/bake/ribbon.h"
+#include "curvecast/core/stopped.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/queries/subject.h"
 #include "curvecast/core/world/view.h"
@@ -89,11 +90,12 @@ Result<> Send(std::span<const RibbonSection> sections, const v1::BakeRibbonsResp
 }  // namespace
 
 Result<> BakeRibbons(const History& history, const v1::BakeRibbonsRequest& request,
-                     const RibbonSink& sink, const Limits& limits) {
+                     const RibbonSink& sink, const Limits& limits, const std::stop_token& stop) {
   const auto snapshot = history.Choose(request.moment());
   if (!snapshot) return Forward(snapshot);
   std::vector<Plan> plans;
   for (const v1::RibbonJob& job : request.jobs()) {
+    if (stop.stop_requested()) return Stopped();
     auto plan = MakePlan(**snapshot, job, limits);
     if (!plan) return Forward(plan);
     plans.push_back(std::move(*plan));
@@ -103,7 +105,7 @@ Result<> BakeRibbons(const History& history, const v1::BakeRibbonsRequest& reque
   *header.mutable_stamp() = history.StampFor(**snapshot, request.moment());
   for (const Plan& plan : plans) {
     const auto sections =
-        plan.WithPath([&](const auto& path) { return BakeRibbon(path, plan.options); });
+        plan.WithPath([&](const auto& path) { return BakeRibbon(path, plan.options, stop); });
     if (!sections) return Forward(sections);
     header.set_dimensions(plan.subject.asset().dimensions());
     if (auto sent = Send(*sections, header, sink); !sent) return sent;

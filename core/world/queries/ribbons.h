@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <stop_token>
 
 #include "curvecast/core/world/history.h"
 #include "curvecast/core/world/queries/limits.h"
@@ -13,6 +14,7 @@ using RibbonSink = std::function<Result<>(const v1::BakeRibbonsResponse&)>;
 
 // The call of the same name in service.proto. It holds one whole ribbon at a time.
 [[nodiscard]] Result<> BakeRibbons(const History& history, const v1::BakeRibbonsRequest& request,
-                                   const RibbonSink& sink, const Limits& limits = {});
+                                   const RibbonSink& sink, const Limits& limits = {},
+                                   const std::stop_token& stop = {});
 
 }  // namespace curvecast

@@ -30,11 +30,11 @@ void WriteKey(const Key<T>& key, v1::Key& message) {
 
 // Changes `track` in place, and returns the error.
 template <BuiltInPoint T>
-Result<double> ReduceTrack(double tolerance, v1::Track& track) {
+Result<double> ReduceTrack(double tolerance, const std::stop_token& stop, v1::Track& track) {
   const auto keys = ToKeys<T>(track);
   if (!keys) return Forward(keys);
   const auto reduced = ReduceKeys<T>(
-      *keys, {.smooth_loop = track.smooth_loop(), .rotation = track.rotation()}, tolerance);
+      *keys, {.smooth_loop = track.smooth_loop(), .rotation = track.rotation()}, tolerance, stop);
   if (!reduced) return Forward(reduced);
   if (reduced->keys.size() == keys->size()) return 0;
   track.clear_keys();
@@ -44,14 +44,15 @@ Result<double> ReduceTrack(double tolerance, v1::Track& track) {
 
 // Changes `spline`, which `path` was compiled from, in place, and returns the error.
 template <BuiltInPoint T>
-Result<double> SimplifySpline(const Path<T>& path, double tolerance, v1::Spline& spline) {
+Result<double> SimplifySpline(const Path<T>& path, double tolerance, const std::stop_token& stop,
+                              v1::Spline& spline) {
   std::vector<double> marks_u;
   for (const v1::PathMarker& marker : spline.markers()) {
     const double distance = std::min(marker.distance(), path.spline().length());
     marks_u.push_back(marker.has_point() ? path.UOfPoint(marker.point())
                                          : path.spline().UAt(distance));
   }
-  const auto found = SimplifyPath(path, ToDetails(spline), tolerance, marks_u);
+  const auto found = SimplifyPath(path, ToDetails(spline), tolerance, marks_u, stop);
   if (!found) return Forward(found);
   if (!found->has_value()) return 0;
   const SimplifiedPath<T>& simple = **found;
@@ -81,7 +82,8 @@ int CountOf(const v1::Asset& asset) {
 
 }  // namespace
 
-Result<v1::SimplifyResponse> Simplify(const History& history, const v1::SimplifyRequest& request) {
+Result<v1::SimplifyResponse> Simplify(const History& history, const v1::SimplifyRequest& request,
+                                      const std::stop_token& stop) {
   const auto snapshot = history.Choose(request.moment());
   if (!snapshot) return Forward(snapshot);
   const auto subject = Subject::Find(**snapshot, request.target());
@@ -95,9 +97,9 @@ Result<v1::SimplifyResponse> Simplify(const History& history, const v1::Simplify
   v1::SimplifyResponse response;
   v1::Asset& asset = *response.mutable_asset() = original;
   const auto simplify = [&]<typename T>(T) -> Result<double> {
-    if (asset.has_track()) return ReduceTrack<T>(request.tolerance(), *asset.mutable_track());
+    if (asset.has_track()) return ReduceTrack<T>(request.tolerance(), stop, *asset.mutable_track());
     const auto& compiled = static_cast<const SplineAsset<T>&>(subject->asset());
-    return SimplifySpline(*compiled.path(), request.tolerance(), *asset.mutable_spline());
+    return SimplifySpline(*compiled.path(), request.tolerance(), stop, *asset.mutable_spline());
   };
   const Numbers& example = original.has_track() ? original.track().keys(0).value()
                                                 : original.spline().points(0).position();

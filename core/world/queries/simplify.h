@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stop_token>
+
 #include "curvecast/core/world/history.h"
 #include "curvecast/v1/simplify.pb.h"
 
@@ -7,6 +9,7 @@ namespace curvecast {
 
 // The call of the same name in service.proto.
 [[nodiscard]] Result<v1::SimplifyResponse> Simplify(const History& history,
-                                                    const v1::SimplifyRequest& request);
+                                                    const v1::SimplifyRequest& request,
+                                                    const std::stop_token& stop = {});
 
 }  // namespace curvecast

@@ -85,7 +85,7 @@ TEST_F(HttpCalls, AFailureHasAStatusACodeAndItsCause) {
       {"Publish", R"({"lead_ms": 1e999})", 400, "range of double"},
       {"Nearest", R"({"points": [1, null, 2]})", 400, "must not hold null"},
       {"Nearest", R"({"points": [[1, 2]]})", 400, "an array must be the value of a field"},
-      {"List", deep, 400, "nested more than 32 deep"},
+      {"List", deep, 429, "at most 32 levels of nesting in JSON"},
       {"List", "[]", 400, "must be a JSON object"},
       {"List", R"({"prefix": ")", 400, "INVALID_ARGUMENT"},
       {"List", "{\"prefix\": \"\xff\"}", 400, "UTF-8"},

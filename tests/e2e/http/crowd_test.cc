@@ -15,7 +15,7 @@ namespace {
 using testing::HasSubstr;
 
 std::string EndlessBake() {
-  return PostText("Bake", R"({"jobs": [{"target": {"name": "a"}, "count": "1000000000000000"}]})");
+  return PostText("Bake", R"({"jobs": [{"target": {"name": "a"}, "count": "10000000000"}]})");
 }
 
 std::string QuietWatch() {
@@ -104,7 +104,7 @@ TEST(HttpCrowd, LargeBakesPastTheLimitAreRefusedAndSmallOnesAreNot) {
   EXPECT_EQ(server.Post("Bake", R"({"jobs": [{"target": {"name": "a"}, "count": 9}]})").status,
             200);
   EXPECT_TRUE(std::any_of(readers.rbegin(), readers.rend(),
-                          [](HttpClient& reader) { return reader.ReadHead().status == 503; }));
+                          [](HttpClient& reader) { return reader.ReadHead().status == 429; }));
   readers.clear();
   EXPECT_TRUE(Eventually([&] {
     return server.Post("Bake", R"({"jobs": [{"target": {"name": "a"}, "count": 9000}]})").status ==

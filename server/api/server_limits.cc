@@ -1,0 +1,60 @@
+#include "curvecast/server/api/server_limits.h"
+
+#include <algorithm>
+
+namespace curvecast {
+namespace {
+
+using L = ServerLimits;
+
+// Protobuf holds no message of 2 GiB, and parses no JSON that is nested deeper.
+constexpr size_t kLargestMessage = size_t{1} << 30;
+constexpr size_t kDeepestJson = 100;
+// A ribbon's vertices have 32-bit indices.
+constexpr size_t kMostSections = size_t{1} << 30;
+
+constexpr LimitFlag kFlags[] = {
+    {&L::points_per_asset, "--max-points", "points, markers or stops in one spline or mover"},
+    {&L::keys_per_asset, "--max-keys", "keys, frames or markers in one track"},
+    {&L::assets_per_call, "--max-assets", "assets put, deleted or baked in one call"},
+    {&L::inline_assets, "--max-inline-assets", "inline assets in one call"},
+    {&L::publish_bytes, "--max-publish-bytes", "bytes in one publish", kLargestMessage},
+    {&L::request_bytes, "--max-request-bytes", "bytes in any gRPC request", kLargestMessage},
+    {&L::json_depth, "--max-nesting", "levels of nesting in JSON", kDeepestJson},
+    {&L::get_bytes, "--max-get-bytes", "bytes of assets in one Get", kLargestMessage},
+    {&L::samples_per_call, "--max-samples", "samples in one call"},
+    {&L::camera_frames_per_call, "--max-camera-frames", "frames in one StepCamera"},
+    {&L::events_per_call, "--max-events", "events in one call"},
+    {&L::revisions_per_window, "--max-event-revisions", "revisions in one window of events"},
+    {&L::samples_per_bake, "--max-bake-samples", "samples in one bake"},
+    {&L::probes_per_bake, "--max-bake-probes", "evaluations in one bake to a tolerance"},
+    {&L::sections_per_ribbon, "--max-ribbon-sections", "cross-sections in one ribbon",
+     kMostSections},
+    {&L::bakes, "--max-bakes", "large bakes at once"},
+    {&L::watchers, "--max-watchers", "watchers at once"},
+};
+
+const LimitFlag& FlagOf(Limit limit) {
+  return *std::ranges::find(kFlags, limit, &LimitFlag::limit);
+}
+
+}  // namespace
+
+std::span<const LimitFlag> LimitFlags() { return kFlags; }
+
+Result<> CheckLimit(const ServerLimits& limits, Limit limit, size_t count) {
+  if (count <= limits.*limit) return {};
+  Error error{ErrorCode::kResourceExhausted,
+              fmt::format("at most {} {}, got {}", limits.*limit, FlagOf(limit).what, count)};
+  NameFlags(error, limit);
+  return Failure(std::move(error));
+}
+
+void NameFlags(Error& error, Limit limit, Limit other) {
+  if (error.code != ErrorCode::kResourceExhausted) return;
+  error.message += other == nullptr ? fmt::format("; see the server's flag {}", FlagOf(limit).flag)
+                                    : fmt::format("; see the server's flags {} and {}",
+                                                  FlagOf(limit).flag, FlagOf(other).flag);
+}
+
+}  // namespace curvecast

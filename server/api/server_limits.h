@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+#include "curvecast/core/world/queries/limits.h"
+
+namespace curvecast {
+
+// The most that clients may ask of a server. docs/operation.md has the table. They apply to
+// requests alone, never to what is already stored.
+struct ServerLimits : Limits {
+  ServerLimits() { samples_per_bake = 10'000'000'000; }
+
+  size_t points_per_asset = 1'000'000;
+  size_t keys_per_asset = 1'000'000;
+  size_t assets_per_call = 1'000'000;
+  size_t inline_assets = 100'000;
+  size_t publish_bytes = size_t{64} << 20;
+  size_t watchers = 10'000;
+  size_t bakes = 64;
+  // The ports apply these two, since they come before there is a message.
+  size_t request_bytes = size_t{80} << 20;
+  size_t json_depth = 32;
+};
+
+// Names one of the limits.
+using Limit = size_t ServerLimits::*;
+
+struct LimitFlag {
+  Limit limit;
+  std::string_view flag;
+  std::string_view what;
+  // The highest value that the flag takes.
+  size_t ceiling = SIZE_MAX / 2;
+};
+
+// One for each limit.
+[[nodiscard]] std::span<const LimitFlag> LimitFlags();
+
+// Fails with kResourceExhausted, naming the limit and its flag, if `count` is past it.
+[[nodiscard]] Result<> CheckLimit(const ServerLimits& limits, Limit limit, size_t count);
+
+// Queries refuse in their own words. If `error` is such a refusal, this adds the flag of the limit,
+// or of both that the query has.
+void NameFlags(Error& error, Limit limit, Limit other = nullptr);
+
+}  // namespace curvecast

@@ -1,0 +1,7 @@
+#include "curvecast/server/catalog/cancellable.h"
+
+namespace curvecast {
+
+std::stop_source NewStopSource() { return {}; }
+
+}  // namespace curvecast

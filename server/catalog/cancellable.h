@@ -1,0 +1,30 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <future>
+#include <stop_token>
+
+#include "curvecast/core/world/low_priority.h"
+
+namespace curvecast {
+
+// How often a call that waits for bulk work looks whether its client has gone.
+inline constexpr std::chrono::milliseconds kAskCancelledEvery(20);
+
+// Where GCC 12 barely optimises, it warns wrongly of a std::stop_source that is made in line.
+[[nodiscard]] std::stop_source NewStopSource();
+
+// Returns `work(stop)`, which runs at low priority. The calling thread waits, and requests the stop
+// once `cancelled`, which no other thread is given, says so.
+template <typename Work>
+auto RunCancellable(const std::function<bool()>& cancelled, const Work& work) {
+  std::stop_source stop = NewStopSource();
+  auto done = StartAtLowPriority([&] { return work(stop.get_token()); });
+  while (done.wait_for(kAskCancelledEvery) != std::future_status::ready) {
+    if (cancelled()) stop.request_stop();
+  }
+  return done.get();
+}
+
+}  // namespace curvecast
