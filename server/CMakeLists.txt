@@ -4,6 +4,9 @@ find_package(PostgreSQL REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(nlohmann_json REQUIRED)
+# Its CMake package would also ask for the web server and client that it can use.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
 # The catalog and its stores, which run without gRPC.
 add_library(curvecast_catalog STATIC)
@@ -16,6 +19,7 @@ target_link_libraries(curvecast_catalog
 add_library(curvecast_api STATIC)
 curvecast_sources(curvecast_api api)
 target_link_libraries(curvecast_api PUBLIC curvecast_catalog)
+target_link_libraries(curvecast_api PRIVATE PkgConfig::prometheus)
 
 add_library(curvecast_rpc STATIC)
 curvecast_sources(curvecast_rpc rpc)
@@ -42,4 +46,5 @@ target_link_libraries(curvecast_http
 add_executable(curvecast-server)
 curvecast_sources(curvecast-server .)
 target_compile_definitions(curvecast-server PRIVATE CURVECAST_VERSION="${PROJECT_VERSION}")
-target_link_libraries(curvecast-server PRIVATE curvecast_http curvecast_rpc spdlog::spdlog CLI11::CLI11)
+target_link_libraries(curvecast-server PRIVATE curvecast_http curvecast_rpc spdlog::spdlog CLI11::CLI11
+  nlohmann_json::nlohmann_json)

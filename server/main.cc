@@ -1,4 +1,3 @@
-#include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
 
@@ -10,6 +9,7 @@
 #include "curvecast/server/api/api.h"
 #include "curvecast/server/catalog/catalog.h"
 #include "curvecast/server/http/http_server.h"
+#include "curvecast/server/log.h"
 #include "curvecast/server/rpc/rpc_server.h"
 #include "curvecast/server/settings.h"
 #include "curvecast/server/store/location.h"
@@ -49,9 +49,7 @@ Result<> Serve(const Settings& settings) {
   std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files then acts as a full disk.
   RaiseDescriptorLimit();
-  spdlog::set_default_logger(spdlog::stderr_color_mt("curvecast"));
-  spdlog::set_pattern("%Y-%m-%d %H:%M:%S.%e %^%l%$ %v");
-  spdlog::set_level(spdlog::level::from_str(settings.log_level));
+  StartLog(settings);
 
   if (auto ok = CheckLead(settings.lead_ms); !ok) return Forward(ok, "--lead");
   const std::string label = StoreLabel(settings.store);
@@ -99,7 +97,7 @@ int main(int argc, char** argv) try {
   const auto settings = curvecast::ReadSettings(argc, argv);
   if (!settings) return settings.error();
   const auto served = curvecast::Run(*settings);
-  if (!served) std::fprintf(stderr, "curvecast-server: %s\n", served.error().message.c_str());
+  if (!served) curvecast::LogFatal(*settings, served.error().message);
   return served ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "curvecast-server: %s\n", error.what());

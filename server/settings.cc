@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "curvecast/server/setting_sources.h"
+
 namespace curvecast {
 
 tl::expected<Settings, int> ReadSettings(int argc, char** argv) {
@@ -31,6 +33,9 @@ tl::expected<Settings, int> ReadSettings(int argc, char** argv) {
       ->type_name("MS");
   app.add_option("--log-level", settings.log_level, "The least level logged to standard error")
       ->check(CLI::IsMember({"debug", "info", "warn", "error", "off"}));
+  app.add_option("--log-format", settings.log_format, "How the log is written")
+      ->check(CLI::IsMember({"text", "json"}));
+  AddOtherSources(app);
   for (const LimitFlag& each : LimitFlags()) {
     app.add_option(std::string(each.flag), settings.limits.*each.limit,
                    fmt::format("The most {}", each.what))

@@ -8,7 +8,7 @@
 
 namespace curvecast {
 
-// What the command line asks of the server.
+// What the command line, the environment and a file ask of the server.
 struct Settings {
   std::string listen = "127.0.0.1:7420";
   std::string store = "curvecast-store";
@@ -18,6 +18,7 @@ struct Settings {
   std::string web_root;
   double lead_ms = 250;
   std::string log_level = "info";
+  std::string log_format = "text";
   ServerLimits limits;
   // If either is set, the store is copied and not served.
   std::string backup_to;

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "curvecast/server/api/call.h"
+#include "curvecast/server/api/metrics.h"
 #include "curvecast/server/api/places.h"
 #include "curvecast/server/catalog/catalog.h"
 #include "curvecast/server/catalog/watchers.h"
@@ -80,6 +81,15 @@ class Api {
   [[nodiscard]] Result<v1::StatusResponse> GetStatus(const Call& call,
                                                      const v1::StatusRequest& request);
 
+  // A port makes each call, with its admission, through `metrics().Count`.
+  [[nodiscard]] Metrics& metrics() { return metrics_; }
+  [[nodiscard]] std::string MetricsText() const {
+    return metrics_.Text(catalog_, watchers_, bakes_.taken());
+  }
+
+  // Whether this node should be given calls: its store worked when that was last tried.
+  [[nodiscard]] bool IsReady() const { return catalog_.Health().has_value(); }
+
   // Makes every watch, open or still to come, fail with kUnavailable.
   void EndWatches() { catalog_.EndWaits(); }
 
@@ -89,6 +99,7 @@ class Api {
   const ServerLimits limits_;
   Places watches_{limits_, &ServerLimits::watchers};
   Places bakes_{limits_, &ServerLimits::bakes};
+  Metrics metrics_;
 };
 
 }  // namespace curvecast

@@ -27,6 +27,12 @@ Catalog::Catalog(std::unique_ptr<Store> store, CatalogOptions options)
       shared_(dynamic_cast<SharedStore*>(store_.get())),
       archive_(*store_, options_.cached_revisions) {}
 
+// Both have a thread that uses the other members.
+Catalog::~Catalog() {
+  follower_ = {};
+  clock_.reset();
+}
+
 Result<std::unique_ptr<Catalog>> Catalog::Open(std::unique_ptr<Store> store,
                                                CatalogOptions options) {
   std::unique_ptr<Catalog> catalog(new Catalog(std::move(store), std::move(options)));
@@ -43,7 +49,11 @@ Result<> Catalog::Load() {
   if (*range) newest = store_->ReadSnapshot((*range)->newest);
   if (!newest) return Forward(newest);
 
-  auto clock = ServerClock::Start(*store_, options_.machine);
+  auto clock = ServerClock::Start(*store_, options_.machine, [this](const Result<>& written) {
+    // That one row can be written does not show that damage elsewhere is gone.
+    const Result<> health = Health();
+    if (health || health.error().code != ErrorCode::kDataLoss) NoteHealth(written);
+  });
   if (!clock) return Forward(clock);
   clock_ = std::move(*clock);
   if (!*range) {

@@ -39,6 +39,8 @@ class Catalog {
   [[nodiscard]] static Result<std::unique_ptr<Catalog>> Open(std::unique_ptr<Store> store,
                                                              CatalogOptions options);
 
+  ~Catalog();
+
   // What is known at this instant. It must not outlive the catalog.
   [[nodiscard]] History Read() const;
 
@@ -65,7 +67,8 @@ class Catalog {
   // use with one that was read before this changed.
   [[nodiscard]] uint64_t losses() const;
 
-  // Why the store could not be written or followed when that was last tried, if so.
+  // Why the store could not be written or followed when that was last tried, if so. It is tried
+  // every few seconds at least, so this recovers without a publish.
   [[nodiscard]] Result<> Health() const;
 
   // Returns once there is a revision after `revision`, or `timeout_ms` has passed. Fails with

@@ -28,7 +28,8 @@ MachineTime MachineTime::Real() {
   return machine;
 }
 
-Result<std::unique_ptr<ServerClock>> ServerClock::Start(Store& store, MachineTime machine) {
+Result<std::unique_ptr<ServerClock>> ServerClock::Start(Store& store, MachineTime machine,
+                                                        OnWrite on_write) {
   const auto mark = store.ReadTimeMark();
   if (!mark) return Forward(mark);
   const double uptime_ms = machine.uptime_ms();
@@ -45,7 +46,8 @@ Result<std::unique_ptr<ServerClock>> ServerClock::Start(Store& store, MachineTim
   std::unique_ptr<ServerClock> clock(
       new ServerClock(store, std::move(machine), std::max(least_offset_ms, wall_offset_ms)));
   if (auto written = clock->WriteMark(kHeadroomMs); !written) return Forward(written);
-  clock->keeper_ = std::jthread(std::bind_front(&ServerClock::KeepRaisingCeiling, clock.get()));
+  clock->keeper_ = std::jthread(std::bind_front(&ServerClock::KeepRaisingCeiling, clock.get()),
+                                std::move(on_write));
   return clock;
 }
 
@@ -62,14 +64,14 @@ Result<> ServerClock::WriteMark(double headroom_ms) {
   return store_.WriteTimeMark({NowMs() + headroom_ms, machine_.boot_id, offset_ms_});
 }
 
-void ServerClock::KeepRaisingCeiling(const std::stop_token& stop) {
+void ServerClock::KeepRaisingCeiling(const std::stop_token& stop, const OnWrite& on_write) {
   std::mutex mutex;
   std::unique_lock lock(mutex);
   std::condition_variable_any sleeper;
   while (!sleeper.wait_for(lock, stop, kRaiseEvery, [&] { return stop.stop_requested(); })) {
-    if (auto written = WriteMark(kHeadroomMs); !written) {
-      spdlog::warn("cannot record the time: {}", written.error().message);
-    }
+    const Result<> written = WriteMark(kHeadroomMs);
+    if (!written) spdlog::warn("cannot record the time: {}", written.error().message);
+    on_write(written);
   }
 }
 

@@ -30,9 +30,12 @@ struct MachineTime {
 // to another machine, it keeps a ceiling a few seconds ahead in the store, and starts above that.
 class ServerClock final : public TimeSource {
  public:
+  // Is told, on the clock's own thread, how each of its regular writes to the store went.
+  using OnWrite = std::function<void(const Result<>&)>;
+
   // `store` must outlive the clock.
-  [[nodiscard]] static Result<std::unique_ptr<ServerClock>> Start(Store& store,
-                                                                  MachineTime machine);
+  [[nodiscard]] static Result<std::unique_ptr<ServerClock>> Start(
+      Store& store, MachineTime machine, OnWrite on_write = [](const Result<>&) {});
 
   ~ServerClock() override;
 
@@ -43,7 +46,7 @@ class ServerClock final : public TimeSource {
   ServerClock(Store& store, MachineTime machine, double offset_ms);
 
   [[nodiscard]] Result<> WriteMark(double headroom_ms);
-  void KeepRaisingCeiling(const std::stop_token& stop);
+  void KeepRaisingCeiling(const std::stop_token& stop, const OnWrite& on_write);
 
   Store& store_;
   MachineTime machine_;

@@ -124,6 +124,7 @@ Result<> Watch(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& req
   if (!request.has_cursor()) {
     if (auto ok = SendInPieces(scope.Everything(**sent), std::nullopt, sink); !ok) return ok;
   }
+  listing.SetSent((*sent)->revision());
   while (true) {
     if ((*sent)->revision() == history.revision()) {
       if (auto ok = SendBookmark(history, sink); !ok) return ok;
@@ -137,8 +138,8 @@ Result<> Watch(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& req
                     : SendInPieces(scope.Difference(**sent, **next), std::nullopt, sink);
       if (!ok) return ok;
       sent = std::move(next);
+      listing.SetSent((*sent)->revision());
     }
-    listing.SetSent(history.revision());
     if (auto ok = AwaitNews(catalog, history.revision(), bookmark_ms, cancelled); !ok) return ok;
     history = catalog.Read();
     if (catalog.losses() != losses) {

@@ -65,10 +65,8 @@ Result<> AnswerInLines(const Exchange& exchange, const Route& route, const Messa
   return {};
 }
 
-}  // namespace
-
-Result<> RunRoute(const Exchange& exchange, const Route& route, const Message& request,
-                  const MessageSink& sink) {
+Result<> AdmitAndRun(const Exchange& exchange, const Route& route, const Message& request,
+                     const MessageSink& sink) {
   const HttpCall call(exchange);
   if (auto admitted = exchange.api.Admit(call, request); !admitted) return admitted;
   Connections::Seat& seat = exchange.socket.seat();
@@ -78,6 +76,14 @@ Result<> RunRoute(const Exchange& exchange, const Route& route, const Message& r
   auto done = route.run(exchange.api, call, request, sink);
   if (route.streams) seat.EndStream();
   return done;
+}
+
+}  // namespace
+
+Result<> RunRoute(const Exchange& exchange, const Route& route, const Message& request,
+                  const MessageSink& sink) {
+  return exchange.api.metrics().Count(request,
+                                      [&] { return AdmitAndRun(exchange, route, request, sink); });
 }
 
 void AnswerPost(const Exchange& exchange, const Route& route, std::string body) {

@@ -51,6 +51,20 @@ void AnswerFile(const Request& request, Reply& reply, const std::string& web_roo
   reply.Send(200, file->type, std::move(file->content));
 }
 
+bool IsMonitoring(std::string_view path) {
+  return path == "/healthz" || path == "/readyz" || path == "/metrics";
+}
+
+// These name no asset and no client, and leave the store's own error to the log.
+void AnswerMonitoring(const Request& request, Reply& reply, const Api& api) {
+  if (!OnlyReads(request)) return AnswerOtherMethod(request, reply, "GET, HEAD");
+  if (request.path == "/metrics") {
+    return reply.Send(200, "text/plain; version=0.0.4; charset=utf-8", api.MetricsText());
+  }
+  if (request.path == "/healthz" || api.IsReady()) return reply.Send(200, "text/plain", "ok\n");
+  reply.Send(503, "text/plain", "the store is failing; the server's log says why\n");
+}
+
 void AnswerCall(const Exchange& exchange, RequestReader& reader) {
   const Request& request = exchange.request;
   Reply& reply = exchange.reply;
@@ -105,6 +119,7 @@ void Site::Answer(const Exchange& exchange, RequestReader& reader) const {
     exchange.reply.AddHeader("Access-Control-Allow-Origin", *origin);
   }
   if (request.path.starts_with(kApiPrefix)) return AnswerCall(exchange, reader);
+  if (IsMonitoring(request.path)) return AnswerMonitoring(request, exchange.reply, api_);
   AnswerFile(request, exchange.reply, web_root_);
 }
 

@@ -7,6 +7,10 @@
 #include <grpcpp/server_builder.h>
 
 #include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <thread>
 
 #include "curvecast/server/api/address.h"
 #include "curvecast/server/rpc/services.h"
@@ -35,6 +39,7 @@ class RunningServer final : public RpcServer {
 
   ~RunningServer() override {
     if (!server_) return;
+    health_reporter_ = {};
     server_->GetHealthCheckService()->Shutdown();
     api_.EndWatches();
     server_->Shutdown(std::chrono::system_clock::now() + kGracePeriod);
@@ -71,6 +76,7 @@ class RunningServer final : public RpcServer {
           v1::SyncService::service_full_name()}) {
       server_->GetHealthCheckService()->SetServingStatus(name, true);
     }
+    health_reporter_ = std::jthread(std::bind_front(&RunningServer::KeepReportingHealth, this));
     address_ = fmt::format("{}:{}", parts->host, port);
     return {};
   }
@@ -78,12 +84,26 @@ class RunningServer final : public RpcServer {
   [[nodiscard]] const std::string& address() const override { return address_; }
 
  private:
+  void KeepReportingHealth(const std::stop_token& stop) {
+    constexpr std::chrono::milliseconds kLookEvery(100);
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any sleeper;
+    bool serving = true;
+    do {
+      if (api_.IsReady() == serving) continue;
+      serving = !serving;
+      server_->GetHealthCheckService()->SetServingStatus(serving);
+    } while (!sleeper.wait_for(lock, stop, kLookEvery, [&] { return stop.stop_requested(); }));
+  }
+
   Api& api_;
   CatalogService catalog_service_;
   QueryService query_service_;
   SyncService sync_service_;
   std::unique_ptr<grpc::Server> server_;
   std::string address_;
+  std::jthread health_reporter_;
 };
 
 }  // namespace
