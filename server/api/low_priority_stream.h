@@ -29,6 +29,7 @@ class LowPriorityStream {
   [[nodiscard]] static Result<> Run(
       const std::function<Result<>(const Sink&)>& make, const Sink& send,
       const std::function<bool()>& cancelled = [] { return false; },
+      // NOLINTNEXTLINE(performance-unnecessary-value-param): the standard's request_stop mutates.
       std::stop_source stop = NewStopSource()) {
     LowPriorityStream stream;
     auto made = StartAtLowPriority([&] {
