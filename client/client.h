@@ -34,6 +34,18 @@ struct ClientOptions {
   double timeout_ms = 60'000;
   // How long a call waits for a server that neither accepts nor refuses the connection.
   double connect_timeout_ms = 3'000;
+
+  // For a server with tokens: the token, or else a file that holds it. Files are read once, when
+  // the client is made. If one is bad, every call fails with kInvalidArgument.
+  std::string token;
+  std::string token_file;
+  // Whether to use TLS. Any of the PEM files below also turns it on.
+  bool tls = false;
+  // The authorities that may have signed the server's certificate. Empty means the system's.
+  std::string tls_ca_file;
+  // For a server that asks for a certificate.
+  std::string client_cert_file;
+  std::string client_key_file;
 };
 
 // Makes calls to a Curvecast server and waits for their answers. The messages and the errors of

@@ -21,8 +21,9 @@ std::vector<std::string> SplitAddresses(std::string list) {
 
 Connection::Connection(ClientOptions options) : timeout_ms_(options.timeout_ms) {
   const std::vector<std::string> addresses = SplitAddresses(std::move(options.address));
+  const auto credentials = Credentials::Read(options);
   for (const std::string& address : addresses) {
-    nodes_.emplace_back(address, options, addresses.size() > 1);
+    nodes_.emplace_back(address, options, credentials, addresses.size() > 1);
   }
 }
 

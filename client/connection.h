@@ -36,6 +36,7 @@ class Connection {
       if (auto reached = node.Reach(); !reached) return reached;
       grpc::ClientContext context;
       context.set_deadline(DeadlineAfter(timeout_ms_));
+      if (auto ok = node.Identify(context); !ok) return ok;
       TellSeen(context);
       if (sent != nullptr) *sent = true;
       return Conclude(node, context, (node.stub<Stub>().*method)(&context, request, &response));
@@ -58,6 +59,7 @@ class Connection {
       if (stop.stop_requested()) return Fail(ErrorCode::kCancelled, "the call was cancelled");
       if (auto reached = node.Reach(); !reached) return reached;
       grpc::ClientContext context;
+      if (auto ok = node.Identify(context); !ok) return ok;
       TellSeen(context);
       const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
       const auto reader = (node.stub<Stub>().*method)(&context, request);

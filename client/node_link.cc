@@ -7,10 +7,14 @@
 #include <chrono>
 #include <utility>
 
+#include "curvecast/core/world/sync/token.h"
+
 namespace curvecast {
 namespace {
 
-std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address, bool has_others) {
+std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
+                                           const std::shared_ptr<grpc::ChannelCredentials>& tls,
+                                           bool has_others) {
   // Never undone: after a large message, gRPC's own teardown can wait ten seconds for a poller.
   grpc_init();
   grpc::ChannelArguments arguments;
@@ -34,19 +38,23 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address, bool has_
   // A web proxy in the environment is not meant for a server on the studio's own network.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
-  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  return grpc::CreateCustomChannel(address, tls ? tls : grpc::InsecureChannelCredentials(),
+                                   arguments);
 }
 
 }  // namespace
 
-NodeLink::NodeLink(std::string address, const ClientOptions& options, bool has_others)
+NodeLink::NodeLink(std::string address, const ClientOptions& options,
+                   Result<Credentials> credentials, bool has_others)
     : address_(std::move(address)),
       connect_timeout_ms_(options.connect_timeout_ms),
-      channel_(OpenChannel(address_, has_others)),
+      credentials_(std::move(credentials)),
+      channel_(OpenChannel(address_, credentials_ ? credentials_->tls : nullptr, has_others)),
       stubs_(v1::CatalogService::NewStub(channel_), v1::QueryService::NewStub(channel_),
              v1::SyncService::NewStub(channel_)) {}
 
 Result<> NodeLink::Reach() const {
+  if (!credentials_) return Forward(credentials_);
   grpc_connectivity_state state = channel_->GetState(/*try_to_connect=*/true);
   if (state == GRPC_CHANNEL_READY) return {};
 
@@ -59,8 +67,22 @@ Result<> NodeLink::Reach() const {
     if (state == GRPC_CHANNEL_READY) return {};
     if (state == GRPC_CHANNEL_TRANSIENT_FAILURE) break;
   }
+  if (credentials_->tls) {
+    return Fail(ErrorCode::kUnavailable,
+                "No TLS connection to {}: no server is there, it has no TLS, its certificate is "
+                "not trusted for that name, or it wants another client certificate",
+                address_);
+  }
   return Fail(ErrorCode::kUnavailable,
               "No server at {0}. Start one with: curvecast-server --listen {0}", address_);
+}
+
+Result<> NodeLink::Identify(grpc::ClientContext& context) const {
+  if (!credentials_) return Forward(credentials_);
+  if (!credentials_->authorization.empty()) {
+    context.AddMetadata(std::string(kAuthorizationHeader), credentials_->authorization);
+  }
+  return {};
 }
 
 Result<> NodeLink::ToResult(const grpc::Status& status) const {

@@ -7,7 +7,7 @@
 #include <memory>
 #include <tuple>
 
-#include "curvecast/client/client.h"
+#include "curvecast/client/credentials.h"
 #include "curvecast/v1/service.grpc.pb.h"
 
 namespace curvecast {
@@ -17,10 +17,14 @@ namespace curvecast {
 class NodeLink {
  public:
   // With `has_others` to turn to, it gives up sooner on a server that has frozen.
-  NodeLink(std::string address, const ClientOptions& options, bool has_others);
+  NodeLink(std::string address, const ClientOptions& options, Result<Credentials> credentials,
+           bool has_others);
 
   // Fails unless the channel is connected, or connects within the connect timeout.
   [[nodiscard]] Result<> Reach() const;
+
+  // Adds the token, if there is one. If this fails, the call must not be made.
+  [[nodiscard]] Result<> Identify(grpc::ClientContext& context) const;
 
   [[nodiscard]] Result<> ToResult(const grpc::Status& status) const;
 
@@ -32,6 +36,7 @@ class NodeLink {
  private:
   std::string address_;
   double connect_timeout_ms_;
+  Result<Credentials> credentials_;
   std::shared_ptr<grpc::Channel> channel_;
   std::tuple<std::unique_ptr<v1::CatalogService::Stub>, std::unique_ptr<v1::QueryService::Stub>,
              std::unique_ptr<v1::SyncService::Stub>>

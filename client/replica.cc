@@ -44,7 +44,10 @@ class LiveReplica final : public Replica {
     {
       std::unique_lock lock(mutex_);
       const auto hopeless = [&] {
-        return !link_ && link_.error().code == ErrorCode::kInvalidArgument;
+        if (link_) return false;
+        const ErrorCode code = link_.error().code;
+        return code == ErrorCode::kInvalidArgument || code == ErrorCode::kUnauthenticated ||
+               code == ErrorCode::kPermissionDenied;
       };
       changed_.wait_for(lock, Milliseconds(timeout_ms), [&] { return revision() || hopeless(); });
       if (!revision()) return link_;

@@ -77,6 +77,7 @@ class SyncedClock::Prober {
     double receive_ms = 0;
     const auto attempt = [&](const NodeLink& node) {
       grpc::ClientContext context;
+      if (auto ok = node.Identify(context); !ok) return ok;
       context.set_deadline(DeadlineAfter(connection_.has_several_nodes() ? 1'000 : 5'000));
       // A waiting call keeps the channel reconnecting. It then counts as one slow probe.
       context.set_wait_for_ready(true);

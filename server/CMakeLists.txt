@@ -1,6 +1,7 @@
 find_package(spdlog REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(PostgreSQL REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -17,8 +18,8 @@ target_link_libraries(curvecast_catalog
 
 # The calls, which both ports translate to.
 add_library(curvecast_api STATIC)
-curvecast_sources(curvecast_api api)
-target_link_libraries(curvecast_api PUBLIC curvecast_catalog)
+curvecast_sources(curvecast_api api api/access)
+target_link_libraries(curvecast_api PUBLIC curvecast_catalog OpenSSL::Crypto)
 target_link_libraries(curvecast_api PRIVATE PkgConfig::prometheus)
 
 add_library(curvecast_rpc STATIC)

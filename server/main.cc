@@ -6,6 +6,7 @@
 #include <exception>
 
 #include "curvecast/core/world/apply.h"
+#include "curvecast/server/access_settings.h"
 #include "curvecast/server/api/api.h"
 #include "curvecast/server/catalog/catalog.h"
 #include "curvecast/server/http/http_server.h"
@@ -52,13 +53,15 @@ Result<> Serve(const Settings& settings) {
   StartLog(settings);
 
   if (auto ok = CheckLead(settings.lead_ms); !ok) return Forward(ok, "--lead");
+  const auto access = ReadAccessSettings(settings);
+  if (!access) return Forward(access);
   const std::string label = StoreLabel(settings.store);
   auto store = OpenStore(settings.store);
   if (!store) return Forward(store);
   const auto catalog = Catalog::Open(std::move(*store), {.default_lead_ms = settings.lead_ms});
   if (!catalog) return Forward(catalog, "cannot load the store " + label);
-  Api api(**catalog, settings.limits);
-  auto server = RpcServer::Start(api, settings.listen);
+  Api api(**catalog, settings.limits, access->tokens);
+  auto server = RpcServer::Start(api, settings.listen, access->tls);
   if (!server) return Forward(server);
   const auto viewer = StartHttp(api, settings);
   if (!viewer) return Forward(viewer);

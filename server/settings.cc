@@ -29,6 +29,18 @@ tl::expected<Settings, int> ReadSettings(int argc, char** argv) {
       ->default_str("");
   app.add_option("--web-root", settings.web_root, "Serve the viewer's files from this folder")
       ->type_name("DIR");
+  const CLI::Validator not_empty(
+      [](const std::string& text) { return text.empty() ? "must not be empty" : ""; }, "");
+  const auto add_file = [&](const char* flag, std::string& path, const char* help) {
+    app.add_option(flag, path, help)->type_name("FILE")->check(not_empty);
+  };
+  add_file("--tokens", settings.tokens, "Answer only calls with one of this file's tokens");
+  add_file("--tls-cert", settings.tls_cert, "Serve gRPC over TLS, with this PEM certificate chain");
+  add_file("--tls-key", settings.tls_key, "The certificate's PEM key");
+  add_file("--tls-client-ca", settings.tls_client_ca,
+           "Require client certificates that this authority has signed");
+  app.add_flag("--allow-anonymous", settings.allow_anonymous,
+               "Allow listening beyond loopback without --tokens");
   app.add_option("--lead", settings.lead_ms, "How long a publish that does not say takes to land")
       ->type_name("MS");
   app.add_option("--log-level", settings.log_level, "The least level logged to standard error")
@@ -44,8 +56,6 @@ tl::expected<Settings, int> ReadSettings(int argc, char** argv) {
         ->group("Limits");
   }
   app.require_subcommand(0, 1)->fallthrough();
-  const CLI::Validator not_empty(
-      [](const std::string& text) { return text.empty() ? "must not be empty" : ""; }, "");
   app.add_subcommand("backup", "Copy --store, which may be in use, with its history")
       ->add_option("TO", settings.backup_to, "A new folder, or an empty database")
       ->required()

@@ -16,6 +16,12 @@ struct Settings {
   std::vector<std::string> allowed_origins;
   std::vector<std::string> allowed_hosts;
   std::string web_root;
+  // Paths, or empty.
+  std::string tokens;
+  std::string tls_cert;
+  std::string tls_key;
+  std::string tls_client_ca;
+  bool allow_anonymous = false;
   double lead_ms = 250;
   std::string log_level = "info";
   std::string log_format = "text";

@@ -13,10 +13,22 @@ namespace curvecast::cli {
 inline constexpr Flag kServer{
     "server", Flag::kText, "HOST:PORT",
     "The server, or several nodes. Default: $CURVECAST_SERVER, or else 127.0.0.1:7420."};
+inline constexpr Flag kTokenFile{
+    "token-file", Flag::kPath, "FILE",
+    "Holds the token. Default: $CURVECAST_TOKEN_FILE, or the token itself in $CURVECAST_TOKEN."};
+inline constexpr Flag kTls{"tls", Flag::kSwitch, "", "Use TLS, as with $CURVECAST_TLS=1."};
+inline constexpr Flag kTlsCa{"tls-ca", Flag::kPath, "FILE",
+                             "Use TLS, and trust only this authority. Default: $CURVECAST_TLS_CA."};
+inline constexpr Flag kClientCert{
+    "client-cert", Flag::kPath, "FILE",
+    "Use TLS, and show this certificate. Default: $CURVECAST_CLIENT_CERT."};
+inline constexpr Flag kClientKey{"client-key", Flag::kPath, "FILE",
+                                 "Its key. Default: $CURVECAST_CLIENT_KEY."};
 inline constexpr Flag kJson{"json", Flag::kSwitch, "", "Print JSON, with exact numbers."};
 inline constexpr Flag kHelp{"help", Flag::kSwitch, "", "Show this help.", 'h'};
 inline constexpr Flag kVersion{"version", Flag::kSwitch, "", "Show the version."};
-inline constexpr Flag kCommonFlags[] = {kServer, kJson, kHelp, kVersion};
+inline constexpr Flag kCommonFlags[] = {kServer,    kTokenFile, kTls,  kTlsCa,  kClientCert,
+                                        kClientKey, kJson,      kHelp, kVersion};
 
 // Declares one command, for both the parser and the help.
 struct Command {

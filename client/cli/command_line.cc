@@ -107,6 +107,12 @@ std::optional<std::string> TakeFirstWord(Tokens& tokens, const std::vector<Flag>
 }  // namespace
 
 Result<Invocation> ParseCommandLine(const Tokens& tokens) {
+  // The usual errors would repeat the secret.
+  for (auto word = tokens.begin(); word != tokens.end() && *word != "--"; ++word) {
+    if (*word != "--token" && !word->starts_with("--token=")) continue;
+    return InvalidArgument(
+        "--token: other users can see a command line; use --token-file or $CURVECAST_TOKEN");
+  }
   std::vector<Flag> flags(std::begin(kCommonFlags), std::end(kCommonFlags));
   Tokens rest = tokens;
   auto name = TakeFirstWord(rest, flags);

@@ -14,6 +14,15 @@
 namespace curvecast::cli {
 namespace {
 
+std::string Variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::string FlagOrVariable(const Arguments& arguments, const Flag& flag, const char* variable) {
+  return arguments.Text(flag).empty() ? Variable(variable) : arguments.Text(flag);
+}
+
 Result<> CheckNames(const std::vector<std::string>& names) {
   for (const std::string& name : names) {
     if (auto checked = CheckName(name); !checked) return Forward(checked, "asset " + Quoted(name));
@@ -51,12 +60,17 @@ Client ClientOf(const Arguments& arguments) { return Client(ClientOptionsOf(argu
 
 ClientOptions ClientOptionsOf(const Arguments& arguments) {
   ClientOptions options;
-  const char* const from_environment = std::getenv("CURVECAST_SERVER");
-  if (!arguments.Text(kServer).empty()) {
-    options.address = arguments.Text(kServer);
-  } else if (from_environment != nullptr && *from_environment != '\0') {
-    options.address = from_environment;
+  if (std::string address = FlagOrVariable(arguments, kServer, "CURVECAST_SERVER");
+      !address.empty()) {
+    options.address = std::move(address);
   }
+  options.token_file = FlagOrVariable(arguments, kTokenFile, "CURVECAST_TOKEN_FILE");
+  if (options.token_file.empty()) options.token = Variable("CURVECAST_TOKEN");
+  const std::string tls = Variable("CURVECAST_TLS");
+  options.tls = arguments.Has(kTls) || (!tls.empty() && tls != "0");
+  options.tls_ca_file = FlagOrVariable(arguments, kTlsCa, "CURVECAST_TLS_CA");
+  options.client_cert_file = FlagOrVariable(arguments, kClientCert, "CURVECAST_CLIENT_CERT");
+  options.client_key_file = FlagOrVariable(arguments, kClientKey, "CURVECAST_CLIENT_KEY");
   return options;
 }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "curvecast/server/api/access/admission.h"
 #include "curvecast/server/api/call.h"
 #include "curvecast/server/api/metrics.h"
 #include "curvecast/server/api/places.h"
@@ -32,14 +33,18 @@ class Api {
   template <typename Message>
   using Sink = std::function<Result<>(const Message&)>;
 
-  // `catalog` must outlive this.
-  explicit Api(Catalog& catalog, const ServerLimits& limits = {})
-      : catalog_(catalog), limits_(limits) {}
+  // `catalog` must outlive this. Without `tokens`, anyone may make any call.
+  explicit Api(Catalog& catalog, const ServerLimits& limits = {},
+               std::shared_ptr<const Tokens> tokens = nullptr)
+      : catalog_(catalog), tokens_(std::move(tokens)), limits_(limits) {}
 
   [[nodiscard]] const ServerLimits& limits() const { return limits_; }
 
+  // Fails as Admit would for want of a token, so that a port need not read the request first.
+  [[nodiscard]] Result<> Authenticate(const Call& call) const;
+
   // A port calls this before each call, which it then makes only if this succeeds.
-  [[nodiscard]] Result<> Admit(const Call& call, const google::protobuf::Message& request);
+  [[nodiscard]] Result<> Admit(Call& call, const google::protobuf::Message& request);
 
   // The value of kSeenHeader to send after a call, unless the client has no use for one.
   [[nodiscard]] std::optional<std::string> SeenAfter(const Call& call) const;
@@ -94,7 +99,20 @@ class Api {
   void EndWatches() { catalog_.EndWaits(); }
 
  private:
+  [[nodiscard]] Result<> ReachSeen(const Call& call);
+
+  // The history and the request that Admit has settled on for a call.
+  [[nodiscard]] History HistoryFor(const Call& call) const;
+  template <typename Request>
+  [[nodiscard]] static const Request& Admitted(const Call& call, const Request& request) {
+    if (!call.admission_ || !call.admission_->request) return request;
+    return static_cast<const Request&>(*call.admission_->request);
+  }
+  // The grant of the call's token if that has a prefix, or else null.
+  [[nodiscard]] static const Grant* LimitOf(const Call& call);
+
   Catalog& catalog_;
+  std::shared_ptr<const Tokens> tokens_;
   Watchers watchers_;
   const ServerLimits limits_;
   Places watches_{limits_, &ServerLimits::watchers};

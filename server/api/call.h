@@ -1,10 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace curvecast {
+
+struct Admission;
 
 // What a port knows of the client of one call. Nothing is worked out until it is asked for.
 class Call {
@@ -20,6 +23,12 @@ class Call {
 
  protected:
   ~Call() = default;
+
+ private:
+  friend class Api;
+
+  // Set by Api::Admit, on a server with tokens.
+  std::shared_ptr<const Admission> admission_;
 };
 
 }  // namespace curvecast

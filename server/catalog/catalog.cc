@@ -76,7 +76,8 @@ History Catalog::Read() const {
 }
 
 Result<v1::PublishResponse> Catalog::Publish(const v1::PublishRequest& request,
-                                             const std::function<bool()>& cancelled) {
+                                             const std::function<bool()>& cancelled,
+                                             const Vet& vet) {
   const std::lock_guard lock(publishing_);
   if (cancelled()) return Fail(ErrorCode::kCancelled, "the publish was cancelled");
   if (auto current = CatchUp(); !current) return Forward(current);
@@ -85,7 +86,7 @@ Result<v1::PublishResponse> Catalog::Publish(const v1::PublishRequest& request,
   // loses only if that runs out.
   constexpr int kAttempts = 6;
   for (int i = 0; i < kAttempts; ++i) {
-    auto response = Attempt(request, cancelled, turn);
+    auto response = Attempt(request, cancelled, vet, turn);
     if (!response) return Forward(response);
     if (*response) return std::move(**response);
   }
@@ -94,6 +95,7 @@ Result<v1::PublishResponse> Catalog::Publish(const v1::PublishRequest& request,
 
 Result<std::optional<v1::PublishResponse>> Catalog::Attempt(const v1::PublishRequest& request,
                                                             const std::function<bool()>& cancelled,
+                                                            const Vet& vet,
                                                             std::optional<Turn>& turn) {
   // Read before the request id is looked for, so that a twin that lands in between is noticed.
   const History history = Read();
@@ -107,6 +109,7 @@ Result<std::optional<v1::PublishResponse>> Catalog::Attempt(const v1::PublishReq
       });
     }
   }
+  if (auto ok = vet ? vet(history) : Result<>(); !ok) return Forward(ok);
   const auto draft = Prepare(history, request, cancelled);
   if (!draft) return Forward(draft);
   if (cancelled()) return Fail(ErrorCode::kCancelled, "the publish was cancelled");

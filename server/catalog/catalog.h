@@ -44,10 +44,13 @@ class Catalog {
   // What is known at this instant. It must not outlive the catalog.
   [[nodiscard]] History Read() const;
 
+  // May refuse a publish, given the history whose newest revision it would build on.
+  using Vet = std::function<Result<>(const History&)>;
+
   // The calls of the same names in service.proto. Nothing is committed once `cancelled` says so.
   [[nodiscard]] Result<v1::PublishResponse> Publish(
       const v1::PublishRequest& request,
-      const std::function<bool()>& cancelled = [] { return false; });
+      const std::function<bool()>& cancelled = [] { return false; }, const Vet& vet = nullptr);
 
   [[nodiscard]] Result<v1::CompactResponse> Compact(const v1::CompactRequest& request);
 
@@ -87,7 +90,7 @@ class Catalog {
                                                    const v1::Commit& first) const;
   // Nothing if another node got in first. `turn` is empty until the first attempt that needs one.
   [[nodiscard]] Result<std::optional<v1::PublishResponse>> Attempt(
-      const v1::PublishRequest& request, const std::function<bool()>& cancelled,
+      const v1::PublishRequest& request, const std::function<bool()>& cancelled, const Vet& vet,
       std::optional<Turn>& turn);
   // Null if `base` is no longer the newest.
   [[nodiscard]] Result<SnapshotPtr> Commit(const Draft& draft, const SnapshotPtr& base,

@@ -67,7 +67,7 @@ Result<> AnswerInLines(const Exchange& exchange, const Route& route, const Messa
 
 Result<> AdmitAndRun(const Exchange& exchange, const Route& route, const Message& request,
                      const MessageSink& sink) {
-  const HttpCall call(exchange);
+  HttpCall call(exchange);
   if (auto admitted = exchange.api.Admit(call, request); !admitted) return admitted;
   Connections::Seat& seat = exchange.socket.seat();
   if (route.streams && !seat.BeginStream()) {
@@ -79,6 +79,14 @@ Result<> AdmitAndRun(const Exchange& exchange, const Route& route, const Message
 }
 
 }  // namespace
+
+bool RefuseStranger(const Exchange& exchange) {
+  const auto known = exchange.api.Authenticate(HttpCall(exchange));
+  if (known) return false;
+  exchange.reply.AddHeader("WWW-Authenticate", "Bearer");
+  exchange.reply.Refuse(Refusal(Forward(known)));
+  return true;
+}
 
 Result<> RunRoute(const Exchange& exchange, const Route& route, const Message& request,
                   const MessageSink& sink) {

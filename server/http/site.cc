@@ -31,7 +31,8 @@ void AnswerOtherMethod(const Request& request, Reply& reply, std::string_view me
   // An origin that is not allowed has been refused by now.
   if (request.Header("origin")) {
     reply.AddHeader("Access-Control-Allow-Methods", methods);
-    reply.AddHeader("Access-Control-Allow-Headers", "Content-Type, Last-Event-ID, Curvecast-Seen");
+    reply.AddHeader("Access-Control-Allow-Headers",
+                    "Content-Type, Last-Event-ID, Curvecast-Seen, Authorization");
     reply.AddHeader("Access-Control-Allow-Private-Network", "true");
     reply.AddHeader("Access-Control-Max-Age", "600");
   }
@@ -74,6 +75,8 @@ void AnswerCall(const Exchange& exchange, RequestReader& reader) {
         ErrorCode::kNotFound,
         "no method at {}; they are named as in service.proto, such as /v1/List", request.path)));
   }
+  // A browser sends no token with a preflight.
+  if (request.method != "OPTIONS" && RefuseStranger(exchange)) return;
   const bool has_events = route->name == "Watch";
   if (has_events && OnlyReads(request)) return AnswerWithEvents(exchange);
   if (request.method != "POST") {
@@ -119,6 +122,7 @@ void Site::Answer(const Exchange& exchange, RequestReader& reader) const {
     exchange.reply.AddHeader("Access-Control-Allow-Origin", *origin);
   }
   if (request.path.starts_with(kApiPrefix)) return AnswerCall(exchange, reader);
+  if (request.path == "/metrics" && RefuseStranger(exchange)) return;
   if (IsMonitoring(request.path)) return AnswerMonitoring(request, exchange.reply, api_);
   AnswerFile(request, exchange.reply, web_root_);
 }

@@ -32,6 +32,16 @@ void Configure(grpc::ServerBuilder& builder) {
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 1'000);
 }
 
+std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const std::optional<ServerTls>& tls) {
+  if (!tls) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions options(
+      tls->client_authorities.empty() ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
+                                      : GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+  options.pem_root_certs = tls->client_authorities;
+  options.pem_key_cert_pairs.push_back({tls->key, tls->certificate_chain});
+  return grpc::SslServerCredentials(options);
+}
+
 class RunningServer final : public RpcServer {
  public:
   explicit RunningServer(Api& api)
@@ -45,7 +55,7 @@ class RunningServer final : public RpcServer {
     server_->Shutdown(std::chrono::system_clock::now() + kGracePeriod);
   }
 
-  Result<> Listen(const std::string& address) {
+  Result<> Listen(const std::string& address, const std::optional<ServerTls>& tls) {
     // gRPC itself would take a missing port as 443, and a large one modulo 65536.
     const auto parts = SplitAddress(address);
     if (!parts) {
@@ -61,7 +71,7 @@ class RunningServer final : public RpcServer {
     Configure(builder);
     builder.SetMaxReceiveMessageSize(static_cast<int>(api_.limits().request_bytes));
     int port = 0;
-    builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
+    builder.AddListeningPort(address, CredentialsFor(tls), &port);
     builder.RegisterService(&catalog_service_);
     builder.RegisterService(&query_service_);
     builder.RegisterService(&sync_service_);
@@ -108,9 +118,10 @@ class RunningServer final : public RpcServer {
 
 }  // namespace
 
-Result<std::unique_ptr<RpcServer>> RpcServer::Start(Api& api, const std::string& address) {
+Result<std::unique_ptr<RpcServer>> RpcServer::Start(Api& api, const std::string& address,
+                                                    const std::optional<ServerTls>& tls) {
   auto server = std::make_unique<RunningServer>(api);
-  if (auto listening = server->Listen(address); !listening) return Forward(listening);
+  if (auto listening = server->Listen(address, tls); !listening) return Forward(listening);
   return server;
 }
 

@@ -26,7 +26,7 @@ class RpcCall final : public Call {
 template <typename Work>
 Status Serve(Api& api, ServerContext* context, const google::protobuf::Message& request,
              const Work& work) {
-  const RpcCall call(context);
+  RpcCall call(context);
   const Result<> done = api.metrics().Count(
       request, [&] { return api.Admit(call, request).and_then([&] { return work(call); }); });
   if (const auto seen = api.SeenAfter(call)) {

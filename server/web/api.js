@@ -1,7 +1,11 @@
 // The server's calls as JSON over HTTP.
 
+import { authorization } from './token.js';
+
 /** The gRPC status codes that the page tells apart. */
-export const Code = { UNKNOWN: 2, NOT_FOUND: 5, ABORTED: 10, OUT_OF_RANGE: 11, UNAVAILABLE: 14 };
+export const Code = {
+  UNKNOWN: 2, NOT_FOUND: 5, ABORTED: 10, OUT_OF_RANGE: 11, UNAVAILABLE: 14, UNAUTHENTICATED: 16,
+};
 
 export class ApiError extends Error {
   /** @param {{code: number, message: string}} error */
@@ -64,7 +68,7 @@ export class Api {
   async #post(method, request, signal) {
     const options = {
       method: 'POST',
-      headers: { 'Content-Type': 'application/json' },
+      headers: { 'Content-Type': 'application/json', ...authorization() },
       body: JSON.stringify(request),
       signal: AbortSignal.any([this.#connection.signal, ...(signal ? [signal] : [])]),
     };

@@ -65,7 +65,10 @@ class WatchPrinter {
 
   void OnConnection(const Result<>& state) {
     // Trying again does not mend a refused request.
-    if (!state && state.error().code == ErrorCode::kInvalidArgument) return End(state);
+    for (const ErrorCode refusal :
+         {ErrorCode::kInvalidArgument, ErrorCode::kUnauthenticated, ErrorCode::kPermissionDenied}) {
+      if (!state && state.error().code == refusal) return End(state);
+    }
     const std::optional<bool> was = std::exchange(connected_, state.has_value());
     if (was == state.has_value()) return;
     if (json_) {

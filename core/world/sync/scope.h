@@ -30,9 +30,10 @@ class Scope {
   // commit's size.
   [[nodiscard]] Delivery Difference(const Snapshot& before, const Snapshot& after) const;
 
- private:
+  // Whether an asset of this name is in scope, or would be if it existed.
   [[nodiscard]] bool Reaches(const Snapshot& snapshot, const std::string& name) const;
 
+ private:
   std::vector<std::string> prefixes_;
 };
 

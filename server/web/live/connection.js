@@ -1,3 +1,4 @@
+import { authorization } from '../token.js';
 import { Feed } from './feed.js';
 
 /** @import {Listener} from './feed.js' */
@@ -24,6 +25,11 @@ function watchAlone(listener) {
  * @param {Listener} listener
  */
 export function connect(listener) {
+  // Tabs with different tokens see different catalogs, so they cannot share a watch.
+  if (authorization().Authorization) {
+    watchAlone(listener);
+    return;
+  }
   let worker;
   try {
     worker = new SharedWorker('/live/worker.js', { type: 'module', name: 'Curvecast watch' });

@@ -2,6 +2,7 @@
 // one, and gives up for good after one reply that is not a stream.
 
 import { failureOf } from '../api.js';
+import { authorization } from '../token.js';
 
 /** @typedef {{data: string, event?: string, id?: string}} ServerEvent */
 
@@ -36,7 +37,7 @@ export async function* readEvents(url, { lastId, silenceMs, signal }) {
     const response = await inTime(fetch(url, {
       // Without this, a browser may hold a request back until another for the same URL has ended.
       cache: 'no-store',
-      headers: lastId ? { 'Last-Event-ID': lastId } : {},
+      headers: { ...authorization(), ...(lastId ? { 'Last-Event-ID': lastId } : {}) },
       signal: AbortSignal.any([signal, ended.signal]),
     }));
     if (!response.ok || !response.body) throw await inTime(failureOf(response));

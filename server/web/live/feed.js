@@ -1,5 +1,6 @@
 // One watch of the server, told to any number of pages.
 
+import { Code, hasCode } from '../api.js';
 import { readEvents } from './events.js';
 import { PieceJoiner } from './pieces.js';
 
@@ -9,7 +10,7 @@ import { PieceJoiner } from './pieces.js';
 /**
  * `connected` is true once the feed has caught up. A snapshot after the first means that the
  * server's history no longer joins up, as when it has another store.
- * @typedef {{connected: boolean, reason: string}} Status
+ * @typedef {{connected: boolean, reason: string, needsToken?: boolean}} Status
  * @typedef {Delivery | Status} News
  * @typedef {(news: News) => void} Listener
  */
@@ -69,9 +70,13 @@ export class Feed {
    */
   async run(signal) {
     while (!signal.aborted) {
-      const reason = await this.#watch(signal).catch(reasonFor);
+      let needsToken = false;
+      const reason = await this.#watch(signal).catch((error) => {
+        needsToken = hasCode(error, Code.UNAUTHENTICATED);
+        return reasonFor(error);
+      });
       if (signal.aborted) return;
-      this.#setStatus({ connected: false, reason });
+      this.#setStatus({ connected: false, reason, needsToken });
       await new Promise((resume) => setTimeout(resume, this.#retryMs));
       this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
     }

@@ -1,5 +1,6 @@
 import { KIND_NAMES, kindOf } from '../assets.js';
 import { html, setText } from '../dom.js';
+import { tokenForm } from '../token.js';
 
 /** The selected asset's name, and the state of the connection. */
 export class Header {
@@ -30,10 +31,14 @@ export class Header {
   }
 
   /** @param {import('../live/feed.js').Status} status */
-  showConnection({ connected, reason }) {
+  showConnection({ connected, reason, needsToken }) {
     document.body.dataset.connection = connected ? 'live' : 'lost';
     setText(this.#connection, connected ? 'Connected' : 'Reconnecting');
     this.#offline.hidden = connected;
+    if (needsToken) {
+      this.#offline.replaceChildren(tokenForm());
+      return;
+    }
     this.#offline.replaceChildren(
       html('strong', {}, 'Lost the server. '), reason, html('span', {}, 'Trying again…'));
   }

@@ -2,7 +2,7 @@
 
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -45,6 +45,7 @@ export class Server {
   #folder;
   #program;
   #clients = [];
+  #flags = [];
 
   /** Starts it, on the same ports if it has run before. Another `store` is another catalog. */
   async start(store = 'store') {
@@ -53,9 +54,18 @@ export class Server {
     this.#program = new Program('curvecast-server', [
       '--listen', this.address, '--http', new URL(this.url).host,
       '--store', join(this.#folder, store), ...(webRoot ? ['--web-root', webRoot] : []),
+      ...this.#flags,
     ]);
     [, this.url] = await this.#program.line(/viewer on (http:\/\/[\d.:]+)/);
     [, this.address] = await this.#program.line(/listening on ([\d.:]+)/);
+  }
+
+  /** Starts it again with a tokens file of these lines. */
+  async requireTokens(...lines) {
+    this.#flags = ['--tokens', join(this.#folder, 'tokens')];
+    await writeFile(this.#flags[1], lines.join('\n'));
+    await this.stop();
+    await this.start();
   }
 
   stop() {

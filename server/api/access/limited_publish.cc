@@ -1,0 +1,99 @@
+#include "curvecast/server/api/access/limited_publish.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "curvecast/core/world/name.h"
+#include "curvecast/server/api/access/read_check.h"
+
+namespace curvecast {
+namespace {
+
+Result<> CheckReads(const Grant& grant, const History& history, const v1::PublishRequest& request) {
+  ReadCheck reads(grant);
+  for (const v1::Asset& spec : request.puts()) reads.AddReferences(spec);
+  for (const auto& [name, revision] : request.expected_revisions()) reads.AddName(name);
+  if (request.has_rollback()) {
+    // Otherwise a rollback would win back a reference that has been taken away.
+    const auto earlier = history.AtRevision(request.rollback().revision());
+    if (!earlier) return Forward(earlier, "rollback.revision");
+    (*earlier)->ForEach(request.rollback().prefix(), [&](const EntryPtr& entry) {
+      reads.AddReferences(entry->spec());
+      return true;
+    });
+  }
+  return reads.At(*history.timeline->newest());
+}
+
+// The assets outside the prefix that refer to what `request` may change.
+std::vector<EntryPtr> Dependents(const Grant& grant, const Snapshot& base,
+                                 const v1::PublishRequest& request) {
+  std::set<EntryPtr> touched;
+  for (const v1::Asset& spec : request.puts()) touched.insert(base.Find(spec.name()));
+  for (const std::string& name : request.deletes()) touched.insert(base.Find(name));
+  if (request.has_rollback()) {
+    base.ForEach(request.rollback().prefix(), [&](const EntryPtr& entry) {
+      touched.insert(entry);
+      return true;
+    });
+  }
+  touched.erase(nullptr);
+  std::vector<EntryPtr> dependents;
+  for (const EntryPtr& entry : touched) {
+    base.ForEachReferrer(entry->key(), [&](const EntryPtr& referrer) {
+      if (!IsUnder(referrer->key(), grant.prefix)) dependents.push_back(referrer);
+      return true;
+    });
+  }
+  return dependents;
+}
+
+}  // namespace
+
+Result<> CheckWrites(const Grant& grant, const v1::PublishRequest& request) {
+  std::vector<std::string_view> names(request.deletes().begin(), request.deletes().end());
+  for (const v1::Asset& spec : request.puts()) names.emplace_back(spec.name());
+  for (const v1::ClockOperation& operation : request.clock_operations()) {
+    names.push_back(operation.name().empty() ? kMainClock : std::string_view(operation.name()));
+  }
+  if (request.has_rollback()) names.push_back(FolderOf(request.rollback().prefix()));
+  for (const std::string_view name : names) {
+    if (IsUnder(name, grant.prefix)) continue;
+    return Fail(ErrorCode::kPermissionDenied, "the token may not change {}: it is limited to {}",
+                name.empty() ? "the whole catalog" : Quoted(name), Quoted(grant.prefix));
+  }
+  return {};
+}
+
+Result<v1::PublishResponse> PublishLimited(Catalog& catalog, const Grant& grant,
+                                           const v1::PublishRequest& request,
+                                           const std::function<bool()>& cancelled) {
+  std::vector<EntryPtr> dependents;
+  const auto vet = [&](const History& history) -> Result<> {
+    if (auto ok = CheckReads(grant, history, request); !ok) return ok;
+    dependents = Dependents(grant, *history.timeline->newest(), request);
+    const auto moves = [](const EntryPtr& entry) { return entry->spec().has_mover(); };
+    if (!request.restart() || std::none_of(dependents.begin(), dependents.end(), moves)) return {};
+    return Fail(ErrorCode::kPermissionDenied,
+                "restart: the token may not restart the movers outside {} that use these assets",
+                Quoted(grant.prefix));
+  };
+  auto response = catalog.Publish(request, cancelled, vet);
+  if (response) {
+    auto& changes = *response->mutable_changes();
+    const auto elsewhere = [&](const v1::Change& c) { return !IsUnder(c.name(), grant.prefix); };
+    changes.erase(std::remove_if(changes.begin(), changes.end(), elsewhere), changes.end());
+    return response;
+  }
+  // A conflict is about a name that the request gave, and may read.
+  if (response.error().code == ErrorCode::kAborted) return response;
+  for (const EntryPtr& dependent : dependents) {
+    if (!response.error().message.starts_with(AssetLabel(dependent->key()))) continue;
+    return Fail(ErrorCode::kFailedPrecondition,
+                "the change would break an asset outside {} that refers to what it changes",
+                Quoted(grant.prefix));
+  }
+  return response;
+}
+
+}  // namespace curvecast

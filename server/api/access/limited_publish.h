@@ -1,0 +1,22 @@
+#pragma once
+
+// What a token with a prefix may publish.
+
+#include <functional>
+
+#include "curvecast/server/api/access/tokens.h"
+#include "curvecast/server/catalog/catalog.h"
+
+namespace curvecast {
+
+// Fails with kPermissionDenied unless all that `request` would write lies under the grant's prefix.
+[[nodiscard]] Result<> CheckWrites(const Grant& grant, const v1::PublishRequest& request);
+
+// Catalog::Publish for a request that has passed CheckWrites. What it reads is checked against the
+// very revision that it builds on. Neither its reply nor its error names an asset elsewhere that
+// refers to what it changes.
+[[nodiscard]] Result<v1::PublishResponse> PublishLimited(Catalog& catalog, const Grant& grant,
+                                                         const v1::PublishRequest& request,
+                                                         const std::function<bool()>& cancelled);
+
+}  // namespace curvecast

@@ -1,0 +1,82 @@
+#include "curvecast/server/api/access/read_check.h"
+
+#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/references.h"
+
+namespace curvecast {
+
+void ReadCheck::AddName(const std::string& name) {
+  if (name.empty() || name == kMainClock) return;
+  (IsUnder(name, grant_.prefix) ? inside_ : outside_).insert(name);
+}
+
+void ReadCheck::AddReferences(const v1::Asset& spec) {
+  for (const Reference& reference : ReferencesOf(spec)) AddName(reference.target);
+}
+
+void ReadCheck::Add(const v1::Target& target) {
+  if (!target.has_asset()) return AddName(target.name());
+  AddReferences(target.asset());
+  // An inline clock reads the stored clock of its name.
+  AddName(ClockOf(target.asset()));
+}
+
+void ReadCheck::Add(const v1::Instance& instance) {
+  Add(instance.target());
+  AddName(instance.clock());
+}
+
+Result<> ReadCheck::At(const Snapshot& snapshot) const {
+  for (const std::string& name : outside_) {
+    if (scope_.Reaches(snapshot, name)) continue;
+    return Fail(ErrorCode::kPermissionDenied,
+                "the token may not read {}: it is limited to {} and what that refers to at "
+                "revision {}",
+                Quoted(name), Quoted(grant_.prefix), snapshot.revision());
+  }
+  return {};
+}
+
+Result<> ReadCheck::AtChosen(const History& history, const v1::Moment& moment) {
+  AddName(moment.clock());
+  if (outside_.empty()) return {};
+  return history.Choose(moment).and_then([&](const SnapshotPtr& chosen) { return At(*chosen); });
+}
+
+Result<> ReadCheck::InScenes(const History& history, const v1::Moment& moment, double until_ms,
+                             size_t most) {
+  AddName(moment.clock());
+  const bool pinned = moment.has_revision();
+  if (outside_.empty() && !(pinned && moment.live_clocks())) return {};
+  const auto scene = history.SceneAt(moment);
+  if (!scene) return Forward(scene);
+  if (auto ok = At(*scene->content); !ok || (pinned && !moment.live_clocks())) return ok;
+
+  // A reference in a pinned revision gives no right to what a clock does in later ones.
+  const ReadCheck live = pinned ? ClocksIn(*scene->content) : *this;
+  SnapshotPtr snapshot = scene->clocks;
+  for (size_t count = 0; count <= most; ++count) {
+    if (auto ok = live.At(*snapshot); !ok) return ok;
+    if (live.outside_.empty() || until_ms < scene->server_ms) return {};
+    const auto next = history.After(*snapshot);
+    if (!next) return Forward(next);
+    if (*next == nullptr || (*next)->effect_ms() > until_ms) return {};
+    snapshot = *next;
+  }
+  return Fail(ErrorCode::kResourceExhausted, "the window spans more than {} revisions; cut it up",
+              most);
+}
+
+ReadCheck ReadCheck::ClocksIn(const Snapshot& content) const {
+  ReadCheck clocks(grant_);
+  const auto add = [&](const EntryPtr& entry) {
+    if (entry) clocks.AddName(ClockOf(entry->spec()));
+    return true;
+  };
+  for (const std::string& name : inside_) add(content.Find(name));
+  for (const std::string& name : outside_) add(content.Find(name));
+  for (const std::string& prefix : played_) content.ForEach(prefix, add);
+  return clocks;
+}
+
+}  // namespace curvecast
