@@ -71,7 +71,8 @@ std::multimap<std::string, std::string> Seeds() {
     seeds.emplace("Sample", "queries {" + target + " at: [0, 7] all_columns: true}");
     seeds.emplace("Measure", target + (kind.starts_with("spline") ? " from: 1 to: 5" : ""));
     seeds.emplace(
-        "Bake", "jobs {" + target + " count: 9 floats: true} jobs {" + target + " tolerance: 0.1}");
+        "Bake",
+        fmt::format("jobs {{{0} count: 9 floats: true}} jobs {{{0} tolerance: 0.1}}", target));
   }
   return seeds;
 }
