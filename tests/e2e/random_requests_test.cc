@@ -1,5 +1,5 @@
 // Sends every call requests that are mutated, damaged or made at random. Each run has its own
-// seed under --gtest_shuffle, which `./dev soak` and `./dev sanitize` use, and otherwise the same.
+// seed under --gtest_shuffle, which `./dev soak` uses, and otherwise the same.
 
 #include <gmock/gmock.h>
 #include <grpcpp/create_channel.h>
