@@ -41,7 +41,7 @@ TEST_F(CliCamera, StepsThroughATableOfManyCalls) {
   const json frames = Ask({"camera", "rig", "--targets", Write("play.csv", table)}).at("frames");
   ASSERT_EQ(frames.size(), 5001);
   EXPECT_EQ(frames[149].at("corner"), json({39, -50}));
-  EXPECT_EQ(frames[150].at("triggers"), json({0}));
+  EXPECT_EQ(frames[150].at("triggers"), json::array({0}));
   // Still locked where the first call left it, with the box pushed to 60 and back to 40.
   EXPECT_EQ(frames[5000].at("corner"), json({40, -10}));
 }
