@@ -20,5 +20,5 @@ export default [
       ],
     },
   },
-  { files: ['tests/web/**'], languageOptions: { globals: globals.node } },
+  { files: ['tests/**', 'examples/node/**'], languageOptions: { globals: globals.node } },
 ];
