@@ -79,6 +79,17 @@ viewerTest('a looping mover never glides back to its start', async ({ server, op
   assertNear(place([await firstAway, 0])[0], 0, 20);
 });
 
+viewerTest('a mover does not flicker when a revision comes', async ({ server, open }) => {
+  const mover = { spline: 'road', speed: 9 };
+  await server.put([spline('road', 'LINEAR', CORNER), { name: 'car', mover }]);
+  const page = await open('car');
+  await boxOf(page, '.mover');
+  const dart = await page.locator('.mover').elementHandle();
+  await server.put([{ name: 'bus', mover }]);
+  await boxOf(page, '.mover[data-name=bus]');
+  assert.ok(await dart.evaluate((element) => element.isConnected));
+});
+
 viewerTest('a camera follows the mover that its label names', async ({ server, open }) => {
   const camera_rig = {
     view_size: [160, 90],

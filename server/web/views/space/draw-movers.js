@@ -13,12 +13,15 @@ export class MoverLayer {
 
   /** @param {import('./cast.js').Cast} cast */
   refresh({ movers, lead, riders }) {
-    this.#darts.clear();
+    // A new dart is hidden until it is drawn, so replacing one would make it flicker.
+    const before = this.#darts;
+    this.#darts = new Map();
     for (const asset of movers) {
       const role = asset === lead ? 'lead' : riders.has(asset) ? 'rider' : 'stranger';
-      const attributes = { class: `mover ${role}`, d: DART, 'data-name': asset.name };
-      const dart = svg('path', attributes, svg('title', {}, leafOf(asset.name)));
-      this.#darts.set(asset.name, set(dart, { visibility: 'hidden' }));
+      const attributes = { d: DART, 'data-name': asset.name, visibility: 'hidden' };
+      const dart = before.get(asset.name) ??
+        svg('path', attributes, svg('title', {}, leafOf(asset.name)));
+      this.#darts.set(asset.name, set(dart, { class: `mover ${role}` }));
     }
     this.element.replaceChildren(...[...this.#darts.values()].reverse());
   }
