@@ -1,8 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
-project(curvecast VERSION 0.1.0 LANGUAGES C CXX)
+project(curvecast VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Animation data service: splines, tracks and movers on one shared clock")
 
-option(CURVECAST_SERVICE "Build the world, server and client, which need gRPC and Protobuf" ON)
+option(CURVECAST_SERVICE "Build world and client, which need gRPC and Protobuf" ON)
+include(CMakeDependentOption)
+cmake_dependent_option(CURVECAST_PROGRAMS "Build the server and the command"
+  ${PROJECT_IS_TOP_LEVEL} CURVECAST_SERVICE OFF)
 option(CURVECAST_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CURVECAST_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(CURVECAST_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -40,21 +45,54 @@ function(curvecast_sources target)
     -ffp-contract=off -fno-tree-vectorize -fno-math-errno)
 endfunction()
 
+include(GNUInstallDirs)
+
+# Makes the library curvecast::NAME, which is installed with the package's `component`. HEADERS are
+# installed with it: its API, and those in internal/ folders that the API's templates need.
+function(curvecast_library name component)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" HEADERS)
+  set(target curvecast_${name})
+  add_library(${target} STATIC)
+  add_library(curvecast::${name} ALIAS ${target})
+  # A game's plug-in is a shared library, so this code must be able to go into one.
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  if(NOT CURVECAST_INSTALL)
+    return()
+  endif()
+  install(TARGETS ${target} EXPORT curvecast-${component}
+          INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  foreach(header ${arg_HEADERS})
+    file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${header})
+    cmake_path(GET path PARENT_PATH folder)
+    install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/curvecast/${folder})
+  endforeach()
+endfunction()
+
 find_package(Threads REQUIRED)
 
 add_subdirectory(core)
 if(CURVECAST_SERVICE)
   # Protobuf's own package file exists only in newer releases; Debian 12 needs CMake's module.
   find_package(Protobuf CONFIG QUIET)
-  if(NOT Protobuf_FOUND)
+  if(Protobuf_FOUND)
+    set(protobuf_mode CONFIG)
+  else()
     find_package(Protobuf REQUIRED)
   endif()
   find_package(gRPC CONFIG REQUIRED)
   add_subdirectory(proto)
   add_subdirectory(core/world)
-  add_subdirectory(server)
   add_subdirectory(client)
+endif()
+if(CURVECAST_PROGRAMS)
+  add_subdirectory(client/formats)
+  add_subdirectory(client/cli)
+  add_subdirectory(server)
   add_subdirectory(examples)
+endif()
+if(CURVECAST_INSTALL)
+  include(.cmake/package.cmake)
 endif()
 if(CURVECAST_TESTS)
   enable_testing()

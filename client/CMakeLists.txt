@@ -1,7 +1,3 @@
-add_library(curvecast_client STATIC)
-add_library(curvecast::client ALIAS curvecast_client)
+curvecast_library(client client HEADERS client.h export_pack.h replica.h synced_clock.h)
 curvecast_sources(curvecast_client .)
 target_link_libraries(curvecast_client PUBLIC curvecast::world PRIVATE curvecast_stubs)
-add_subdirectory(formats)
-
-add_subdirectory(cli)

@@ -119,14 +119,21 @@ Result<v1::ProbeResponse> Client::Probe(const v1::ProbeRequest& request) const {
   return connection_->Call(&SyncStub::Probe, request);
 }
 
-Result<v1::StatusResponse> Client::GetStatus() const {
-  return connection_->Call(&SyncStub::GetStatus, v1::StatusRequest());
+Result<v1::GetStatusResponse> Client::GetStatus() const {
+  return connection_->Call(&SyncStub::GetStatus, v1::GetStatusRequest());
 }
 
 void WaitUntilInEffect(const v1::PublishResponse& published) {
   // The stamp was read before the reply left, so this wait is never too short.
   std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(
       published.effect_ms() - published.stamp().server_ms()));
+}
+
+bool IsRefusal(const Result<>& outcome) {
+  if (outcome) return false;
+  const ErrorCode code = outcome.error().code;
+  return code == ErrorCode::kInvalidArgument || code == ErrorCode::kUnauthenticated ||
+         code == ErrorCode::kPermissionDenied;
 }
 
 }  // namespace curvecast

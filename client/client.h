@@ -104,11 +104,14 @@ class Client {
       const std::function<Result<>(const v1::BakeCameraResponse&)>& on_piece) const;
 
   [[nodiscard]] Result<v1::ProbeResponse> Probe(const v1::ProbeRequest& request) const;
-  [[nodiscard]] Result<v1::StatusResponse> GetStatus() const;
+  [[nodiscard]] Result<v1::GetStatusResponse> GetStatus() const;
 
  private:
   std::shared_ptr<Connection> connection_;
 };
+
+// Whether trying again cannot help: the options, the token or the request were refused.
+[[nodiscard]] bool IsRefusal(const Result<>& outcome);
 
 // Sleeps until the revision that a publish has just returned is in effect.
 void WaitUntilInEffect(const v1::PublishResponse& published);

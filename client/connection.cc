@@ -1,24 +1,10 @@
 #include "curvecast/client/connection.h"
 
-#include <algorithm>
-#include <sstream>
 #include <vector>
 
+#include "curvecast/client/addresses.h"
+
 namespace curvecast {
-namespace {
-
-// Never empty, so that a bad address fails when it is used, like any other.
-std::vector<std::string> SplitAddresses(std::string list) {
-  std::replace(list.begin(), list.end(), ',', ' ');
-  std::istringstream words(list);
-  std::vector<std::string> addresses;
-  for (std::string address; words >> address;) addresses.push_back(address);
-  if (addresses.empty()) addresses.emplace_back();
-  return addresses;
-}
-
-}  // namespace
-
 Connection::Connection(ClientOptions options) : timeout_ms_(options.timeout_ms) {
   const std::vector<std::string> addresses = SplitAddresses(std::move(options.address));
   const auto credentials = Credentials::Read(options);

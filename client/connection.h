@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "curvecast/client/node_link.h"
+#include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/world/sync/commit_mark.h"
 
 namespace curvecast {
@@ -56,7 +57,7 @@ class Connection {
     bool untouched = true;
     Result<> taken;
     const auto attempt = [&](const NodeLink& node) -> Result<> {
-      if (stop.stop_requested()) return Fail(ErrorCode::kCancelled, "the call was cancelled");
+      if (stop.stop_requested()) return Stopped();
       if (auto reached = node.Reach(); !reached) return reached;
       grpc::ClientContext context;
       if (auto ok = node.Identify(context); !ok) return ok;

@@ -113,7 +113,7 @@ Result<v1::Pack> ExportPack(const Client& client, const ExportOptions& options) 
     if (HasAssetsUnder(*pack, prefix)) continue;
     return Fail(ErrorCode::kNotFound, "no assets under {}", Quoted(prefix));
   }
-  if (options.without_phase) {
+  if (options.no_phase) {
     ClearPhases(*pack->mutable_snapshot());
     for (v1::Commit& commit : *pack->mutable_commits()) ClearPhases(commit);
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "curvecast/client/client.h"
+#include "curvecast/v1/pack.pb.h"
 
 namespace curvecast {
 
@@ -21,7 +22,7 @@ struct ExportOptions {
   // The replay has the revisions that take effect up to this server time. Unset means now.
   std::optional<double> to_ms;
   // Leaves out phases and blends, so that everything plays as it was authored.
-  bool without_phase = false;
+  bool no_phase = false;
 };
 
 // Reads a pack from a server. A snapshot starts playing where its revision took effect, so one

@@ -3,11 +3,11 @@
 #include <grpc/grpc.h>
 #include <grpcpp/create_channel.h>
 
-#include <algorithm>
 #include <chrono>
 #include <utility>
 
 #include "curvecast/core/world/sync/token.h"
+#include "curvecast/core/world/sync/waiting.h"
 
 namespace curvecast {
 namespace {
@@ -99,9 +99,7 @@ Result<> NodeLink::ToResult(const grpc::Status& status) const {
 }
 
 std::chrono::system_clock::time_point DeadlineAfter(double wait_ms) {
-  constexpr double kYearMs = 365 * 86'400'000.0;  // Keeps an infinite wait from overflowing.
-  return std::chrono::system_clock::now() +
-         std::chrono::microseconds(static_cast<int64_t>(std::min(kYearMs, wait_ms) * 1000));
+  return std::chrono::system_clock::now() + BoundedWait(wait_ms);
 }
 
 }  // namespace curvecast

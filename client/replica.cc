@@ -8,8 +8,10 @@
 #include <thread>
 #include <utility>
 
+#include "curvecast/client/addresses.h"
 #include "curvecast/client/synced_clock.h"
 #include "curvecast/core/version.h"
+#include "curvecast/core/world/sync/waiting.h"
 
 namespace curvecast {
 namespace {
@@ -39,22 +41,14 @@ class LiveReplica final : public Replica {
 
   Result<> WaitUntilReady(double timeout_ms) const override {
     const auto start = std::chrono::steady_clock::now();
-    constexpr double kYearMs = 365 * 86'400'000.0;  // Keeps an infinite wait from overflowing.
-    timeout_ms = std::min(timeout_ms, kYearMs);
     {
       std::unique_lock lock(mutex_);
-      const auto hopeless = [&] {
-        if (link_) return false;
-        const ErrorCode code = link_.error().code;
-        return code == ErrorCode::kInvalidArgument || code == ErrorCode::kUnauthenticated ||
-               code == ErrorCode::kPermissionDenied;
-      };
-      changed_.wait_for(lock, Milliseconds(timeout_ms), [&] { return revision() || hopeless(); });
+      changed_.wait_for(lock, BoundedWait(timeout_ms),
+                        [&] { return revision() || IsRefusal(link_); });
       if (!revision()) return link_;
     }
     const Milliseconds spent = std::chrono::steady_clock::now() - start;
-    std::ignore = clock_.WaitUntilSynced(std::max(0.0, timeout_ms - spent.count()));
-    return NowMs().map([](double) {});
+    return clock_.WaitUntilReady(timeout_ms - spent.count());
   }
 
   Result<double> NowMs() const override {
@@ -118,9 +112,7 @@ class LiveReplica final : public Replica {
       needs_snapshot = needs_snapshot || NeedsSnapshot(ended.error());
       SetLink(ended);
 
-      constexpr Milliseconds kRetryPause(50);
-      std::unique_lock lock(mutex_);
-      changed_.wait_for(lock, stop, kRetryPause, [] { return false; });
+      SleepUnlessStopped(stop, std::chrono::milliseconds(50));
     }
   }
 
@@ -129,15 +121,15 @@ class LiveReplica final : public Replica {
     constexpr std::chrono::seconds kPatience(3);
     const auto now = std::chrono::steady_clock::now();
     if (std::exchange(settled_ms_, settled_ms) != settled_ms) progressed_ = now;
-    const bool has_others = options_.server.address.find(',') != std::string::npos;
-    if (!has_others || now - progressed_ < kPatience) return {};
+    if (!has_several_nodes_ || now - progressed_ < kPatience) return {};
     return Fail(ErrorCode::kUnavailable, "the node has lost touch with its database");
   }
 
-  // Reports a change between being in touch and not, and the first failure.
+  // Reports a change between being in touch and not, the first failure, and a refusal.
   void SetLink(const Result<>& link) {
     std::unique_lock lock(mutex_);
-    const bool news = !link_reported_ || link.has_value() != link_.has_value();
+    const bool news = !link_reported_ || link.has_value() != link_.has_value() ||
+                      IsRefusal(link) != IsRefusal(link_);
     link_ = link;
     link_reported_ = true;
     lock.unlock();
@@ -147,10 +139,11 @@ class LiveReplica final : public Replica {
 
   const ReplicaOptions options_;
   const uint64_t id_ = RandomId();
+  const bool has_several_nodes_ = SplitAddresses(options_.server.address).size() > 1;
   const Client client_;
 
   mutable std::mutex mutex_;
-  mutable std::condition_variable_any changed_;
+  mutable std::condition_variable changed_;
   Result<> link_ = Fail(ErrorCode::kUnavailable, "no answer yet from {}", options_.server.address);
   bool link_reported_ = false;
 

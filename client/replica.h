@@ -23,7 +23,8 @@ struct ReplicaOptions {
   double history_ms = 2'000;
   // Called for each revision that changes what is mirrored, normally before it takes effect.
   std::function<void(const Update&)> on_update;
-  // Called with no error when the replica has caught up, and with the reason when it loses touch.
+  // Called with no error when the replica has caught up, and with the reason when it loses touch or
+  // is refused.
   std::function<void(const Result<>&)> on_connection;
   // Called with each message of the watch once it has been taken, to relay to other Mirrors.
   std::function<void(const v1::WatchResponse&)> on_message;

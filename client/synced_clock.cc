@@ -1,6 +1,5 @@
 #include "curvecast/client/synced_clock.h"
 
-#include <algorithm>
 #include <chrono>
 #include <condition_variable>
 #include <ctime>
@@ -9,6 +8,7 @@
 #include <utility>
 
 #include "curvecast/client/connection.h"
+#include "curvecast/core/world/sync/waiting.h"
 
 namespace curvecast {
 namespace {
@@ -31,7 +31,9 @@ double LocalMs() {
 class SyncedClock::Prober {
  public:
   Prober(ClientOptions options, std::function<void(v1::ProbeRequest&)> fill_report)
-      : connection_(std::move(options)), fill_report_(std::move(fill_report)) {}
+      : address_(options.address),
+        connection_(std::move(options)),
+        fill_report_(std::move(fill_report)) {}
 
   void Start() { thread_ = std::jthread(std::bind_front(&Prober::Run, this)); }
   void Stop() { thread_ = {}; }
@@ -42,19 +44,18 @@ class SyncedClock::Prober {
     return estimator_.Read(LocalMs());
   }
 
-  bool WaitUntilSynced(double timeout_ms) {
-    constexpr double kYearMs = 365 * 86'400'000.0;  // Keeps an infinite wait from overflowing.
-    const std::chrono::duration<double, std::milli> wait(
-        timeout_ms > 0 ? std::min(timeout_ms, kYearMs) : 0);
+  Result<> WaitUntilReady(double timeout_ms) {
+    const auto ready = [&] { return estimator_.Read(LocalMs()).has_value(); };
     std::unique_lock lock(mutex_);
-    return probed_.wait_for(lock, wait, [&] { return estimator_.Read(LocalMs()).has_value(); });
+    probed_.wait_for(lock, BoundedWait(timeout_ms),
+                     [&] { return ready() || IsRefusal(last_probe_); });
+    if (ready()) return {};
+    if (!last_probe_) return last_probe_;
+    return Fail(ErrorCode::kUnavailable, "has not heard the time from {} yet", address_);
   }
 
  private:
   void Run(const std::stop_token& stop) {
-    std::mutex sleep_mutex;
-    std::unique_lock sleep_lock(sleep_mutex);
-    std::condition_variable_any sleeper;
     int burst_left = kBurstProbes;
     while (!stop.stop_requested()) {
       const auto next = std::chrono::steady_clock::now() + kProbeEvery;
@@ -64,7 +65,7 @@ class SyncedClock::Prober {
         --burst_left;
         continue;
       }
-      sleeper.wait_until(sleep_lock, stop, next, [] { return false; });
+      SleepUnlessStopped(stop, next - std::chrono::steady_clock::now());
     }
   }
 
@@ -87,18 +88,22 @@ class SyncedClock::Prober {
       receive_ms = LocalMs();
       return node.ToResult(status);
     };
-    if (!connection_.OnAnyNode(attempt)) return false;
+    Result<> probed = connection_.OnAnyNode(attempt);
 
     const std::lock_guard lock(mutex_);
+    last_probe_ = std::move(probed);
     probed_.notify_all();
-    return estimator_.Add({send_ms, response.receive_ms(), response.send_ms(), receive_ms},
+    return last_probe_ &&
+           estimator_.Add({send_ms, response.receive_ms(), response.send_ms(), receive_ms},
                           LocalMs());
   }
 
+  std::string address_;
   Connection connection_;
   std::function<void(v1::ProbeRequest&)> fill_report_;
   std::mutex mutex_;
   std::condition_variable probed_;
+  Result<> last_probe_;
   ClockEstimator estimator_;
   std::jthread thread_;
 };
@@ -113,8 +118,8 @@ SyncedClock::~SyncedClock() { prober_->Stop(); }
 
 std::optional<ClockReading> SyncedClock::Read() const { return prober_->Read(); }
 
-bool SyncedClock::WaitUntilSynced(double timeout_ms) const {
-  return prober_->WaitUntilSynced(timeout_ms);
+Result<> SyncedClock::WaitUntilReady(double timeout_ms) const {
+  return prober_->WaitUntilReady(timeout_ms);
 }
 
 }  // namespace curvecast

@@ -29,8 +29,9 @@ class SyncedClock {
   // for the network. Never less than an earlier reading, on whichever thread that was taken.
   [[nodiscard]] std::optional<ClockReading> Read() const;
 
-  // Waits until Read gives a reading. False if `timeout_ms` passes first.
-  [[nodiscard]] bool WaitUntilSynced(double timeout_ms) const;
+  // Waits until Read gives a reading. Fails with the reason if `timeout_ms` passes first, and at
+  // once if the server refuses.
+  [[nodiscard]] Result<> WaitUntilReady(double timeout_ms) const;
 
  private:
   class Prober;

@@ -2,7 +2,22 @@ find_package(fmt REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(hwy REQUIRED)
 
-add_library(curvecast_core STATIC)
-add_library(curvecast::core ALIAS curvecast_core)
-curvecast_sources(curvecast_core . math curves tracks motion bake)
+curvecast_library(core core HEADERS
+  result.h version.h
+  math/box.h math/elementary.h math/even_step.h math/quaternion.h math/vec.h
+  curves/bezier.h curves/hermite_segment.h curves/nearest.h curves/spline.h curves/spline_spec.h
+  tracks/ease.h tracks/frame_track.h tracks/key.h tracks/track.h tracks/wrap.h
+  motion/camera.h motion/event_schedule.h motion/mover.h motion/mover_sample.h motion/path.h
+  bake/reduce.h bake/ribbon.h bake/simplify.h
+
+  math/internal/bucket_index.h
+  curves/internal/arc_table.h curves/internal/batch.h curves/internal/bezier_range.h
+  curves/internal/de_casteljau.h curves/internal/inverse_fit.h curves/internal/nearest_tree.h
+  curves/internal/speed_kernels.h curves/internal/speed_profile.h curves/internal/spline_impl.h
+  curves/internal/spline_layout.h curves/internal/spline_segments.h curves/internal/velocity_curve.h
+  tracks/internal/key_checks.h tracks/internal/piece.h tracks/internal/weights.h
+  motion/internal/framing.h motion/internal/itinerary.h motion/internal/pacing.h
+  motion/internal/profile.h)
+curvecast_sources(curvecast_core math math/internal curves curves/internal tracks tracks/internal
+  motion motion/internal bake bake/internal)
 target_link_libraries(curvecast_core PUBLIC fmt::fmt tl::expected PRIVATE hwy::hwy)

@@ -19,15 +19,23 @@ add_custom_command(
 add_custom_target(curvecast_generated DEPENDS ${message_files} ${stub_files})
 
 # The messages alone, so that a program can use them without gRPC.
-add_library(curvecast_messages STATIC ${message_files})
+curvecast_library(messages world)
+target_sources(curvecast_messages PRIVATE ${message_files})
 add_dependencies(curvecast_messages curvecast_generated)
 target_include_directories(curvecast_messages PUBLIC $<BUILD_INTERFACE:${CURVECAST_INCLUDE_DIR}>)
 target_link_libraries(curvecast_messages PUBLIC protobuf::libprotobuf)
 
-add_library(curvecast_stubs STATIC ${stub_files})
+curvecast_library(stubs client)
+target_sources(curvecast_stubs PRIVATE ${stub_files})
 add_dependencies(curvecast_stubs curvecast_generated)
 target_link_libraries(curvecast_stubs PUBLIC curvecast_messages gRPC::grpc++)
 # No code refers to the descriptor of service.proto, so the linker would leave it out, and gRPC's
 # reflection could not describe the services.
 target_link_options(curvecast_stubs INTERFACE
   LINKER:-u,descriptor_table_curvecast_2fv1_2fservice_2eproto)
+
+if(CURVECAST_INSTALL)
+  list(FILTER message_files INCLUDE REGEX "\\.h$")
+  install(FILES ${message_files} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/curvecast/v1)
+  install(FILES ${protos} DESTINATION ${CMAKE_INSTALL_DATADIR}/curvecast/proto/curvecast/v1)
+endif()

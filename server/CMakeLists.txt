@@ -49,3 +49,6 @@ curvecast_sources(curvecast-server .)
 target_compile_definitions(curvecast-server PRIVATE CURVECAST_VERSION="${PROJECT_VERSION}")
 target_link_libraries(curvecast-server PRIVATE curvecast_http curvecast_rpc spdlog::spdlog CLI11::CLI11
   nlohmann_json::nlohmann_json)
+if(CURVECAST_INSTALL)
+  install(TARGETS curvecast-server)
+endif()

@@ -18,8 +18,7 @@ namespace {
 bool IsBeyondLoopback(const std::string& text) {
   const auto address = SplitAddress(text);
   if (!address || address->host == "localhost") return false;
-  std::string host = address->host;
-  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+  const std::string host = address->BareHost();
   in_addr four{};
   if (inet_pton(AF_INET, host.c_str(), &four) == 1) return ntohl(four.s_addr) >> 24U != 127;
   in6_addr six{};

@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <exception>
 
-#include "curvecast/core/world/apply.h"
+#include "curvecast/core/world/publish_checks.h"
 #include "curvecast/server/access_settings.h"
 #include "curvecast/server/api/api.h"
 #include "curvecast/server/catalog/catalog.h"

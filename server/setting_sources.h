@@ -4,9 +4,12 @@
 // would let the file beat the environment, cut a value off at a "#", and print a bad line whole.
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cctype>
 #include <cstdlib>
+#include <fstream>
 #include <map>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -32,12 +35,34 @@ inline bool IsSetting(const std::string& key) {
   return key != "help" && key != "version" && key != "config";
 }
 
-inline std::map<std::string, Values> ReadFile(const CLI::App& app, const std::string& path) {
+// A line at a time, since CLI11 would let an unclosed list swallow the lines after it.
+inline std::vector<CLI::ConfigItem> ReadItems(const std::string& path) {
+  std::ifstream file(path);
+  if (!file) throw CLI::FileError::Missing(path);
   CLI::ConfigTOML format;
   // Only whole lines are comments.
   format.comment('\n');
+  std::vector<CLI::ConfigItem> items;
+  int number = 1;
+  for (std::string line; std::getline(file, line); ++number) {
+    CLI::detail::trim(line);
+    const size_t value = line.find_first_not_of("= \t", line.find('='));
+    const bool is_list = !line.starts_with('#') && value != std::string::npos && line[value] == '[';
+    // An IPv6 address starts with a bracket too, and must be quoted.
+    if (is_list && !line.ends_with(']')) {
+      throw CLI::ValidationError(
+          path, "line " + std::to_string(number) +
+                    ": a list must end its line with ]; quote any other value that starts with [");
+    }
+    std::istringstream text(line);
+    for (CLI::ConfigItem& item : format.from_config(text)) items.push_back(std::move(item));
+  }
+  return items;
+}
+
+inline std::map<std::string, Values> ReadFile(const CLI::App& app, const std::string& path) {
   std::map<std::string, Values> by_key;
-  for (const CLI::ConfigItem& item : format.from_file(path)) {
+  for (const CLI::ConfigItem& item : ReadItems(path)) {
     const std::string key = item.fullname();
     // What is no key at all may be part of a secret.
     if (key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos) {
@@ -45,6 +70,10 @@ inline std::map<std::string, Values> ReadFile(const CLI::App& app, const std::st
     }
     if (!IsSetting(key) || app.get_option_no_throw("--" + key) == nullptr) {
       throw CLI::ValidationError(path, "unknown key \"" + key + "\"");
+    }
+    const bool blank = std::ranges::all_of(item.inputs, &std::string::empty);
+    if (blank && app.get_option("--" + key)->get_items_expected_max() <= 1) {
+      throw CLI::ValidationError(path, "the key \"" + key + "\" needs a value");
     }
     Values& values = by_key[key];
     values.insert(values.end(), item.inputs.begin(), item.inputs.end());

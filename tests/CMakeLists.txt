@@ -17,14 +17,14 @@ curvecast_test(core_test
   FOLDERS core core/math core/curves core/tracks core/motion core/bake
   LIBRARIES curvecast::core hwy::hwy)
 
-if(CURVECAST_SERVICE)
+if(CURVECAST_PROGRAMS)
   curvecast_test(formats_test FOLDERS client/formats LIBRARIES curvecast::formats)
   add_subdirectory(fuzz)
 endif()
 
 add_subdirectory(bench)
 
-if(CURVECAST_SERVICE)
+if(CURVECAST_PROGRAMS)
   add_library(curvecast_test_support STATIC)
   curvecast_sources(curvecast_test_support support)
   target_link_libraries(curvecast_test_support PUBLIC curvecast::world)
@@ -33,10 +33,13 @@ if(CURVECAST_SERVICE)
   curvecast_test(server_test
     FOLDERS server/api server/catalog server/store
     LIBRARIES curvecast_catalog curvecast_test_support)
+  curvecast_test(threads_test FOLDERS threads LIBRARIES curvecast_catalog curvecast_test_support)
   curvecast_test(e2e_test
     FOLDERS e2e e2e/http
     LIBRARIES curvecast::client curvecast_stubs curvecast_test_support)
   add_dependencies(e2e_test curvecast-example-game curvecast curvecast-server)
+  add_subdirectory(soak)
   add_subdirectory(web)
   add_subdirectory(examples)
+  add_subdirectory(install)
 endif()

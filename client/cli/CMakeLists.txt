@@ -7,3 +7,6 @@ set_source_files_properties(main.cc PROPERTIES
   COMPILE_DEFINITIONS CURVECAST_VERSION="${PROJECT_VERSION}")
 # CLI11 runs once, and optimising it would double the time that this file takes to compile.
 set_source_files_properties(command_line.cc PROPERTIES COMPILE_OPTIONS -O0)
+if(CURVECAST_INSTALL)
+  install(TARGETS curvecast)
+endif()

@@ -3,7 +3,7 @@
 #include "curvecast/client/cli/samples_printer.h"
 #include "curvecast/client/cli/text.h"
 #include "curvecast/client/formats/export/sample_table.h"
-#include "curvecast/core/world/entry.h"
+#include "curvecast/core/world/name.h"
 
 namespace curvecast::cli {
 namespace {
@@ -20,6 +20,7 @@ class TextEncoder final : public BakeEncoder {
       : format_(format),
         printer_({.json = format == ExportFormat::kJsonText,
                   .names = std::move(options.names),
+                  .as_list = options.as_list,
                   .order = std::move(options.order),
                   .write = std::move(options.write)}) {}
 
@@ -42,7 +43,7 @@ class CsvEncoder final : public BakeEncoder {
   Result<> Add(size_t asset, const v1::BakeResponse& piece) override {
     const auto columns =
         ColumnsOf(piece.samples(), options_.order, LinksOf(ExportFormat::kCsv, piece));
-    const bool several = options_.names.size() > 1;
+    const bool several = options_.as_list || options_.names.size() > 1;
     text_.clear();
     if (asset == 0 && piece.first() == 0) {
       AddHeadings(columns, options_.headings);

@@ -19,6 +19,8 @@ class BakeEncoder {
   struct Options {
     // The assets, in the order in which their pieces will come.
     std::vector<std::string> names;
+    // Whether to write even one asset as one of several.
+    bool as_list = false;
     // The columns to write first.
     std::vector<v1::Samples::Column> order;
     // CSV of several assets: the headings of them all.

@@ -133,6 +133,12 @@ Result<Invocation> ParseCommandLine(const Tokens& tokens) {
 
   Arguments& arguments = invocation.arguments;
   Result<> parsed = Parse(rest, flags, arguments);
+  // An unset shell variable must not quietly mean the default server, or no certificate.
+  for (const Flag& flag : kCommonFlags) {
+    const bool empty =
+        flag.type != Flag::kSwitch && arguments.Has(flag) && arguments.Text(flag).empty();
+    if (parsed && empty) parsed = InvalidArgument("--{}: must not be empty", flag.name);
+  }
   if (parsed && name && !arguments.Has(kHelp) && !arguments.Has(kVersion)) {
     parsed = CheckWords(invocation.command->words, arguments.words());
   }

@@ -25,7 +25,7 @@ constexpr Flag kTimeUnit{"time-unit", Flag::kText, "UNIT",
                          "Of a CSV time column that states none: s, ms, us, ns, min, or a frame "
                          "rate such as 30fps."};
 constexpr Flag kAs{"as", Flag::kText, "KIND",
-                   "What CSV with both a time and x and y makes: path or track."};
+                   "What CSV with both a time and x and y makes: spline or track."};
 constexpr Flag kTagFrames{"tag-frames", Flag::kText, "WAY",
                           "How to find a tag's frames in a sheet that seems to hold several "
                           "sprites: by name, or by position."};
@@ -53,9 +53,9 @@ Result<ImportOptions> OptionsOf(const Arguments& arguments, const Flag& columns_
     }
   }
   if (arguments.Has(kAs)) {
-    const auto choice = Choose(kAs, arguments.Text(kAs), {"path", "track"});
+    const auto choice = Choose(kAs, arguments.Text(kAs), {"spline", "track"});
     if (!choice) return Forward(choice);
-    options.table_as = *choice == 0 ? TableAs::kPath : TableAs::kTrack;
+    options.table_as = *choice == 0 ? TableAs::kSpline : TableAs::kTrack;
   }
   if (arguments.Has(kTagFrames)) {
     const auto choice = Choose(kTagFrames, arguments.Text(kTagFrames), {"name", "position"});

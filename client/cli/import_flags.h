@@ -13,7 +13,8 @@ namespace curvecast::cli {
 // What those flags ask for. An error names the flag.
 [[nodiscard]] Result<ImportOptions> ImportOptionsOf(const Arguments& arguments);
 
-// The same for a query's --file. Queries have --columns and --axes of their own, so these two are
+// The same for a query's --file. A query's --columns and --axes would seem to shape its output, so
+// these two are
 // --file-columns and --file-axes.
 [[nodiscard]] std::vector<Flag> WithFileImportFlags(std::vector<Flag> flags);
 [[nodiscard]] Result<ImportOptions> FileImportOptionsOf(const Arguments& arguments);

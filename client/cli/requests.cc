@@ -66,8 +66,10 @@ ClientOptions ClientOptionsOf(const Arguments& arguments) {
   }
   options.token_file = FlagOrVariable(arguments, kTokenFile, "CURVECAST_TOKEN_FILE");
   if (options.token_file.empty()) options.token = Variable("CURVECAST_TOKEN");
-  const std::string tls = Variable("CURVECAST_TLS");
-  options.tls = arguments.Has(kTls) || (!tls.empty() && tls != "0");
+  // Only a clear no turns TLS off, so that a misspelling cannot send a token in the clear.
+  const std::string tls = Lower(Variable("CURVECAST_TLS"));
+  const std::set<std::string> noes = {"", "0", "false", "no", "off"};
+  options.tls = arguments.Has(kTls) || !noes.contains(tls);
   options.tls_ca_file = FlagOrVariable(arguments, kTlsCa, "CURVECAST_TLS_CA");
   options.client_cert_file = FlagOrVariable(arguments, kClientCert, "CURVECAST_CLIENT_CERT");
   options.client_key_file = FlagOrVariable(arguments, kClientKey, "CURVECAST_CLIENT_KEY");
@@ -126,11 +128,17 @@ Result<std::vector<std::string>> NamesOf(const Arguments& arguments, const Clien
   return names;
 }
 
-Result<Targets> TargetsOf(const Arguments& arguments) {
-  if (arguments.Has(kFile)) return TargetsInFile(arguments);
+Result<> RefuseFileFlags(const Arguments& arguments) {
+  if (arguments.Has(kFile)) return InvalidArgument("--recursive: cannot go with --file");
   for (const Flag& flag : WithFileImportFlags({})) {
     if (arguments.Has(flag)) return InvalidArgument("--{}: applies only to a --file", flag.name);
   }
+  return {};
+}
+
+Result<Targets> TargetsOf(const Arguments& arguments) {
+  if (arguments.Has(kFile)) return TargetsInFile(arguments);
+  if (auto ok = RefuseFileFlags(arguments); !ok) return Forward(ok);
   Targets found{.names = arguments.words()};
   if (found.names.empty()) return InvalidArgument("give an asset's NAME, or a --file");
   if (auto checked = CheckNames(found.names); !checked) return Forward(checked);

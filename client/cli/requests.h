@@ -98,10 +98,17 @@ struct Targets {
   AssetFiles files;
 };
 
+// Fails if --file is given, or a flag that says how to read it. For assets in the catalog.
+[[nodiscard]] Result<> RefuseFileFlags(const Arguments& arguments);
+
 // From the words, and the flags that WithTargetFlags adds.
 [[nodiscard]] Result<Targets> TargetsOf(const Arguments& arguments);
 // The same, for a command that takes at most one word. Fails if a --file holds several assets.
 [[nodiscard]] Result<Targets> OneTargetOf(const Arguments& arguments);
 [[nodiscard]] std::vector<Flag> WithTargetFlags(std::vector<Flag> flags);
+
+[[nodiscard]] inline Error ErrorOf(const v1::Problem& problem) {
+  return {static_cast<ErrorCode>(problem.code()), problem.message()};
+}
 
 }  // namespace curvecast::cli

@@ -49,7 +49,7 @@ Result<> SamplesPrinter::Add(uint64_t revision, size_t asset, uint64_t total,
 
 Result<> SamplesPrinter::Finish() {
   if (!options_.json) return {};
-  return options_.write(options_.names.size() > 1 ? "\n]}]}\n" : "\n]}\n");
+  return options_.write(several() ? "\n]}]}\n" : "\n]}\n");
 }
 
 void SamplesPrinter::BeginJson(uint64_t revision, size_t asset) {
@@ -58,7 +58,7 @@ void SamplesPrinter::BeginJson(uint64_t revision, size_t asset) {
   } else {
     text_ += fmt::format("{{\"revision\": {}, ", revision);
     if (options_.server_ms) text_ += "\"server_ms\": " + JsonNumber(*options_.server_ms) + ", ";
-    if (options_.names.size() > 1) text_ += "\"assets\": [{";
+    if (several()) text_ += "\"assets\": [{";
   }
   text_ += fmt::format(R"("name": {}, "samples": [)", JsonString(options_.names.at(asset)));
 }
@@ -88,7 +88,7 @@ void SamplesPrinter::AppendJsonRows(const std::vector<Column>& columns, size_t c
 void SamplesPrinter::BeginTable(size_t asset, const std::vector<Column>& columns,
                                 bool more_to_come) {
   if (assets_begun_ > 0) text_ += '\n';
-  if (options_.names.size() > 1) text_ += options_.names.at(asset) + ":\n";
+  if (several()) text_ += options_.names.at(asset) + ":\n";
 
   // The first piece sets the widths, so it leaves room for numbers like -123456.123456 to come.
   const Cell least = more_to_come ? Cell{.whole = 7, .fraction = 7} : Cell{};

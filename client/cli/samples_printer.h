@@ -22,6 +22,8 @@ class SamplesPrinter {
     bool json = false;
     // The assets, in the order in which their samples will come.
     std::vector<std::string> names;
+    // Whether to print even one asset as one of several.
+    bool as_list = false;
     // The instant of the samples, if they were taken by a clock.
     std::optional<double> server_ms;
     // The columns to print first. Any others that are filled follow.
@@ -48,6 +50,7 @@ class SamplesPrinter {
     size_t fraction = 0;
   };
 
+  [[nodiscard]] bool several() const { return options_.as_list || options_.names.size() > 1; }
   void BeginJson(uint64_t revision, size_t asset);
   void AppendJsonRows(const std::vector<Column>& columns, size_t count);
   void BeginTable(size_t asset, const std::vector<Column>& columns, bool more_to_come);

@@ -44,7 +44,7 @@ Result<v1::ListResponse> Source::List(const std::string& prefix, const v1::Momen
 Result<Targets> Source::TargetsOf(const Arguments& arguments, v1::Moment& moment,
                                   bool (*wanted)(std::string_view kind)) const {
   if (!arguments.Has(kRecursive)) return cli::TargetsOf(arguments);
-  if (arguments.Has(kFile)) return InvalidArgument("--recursive: cannot go with --file");
+  if (auto ok = RefuseFileFlags(arguments); !ok) return Forward(ok);
   std::vector<std::string> prefixes = arguments.words();
   if (prefixes.empty()) prefixes.emplace_back();
   Targets found;

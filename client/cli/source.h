@@ -32,12 +32,6 @@ class Source {
   [[nodiscard]] Result<v1::GetResponse> Get(const v1::GetRequest& request) const {
     return std::visit([&](const auto& from) { return from.Get(request); }, from_);
   }
-  [[nodiscard]] Result<v1::MeasureResponse> Measure(const v1::MeasureRequest& request) const {
-    return std::visit([&](const auto& from) { return from.Measure(request); }, from_);
-  }
-  [[nodiscard]] Result<v1::SampleResponse> Sample(const v1::SampleRequest& request) const {
-    return std::visit([&](const auto& from) { return from.Sample(request); }, from_);
-  }
   [[nodiscard]] Result<v1::SimplifyResponse> Simplify(const v1::SimplifyRequest& request) const {
     return std::visit([&](const auto& from) { return from.Simplify(request); }, from_);
   }

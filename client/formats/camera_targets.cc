@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "curvecast/client/formats/decode_text.h"
 #include "curvecast/client/formats/table.h"
 #include "curvecast/client/formats/text.h"
 

@@ -3,18 +3,19 @@
 #include <nlohmann/json.hpp>
 
 #include "curvecast/client/formats/asset_json.h"
+#include "curvecast/client/formats/decode_text.h"
 #include "curvecast/client/formats/import/aseprite.h"
 #include "curvecast/client/formats/import/axes.h"
 #include "curvecast/client/formats/import/gltf.h"
 #include "curvecast/client/formats/import/json_document.h"
 #include "curvecast/client/formats/import/keyframe_csv.h"
 #include "curvecast/client/formats/import/names.h"
+#include "curvecast/client/formats/import/pack_assets.h"
 #include "curvecast/client/formats/import/phaser.h"
 #include "curvecast/client/formats/import/recognise.h"
 #include "curvecast/client/formats/import/svg.h"
 #include "curvecast/client/formats/import/tiled.h"
 #include "curvecast/client/formats/import/xml_document.h"
-#include "curvecast/client/formats/pack_assets.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/name.h"
 #include "curvecast/core/world/sync/pack.h"
@@ -24,17 +25,17 @@ namespace {
 
 // A reader of another program's format names its assets relative to the file: see NameInside.
 template <typename Document>
-using Reader = Result<Imported> (*)(const Document&, const Path&, const ImportOptions&);
+using Reader = Result<Imported> (*)(const Document&, const FilePath&, const ImportOptions&);
 
-Result<Imported> ReadJsonWith(Reader<JsonDocument> reader, std::string_view text, const Path& path,
-                              const ImportOptions& options) {
+Result<Imported> ReadJsonWith(Reader<JsonDocument> reader, std::string_view text,
+                              const FilePath& path, const ImportOptions& options) {
   const Result<JsonDocument> document = ParseJson(text);
   if (!document) return Forward(document);
   return reader(*document, path, options);
 }
 
-Result<Imported> ReadXmlWith(Reader<XmlDocument> reader, std::string_view text, const Path& path,
-                             const ImportOptions& options) {
+Result<Imported> ReadXmlWith(Reader<XmlDocument> reader, std::string_view text,
+                             const FilePath& path, const ImportOptions& options) {
   const Result<XmlDocument> document = XmlDocument::Parse(text);
   if (!document) return Forward(document);
   return reader(*document, path, options);
@@ -49,7 +50,7 @@ Result<Imported> ReadOwnJson(std::string_view text, const ImportOptions& options
   return imported;
 }
 
-Result<Imported> ReadText(TextFormat format, std::string_view text, const Path& path,
+Result<Imported> ReadText(TextFormat format, std::string_view text, const FilePath& path,
                           const ImportOptions& options) {
   if (Trim(text).empty()) return InvalidArgument("line 1: the file is empty");
   switch (format) {
@@ -76,17 +77,17 @@ Result<Imported> ReadText(TextFormat format, std::string_view text, const Path& 
 
 // A table may say what it holds by a second ending, as "lap.closed.csv" does. Returns the stem
 // without it.
-Path TakeSecondEnding(const Path& stem, ImportOptions& options) {
+FilePath TakeSecondEnding(const FilePath& stem, ImportOptions& options) {
   const std::string ending = Lower(stem.extension().string());
-  if (ending != ".closed" && ending != ".path" && ending != ".track") return stem;
+  if (ending != ".closed" && ending != ".spline" && ending != ".track") return stem;
   options.closed = options.closed || ending == ".closed";
-  options.table_as = ending == ".track" ? TableAs::kTrack : TableAs::kPath;
+  options.table_as = ending == ".track" ? TableAs::kTrack : TableAs::kSpline;
   return stem.stem();
 }
 
 // `is_relative` says that the names come from another program's format.
-Result<> NameAssets(Imported& imported, bool is_relative, const Path& path, const Path& path_stem,
-                    const ImportOptions& options) {
+Result<> NameAssets(Imported& imported, bool is_relative, const FilePath& path,
+                    const FilePath& path_stem, const ImportOptions& options) {
   const size_t count = imported.assets.size();
   imported.lines.resize(count);
   if (count > 1 && !options.name.empty()) {
@@ -112,12 +113,12 @@ Result<> NameAssets(Imported& imported, bool is_relative, const Path& path, cons
   return {};
 }
 
-Result<Imported> ImportText(std::string_view bytes, const Path& path, ImportOptions options) {
+Result<Imported> ImportText(std::string_view bytes, const FilePath& path, ImportOptions options) {
   std::vector<std::string> decoding_notes;
   const Result<std::string> text = DecodeText(bytes, decoding_notes);
   if (!text) return Forward(text);
   const TextFormat format = FormatOf(*text, path);
-  const Path stem =
+  const FilePath stem =
       format == TextFormat::kTable ? TakeSecondEnding(path.stem(), options) : path.stem();
   Result<Imported> imported = ReadText(format, *text, path, options);
   if (!imported) return imported;
@@ -136,7 +137,7 @@ Result<Imported> ImportText(std::string_view bytes, const Path& path, ImportOpti
 }
 
 Result<Imported> ImportBinary(Reader<std::string_view> reader, std::string_view bytes,
-                              const Path& path, const ImportOptions& options) {
+                              const FilePath& path, const ImportOptions& options) {
   Result<Imported> imported = reader(bytes, path, options);
   if (!imported) return imported;
   if (const Result<> named = NameAssets(*imported, true, path, path.stem(), options); !named) {
@@ -145,7 +146,7 @@ Result<Imported> ImportBinary(Reader<std::string_view> reader, std::string_view 
   return imported;
 }
 
-Result<Imported> ImportAnyFormat(std::string_view bytes, const Path& path,
+Result<Imported> ImportAnyFormat(std::string_view bytes, const FilePath& path,
                                  const ImportOptions& options) {
   if (LooksLikePack(bytes)) return ReadPackAssets(bytes, options);
   if (LooksLikeGlb(bytes)) return ImportBinary(ReadGlb, bytes, path, options);
@@ -155,13 +156,13 @@ Result<Imported> ImportAnyFormat(std::string_view bytes, const Path& path,
 
 }  // namespace
 
-Result<Imported> ImportFile(const Path& path, const ImportOptions& options) {
+Result<Imported> ImportFile(const FilePath& path, const ImportOptions& options) {
   const Result<std::string> bytes = ReadBytes(path);
   if (!bytes) return Forward(bytes, path.string());
   return ImportBytes(*bytes, path, options);
 }
 
-Result<Imported> ImportBytes(std::string_view bytes, const Path& path,
+Result<Imported> ImportBytes(std::string_view bytes, const FilePath& path,
                              const ImportOptions& options) {
   Result<Imported> imported = ImportAnyFormat(bytes, path, options);
   if (!imported) return Forward(imported, path.string());

@@ -29,7 +29,7 @@ struct TimeUnit {
 };
 
 // What to make of a table that has a time column as well as x and y.
-enum class TableAs { kUnstated, kPath, kTrack };
+enum class TableAs { kUnstated, kSpline, kTrack };
 
 // How to find a tag's frames in a sprite sheet that may hold several sprites or layers.
 enum class TagFrames { kUnstated, kByPosition, kByName };

@@ -9,12 +9,7 @@
 
 namespace curvecast {
 
-// The text in a file's `bytes`, as UTF-8 with "\n" line ends and its line numbers kept. Reads
-// UTF-8, UTF-16 and UTF-32, and any mix of line ends. A line that is none of these is taken for
-// Windows-1252, with a note. A Markdown code fence around the text is blanked. Fails on binary
-// data.
-[[nodiscard]] Result<std::string> DecodeText(std::string_view bytes,
-                                             std::vector<std::string>& notes);
+inline constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 
 // `bytes` as they are if they are UTF-8, and otherwise converted from Windows-1252.
 [[nodiscard]] std::string AsUtf8(std::string_view bytes);

@@ -7,9 +7,10 @@
 #include <optional>
 #include <utility>
 
-#include "curvecast/core/bake/reduce_reach.h"
+#include "curvecast/core/bake/internal/reduce_reach.h"
+#include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/math/elementary.h"
-#include "curvecast/core/stopped.h"
+#include "curvecast/core/tracks/internal/key_checks.h"
 #include "curvecast/core/tracks/track.h"
 
 // The original is cut into stretches on which it is a cubic in time, exactly or to a known slack.
@@ -142,7 +143,7 @@ class Reducer {
     for (size_t from = 0; from + 1 < keys_.size() && !stop_.stop_requested();) {
       if (limit <= from) limit = NextKept(from);
       Link<T> link = {keys_[from], keys_[from + 1]};
-      from = bake_detail::FarthestReach(from, from + 1, limit, [&](size_t to) {
+      from = internal::FarthestReach(from, from + 1, limit, [&](size_t to) {
         if (stop_.stop_requested()) return false;
         const std::optional<Link<T>> found = Fit(from, to);
         if (found) link = *found;
@@ -345,7 +346,7 @@ double Difference(const T& a, const T& b, [[maybe_unused]] bool rotation) {
   if constexpr (std::same_as<T, Vec4>) {
     if (rotation) return 2 * AngleBetween(a, Dot(a, b) < 0 ? b * -1.0 : b);
   }
-  const double size = internal::Magnitude<T>(a - b);
+  const double size = internal::SizeOf<T>(a - b);
   return size == 0 ? 0 : size * Length((a - b) / size);
 }
 
@@ -371,7 +372,7 @@ double GreatestDifference(const TrackView<T>& original, const TrackView<T>& redu
 template <BuiltInPoint T>
 Result<ReducedKeys<T>> ReduceKeys(std::span<const Key<T>> keys, TrackOptions options,
                                   double tolerance, const std::stop_token& stop) {
-  if (auto valid = bake_detail::CheckReductionTolerance(tolerance); !valid) return Forward(valid);
+  if (auto valid = internal::CheckReductionTolerance(tolerance); !valid) return Forward(valid);
   const auto original = TrackView<T>::Create(keys, Wrap::kClamp, options);
   if (!original) return Forward(original);
 

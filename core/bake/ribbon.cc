@@ -4,14 +4,14 @@
 #include <cmath>
 #include <utility>
 
-#include "curvecast/core/bake/ribbon_edges.h"
+#include "curvecast/core/bake/internal/ribbon_edges.h"
+#include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/math/even_step.h"
-#include "curvecast/core/stopped.h"
 
 namespace curvecast {
 namespace {
 
-using ribbon_detail::Rib;
+using internal::Rib;
 
 // Up to this size, an area does not overflow.
 constexpr double kLargest = 1e100;
@@ -277,7 +277,7 @@ Result<std::vector<RibbonSection>> BakeRibbon(const Path<T>& path, const RibbonO
   }
   if (options.smoothing > 0) ribs = Averaged(ribs, options.smoothing, closed);
   FaceAlongChords(ribs, closed, /*all=*/options.smoothing > 0);
-  const auto [left, right] = ribbon_detail::UnfoldedEdges(ribs, closed, stop);
+  const auto [left, right] = internal::UnfoldedEdges(ribs, closed, stop);
   if (stop.stop_requested()) return Stopped();
 
   const double mean_width = width_sum / static_cast<double>(ribs.size());

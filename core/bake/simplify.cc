@@ -6,17 +6,18 @@
 #include <limits>
 #include <utility>
 
-#include "curvecast/core/bake/reduce_reach.h"
-#include "curvecast/core/bake/simplify_fit.h"
+#include "curvecast/core/bake/internal/reduce_reach.h"
+#include "curvecast/core/bake/internal/simplify_fit.h"
 #include "curvecast/core/curves/nearest.h"
-#include "curvecast/core/stopped.h"
+#include "curvecast/core/internal/parts.h"
+#include "curvecast/core/internal/stopped.h"
 
 namespace curvecast {
 namespace {
 
-using bake_detail::FitShape;
-using bake_detail::FittedSegment;
-using bake_detail::Outline;
+using internal::FitShape;
+using internal::FittedSegment;
+using internal::Outline;
 using Index = Outline::Index;
 
 // Roll, the left width and the right width.
@@ -30,8 +31,8 @@ class Simplifier {
   Simplifier(const Path<T>& path, const PathDetails& details, double tolerance)
       : path_(path), spline_(path.spline()), details_(details) {
     double largest = 0;
-    for (const T& point : spline_.chain().points) {
-      largest = std::max(largest, curve_detail::Magnitude(point));
+    for (const T& point : internal::Parts::Chain(spline_).points) {
+      largest = std::max(largest, internal::Magnitude(point));
     }
     // More than the path's own size would gain nothing. The rest is room for rounding.
     width_tolerance_ = tolerance;
@@ -40,7 +41,7 @@ class Simplifier {
     // Fitting counts in a power of two near the tolerance, which is exact and keeps squares in
     // range.
     tolerance_ = std::frexp(tolerance, &exponent_);
-    slack_ = spline_.chain().degree > 1 ? tolerance_ / 16 : 0;
+    slack_ = internal::Parts::Chain(spline_).degree > 1 ? tolerance_ / 16 : 0;
     FindRollLap();
   }
 
@@ -90,7 +91,7 @@ class Simplifier {
   // The `u` of each vertex of a polyline within the slack of the spline. Empty if that takes so
   // many that the result could not have fewer points than the original.
   [[nodiscard]] std::vector<double> Flatten(FitShape shape) const {
-    const auto degree = static_cast<double>(spline_.chain().degree);
+    const auto degree = static_cast<double>(internal::Parts::Chain(spline_).degree);
     const auto point_count = static_cast<double>(path_.point_count());
     const double most_vertices = std::min(64 * point_count + 4096, 4 * point_count + 2e6);
     // A fit sees only vertices, so a long edge among short ones needs some of its own.
@@ -135,7 +136,7 @@ class Simplifier {
   }
 
   // Lets vertices be joined only where roll and widths change evenly along them.
-  [[nodiscard]] bake_detail::MayJoin EvenTrimTest(const std::vector<double>& us) const {
+  [[nodiscard]] internal::MayJoin EvenTrimTest(const std::vector<double>& us) const {
     if (!has_trim()) return [](Index /*from*/, Index /*to*/) { return true; };
     std::vector<std::pair<double, Trim>> at;
     at.reserve(us.size());
@@ -183,7 +184,7 @@ class Simplifier {
     };
     const bool left = gives(details_.width_left);
     const bool right = gives(details_.width_right);
-    const size_t degree = simple.chain().degree;
+    const size_t degree = internal::Parts::Chain(simple).degree;
     for (size_t i = 0; has_trim() && i < result.spec.points.size(); ++i) {
       const size_t segment = i / degree;
       double u = joints_u[segment];
@@ -239,11 +240,11 @@ Result<std::optional<SimplifiedPath<T>>> SimplifyPath(const Path<T>& path,
                                                       const PathDetails& details, double tolerance,
                                                       std::span<const double> marks_u,
                                                       const std::stop_token& stop) {
-  if (auto valid = bake_detail::CheckReductionTolerance(tolerance); !valid) return Forward(valid);
+  if (auto valid = internal::CheckReductionTolerance(tolerance); !valid) return Forward(valid);
   const Simplifier<T> simplifier(path, details, tolerance);
   std::optional<SimplifiedPath<T>> result;
   if (kDimensions<T> != 1) result = simplifier.Simplify(FitShape::kSmooth, marks_u, stop);
-  if (!result && (kDimensions<T> == 1 || path.spline().chain().degree == 1)) {
+  if (!result && (kDimensions<T> == 1 || internal::Parts::Chain(path.spline()).degree == 1)) {
     result = simplifier.Simplify(FitShape::kStraight, marks_u, stop);
   }
   if (stop.stop_requested()) return Stopped();

@@ -8,7 +8,7 @@
 #include <span>
 #include <utility>
 
-#include "curvecast/core/curves/de_casteljau.h"
+#include "curvecast/core/curves/internal/de_casteljau.h"
 #include "curvecast/core/math/vec.h"
 
 namespace curvecast {
@@ -50,7 +50,7 @@ class BezierCurve {
   [[nodiscard]] CubicBezier<T> ToCubic() const;
 
  private:
-  curve_detail::Polygon<T> points_;
+  internal::Polygon<T> points_;
   size_t size_;
 };
 
@@ -65,12 +65,12 @@ T CubicBezier<T>::At(double t) const {
 template <Point T>
 T CubicBezier<T>::Tangent(double t) const {
   const T legs[] = {p1 - p0, p2 - p1, p3 - p2};
-  return curve_detail::DeCasteljau<T>(legs, t) * 3.0;
+  return internal::DeCasteljau<T>(legs, t) * 3.0;
 }
 
 template <Point T>
 std::pair<CubicBezier<T>, CubicBezier<T>> CubicBezier<T>::Split(double t) const {
-  using curve_detail::Blend;
+  using internal::Blend;
   const T first = Blend(p0, p1, t);
   const T middle = Blend(p1, p2, t);
   const T last = Blend(p2, p3, t);
@@ -87,13 +87,13 @@ T QuadraticBezier<T>::At(double t) const {
 
 template <Point T>
 T QuadraticBezier<T>::Tangent(double t) const {
-  return curve_detail::Blend<T>(p1 - p0, p2 - p1, t) * 2.0;
+  return internal::Blend<T>(p1 - p0, p2 - p1, t) * 2.0;
 }
 
 template <Point T>
 std::pair<QuadraticBezier<T>, QuadraticBezier<T>> QuadraticBezier<T>::Split(double t) const {
   const T joint = At(t);
-  return {{p0, curve_detail::Blend(p0, p1, t), joint}, {joint, curve_detail::Blend(p1, p2, t), p2}};
+  return {{p0, internal::Blend(p0, p1, t), joint}, {joint, internal::Blend(p1, p2, t), p2}};
 }
 
 template <Point T>
@@ -103,27 +103,27 @@ CubicBezier<T> QuadraticBezier<T>::ToCubic() const {
 
 template <Point T>
 BezierCurve<T>::BezierCurve(std::span<const T> points)
-    : points_(curve_detail::ToPolygon(points)), size_(points.size()) {
+    : points_(internal::ToPolygon(points)), size_(points.size()) {
   assert(size_ >= 2 && size_ <= points_.size());
 }
 
 template <Point T>
 T BezierCurve<T>::At(double t) const {
-  return curve_detail::PositionOn(points(), t);
+  return internal::PositionOn(points(), t);
 }
 
 template <Point T>
 T BezierCurve<T>::Tangent(double t) const {
-  curve_detail::Polygon<T> legs = points_;
+  internal::Polygon<T> legs = points_;
   for (size_t i = 0; i + 1 < size_; ++i) legs[i] = points_[i + 1] - points_[i];
-  return curve_detail::DeCasteljau<T>({legs.data(), size_ - 1}, t) * static_cast<double>(degree());
+  return internal::DeCasteljau<T>({legs.data(), size_ - 1}, t) * static_cast<double>(degree());
 }
 
 template <Point T>
 std::pair<BezierCurve<T>, BezierCurve<T>> BezierCurve<T>::Split(double t) const {
   std::pair<BezierCurve, BezierCurve> parts(*this, *this);
-  curve_detail::KeepBefore(std::span(parts.first.points_.data(), size_), t);
-  curve_detail::KeepAfter(std::span(parts.second.points_.data(), size_), t);
+  internal::KeepBefore(std::span(parts.first.points_.data(), size_), t);
+  internal::KeepAfter(std::span(parts.second.points_.data(), size_), t);
   return parts;
 }
 

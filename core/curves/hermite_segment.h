@@ -39,7 +39,7 @@ HermiteSegment<T> HermiteSegment<T>::CatmullRomBySteps(const T& step_before, con
                                                        const T& p2, const T& step_after,
                                                        double alpha, double tangent_scale) {
   const auto knot_gap = [&](const T& step) {
-    return alpha == 0 ? 1 : Pow(curve_detail::Magnitude(step), alpha);
+    return alpha == 0 ? 1 : Pow(internal::Magnitude(step), alpha);
   };
   const T chord = p2 - p1;
   const double gap = knot_gap(chord);

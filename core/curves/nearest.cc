@@ -6,16 +6,17 @@
 #include <limits>
 #include <utility>
 
-#include "curvecast/core/curves/nearest_bounds.h"
-#include "curvecast/core/curves/nearest_minima.h"
+#include "curvecast/core/curves/internal/nearest_bounds.h"
+#include "curvecast/core/curves/internal/nearest_minima.h"
+#include "curvecast/core/internal/parts.h"
 
 namespace curvecast {
 namespace {
 
-using curve_detail::BoxAround;
-using curve_detail::LargestIn;
-using curve_detail::LargestOf;
-using curve_detail::Magnitude;
+using internal::BoxAround;
+using internal::LargestIn;
+using internal::LargestOf;
+using internal::Magnitude;
 
 // Two gaps are tied within these shares of the segments' largest coordinate, which was rounded when
 // it was stored, and of their extent, which is rounded at each step of evaluating them.
@@ -43,7 +44,7 @@ class NearestIndex<T>::Search {
   Search(const NearestIndex& index, const T& point)
       : tree_(index.tree_),
         spline_(*index.spline_),
-        scale_(curve_detail::UnitScale(std::max(tree_.largest(), LargestOf(point)))),
+        scale_(internal::UnitScale(std::max(tree_.largest(), LargestOf(point)))),
         point_(point * scale_),
         point_in_tree_(tree_.CoordinatesOf(point)),
         tree_scale_(tree_.scale() / scale_) {}
@@ -73,7 +74,7 @@ class NearestIndex<T>::Search {
   }
 
  private:
-  using Tree = curve_detail::RunTree<T>;
+  using Tree = internal::RunTree<T>;
 
   // A segment that bounds could not rule out. No place on it is nearer than `squared_bound`.
   struct Contender {
@@ -97,7 +98,7 @@ class NearestIndex<T>::Search {
     if (from < to) {
       first_segment_ = static_cast<int>(from);
       last_segment_ = static_cast<int>(to) - (static_cast<int>(to) == to ? 1 : 0);
-      const size_t degree = spline_.chain().degree;
+      const size_t degree = internal::Parts::Chain(spline_).degree;
       if (degree == 3) {
         CoverSegments<3>();
       } else if (degree == 2) {
@@ -121,8 +122,8 @@ class NearestIndex<T>::Search {
   }
 
   // The boxes inside `parent` that hold any of the segments from `first` to `last`.
-  [[nodiscard, gnu::always_inline]] curve_detail::BoxQueue<T> BoxesIn(int level, int parent,
-                                                                      int first, int last) const {
+  [[nodiscard, gnu::always_inline]] internal::BoxQueue<T> BoxesIn(int level, int parent, int first,
+                                                                  int last) const {
     const int shift = level * Tree::kWidthBits;
     const int first_box = parent * Tree::kWidth;
     return {tree_.GroupAt(level, parent), point_in_tree_, (first >> shift) - first_box,
@@ -131,7 +132,7 @@ class NearestIndex<T>::Search {
 
   template <size_t kMaxDegree>
   void Descend(int level, int parent) {
-    curve_detail::BoxQueue<T> boxes = BoxesIn(level, parent, first_segment_, last_segment_);
+    internal::BoxQueue<T> boxes = BoxesIn(level, parent, first_segment_, last_segment_);
     // The nearest goes first, since what it finds may rule out the others.
     for (auto next = boxes.Pop(); next.squared_gap <= squared_box_limit_; next = boxes.Pop()) {
       const int box = parent * Tree::kWidth + next.box;
@@ -148,12 +149,12 @@ class NearestIndex<T>::Search {
 
   template <size_t kMaxDegree>
   [[gnu::flatten]] void Bound(int segment) {
-    const std::span<const T> points = spline_.chain().PointsOf(segment);
+    const std::span<const T> points = internal::Parts::Chain(spline_).PointsOf(segment);
     const size_t count = kMaxDegree < kMaxBezierPoints ? kMaxDegree + 1 : points.size();
     std::array<T, kMaxDegree + 1> offsets;
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; ++i) offsets[i] = OffsetOf(points[i]);
-    const auto [share, squared_bound] = curve_detail::BoundByChord<T>({offsets.data(), count});
+    const auto [share, squared_bound] = internal::BoundByChord<T>({offsets.data(), count});
     if (squared_bound > squared_limit_) return;
 
     // Any place in range limits the answer, and the one beside the chord's is a good guess.
@@ -163,9 +164,9 @@ class NearestIndex<T>::Search {
       Tighten(Length((offsets[0] * s + offsets[1] * (3 * t)) * (s * s) +
                      (offsets[2] * (3 * s) + offsets[3] * t) * (t * t)));
     } else if constexpr (kMaxDegree < 3) {
-      Tighten(Magnitude(curve_detail::DeCasteljau<T>(offsets, t)));
+      Tighten(Magnitude(internal::DeCasteljau<T>(offsets, t)));
     }
-    __builtin_prefetch(spline_.chain().VelocityOf(segment).data());
+    __builtin_prefetch(internal::Parts::Chain(spline_).VelocityOf(segment).data());
     contenders_[contender_count_++] = {squared_bound, segment};
     if (contender_count_ == contenders_.size() || kMaxDegree > 3) SolveContenders<kMaxDegree>();
   }
@@ -184,10 +185,10 @@ class NearestIndex<T>::Search {
 
   template <size_t kMaxDegree>
   [[gnu::flatten, gnu::noinline]] void Solve(int segment) {
-    const curve_detail::SegmentChain<T>& chain = spline_.chain();
+    const internal::SegmentChain<T>& chain = internal::Parts::Chain(spline_);
     const std::span<const T> points = chain.PointsOf(segment);
-    const curve_detail::SegmentFromPoint<T, kMaxDegree> seen(OffsetOf(points.front()),
-                                                             chain.VelocityOf(segment), scale_);
+    const internal::SegmentFromPoint<T, kMaxDegree> seen(OffsetOf(points.front()),
+                                                         chain.VelocityOf(segment), scale_);
     seen.ForEachMinimum(std::max(from_ - segment, 0.0), std::min(to_ - segment, 1.0),
                         [&](double t) { Offer(segment, t); });
   }
@@ -195,11 +196,11 @@ class NearestIndex<T>::Search {
   [[nodiscard]] T OffsetOf(const T& position) const { return position * scale_ - point_; }
 
   [[nodiscard]] Candidate CandidateAt(int segment, double t) const {
-    const std::span<const T> points = spline_.chain().PointsOf(segment);
+    const std::span<const T> points = internal::Parts::Chain(spline_).PointsOf(segment);
     const Box<T> box = BoxAround(points);
     const T position = points.size() == 4
                            ? CubicBezier<T>{points[0], points[1], points[2], points[3]}.At(t)
-                           : curve_detail::PositionOn(points, t);
+                           : internal::PositionOn(points, t);
     const T offset = OffsetOf(position);
     return {position, offset, Magnitude(offset),
             kCoordinateRounding * LargestIn(box) + kExtentRounding * LargestOf(box.max - box.min)};
@@ -267,7 +268,7 @@ class NearestIndex<T>::Search {
 
 template <BuiltInPoint T>
 NearestIndex<T>::NearestIndex(const Spline<T>& spline)
-    : spline_(&spline), tree_(spline.chain(), spline.segment_count()) {}
+    : spline_(&spline), tree_(internal::Parts::Chain(spline), spline.segment_count()) {}
 
 template <BuiltInPoint T>
 NearestPlace<T> NearestIndex<T>::Find(const T& point, std::optional<DistanceWindow> window) const {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "curvecast/core/curves/nearest_tree.h"
+#include "curvecast/core/curves/internal/nearest_tree.h"
 #include "curvecast/core/curves/spline.h"
 
 namespace curvecast {
@@ -58,7 +58,7 @@ class NearestIndex {
   class Search;
 
   const Spline<T>* spline_;
-  curve_detail::RunTree<T> tree_;
+  internal::RunTree<T> tree_;
 };
 
 extern template class NearestIndex<double>;

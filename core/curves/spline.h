@@ -5,17 +5,21 @@
 #include <span>
 #include <vector>
 
-#include "curvecast/core/curves/arc_table.h"
-#include "curvecast/core/curves/batch.h"
 #include "curvecast/core/curves/bezier.h"
-#include "curvecast/core/curves/bounds.h"
-#include "curvecast/core/curves/spline_segments.h"
+#include "curvecast/core/curves/internal/arc_table.h"
+#include "curvecast/core/curves/internal/batch.h"
+#include "curvecast/core/curves/internal/bezier_range.h"
+#include "curvecast/core/curves/internal/spline_segments.h"
 #include "curvecast/core/curves/spline_spec.h"
+#include "curvecast/core/math/box.h"
 #include "curvecast/core/math/elementary.h"
 #include "curvecast/core/math/vec.h"
 #include "curvecast/core/result.h"
 
 namespace curvecast {
+namespace internal {
+struct Parts;
+}
 
 // The angle of a 2D direction from +X towards +Y, in radians above -pi and up to pi.
 [[nodiscard]] inline double HeadingOf(const Vec2& direction) {
@@ -60,10 +64,6 @@ class Spline {
   // The control points of its derivative, which keep their digits far from the origin.
   [[nodiscard]] std::span<const T> SegmentVelocity(int i) const { return chain_.VelocityOf(i); }
   [[nodiscard]] double SegmentLength(int i) const { return arc_.SegmentLength(i); }
-  // Its parts, for the library's own algorithms.
-  [[nodiscard]] const curve_detail::SegmentChain<T>& chain() const { return chain_; }
-  [[nodiscard]] const curve_detail::ArcTable& arc() const { return arc_; }
-  [[nodiscard]] const std::vector<T>& terms() const { return terms_; }
 
   // The smallest box that holds the curve, found anew on each call. For built-in types only.
   [[nodiscard]] Box<T> Bounds() const;
@@ -123,18 +123,19 @@ class Spline {
                    std::span<T> out) const;
 
  private:
-  using Place = curve_detail::Place;
+  friend struct internal::Parts;
+  using Place = internal::Place;
 
-  explicit Spline(curve_detail::SegmentChain<T> chain, bool closed);
+  explicit Spline(internal::SegmentChain<T> chain, bool closed);
 
   [[nodiscard]] T PositionAt(Place place) const;
   [[nodiscard]] T TangentAt(Place place) const;
   [[nodiscard]] T DirectionAt(Place place) const;
   [[nodiscard]] T DirectionAtStop(Place place) const;
-  void PositionsAt(const curve_detail::PlaceBlock& places, T* out) const;
+  void PositionsAt(const internal::PlaceBlock& places, T* out) const;
 
-  curve_detail::SegmentChain<T> chain_;
-  curve_detail::ArcTable arc_;
+  internal::SegmentChain<T> chain_;
+  internal::ArcTable arc_;
   // The segments as PositionFromTerms reads them. Empty above degree 3, where powers of `t` would
   // lose too many digits.
   std::vector<T> terms_;
@@ -149,4 +150,4 @@ extern template class Spline<Vec4>;
 
 }  // namespace curvecast
 
-#include "curvecast/core/curves/spline_impl.h"
+#include "curvecast/core/curves/internal/spline_impl.h"

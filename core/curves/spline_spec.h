@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "curvecast/core/math/vec.h"
-#include "curvecast/core/result.h"
 
 namespace curvecast {
 
@@ -41,17 +40,5 @@ struct SplineSpec {
 
 // Keeps every index of the arc-length table within 32 bits.
 inline constexpr size_t kMaxSplinePoints = 10'000'000;
-
-// How a spline's points fall into segments.
-struct SplineLayout {
-  int segment_count = 0;
-  // Of each segment as a Bézier curve.
-  int degree = 0;
-  // Segment i begins with point `i * stride`.
-  int stride = 0;
-
-  // Fails, naming `points`, unless a spline of this kind can have `point_count` points.
-  [[nodiscard]] static Result<SplineLayout> Of(SplineKind kind, bool closed, size_t point_count);
-};
 
 }  // namespace curvecast

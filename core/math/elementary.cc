@@ -5,12 +5,12 @@
 #include <cstddef>
 #include <limits>
 
-#include "curvecast/core/math/atan_terms.h"
+#include <numbers>
+#include "curvecast/core/math/internal/atan_terms.h"
 
 namespace curvecast {
 namespace {
 
-constexpr double kLn2 = 0.6931471805599453;
 constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
@@ -98,7 +98,7 @@ double Exp2(double x) {
   if (x < -1100) return 0;
   const double whole = std::floor(x + 0.5);
   constexpr auto kTerms = InverseFactorials<15>(0, 1, 1);
-  return std::ldexp(Horner(kTerms, (x - whole) * kLn2), static_cast<int>(whole));
+  return std::ldexp(Horner(kTerms, (x - whole) * std::numbers::ln2), static_cast<int>(whole));
 }
 
 double Log2(double x) {
@@ -115,7 +115,7 @@ double Log2(double x) {
   const double z = (mantissa - 1) / (mantissa + 1);
   const double z2 = z * z;
   constexpr auto kTerms = InverseOdds<11>();
-  return exponent + (z + z * z2 * Horner(kTerms, z2)) * (2 / kLn2);
+  return exponent + (z + z * z2 * Horner(kTerms, z2)) * (2 / std::numbers::ln2);
 }
 
 double Pow(double base, double exponent) {

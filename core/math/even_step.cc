@@ -9,7 +9,7 @@ double EvenStep(double from, double to, uint64_t count, uint64_t i) {
   if (i >= count - 1) return to;
   const auto index = static_cast<double>(i);
   const auto steps = static_cast<double>(count - 1);
-  if (std::abs(to - from) <= kWidestPlainRange) return from + (to - from) * index / steps;
+  if (std::abs(to - from) <= internal::kWidestPlainRange) return from + (to - from) * index / steps;
   const double share = index / steps;
   return from * (1 - share) + to * share;
 }

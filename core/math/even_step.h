@@ -9,7 +9,9 @@ namespace curvecast {
 // not build up, and a value that is a whole number of whole steps is exact.
 [[nodiscard]] double EvenStep(double from, double to, uint64_t count, uint64_t i);
 
+namespace internal {
 // Up to this width of range, EvenStep is `from + (to - from) * i / (count - 1)` between the ends.
 inline constexpr double kWidestPlainRange = 1e280;
+}  // namespace internal
 
 }  // namespace curvecast

@@ -98,10 +98,6 @@ inline constexpr int kDimensions<Vec<N>> = N;
 template <typename T>
 concept BuiltInPoint = (kDimensions<T> > 0);
 
-// The built-in point type of N dimensions.
-template <int N>
-using PointOf = std::conditional_t<N == 1, double, Vec<N>>;
-
 // One component of a built-in point, so that code can serve a scalar and a vector alike.
 constexpr double& Component(double& point, int /*axis*/) { return point; }
 constexpr double Component(const double& point, int /*axis*/) { return point; }

@@ -5,16 +5,16 @@
 #include <limits>
 #include <tuple>
 
+#include <numbers>
 #include "curvecast/core/math/elementary.h"
-#include "curvecast/core/motion/camera_snap.h"
+#include "curvecast/core/motion/internal/camera_snap.h"
 
 namespace curvecast {
 namespace {
 
-using camera_detail::NearestPixel;
+using internal::NearestPixel;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-constexpr double kLn2 = 0.6931471805599453;
 
 // After this many half-lives nothing is left of any gap. The cap keeps infinity out of the sums.
 constexpr double kMaxHalfLives = 1e30;
@@ -27,7 +27,7 @@ double Between(double from, double to, double share) {
 // The share of a goal's even move, lasting `half_lives`, that the view has yet to cover at its end:
 // (1 - e^-x) / x.
 double ShareLeftOfRamp(double half_lives) {
-  const double x = half_lives * kLn2;
+  const double x = half_lives * std::numbers::ln2;
   // The subtraction would cancel here, and the series is exact to the last digit.
   if (x < 1e-3) return 1 - x / 2 * (1 - x / 3 * (1 - x / 4 * (1 - x / 5)));
   return (1 - Exp2(-half_lives)) / x;
@@ -166,13 +166,13 @@ double CameraRig::SnappedPixel(int axis, const CameraState& before,
   const double corner = after.smooth_corner[axis];
   const double from = before.target.position[axis];
   const double to = after.target.position[axis];
-  const camera_detail::AxisStep step{.view_before = before.smooth_corner[axis] / pixel,
-                                     .view = corner / pixel,
-                                     .target_before = from / pixel,
-                                     .target = to / pixel,
-                                     .held_at_edge = (to > from && corner == corners_.max[axis]) ||
-                                                     (to < from && corner == corners_.min[axis])};
-  return camera_detail::SnapView(NearestPixel(before.corner[axis] / pixel), step);
+  const internal::AxisStep step{.view_before = before.smooth_corner[axis] / pixel,
+                                .view = corner / pixel,
+                                .target_before = from / pixel,
+                                .target = to / pixel,
+                                .held_at_edge = (to > from && corner == corners_.max[axis]) ||
+                                                (to < from && corner == corners_.min[axis])};
+  return internal::SnapView(NearestPixel(before.corner[axis] / pixel), step);
 }
 
 // Works out what is drawn.

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "curvecast/core/curves/bounds.h"
+#include "curvecast/core/math/box.h"
 #include "curvecast/core/math/vec.h"
 #include "curvecast/core/result.h"
 
@@ -40,7 +40,7 @@ struct CameraTarget {
   // Its centre.
   Vec2 position{};
   Vec2 size{};
-  bool grounded = false;
+  bool grounded = true;
 
   friend bool operator==(const CameraTarget&, const CameraTarget&) = default;
 };

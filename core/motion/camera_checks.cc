@@ -1,5 +1,4 @@
 // The parts of CameraRig that refuse bad input.
-#include <cmath>
 #include <initializer_list>
 #include <string_view>
 

@@ -57,7 +57,8 @@ Result<EventSchedule> EventSchedule::ForFrames(std::span<const double> times_ms,
                   [&](double time_ms) { return track.OnTheWayBack(time_ms); });
 }
 
-Result<> EventSchedule::Collect(const Window& window, size_t most, std::vector<Firing>& out) const {
+Result<> EventSchedule::Collect(const TimeWindow& window, size_t most,
+                                std::vector<Firing>& out) const {
   // Each series' laps that may fall in the window, with one to spare on each side for rounding.
   const auto laps_of = [&](const Series& series) {
     return std::pair(

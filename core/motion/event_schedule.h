@@ -21,7 +21,7 @@ struct Firing {
 };
 
 // The stretch (from_ms, to_ms], or [from_ms, to_ms] with `include_from`.
-struct Window {
+struct TimeWindow {
   double from_ms = 0;
   double to_ms = 0;
   bool include_from = false;
@@ -64,7 +64,8 @@ class EventSchedule {
   // Adds the firings in `window` to `out`, in order of time. Fails with kResourceExhausted, before
   // doing the work, if `out` would have more than `most`, and with kInvalidArgument if the window
   // is so far out that a double can no longer tell one lap from the next.
-  [[nodiscard]] Result<> Collect(const Window& window, size_t most, std::vector<Firing>& out) const;
+  [[nodiscard]] Result<> Collect(const TimeWindow& window, size_t most,
+                                 std::vector<Firing>& out) const;
 
  private:
   std::vector<Series> series_;

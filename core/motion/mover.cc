@@ -134,8 +134,8 @@ Result<Range> RangeOf(const Spline<T>& spline, const Ruler<T>& ruler, const Move
 }
 
 template <BuiltInPoint T>
-ItinerarySpec Timing(const Ruler<T>& ruler, const Range& range, const MoverSpec& spec) {
-  ItinerarySpec timing{
+internal::ItinerarySpec Timing(const Ruler<T>& ruler, const Range& range, const MoverSpec& spec) {
+  internal::ItinerarySpec timing{
       .start_ms = spec.start_ms,
       .from = spec.reverse ? range.to : range.from,
       .to = spec.reverse ? range.from : range.to,
@@ -161,8 +161,8 @@ ItinerarySpec Timing(const Ruler<T>& ruler, const Range& range, const MoverSpec&
 }  // namespace
 
 template <BuiltInPoint T>
-Mover<T>::Mover(std::shared_ptr<const Path<T>> path, Itinerary itinerary, const MoverSpec& spec,
-                double length)
+Mover<T>::Mover(std::shared_ptr<const Path<T>> path, internal::Itinerary itinerary,
+                const MoverSpec& spec, double length)
     : path_(std::move(path)),
       pace_(spec.pace),
       side_offset_(spec.side_offset),
@@ -176,12 +176,12 @@ Result<Mover<T>> Mover<T>::Create(std::shared_ptr<const Path<T>> path, const Mov
   const Ruler<T> ruler(*path, spec.pace);
   const auto range = RangeOf(path->spline(), ruler, spec);
   if (!range) return Forward(range);
-  ItinerarySpec timing = Timing(ruler, *range, spec);
+  internal::ItinerarySpec timing = Timing(ruler, *range, spec);
   if (!path->spline().closed()) {
     timing.least = 0;
     timing.greatest = ruler.lap();
   }
-  Itinerary itinerary(std::move(timing));
+  internal::Itinerary itinerary(std::move(timing));
 
   const auto [least, greatest] = itinerary.Reach();
   if (!(path->spline().length() < kLargest)) {
@@ -191,7 +191,7 @@ Result<Mover<T>> Mover<T>::Create(std::shared_ptr<const Path<T>> path, const Mov
   if (!(std::max(-least, greatest) <= kMostLapsOfReach * ruler.lap())) {
     return InvalidArgument("progress: must stay within {} laps of the spline", kMostLapsOfReach);
   }
-  std::vector<Itinerary::Sight> sights;
+  std::vector<internal::Itinerary::Sight> sights;
   for (int marker = 0; marker < static_cast<int>(spec.markers.size()); ++marker) {
     ruler.ForEachLap(ruler.Of(spec.markers[marker]), least, greatest, [&](double there) {
       sights.push_back({marker, there});
@@ -223,7 +223,7 @@ T Mover<T>::Swing(double u) const {
 template <BuiltInPoint T>
 MoverSample<T> Mover<T>::At(double time_ms) const {
   const Spline<T>& spline = path_->spline();
-  const Progress progress = itinerary_.At(time_ms);
+  const internal::Progress progress = itinerary_.At(time_ms);
   MoverSample<T> sample;
   sample.lap = progress.lap;
   sample.done = progress.done;

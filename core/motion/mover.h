@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "curvecast/core/motion/itinerary.h"
+#include "curvecast/core/motion/internal/itinerary.h"
 #include "curvecast/core/motion/mover_sample.h"
 #include "curvecast/core/motion/path.h"
 
@@ -64,18 +64,22 @@ class Mover {
   [[nodiscard]] const EventSchedule& events() const { return events_; }
 
   [[nodiscard]] const Path<T>& path() const { return *path_; }
-  [[nodiscard]] const Itinerary& itinerary() const { return itinerary_; }
-  // Whether it keeps to the spline itself, at one speed.
-  [[nodiscard]] bool IsSteady() const {
-    return pace_ == Pace::kEven && side_offset_ == 0 && itinerary_.IsSteady();
-  }
+  [[nodiscard]] double start_ms() const { return itinerary_.start_ms(); }
+  // One pass, with its stops.
+  [[nodiscard]] double duration_ms() const { return itinerary_.pacing().pass_ms; }
   // The length of its range.
   [[nodiscard]] double length() const { return length_; }
 
  private:
-  Mover(std::shared_ptr<const Path<T>> path, Itinerary itinerary, const MoverSpec& spec,
+  friend struct internal::Parts;
+
+  Mover(std::shared_ptr<const Path<T>> path, internal::Itinerary itinerary, const MoverSpec& spec,
         double length);
 
+  // Whether it keeps to the spline itself, at one speed.
+  [[nodiscard]] bool IsSteady() const {
+    return pace_ == Pace::kEven && side_offset_ == 0 && itinerary_.IsSteady();
+  }
   // The change of the left vector per unit of distance.
   [[nodiscard]] T Swing(double u) const;
 
@@ -84,7 +88,7 @@ class Mover {
   double side_offset_;
   double exit_speed_;
   double length_;
-  Itinerary itinerary_;
+  internal::Itinerary itinerary_;
   EventSchedule events_;
 };
 

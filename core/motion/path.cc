@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cassert>
-#include <cmath>
 #include <limits>
 #include <utility>
 
-#include "curvecast/core/motion/segment_motion.h"
+#include "curvecast/core/internal/parts.h"
+#include "curvecast/core/motion/internal/segment_motion.h"
 
 namespace curvecast {
 namespace {
@@ -53,11 +53,11 @@ Path<T>::Path(Spline<T> spline, const SplineSpec<T>& spec, const PathDetails& de
     : spline_(std::move(spline)),
       kind_(spec.kind),
       point_count_(spec.points.size()),
-      roll_(ProfileOf(details.roll, Profile::Quantity::kAngle)),
-      width_left_(ProfileOf(details.width_left, Profile::Quantity::kNumber)),
-      width_right_(ProfileOf(details.width_right, Profile::Quantity::kNumber)) {
+      roll_(ProfileOf(details.roll, internal::Profile::Quantity::kAngle)),
+      width_left_(ProfileOf(details.width_left, internal::Profile::Quantity::kNumber)),
+      width_right_(ProfileOf(details.width_right, internal::Profile::Quantity::kNumber)) {
   if constexpr (kDimensions<T> == 3) {
-    upright_ = UprightFraming(spline_);
+    upright_ = internal::UprightFraming(spline_);
     if (details.framing == Framing::kMinimalTwist) {
       minimal_twist_.emplace(spline_, upright_.Up(spline_, 0, spline_.Direction(0)));
     }
@@ -65,8 +65,9 @@ Path<T>::Path(Spline<T> spline, const SplineSpec<T>& spec, const PathDetails& de
 }
 
 template <BuiltInPoint T>
-Profile Path<T>::ProfileOf(const PointValues& values, Profile::Quantity quantity) const {
-  std::vector<Profile::Knot> knots;
+internal::Profile Path<T>::ProfileOf(const PointValues& values,
+                                     internal::Profile::Quantity quantity) const {
+  std::vector<internal::Profile::Knot> knots;
   for (size_t i = 0; i < values.size(); ++i) {
     const std::optional<double>& value = values[i];
     if (!value) continue;
@@ -79,8 +80,8 @@ Profile Path<T>::ProfileOf(const PointValues& values, Profile::Quantity quantity
     }
     knots.push_back({u, spline_.DistanceAt(u), *value});
   }
-  const Profile::Range range = {static_cast<double>(spline_.segment_count()), spline_.length(),
-                                spline_.closed()};
+  const internal::Profile::Range range = {static_cast<double>(spline_.segment_count()),
+                                          spline_.length(), spline_.closed()};
   return {std::move(knots), range, quantity};
 }
 
@@ -102,7 +103,7 @@ double Path<T>::UOfPoint(size_t i) const {
 }
 
 template <BuiltInPoint T>
-double Path<T>::ValueAt(const Profile& profile, double u) const {
+double Path<T>::ValueAt(const internal::Profile& profile, double u) const {
   return profile.empty() ? 0 : profile.At(spline_.NormalizeU(u), spline_.DistanceAt(u));
 }
 
@@ -111,7 +112,7 @@ Vec3 Path<T>::UpFacing([[maybe_unused]] const T& direction, [[maybe_unused]] dou
   if constexpr (kDimensions<T> == 3) {
     const Vec3 up = minimal_twist_ ? minimal_twist_->Up(spline_, u, direction)
                                    : upright_.Up(spline_, u, direction);
-    return has_roll() ? Rolled(up, direction, Roll(u)) : up;
+    return has_roll() ? internal::Rolled(up, direction, Roll(u)) : up;
   }
   return kDimensions<T> == 2 ? Vec3{0, 0, 1} : Vec3{0, 1, 0};
 }
@@ -143,9 +144,9 @@ template <BuiltInPoint T>
 double Path<T>::Curvature(double u) const {
   // Slower than this, the rounding of the acceleration would pass for a bend.
   constexpr double kStopped = 1e-6;
-  const curve_detail::Place place = motion_detail::PlaceOf(spline_, u);
-  const auto motion = motion_detail::MotionAt(spline_.SegmentVelocity(place.segment), place.t);
-  const double speed = curve_detail::Magnitude(motion.velocity);
+  const internal::Place place = internal::Parts::Arc(spline_).PlaceAtU(u);
+  const auto motion = internal::MotionAt(spline_.SegmentVelocity(place.segment), place.t);
+  const double speed = internal::Magnitude(motion.velocity);
   if (speed <= kStopped * spline_.SegmentLength(place.segment)) return 0;
 
   // Dividing by the speed before any product keeps huge and tiny splines in range.

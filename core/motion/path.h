@@ -6,8 +6,8 @@
 
 #include "curvecast/core/curves/spline.h"
 #include "curvecast/core/math/quaternion.h"
-#include "curvecast/core/motion/framing.h"
-#include "curvecast/core/motion/profile.h"
+#include "curvecast/core/motion/internal/framing.h"
+#include "curvecast/core/motion/internal/profile.h"
 
 namespace curvecast {
 
@@ -78,20 +78,20 @@ class Path {
  private:
   Path(Spline<T> spline, const SplineSpec<T>& spec, const PathDetails& details);
 
-  [[nodiscard]] Profile ProfileOf(const std::vector<std::optional<double>>& values,
-                                  Profile::Quantity quantity) const;
-  [[nodiscard]] double ValueAt(const Profile& profile, double u) const;
+  [[nodiscard]] internal::Profile ProfileOf(const std::vector<std::optional<double>>& values,
+                                            internal::Profile::Quantity quantity) const;
+  [[nodiscard]] double ValueAt(const internal::Profile& profile, double u) const;
   [[nodiscard]] Vec3 UpFacing(const T& direction, double u) const;
 
   Spline<T> spline_;
   SplineKind kind_;
   size_t point_count_;
-  Profile roll_;
-  Profile width_left_;
-  Profile width_right_;
+  internal::Profile roll_;
+  internal::Profile width_left_;
+  internal::Profile width_right_;
   // In 3D only. Minimal twist starts from the upright frame.
-  UprightFraming upright_;
-  std::optional<MinimalTwistFraming> minimal_twist_;
+  internal::UprightFraming upright_;
+  std::optional<internal::MinimalTwistFraming> minimal_twist_;
 };
 
 extern template class Path<double>;

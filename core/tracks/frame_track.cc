@@ -77,7 +77,7 @@ Result<FrameTrack> FrameTrack::Create(std::span<const Frame> frames, Wrap wrap) 
   track.duration_ms_ = boundaries_ms[frames.size()];
   track.round_trip_ms_ = boundaries_ms.back();
   track.wrap_ = wrap;
-  track.list_ = List{std::move(cells), BucketIndex(boundaries_ms)};
+  track.list_ = List{std::move(cells), internal::BucketIndex(boundaries_ms)};
   return track;
 }
 
@@ -126,7 +126,7 @@ bool FrameTrack::Done(double time_ms, Wrap wrap) const {
   return wrap == Wrap::kClamp && Nudged(time_ms, duration_ms_) >= duration_ms_;
 }
 
-std::pair<int, int> FrameTrack::Bounds() const {
+Box<int> FrameTrack::Bounds() const {
   if (!list_) return {first_, first_ + static_cast<int>(size_ - 1)};
   const auto [least, greatest] = std::minmax_element(list_->cells.begin(), list_->cells.end());
   return {*least, *greatest};

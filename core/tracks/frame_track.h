@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <utility>
 #include <vector>
 
-#include "curvecast/core/math/bucket_index.h"
+#include "curvecast/core/math/box.h"
+#include "curvecast/core/math/internal/bucket_index.h"
 #include "curvecast/core/result.h"
 #include "curvecast/core/tracks/wrap.h"
 
@@ -48,7 +48,7 @@ class FrameTrack {
   [[nodiscard]] bool Done(double time_ms, Wrap wrap) const;
 
   // The least and the greatest cell.
-  [[nodiscard]] std::pair<int, int> Bounds() const;
+  [[nodiscard]] Box<int> Bounds() const;
 
   // When, in the first round trip of a ping-pong, the frame showing at `time_ms` is as far along on
   // the way back. Nothing for the first and the last frame, which show once.
@@ -66,7 +66,7 @@ class FrameTrack {
   // The other wraps use only the steps that go forward.
   struct List {
     std::vector<int> cells;
-    BucketIndex step_starts_ms;
+    internal::BucketIndex step_starts_ms;
   };
 
   FrameTrack() = default;

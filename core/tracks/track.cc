@@ -4,7 +4,7 @@
 #include <cmath>
 #include <concepts>
 
-#include "curvecast/core/tracks/rotation_extremes.h"
+#include "curvecast/core/tracks/internal/rotation_extremes.h"
 
 namespace curvecast {
 namespace {
@@ -59,7 +59,7 @@ class BoundsBuilder {
     }
   }
 
-  [[nodiscard]] std::pair<T, T> bounds() const { return {low_, high_}; }
+  [[nodiscard]] Box<T> bounds() const { return {low_, high_}; }
 
  private:
   T low_;
@@ -67,7 +67,7 @@ class BoundsBuilder {
 };
 
 template <BuiltInPoint T, typename PieceAt>
-std::pair<T, T> BoundsOfPieces(std::size_t count, PieceAt piece_at) {
+Box<T> BoundsOfPieces(std::size_t count, PieceAt piece_at) {
   const auto key_of = [](const Piece<T>& piece) { return internal::ValueAt(piece, nullptr, 0); };
   BoundsBuilder<T> builder(key_of(piece_at(0)));
   for (std::size_t i = 0; i < count; ++i) {
@@ -84,13 +84,13 @@ std::pair<T, T> BoundsOfPieces(std::size_t count, PieceAt piece_at) {
 }  // namespace
 
 template <Point T>
-std::pair<T, T> TrackView<T>::Bounds() const requires BuiltInPoint<T> {
+Box<T> TrackView<T>::Bounds() const requires BuiltInPoint<T> {
   return BoundsOfPieces<T>(size(),
                            [&](std::size_t i) { return internal::MakePiece(keys_, i, options_); });
 }
 
 template <Point T>
-std::pair<T, T> Track<T>::Bounds() const requires BuiltInPoint<T> {
+Box<T> Track<T>::Bounds() const requires BuiltInPoint<T> {
   return BoundsOfPieces<T>(size(), [&](std::size_t i) { return pieces_[i]; });
 }
 

@@ -7,10 +7,12 @@
 #include <utility>
 #include <vector>
 
-#include "curvecast/core/math/bucket_index.h"
+#include "curvecast/core/math/box.h"
+#include "curvecast/core/math/internal/bucket_index.h"
 #include "curvecast/core/result.h"
+#include "curvecast/core/tracks/internal/key_checks.h"
+#include "curvecast/core/tracks/internal/piece.h"
 #include "curvecast/core/tracks/key.h"
-#include "curvecast/core/tracks/piece.h"
 #include "curvecast/core/tracks/wrap.h"
 
 // Keyframe tracks: a value over time. TrackView reads keys that you keep, and Track compiles its
@@ -55,7 +57,7 @@ class TrackView {
   [[nodiscard]] T Rate(double time_ms, Wrap wrap) const;
 
   // The least and the greatest value on each axis, to within rounding, with any overshoot.
-  [[nodiscard]] std::pair<T, T> Bounds() const requires BuiltInPoint<T>;
+  [[nodiscard]] Box<T> Bounds() const requires BuiltInPoint<T>;
 
   // The time of key `i`, which is less than size().
   [[nodiscard]] double KeyTimeMs(std::size_t i) const { return keys_[i].time_ms; }
@@ -102,7 +104,7 @@ class Track {
   [[nodiscard]] T Rate(double time_ms) const { return Rate(time_ms, wrap_); }
   [[nodiscard]] T Rate(double time_ms, Wrap wrap) const;
 
-  [[nodiscard]] std::pair<T, T> Bounds() const requires BuiltInPoint<T>;
+  [[nodiscard]] Box<T> Bounds() const requires BuiltInPoint<T>;
 
   [[nodiscard]] double KeyTimeMs(std::size_t i) const { return pieces_[i].start_ms; }
 
@@ -115,7 +117,7 @@ class Track {
 
  private:
   Track(std::vector<internal::Piece<T>> pieces, std::vector<internal::Weights> weights,
-        BucketIndex index, Wrap wrap)
+        internal::BucketIndex index, Wrap wrap)
       : pieces_(std::move(pieces)),
         weights_(std::move(weights)),
         index_(std::move(index)),
@@ -123,7 +125,7 @@ class Track {
 
   std::vector<internal::Piece<T>> pieces_;  // One for each key.
   std::vector<internal::Weights> weights_;  // One for each key.
-  BucketIndex index_;                       // Over the keys' times.
+  internal::BucketIndex index_;             // Over the keys' times.
   Wrap wrap_;
 };
 
@@ -204,7 +206,7 @@ Result<Track<T>> Track<T>::Create(std::span<const Key<T>> keys, Wrap wrap, Track
     weights.push_back(internal::WeightsOf(keys, i));
     times_ms.push_back(keys[i].time_ms);
   }
-  return Track(std::move(pieces), std::move(weights), BucketIndex(times_ms), wrap);
+  return Track(std::move(pieces), std::move(weights), internal::BucketIndex(times_ms), wrap);
 }
 
 template <Point T>

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "curvecast/core/math/remainder.h"
+#include "curvecast/core/math/internal/remainder.h"
 
 // wrap-inl.h takes the same steps on vectors. Change both together.
 

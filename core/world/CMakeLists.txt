@@ -1,7 +1,7 @@
 find_package(ZLIB REQUIRED)
 
-add_library(curvecast_world STATIC)
-add_library(curvecast::world ALIAS curvecast_world)
+curvecast_library(world world HEADERS
+  mover_set.h view.h sync/clock_estimator.h sync/mirror.h sync/pack.h)
 curvecast_sources(curvecast_world . assets queries sync)
 target_link_libraries(curvecast_world
   PUBLIC curvecast::core curvecast_messages Threads::Threads

@@ -2,19 +2,14 @@
 
 #include <algorithm>
 
-#include "curvecast/core/stopped.h"
+#include <set>
+#include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/commit.h"
 #include "curvecast/core/world/name.h"
 #include "curvecast/core/world/publish_checks.h"
 
 namespace curvecast {
-
-Result<> CheckLead(double lead_ms) {
-  constexpr double kMaxLeadMs = 2000;
-  if (lead_ms >= 0 && lead_ms <= kMaxLeadMs) return {};
-  return InvalidArgument("must be from 0 to {}, got {}", kMaxLeadMs, lead_ms);
-}
 
 uint64_t RequestHash(const v1::PublishRequest& publish) {
   uint64_t hash = 0xcbf29ce484222325;  // FNV-1a, which never changes: hashes are stored.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -11,9 +10,6 @@
 #include "curvecast/v1/catalog.pb.h"
 
 namespace curvecast {
-
-// Fails unless `lead_ms` is from 0 to 2,000.
-[[nodiscard]] Result<> CheckLead(double lead_ms);
 
 // A commit, and the catalog after it.
 struct Applied {

@@ -23,7 +23,6 @@ class ColumnSet {
 
   constexpr void Add(Column column) { bits_ |= uint64_t{1} << column; }
   [[nodiscard]] constexpr bool Has(Column column) const { return (bits_ >> column & 1) != 0; }
-  [[nodiscard]] constexpr bool HasAny(ColumnSet other) const { return (bits_ & other.bits_) != 0; }
   friend constexpr bool operator==(ColumnSet, ColumnSet) = default;
   friend constexpr ColumnSet operator&(ColumnSet a, ColumnSet b) {
     return FromBits(a.bits_ & b.bits_);

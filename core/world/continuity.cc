@@ -11,14 +11,14 @@ namespace {
 // The phase that keeps a mover's lap, and its place in the lap.
 double KeptPhase(const Entry& old, const Playback& before, const TimedAsset& asset,
                  double server_ms) {
-  const Pacing from = before.asset().pacing();
-  const Pacing to = asset.pacing();
+  const internal::Pacing from = before.asset().pacing();
+  const internal::Pacing to = asset.pacing();
   const double clock_ms = ReadClock(before.clock(), server_ms);
   const double old_ms = before.AssetMs(clock_ms);
   if (from == to || old_ms <= before.asset().origin_ms()) return old.state().phase_ms();
-  const double new_ms = CarryOver(from, to, old_ms);
+  const double new_ms = internal::CarryOver(from, to, old_ms);
   // One that is over either way needs none, and is then as authored when its clock is set back.
-  return HasEnded(to, new_ms) && HasEnded(to, clock_ms) ? 0 : new_ms - clock_ms;
+  return internal::HasEnded(to, new_ms) && internal::HasEnded(to, clock_ms) ? 0 : new_ms - clock_ms;
 }
 
 }  // namespace

@@ -85,8 +85,4 @@ bool SameSpec(const v1::Asset& a, const v1::Asset& b) {
   return CanonicalBytes(a) == CanonicalBytes(b);
 }
 
-std::string AssetLabel(std::string_view name) {
-  return name.empty() ? "inline asset" : "asset " + Quoted(name);
-}
-
 }  // namespace curvecast

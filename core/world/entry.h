@@ -5,6 +5,7 @@
 #include <string>
 
 #include "curvecast/core/result.h"
+#include "curvecast/core/world/name.h"
 #include "curvecast/v1/commit.pb.h"
 
 namespace curvecast {
@@ -59,8 +60,5 @@ class Entry {
 
 // Whether two specs say the same, whatever the order of their labels.
 [[nodiscard]] bool SameSpec(const v1::Asset& a, const v1::Asset& b);
-
-// How messages refer to an asset: `asset "level1/lane"`, or `inline asset` if it has no name.
-[[nodiscard]] std::string AssetLabel(std::string_view name);
 
 }  // namespace curvecast

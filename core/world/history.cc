@@ -17,6 +17,11 @@ Result<const v1::ClockState*> Scene::FindClock(std::string_view name) const {
   return Fail(ErrorCode::kNotFound, "no clock {} at revision {}", Quoted(name), clocks->revision());
 }
 
+Result<> Scene::CheckClock() const {
+  if (clock.empty()) return {};
+  return FindClock(clock).map([](const v1::ClockState*) {});
+}
+
 Result<const v1::ClockState*> Scene::ClockFor(const v1::Asset& spec) const {
   if (clock.empty() || spec.has_clock()) return FindClock(ClockOf(spec));
   return FindClock(clock);
@@ -65,9 +70,14 @@ double History::TimeOf(const v1::Moment& moment) const {
 
 Result<SnapshotPtr> History::Choose(const v1::Moment& moment) const {
   if (auto ok = CheckServerTime(TimeOf(moment)); !ok) return Forward(ok, "moment.server_ms");
-  if (Pinning(moment).has_revision()) return AtRevision(Pinning(moment).revision());
-  if (moment.has_server_ms() || defaults.has_server_ms()) return InEffectAt(TimeOf(moment));
-  return timeline->newest();
+  const bool timed = moment.has_server_ms() || defaults.has_server_ms();
+  auto chosen = Pinning(moment).has_revision() ? AtRevision(Pinning(moment).revision())
+                : timed                        ? InEffectAt(TimeOf(moment))
+                                               : timeline->newest();
+  if (!chosen || moment.clock().empty()) return chosen;
+  // Another clock drops a mover's phase, so a misspelt one must not pass.
+  const Scene scene{*chosen, InEffectAt(TimeOf(moment)).value_or(*chosen), 0, moment.clock()};
+  return scene.CheckClock().and_then([&] { return chosen; });
 }
 
 Result<Scene> History::SceneAt(const v1::Moment& moment) const {

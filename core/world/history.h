@@ -36,6 +36,9 @@ struct Scene {
   // Fails with kNotFound if there is no such clock.
   [[nodiscard]] Result<const v1::ClockState*> FindClock(std::string_view name) const;
 
+  // Fails as FindClock does for `clock`, unless that is empty.
+  [[nodiscard]] Result<> CheckClock() const;
+
   // The clock that `spec` plays by in this scene.
   [[nodiscard]] Result<const v1::ClockState*> ClockFor(const v1::Asset& spec) const;
 };
@@ -65,7 +68,8 @@ struct History {
   [[nodiscard]] Result<SnapshotPtr> After(const Snapshot& snapshot) const;
 
   // For a query that is not about an instant: the revision that `moment` pins, or else the one in
-  // effect at its time, or else the newest.
+  // effect at its time, or else the newest. Fails with kNotFound if the moment names a clock that
+  // is neither there nor among those in effect.
   [[nodiscard]] Result<SnapshotPtr> Choose(const v1::Moment& moment) const;
 
   // For a query about an instant: the moment's time, or else now.

@@ -10,4 +10,8 @@ namespace curvecast {
 // know. Such a message was written by a newer version, and would mean something else here.
 [[nodiscard]] Result<> CheckAllKnown(const google::protobuf::Message& message);
 
+// The same for the fields of a request, outside its assets. Ignoring a newer client's condition or
+// option would do something that it did not ask for.
+[[nodiscard]] Result<> CheckFieldsKnown(const google::protobuf::Message& request);
+
 }  // namespace curvecast

@@ -1,12 +1,13 @@
 #include "curvecast/core/world/mover_set.h"
 
 #include "curvecast/core/world/roster.h"
+#include "curvecast/core/world/view_state.h"
 
 namespace curvecast {
 
 template <BuiltInPoint T>
 Result<> MoverSet<T>::Sample(const View& view) {
-  const Scene& scene = view.scene_;
+  const Scene& scene = internal::ViewState::Of(view).scene;
   if (!roster_ || content_.lock() != scene.content) {
     Adopt(std::make_shared<Roster<T>>(MoversUnder(*scene.content, prefix_)));
     content_ = scene.content;

@@ -104,4 +104,14 @@ std::string Quoted(std::string_view text) {
   return quoted + (text.empty() ? "\"" : "\"...");
 }
 
+Result<> CheckMarkerName(size_t i, std::string_view name) {
+  if (!name.empty() && name.size() <= kMaxNameBytes) return {};
+  return InvalidArgument("markers[{}].name: must be 1 to {} bytes, got {}", i, kMaxNameBytes,
+                         name.size());
+}
+
+std::string AssetLabel(std::string_view name) {
+  return name.empty() ? "inline asset" : "asset " + Quoted(name);
+}
+
 }  // namespace curvecast

@@ -19,6 +19,9 @@ inline constexpr std::string_view kMainClock = "main";
 // Fails, naming `prefix`, unless it is empty or a name, with or without a slash at its end.
 [[nodiscard]] Result<> CheckPrefix(std::string_view prefix);
 
+// Fails unless the name of `markers[i]` is 1 to 255 bytes.
+[[nodiscard]] Result<> CheckMarkerName(size_t i, std::string_view name);
+
 // Whether `text` is well-formed UTF-8, as every string in a message must be.
 [[nodiscard]] bool IsUtf8(std::string_view text);
 
@@ -34,5 +37,8 @@ inline constexpr std::string_view kMainClock = "main";
 // `text` in quotes for a message or a log line: control characters and stray bytes are escaped, and
 // a very long text is cut short.
 [[nodiscard]] std::string Quoted(std::string_view text);
+
+// How messages refer to an asset: `asset "level1/lane"`, or `inline asset` if it has no name.
+[[nodiscard]] std::string AssetLabel(std::string_view name);
 
 }  // namespace curvecast

@@ -66,7 +66,7 @@ double Playback::AssetMs(double clock_ms) const {
          asset_->origin_ms();
 }
 
-Window Playback::AssetWindow(const Window& clock_window) const {
+TimeWindow Playback::AssetWindow(const TimeWindow& clock_window) const {
   const double start_ms = instance_ != nullptr ? instance_->start_ms() : -HUGE_VAL;
   const bool starts = clock_window.from_ms < start_ms && start_ms <= clock_window.to_ms;
   return {AssetMs(clock_window.from_ms), AssetMs(clock_window.to_ms),

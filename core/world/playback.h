@@ -29,7 +29,7 @@ class Playback {
   // The time on the asset's own axis when the clock reads `clock_ms`. It never falls as that rises.
   [[nodiscard]] double AssetMs(double clock_ms) const;
   // The same for a window. An instance plays nothing before its start.
-  [[nodiscard]] Window AssetWindow(const Window& clock_window) const;
+  [[nodiscard]] TimeWindow AssetWindow(const TimeWindow& clock_window) const;
   // The reverse of AssetMs, to within rounding.
   [[nodiscard]] double ClockMs(double asset_ms) const;
 

@@ -1,11 +1,9 @@
 #include "curvecast/core/world/publish_checks.h"
 
-#include <google/protobuf/unknown_field_set.h>
-
 #include <set>
 #include <string_view>
 
-#include "curvecast/core/world/apply.h"
+#include "curvecast/core/world/known_fields.h"
 #include "curvecast/core/world/name.h"
 #include "curvecast/core/world/references.h"
 
@@ -40,15 +38,32 @@ Result<> CheckSize(const char* field, const std::string& text, size_t most) {
   return InvalidArgument("{}: must be at most {} bytes, got {}", field, most, text.size());
 }
 
+Result<> CheckReferencesOf(const v1::Asset& spec, const Snapshot& snapshot) {
+  for (const Reference& reference : ReferencesOf(spec)) {
+    const EntryPtr& target = snapshot.Find(reference.target);
+    if (target && target->spec().kind_case() == reference.kind) continue;
+    return Fail(ErrorCode::kFailedPrecondition, "{}: {}: needs the {} {}, which {}",
+                AssetLabel(spec.name()), reference.field, KindName(reference.kind),
+                Quoted(reference.target),
+                target ? "would be a " + KindName(target->spec().kind_case()) : "would not exist");
+  }
+  return {};
+}
+
 }  // namespace
 
+Result<> CheckLead(double lead_ms) {
+  constexpr double kMaxLeadMs = 2000;
+  if (lead_ms >= 0 && lead_ms <= kMaxLeadMs) return {};
+  return InvalidArgument("must be from 0 to {}, got {}", kMaxLeadMs, lead_ms);
+}
+
 Result<> CheckRequest(const v1::PublishRequest& publish) {
-  // Ignoring a newer client's condition or option would do something that it did not ask for.
-  if (const auto& unknown = v1::PublishRequest::GetReflection()->GetUnknownFields(publish);
-      !unknown.empty()) {
-    return InvalidArgument("#{}: unknown field, perhaps from a newer version",
-                           unknown.field(0).number());
+  if (auto ok = CheckFieldsKnown(publish); !ok) return ok;
+  if (publish.has_rollback() && !publish.rollback().has_revision()) {
+    return InvalidArgument("rollback.revision: is required");
   }
+  if (auto ok = CheckPrefix(publish.rollback().prefix()); !ok) return Forward(ok, "rollback");
   if (auto ok = CheckLead(publish.lead_ms()); !ok) return Forward(ok, "lead_ms");
   constexpr double kMaxBlendMs = 600'000;
   if (!(publish.blend_ms() >= 0 && publish.blend_ms() <= kMaxBlendMs)) {
@@ -69,18 +84,6 @@ Result<> CheckExpectations(const Snapshot& base, const v1::PublishRequest& publi
     return Fail(ErrorCode::kAborted, "{}: conflict: expected {}, but it {}", AssetLabel(name),
                 expected == 0 ? "it not to exist" : fmt::format("revision {}", expected),
                 entry ? fmt::format("was changed at revision {}", actual) : "does not exist");
-  }
-  return {};
-}
-
-Result<> CheckReferencesOf(const v1::Asset& spec, const Snapshot& snapshot) {
-  for (const Reference& reference : ReferencesOf(spec)) {
-    const EntryPtr& target = snapshot.Find(reference.target);
-    if (target && target->spec().kind_case() == reference.kind) continue;
-    return Fail(ErrorCode::kFailedPrecondition, "{}: {}: needs the {} {}, which {}",
-                AssetLabel(spec.name()), reference.field, KindName(reference.kind),
-                Quoted(reference.target),
-                target ? "would be a " + KindName(target->spec().kind_case()) : "would not exist");
   }
   return {};
 }

@@ -7,6 +7,9 @@
 
 namespace curvecast {
 
+// Fails unless `lead_ms` is from 0 to 2,000.
+[[nodiscard]] Result<> CheckLead(double lead_ms);
+
 // Its names, texts and lead, and that it knows of no field that this version does not.
 [[nodiscard]] Result<> CheckRequest(const v1::PublishRequest& publish);
 
@@ -16,8 +19,5 @@ namespace curvecast {
 // Fails with kFailedPrecondition if a change that made `after` from `before` leaves a reference
 // dangling, or pointing at the wrong kind of asset.
 [[nodiscard]] Result<> CheckReferences(const Snapshot& before, const Snapshot& after);
-
-// The same for the references of one asset.
-[[nodiscard]] Result<> CheckReferencesOf(const v1::Asset& spec, const Snapshot& snapshot);
 
 }  // namespace curvecast

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "curvecast/core/motion/mover_batch.h"
+#include "curvecast/core/motion/internal/mover_batch.h"
 #include "curvecast/core/world/history.h"
 
 namespace curvecast {

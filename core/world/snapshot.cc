@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <string>
-#include <vector>
 
 #include "curvecast/core/world/commit.h"
 #include "curvecast/core/world/name.h"

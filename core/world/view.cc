@@ -11,12 +11,7 @@
 #include "curvecast/core/world/assets/track_asset.h"
 #include "curvecast/core/world/name.h"
 #include "curvecast/core/world/playback.h"
-#include "curvecast/core/world/queries/bake.h"
-#include "curvecast/core/world/queries/browse.h"
-#include "curvecast/core/world/queries/camera.h"
-#include "curvecast/core/world/queries/measure.h"
-#include "curvecast/core/world/queries/nearest.h"
-#include "curvecast/core/world/queries/sample.h"
+#include "curvecast/core/world/view_state.h"
 
 namespace curvecast {
 namespace {
@@ -28,47 +23,51 @@ bool IsSame(const std::weak_ptr<const Snapshot>& remembered, const SnapshotPtr& 
 
 }  // namespace
 
-Result<View> View::Create(History history, const v1::Moment& moment) {
+Result<View> internal::ViewState::Create(History history, const v1::Moment& moment) {
   auto scene = history.SceneAt(moment);
   if (!scene) return Forward(scene);
-  if (!scene->clock.empty()) {
-    if (auto clock = scene->FindClock(scene->clock); !clock) return Forward(clock);
-  }
+  if (auto ok = scene->CheckClock(); !ok) return Forward(ok);
   history.defaults = moment;
   history.defaults.set_server_ms(scene->server_ms);
-  return View(std::move(history), std::move(*scene));
+  return View(std::make_shared<ViewState>(ViewState{std::move(history), std::move(*scene)}));
 }
 
+uint64_t View::revision() const { return state_->scene.content->revision(); }
+
+double View::server_ms() const { return state_->scene.server_ms; }
+
+bool View::settled() const { return server_ms() <= state_->history.settled_ms; }
+
 View View::PinnedTo(const View& pinned) const {
-  View view = *this;
-  view.scene_.content = view.history_.pinned = pinned.scene_.content;
-  view.history_.defaults.set_revision(pinned.revision());
-  view.history_.defaults.set_live_clocks(true);
-  return view;
+  auto state = std::make_shared<internal::ViewState>(*state_);
+  state->scene.content = state->history.pinned = pinned.state_->scene.content;
+  state->history.defaults.set_revision(pinned.revision());
+  state->history.defaults.set_live_clocks(true);
+  return View(std::move(state));
 }
 
 Result<double> View::TimeMs(std::string_view clock) const {
-  if (clock.empty()) clock = scene_.clock.empty() ? kMainClock : scene_.clock;
-  const auto state = scene_.FindClock(clock);
+  if (clock.empty()) clock = state_->scene.clock.empty() ? kMainClock : state_->scene.clock;
+  const auto state = state_->scene.FindClock(clock);
   if (!state) return Forward(state);
-  return ReadClock(**state, scene_.server_ms);
+  return ReadClock(**state, state_->scene.server_ms);
 }
 
 Result<> View::Bind(Handle& handle) const {
-  if (IsSame(handle.content_, scene_.content) && IsSame(handle.clocks_, scene_.clocks) &&
-      handle.clock_name_ == scene_.clock) {
+  if (IsSame(handle.content_, state_->scene.content) &&
+      IsSame(handle.clocks_, state_->scene.clocks) && handle.clock_name_ == state_->scene.clock) {
     return {};
   }
-  const auto entry = scene_.content->Get(handle.name_);
+  const auto entry = state_->scene.content->Get(handle.name_);
   if (!entry) return Forward(entry);
   if (auto usable = (*entry)->Usable(); !usable) return Forward(usable);
-  const auto clock = scene_.ClockFor((*entry)->spec());
+  const auto clock = state_->scene.ClockFor((*entry)->spec());
   if (!clock) return Forward(clock);
-  handle.content_ = scene_.content;
-  handle.clocks_ = scene_.clocks;
-  handle.clock_name_ = scene_.clock;
+  handle.content_ = state_->scene.content;
+  handle.clocks_ = state_->scene.clocks;
+  handle.clock_name_ = state_->scene.clock;
   handle.asset_ = (*entry)->Compiled()->get();
-  handle.state_ = &StateUnder(scene_.clock, (*entry)->spec(), (*entry)->state());
+  handle.state_ = &StateUnder(state_->scene.clock, (*entry)->spec(), (*entry)->state());
   handle.clock_ = *clock;
   return {};
 }
@@ -152,38 +151,5 @@ CURVECAST_INSTANTIATE(Vec2)
 CURVECAST_INSTANTIATE(Vec3)
 CURVECAST_INSTANTIATE(Vec4)
 #undef CURVECAST_INSTANTIATE
-
-Result<v1::GetResponse> View::Get(const v1::GetRequest& request) const {
-  return curvecast::Get(history_, request);
-}
-
-Result<v1::ListResponse> View::List(const v1::ListRequest& request) const {
-  return curvecast::List(history_, request);
-}
-
-Result<v1::SampleResponse> View::Sample(const v1::SampleRequest& request) const {
-  return curvecast::Sample(history_, request);
-}
-
-Result<v1::MeasureResponse> View::Measure(const v1::MeasureRequest& request) const {
-  return curvecast::Measure(history_, request);
-}
-
-Result<v1::StepCameraResponse> View::StepCamera(const v1::StepCameraRequest& request) const {
-  return curvecast::StepCamera(history_, request);
-}
-
-Result<> View::BakeCamera(const v1::BakeCameraRequest& request,
-                          const CameraPieceSink& on_piece) const {
-  return curvecast::BakeCamera(history_, request, on_piece);
-}
-
-Result<v1::NearestResponse> View::Nearest(const v1::NearestRequest& request) const {
-  return curvecast::Nearest(history_, request);
-}
-
-Result<> View::Bake(const v1::BakeRequest& request, const PieceSink& on_piece, int threads) const {
-  return curvecast::Bake(history_, request, on_piece, threads);
-}
 
 }  // namespace curvecast

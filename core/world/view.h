@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,7 +13,6 @@
 #include "curvecast/core/motion/mover.h"
 #include "curvecast/core/tracks/frame_track.h"
 #include "curvecast/core/tracks/track.h"
-#include "curvecast/core/world/history.h"
 #include "curvecast/v1/bake.pb.h"
 #include "curvecast/v1/camera.pb.h"
 #include "curvecast/v1/catalog.pb.h"
@@ -24,6 +25,12 @@
 #include "curvecast/v1/simplify.pb.h"
 
 namespace curvecast {
+
+class CompiledAsset;
+class Snapshot;
+namespace internal {
+struct ViewState;
+}
 
 // Game code's hold on an asset. It is a name, so it survives every reload, and may be made before
 // the asset exists. It remembers what a view last found for it, so that until the next revision a
@@ -54,21 +61,19 @@ struct FrameSample {
   bool done = false;
 };
 
-// The catalog at one instant of server time: take one for each tick. Later commits do not alter
-// it, nothing in it waits or takes a lock, and any number of threads may share it.
+// The catalog at one instant of server time: take one from a Replica or a Mirror for each tick.
+// Later commits do not alter it, nothing in it waits or takes a lock, and any number of threads may
+// share it.
 //
 // Look-ups fail with kNotFound for a name that is not there, with kInvalidArgument for an asset
 // of another kind or with other dimensions, and with kFailedPrecondition for one that this
 // version cannot evaluate. Pointers stay good for as long as the view or a copy of it.
 class View {
  public:
-  // The view at the moment's time, or else at the history's present.
-  [[nodiscard]] static Result<View> Create(History history, const v1::Moment& moment);
-
-  [[nodiscard]] uint64_t revision() const { return scene_.content->revision(); }
-  [[nodiscard]] double server_ms() const { return scene_.server_ms; }
+  [[nodiscard]] uint64_t revision() const;
+  [[nodiscard]] double server_ms() const;
   // Whether it is certain that no revision still on its way takes effect by this instant.
-  [[nodiscard]] bool settled() const { return scene_.server_ms <= history_.settled_ms; }
+  [[nodiscard]] bool settled() const;
 
   // This view with the assets of `pinned`, but its own instant and clocks. To shield a match from
   // edits, keep the view from its start, and pin each tick's view to that.
@@ -135,12 +140,9 @@ class View {
       const std::function<Result<>(const v1::BakeCameraResponse&)>& on_piece) const;
 
  private:
-  template <BuiltInPoint T>
-  friend class MoverSet;
-  friend Result<v1::Instance> Rebase(v1::Instance instance, const View& old_view,
-                                     const View& new_view);
+  friend struct internal::ViewState;
 
-  View(History history, Scene scene) : history_(std::move(history)), scene_(std::move(scene)) {}
+  explicit View(std::shared_ptr<const internal::ViewState> state) : state_(std::move(state)) {}
 
   // Brings the handle up to date with this view.
   [[nodiscard]] Result<> Bind(Handle& handle) const;
@@ -151,8 +153,7 @@ class View {
   // What the timed asset of a handle that is bound to this view shows.
   [[nodiscard]] MoverSample<Vec4> Read(const Handle& bound) const;
 
-  History history_;
-  Scene scene_;
+  std::shared_ptr<const internal::ViewState> state_;
 };
 
 // `instance` with the phase that keeps its lap, and its place in the lap, across a reload: at the

@@ -6,10 +6,9 @@
 #include "curvecast/core/world/assets/mover_asset.h"
 #include "curvecast/core/world/placement.h"
 #include "curvecast/core/world/playback.h"
-#include "curvecast/core/world/queries/events.h"
-#include "curvecast/core/world/queries/scene.h"
 #include "curvecast/core/world/queries/subject.h"
 #include "curvecast/core/world/view.h"
+#include "curvecast/core/world/view_state.h"
 
 namespace curvecast {
 namespace {
@@ -35,15 +34,17 @@ FrameSample ToFrame(const Reading& reading) {
 
 Reading View::Read(const Handle& bound) const {
   // Only an instance can fail to play.
-  return *Playback(*bound.asset_->timed(), *bound.clock_, *bound.state_).At(scene_.server_ms);
+  return *Playback(*bound.asset_->timed(), *bound.clock_, *bound.state_)
+              .At(state_->scene.server_ms);
 }
 
 template <BuiltInPoint T>
 Result<T> View::Value(Handle& track) const {
   const auto found = FindTrack<T>(track);
   if (!found) return Forward(found);
-  if (IsFading(track.state_->blend(), scene_.server_ms)) return Narrow<T>(Read(track).position);
-  return (*found)->At(ReadClock(*track.clock_, scene_.server_ms));
+  if (IsFading(track.state_->blend(), state_->scene.server_ms))
+    return Narrow<T>(Read(track).position);
+  return (*found)->At(ReadClock(*track.clock_, state_->scene.server_ms));
 }
 
 Result<FrameSample> View::Frame(Handle& frame_track) const {
@@ -56,24 +57,24 @@ template <BuiltInPoint T>
 Result<MoverSample<T>> View::Move(Handle& mover) const {
   const auto found = FindMover<T>(mover);
   if (!found) return Forward(found);
-  if (IsFading(mover.state_->blend(), scene_.server_ms)) return Resized<T>(Read(mover));
-  return (*found)->At(ReadClock(*mover.clock_, scene_.server_ms) + mover.state_->phase_ms());
+  if (IsFading(mover.state_->blend(), state_->scene.server_ms)) return Resized<T>(Read(mover));
+  return (*found)->At(ReadClock(*mover.clock_, state_->scene.server_ms) + mover.state_->phase_ms());
 }
 
 template <BuiltInPoint T>
 Result<T> View::Value(const v1::Instance& instance) const {
-  return ReadInstance(scene_, instance, "track", kDimensions<T>).map([](const Reading& r) {
+  return ReadInstance(state_->scene, instance, "track", kDimensions<T>).map([](const Reading& r) {
     return Narrow<T>(r.position);
   });
 }
 
 Result<FrameSample> View::Frame(const v1::Instance& instance) const {
-  return ReadInstance(scene_, instance, "frame_track", 1).map(ToFrame);
+  return ReadInstance(state_->scene, instance, "frame_track", 1).map(ToFrame);
 }
 
 template <BuiltInPoint T>
 Result<MoverSample<T>> View::Move(const v1::Instance& instance) const {
-  return ReadInstance(scene_, instance, "mover", kDimensions<T>).map(Resized<T, Vec4>);
+  return ReadInstance(state_->scene, instance, "mover", kDimensions<T>).map(Resized<T, Vec4>);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses.
@@ -89,17 +90,10 @@ CURVECAST_INSTANTIATE(Vec3)
 CURVECAST_INSTANTIATE(Vec4)
 #undef CURVECAST_INSTANTIATE
 
-Result<v1::SampleSceneResponse> View::SampleScene(const v1::SampleSceneRequest& request) const {
-  return curvecast::SampleScene(history_, request);
-}
-
-Result<v1::EventsResponse> View::Events(const v1::EventsRequest& request) const {
-  return curvecast::Events(history_, request);
-}
-
 Result<v1::Instance> Rebase(v1::Instance instance, const View& old_view, const View& new_view) {
-  const Scene& scene = new_view.scene_;
-  const auto was = Subject::Find(*old_view.scene_.content, instance.target());
+  const Scene& scene = internal::ViewState::Of(new_view).scene;
+  const auto was =
+      Subject::Find(*internal::ViewState::Of(old_view).scene.content, instance.target());
   if (!was) return Forward(was);
   const auto is = Subject::Find(*scene.content, instance.target());
   if (!is) return Forward(is);
@@ -110,7 +104,7 @@ Result<v1::Instance> Rebase(v1::Instance instance, const View& old_view, const V
 
   // An instance has its own start, so both are measured from there.
   const auto from_origin = [](const TimedAsset& asset) {
-    Pacing pacing = asset.pacing();
+    internal::Pacing pacing = asset.pacing();
     pacing.start_ms -= asset.origin_ms();
     return pacing;
   };
@@ -120,11 +114,11 @@ Result<v1::Instance> Rebase(v1::Instance instance, const View& old_view, const V
   const auto played_ms = [&](const Playback& playback) {
     return playback.AssetMs(ReadClock(playback.clock(), reload_ms)) - playback.asset().origin_ms();
   };
-  const Pacing from = from_origin(before->asset());
-  const Pacing to = from_origin(after->asset());
+  const internal::Pacing from = from_origin(before->asset());
+  const internal::Pacing to = from_origin(after->asset());
   if (from == to && &before->clock() == &after->clock()) return instance;
   instance.set_phase_ms(instance.phase_ms() +
-                        (CarryOver(from, to, played_ms(*before)) - played_ms(*after)));
+                        (internal::CarryOver(from, to, played_ms(*before)) - played_ms(*after)));
   return instance;
 }
 

@@ -12,6 +12,11 @@ struct Address {
   // As it was written, so an IPv6 address keeps its brackets.
   std::string host;
   uint16_t port = 0;
+
+  // The host as the system's calls take it.
+  [[nodiscard]] std::string BareHost() const {
+    return host.starts_with('[') && host.ends_with(']') ? host.substr(1, host.size() - 2) : host;
+  }
 };
 
 // The parts of HOST:PORT, or nothing unless it has both.

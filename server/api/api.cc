@@ -1,8 +1,10 @@
 #include "curvecast/server/api/api.h"
 
 #include <algorithm>
+#include <array>
 #include <thread>
 
+#include "curvecast/core/world/known_fields.h"
 #include "curvecast/core/world/queries/bake.h"
 #include "curvecast/core/world/queries/browse.h"
 #include "curvecast/core/world/queries/camera.h"
@@ -20,14 +22,15 @@
 #include "curvecast/server/api/request_size.h"
 #include "curvecast/server/catalog/cancellable.h"
 #include "curvecast/server/catalog/revisions.h"
+#include "curvecast/server/catalog/status.h"
 #include "curvecast/server/catalog/watch.h"
 
 namespace curvecast {
 namespace {
 
-template <typename T>
-Result<T> Flagged(Result<T> result, Limit limit, Limit other = nullptr) {
-  if (!result) NameFlags(result.error(), limit, other);
+template <typename T, typename... Each>
+Result<T> Flagged(Result<T> result, Each... limits) {
+  if (!result) NameFlags(result.error(), std::array<Limit, sizeof...(limits)>{limits...});
   return result;
 }
 
@@ -60,7 +63,11 @@ Result<> Api::Authenticate(const Call& call) const {
 
 Result<> Api::Admit(Call& call, const google::protobuf::Message& request) {
   const auto ready = [&] {
-    return CheckRequestSize(request, limits_).and_then([&] { return ReachSeen(call); });
+    // A newer replica may report more of itself, and must still get the time.
+    const bool is_probe = request.GetDescriptor() == v1::ProbeRequest::descriptor();
+    return CheckRequestSize(request, limits_)
+        .and_then([&] { return is_probe ? Result<>() : CheckFieldsKnown(request); })
+        .and_then([&] { return ReachSeen(call); });
   };
   if (!tokens_) return ready();
   const auto grant = tokens_->Find(call.Header(kAuthorizationHeader));
@@ -126,18 +133,19 @@ Result<v1::CompactResponse> Api::Compact(const Call& /*call*/, const v1::Compact
 }
 
 Result<v1::SampleResponse> Api::Sample(const Call& call, const v1::SampleRequest& request) {
-  return Flagged(curvecast::Sample(HistoryFor(call), request, limits_), &Limits::samples_per_call);
+  return Flagged(curvecast::Sample(HistoryFor(call), request, limits_), &Limits::samples_per_call,
+                 &Limits::items_per_query);
 }
 
 Result<v1::SampleSceneResponse> Api::SampleScene(const Call& call,
                                                  const v1::SampleSceneRequest& request) {
   return Flagged(curvecast::SampleScene(HistoryFor(call), Admitted(call, request), limits_),
-                 &Limits::samples_per_call);
+                 &Limits::samples_per_call, &Limits::items_per_query);
 }
 
 Result<v1::EventsResponse> Api::Events(const Call& call, const v1::EventsRequest& request) {
   return Flagged(curvecast::Events(HistoryFor(call), Admitted(call, request), limits_),
-                 &Limits::events_per_call, &Limits::revisions_per_window);
+                 &Limits::events_per_call, &Limits::revisions_per_window, &Limits::items_per_query);
 }
 
 Result<v1::MeasureResponse> Api::Measure(const Call& call, const v1::MeasureRequest& request) {
@@ -152,18 +160,19 @@ Result<> Api::Bake(const Call& call, const v1::BakeRequest& request,
                    const Sink<v1::BakeResponse>& sink) {
   const History history = HistoryFor(call);
   if (!IsLargeBake(history, request)) {
-    return Flagged(curvecast::Bake(history, request, sink, 1, limits_), &Limits::samples_per_bake);
+    return Flagged(curvecast::Bake(history, request, sink, 1, limits_), &Limits::samples_per_bake,
+                   &Limits::items_per_query);
   }
-  const bool searches = std::ranges::any_of(request.jobs(), &v1::BakeJob::has_tolerance);
-  return StreamAtLowPriority(bakes_, call, sink, [&](const auto& made, const auto& stop) {
+  return StreamAtLowPriority(bulk_calls_, call, sink, [&](const auto& made, const auto& stop) {
     return Flagged(curvecast::Bake(history, request, made, ThreadsFor(request), limits_, stop),
-                   &Limits::samples_per_bake, searches ? &Limits::probes_per_bake : nullptr);
+                   &Limits::samples_per_bake, &Limits::evaluations_per_bake,
+                   &Limits::items_per_query);
   });
 }
 
 Result<v1::SimplifyResponse> Api::Simplify(const Call& call, const v1::SimplifyRequest& request) {
   const History history = HistoryFor(call);
-  return bakes_.Run([&] {
+  return bulk_calls_.Run([&] {
     return RunCancellable(
         [&] { return call.cancelled(); },
         [&](const auto& stop) { return curvecast::Simplify(history, request, stop); });
@@ -173,7 +182,7 @@ Result<v1::SimplifyResponse> Api::Simplify(const Call& call, const v1::SimplifyR
 Result<> Api::BakeRibbons(const Call& call, const v1::BakeRibbonsRequest& request,
                           const Sink<v1::BakeRibbonsResponse>& sink) {
   const History history = HistoryFor(call);
-  return StreamAtLowPriority(bakes_, call, sink, [&](const auto& made, const auto& stop) {
+  return StreamAtLowPriority(bulk_calls_, call, sink, [&](const auto& made, const auto& stop) {
     return Flagged(curvecast::BakeRibbons(history, request, made, limits_, stop),
                    &Limits::sections_per_ribbon);
   });
@@ -188,7 +197,7 @@ Result<v1::StepCameraResponse> Api::StepCamera(const Call& call,
 Result<> Api::BakeCamera(const Call& call, const v1::BakeCameraRequest& request,
                          const Sink<v1::BakeCameraResponse>& sink) {
   const History history = HistoryFor(call);
-  return StreamAtLowPriority(bakes_, call, sink, [&](const auto& made, const auto& /*stop*/) {
+  return StreamAtLowPriority(bulk_calls_, call, sink, [&](const auto& made, const auto& /*stop*/) {
     return Flagged(curvecast::BakeCamera(history, request, made, limits_),
                    &Limits::samples_per_bake);
   });
@@ -212,7 +221,8 @@ Result<v1::ProbeResponse> Api::Probe(const Call& call, const v1::ProbeRequest& r
   return response;
 }
 
-Result<v1::StatusResponse> Api::GetStatus(const Call& call, const v1::StatusRequest& /*request*/) {
+Result<v1::GetStatusResponse> Api::GetStatus(const Call& call,
+                                             const v1::GetStatusRequest& /*request*/) {
   auto response = curvecast::GetStatus(catalog_, watchers_);
   if (response && LimitOf(call) != nullptr) Redact(*LimitOf(call), *response);
   return response;

@@ -83,13 +83,13 @@ class Api {
   [[nodiscard]] Result<> Watch(const Call& call, const v1::WatchRequest& request,
                                const Sink<v1::WatchResponse>& sink);
   [[nodiscard]] Result<v1::ProbeResponse> Probe(const Call& call, const v1::ProbeRequest& request);
-  [[nodiscard]] Result<v1::StatusResponse> GetStatus(const Call& call,
-                                                     const v1::StatusRequest& request);
+  [[nodiscard]] Result<v1::GetStatusResponse> GetStatus(const Call& call,
+                                                        const v1::GetStatusRequest& request);
 
   // A port makes each call, with its admission, through `metrics().Count`.
   [[nodiscard]] Metrics& metrics() { return metrics_; }
   [[nodiscard]] std::string MetricsText() const {
-    return metrics_.Text(catalog_, watchers_, bakes_.taken());
+    return metrics_.Text(catalog_, watchers_, bulk_calls_.taken());
   }
 
   // Whether this node should be given calls: its store worked when that was last tried.
@@ -116,7 +116,7 @@ class Api {
   Watchers watchers_;
   const ServerLimits limits_;
   Places watches_{limits_, &ServerLimits::watchers};
-  Places bakes_{limits_, &ServerLimits::bakes};
+  Places bulk_calls_{limits_, &ServerLimits::bulk_calls};
   Metrics metrics_;
 };
 

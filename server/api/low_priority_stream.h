@@ -7,8 +7,8 @@
 #include <mutex>
 #include <stop_token>
 
+#include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/result.h"
-#include "curvecast/core/stopped.h"
 #include "curvecast/core/world/low_priority.h"
 #include "curvecast/server/catalog/cancellable.h"
 

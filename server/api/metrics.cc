@@ -12,17 +12,11 @@
 #include <stdexcept>
 #include <unordered_map>
 
+#include "curvecast/server/api/code_names.h"
 #include "curvecast/server/catalog/watchers.h"
 
 namespace curvecast {
 namespace {
-
-// By number.
-constexpr std::array kCodeNames = {
-    "OK",        "CANCELLED",      "UNKNOWN",           "INVALID_ARGUMENT",   "DEADLINE_EXCEEDED",
-    "NOT_FOUND", "ALREADY_EXISTS", "PERMISSION_DENIED", "RESOURCE_EXHAUSTED", "FAILED_PRECONDITION",
-    "ABORTED",   "OUT_OF_RANGE",   "UNIMPLEMENTED",     "INTERNAL",           "UNAVAILABLE",
-    "DATA_LOSS", "UNAUTHENTICATED"};
 
 // Finding a series by its labels costs far more than counting, so each is found once.
 struct Method {
@@ -109,7 +103,7 @@ std::string Metrics::Text(const Catalog& catalog, const Watchers& watchers, size
       families.end(),
       {Gauge("curvecast_revision", "The newest revision that this node has.", revision),
        Gauge("curvecast_store_healthy", "1 while the store works.", catalog.Health() ? 1 : 0),
-       Gauge("curvecast_bakes", "Bulk calls that are running.", bakes),
+       Gauge("curvecast_bulk_calls", "Bulk calls that are running.", bakes),
        Gauge("curvecast_watchers", "Open watches.", listed.size()),
        Gauge("curvecast_watchers_behind", "Watches not yet sent the newest revision.", behind),
        Gauge("curvecast_watcher_lag_revisions", "Revisions not yet sent to the slowest watch.",

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 
+#include "curvecast/server/api/at_exit.h"
 #include "curvecast/server/api/server_limits.h"
 
 namespace curvecast {
@@ -20,18 +21,13 @@ class Places {
     do {
       if (auto free = CheckLimit(limits_, limit_, taken + 1); !free) return Forward(free);
     } while (!taken_.compare_exchange_weak(taken, taken + 1));
-    const Leaver leaver{taken_};
+    const AtExit leave{[this] { --taken_; }};
     return work();
   }
 
   [[nodiscard]] size_t taken() const { return taken_; }
 
  private:
-  struct Leaver {
-    ~Leaver() { --taken; }
-    std::atomic<size_t>& taken;
-  };
-
   const ServerLimits& limits_;
   Limit limit_;
   std::atomic<size_t> taken_ = 0;

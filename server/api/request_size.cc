@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "curvecast/core/world/entry.h"
+#include "curvecast/core/world/name.h"
 #include "curvecast/v1/bake.pb.h"
 #include "curvecast/v1/camera.pb.h"
 #include "curvecast/v1/catalog.pb.h"
@@ -65,6 +65,9 @@ class Tally {
     Add(request.puts());
   }
 
+  void Add(const v1::GetRequest& request) {
+    Check(&ServerLimits::assets_per_call, request.names_size());
+  }
   void Add(const v1::SampleRequest& request) { Add(request.queries()); }
   void Add(const v1::SampleSceneRequest& request) { Add(request.instances()); }
   void Add(const v1::StepCameraRequest& request) { Add(request.rig()); }
@@ -104,9 +107,10 @@ class Tally {
 
 Result<> CheckRequestSize(const Message& request, const ServerLimits& limits) {
   return Tally(limits)
-      .Count<v1::SampleRequest, v1::SampleSceneRequest, v1::PublishRequest, v1::EventsRequest,
-             v1::MeasureRequest, v1::NearestRequest, v1::BakeRequest, v1::SimplifyRequest,
-             v1::BakeRibbonsRequest, v1::StepCameraRequest, v1::BakeCameraRequest>(request);
+      .Count<v1::SampleRequest, v1::SampleSceneRequest, v1::PublishRequest, v1::GetRequest,
+             v1::EventsRequest, v1::MeasureRequest, v1::NearestRequest, v1::BakeRequest,
+             v1::SimplifyRequest, v1::BakeRibbonsRequest, v1::StepCameraRequest,
+             v1::BakeCameraRequest>(request);
 }
 
 }  // namespace curvecast

@@ -16,21 +16,23 @@ constexpr size_t kMostSections = size_t{1} << 30;
 constexpr LimitFlag kFlags[] = {
     {&L::points_per_asset, "--max-points", "points, markers or stops in one spline or mover"},
     {&L::keys_per_asset, "--max-keys", "keys, frames or markers in one track"},
-    {&L::assets_per_call, "--max-assets", "assets put, deleted or baked in one call"},
+    {&L::assets_per_call, "--max-assets", "assets put, deleted, fetched or baked in one call"},
     {&L::inline_assets, "--max-inline-assets", "inline assets in one call"},
     {&L::publish_bytes, "--max-publish-bytes", "bytes in one publish", kLargestMessage},
     {&L::request_bytes, "--max-request-bytes", "bytes in any gRPC request", kLargestMessage},
     {&L::json_depth, "--max-nesting", "levels of nesting in JSON", kDeepestJson},
     {&L::get_bytes, "--max-get-bytes", "bytes of assets in one Get", kLargestMessage},
     {&L::samples_per_call, "--max-samples", "samples in one call"},
+    {&L::items_per_query, "--max-query-items",
+     "points, keys, frames, markers and stops that one query works through"},
     {&L::camera_frames_per_call, "--max-camera-frames", "frames in one StepCamera"},
     {&L::events_per_call, "--max-events", "events in one call"},
     {&L::revisions_per_window, "--max-event-revisions", "revisions in one window of events"},
     {&L::samples_per_bake, "--max-bake-samples", "samples in one bake"},
-    {&L::probes_per_bake, "--max-bake-probes", "evaluations in one bake to a tolerance"},
+    {&L::evaluations_per_bake, "--max-bake-evaluations", "evaluations in one bake to a tolerance"},
     {&L::sections_per_ribbon, "--max-ribbon-sections", "cross-sections in one ribbon",
      kMostSections},
-    {&L::bakes, "--max-bakes", "large bakes at once"},
+    {&L::bulk_calls, "--max-bulk-calls", "bulk calls at once"},
     {&L::watchers, "--max-watchers", "watchers at once"},
 };
 
@@ -46,15 +48,16 @@ Result<> CheckLimit(const ServerLimits& limits, Limit limit, size_t count) {
   if (count <= limits.*limit) return {};
   Error error{ErrorCode::kResourceExhausted,
               fmt::format("at most {} {}, got {}", limits.*limit, FlagOf(limit).what, count)};
-  NameFlags(error, limit);
+  NameFlags(error, {&limit, 1});
   return Failure(std::move(error));
 }
 
-void NameFlags(Error& error, Limit limit, Limit other) {
+void NameFlags(Error& error, std::span<const Limit> limits) {
   if (error.code != ErrorCode::kResourceExhausted) return;
-  error.message += other == nullptr ? fmt::format("; see the server's flag {}", FlagOf(limit).flag)
-                                    : fmt::format("; see the server's flags {} and {}",
-                                                  FlagOf(limit).flag, FlagOf(other).flag);
+  error.message += limits.size() == 1 ? "; see the server's flag" : "; see the server's flags";
+  for (const Limit& limit : limits) {
+    error.message += fmt::format("{} {}", &limit == limits.data() ? "" : ",", FlagOf(limit).flag);
+  }
 }
 
 }  // namespace curvecast

@@ -19,7 +19,7 @@ struct ServerLimits : Limits {
   size_t inline_assets = 100'000;
   size_t publish_bytes = size_t{64} << 20;
   size_t watchers = 10'000;
-  size_t bakes = 64;
+  size_t bulk_calls = 64;
   // The ports apply these two, since they come before there is a message.
   size_t request_bytes = size_t{80} << 20;
   size_t json_depth = 32;
@@ -42,8 +42,8 @@ struct LimitFlag {
 // Fails with kResourceExhausted, naming the limit and its flag, if `count` is past it.
 [[nodiscard]] Result<> CheckLimit(const ServerLimits& limits, Limit limit, size_t count);
 
-// Queries refuse in their own words. If `error` is such a refusal, this adds the flag of the limit,
-// or of both that the query has.
-void NameFlags(Error& error, Limit limit, Limit other = nullptr);
+// Queries refuse in their own words. If `error` is such a refusal, this adds the flags of the
+// limits that the query has.
+void NameFlags(Error& error, std::span<const Limit> limits);
 
 }  // namespace curvecast

@@ -25,7 +25,7 @@ Catalog::Catalog(std::unique_ptr<Store> store, CatalogOptions options)
     : options_(std::move(options)),
       store_(std::move(store)),
       shared_(dynamic_cast<SharedStore*>(store_.get())),
-      archive_(*store_, options_.cached_revisions) {}
+      archive_(*store_) {}
 
 // Both have a thread that uses the other members.
 Catalog::~Catalog() {
@@ -156,8 +156,7 @@ Result<v1::PublishResponse> Catalog::Repeat(const v1::PublishRequest& request,
                                             const v1::Commit& first) const {
   if (first.request_hash() != RequestHash(request)) {
     return Fail(ErrorCode::kAlreadyExists,
-                "request_id: {} made revision {} with a different request",
-                Quoted(request.request_id()), first.revision());
+                "request_id: it made revision {} with a different request", first.revision());
   }
   const History history = Read();
   v1::PublishResponse response;
@@ -194,7 +193,7 @@ Result<SnapshotPtr> Catalog::Commit(const Draft& draft, const SnapshotPtr& base,
 
   if (appended || appended.error().code != ErrorCode::kAborted) NoteHealth(appended);
   if (!appended) return Forward(appended);
-  ids_.Add({applied.commit.revision(), applied.commit.commit_id()});
+  if (shared_ != nullptr) ids_.Add({applied.commit.revision(), applied.commit.commit_id()});
   Announce(applied.commit.revision());
   spdlog::info("revision {} by {}: {} put, {} deleted", applied.commit.revision(),
                Quoted(applied.commit.author()), applied.commit.puts_size(),
@@ -232,11 +231,11 @@ Result<v1::CompactResponse> Catalog::Compact(const v1::CompactRequest& request) 
   if (auto current = CatchUp(); !current) return Forward(current);
   const std::lock_guard changing(changing_);
   const History history = Read();
-  if (request.before() > history.revision())
-    return Forward(history.AtRevision(request.before()), "before");
+  if (request.before_revision() > history.revision())
+    return Forward(history.AtRevision(request.before_revision()), "before_revision");
   const auto in_effect = history.InEffectAt(history.now_ms);
   if (!in_effect) return Forward(in_effect);
-  const uint64_t oldest = std::min(request.before(), (*in_effect)->revision());
+  const uint64_t oldest = std::min(request.before_revision(), (*in_effect)->revision());
   if (auto done = store_->Compact(oldest); !done) return Forward(done);
 
   archive_.ForgetBelow(oldest);

@@ -25,8 +25,6 @@ struct CatalogOptions {
   double default_lead_ms = 250;
   // Replaced revisions stay in memory this long. Older ones are read from the store.
   double recent_ms = 2'000;
-  // How many of those older revisions are cached.
-  size_t cached_revisions = 8;
   MachineTime machine = MachineTime::Real();
 };
 
@@ -100,6 +98,7 @@ class Catalog {
 
   // These are for a shared store. Follow needs `changing_`.
   [[nodiscard]] Result<> Join();
+  [[nodiscard]] Result<std::shared_ptr<Timeline>> StartAt(uint64_t revision);
   [[nodiscard]] Result<> Follow(const Head& head);
   void KeepFollowing(const std::stop_token& stop);
 

@@ -33,13 +33,19 @@ Result<> Catalog::Join() {
     head = shared_->Settle();
   }
   if (!head) return Forward(head);
-  auto newest = store_->ReadSnapshot(*head->revision);
-  if (!newest) return Forward(newest);
-  timeline_ = std::make_shared<Timeline>(Snapshot().After(std::move(*newest)));
-  if (auto loaded = ids_.Load(*store_, *head->revision); !loaded) return loaded;
+  auto timeline = StartAt(*head->revision);
+  if (!timeline) return Forward(timeline);
+  timeline_ = std::move(*timeline);
   if (auto current = CatchUp(); !current) return current;
   follower_ = std::jthread(std::bind_front(&Catalog::KeepFollowing, this));
   return {};
+}
+
+Result<std::shared_ptr<Timeline>> Catalog::StartAt(uint64_t revision) {
+  auto newest = store_->ReadSnapshot(revision);
+  if (!newest) return Forward(newest);
+  if (auto loaded = ids_.Load(*store_, revision); !loaded) return Forward(loaded);
+  return std::make_shared<Timeline>(Snapshot().After(std::move(*newest)));
 }
 
 void Catalog::KeepFollowing(const std::stop_token& stop) {
@@ -87,10 +93,9 @@ Result<> Catalog::Follow(const Head& head) {
 
   auto after = std::make_shared<Timeline>(*before);
   if (!*intact || before->newest()->revision() < head.oldest) {
-    auto newest = store_->ReadSnapshot(*head.revision);
-    if (!newest) return Forward(newest);
-    if (auto loaded = ids_.Load(*store_, *head.revision); !loaded) return loaded;
-    after = std::make_shared<Timeline>(Snapshot().After(std::move(*newest)));
+    auto fresh = StartAt(*head.revision);
+    if (!fresh) return Forward(fresh);
+    after = std::move(*fresh);
   }
   while (after->newest()->revision() < *head.revision) {
     auto next = archive_.After(*after->newest());

@@ -1,7 +1,7 @@
 #include "curvecast/server/catalog/database_clock.h"
 
 #include <chrono>
-#include <condition_variable>
+#include "curvecast/core/world/sync/waiting.h"
 
 namespace curvecast {
 
@@ -39,10 +39,7 @@ Result<> DatabaseClock::Probe() {
 
 void DatabaseClock::KeepProbing(const std::stop_token& stop) {
   constexpr std::chrono::milliseconds kProbeEvery(250);
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any sleeper;
-  while (!sleeper.wait_for(lock, stop, kProbeEvery, [&] { return stop.stop_requested(); })) {
+  while (SleepUnlessStopped(stop, kProbeEvery)) {
     std::ignore = Probe();  // The catalog reports a database that is away.
   }
 }

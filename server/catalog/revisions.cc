@@ -17,6 +17,7 @@ constexpr size_t kMostBytes = 1 << 20;
 
 Result<v1::ListRevisionsResponse> ListRevisions(const Catalog& catalog,
                                                 const v1::ListRevisionsRequest& request) {
+  if (auto ok = CheckPrefix(request.prefix()); !ok) return Forward(ok);
   const History history = catalog.Read();
   const auto oldest = catalog.OldestRevision();
   if (!oldest) return Forward(oldest);
@@ -30,7 +31,7 @@ Result<v1::ListRevisionsResponse> ListRevisions(const Catalog& catalog,
   size_t bytes = 0;
   const auto add = [&](v1::Commit commit) {
     if (response.commits_size() == page_size || ++scanned > kMostScanned || bytes > kMostBytes) {
-      response.set_next_before(commit.revision() + 1);
+      response.set_next_before_revision(commit.revision() + 1);
       return false;
     }
     auto& changes = *commit.mutable_changes();
@@ -46,7 +47,7 @@ Result<v1::ListRevisionsResponse> ListRevisions(const Catalog& catalog,
   };
   const uint64_t end = history.revision() + 1;
   auto read = catalog.store().ReadHeaders(
-      request.has_before() ? std::min(request.before(), end) : end, add);
+      request.has_before_revision() ? std::min(request.before_revision(), end) : end, add);
   if (!read) return Forward(read);
   return response;
 }

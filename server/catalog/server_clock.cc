@@ -6,7 +6,7 @@
 #include <chrono>
 #include <ctime>
 #include <fstream>
-#include <mutex>
+#include "curvecast/core/world/sync/waiting.h"
 
 namespace curvecast {
 namespace {
@@ -65,10 +65,7 @@ Result<> ServerClock::WriteMark(double headroom_ms) {
 }
 
 void ServerClock::KeepRaisingCeiling(const std::stop_token& stop, const OnWrite& on_write) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any sleeper;
-  while (!sleeper.wait_for(lock, stop, kRaiseEvery, [&] { return stop.stop_requested(); })) {
+  while (SleepUnlessStopped(stop, kRaiseEvery)) {
     const Result<> written = WriteMark(kHeadroomMs);
     if (!written) spdlog::warn("cannot record the time: {}", written.error().message);
     on_write(written);

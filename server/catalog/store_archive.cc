@@ -29,7 +29,8 @@ Result<SnapshotPtr> StoreArchive::AtRevision(uint64_t revision, const Snapshot& 
   if (!*joins_up) return Fail(ErrorCode::kUnavailable, "the store has lost commits; try again");
   SnapshotPtr snapshot = later.After(std::move(*undo));
   cache_.push_front(snapshot);
-  if (cache_.size() > capacity_) cache_.pop_back();
+  constexpr size_t kMostCached = 8;
+  if (cache_.size() > kMostCached) cache_.pop_back();
   return snapshot;
 }
 

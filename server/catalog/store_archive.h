@@ -15,7 +15,7 @@ namespace curvecast {
 class StoreArchive final : public Archive {
  public:
   // `store` must outlive this.
-  StoreArchive(const Store& store, size_t capacity) : store_(store), capacity_(capacity) {}
+  explicit StoreArchive(const Store& store) : store_(store) {}
 
   [[nodiscard]] Result<SnapshotPtr> AtRevision(uint64_t revision,
                                                const Snapshot& later) const override;
@@ -29,7 +29,6 @@ class StoreArchive final : public Archive {
 
  private:
   const Store& store_;
-  size_t capacity_;
   mutable std::mutex mutex_;
   mutable std::list<SnapshotPtr> cache_;  // The most recently used first.
 };

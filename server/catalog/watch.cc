@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/version.h"
 #include "curvecast/core/world/name.h"
 
@@ -74,12 +75,12 @@ Result<> SendBookmark(const History& history, const WatchSink& sink) {
 
 // Sends the step from `before` to the newest revision. One that was made for another watcher has an
 // earlier `settled_ms`, which is as true.
-Result<> SendLastStep(const Snapshot& before, const History& history,
+Result<> SendLastStep(const Snapshot& before, const History& history, const Scope& scope,
                       const StepCache::Prefixes& prefixes, StepCache& cache,
                       const WatchSink& sink) {
   const SnapshotPtr& newest = history.timeline->newest();
   if (const auto step = cache.Find(newest, prefixes)) return sink(*step);
-  return SendInPieces(Scope(prefixes).Difference(before, *newest), history.settled_ms,
+  return SendInPieces(scope.Difference(before, *newest), history.settled_ms,
                       [&](const v1::WatchResponse& piece) {
                         cache.Offer(newest, prefixes, piece);
                         return sink(piece);
@@ -94,7 +95,7 @@ Result<> AwaitNews(const Catalog& catalog, uint64_t revision, double bookmark_ms
   while (left_ms > kSliceMs) {
     if (auto ok = catalog.AwaitRevisionAfter(revision, kSliceMs); !ok) return ok;
     if (catalog.Read().revision() > revision) return {};
-    if (cancelled()) return Fail(ErrorCode::kCancelled, "the call was cancelled");
+    if (cancelled()) return Stopped();
     left_ms -= kSliceMs;
   }
   return catalog.AwaitRevisionAfter(revision, left_ms);
@@ -134,7 +135,7 @@ Result<> Watch(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& req
       if (!next) return Forward(next);
       // `settled_ms` holds only for one who has every revision that was known with it.
       auto ok = (*next)->revision() == history.revision()
-                    ? SendLastStep(**sent, history, prefixes, watchers.steps(), sink)
+                    ? SendLastStep(**sent, history, scope, prefixes, watchers.steps(), sink)
                     : SendInPieces(scope.Difference(**sent, **next), std::nullopt, sink);
       if (!ok) return ok;
       sent = std::move(next);

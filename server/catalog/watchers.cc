@@ -1,7 +1,5 @@
 #include "curvecast/server/catalog/watchers.h"
 
-#include "curvecast/core/version.h"
-
 namespace curvecast {
 
 Watchers::Listing::Listing(Watchers& watchers, uint64_t id, v1::Watcher watcher)
@@ -34,22 +32,6 @@ void Watchers::Report(uint64_t id, const v1::WatcherReport& report) {
 void Watchers::CopyTo(google::protobuf::RepeatedPtrField<v1::Watcher>& out) const {
   const std::lock_guard lock(mutex_);
   out.Assign(listed_.begin(), listed_.end());
-}
-
-Result<v1::StatusResponse> GetStatus(const Catalog& catalog, const Watchers& watchers) {
-  const auto oldest = catalog.OldestRevision();
-  if (!oldest) return Forward(oldest);
-  const History history = catalog.Read();
-  v1::StatusResponse response;
-  *response.mutable_stamp() = history.StampFor(*history.timeline->newest(), {});
-  response.set_oldest_revision(*oldest);
-  response.set_evaluator_version(kEvaluatorVersion);
-  response.set_clock_error_ms(catalog.ClockErrorMs());
-  if (const Result<> health = catalog.Health(); !health) {
-    response.set_store_problem(health.error().message);
-  }
-  watchers.CopyTo(*response.mutable_watchers());
-  return response;
 }
 
 }  // namespace curvecast

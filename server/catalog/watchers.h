@@ -45,8 +45,4 @@ class Watchers {
   std::unordered_map<uint64_t, v1::Watcher*> by_id_;
 };
 
-// The call of the same name in service.proto.
-[[nodiscard]] Result<v1::StatusResponse> GetStatus(const Catalog& catalog,
-                                                   const Watchers& watchers);
-
 }  // namespace curvecast

@@ -80,9 +80,11 @@ Result<> AdmitAndRun(const Exchange& exchange, const Route& route, const Message
 
 }  // namespace
 
-bool RefuseStranger(const Exchange& exchange) {
+bool RefuseStranger(const Exchange& exchange, const Route* route) {
   const auto known = exchange.api.Authenticate(HttpCall(exchange));
   if (known) return false;
+  if (route != nullptr)
+    std::ignore = exchange.api.metrics().Count(*route->prototype, [&] { return known; });
   exchange.reply.AddHeader("WWW-Authenticate", "Bearer");
   exchange.reply.Refuse(Refusal(Forward(known)));
   return true;

@@ -19,8 +19,9 @@ struct Exchange {
   Reply& reply;
 };
 
-// If the request lacks a token that it needs, answers with 401 and returns true.
-[[nodiscard]] bool RefuseStranger(const Exchange& exchange);
+// If the request lacks a token that it needs, answers with 401 and returns true. The refusal
+// counts in the metrics as a call of `route`, if given.
+[[nodiscard]] bool RefuseStranger(const Exchange& exchange, const Route* route = nullptr);
 
 // Answers POST /v1/METHOD: with one JSON message, or for a stream with one a line.
 void AnswerPost(const Exchange& exchange, const Route& route, std::string body);

@@ -30,8 +30,7 @@ size_t Capacity() {
 // A listening socket, on the first address of the host that this machine has. An error is only the
 // reason.
 Result<int> Listen(const Address& address) {
-  std::string host = address.host;
-  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+  const std::string host = address.BareHost();
   const addrinfo hints{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
   const int failed =

@@ -3,8 +3,9 @@
 #include <google/protobuf/message.h>
 #include <google/protobuf/util/json_util.h>
 
+#include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/world/low_priority.h"
-#include "curvecast/server/http/at_exit.h"
+#include "curvecast/server/api/at_exit.h"
 #include "curvecast/server/http/limits.h"
 
 namespace curvecast::http {
@@ -102,7 +103,7 @@ auto JsonCodec::InTurn(const Socket& socket, size_t bytes, Work work) -> decltyp
     ++turns_ended_;
     turn_ended_.notify_all();
   }};
-  if (socket.cancelled()) return Fail(ErrorCode::kCancelled, "the call was cancelled");
+  if (socket.cancelled()) return Stopped();
   return StartAtLowPriority(work).get();
 }
 

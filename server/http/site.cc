@@ -76,7 +76,7 @@ void AnswerCall(const Exchange& exchange, RequestReader& reader) {
         "no method at {}; they are named as in service.proto, such as /v1/List", request.path)));
   }
   // A browser sends no token with a preflight.
-  if (request.method != "OPTIONS" && RefuseStranger(exchange)) return;
+  if (request.method != "OPTIONS" && RefuseStranger(exchange, route)) return;
   const bool has_events = route->name == "Watch";
   if (has_events && OnlyReads(request)) return AnswerWithEvents(exchange);
   if (request.method != "POST") {

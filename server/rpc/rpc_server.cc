@@ -7,11 +7,10 @@
 #include <grpcpp/server_builder.h>
 
 #include <chrono>
-#include <condition_variable>
 #include <functional>
-#include <mutex>
 #include <thread>
 
+#include "curvecast/core/world/sync/waiting.h"
 #include "curvecast/server/api/address.h"
 #include "curvecast/server/rpc/services.h"
 
@@ -78,8 +77,8 @@ class RunningServer final : public RpcServer {
     server_ = builder.BuildAndStart();
     if (!server_) {
       return Fail(ErrorCode::kUnavailable,
-                  "cannot listen on {}: the port is in use, or the address is not this machine's",
-                  address);
+                  "cannot listen on {}: the port is in use, or the address is not this machine's{}",
+                  address, tls ? ", or OpenSSL refuses the certificate or its key" : "");
     }
     for (const char* name :
          {v1::CatalogService::service_full_name(), v1::QueryService::service_full_name(),
@@ -96,15 +95,12 @@ class RunningServer final : public RpcServer {
  private:
   void KeepReportingHealth(const std::stop_token& stop) {
     constexpr std::chrono::milliseconds kLookEvery(100);
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any sleeper;
     bool serving = true;
     do {
       if (api_.IsReady() == serving) continue;
       serving = !serving;
       server_->GetHealthCheckService()->SetServingStatus(serving);
-    } while (!sleeper.wait_for(lock, stop, kLookEvery, [&] { return stop.stop_requested(); }));
+    } while (SleepUnlessStopped(stop, kLookEvery));
   }
 
   Api& api_;

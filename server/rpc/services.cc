@@ -1,5 +1,7 @@
 #include "curvecast/server/rpc/services.h"
 
+#include "curvecast/core/internal/stopped.h"
+
 namespace curvecast {
 namespace {
 
@@ -50,7 +52,7 @@ Status Answer(Api& api, Method method, ServerContext* context, const Request* re
   // Writing waits while the client is behind, and fails once the call is cancelled or out of time.
   const auto sink = [writer](const Response& message) -> Result<> {
     if (writer->Write(message)) return {};
-    return Fail(ErrorCode::kCancelled, "the call was cancelled");
+    return Stopped();
   };
   return Serve(api, context, *request,
                [&](const Call& call) { return (api.*method)(call, *request, sink); });
@@ -149,8 +151,8 @@ Status SyncService::Probe(ServerContext* context, const v1::ProbeRequest* reques
   return Answer(api_, &Api::Probe, context, request, response);
 }
 
-Status SyncService::GetStatus(ServerContext* context, const v1::StatusRequest* request,
-                              v1::StatusResponse* response) {
+Status SyncService::GetStatus(ServerContext* context, const v1::GetStatusRequest* request,
+                              v1::GetStatusResponse* response) {
   return Answer(api_, &Api::GetStatus, context, request, response);
 }
 

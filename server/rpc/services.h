@@ -68,8 +68,8 @@ class SyncService final : public v1::SyncService::Service {
                      grpc::ServerWriter<v1::WatchResponse>* writer) override;
   grpc::Status Probe(grpc::ServerContext* context, const v1::ProbeRequest* request,
                      v1::ProbeResponse* response) override;
-  grpc::Status GetStatus(grpc::ServerContext* context, const v1::StatusRequest* request,
-                         v1::StatusResponse* response) override;
+  grpc::Status GetStatus(grpc::ServerContext* context, const v1::GetStatusRequest* request,
+                         v1::GetStatusResponse* response) override;
 
  private:
   Api& api_;

@@ -24,7 +24,7 @@ constexpr int kPatienceMs = 5'000;
 //
 // Server time is the database's wall clock plus `offset_ms`, and at least `latest_ms`. When the
 // wall clock is set back, the next Settle raises the offset.
-constexpr const char* kSchema = R"(
+constexpr std::string_view kSchema = R"(
   SELECT pg_advisory_xact_lock(hashtext('curvecast'));
   CREATE SCHEMA IF NOT EXISTS curvecast;
   CREATE TABLE IF NOT EXISTS commits (
@@ -43,7 +43,7 @@ constexpr const char* kSchema = R"(
     oldest bigint NOT NULL DEFAULT 0, settled_ms float8 NOT NULL DEFAULT 0,
     turn bigint NOT NULL DEFAULT 0, turn_ends_ms float8 NOT NULL DEFAULT 0,
     offset_ms float8 NOT NULL DEFAULT 0, latest_ms float8 NOT NULL DEFAULT 0);
-  INSERT INTO head (format) VALUES (1) ON CONFLICT DO NOTHING;
+  INSERT INTO head (format) VALUES ({}) ON CONFLICT DO NOTHING;
 )";
 
 constexpr const char* kSetup =
@@ -263,7 +263,7 @@ Result<> Prepare(Postgres& database, Access access) {
   auto ok = database.Run("SELECT count(to_regclass('curvecast.head'))", {}, take);
   if (ok && number == 0) {
     if (access == Access::kRead) return Fail(ErrorCode::kNotFound, "it holds no catalog");
-    ok = database.RunScript(kSchema);
+    ok = database.RunScript(fmt::format(kSchema, kFormatVersion));
   }
   if (ok) ok = database.Run("SELECT max(format) FROM head", {}, take);
   return ok.and_then([&] { return CheckFormat(number, kFormatVersion); });

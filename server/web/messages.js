@@ -72,7 +72,7 @@
  *   }} Commit
  * @typedef {{revision: string, server_ms: number, settled_ms: number}} Stamp
  * @typedef {{stamp: Stamp, effect_ms: number, changes: Change[]}} PublishResponse
- * @typedef {{commits: Commit[], next_before?: string, oldest_revision: string
+ * @typedef {{commits: Commit[], next_before_revision?: string, oldest_revision: string
  *   }} ListRevisionsResponse
  */
 

@@ -73,8 +73,8 @@ export class RevisionLog {
   /** @param {ListRevisionsResponse} page */
   #append(page) {
     this.commits = [...this.commits, ...page.commits];
-    this.#before = page.next_before;
-    this.complete = page.next_before === undefined;
+    this.#before = page.next_before_revision;
+    this.complete = page.next_before_revision === undefined;
   }
 
   /**
@@ -82,7 +82,8 @@ export class RevisionLog {
    */
   async #fetch(before, page_size = PAGE_SIZE) {
     /** @type {ListRevisionsResponse} */
-    const page = await this.#api.call('ListRevisions', { prefix: this.#prefix, before, page_size });
+    const request = { prefix: this.#prefix, before_revision: before, page_size };
+    const page = await this.#api.call('ListRevisions', request);
     this.oldest = Number(page.oldest_revision);
     return page;
   }

@@ -5,7 +5,7 @@ add_executable(curvecast-bench EXCLUDE_FROM_ALL)
 curvecast_sources(curvecast-bench .)
 target_link_libraries(curvecast-bench PRIVATE curvecast::core benchmark::benchmark)
 
-if(CURVECAST_SERVICE)
+if(CURVECAST_PROGRAMS)
   find_package(spdlog REQUIRED)
   add_subdirectory(bare)
   add_subdirectory(load)

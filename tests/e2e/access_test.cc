@@ -3,6 +3,7 @@
 #include <set>
 
 #include "curvecast/client/replica.h"
+#include "curvecast/client/synced_clock.h"
 #include "curvecast/tests/e2e/access_fixture.h"
 #include "curvecast/tests/support/eventually.h"
 
@@ -227,7 +228,7 @@ TEST_F(Access, ALimitedTokenWritesOnlyUnderItsPrefix) {
            "rollback {prefix: 'b' revision: 0}", "restart: true puts " + Line("a/lane", 8)}) {
     EXPECT_EQ(Ask(kWriterA, "Publish", request), kDenied) << request;
   }
-  EXPECT_EQ(Ask(kWriterA, "Compact", "before: 1"), kDenied);
+  EXPECT_EQ(Ask(kWriterA, "Compact", "before_revision: 1"), kDenied);
   EXPECT_EQ(Ask(kReaderA, "Publish", "dry_run: true puts " + Line("a/lane", 1)), kDenied);
   EXPECT_EQ(Must(With(kAdmin).GetStatus()).stamp().revision(), 1);
 
@@ -329,6 +330,41 @@ TEST_F(Access, TheCommandTakesATokenButNeverShowsIt) {
     const Finished done = RunProgram(command, {c.variable});
     EXPECT_EQ(done.status, c.status) << done.err;
     EXPECT_THAT(done.out + done.err, testing::AllOf(HasSubstr(c.says), Not(HasSubstr(secret))));
+  }
+}
+
+TEST_F(Access, ANameThatWasOnceReadableGivesNoRightToALaterClock) {
+  Must(Publish(kAdmin, "deletes: ['a/cart', 'lib/rail'] lead_ms: 0"));
+  Must(Publish(kAdmin, "puts {name: 'lib/rail' clock {}} lead_ms: 0"));
+  const std::string pinned = " moment {revision: 1 live_clocks: true";
+  EXPECT_EQ(Ask(kReaderA, "Sample",
+                "queries {target {asset {name: 'lib/rail' clock {}}} now: true}" + pinned + "}"),
+            kDenied);
+  EXPECT_EQ(Ask(kReaderA, "SampleScene", "prefix: 'a'" + pinned + " clock: 'lib/rail'}"), kDenied);
+  // The cart's own clock is out of reach by now, but is not read.
+  EXPECT_EQ(Ask(kReaderA, "SampleScene", "prefix: 'a'" + pinned + " clock: 'a/clock'}"), kOk);
+}
+
+TEST_F(Access, ARestartIsNotRefusedOverMoversThatOnlyShareAClock) {
+  Must(Publish(kAdmin, "puts {name: 'b/cart' mover {spline: 'b/lane' clock: 'a/clock' speed: 1}}"));
+  EXPECT_TRUE(
+      Publish(kWriterA, "restart: true puts {name: 'a/clock' clock {}} puts " + Line("a/lane", 9)));
+}
+
+TEST_F(Access, StrangersAreToldAtOnceAndCounted) {
+  const SyncedClock clock({.address = server_.grpc_address(), .token = "unknown-0123456789abcdef"});
+  EXPECT_EQ(ErrorOf(clock.WaitUntilReady(HUGE_VAL)).code, ErrorCode::kUnauthenticated);
+  EXPECT_EQ(OverHttp("", "List", "{}"), ErrorCode::kUnauthenticated);
+  EXPECT_THAT(HttpClient(server_.port()).Ask(RequestText("GET /metrics", Bearer(kReader))).body,
+              HasSubstr(R"({code="UNAUTHENTICATED",method="List"} 1)"));
+}
+
+TEST_F(Access, TheCommandShowsAClockOutsideThePrefix) {
+  for (const std::string name : {"main", "lib/clock"}) {
+    const Finished shown =
+        RunProgram({ProgramPath("curvecast"), "clock", name, "--server", server_.grpc_address()},
+                   {std::string("CURVECAST_TOKEN=") + kReaderA});
+    EXPECT_THAT(shown.out, HasSubstr(name)) << shown.err;
   }
 }
 

@@ -33,7 +33,7 @@ class CliBake : public Cli {
 };
 
 TEST_F(CliBake, WritesEachFormat) {
-  Ask({"bake", "level/box", "--nodes=0", "--columns=value", "-o", Out("a.CSV")});
+  Ask({"bake", "level/box", "--nodes-between=0", "--columns=value", "-o", Out("a.CSV")});
   EXPECT_EQ(ReadWholeFile(Out("a.CSV")), "value.x,value.y,next\n0,0,1\n30,0,2\n30,40,3\n0,40,0\n");
 
   Ask({"bake", "level/ramp", "--fps=2", "-o", Out("a.json")});
@@ -148,7 +148,7 @@ TEST_F(CliBake, ExplainsARefusal) {
       {{"bake", "level/box", "--count=2", "-o", Out("a.txt")}, "must end in .csv"},
       {{"bake", "level/box", "--count=2", "-o", Out("a.glb")}, "put a mover on this spline"},
       {{"bake", "level/box", "--count=2", "-o", Out("no/a.csv")}, "cannot be written"},
-      {{"bake", "-r", "level10", "--nodes=2"}, "no assets of a kind that fits"},
+      {{"bake", "-r", "level10", "--nodes-between=2"}, "no assets of a kind that fits"},
   };
   for (const auto& [words, want] : cases) EXPECT_THAT(Run(words).err, HasSubstr(want));
   EXPECT_THAT(Files(), testing::IsEmpty());

@@ -16,7 +16,7 @@ TEST_F(Cli, NearestAnswersEachPoint) {
   EXPECT_EQ(samples[1]["gap"], 3);
 
   const auto windowed = Ask({"nearest", "level/box", "--file", file, "--point=15,-2", "--around=80",
-                             "--window=10", "--columns=gap"});
+                             "--reach=10", "--columns=gap"});
   EXPECT_EQ(windowed["samples"], nlohmann::json::parse(R"([{"gap": 42}])"));
 }
 

@@ -58,9 +58,9 @@ TEST_F(Cli, RefusesSlipsWithClocksRevisionsAndPacks) {
       {{"compact", "--before=11"}, "at most the newest"},
       {{"watch", "a//b"}, "prefix \"a//b\""},
       {{"export", "levle", "-o", pack}, "no assets under \"levle\""},
-      {{"export", "--from=+1h", "-o", pack}, "future"},
-      {{"export", "--from=-2d", "--to=-1d", "-o", pack}, "history starts"},
-      {{"export", "--from=-1s", "--revision=1", "-o", pack}, "not both"},
+      {{"export", "--since=+1h", "-o", pack}, "future"},
+      {{"export", "--since=-2d", "--until=-1d", "-o", pack}, "history starts"},
+      {{"export", "--since=-1s", "--revision=1", "-o", pack}, "not both"},
       {{"export", "-o", pack + "/inside"}, "cannot be written"},
   };
   for (const auto& [words, says] : cases) {
@@ -272,7 +272,7 @@ TEST_F(Cli, APackGivesTheServersBits) {
   const json to_ms = PutConstant("arena/lift", 9, {"--lead=20"}).at("effect_ms");
   const std::string replay = folder_.path() / "replay";
   const std::string snapshot = folder_.path() / "snapshot";
-  EXPECT_EQ(Ask({"export", "arena/lift", "-o", replay, "--from", Exactly(from_ms), "--to",
+  EXPECT_EQ(Ask({"export", "arena/lift", "-o", replay, "--since", Exactly(from_ms), "--until",
                  Exactly(to_ms.get<double>() - 1)})
                 .at("revision"),
             5);
@@ -305,7 +305,7 @@ TEST_F(Cli, PutRestoresAPackAndLeavesClocksAlone) {
   const std::string specs = Run({"get", "-r", "arena"}).out;
   // The ending must not matter.
   const std::string pack = folder_.path() / "pack.json";
-  EXPECT_THAT(Run({"export", "-o", pack, "--from=-1d"}).err, HasSubstr("goes back only to"));
+  EXPECT_THAT(Run({"export", "-o", pack, "--since=-1d"}).err, HasSubstr("goes back only to"));
   Ask({"clock", "arena/time", "main", "--pause", "--seek=42"});
   Ask({"rm", "arena/lift", "arena/flag"});
   EXPECT_EQ(Ask({"put", pack}).at("changes").size(), 2);

@@ -45,7 +45,7 @@ TEST_F(Cli, RibbonWritesTheSameMeshesFromAPack) {
   Ask({"ribbon", "roads/deep", "--count=5", "--width=3", "-o", folder + "/served.glb"});
   const json packed = Ask({"ribbon", "-r", "roads", "--count=5", "--width=3", "--pack",
                            folder + "/roads.pack", "-o", folder + "/out/"});
-  EXPECT_EQ(packed["files"].size(), 2);
+  EXPECT_EQ(packed["assets"].size(), 2);
   const std::string served = ReadWholeFile(folder + "/served.glb");
   EXPECT_THAT(served, StartsWith("glTF"));
   EXPECT_EQ(ReadWholeFile(folder + "/out/roads/deep.glb"), served);

@@ -39,7 +39,7 @@ TEST(Limits, EachAdmitsItsValueAndRefusesMoreByName) {
                            "--max-inline-assets=2", "--max-publish-bytes=1000",
                            "--max-request-bytes=5000", "--max-get-bytes=100", "--max-samples=3",
                            "--max-camera-frames=1", "--max-events=1", "--max-bake-samples=10",
-                           "--max-bake-probes=50", "--max-ribbon-sections=4"});
+                           "--max-bake-evaluations=50", "--max-ribbon-sections=4"});
   const Client client({.address = server.grpc_address()});
   const auto ask = [&](auto call, const std::string& text) { return Ask(client, call, text); };
   const auto refuses = [&](auto call, const std::string& text, const char* words,
@@ -97,12 +97,56 @@ TEST(Limits, EachAdmitsItsValueAndRefusesMoreByName) {
   refuses(&Client::Bake, "jobs {" + a + "spacing: 1e-9}", "at most 10 ", "--max-bake-samples");
   refuses(&Client::Bake, "jobs {} jobs {} jobs {} jobs {}", "at most 3 assets", "--max-assets");
   refuses(&Client::Bake, "jobs {target {name: 't'} tolerance: 1 to: 1e6}", "too many",
-          "--max-bake-probes");
+          "--max-bake-evaluations");
   refuses(&Client::BakeCamera, "rig {name: 'rig'} follow {name: 't'} fps: 60", "got 61",
           "--max-bake-samples");
   const std::string ribbon = "jobs {" + a + "width_left: 1 width_right: 1 count: ";
   Must(ask(&Client::BakeRibbons, ribbon + "4}"));
   refuses(&Client::BakeRibbons, ribbon + "5}", "at most 4", "--max-ribbon-sections");
+}
+
+TEST(Limits, ASmallRequestCannotAskForEndlessWork) {
+  const ServerProcess server(
+      {"--lead=0", "--max-query-items=10", "--max-event-revisions=3", "--max-assets=4"});
+  const Client client({.address = server.address()});
+  const auto ask = [&](auto call, const std::string& text) { return Ask(client, call, text); };
+  const double first_ms = Must(client.Publish(Parse<v1::PublishRequest>(R"(
+      puts {name: 's' spline {points {position: 0} points {position: 9}
+        markers [{name: 'm' point: 0}, {name: 'm' point: 0}, {name: 'm' point: 1}, {name: 'm' point: 1}]}}
+      puts {name: 'f' frame_track {frames [{duration_ms: 1}, {duration_ms: 1}, {duration_ms: 1},
+                                           {duration_ms: 1}]}})")))
+                              .effect_ms();
+  // Each of these costs four items.
+  const auto two_but_not_three = [&](auto call, const std::string& one) {
+    SCOPED_TRACE(one);
+    Must(ask(call, one + one));
+    ExpectRefusal(ErrorOf(ask(call, one + one + one)), "more than 10 points", "--max-query-items");
+  };
+  const std::string mover = "target {asset {mover {spline: 's' speed: 1}}}";
+  two_but_not_three(&Client::Sample, "queries {" + mover + " at: 0} ");
+  two_but_not_three(&Client::SampleScene, "instances {" + mover + "} ");
+  two_but_not_three(&Client::Events, "instances {" + mover + "} ");
+  two_but_not_three(&Client::Bake, "jobs {" + mover + " count: 1} ");
+  two_but_not_three(&Client::Bake, "jobs {target {name: 'f'} tolerance: 1} ");
+  ExpectRefusal(ErrorOf(ask(&Client::Get, "names: ['s', 's', 's', 's', 's']")), "at most 4",
+                "--max-assets");
+  const std::string named =
+      "targets {asset {name: '" + std::string(256, 'x') + "' track {keys {value: 0}}}}";
+  EXPECT_THAT(ErrorOf(ask(&Client::Events, named)).message, HasSubstr("at most 255 bytes"));
+
+  // Revisions count even where the clock that is asked for does not exist yet.
+  const auto events_until_new = [&](const std::string& clock) {
+    const double last_ms =
+        Must(client.Publish(Parse<v1::PublishRequest>("puts {name: '" + clock + "' clock {}}")))
+            .effect_ms();
+    return ask(&Client::Events,
+               fmt::format("server_time: true from_ms: {} to_ms: {} moment {{clock: '{}'}}",
+                           first_ms, last_ms, clock));
+  };
+  Must(events_until_new("second"));
+  Must(events_until_new("third"));
+  ExpectRefusal(ErrorOf(events_until_new("fourth")), "more than 3 revisions",
+                "--max-event-revisions");
 }
 
 TEST(Limits, HoldOverHttpToo) {
@@ -117,7 +161,7 @@ TEST(Limits, HoldOverHttpToo) {
 }
 
 TEST(Limits, BothPortsShareThePlacesAndGetThemBack) {
-  const HttpServer server({"--max-watchers=1", "--max-bakes=1"});
+  const HttpServer server({"--max-watchers=1", "--max-bulk-calls=1"});
   server.PutLine("a", 8);
   const Client client({.address = server.grpc_address()});
   const auto enough = [](const auto&) -> Result<> { return InvalidArgument("admitted"); };
@@ -134,9 +178,9 @@ TEST(Limits, BothPortsShareThePlacesAndGetThemBack) {
     HttpClient baker(server.port());
     baker.Send(PostText("Bake", R"({"jobs": [{"target": {"name": "a"}, "count": "9000000000"}]})"));
     ASSERT_EQ(baker.ReadHead().status, 200);
-    ExpectRefusal(ErrorOf(simplify()), "at most 1 large bakes", "--max-bakes");
+    ExpectRefusal(ErrorOf(simplify()), "at most 1 bulk calls", "--max-bulk-calls");
     ExpectRefusal(ErrorOf(Ask(client, &Client::Bake, "jobs {target {name: 'a'} count: 9000}")),
-                  "at most 1 large bakes", "--max-bakes");
+                  "at most 1 bulk calls", "--max-bulk-calls");
     Must(Ask(client, &Client::Bake, "jobs {target {name: 'a'} count: 9}"));
   }
   EXPECT_TRUE(Eventually([&] { return watch().message == "admitted"; }));
@@ -144,7 +188,7 @@ TEST(Limits, BothPortsShareThePlacesAndGetThemBack) {
 }
 
 TEST(Limits, ASearchEndsWithItsClient) {
-  const HttpServer server({"--max-bakes=1", "--max-bake-probes=1000000000000000"});
+  const HttpServer server({"--max-bulk-calls=1", "--max-bake-evaluations=1000000000000000"});
   const Client client({.address = server.grpc_address()});
   Must(Ask(client, &Client::Publish,
            "puts {name: 't' track {wrap: LOOP keys {value: 0} keys {time_ms: 1 value: 1}}}"));

@@ -105,7 +105,7 @@ TEST(Monitoring, ShowsHowFarAStalledWatcherLags) {
 }
 
 TEST(Monitoring, ShowsThatADeadlineStopsASearch) {
-  const HttpServer server({"--max-bake-probes=1000000000000000"});
+  const HttpServer server({"--max-bake-evaluations=1000000000000000"});
   const Client client({.address = server.grpc_address()});
   Must(client.Publish(Parse<v1::PublishRequest>(
       "puts {name: 't' track {wrap: LOOP keys {value: 0} keys {time_ms: 1 value: 1}}}")));
@@ -121,7 +121,7 @@ TEST(Monitoring, ShowsThatADeadlineStopsASearch) {
     EXPECT_EQ(status.error_code(), grpc::DEADLINE_EXCEEDED);
     return Calls(server, "Bake", "CANCELLED") >= 1;
   }));
-  EXPECT_TRUE(Eventually([&] { return Metric(server, "bakes") == 0; }));
+  EXPECT_TRUE(Eventually([&] { return Metric(server, "bulk_calls") == 0; }));
 }
 
 TEST(Monitoring, ReadinessFollowsTheStoreAndComesBackWithoutAPublish) {

@@ -44,7 +44,7 @@ TEST_F(MotionCli, ShowsMoversAndEvents) {
               testing::ContainsRegex(R"("name": ?"l/car", ?"value": ?\[25, ?0\])"));
   EXPECT_THAT(Run({"events", "l/car", "--from=0", "--to=2000"}),
               testing::ContainsRegex("1000 +end +l/car\n2000 +end"));
-  EXPECT_THAT(Run({"events", "--under=l", "--since=-0s"}), HasSubstr("No events"));
+  EXPECT_THAT(Run({"events", "-r", "l", "--since=-0s"}), HasSubstr("No events"));
   EXPECT_THAT(server_.Run({"events", "l/car", "--from=0", "--to=1e13"}).err,
               HasSubstr("cut it up"));
 }

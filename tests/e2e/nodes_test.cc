@@ -26,7 +26,7 @@ TEST_F(Nodes, ShareOneCatalogItsHistoryAndItsRequestIds) {
 
   const auto old = Parse<v1::MeasureRequest>("target {name: 'lane'} moment {revision: 1}");
   EXPECT_EQ(Must(ClientOf(AddNode()).Measure(old)).length(), 1);
-  Must(first.Compact(Parse<v1::CompactRequest>("before: 2")));
+  Must(first.Compact(Parse<v1::CompactRequest>("before_revision: 2")));
   EXPECT_TRUE(Eventually([&] { return !second.Measure(old); }));
 }
 
@@ -41,8 +41,8 @@ TEST_F(Nodes, AgreeOnTheTimeEvenIfTheDatabasesClockIsSetBack) {
 
   // Of two readings in a row, the second is the later, but for the errors that the nodes admit.
   const auto in_order = [](const Client& a, const Client& b) {
-    const v1::StatusResponse early = Must(a.GetStatus());
-    const v1::StatusResponse late = Must(b.GetStatus());
+    const v1::GetStatusResponse early = Must(a.GetStatus());
+    const v1::GetStatusResponse late = Must(b.GetStatus());
     const double bound_ms = early.clock_error_ms() + late.clock_error_ms();
     return bound_ms > 0 && bound_ms < 100 &&
            early.stamp().server_ms() <= late.stamp().server_ms() + bound_ms;

@@ -42,7 +42,7 @@ TEST_F(PlotCli, DrawsASplineToScaleWithItsPointsAndTicks) {
   EXPECT_THAT(svg, HasSubstr(R"(<circle cx="742.0" cy="102.0")"));
   EXPECT_THAT(svg, HasSubstr("every 2 along"));
   EXPECT_THAT(svg, HasSubstr(R"(d="M289.6 564.0L289.6 576.0")"));
-  EXPECT_THAT(server_.Run({"plot", "a/<script>&", "--axes=xz"}).err, HasSubstr("has no z axis"));
+  EXPECT_THAT(server_.Run({"plot", "a/<script>&", "--plane=xz"}).err, HasSubstr("has no z axis"));
 }
 
 TEST_F(PlotCli, DrawsEveryKindIntoAFolderAndKeepsTextAsText) {

@@ -1,5 +1,5 @@
 // Sends every call requests that are mutated, damaged or made at random. Each run has its own
-// seed under --gtest_shuffle, which `./dev soak` uses, and otherwise the same.
+// seed under --gtest_shuffle, which `./dev soak` and `./dev sanitize` use, and otherwise the same.
 
 #include <gmock/gmock.h>
 #include <grpcpp/create_channel.h>
@@ -50,11 +50,11 @@ std::multimap<std::string, std::string> Seeds() {
       {"List", "page_size: 2"},
       {"ListRevisions", "page_size: 2"},
       {"Diff", "to_revision: 1"},
-      {"Compact", "before: 1"},
+      {"Compact", "before_revision: 1"},
       {"Sample", "queries {target {name: 'car'} now: true all_columns: true}"},
       {"SampleScene", "prefix: '' " + instance},
       {"Events", "prefix: '' to_ms: 900 " + instance},
-      {"Nearest", "target {asset {" + kRoad + "}} points: [3, 3] around: 5 window: 4"},
+      {"Nearest", "target {asset {" + kRoad + "}} points: [3, 3] around: 5 reach: 4"},
       {"Nearest", "target {asset {" + kRail + "}} points: [3, 3, 3] all_columns: true"},
       {"Bake",
        "jobs {target {name: 'road'} nodes_between: 2} jobs {target {name: 'walk'} fps: 60}"},

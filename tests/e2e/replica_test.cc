@@ -189,7 +189,7 @@ TEST_F(ReplicaTest, StartsAfreshOnAnotherStore) {
 
 TEST_F(ReplicaTest, IsListedWithItsRevisionAndClockError) {
   auto replica = Join({.name = "arena 7"});
-  v1::StatusResponse status;
+  v1::GetStatusResponse status;
   ASSERT_TRUE(Eventually([&] {
     status = Must(client_.GetStatus());
     return status.watchers(0).report().revision() == 1 &&

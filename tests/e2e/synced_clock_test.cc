@@ -42,7 +42,7 @@ void ExpectAgreement(const SyncedClock& clock, const ServerProcess& server) {
 TEST(SyncedClock, AgreesWithTheServerAndNeverGoesBackAcrossThreads) {
   const ServerProcess server;
   const SyncedClock clock({.address = server.address()});
-  ASSERT_TRUE(clock.WaitUntilSynced(std::numeric_limits<double>::infinity()));
+  ASSERT_TRUE(clock.WaitUntilReady(std::numeric_limits<double>::infinity()));
 
   std::atomic<double> latest_ms = 0;
   std::atomic<int> steps_back = 0;
@@ -65,11 +65,11 @@ TEST(SyncedClock, WaitsForAServerThatStartsLate) {
   ServerProcess server;
   server.Kill();
   const SyncedClock clock({.address = server.address()});
-  EXPECT_FALSE(clock.WaitUntilSynced(20));
-  EXPECT_FALSE(clock.WaitUntilSynced(-1));
+  EXPECT_FALSE(clock.WaitUntilReady(20));
+  EXPECT_FALSE(clock.WaitUntilReady(-1));
   EXPECT_FALSE(clock.Read());
   server.Restart();
-  ASSERT_TRUE(clock.WaitUntilSynced(kPatienceMs));
+  ASSERT_TRUE(clock.WaitUntilReady(kPatienceMs));
   ExpectAgreement(clock, server);
 }
 
@@ -97,13 +97,13 @@ TEST(SyncedClock, KeepsRunningWithAGrowingBoundWhileTheServerIsGone) {
 TEST(SyncedClock, CanBeReadAndDestroyedWhileTheServerIsFrozen) {
   ServerProcess server;
   const SyncedClock clock({.address = server.address()});
-  ASSERT_TRUE(clock.WaitUntilSynced(kPatienceMs));
+  ASSERT_TRUE(clock.WaitUntilReady(kPatienceMs));
   server.process().Signal(SIGSTOP);
   // By then a probe is stuck.
   const double frozen_ms = clock.Read().value().server_ms;
   EXPECT_TRUE(Eventually([&] { return clock.Read().value().server_ms > frozen_ms + 300; }));
   const SyncedClock never_connected({.address = server.address()});
-  EXPECT_FALSE(never_connected.WaitUntilSynced(20));
+  EXPECT_FALSE(never_connected.WaitUntilReady(20));
 }
 
 }  // namespace

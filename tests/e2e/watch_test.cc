@@ -38,7 +38,7 @@ class Watch : public testing::Test {
 
   std::string CursorAt(uint64_t revision) {
     const auto page = Must(client_.ListRevisions(
-        Parse<v1::ListRevisionsRequest>(fmt::format("before: {}", revision + 1))));
+        Parse<v1::ListRevisionsRequest>(fmt::format("before_revision: {}", revision + 1))));
     return fmt::format("cursor {{revision: {} commit_id: {}}}", revision,
                        page.commits(0).commit_id());
   }
@@ -62,7 +62,8 @@ TEST_F(Watch, ACursorThatIsCompactedOrForeignGetsItsOwnError) {
   for (int length = 1; length <= 3; ++length) Must(Publish("puts " + Line("a", length)));
   const std::string old_cursor = CursorAt(1);
   Must(Publish("lead_ms: 2000 puts " + Line("a", 4)));
-  EXPECT_EQ(Must(client_.Compact(Parse<v1::CompactRequest>("before: 4"))).oldest_revision(), 3)
+  EXPECT_EQ(
+      Must(client_.Compact(Parse<v1::CompactRequest>("before_revision: 4"))).oldest_revision(), 3)
       << "the revision in effect stays";
   EXPECT_EQ(ErrorOf(CatchUp(old_cursor)).code, ErrorCode::kOutOfRange);
   EXPECT_EQ(ErrorOf(CatchUp("cursor {revision: 3 commit_id: 1}")).code,
@@ -73,7 +74,7 @@ TEST_F(Watch, ACursorThatIsCompactedOrForeignGetsItsOwnError) {
   EXPECT_EQ(ErrorOf(Publish("rollback {revision: 2}")).code, ErrorCode::kOutOfRange);
   EXPECT_EQ(ErrorOf(client_.Diff(Parse<v1::DiffRequest>("from_revision: 2"))).code,
             ErrorCode::kOutOfRange);
-  EXPECT_EQ(ErrorOf(client_.Compact(Parse<v1::CompactRequest>("before: 5"))).code,
+  EXPECT_EQ(ErrorOf(client_.Compact(Parse<v1::CompactRequest>("before_revision: 5"))).code,
             ErrorCode::kOutOfRange);
 }
 
@@ -94,11 +95,11 @@ TEST_F(Watch, ARetryWithItsRequestIdLandsOnce) {
   const auto page =
       Must(client_.ListRevisions(Parse<v1::ListRevisionsRequest>("prefix: 'l' page_size: 1")));
   EXPECT_THAT(Changes(page.commits(0)), ElementsAre("CHANGED l/a"));
-  const auto next = Must(client_.ListRevisions(
-      Parse<v1::ListRevisionsRequest>(fmt::format("prefix: 'l' before: {}", page.next_before()))));
+  const auto next = Must(client_.ListRevisions(Parse<v1::ListRevisionsRequest>(
+      fmt::format("prefix: 'l' before_revision: {}", page.next_before_revision()))));
   ASSERT_EQ(next.commits_size(), 1);
   EXPECT_EQ(next.commits(0).author() + next.commits(0).note(), "annwhy");
-  EXPECT_FALSE(next.has_next_before());
+  EXPECT_FALSE(next.has_next_before_revision());
 }
 
 TEST_F(Watch, TheRecordHasNoGapRepeatOrHalfCommitAcrossKills) {

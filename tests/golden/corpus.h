@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "curvecast/core/curves/spline_spec.h"
+#include "curvecast/core/math/box.h"
 #include "curvecast/core/math/vec.h"
 #include "curvecast/core/result.h"
 #include "curvecast/core/tracks/key.h"
@@ -99,6 +100,10 @@ class Corpus {
   template <typename T>
   void AddOne(const std::pair<T, T>& pair) {
     Add(pair.first, pair.second);
+  }
+  template <typename T>
+  void AddOne(const Box<T>& box) {
+    Add(box.min, box.max);
   }
 
   bool batched_;

@@ -11,7 +11,7 @@
 #include <string>
 #include <string_view>
 
-#include "curvecast/core/math/highway_targets.h"
+#include "curvecast/core/math/internal/highway_targets.h"
 #include "curvecast/core/version.h"
 #include "curvecast/tests/golden/corpus.h"
 // Highway must come after the choice of targets.

@@ -5,8 +5,8 @@
 
 #include "curvecast/core/motion/camera.h"
 #include "curvecast/core/motion/event_schedule.h"
+#include "curvecast/core/motion/internal/pacing.h"
 #include "curvecast/core/motion/mover.h"
-#include "curvecast/core/motion/pacing.h"
 #include "curvecast/core/motion/path.h"
 #include "curvecast/tests/golden/corpus.h"
 
@@ -67,8 +67,8 @@ MoverSpec DrawMover(Corpus& corpus, const Path<T>& path, int trial) {
 
 void AddFirings(Corpus& corpus, const EventSchedule& schedule) {
   for (const double around_ms : {0.0, 1.8e12}) {
-    const Window window = {around_ms - corpus.Between(0, 2000), around_ms + corpus.Between(0, 9000),
-                           corpus.OneIn(2)};
+    const TimeWindow window = {around_ms - corpus.Between(0, 2000),
+                               around_ms + corpus.Between(0, 9000), corpus.OneIn(2)};
     std::vector<Firing> firings;
     Must(schedule.Collect(window, 100'000, firings));
     for (const Firing& firing : firings) corpus.Add(firing.time_ms, firing.marker);
@@ -114,7 +114,7 @@ void Movers(Corpus& corpus) {
       const auto path = std::make_shared<const Path<T>>(DrawPath<T>(corpus, variant));
       for (int trial = 0; trial < 3; ++trial) {
         const auto mover = Must(Mover<T>::Create(path, DrawMover(corpus, *path, trial)));
-        corpus.Add(mover.length(), mover.itinerary().pacing().pass_ms);
+        corpus.Add(mover.length(), mover.duration_ms());
         for (const double time_ms : corpus.Along(0, 3000, 16)) {
           const MoverSample<T> at = mover.At(time_ms);
           corpus.Add(at.position, at.velocity, at.direction, at.push, at.heading, at.up);
@@ -139,14 +139,14 @@ void Events(Corpus& corpus) {
 
 void Pacings(Corpus& corpus) {
   const auto draw = [&] {
-    return Pacing{corpus.Between(-999, 999), corpus.Between(1, 3000),
-                  corpus.OneIn(2) ? HUGE_VAL : 1 + corpus.Below(4)};
+    return internal::Pacing{corpus.Between(-999, 999), corpus.Between(1, 3000),
+                            corpus.OneIn(2) ? HUGE_VAL : 1 + corpus.Below(4)};
   };
   for (int trial = 0; trial < 500; ++trial) {
-    const Pacing from = draw();
-    const Pacing to = draw();
+    const internal::Pacing from = draw();
+    const internal::Pacing to = draw();
     const double time_ms = corpus.Between(-2000, trial % 4 == 0 ? 1.8e12 : 9000);
-    corpus.Add(CarryOver(from, to, time_ms), HasEnded(from, time_ms));
+    corpus.Add(internal::CarryOver(from, to, time_ms), internal::HasEnded(from, time_ms));
   }
 }
 

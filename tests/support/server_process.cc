@@ -1,10 +1,15 @@
 #include "curvecast/tests/support/server_process.h"
 
+#include <cstdlib>
 #include <utility>
 
 namespace curvecast {
 
 std::string ProgramPath(const std::string& name) {
+  if (const char* other = std::getenv("CURVECAST_TEST_SERVER");
+      other && name == "curvecast-server") {
+    return other;
+  }
   // Test programs lie in build/tests, and the benchmark in build/bin.
   return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "bin" / name;
 }

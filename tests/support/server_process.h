@@ -9,7 +9,7 @@
 
 namespace curvecast {
 
-// The path of a program in build/bin.
+// The path of a program in build/bin. $CURVECAST_TEST_SERVER names another build of the server.
 std::string ProgramPath(const std::string& name);
 
 // A real curvecast-server on a free loopback port, with an empty store of its own.

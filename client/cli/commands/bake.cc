@@ -1,5 +1,4 @@
 // The command that bakes assets into arrays, for a terminal, a file or a folder.
-#include <algorithm>
 #include <filesystem>
 
 #include "curvecast/client/cli/bake_encoder.h"
@@ -23,7 +22,7 @@ constexpr Flag kSpacing{"spacing", Flag::kNumber, "D", "A sample every D, counte
 constexpr Flag kFps{"fps", Flag::kNumber, "F", "F samples per second."};
 constexpr Flag kTolerance{"tolerance", Flag::kNumber, "E",
                           "Few samples, with straight lines between them within E of the asset."};
-constexpr Flag kNodes{"nodes", Flag::kCount, "N",
+constexpr Flag kNodes{"nodes-between", Flag::kCount, "N",
                       "A chain of linked nodes on a spline, with N between control points."};
 constexpr Flag kOutput{"output", Flag::kPath, "PATH",
                        "Write a file, or a file for each asset if PATH is a folder or ends in /.",
@@ -40,7 +39,7 @@ Result<> SetDensity(const Arguments& arguments, v1::BakeJob& job) {
   if (given != 1) {
     return InvalidArgument(
         "say how many samples with exactly one of --count, --spacing, --fps, --tolerance and "
-        "--nodes");
+        "--nodes-between");
   }
   if (const auto count = arguments.Count(kCount)) job.set_count(*count);
   if (const auto spacing = arguments.Number(kSpacing)) job.set_spacing(*spacing);
@@ -48,7 +47,7 @@ Result<> SetDensity(const Arguments& arguments, v1::BakeJob& job) {
   if (const auto tolerance = arguments.Number(kTolerance)) job.set_tolerance(*tolerance);
   if (const auto nodes = arguments.Count(kNodes)) {
     if (*nodes > UINT32_MAX) {
-      return InvalidArgument("--nodes: must be at most {}, got {}", UINT32_MAX, *nodes);
+      return InvalidArgument("--nodes-between: must be at most {}, got {}", UINT32_MAX, *nodes);
     }
     job.set_nodes_between(*nodes);
   }
@@ -190,7 +189,9 @@ class Destination {
 Result<> Run(const Arguments& arguments, const Source& source, ExportFormat format,
              const std::vector<std::string>& names, v1::BakeRequest& request) {
   const fs::path output = OutputPath(arguments, kOutput);
-  BakeEncoder::Options options{.names = names, .order = ColumnOrder(request.jobs(0))};
+  // A folder's output keeps its shape, however many assets it holds.
+  BakeEncoder::Options options{
+      .names = names, .as_list = arguments.Has(kRecursive), .order = ColumnOrder(request.jobs(0))};
   if (format == ExportFormat::kGlb) {
     auto clips = GlbClipsOf(source, request);
     if (!clips) return Forward(clips);
@@ -247,23 +248,24 @@ Result<> Bake(const Arguments& arguments) {
 }  // namespace
 
 Command BakeCommand() {
-  return {.name = "bake",
-          .summary = "Give samples all along assets, or export them.",
-          .details =
-              "Give exactly one of --count, --spacing, --fps, --tolerance and --nodes. Samples "
-              "are written as they arrive, so any number takes little memory. A file appears "
-              "only once it is whole. With --recursive, the kinds of asset that do not suit the "
-              "flags are "
-              "passed over.",
-          .words = {"NAME..."},
-          .flags = WithTargetFlags({kCount, kSpacing, kFps, kTolerance, kNodes, kBy, kFrom, kTo,
-                                    kSampleColumns, kWrap, kOutput, kFormat, kRecursive, kPack}),
-          .examples = {"bake circuit --count 50 --by u --from 2 --to 4",
-                       "bake circuit --spacing 0.5 --columns value -o points.f32",
-                       "bake circuit --nodes 10 --columns value,heading --json",
-                       "bake level1/ufo door/height --fps 60 -o motion.glb",
-                       "bake -r level1 --tolerance 0.01 --pack level1.pack -o baked/"},
-          .run = Bake};
+  return {
+      .name = "bake",
+      .summary = "Give samples all along assets, or export them.",
+      .details =
+          "Give exactly one of --count, --spacing, --fps, --tolerance and --nodes-between. Samples "
+          "are written as they arrive, so any number takes little memory. A file appears "
+          "only once it is whole. With --recursive, the kinds of asset that do not suit the "
+          "flags are "
+          "passed over.",
+      .words = {"NAME..."},
+      .flags = WithTargetFlags({kCount, kSpacing, kFps, kTolerance, kNodes, kBy, kFrom, kTo,
+                                kSampleColumns, kWrap, kOutput, kFormat, kRecursive, kPack}),
+      .examples = {"bake circuit --count 50 --by u --from 2 --to 4",
+                   "bake circuit --spacing 0.5 --columns value -o points.f32",
+                   "bake circuit --nodes-between 10 --columns value,heading --json",
+                   "bake level1/ufo door/height --fps 60 -o motion.glb",
+                   "bake -r level1 --tolerance 0.01 --pack level1.pack -o baked/"},
+      .run = Bake};
 }
 
 }  // namespace curvecast::cli

@@ -1,16 +1,14 @@
 // The command that runs a camera rig, behind an asset or through a table of target states.
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <system_error>
 
 #include "curvecast/client/cli/command.h"
-#include "curvecast/client/cli/folder/disk.h"
 #include "curvecast/client/cli/json.h"
 #include "curvecast/client/cli/output.h"
 #include "curvecast/client/cli/requests.h"
 #include "curvecast/client/cli/text.h"
 #include "curvecast/client/formats/camera_targets.h"
+#include "curvecast/client/formats/import/source_file.h"
 #include "curvecast/core/world/columns.h"
 
 namespace curvecast::cli {
@@ -134,8 +132,8 @@ Result<> StepThrough(const Arguments& arguments, const Client& client,
     if (arguments.Has(flag)) return InvalidArgument("--{}: applies only to --follow", flag.name);
   }
   const std::string path = arguments.Text(kTargets);
-  const std::optional<std::string> bytes = ReadFile(path);
-  if (!bytes) return InvalidArgument("{}: {}", path, std::generic_category().message(errno));
+  const auto bytes = ReadBytes(path);
+  if (!bytes) return Forward(bytes, path);
   std::vector<std::string> notes;
   const auto targets = ReadCameraTargets(*bytes, size, notes);
   if (!targets) return Forward(targets, path);
@@ -167,12 +165,8 @@ Result<> RunCamera(const Arguments& arguments) {
   }
   const auto size = SizeOf(arguments);
   if (!size) return Forward(size);
-  const auto found = TargetsOf(arguments);
+  const auto found = OneTargetOf(arguments);
   if (!found) return Forward(found);
-  if (found->names.size() > 1) {
-    return InvalidArgument("{}: name the rig among its assets: {}", arguments.Text(kFile),
-                           Join(found->names, ", "));
-  }
   const Client client = ClientOf(arguments);
   const auto moment = MomentOf(arguments, client);
   if (!moment) return Forward(moment);

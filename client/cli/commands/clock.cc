@@ -28,25 +28,42 @@ struct Clocks {
   std::map<std::string, v1::ClockState> states;
 };
 
-// Those of `names` that are clocks at `moment`, or with no names, all.
-Result<Clocks> ReadClocks(const Client& client, const Names& names, v1::Moment moment) {
-  Clocks clocks;
+Result<Clocks> GetClocks(const Client& client, const Names& names, const v1::Moment& moment) {
   v1::GetRequest request;
-  for (const std::string& name : names.empty() ? Names{""} : names) {
-    const auto listed = ListUnder(client, name, moment);
-    if (!listed) return Forward(listed);
-    clocks.stamp = listed->stamp();
-    moment.set_revision(clocks.stamp.revision());
-    for (const v1::AssetSummary& asset : listed->assets()) {
-      const bool wanted = names.empty() || asset.name() == name;
-      if (wanted && asset.kind() == "clock") request.add_names(asset.name());
-    }
-  }
+  request.mutable_names()->Assign(names.begin(), names.end());
   *request.mutable_moment() = moment;
   const auto got = client.Get(request);
   if (!got) return Forward(got);
-  for (const auto& clock : got->assets())
-    clocks.states[clock.spec().name()] = clock.state().clock();
+  Clocks clocks{got->stamp()};
+  for (const v1::StoredAsset& asset : got->assets()) {
+    if (asset.spec().has_clock()) clocks.states[asset.spec().name()] = asset.state().clock();
+  }
+  return clocks;
+}
+
+// Those of `names` that are clocks at `moment`, or with no names, all.
+Result<Clocks> ReadClocks(const Client& client, const Names& names, v1::Moment moment) {
+  auto pinned = GetClocks(client, {}, moment);
+  if (!pinned) return pinned;
+  Clocks clocks = *pinned;
+  moment.set_revision(clocks.stamp.revision());
+  if (names.empty()) {
+    const auto listed = ListUnder(client, "", moment);
+    if (!listed) return Forward(listed);
+    Names all;
+    for (const v1::AssetSummary& asset : listed->assets()) {
+      if (asset.kind() == "clock") all.push_back(asset.name());
+    }
+    return GetClocks(client, all, moment).map([&](Clocks got) {
+      return Clocks{clocks.stamp, std::move(got.states)};
+    });
+  }
+  // Not by a list, since a token may read a clock whose folder it may not list.
+  for (const std::string& name : names) {
+    auto got = GetClocks(client, {name}, moment);
+    if (!got && got.error().code != ErrorCode::kNotFound) return got;
+    if (got) clocks.states.merge(got->states);
+  }
   return clocks;
 }
 

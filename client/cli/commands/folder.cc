@@ -14,8 +14,8 @@
 #include "curvecast/client/cli/requests.h"
 #include "curvecast/client/cli/text.h"
 #include "curvecast/client/formats/text.h"
-#include "curvecast/core/world/apply.h"
 #include "curvecast/core/world/name.h"
+#include "curvecast/core/world/publish_checks.h"
 
 namespace curvecast::cli {
 namespace {

@@ -7,7 +7,6 @@
 #include "curvecast/client/cli/output.h"
 #include "curvecast/client/cli/requests.h"
 #include "curvecast/client/cli/text.h"
-#include "curvecast/core/world/name.h"
 
 namespace curvecast::cli {
 namespace {
@@ -20,8 +19,6 @@ constexpr Flag kSince{"since", Flag::kText, "TIME",
 constexpr Flag kUntil{"until", Flag::kText, "TIME", "End it here. Default: now."};
 constexpr Flag kIncludeFrom{"include-from", Flag::kSwitch, "",
                             "Include the window's start, for a marker at the very start."};
-constexpr Flag kUnder{"under", Flag::kText, "PREFIX",
-                      "Take every asset under this prefix that has markers."};
 
 Result<> SetWindow(const Arguments& arguments, const Client& client, v1::EventsRequest& request) {
   request.set_include_from(arguments.Has(kIncludeFrom));
@@ -31,6 +28,7 @@ Result<> SetWindow(const Arguments& arguments, const Client& client, v1::EventsR
   if (mixed || by_clock == arguments.Has(kSince)) {
     return InvalidArgument("give the window with --from and --to, or with --since");
   }
+  if (!by_clock && arguments.Has(kAt)) return InvalidArgument("--at: cannot go with --since");
   if (by_clock) {
     request.set_from_ms(*arguments.Number(kWindowFrom));
     request.set_to_ms(*arguments.Number(kWindowTo));
@@ -56,14 +54,18 @@ Result<> Events(const Arguments& arguments) {
   if (!moment) return Forward(moment);
   *request.mutable_moment() = *moment;
   request.mutable_moment()->set_clock(arguments.Text(kClock));
-  if (arguments.Has(kUnder)) request.set_prefix(arguments.Text(kUnder));
-  if (!arguments.Has(kUnder) || !arguments.words().empty() || arguments.Has(kFile)) {
-    const auto found = TargetsOf(arguments);
+  Result<Targets> found;
+  if (arguments.Has(kRecursive)) {
+    if (auto ok = RefuseFileFlags(arguments); !ok) return ok;
+    if (arguments.words().size() > 1) return InvalidArgument("--recursive: takes one folder here");
+    request.set_prefix(arguments.words().empty() ? "" : arguments.words()[0]);
+  } else {
+    found = TargetsOf(arguments);
     if (!found) return Forward(found);
     request.mutable_targets()->Assign(found->targets.begin(), found->targets.end());
   }
   const auto fired = client.Events(request);
-  if (!fired) return Forward(fired);
+  if (!fired) return found->files.Locate(fired.error());
 
   if (arguments.Has(kJson)) return PrintJson(MembersOf(*fired));
   if (fired->events().empty()) return Print("No events in that window.\n");
@@ -97,10 +99,7 @@ Result<> Movers(const Arguments& arguments) {
   request.set_all_columns(true);
   const auto scene = client.SampleScene(request);
   if (!scene) return Forward(scene);
-  if (!scene->problems().empty()) {
-    const v1::Problem& problem = scene->problems(0).problem();
-    return Failure(Error{static_cast<ErrorCode>(problem.code()), problem.message()});
-  }
+  if (!scene->problems().empty()) return Failure(ErrorOf(scene->problems(0).problem()));
 
   std::vector<Row> rows = {{"mover", "position", "velocity", "distance", "lap", ""}};
   std::vector<std::string> movers;
@@ -137,17 +136,16 @@ Result<> Movers(const Arguments& arguments) {
 }  // namespace
 
 Command EventsCommand() {
-  return {
-      .name = "events",
-      .summary = "List the markers that fire in a window of time.",
-      .details =
-          "The window leaves out its start and includes its end, so windows in a row give each "
-          "event once. A mover fires the markers of its spline.",
-      .words = {"[NAME...]"},
-      .flags =
-          WithTargetFlags({kWindowFrom, kWindowTo, kSince, kUntil, kIncludeFrom, kUnder, kClock}),
-      .examples = {"events door/height --from 0 --to 5000", "events --under level1 --since -10s"},
-      .run = Events};
+  return {.name = "events",
+          .summary = "List the markers that fire in a window of time.",
+          .details =
+              "The window leaves out its start and includes its end, so windows in a row give each "
+              "event once. A mover fires the markers of its spline.",
+          .words = {"[NAME...]"},
+          .flags = WithTargetFlags(
+              {kWindowFrom, kWindowTo, kSince, kUntil, kIncludeFrom, kRecursive, kClock}),
+          .examples = {"events door/height --from 0 --to 5000", "events -r level1 --since -10s"},
+          .run = Events};
 }
 
 Command MoversCommand() {

@@ -1,6 +1,7 @@
 #include "curvecast/client/cli/command.h"
 #include "curvecast/client/cli/requests.h"
 #include "curvecast/client/cli/samples_printer.h"
+#include "curvecast/client/cli/sampling_flags.h"
 
 namespace curvecast::cli {
 namespace {
@@ -12,13 +13,13 @@ constexpr Flag kPoint{"point", Flag::kNumbers, "X,Y",
                       "for more points. Required."};
 constexpr Flag kAround{"around", Flag::kNumbers, "A,B",
                        "The last known distance along the spline: one for each point."};
-constexpr Flag kWindow{"window", Flag::kNumber, "W",
-                       "Look only this far along the spline on each side of --around."};
+constexpr Flag kReach{"reach", Flag::kNumber, "D",
+                      "Look only this far along the spline on each side of --around."};
 
 Result<v1::NearestRequest> RequestOf(const Arguments& arguments) {
   if (!arguments.Has(kPoint)) return InvalidArgument("say which point with --point X,Y");
-  if (arguments.Has(kAround) != arguments.Has(kWindow)) {
-    return InvalidArgument("--around and --window: give both or neither");
+  if (arguments.Has(kAround) != arguments.Has(kReach)) {
+    return InvalidArgument("--around and --reach: give both or neither");
   }
   const std::vector<size_t> sizes = arguments.ListSizes(kPoint);
   for (const size_t size : sizes) {
@@ -29,7 +30,7 @@ Result<v1::NearestRequest> RequestOf(const Arguments& arguments) {
   v1::NearestRequest request;
   for (const double number : arguments.Numbers(kPoint)) request.add_points(number);
   for (const double distance : arguments.Numbers(kAround)) request.add_around(distance);
-  request.set_window(arguments.Number(kWindow).value_or(0));
+  if (const auto reach = arguments.Number(kReach)) request.set_reach(*reach);
   if (auto set = SetColumns(arguments, request); !set) return Forward(set);
   return request;
 }
@@ -55,7 +56,7 @@ Result<> Nearest(const Arguments& arguments) {
   }
 
   SamplesPrinter::Options options{.json = arguments.Has(kJson), .names = found->names};
-  for (int i = 0; i < request->columns_size(); ++i) options.order.push_back(request->columns(i));
+  options.order = ColumnOrder(*request);
   if (options.order.empty()) {
     options.order = {Samples::U, Samples::DISTANCE, Samples::GAP, Samples::SIDE_OFFSET};
   }
@@ -71,14 +72,14 @@ Command NearestCommand() {
           .summary = "Find the places on a spline that are nearest to some points.",
           .details =
               "`gap` is how far the point is from the spline, and `side_offset` how far to its "
-              "left. Ties take the lowest u. --around and --window keep a car on its own stretch "
+              "left. Ties take the lowest u. --around and --reach keep a car on its own stretch "
               "where a circuit crosses itself; the window wraps through the seam of a closed "
               "spline.",
           .words = {"NAME", 0, 1},
-          .flags = WithTargetFlags({kPoint, kAround, kWindow, kSampleColumns}),
+          .flags = WithTargetFlags({kPoint, kAround, kReach, kSampleColumns}),
           .examples = {"nearest circuit --point 120,-45",
                        "nearest circuit --point 0,0 --point 8,3 --columns distance,gap --json",
-                       "nearest circuit --point 120,-45 --around 830 --window 20"},
+                       "nearest circuit --point 120,-45 --around 830 --reach 20"},
           .run = Nearest};
 }
 

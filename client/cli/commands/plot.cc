@@ -15,16 +15,16 @@ namespace {
 constexpr Flag kOutput{
     "output", Flag::kPath, "PATH",
     "The file to write, or a folder for a file per asset. Default: standard output.", 'o'};
-constexpr Flag kAxes{
-    "axes", Flag::kText, "AB",
+constexpr Flag kPlane{
+    "plane", Flag::kText, "AB",
     "The axes of a 3D path to show: xy, xz (from above) or zy. Default: its two largest."};
 constexpr Flag kYDown{"y-down", Flag::kSwitch, "", "Draw y downwards, as on a screen."};
 
 Result<PlotOptions> OptionsOf(const Arguments& arguments) {
   PlotOptions options{.y_down = arguments.Has(kYDown)};
-  if (!arguments.Has(kAxes)) return options;
+  if (!arguments.Has(kPlane)) return options;
   constexpr std::array<int, 2> kPairs[] = {{0, 1}, {0, 2}, {2, 1}};
-  const auto chosen = Choose(kAxes, arguments.Text(kAxes), {"xy", "xz", "zy"});
+  const auto chosen = Choose(kPlane, arguments.Text(kPlane), {"xy", "xz", "zy"});
   if (!chosen) return Forward(chosen);
   options.axes = kPairs[*chosen];
   return options;
@@ -60,6 +60,7 @@ Result<SnapshotPtr> Fetch(const Source& source, const Targets& found, v1::Moment
 }
 
 Result<> RunPlot(const Arguments& arguments) {
+  if (arguments.Has(kJson)) return InvalidArgument("--json: a plot is SVG");
   const auto options = OptionsOf(arguments);
   if (!options) return Forward(options);
   const auto source = SourceOf(arguments);
@@ -104,7 +105,7 @@ Command PlotCommand() {
               "distances. A mover has ticks at even times. A track is a graph with its keys and "
               "markers.",
           .words = {"NAME..."},
-          .flags = WithTargetFlags({kOutput, kAxes, kYDown, kRecursive, kPack}),
+          .flags = WithTargetFlags({kOutput, kPlane, kYDown, kRecursive, kPack}),
           .examples = {"plot circuit -o circuit.svg", "plot -r level1 --y-down -o pictures/",
                        "plot --file track.csv --closed > track.svg"},
           .run = RunPlot};

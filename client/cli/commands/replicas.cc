@@ -14,10 +14,10 @@ constexpr Flag kNoPhase{
     "no-phase", Flag::kSwitch, "",
     "Leave out the phases and blends that live edits left behind, for shipping."};
 constexpr Flag kOutput{"output", Flag::kPath, "FILE", "The pack to write. Required.", 'o'};
-constexpr Flag kReplayFrom{"from", Flag::kText, "TIME",
-                           "Make a replay that starts then: -5m, 14:30, 2026-12-25T14:30:05Z or "
-                           "milliseconds since 1970."};
-constexpr Flag kReplayTo{"to", Flag::kText, "TIME", "When the replay ends. Default: now."};
+constexpr Flag kSince{"since", Flag::kText, "TIME",
+                      "Make a replay that starts then: -5m, 14:30, 2026-12-25T14:30:05Z or "
+                      "milliseconds since 1970."};
+constexpr Flag kUntil{"until", Flag::kText, "TIME", "When the replay ends. Default: now."};
 
 Row WatcherRow(const v1::Watcher& watcher) {
   const v1::WatcherReport& report = watcher.report();
@@ -33,7 +33,7 @@ Row WatcherRow(const v1::Watcher& watcher) {
 }
 
 // A line for each replica whose answers may differ from the server's.
-std::string EvaluatorWarnings(const v1::StatusResponse& status) {
+std::string EvaluatorWarnings(const v1::GetStatusResponse& status) {
   std::string lines;
   for (const v1::Watcher& watcher : status.watchers()) {
     const uint32_t version = watcher.report().evaluator_version();
@@ -74,12 +74,12 @@ Result<> Status(const Arguments& arguments) {
 }
 
 Result<ExportOptions> ExportOptionsOf(const Arguments& arguments, const Client& client) {
-  const auto from_ms = InstantOf(arguments, kReplayFrom, client);
+  const auto from_ms = InstantOf(arguments, kSince, client);
   if (!from_ms) return Forward(from_ms);
-  const auto to_ms = InstantOf(arguments, kReplayTo, client);
+  const auto to_ms = InstantOf(arguments, kUntil, client);
   if (!to_ms) return Forward(to_ms);
   if (*to_ms) {
-    if (!*from_ms) return InvalidArgument("--to: needs --from");
+    if (!*from_ms) return InvalidArgument("--until: needs --since");
     const auto probed = client.Probe({});
     if (probed && **to_ms > probed->send_ms()) {
       PrintAside("note: recording until " + LocalTime(**to_ms));
@@ -135,13 +135,13 @@ Command ExportCommand() {
           .summary = "Write assets to a pack file, to ship or to replay.",
           .details =
               "A pack holds the assets under each PREFIX, or all, and whatever they refer to. With "
-              "--from it also holds the revisions of that time. A game opens it with no server, "
+              "--since it also holds the revisions of that time. A game opens it with no server, "
               "and put restores its assets.",
           .words = {"[PREFIX...]"},
-          .flags = {kOutput, kRevision, kReplayFrom, kReplayTo, kNoPhase},
+          .flags = {kOutput, kRevision, kSince, kUntil, kNoPhase},
           .examples = {"export level1 --output level1.pack",
-                       "export level1 match/7 --from -5m -o bug.pack",
-                       "export --from 14:30 --to 14:45 -o playtest.pack"},
+                       "export level1 match/7 --since -5m -o bug.pack",
+                       "export --since 14:30 --until 14:45 -o playtest.pack"},
           .run = Export};
 }
 

@@ -38,16 +38,16 @@ Result<v1::ListRevisionsResponse> ReadRevisions(const Client& client, const std:
                                                 uint64_t before, uint64_t limit) {
   v1::ListRevisionsRequest request;
   request.set_prefix(prefix);
-  request.set_before(before);
+  request.set_before_revision(before);
   v1::ListRevisionsResponse all;
   do {
     request.set_page_size(std::min<uint64_t>(limit - all.commits_size(), 1000));
     const auto page = client.ListRevisions(request);
     if (!page) return Forward(page);
-    all.clear_next_before();
+    all.clear_next_before_revision();
     all.MergeFrom(*page);
-    request.set_before(page->next_before());
-  } while (all.has_next_before() && static_cast<uint64_t>(all.commits_size()) < limit);
+    request.set_before_revision(page->next_before_revision());
+  } while (all.has_next_before_revision() && static_cast<uint64_t>(all.commits_size()) < limit);
   return all;
 }
 
@@ -88,7 +88,7 @@ Result<> History(const Arguments& arguments) {
   if (arguments.Has(kJson)) {
     return PrintJson({{"revision", std::to_string(listed->stamp().revision())},
                       {"oldest_revision", std::to_string(listed->oldest_revision())},
-                      {"more", listed->has_next_before() ? "true" : "false"},
+                      {"more", listed->has_next_before_revision() ? "true" : "false"},
                       {"revisions", HistoryJson(*listed)}});
   }
   if (listed->commits().empty()) {
@@ -100,8 +100,9 @@ Result<> History(const Arguments& arguments) {
                     commit.author(), Summary(commit), commit.note()});
   }
   if (auto printed = Print(Table(rows)); !printed) return printed;
-  if (listed->has_next_before()) {
-    PrintAside(fmt::format("note: for older revisions, add --before {}", listed->next_before()));
+  if (listed->has_next_before_revision()) {
+    PrintAside(
+        fmt::format("note: for older revisions, add --before {}", listed->next_before_revision()));
   }
   return {};
 }
@@ -138,8 +139,8 @@ Result<uint64_t> BeforeLastChange(const Client& client, const std::string& prefi
       if (std::none_of(commit.changes().begin(), commit.changes().end(), counts)) continue;
       return std::max<uint64_t>(commit.revision(), 1) - 1;
     }
-    if (!page->has_next_before()) return page->oldest_revision();
-    before = page->next_before();
+    if (!page->has_next_before_revision()) return page->oldest_revision();
+    before = page->next_before_revision();
   }
 }
 
@@ -240,12 +241,12 @@ Result<> Compact(const Arguments& arguments) {
   const uint64_t keep = arguments.Count(kKeep).value_or(1);
   if (keep == 0) return InvalidArgument("--keep: must be 1 or more, got 0");
   v1::CompactRequest request;
-  request.set_before(
+  request.set_before_revision(
       arguments.Count(kForgetBefore).value_or(newest + 1 - std::min(keep, newest + 1)));
   // This cannot be undone, so a slip of the finger must not be taken to mean everything.
-  if (request.before() > newest) {
+  if (request.before_revision() > newest) {
     return InvalidArgument("--before: must be at most the newest revision, {}, got {}", newest,
-                           request.before());
+                           request.before_revision());
   }
   const auto compacted = client.Compact(request);
   if (!compacted) return Forward(compacted);

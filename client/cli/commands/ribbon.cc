@@ -85,9 +85,7 @@ std::string JsonGroups(const Numbers& numbers, int width) {
   std::vector<std::string> groups;
   std::vector<std::string> group;
   for (const auto number : numbers) {
-    // The shortest form of the double 100000 is 1e+05, which is no index to a typed reader.
-    group.push_back(std::integral<typename Numbers::value_type> ? std::to_string(number)
-                                                                : JsonNumber(number));
+    group.push_back(JsonNumber(number));
     if (std::ssize(group) < width) continue;
     groups.push_back(JsonArray(group));
     group.clear();
@@ -141,19 +139,23 @@ Result<> Deliver(const Arguments& arguments, std::span<const Ribbon> ribbons, Ex
   if (output.empty()) return Encode(ribbons, format).and_then(Print);
   const bool to_folder = MeansFolder(output);
   const size_t per_file = to_folder ? 1 : ribbons.size();
-  std::vector<std::string> files;
+  std::vector<std::string> assets;
   for (size_t i = 0; i < ribbons.size(); i += per_file) {
     const auto bytes = Encode(ribbons.subspan(i, per_file), format);
     if (!bytes) return Forward(bytes);
     const auto file = to_folder ? PathInFolder(output, ribbons[i].name, EndingOf(format)) : output;
     if (!file) return Forward(file);
     if (auto written = WriteOutputFile(*file, *bytes); !written) return written;
-    files.push_back(JsonString(file->string()));
+    for (const auto& [name, mesh] : ribbons.subspan(i, per_file)) {
+      assets.push_back(JsonObject({{"name", JsonString(name)},
+                                   {"file", JsonString(AsUtf8(file->string()))},
+                                   {"count", std::to_string(mesh.total())}}));
+    }
     PrintAside(fmt::format("wrote {}", Quoted(file->string())));
   }
   if (!arguments.Has(kJson)) return {};
   return PrintJson({{"revision", std::to_string(ribbons.front().mesh.stamp().revision())},
-                    {"files", JsonArray(files)}});
+                    {"assets", JsonArray(assets)}});
 }
 
 Result<> RunRibbon(const Arguments& arguments) {

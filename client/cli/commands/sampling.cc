@@ -60,7 +60,7 @@ Result<> SetPlaces(const Arguments& arguments, v1::SampleQuery& query) {
 }
 
 Error Explain(const v1::Problem& problem) {
-  Error error{static_cast<ErrorCode>(problem.code()), problem.message()};
+  Error error = ErrorOf(problem);
   if (error.message.ends_with("does not change with time")) {
     error.message += "; say where to sample with --distance, --u, --fraction or --u-fraction";
   }

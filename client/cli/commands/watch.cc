@@ -64,11 +64,7 @@ class WatchPrinter {
   }
 
   void OnConnection(const Result<>& state) {
-    // Trying again does not mend a refused request.
-    for (const ErrorCode refusal :
-         {ErrorCode::kInvalidArgument, ErrorCode::kUnauthenticated, ErrorCode::kPermissionDenied}) {
-      if (!state && state.error().code == refusal) return End(state);
-    }
+    if (IsRefusal(state)) return End(state);
     const std::optional<bool> was = std::exchange(connected_, state.has_value());
     if (was == state.has_value()) return;
     if (json_) {

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "curvecast/client/formats/decode_text.h"
+#include "curvecast/client/formats/import/source_file.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/client/replace_file.h"
 
@@ -116,15 +118,8 @@ Result<Listing> ListFiles(const Path& root) {
 }
 
 std::optional<std::string> ReadFile(const Path& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return std::nullopt;
-  std::string bytes;
-  char block[1 << 16];
-  ssize_t size = 0;
-  while ((size = read(descriptor, block, sizeof block)) > 0) bytes.append(block, size);
-  close(descriptor);
-  if (size < 0) return std::nullopt;
-  return bytes;
+  auto bytes = ReadBytes(path);
+  return bytes ? std::optional(std::move(*bytes)) : std::nullopt;
 }
 
 Result<> WriteAtomically(const Path& path, std::string_view bytes) {

@@ -78,7 +78,7 @@ void Ledger::Load() {
 }
 
 Result<> Ledger::Save() {
-  std::string text = "# Written by curvecast push and pull: what was last in step.\n";
+  std::string text = "# curvecast ledger 1: what was in step at the last push or pull.\n";
   for (const auto& [name, agreed] : assets) {
     text += fmt::format("{:x} {:x} {:x} {}\t{}\t{}\n", agreed.fingerprint, agreed.sent_fingerprint,
                         agreed.source_hash, agreed.revision, name, agreed.file);

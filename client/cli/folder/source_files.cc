@@ -6,7 +6,9 @@
 #include <fstream>
 
 #include "curvecast/client/formats/asset_json.h"
+#include "curvecast/client/formats/decode_text.h"
 #include "curvecast/client/formats/import/recognise.h"
+#include "curvecast/client/formats/import/source_file.h"
 #include "curvecast/client/formats/json_scanner.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/entry.h"
@@ -179,10 +181,11 @@ SourceFile SourceFiles::Read(const std::string& file, const FileStamp& stamp) co
   SourceFile source{.reason = Label(file) + ": is not a kind of file that holds assets"};
   if (!is_expected && stamp.size > kMostBytesToTry) return source;
 
-  const std::optional<std::string> bytes = stamp.error == 0 ? ReadFile(path) : std::nullopt;
+  const Result<std::string> bytes =
+      stamp.error == 0 ? ReadBytes(path)
+                       : InvalidArgument("cannot be read: {}", std::strerror(stamp.error));
   if (!bytes) {
-    source.reason = fmt::format("{}: cannot be read: {}", Label(file),
-                                std::strerror(stamp.error != 0 ? stamp.error : errno));
+    source.reason = fmt::format("{}: {}", Label(file), bytes.error().message);
     source.kind = is_expected ? SourceFile::kBroken : SourceFile::kUnsure;
     return source;
   }

@@ -149,7 +149,7 @@ v1::FrameTrack TrackOf(std::vector<int> positions, Playback playback, const Shee
 
 }  // namespace
 
-Result<Imported> ReadAseprite(const JsonDocument& sheet, const Path& /*path*/,
+Result<Imported> ReadAseprite(const JsonDocument& sheet, const FilePath& /*path*/,
                               const ImportOptions& options) {
   Imported imported;
   Sheet content;

@@ -8,7 +8,7 @@ namespace curvecast {
 
 // Reads the JSON of a sprite sheet: a frame track of sheet positions for each tag, named as the
 // tag, or one without a name if there are no tags. Uses `tag_frames` of `options`.
-[[nodiscard]] Result<Imported> ReadAseprite(const JsonDocument& sheet, const Path& path,
+[[nodiscard]] Result<Imported> ReadAseprite(const JsonDocument& sheet, const FilePath& path,
                                             const ImportOptions& options);
 
 }  // namespace curvecast

@@ -140,7 +140,7 @@ std::optional<std::string> ReasonToSkip(const JsonDocument& target) {
 class AnimationReader {
  public:
   AnimationReader(const JsonDocument& root, std::optional<std::string_view> binary_chunk,
-                  const Path& path)
+                  const FilePath& path)
       : root_(root),
         accessors_(root, binary_chunk, path),
         node_names_(NamesOf(ListOf(root, "nodes"), "node")) {}
@@ -240,12 +240,12 @@ Result<GlbChunks> SplitGlb(std::string_view bytes) {
 
 }  // namespace
 
-Result<Imported> ReadGltf(const JsonDocument& document, const Path& path,
+Result<Imported> ReadGltf(const JsonDocument& document, const FilePath& path,
                           const ImportOptions& /*options*/) {
   return AnimationReader(document, std::nullopt, path).Read();
 }
 
-Result<Imported> ReadGlb(const std::string_view& bytes, const Path& path,
+Result<Imported> ReadGlb(const std::string_view& bytes, const FilePath& path,
                          const ImportOptions& /*options*/) {
   const Result<GlbChunks> chunks = SplitGlb(bytes);
   if (!chunks) return Forward(chunks);

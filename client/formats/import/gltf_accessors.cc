@@ -79,7 +79,7 @@ std::string PercentDecoded(std::string_view uri) {
   return text;
 }
 
-Result<std::string> LoadUri(std::string_view uri, const Path& path) {
+Result<std::string> LoadUri(std::string_view uri, const FilePath& path) {
   if (Lower(uri.substr(0, 5)) == "data:") {
     constexpr std::string_view kMark = ";base64,";
     const size_t mark = uri.find(kMark);
@@ -137,7 +137,7 @@ struct GltfAccessors::Layout {
 };
 
 GltfAccessors::GltfAccessors(const JsonDocument& root, std::optional<std::string_view> binary_chunk,
-                             Path path)
+                             FilePath path)
     : root_(root), binary_chunk_(binary_chunk), path_(std::move(path)) {}
 
 Result<std::vector<double>> GltfAccessors::Read(const JsonDocument& owner, std::string_view key,

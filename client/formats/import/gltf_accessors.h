@@ -29,7 +29,8 @@ class GltfAccessors {
  public:
   // `binary_chunk` is that of a GLB file. Side buffers are found from `path`. `root` and the chunk
   // must outlive this.
-  GltfAccessors(const JsonDocument& root, std::optional<std::string_view> binary_chunk, Path path);
+  GltfAccessors(const JsonDocument& root, std::optional<std::string_view> binary_chunk,
+                FilePath path);
 
   // All the finite numbers of the accessor that `owner` has as `key`, with sparse ones in place and
   // normalised ones scaled. Fails unless it is a SCALAR or a VECn of `width` numbers.
@@ -47,7 +48,7 @@ class GltfAccessors {
 
   const JsonDocument& root_;
   std::optional<std::string_view> binary_chunk_;
-  Path path_;
+  FilePath path_;
   std::map<std::string, std::string> loaded_by_uri_;
   std::map<size_t, std::string_view> buffers_;
   size_t numbers_read_ = 0;

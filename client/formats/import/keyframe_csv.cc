@@ -6,11 +6,11 @@
 
 #include "curvecast/client/formats/column_words.h"
 #include "curvecast/client/formats/import/keyframe_columns.h"
+#include "curvecast/client/formats/import/waypoint_columns.h"
+#include "curvecast/client/formats/import/waypoints.h"
 #include "curvecast/client/formats/table.h"
 #include "curvecast/client/formats/table_number.h"
 #include "curvecast/client/formats/text.h"
-#include "curvecast/client/formats/waypoint_columns.h"
-#include "curvecast/client/formats/waypoints.h"
 #include "curvecast/core/world/name.h"
 
 namespace curvecast {
@@ -264,13 +264,13 @@ Result<Imported> ReadKeyframesOrWaypoints(std::string_view text, const ImportOpt
   }
 
   if (!by_position && options.table_as != TableAs::kTrack && NamesCoordinates(names)) {
-    if (options.table_as == TableAs::kPath || options.closed ||
+    if (options.table_as == TableAs::kSpline || options.closed ||
         !HoldsNumbers(*table, time->column)) {
       return ReadWaypoints(text, options);
     }
     return InvalidArgument(
-        "line {}: with {} beside x and y, this could be waypoints or keyframes; use --as=path or "
-        "--as=track, or end the file's name in .path.csv or .track.csv",
+        "line {}: with {} beside x and y, this could be waypoints or keyframes; use --as=spline or "
+        "--as=track, or end the file's name in .spline.csv or .track.csv",
         table->header_line(), table->ColumnLabel(time->column));
   }
   if (by_position) std::replace(names.begin(), names.end(), std::string(), std::string("_"));

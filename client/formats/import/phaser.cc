@@ -157,7 +157,7 @@ Result<std::vector<Outline>> ReadRuns(const JsonDocument& curves, std::vector<st
 
 }  // namespace
 
-Result<Imported> ReadPhaser(const JsonDocument& document, const Path& /*path*/,
+Result<Imported> ReadPhaser(const JsonDocument& document, const FilePath& /*path*/,
                             const ImportOptions& options) {
   Imported imported;
   // A curve has a toJSON of its own.

@@ -7,7 +7,7 @@
 namespace curvecast {
 
 // A Phaser 3 path, as `Path.toJSON` writes it: a spline for each run of curves that touch.
-[[nodiscard]] Result<Imported> ReadPhaser(const JsonDocument& document, const Path& path,
+[[nodiscard]] Result<Imported> ReadPhaser(const JsonDocument& document, const FilePath& path,
                                           const ImportOptions& options);
 
 }  // namespace curvecast

@@ -86,7 +86,7 @@ Result<> RefuseLookalikes(std::string_view bytes) {
   return {};
 }
 
-TextFormat FormatOf(std::string_view text, const Path& path) {
+TextFormat FormatOf(std::string_view text, const FilePath& path) {
   const std::string ending = Lower(path.extension().string());
   if (Trim(text).starts_with('<')) {
     const std::string root = RootElementOf(text);

@@ -20,7 +20,7 @@ enum class TextFormat {
 
 // Tells XML by its root element and JSON by its top-level keys, even in a file that breaks off
 // after them. The ending of `path` counts only where the content does not tell.
-[[nodiscard]] TextFormat FormatOf(std::string_view text, const Path& path);
+[[nodiscard]] TextFormat FormatOf(std::string_view text, const FilePath& path);
 
 // Fails, saying what to do instead, for a file that people take for one that can be imported, such
 // as an editor's own document. Some of these are text in which rows of numbers could be found.

@@ -8,7 +8,7 @@
 
 namespace curvecast {
 
-Result<std::string> ReadBytes(const Path& path) {
+Result<std::string> ReadBytes(const FilePath& path) {
   const auto failure = [] {
     const int error = errno;
     return Fail(error == ENOENT ? ErrorCode::kNotFound : ErrorCode::kInvalidArgument,
@@ -26,13 +26,13 @@ Result<std::string> ReadBytes(const Path& path) {
   return bytes;
 }
 
-Path SideFilePath(const Path& file, std::string_view reference) {
+FilePath SideFilePath(const FilePath& file, std::string_view reference) {
   std::string portable(reference);
   std::replace(portable.begin(), portable.end(), '\\', '/');
   return file.parent_path() / portable;
 }
 
-Result<std::string> ReadSideFile(const Path& path) {
+Result<std::string> ReadSideFile(const FilePath& path) {
   std::error_code error;
   const std::filesystem::file_status status = std::filesystem::status(path, error);
   if (!error && !std::filesystem::is_regular_file(status)) {

@@ -274,7 +274,7 @@ class SvgReader {
 
 }  // namespace
 
-Result<Imported> ReadSvg(const XmlDocument& document, const Path& /*path*/,
+Result<Imported> ReadSvg(const XmlDocument& document, const FilePath& /*path*/,
                          const ImportOptions& options) {
   return SvgReader(document, options.closed).Read();
 }

@@ -4,6 +4,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "curvecast/client/formats/decode_text.h"
 #include "curvecast/client/formats/import/json_fields.h"
 #include "curvecast/client/formats/import/tiled_xml.h"
 #include "curvecast/client/formats/text.h"
@@ -90,7 +91,7 @@ std::string Label(std::string_view kind, const JsonDocument& element) {
   return name.empty() ? label : fmt::format("{} ({})", label, Quoted(name));
 }
 
-Result<JsonDocument> ParseSideFile(const Path& path) {
+Result<JsonDocument> ParseSideFile(const FilePath& path) {
   const Result<std::string> bytes = ReadSideFile(path);
   if (!bytes) return Forward(bytes);
   std::vector<std::string> decoding_notes;
@@ -104,7 +105,7 @@ Result<JsonDocument> ParseSideFile(const Path& path) {
 
 class TiledReader {
  public:
-  explicit TiledReader(Path path) : path_(std::move(path)) {}
+  explicit TiledReader(FilePath path) : path_(std::move(path)) {}
 
   Result<> ReadMap(const JsonDocument& map) {
     const Result<Projection> projection = ProjectionOf(map);
@@ -304,7 +305,7 @@ class TiledReader {
     }
   }
 
-  Path path_;
+  FilePath path_;
   Projection projection_;
   Imported imported_;
   // Of the objects that made the first assets.
@@ -317,7 +318,7 @@ class TiledReader {
 
 }  // namespace
 
-Result<Imported> ReadTiledJson(const JsonDocument& file, const Path& path,
+Result<Imported> ReadTiledJson(const JsonDocument& file, const FilePath& path,
                                const ImportOptions& /*options*/) {
   const std::string type = TextOf(file, "type");
   if (type == "template") {
@@ -333,7 +334,7 @@ Result<Imported> ReadTiledJson(const JsonDocument& file, const Path& path,
   return std::move(reader).Finish();
 }
 
-Result<Imported> ReadTiledXml(const XmlDocument& file, const Path& path,
+Result<Imported> ReadTiledXml(const XmlDocument& file, const FilePath& path,
                               const ImportOptions& options) {
   return ReadTiledJson(TiledXmlAsJson(file), path, options);
 }

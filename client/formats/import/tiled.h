@@ -10,9 +10,9 @@ namespace curvecast {
 // Reads a Tiled map or tileset, and the templates and tilesets that it refers to from `path`. A
 // polyline or polygon makes a linear spline in the pixels of the map as it is drawn, and a tile's
 // animation makes a frame track of local tile ids.
-[[nodiscard]] Result<Imported> ReadTiledJson(const JsonDocument& file, const Path& path,
+[[nodiscard]] Result<Imported> ReadTiledJson(const JsonDocument& file, const FilePath& path,
                                              const ImportOptions& options);
-[[nodiscard]] Result<Imported> ReadTiledXml(const XmlDocument& file, const Path& path,
+[[nodiscard]] Result<Imported> ReadTiledXml(const XmlDocument& file, const FilePath& path,
                                             const ImportOptions& options);
 
 }  // namespace curvecast

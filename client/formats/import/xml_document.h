@@ -18,7 +18,6 @@ class XmlDocument {
   // walk by recursion.
   [[nodiscard]] static Result<XmlDocument> Parse(std::string_view text);
 
-  [[nodiscard]] const pugi::xml_document& document() const { return *document_; }
   [[nodiscard]] pugi::xml_node root() const { return document_->document_element(); }
 
   // The line on which `node` starts, from 1.

@@ -54,6 +54,6 @@ Reading ClockAsset::Read(double time_ms, std::optional<Wrap> /*wrap*/) const {
   return {Widen(time_ms)};
 }
 
-Pacing ClockAsset::pacing() const { return {.passes = HUGE_VAL}; }
+internal::Pacing ClockAsset::pacing() const { return {.passes = HUGE_VAL}; }
 
 }  // namespace curvecast

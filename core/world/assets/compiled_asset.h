@@ -61,7 +61,7 @@ class CompiledAsset {
   // Its start and end on `axis`, or nothing if it has no such axis.
   [[nodiscard]] virtual std::optional<Extent> ExtentOn(v1::Axis::Kind axis) const = 0;
 
-  // Fills the columns of `out` for the finite coordinates `at`.
+  // Fills the columns of `out`, which are empty, for the finite coordinates `at`.
   virtual void Sample(const Sampling& sampling, std::span<const double> at,
                       v1::Samples& out) const = 0;
 

@@ -42,7 +42,7 @@ Reading FrameTrackAsset::Read(double time_ms, std::optional<Wrap> wrap) const {
   return {.position = Widen<double>(track_.At(time_ms, used)), .done = track_.Done(time_ms, used)};
 }
 
-Pacing FrameTrackAsset::pacing() const {
+internal::Pacing FrameTrackAsset::pacing() const {
   const bool returns = track_.wrap() == Wrap::kPingPong;
   return {0, returns ? track_.round_trip_ms() / 2 : track_.duration_ms(),
           track_.wrap() == Wrap::kClamp ? 1 : HUGE_VAL};

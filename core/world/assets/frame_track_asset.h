@@ -19,7 +19,7 @@ class FrameTrackAsset final : public TimedAsset {
   [[nodiscard]] int dimensions() const override { return 1; }
   [[nodiscard]] ColumnSet columns() const override;
   [[nodiscard]] Reading Read(double time_ms, std::optional<Wrap> wrap) const override;
-  [[nodiscard]] Pacing pacing() const override;
+  [[nodiscard]] internal::Pacing pacing() const override;
   [[nodiscard]] std::optional<Extent> ExtentOn(v1::Axis::Kind axis) const override;
   void Measure(const v1::MeasureRequest& request, v1::MeasureResponse& out) const override;
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "curvecast/core/internal/parts.h"
 #include "curvecast/core/motion/mover.h"
 #include "curvecast/core/world/assets/timed_asset.h"
 #include "curvecast/v1/mover.pb.h"
@@ -24,8 +25,10 @@ class MoverAsset final : public TimedAsset {
   [[nodiscard]] Reading Read(double time_ms, std::optional<Wrap> /*wrap*/) const override {
     return Resized<Vec4>(mover_.At(time_ms));
   }
-  [[nodiscard]] Pacing pacing() const override { return mover_.itinerary().pacing(); }
-  [[nodiscard]] double origin_ms() const override { return mover_.itinerary().start_ms(); }
+  [[nodiscard]] internal::Pacing pacing() const override {
+    return internal::Parts::Itinerary(mover_).pacing();
+  }
+  [[nodiscard]] double origin_ms() const override { return mover_.start_ms(); }
   void Measure(const v1::MeasureRequest& request, v1::MeasureResponse& out) const override;
 
  private:

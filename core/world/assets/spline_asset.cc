@@ -4,14 +4,13 @@
 #include <cmath>
 
 #include "curvecast/core/world/assets/conversions.h"
+#include "curvecast/core/world/name.h"
 
 namespace curvecast {
 namespace {
 
 using v1::Axis;
 using v1::Samples;
-
-bool CountsU(Axis::Kind axis) { return axis == Axis::U || axis == Axis::U_FRACTION; }
 
 ColumnSet ColumnsOf(int dimensions, bool roll, bool widths) {
   ColumnSet set = {Samples::VALUE,   Samples::U,         Samples::DISTANCE,
@@ -30,13 +29,9 @@ ColumnSet ColumnsOf(int dimensions, bool roll, bool widths) {
 }
 
 Result<> CheckMarkers(const v1::Spline& spec) {
-  constexpr size_t kMaxNameBytes = 255;
   for (int i = 0; i < spec.markers_size(); ++i) {
     const v1::PathMarker& marker = spec.markers(i);
-    if (marker.name().empty() || marker.name().size() > kMaxNameBytes) {
-      return InvalidArgument("markers[{}].name: must be 1 to {} bytes, got {}", i, kMaxNameBytes,
-                             marker.name().size());
-    }
+    if (auto ok = CheckMarkerName(i, marker.name()); !ok) return ok;
     if (marker.place_case() == v1::PathMarker::PLACE_NOT_SET) {
       return InvalidArgument("markers[{}]: needs a distance or a point, got neither", i);
     }
@@ -61,12 +56,6 @@ Result<SplineSpec<T>> ToSpec(const v1::Spline& message) {
   spec.ends = message.ends() == v1::Spline::REPEAT ? SplineEnds::kRepeat : SplineEnds::kMirror;
   if (message.has_alpha()) spec.alpha = message.alpha();
   if (message.has_tangent_scale()) spec.tangent_scale = message.tangent_scale();
-  if (!(spec.alpha >= 0 && spec.alpha <= 1)) {
-    return InvalidArgument("alpha: must be from 0 to 1, got {}", spec.alpha);
-  }
-  if (!std::isfinite(spec.tangent_scale)) {
-    return InvalidArgument("tangent_scale: must be finite, got {}", spec.tangent_scale);
-  }
 
   spec.points.reserve(message.points_size());
   for (int i = 0; i < message.points_size(); ++i) {

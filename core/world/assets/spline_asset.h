@@ -53,4 +53,8 @@ class SplineAsset final : public CompiledAsset {
 
 [[nodiscard]] Result<AssetPtr> CompileSpline(const v1::Spline& spec);
 
+inline bool CountsU(v1::Axis::Kind axis) {
+  return axis == v1::Axis::U || axis == v1::Axis::U_FRACTION;
+}
+
 }  // namespace curvecast

@@ -31,10 +31,7 @@ Result<Markers> ReadMarkers(
   std::vector<std::string> names;
   std::vector<double> times_ms;
   for (const v1::Marker& marker : messages) {
-    if (marker.name().empty() || marker.name().size() > kMaxNameBytes) {
-      return InvalidArgument("markers[{}].name: must be 1 to {} bytes long, got {}", names.size(),
-                             kMaxNameBytes, marker.name().size());
-    }
+    if (auto ok = CheckMarkerName(names.size(), marker.name()); !ok) return Forward(ok);
     names.push_back(marker.name());
     times_ms.push_back(marker.time_ms());
   }

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "curvecast/core/motion/event_schedule.h"
+#include "curvecast/core/motion/internal/pacing.h"
 #include "curvecast/core/motion/mover_sample.h"
-#include "curvecast/core/motion/pacing.h"
 #include "curvecast/core/world/assets/compiled_asset.h"
 #include "curvecast/v1/marker.pb.h"
 
@@ -42,7 +42,7 @@ class TimedAsset : public CompiledAsset {
   // The same bits as Sample gives.
   [[nodiscard]] virtual Reading Read(double time_ms, std::optional<Wrap> wrap = {}) const = 0;
 
-  [[nodiscard]] virtual Pacing pacing() const = 0;
+  [[nodiscard]] virtual internal::Pacing pacing() const = 0;
 
   // The time that an instance plays at its start.
   [[nodiscard]] virtual double origin_ms() const { return 0; }

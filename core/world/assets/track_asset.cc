@@ -58,7 +58,7 @@ Reading TrackAsset<T>::Read(double time_ms, std::optional<Wrap> wrap) const {
 }
 
 template <BuiltInPoint T>
-Pacing TrackAsset<T>::pacing() const {
+internal::Pacing TrackAsset<T>::pacing() const {
   return {track_.start_ms(), track_.duration_ms(), track_.wrap() == Wrap::kClamp ? 1 : HUGE_VAL,
           track_.wrap() == Wrap::kPingPong};
 }

@@ -21,7 +21,7 @@ class TrackAsset final : public TimedAsset {
   [[nodiscard]] int dimensions() const override { return kDimensions<T>; }
   [[nodiscard]] ColumnSet columns() const override;
   [[nodiscard]] Reading Read(double time_ms, std::optional<Wrap> wrap) const override;
-  [[nodiscard]] Pacing pacing() const override;
+  [[nodiscard]] internal::Pacing pacing() const override;
   [[nodiscard]] bool is_rotation() const override { return track_.rotation(); }
   [[nodiscard]] std::optional<Extent> ExtentOn(v1::Axis::Kind axis) const override;
   void Sample(const Sampling& sampling, std::span<const double> at,

@@ -7,10 +7,11 @@
 #include <span>
 #include <vector>
 
-#include "curvecast/core/stopped.h"
+#include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/world/low_priority.h"
 #include "curvecast/core/world/ordered_pipeline.h"
 #include "curvecast/core/world/queries/bake_layout.h"
+#include "curvecast/core/world/references.h"
 
 namespace curvecast {
 namespace {
@@ -180,16 +181,33 @@ Result<> PushPieces(const Plan& plan, OrderedPipeline<Piece>& pipeline) {
   return {};
 }
 
+size_t ProgressKeys(const Snapshot& snapshot, const v1::Asset& spec) {
+  size_t keys = 0;
+  for (const Reference& reference : ReferencesOf(spec)) {
+    if (const EntryPtr& part = snapshot.Find(reference.target))
+      keys += part->spec().track().keys().size();
+  }
+  return keys;
+}
+
 Result<std::vector<Plan>> PlanJobs(const History& history, const Snapshot& snapshot,
                                    const v1::BakeRequest& request, const Limits& limits,
                                    const std::stop_token& stop) {
   std::vector<Plan> plans;
   uint64_t samples = 0;
-  uint64_t probe_budget = limits.probes_per_bake;
+  uint64_t probe_budget = limits.evaluations_per_bake;
+  ItemBudget budget(limits);
   for (const v1::BakeJob& job : request.jobs()) {
     if (stop.stop_requested()) return Stopped();
     auto subject = Subject::Find(snapshot, job.target(), history.ClockIn(request.moment()));
     if (!subject) return Forward(subject);
+    // A search keeps its own list of where the asset may jump.
+    const v1::Asset& spec = subject->spec();
+    const size_t breaks = job.has_tolerance()
+                              ? spec.frame_track().frames().size() + spec.mover().stops().size() +
+                                    ProgressKeys(snapshot, spec)
+                              : 0;
+    if (auto ok = budget.Spend(subject->compiled_items() + breaks); !ok) return Forward(ok, "jobs");
     auto layout = LayOutBake(*subject, job, probe_budget, stop);
     if (!layout) return Forward(layout);
     samples += std::min(layout->total, UINT64_MAX - samples);
@@ -229,8 +247,9 @@ bool IsLargeBake(const History& history, const v1::BakeRequest& request) {
   if (std::ranges::any_of(request.jobs(), &v1::BakeJob::has_tolerance)) return true;
   const auto snapshot = history.Choose(request.moment());
   if (!snapshot) return false;
-  const auto plans = PlanJobs(history, **snapshot, request, {}, {});
-  if (!plans) return false;
+  const auto plans =
+      PlanJobs(history, **snapshot, request, {.items_per_query = kSamplesPerPiece}, {});
+  if (!plans) return plans.error().code == ErrorCode::kResourceExhausted;
   uint64_t total = 0;
   return std::ranges::any_of(
       *plans, [&](const Plan& plan) { return (total += plan.layout.total) > kSamplesPerPiece; });

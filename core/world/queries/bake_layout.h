@@ -3,7 +3,7 @@
 #include <functional>
 #include <stop_token>
 
-#include "curvecast/core/bake/adaptive.h"
+#include "curvecast/core/bake/internal/adaptive.h"
 #include "curvecast/core/world/queries/subject.h"
 #include "curvecast/v1/bake.pb.h"
 

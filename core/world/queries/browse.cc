@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <vector>
 
 #include "curvecast/core/world/name.h"
 
@@ -32,6 +33,7 @@ Result<v1::GetResponse> Get(const History& history, const v1::GetRequest& reques
   if (!snapshot) return Forward(snapshot);
   v1::GetResponse response;
   *response.mutable_stamp() = history.StampFor(**snapshot, request.moment());
+  std::vector<const v1::StoredAsset*> found;
   size_t bytes = 0;
   for (const std::string& name : request.names()) {
     const auto entry = (*snapshot)->Get(name);
@@ -41,14 +43,16 @@ Result<v1::GetResponse> Get(const History& history, const v1::GetRequest& reques
       return Fail(ErrorCode::kResourceExhausted,
                   "names: at most {} bytes of assets in one call, and the first {} come to {}; ask "
                   "for fewer",
-                  limits.get_bytes, response.assets_size() + 1, bytes);
+                  limits.get_bytes, found.size() + 1, bytes);
     }
-    *response.add_assets() = (*entry)->stored();
+    found.push_back(&(*entry)->stored());
   }
+  for (const v1::StoredAsset* asset : found) *response.add_assets() = *asset;
   return response;
 }
 
 Result<v1::ListResponse> List(const History& history, const v1::ListRequest& request) {
+  if (auto ok = CheckPrefix(request.prefix()); !ok) return Forward(ok);
   v1::Moment moment = request.moment();
   const auto after = ReadPageToken(request.page_token(), moment);
   if (!after) return Forward(after);

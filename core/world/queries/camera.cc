@@ -208,7 +208,8 @@ Result<> BakeCamera(const History& history, const v1::BakeCameraRequest& request
   auto camera = RunningCamera::Create(**snapshot, request);
   if (!camera) return Forward(camera);
   if (!request.has_follow()) return InvalidArgument("follow: must have a name or an asset");
-  const auto followed = Subject::Find(**snapshot, request.follow());
+  const auto followed =
+      Subject::Find(**snapshot, request.follow(), history.ClockIn(request.moment()));
   if (!followed) return Forward(followed);
   const CompiledAsset& asset = followed->asset();
   const auto extent = asset.ExtentOn(v1::Axis::TIME_MS);
@@ -216,7 +217,8 @@ Result<> BakeCamera(const History& history, const v1::BakeCameraRequest& request
     return followed->Refuse("a camera follows a 2D mover or track, and this is a {}D {}",
                             asset.dimensions(), asset.kind());
   }
-  const auto times = ReadFrameTimes(request, *extent);
+  const double phase_ms = followed->state().phase_ms();
+  const auto times = ReadFrameTimes(request, {extent->from - phase_ms, extent->to - phase_ms});
   if (!times) return Forward(times);
   if (auto fits = CheckBakeSize(times->count, limits); !fits) return Forward(fits, "fps");
   CameraTarget target{.grounded = !request.has_grounded() || request.grounded()};
@@ -231,7 +233,9 @@ Result<> BakeCamera(const History& history, const v1::BakeCameraRequest& request
   for (uint64_t first = 0; first < times->count; first += frames.time_ms_size()) {
     at.resize(std::min<uint64_t>(kFramesPerPiece, times->count - first));
     for (size_t i = 0; i < at.size(); ++i) at[i] = times->At(first + i);
-    asset.Sample({.axis = v1::Axis::TIME_MS, .columns = {v1::Samples::VALUE}}, at, samples);
+    samples.Clear();
+    asset.Sample({.axis = v1::Axis::TIME_MS, .columns = {v1::Samples::VALUE}, .phase_ms = phase_ms},
+                 at, samples);
     frames.Clear();
     for (size_t i = 0; i < at.size() && frames.switches_size() < kFramesPerPiece; ++i) {
       target.time_ms = at[i];

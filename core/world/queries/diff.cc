@@ -1,6 +1,7 @@
 #include "curvecast/core/world/queries/diff.h"
 
 #include "curvecast/core/world/commit.h"
+#include "curvecast/core/world/name.h"
 
 namespace curvecast {
 
@@ -23,6 +24,7 @@ google::protobuf::RepeatedPtrField<v1::Change> Differences(const Snapshot& from,
 }
 
 Result<v1::DiffResponse> Diff(const History& history, const v1::DiffRequest& request) {
+  if (auto ok = CheckPrefix(request.prefix()); !ok) return Forward(ok);
   const auto from = history.AtRevision(request.from_revision());
   if (!from) return Forward(from);
   const auto to =

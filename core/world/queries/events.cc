@@ -1,11 +1,11 @@
 #include "curvecast/core/world/queries/events.h"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 #include <vector>
 
 #include "curvecast/core/world/assets/clock_asset.h"
+#include "curvecast/core/world/name.h"
 #include "curvecast/core/world/playback.h"
 #include "curvecast/core/world/queries/subject.h"
 
@@ -18,10 +18,11 @@ class Collector {
   Collector(const v1::EventsRequest& request, const Limits& limits)
       : request_(request),
         limits_(limits),
+        budget_(limits),
         missing_(request.targets_size() + request.instances_size()) {}
 
   // `window` is in server time if the request's is.
-  Result<> Add(const Scene& scene, const Window& window) {
+  Result<> Add(const Scene& scene, const TimeWindow& window) {
     Result<> ok;
     std::set<const v1::Asset*> named;
     for (size_t i = 0; ok && i < missing_.size(); ++i) {
@@ -29,6 +30,7 @@ class Collector {
       const auto subject =
           Subject::Find(*scene.content, instance < 0 ? request_.targets(static_cast<int>(i))
                                                      : request_.instances(instance).target());
+      if (ok = budget_.Spend(1 + (subject ? subject->compiled_items() : 0)); !ok) return ok;
       const auto playback = subject.and_then([&](const Subject& found) {
         return instance < 0
                    ? Playback::Of(scene, found.spec(), found.asset(), found.state())
@@ -48,6 +50,7 @@ class Collector {
     }
     if (ok && request_.has_prefix()) {
       scene.content->ForEach(request_.prefix(), [&](const EntryPtr& entry) {
+        if (ok = budget_.Spend(1); !ok) return false;
         const auto& compiled = entry->Compiled();
         const TimedAsset* timed = compiled ? (*compiled)->timed() : nullptr;
         if (timed == nullptr || timed->markers().schedule.empty() || named.contains(&entry->spec()))
@@ -79,7 +82,7 @@ class Collector {
 
  private:
   Result<> Play(const Result<Playback>& playback, const v1::Asset& spec,
-                std::optional<int> instance, const Window& window) {
+                std::optional<int> instance, const TimeWindow& window) {
     if (!playback) return Forward(playback);
     const v1::ClockState& clock = playback->clock();
     // The ends are carried over to the asset's own axis, and markers are compared with them there.
@@ -115,6 +118,7 @@ class Collector {
 
   const v1::EventsRequest& request_;
   const Limits& limits_;
+  ItemBudget budget_;
   // For each target and then each instance: an error until its asset has been seen.
   std::vector<Result<>> missing_;
   size_t pieces_ = 0;
@@ -132,8 +136,8 @@ Result<v1::EventsResponse> InServerTime(const History& history, const v1::Events
   const bool follows = !pin.has_revision() || pin.live_clocks();
 
   Collector collector(request, limits);
-  Window piece{request.from_ms(), request.to_ms(), request.include_from()};
-  while (true) {
+  TimeWindow piece{request.from_ms(), request.to_ms(), request.include_from()};
+  for (size_t spanned = 1;; ++spanned) {
     const auto next = follows ? history.After(*scene->clocks) : SnapshotPtr();
     if (!next) return Forward(next);
     const bool last = *next == nullptr || (*next)->effect_ms() > request.to_ms();
@@ -144,7 +148,7 @@ Result<v1::EventsResponse> InServerTime(const History& history, const v1::Events
       if (auto ok = collector.Add(*scene, piece); !ok) return Forward(ok);
     }
     if (last) break;
-    if (collector.pieces() > limits.revisions_per_window) {
+    if (spanned >= limits.revisions_per_window) {
       return Fail(ErrorCode::kResourceExhausted,
                   "the window spans more than {} revisions; cut it up",
                   limits.revisions_per_window);
@@ -161,6 +165,7 @@ Result<v1::EventsResponse> InServerTime(const History& history, const v1::Events
 
 Result<v1::EventsResponse> Events(const History& history, const v1::EventsRequest& request,
                                   const Limits& limits) {
+  if (auto ok = CheckPrefix(request.prefix()); !ok) return Forward(ok);
   if (auto ok = CheckServerTime(request.from_ms()); !ok) return Forward(ok, "from_ms");
   if (auto ok = CheckServerTime(request.to_ms()); !ok) return Forward(ok, "to_ms");
   if (request.to_ms() < request.from_ms()) {

@@ -23,7 +23,29 @@ struct Limits {
   // The samples in all the jobs of one Bake, or the frames of one BakeCamera.
   size_t samples_per_bake = SIZE_MAX;
   // The evaluations that the searches of one Bake may make to meet their tolerances.
-  size_t probes_per_bake = 100'000'000;
+  size_t evaluations_per_bake = 100'000'000;
+  // The points, keys, frames, markers and stops that one query compiles or copies, each time that
+  // it does. A small request can ask for many: an inline mover takes on its spline's markers.
+  size_t items_per_query = 5'000'000;
+};
+
+// Counts one query's items against Limits::items_per_query.
+class ItemBudget {
+ public:
+  explicit ItemBudget(const Limits& limits) : most_(limits.items_per_query) {}
+
+  [[nodiscard]] Result<> Spend(size_t items) {
+    spent_ += items;
+    if (spent_ <= most_) return {};
+    return Fail(ErrorCode::kResourceExhausted,
+                "the call works through more than {} points, keys, frames, markers and stops; "
+                "split it, or publish its inline assets",
+                most_);
+  }
+
+ private:
+  size_t most_;
+  size_t spent_ = 0;
 };
 
 [[nodiscard]] inline Result<> CheckSampleCount(size_t count, const Limits& limits) {

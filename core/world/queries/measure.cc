@@ -28,6 +28,10 @@ Result<v1::MeasureResponse> Measure(const History& history, const v1::MeasureReq
   if (!subject) return Forward(subject);
   const CompiledAsset& asset = subject->asset();
 
+  if (request.segment_lengths() && !subject->spec().has_spline()) {
+    return subject->Refuse("segment_lengths: only a spline has them, and this is a {}",
+                           asset.kind());
+  }
   const auto extent = ReadRange(*subject, request);
   if (!extent) return Forward(extent);
 

@@ -37,11 +37,14 @@ Result<> CheckPoints(const Subject& subject, const v1::NearestRequest& request,
     return subject.Refuse("around: needs one distance for each of the {} points, got {}", count,
                           request.around_size());
   }
-  if (!std::isfinite(request.window()) || request.window() < 0) {
-    return subject.Refuse("window: must be finite and 0 or more, got {}", request.window());
+  if (!std::isfinite(request.reach()) || request.reach() < 0) {
+    return subject.Refuse("reach: must be finite and 0 or more, got {}", request.reach());
   }
-  if (request.window() > 0 && request.around().empty() && count > 0) {
-    return subject.Refuse("window: needs `around`, the last known distance of each point");
+  if (request.has_reach() && request.around().empty() && count > 0) {
+    return subject.Refuse("reach: needs `around`, the last known distance of each point");
+  }
+  if (!request.has_reach() && !request.around().empty()) {
+    return subject.Refuse("around: needs `reach`, how far to look on each side");
   }
   if (auto finite = CheckFinite(subject, "points", Entries(request.points())); !finite) {
     return finite;
@@ -51,7 +54,8 @@ Result<> CheckPoints(const Subject& subject, const v1::NearestRequest& request,
 
 Result<ColumnSet> ReadColumns(const Subject& subject, const v1::NearestRequest& request) {
   const int dimensions = subject.asset().dimensions();
-  ColumnSet available = subject.asset().columns();
+  ColumnSet available =
+      request.all_columns() ? subject.asset().usual_columns() : subject.asset().columns();
   ColumnSet usual = {Samples::VALUE, Samples::U, Samples::DISTANCE, Samples::GAP};
   available.Add(Samples::GAP);
   if (dimensions == 2 || dimensions == 3) {
@@ -72,7 +76,7 @@ Result<> Answer(const Subject& subject, const v1::NearestRequest& request, Colum
   std::vector<double> us(points.size());
   for (size_t i = 0; i < points.size(); ++i) {
     std::optional<DistanceWindow> window;
-    if (!request.around().empty()) window = {request.around(static_cast<int>(i)), request.window()};
+    if (!request.around().empty()) window = {request.around(static_cast<int>(i)), request.reach()};
     const auto found = asset.Nearest(points[i], window);
     if (!found) return subject.Refuse("points[{}]: {}", i * kDimensions<T>, found.error().message);
     us[i] = found->u;

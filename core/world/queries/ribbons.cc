@@ -5,10 +5,9 @@
 #include <vector>
 
 #include "curvecast/core/bake/ribbon.h"
-#include "curvecast/core/stopped.h"
+#include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/queries/subject.h"
-#include "curvecast/core/world/view.h"
 
 namespace curvecast {
 namespace {
@@ -112,11 +111,6 @@ Result<> BakeRibbons(const History& history, const v1::BakeRibbonsRequest& reque
     header.set_job(header.job() + 1);
   }
   return {};
-}
-
-Result<> View::BakeRibbons(const v1::BakeRibbonsRequest& request,
-                           const RibbonSink& on_piece) const {
-  return curvecast::BakeRibbons(history_, request, on_piece);
 }
 
 }  // namespace curvecast

@@ -65,11 +65,13 @@ Result<v1::SampleResponse> Sample(const History& history, const v1::SampleReques
       scene->content && std::all_of(queries.begin(), queries.end(), is_for_now);
   *response.mutable_stamp() =
       history.StampFor(all_for_now ? *scene->content : **snapshot, request.moment());
+  ItemBudget budget(limits);
   for (const v1::SampleQuery& query : queries) {
     const Snapshot& used = query.now() ? *scene->content : **snapshot;
     v1::SampleResult& result = *response.add_results();
     result.set_revision(used.revision());
     const auto subject = Subject::Find(used, query.target(), history.ClockIn(request.moment()));
+    if (auto ok = budget.Spend(subject ? subject->compiled_items() : 0); !ok) return Forward(ok);
     const auto answered = Answer(subject, *scene, query, *result.mutable_samples());
     if (!answered) *result.mutable_problem() = ToProblem(answered.error());
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "curvecast/core/world/assets/clock_asset.h"
+#include "curvecast/core/world/name.h"
 #include "curvecast/core/world/playback.h"
 #include "curvecast/core/world/queries/subject.h"
 #include "curvecast/core/world/roster_cache.h"
@@ -102,10 +103,12 @@ bool AddTogether(const PrefixRosters& found, const Scene& scene, ColumnSet wante
 Result<v1::SampleSceneResponse> SampleScene(const History& history,
                                             const v1::SampleSceneRequest& request,
                                             const Limits& limits) {
+  if (auto ok = CheckPrefix(request.prefix()); !ok) return Forward(ok);
   const auto wanted = Wanted(request);
   if (!wanted) return Forward(wanted);
   const auto scene = history.SceneAt(request.moment());
   if (!scene) return Forward(scene);
+  if (auto ok = scene->CheckClock(); !ok) return Forward(ok);
   const auto found =
       request.has_prefix() ? RosterCache::Find(scene->content, request.prefix()) : nullptr;
   std::span<const Entry* const> movers;
@@ -116,7 +119,7 @@ Result<v1::SampleSceneResponse> SampleScene(const History& history,
   v1::SampleSceneResponse response;
   *response.mutable_stamp() = history.StampFor(*scene->content, request.moment());
   const bool with_names =
-      !request.has_names_known_at() || request.names_known_at() != scene->content->revision();
+      !request.has_known_revision() || request.known_revision() != scene->content->revision();
   if (found && AddTogether(*found, *scene, *wanted, with_names, response)) movers = {};
   Grouper grouper(*wanted, scene->server_ms, response);
   const auto add = [&](const Playback& playback) { return grouper.Add(playback); };
@@ -135,12 +138,14 @@ Result<v1::SampleSceneResponse> SampleScene(const History& history,
     if (!group) report(group.error())->set_name(entry->key());
     if (group && with_names) (*group)->add_names(entry->key());
   }
+  ItemBudget budget(limits);
   for (int i = 0; i < request.instances_size(); ++i) {
     const v1::Instance& instance = request.instances(i);
-    const auto group =
-        Subject::Find(*scene->content, instance.target()).and_then([&](const Subject& subject) {
-          return Playback::Of(*scene, subject.spec(), subject.asset(), instance).and_then(add);
-        });
+    const auto subject = Subject::Find(*scene->content, instance.target());
+    if (auto ok = budget.Spend(subject ? subject->compiled_items() : 0); !ok) return Forward(ok);
+    const auto group = subject.and_then([&](const Subject& played) {
+      return Playback::Of(*scene, played.spec(), played.asset(), instance).and_then(add);
+    });
     group ? (*group)->add_instances(i) : report(group.error())->set_instance(i);
   }
   return response;

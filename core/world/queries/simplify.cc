@@ -9,7 +9,6 @@
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/assets/track_asset.h"
 #include "curvecast/core/world/queries/subject.h"
-#include "curvecast/core/world/view.h"
 
 namespace curvecast {
 namespace {
@@ -111,10 +110,6 @@ Result<v1::SimplifyResponse> Simplify(const History& history, const v1::Simplify
   response.set_count_before(CountOf(original));
   response.set_count_after(CountOf(asset));
   return response;
-}
-
-Result<v1::SimplifyResponse> View::Simplify(const v1::SimplifyRequest& request) const {
-  return curvecast::Simplify(history_, request);
 }
 
 }  // namespace curvecast

@@ -10,9 +10,20 @@ namespace curvecast {
 Result<Subject> Subject::Find(const Snapshot& snapshot, const v1::Target& target,
                               std::string_view other_clock) {
   if (target.has_asset()) {
-    auto compiled = Compile(target.asset(), snapshot.PartsOf(target.asset()));
+    const v1::Asset& spec = target.asset();
+    // Each of its events carries the name.
+    if (spec.name().size() > kMaxNameBytes) {
+      return InvalidArgument("inline asset: name: must be at most {} bytes, got {}", kMaxNameBytes,
+                             spec.name().size());
+    }
+    auto compiled = Compile(spec, snapshot.PartsOf(spec));
     if (!compiled) return Forward(compiled);
-    return Subject(target.asset(), v1::AssetState::default_instance(), std::move(*compiled));
+    Subject subject(spec, v1::AssetState::default_instance(), std::move(*compiled));
+    const TimedAsset* timed = subject.asset().timed();
+    subject.compiled_items_ = spec.spline().points().size() + spec.track().keys().size() +
+                              spec.frame_track().frames().size() + spec.mover().stops().size() +
+                              (timed != nullptr ? timed->markers().names.size() : 0);
+    return subject;
   }
   if (!target.has_name()) return InvalidArgument("target: must have a name or an asset");
   const auto entry = snapshot.Get(target.name());

@@ -3,7 +3,6 @@
 // The checks that all queries share.
 
 #include <optional>
-#include <string>
 
 #include "curvecast/core/world/assets/compiled_asset.h"
 #include "curvecast/core/world/snapshot.h"
@@ -23,6 +22,9 @@ class Subject {
   [[nodiscard]] const v1::Asset& spec() const { return *spec_; }
   [[nodiscard]] const v1::AssetState& state() const { return *state_; }
   [[nodiscard]] const CompiledAsset& asset() const { return *asset_; }
+
+  // What Find had to compile, for an ItemBudget. 0 for a stored asset.
+  [[nodiscard]] size_t compiled_items() const { return compiled_items_; }
 
   // Fails unless the asset has this axis. Resolves NATURAL.
   [[nodiscard]] Result<v1::Axis::Kind> CheckAxis(v1::Axis::Kind axis) const;
@@ -68,7 +70,18 @@ class Subject {
   const v1::Asset* spec_;
   const v1::AssetState* state_;
   AssetPtr asset_;
+  size_t compiled_items_ = 0;
 };
+
+// Calls `visit` with the subject's asset as the Kind<T> that it is.
+template <template <typename> class Kind, typename Visit>
+auto As(const Subject& subject, Visit visit) {
+  const CompiledAsset& asset = subject.asset();
+  if (asset.dimensions() == 1) return visit(static_cast<const Kind<double>&>(asset));
+  if (asset.dimensions() == 2) return visit(static_cast<const Kind<Vec2>&>(asset));
+  if (asset.dimensions() == 3) return visit(static_cast<const Kind<Vec3>&>(asset));
+  return visit(static_cast<const Kind<Vec4>&>(asset));
+}
 
 // How a reply carries the failure of one of its parts.
 [[nodiscard]] v1::Problem ToProblem(const Error& error);

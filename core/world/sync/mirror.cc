@@ -8,6 +8,8 @@
 #include "curvecast/core/world/low_priority.h"
 #include "curvecast/core/world/queries/diff.h"
 #include "curvecast/core/world/sync/local_clock.h"
+#include "curvecast/core/world/sync/pieces.h"
+#include "curvecast/core/world/view_state.h"
 
 namespace curvecast {
 namespace {
@@ -74,9 +76,12 @@ Result<> Send(const Timeline& timeline, std::optional<double> settled_ms, const 
 
 }  // namespace
 
-Mirror::Mirror(MirrorOptions options) : options_(std::move(options)) {
+Mirror::Mirror(MirrorOptions options)
+    : options_(std::move(options)), joiner_(std::make_unique<PieceJoiner>()) {
   options_.history_ms = std::max(kLeastHistoryMs, options_.history_ms);
 }
+
+Mirror::~Mirror() = default;
 
 Mirror::Shown Mirror::Read() const {
   const std::lock_guard lock(showing_);
@@ -90,7 +95,7 @@ void Mirror::Show(Shown shown) {
 
 Result<> Mirror::Feed(const v1::WatchResponse& message) {
   const std::lock_guard lock(feeding_);
-  auto whole = joiner_.Add(message);
+  auto whole = joiner_->Add(message);
   if (!whole) return Forward(whole);
   return *whole ? Take(std::move(**whole)) : Result<>();
 }
@@ -102,7 +107,7 @@ Result<> Mirror::Take(v1::WatchResponse whole) {
   if (whole.evaluator_version() != 0) HearEvaluator(whole.evaluator_version());
   Shown shown = Read();
   if (whole.snapshot()) {
-    arriving_.emplace(Follow(Snapshot(), std::move(commit)));
+    arriving_ = std::make_unique<Timeline>(Follow(Snapshot(), std::move(commit)));
   } else {
     if (!arriving_ && !shown.timeline) return Fail(ErrorCode::kDataLoss, "no snapshot has come");
     const SnapshotPtr last = (arriving_ ? *arriving_ : *shown.timeline).newest();
@@ -121,7 +126,7 @@ Result<> Mirror::Take(v1::WatchResponse whole) {
 
   if (!whole.has_settled_ms()) return {};
   if (arriving_) {
-    ShowFresh(*std::exchange(arriving_, std::nullopt), whole.settled_ms());
+    ShowFresh(std::move(*std::exchange(arriving_, nullptr)), whole.settled_ms());
   } else {
     shown.settled_ms = std::max(shown.settled_ms, whole.settled_ms());
     shown.timeline = Trimmed(*shown.timeline, shown.settled_ms);
@@ -150,6 +155,7 @@ std::shared_ptr<const Timeline> Mirror::Trimmed(Timeline timeline, double settle
 }
 
 void Mirror::ShowFresh(Timeline timeline, double settled_ms) {
+  clocks_set_ = 0;
   const Shown old = Read();
   const SnapshotPtr newest = timeline.newest();
   Show({Trimmed(std::move(timeline), settled_ms), settled_ms, old.late_revisions});
@@ -188,7 +194,6 @@ Result<> Mirror::Load(const v1::Pack& pack) {
     timeline.Append(Follow(*timeline.newest(), commit));
   }
   arriving_.reset();
-  clocks_set_ = 0;
   HearEvaluator(pack.evaluator_version());
   ShowFresh(std::move(timeline), kAlwaysSettled);
   return {};
@@ -224,10 +229,10 @@ Result<View> Mirror::At(const v1::Moment& moment) const {
   History history{std::move(shown.timeline), moment.server_ms(), shown.settled_ms};
   if (shown.settled_ms != kAlwaysSettled)
     history.earliest_ms = shown.settled_ms - options_.history_ms;
-  return View::Create(std::move(history), moment);
+  return internal::ViewState::Create(std::move(history), moment);
 }
 
-Result<> Mirror::Replay(const WatchSink& sink) const {
+Result<> Mirror::Relay(const WatchSink& sink) const {
   const std::lock_guard lock(feeding_);
   if (clocks_set_ > 0)
     return Fail(ErrorCode::kFailedPrecondition, "clocks that were set locally cannot be relayed");
@@ -240,7 +245,7 @@ Result<> Mirror::Replay(const WatchSink& sink) const {
   Result<> sent;
   if (shown.timeline) sent = Send(*shown.timeline, shown.settled_ms, relay);
   if (sent && arriving_) sent = Send(*arriving_, std::nullopt, relay);
-  if (sent && joiner_.partial()) sent = sink(*joiner_.partial());
+  if (sent && joiner_->partial()) sent = sink(*joiner_->partial());
   return sent;
 }
 

@@ -7,10 +7,14 @@
 #include <optional>
 #include <vector>
 
-#include "curvecast/core/world/sync/pieces.h"
 #include "curvecast/core/world/view.h"
+#include "curvecast/v1/pack.pb.h"
+#include "curvecast/v1/watch.pb.h"
 
 namespace curvecast {
+
+class PieceJoiner;
+class Timeline;
 
 // A tick is always a little in the past, so a mirror keeps at least this much.
 inline constexpr double kLeastHistoryMs = 250;
@@ -55,7 +59,7 @@ struct MirrorOptions {
 class Mirror {
  public:
   explicit Mirror(MirrorOptions options = {});
-  virtual ~Mirror() = default;
+  virtual ~Mirror();
 
   // Takes the next message, and compiles what it brings. Views change only by whole commits, and
   // after a snapshot only once the stream has caught up. A commit that it has already is ignored.
@@ -79,7 +83,7 @@ class Mirror {
   // Hands `sink` the messages that bring a new mirror to this one's state, for a relay's late
   // joiner. What is fed to this one after the call can follow them. Fails once SetClock has been
   // used.
-  [[nodiscard]] Result<> Replay(const WatchSink& sink) const;
+  [[nodiscard]] Result<> Relay(const std::function<Result<>(const v1::WatchResponse&)>& sink) const;
 
   // Where a watch should carry on. Nothing if it needs a snapshot.
   [[nodiscard]] std::optional<v1::Cursor> cursor() const;
@@ -119,9 +123,9 @@ class Mirror {
   mutable std::mutex feeding_;
   uint64_t clocks_set_ = 0;
   bool evaluator_is_news_ = false;
-  PieceJoiner joiner_;
+  std::unique_ptr<PieceJoiner> joiner_;
   // A snapshot and the commits after it, until the stream has caught up.
-  std::optional<Timeline> arriving_;
+  std::unique_ptr<Timeline> arriving_;
 
   // Held only to copy or swap `shown_`.
   mutable std::mutex showing_;

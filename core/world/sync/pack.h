@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "curvecast/core/result.h"
-#include "curvecast/v1/watch.pb.h"
+#include "curvecast/v1/pack.pb.h"
 
 namespace curvecast {
 

@@ -79,7 +79,7 @@ class Rules {
   }
 
  private:
-  Result<> Limit(const v1::StatusRequest& /*request*/) { return {}; }
+  Result<> Limit(const v1::GetStatusRequest& /*request*/) { return {}; }
   Result<> Limit(const v1::ListRequest& request) { return Narrow(request); }
   Result<> Limit(const v1::ListRevisionsRequest& request) { return Narrow(request); }
   Result<> Limit(const v1::DiffRequest& request) { return Narrow(request); }
@@ -217,7 +217,7 @@ Result<Admission> Authorize(const Grant& grant, const Catalog& catalog, const Li
                v1::DiffRequest, v1::CompactRequest, v1::SampleRequest, v1::SampleSceneRequest,
                v1::EventsRequest, v1::NearestRequest, v1::MeasureRequest, v1::BakeRequest,
                v1::BakeRibbonsRequest, v1::SimplifyRequest, v1::StepCameraRequest,
-               v1::BakeCameraRequest, v1::WatchRequest, v1::ProbeRequest, v1::StatusRequest>();
+               v1::BakeCameraRequest, v1::WatchRequest, v1::ProbeRequest, v1::GetStatusRequest>();
   const auto rule = known.find(request.GetDescriptor());
   if (rule == known.end()) return Fail(ErrorCode::kPermissionDenied, "no token allows this call");
   Admission admission{grant};
@@ -233,7 +233,7 @@ void Redact(const Grant& /*grant*/, v1::ListRevisionsResponse& response) {
   }
 }
 
-void Redact(const Grant& grant, v1::StatusResponse& response) {
+void Redact(const Grant& grant, v1::GetStatusResponse& response) {
   const auto outside = [&](const std::string& prefix) {
     return !IsUnder(FolderOf(prefix), grant.prefix);
   };

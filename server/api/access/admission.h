@@ -29,6 +29,6 @@ struct Admission {
 
 // Each takes out of a reply what a limited grant may not see.
 void Redact(const Grant& grant, v1::ListRevisionsResponse& response);
-void Redact(const Grant& grant, v1::StatusResponse& response);
+void Redact(const Grant& grant, v1::GetStatusResponse& response);
 
 }  // namespace curvecast

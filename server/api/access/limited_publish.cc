@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "curvecast/core/world/name.h"
+#include "curvecast/core/world/references.h"
 #include "curvecast/server/api/access/read_check.h"
 
 namespace curvecast {
@@ -72,7 +73,13 @@ Result<v1::PublishResponse> PublishLimited(Catalog& catalog, const Grant& grant,
   const auto vet = [&](const History& history) -> Result<> {
     if (auto ok = CheckReads(grant, history, request); !ok) return ok;
     dependents = Dependents(grant, *history.timeline->newest(), request);
-    const auto moves = [](const EntryPtr& entry) { return entry->spec().has_mover(); };
+    // A restart does not reach the movers that only play by a clock here.
+    const auto is_part = [&](const Reference& reference) {
+      return reference.kind != v1::Asset::kClock && IsUnder(reference.target, grant.prefix);
+    };
+    const auto moves = [&](const EntryPtr& entry) {
+      return entry->spec().has_mover() && std::ranges::any_of(ReferencesOf(entry->spec()), is_part);
+    };
     if (!request.restart() || std::none_of(dependents.begin(), dependents.end(), moves)) return {};
     return Fail(ErrorCode::kPermissionDenied,
                 "restart: the token may not restart the movers outside {} that use these assets",

@@ -10,6 +10,11 @@ void ReadCheck::AddName(const std::string& name) {
   (IsUnder(name, grant_.prefix) ? inside_ : outside_).insert(name);
 }
 
+void ReadCheck::AddClock(const std::string& name) {
+  AddName(name);
+  clocks_.insert(name);
+}
+
 void ReadCheck::AddReferences(const v1::Asset& spec) {
   for (const Reference& reference : ReferencesOf(spec)) AddName(reference.target);
 }
@@ -18,12 +23,12 @@ void ReadCheck::Add(const v1::Target& target) {
   if (!target.has_asset()) return AddName(target.name());
   AddReferences(target.asset());
   // An inline clock reads the stored clock of its name.
-  AddName(ClockOf(target.asset()));
+  AddClock(ClockOf(target.asset()));
 }
 
 void ReadCheck::Add(const v1::Instance& instance) {
   Add(instance.target());
-  AddName(instance.clock());
+  AddClock(instance.clock());
 }
 
 Result<> ReadCheck::At(const Snapshot& snapshot) const {
@@ -38,14 +43,17 @@ Result<> ReadCheck::At(const Snapshot& snapshot) const {
 }
 
 Result<> ReadCheck::AtChosen(const History& history, const v1::Moment& moment) {
-  AddName(moment.clock());
+  AddClock(moment.clock());
   if (outside_.empty()) return {};
-  return history.Choose(moment).and_then([&](const SnapshotPtr& chosen) { return At(*chosen); });
+  // Without the clock, since Choose would tell whether one that may not be read exists.
+  v1::Moment when = moment;
+  when.clear_clock();
+  return history.Choose(when).and_then([&](const SnapshotPtr& chosen) { return At(*chosen); });
 }
 
 Result<> ReadCheck::InScenes(const History& history, const v1::Moment& moment, double until_ms,
                              size_t most) {
-  AddName(moment.clock());
+  AddClock(moment.clock());
   const bool pinned = moment.has_revision();
   if (outside_.empty() && !(pinned && moment.live_clocks())) return {};
   const auto scene = history.SceneAt(moment);
@@ -53,7 +61,7 @@ Result<> ReadCheck::InScenes(const History& history, const v1::Moment& moment, d
   if (auto ok = At(*scene->content); !ok || (pinned && !moment.live_clocks())) return ok;
 
   // A reference in a pinned revision gives no right to what a clock does in later ones.
-  const ReadCheck live = pinned ? ClocksIn(*scene->content) : *this;
+  const ReadCheck live = pinned ? ClocksIn(*scene->content, !moment.clock().empty()) : *this;
   SnapshotPtr snapshot = scene->clocks;
   for (size_t count = 0; count <= most; ++count) {
     if (auto ok = live.At(*snapshot); !ok) return ok;
@@ -67,12 +75,14 @@ Result<> ReadCheck::InScenes(const History& history, const v1::Moment& moment, d
               most);
 }
 
-ReadCheck ReadCheck::ClocksIn(const Snapshot& content) const {
+ReadCheck ReadCheck::ClocksIn(const Snapshot& content, bool overridden) const {
   ReadCheck clocks(grant_);
   const auto add = [&](const EntryPtr& entry) {
-    if (entry) clocks.AddName(ClockOf(entry->spec()));
+    if (entry && (!overridden || entry->spec().has_clock())) clocks.AddName(ClockOf(entry->spec()));
     return true;
   };
+  // Whatever these names stood for in `content`, they are looked up among the live clocks.
+  for (const std::string& name : clocks_) clocks.AddName(name);
   for (const std::string& name : inside_) add(content.Find(name));
   for (const std::string& name : outside_) add(content.Find(name));
   for (const std::string& prefix : played_) content.ForEach(prefix, add);

@@ -35,8 +35,9 @@ class ReadCheck {
                                   double until_ms = -HUGE_VAL, size_t most = 0);
 
  private:
-  // The clocks that what has been added plays by, and those that it names.
-  [[nodiscard]] ReadCheck ClocksIn(const Snapshot& content) const;
+  void AddClock(const std::string& name);
+  // The clocks that were named, and unless they are `overridden`, those that the assets play by.
+  [[nodiscard]] ReadCheck ClocksIn(const Snapshot& content, bool overridden) const;
 
   const Grant& grant_;
   Scope scope_;
@@ -45,6 +46,8 @@ class ReadCheck {
   // Names and prefixes within the grant's.
   std::set<std::string> inside_;
   std::set<std::string> played_;
+  // The names that are read as clocks.
+  std::set<std::string> clocks_;
 };
 
 }  // namespace curvecast

@@ -47,7 +47,7 @@ double LoopbackErrorMs() {
   }
 
   const SyncedClock clock({.address = server.address()});
-  if (!clock.WaitUntilSynced(10'000)) return kInfinity;
+  if (!clock.WaitUntilReady(10'000)) return kInfinity;
   std::vector<double> errors_ms;
   for (int i = 0; i < 1000; ++i) {
     const double before_ms = UptimeMs();

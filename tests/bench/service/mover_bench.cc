@@ -103,7 +103,7 @@ class SceneCall {
     Must(client_.Publish(Level(3, kMoversInCall)));
     request_.set_prefix("level");
     if (kKnowsNames) {
-      request_.set_names_known_at(Must(client_.SampleScene(request_)).stamp().revision());
+      request_.set_known_revision(Must(client_.SampleScene(request_)).stamp().revision());
     }
     reply_bytes_ = Must(client_.SampleScene(request_)).ByteSizeLong();
   }

@@ -237,8 +237,8 @@ TEST(KeyframeCsv, NamesTheFlagThatSettlesADoubt) {
   EXPECT_EQ(Read("frame,v\n0,1\n2,3\n", {.time_unit = TimeUnit{1000, 25}}), "f: 0=1 80=3|");
   EXPECT_EQ(Read("0,1,9\n2,3,9\n", {.columns = {"time_ms", "_", "v"}}), "f: 0=9 2=9|");
   const char* both = "time_ms,y,x\n0,1,2\n5,3,4\n";
-  EXPECT_THAT(Read(both), HasSubstr("--as=path or --as=track"));
-  EXPECT_EQ(Read(both, {.table_as = TableAs::kPath}), "f: 2,1 4,3|");
+  EXPECT_THAT(Read(both), HasSubstr("--as=spline or --as=track"));
+  EXPECT_EQ(Read(both, {.table_as = TableAs::kSpline}), "f: 2,1 4,3|");
   EXPECT_EQ(Read(both, {}, "f.track.csv"), "f: 0=2,1 5=4,3|");
   EXPECT_EQ(Read(both, {}, "f.closed.csv"), "f: closed 2,1 4,3|");
   EXPECT_THAT(Read("time_ms,v\n5,1\n4,3\n"), HasSubstr("line 3: column 1 (\"time_ms\"): must not"));

@@ -6,7 +6,7 @@
 
 #include "curvecast/core/curves/spline.h"
 #include "curvecast/core/math/even_step.h"
-#include "curvecast/core/math/highway_targets.h"
+#include "curvecast/core/math/internal/highway_targets.h"
 #include "curvecast/tests/core/curves/sample_splines.h"
 
 // This comes after the choice of targets.

@@ -1,4 +1,4 @@
-#include "curvecast/core/math/bucket_index.h"
+#include "curvecast/core/math/internal/bucket_index.h"
 
 #include <gtest/gtest.h>
 
@@ -11,7 +11,7 @@ namespace curvecast {
 namespace {
 
 void ExpectSameAsBinarySearch(const std::vector<double>& knots, std::size_t buckets_per_knot) {
-  const BucketIndex index(knots, buckets_per_knot);
+  const internal::BucketIndex index(knots, buckets_per_knot);
   for (std::size_t i = 0; i < knots.size(); ++i) {
     const double next = knots[std::min(i + 1, knots.size() - 1)];
     for (const double x : {knots[i], std::nextafter(knots[i], knots.front()),

@@ -1,4 +1,4 @@
-#include "curvecast/core/math/remainder.h"
+#include "curvecast/core/math/internal/remainder.h"
 
 #include <gtest/gtest.h>
 

@@ -84,7 +84,7 @@ TEST(Camera, EachModeFollowsItsAxes) {
                {kPlatformLocked, {10, 0}, {20, 40}}};
   for (const auto& c : cases) {
     Camera camera({.view_size = kView, .mode = c.mode}, {.grounded = true});
-    EXPECT_EQ(camera.Step({100, {10, 70}}), c.in_the_air);
+    EXPECT_EQ(camera.Step({100, {10, 70}, {}, false}), c.in_the_air);
     EXPECT_EQ(camera.Step({200, {20, 40}, {}, true}), c.landed);
   }
 }
@@ -93,13 +93,13 @@ TEST(Camera, PlatformLockIgnoresAJumpAndEasesFromALanding) {
   Camera camera(
       {.view_size = kView, .box_size = {0, 20}, .half_life_ms = 100, .mode = kPlatformLocked},
       {.grounded = true});
-  EXPECT_EQ(camera.Step({100, {0, 80}})[1], 0);
+  EXPECT_EQ(camera.Step({100, {0, 80}, {}, false})[1], 0);
   EXPECT_EQ(camera.Step({200, {0, 0}, {}, true})[1], 0);
-  EXPECT_EQ(camera.Step({300, {0, 80}})[1], 0);
+  EXPECT_EQ(camera.Step({300, {0, 80}, {}, false})[1], 0);
   EXPECT_EQ(camera.Step({400, {0, 50}, {}, true})[1], 0);
   // The box has gone to 40, and each half-life halves the rest.
   EXPECT_EQ(camera.Step({500, {0, 50}, {}, true})[1], 20);
-  EXPECT_EQ(camera.Step({600, {0, 99}})[1], 30);
+  EXPECT_EQ(camera.Step({600, {0, 99}, {}, false})[1], 30);
 }
 
 TEST(Camera, TrailsASteadyTargetAsTheClosedFormSays) {

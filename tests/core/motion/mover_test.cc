@@ -34,7 +34,7 @@ std::shared_ptr<const Track<double>> TrackOf(const std::vector<Key<double>>& key
   return std::make_shared<Track<double>>(Track<double>::Create(keys, Wrap::kClamp).value());
 }
 
-std::vector<Firing> Fired(const EventSchedule& schedule, const Window& window) {
+std::vector<Firing> Fired(const EventSchedule& schedule, const TimeWindow& window) {
   std::vector<Firing> firings;
   EXPECT_TRUE(schedule.Collect(window, 100'000, firings));
   return firings;

@@ -108,11 +108,11 @@ TEST(FrameTrack, MeasuresOnePlayForward) {
   const FrameTrack list = FrameTrack::Create(frames, Wrap::kPingPong).value();
   EXPECT_EQ(list.duration_ms(), 2200);
   EXPECT_EQ(list.size(), 3U);
-  EXPECT_EQ(list.Bounds(), std::pair(2, 9));
+  EXPECT_EQ(list.Bounds(), (Box<int>{2, 9}));
 
   const FrameTrack longest = FrameTrack::Strip(0, INT_MAX + 1LL, 2, Wrap::kPingPong).value();
   EXPECT_EQ(longest.duration_ms(), 0x1p32);
-  EXPECT_EQ(longest.Bounds(), std::pair(0, INT_MAX));
+  EXPECT_EQ(longest.Bounds(), (Box<int>{0, INT_MAX}));
   EXPECT_EQ(longest.At(0x1p32), INT_MAX - 1);
 }
 

@@ -231,8 +231,8 @@ TEST(RotationTrack, BoundsAreWhatAFineScanFinds) {
         }
       }
     }
-    EXPECT_LT(Length(track.Bounds().first - least), 2e-3) << trial;
-    EXPECT_LT(Length(track.Bounds().second - greatest), 2e-3) << trial;
+    EXPECT_LT(Length(track.Bounds().min - least), 2e-3) << trial;
+    EXPECT_LT(Length(track.Bounds().max - greatest), 2e-3) << trial;
     EXPECT_EQ(TrackView<Vec4>::Create(keys, Wrap::kClamp, kRotation)->Bounds(), track.Bounds());
   }
 }

@@ -11,7 +11,7 @@
 #include <random>
 #include <vector>
 
-#include "curvecast/core/math/highway_targets.h"
+#include "curvecast/core/math/internal/highway_targets.h"
 // Highway must come after the choice of targets.
 #include <hwy/targets.h>
 

@@ -6,6 +6,7 @@
 #include <new>
 
 #include "curvecast/core/world/mover_set.h"
+#include "curvecast/core/world/view_state.h"
 #include "curvecast/tests/support/test_world.h"
 
 namespace {
@@ -40,7 +41,7 @@ TEST(Allocations, AMoverSetMakesNoneWithinARevision) {
   const auto at = [&](double server_ms) {
     v1::Moment moment;
     moment.set_server_ms(server_ms);
-    return Must(View::Create(world.history(), moment));
+    return Must(internal::ViewState::Create(world.history(), moment));
   };
   const View first = at(1100);
   const View blending = at(1200);

@@ -8,6 +8,7 @@
 
 #include "curvecast/core/world/queries/measure.h"
 #include "curvecast/core/world/view.h"
+#include "curvecast/core/world/view_state.h"
 #include "curvecast/tests/support/test_world.h"
 
 namespace curvecast {
@@ -130,6 +131,22 @@ TEST_F(CameraQueries, ALongBakeComesInPiecesThatJoin) {
   EXPECT_EQ(next, 14'001);
 }
 
+TEST_F(CameraQueries, ALongBakeBehindAMoverGoesOnAndKeepsItsPhase) {
+  Must(
+      world_.Publish("puts {name: 'loose' camera_rig {view_size: [2, 2]}} puts {name: 'car' mover "
+                     "{spline: 'lane' speed: 100}}"));
+  // Halfway along, at 1000 ms, it slows to half the speed: x = 100 + (t - 1000) / 20.
+  world_.now_ms = 1000;
+  Must(world_.Publish("puts {name: 'car' mover {spline: 'lane' speed: 50}}"));
+  const auto pieces =
+      Must(Pieces("rig {name: 'loose'} follow {name: 'car'} fps: 10000 from_ms: 1000"));
+  ASSERT_GT(pieces.size(), 2);
+  for (const auto& piece : pieces) {
+    EXPECT_EQ(piece.total(), 20'001);
+    EXPECT_NEAR(piece.frames().box(0), 100 + piece.first() / 200.0, 1e-9);
+  }
+}
+
 TEST_F(CameraQueries, TheLargestRepliesFitInAMessage) {
   Must(PutFence(10'000));
   auto request = Parse<v1::StepCameraRequest>("rig {name: 'fence'}");
@@ -203,7 +220,7 @@ TEST_F(CameraQueries, ARigIsMeasuredAndFoundByAHandle) {
   EXPECT_EQ(measured.kind(), "camera_rig");
   EXPECT_THAT(measured.bounds().max(), ElementsAre(1000, 500));
 
-  const View view = Must(View::Create(world_.history(), {}));
+  const View view = Must(internal::ViewState::Create(world_.history(), {}));
   Handle rig("rig");
   Handle track("run");
   EXPECT_EQ(Must(view.FindCameraRig(rig))->Start({0, {990, 0}}).corner, (Vec2{800, -50}));

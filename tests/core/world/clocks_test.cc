@@ -5,6 +5,7 @@
 #include "curvecast/core/world/queries/diff.h"
 #include "curvecast/core/world/queries/sample.h"
 #include "curvecast/core/world/view.h"
+#include "curvecast/core/world/view_state.h"
 #include "curvecast/tests/support/test_world.h"
 
 namespace curvecast {
@@ -22,7 +23,7 @@ class Clocks : public testing::Test {
   }
 
   View At(double server_ms, const std::string& moment = "") {
-    return Must(View::Create(
+    return Must(internal::ViewState::Create(
         world_.history(), Parse<v1::Moment>(fmt::format("server_ms: {} {}", server_ms, moment))));
   }
 
@@ -74,8 +75,10 @@ TEST_F(Clocks, FiftyMatchesShareOneLevel) {
     EXPECT_DOUBLE_EQ(Must(view.Value<double>(door)), 100 - match);
     EXPECT_EQ(Must(view.FindTrack<double>(door)), shared);
   }
-  EXPECT_EQ(ErrorOf(View::Create(world_.history(), Parse<v1::Moment>("clock: 'none'"))).code,
-            ErrorCode::kNotFound);
+  EXPECT_EQ(
+      ErrorOf(internal::ViewState::Create(world_.history(), Parse<v1::Moment>("clock: 'none'")))
+          .code,
+      ErrorCode::kNotFound);
 }
 
 TEST_F(Clocks, ContentCanBePinnedWhileClocksStayLive) {

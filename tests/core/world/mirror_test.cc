@@ -10,6 +10,7 @@
 #include "curvecast/core/version.h"
 #include "curvecast/core/world/name.h"
 #include "curvecast/core/world/sync/pack.h"
+#include "curvecast/core/world/sync/pieces.h"
 #include "curvecast/tests/support/test_world.h"
 
 namespace curvecast {
@@ -199,7 +200,7 @@ TEST_F(MirrorTest, BringsALateJoinerUpToDate) {
   Join();
   Feed(Cut(Publish("lead_ms: 200 puts " + Ramp("l/door", 2))));
   Mirror joiner;
-  Must(mirror_.Replay([&](const v1::WatchResponse& message) { return joiner.Feed(message); }));
+  Must(mirror_.Relay([&](const v1::WatchResponse& message) { return joiner.Feed(message); }));
   EXPECT_DOUBLE_EQ(Door(joiner, 100), 100);
   EXPECT_DOUBLE_EQ(Door(joiner, 200), 400);
 }
@@ -209,7 +210,7 @@ TEST_F(MirrorTest, ALateJoinerMayComeInTheMiddleOfACommit) {
   const auto pieces = Cut(Publish("puts " + Ramp("l/a", 1) + " puts " + Ramp("l/door", 2)), 10);
   Feed({pieces[0]});
   Mirror joiner;
-  Must(mirror_.Replay([&](const v1::WatchResponse& message) { return joiner.Feed(message); }));
+  Must(mirror_.Relay([&](const v1::WatchResponse& message) { return joiner.Feed(message); }));
   for (size_t i = 1; i < pieces.size(); ++i) Must(joiner.Feed(pieces[i]));
   EXPECT_DOUBLE_EQ(Door(joiner, 100), 200);
 }
@@ -242,7 +243,7 @@ TEST_F(MirrorTest, SaysOnceWhenItsServerChangesToAnotherEvaluator) {
   EXPECT_DOUBLE_EQ(Door(mirror_, 5), 5);
 
   Mirror relayed;
-  Must(mirror_.Replay([&](const v1::WatchResponse& message) { return relayed.Feed(message); }));
+  Must(mirror_.Relay([&](const v1::WatchResponse& message) { return relayed.Feed(message); }));
   EXPECT_FALSE(relayed.CheckEvaluator());
 
   Feed(Cut(Publish("puts " + Ramp("l/door", 2)), 1));

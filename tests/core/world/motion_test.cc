@@ -4,6 +4,8 @@
 
 #include "curvecast/core/world/queries/events.h"
 #include "curvecast/core/world/sync/mirror.h"
+#include "curvecast/core/world/sync/pieces.h"
+#include "curvecast/core/world/view_state.h"
 #include "curvecast/tests/support/test_world.h"
 
 namespace curvecast {
@@ -33,7 +35,7 @@ class Motion : public testing::Test {
   }
 
   View At(double server_ms, const std::string& moment = "") {
-    return Must(View::Create(
+    return Must(internal::ViewState::Create(
         world_.history(), Parse<v1::Moment>(fmt::format("server_ms: {} {}", server_ms, moment))));
   }
 

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "curvecast/core/world/queries/scene.h"
+#include "curvecast/core/world/view_state.h"
 #include "curvecast/tests/support/test_world.h"
 
 namespace curvecast {
@@ -96,7 +97,7 @@ class MoversTogether : public testing::Test {
     v1::Moment moment;
     moment.set_server_ms(server_ms);
     moment.set_clock(clock);
-    return Must(View::Create(world_.history(), moment));
+    return Must(internal::ViewState::Create(world_.history(), moment));
   }
 
   // Calls `check` with views before, in and after a blended reload, by every kind of clock.
@@ -177,10 +178,10 @@ TEST_F(MoversTogether, NamesAreLeftOutOnlyAtTheRevisionThatTheCallerKnows) {
     v1::SampleSceneResponse want = ask();
     ASSERT_FALSE(want.groups(0).names().empty());
 
-    request.set_names_known_at(want.stamp().revision() - 1);
+    request.set_known_revision(want.stamp().revision() - 1);
     EXPECT_TRUE(ask().SerializeAsString() == want.SerializeAsString()) << fields;
 
-    request.set_names_known_at(want.stamp().revision());
+    request.set_known_revision(want.stamp().revision());
     for (v1::SampleGroup& group : *want.mutable_groups()) group.clear_names();
     EXPECT_TRUE(ask().SerializeAsString() == want.SerializeAsString()) << fields;
   }

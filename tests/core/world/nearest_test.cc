@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "curvecast/core/world/view.h"
+#include "curvecast/core/world/view_state.h"
 #include "curvecast/tests/support/test_world.h"
 
 namespace curvecast {
@@ -55,7 +56,7 @@ TEST_F(NearestQuery, FillsTheUsualColumnsForEachPoint) {
 
 TEST_F(NearestQuery, GivesEachPointItsOwnWindowAndOnlyTheColumnsAskedFor) {
   const v1::Samples found =
-      Must(Ask("box", "points: [4, 1, 4, 1] around: [3, 17] window: 2 columns: [GAP, DIRECTION]"))
+      Must(Ask("box", "points: [4, 1, 4, 1] around: [3, 17] reach: 2 columns: [GAP, DIRECTION]"))
           .samples();
   EXPECT_THAT(found.gap(), ElementsAre(1, 3));
   EXPECT_THAT(found.direction(), ElementsAre(1, 0, -1, 0));
@@ -77,9 +78,10 @@ TEST_F(NearestQuery, RefusalsNameTheField) {
       {"box", "points: [1, 2, 3, nan]", "points[3]: must be finite"},
       {"box", "points: [1, 2, 1.7e308, 1.7e308]", "points[2]: is so far"},
       {"box", "points: [1, 2] around: [1, 2]", "around: needs one distance"},
-      {"box", "points: [1, 2] around: inf", "around[0]: must be finite"},
-      {"box", "points: [1, 2] around: 1 window: -1", "window: must be finite and 0 or more"},
-      {"box", "points: [1, 2] window: 1", "window: needs `around`"},
+      {"box", "points: [1, 2] around: inf reach: 1", "around[0]: must be finite"},
+      {"box", "points: [1, 2] around: 1 reach: -1", "reach: must be finite and 0 or more"},
+      {"box", "points: [1, 2] around: 1", "around: needs `reach`"},
+      {"box", "points: [1, 2] reach: 1", "reach: needs `around`"},
       {"rail", "points: 1 columns: SIDE_OFFSET", "a 1D spline has no SIDE_OFFSET"},
   };
   for (const auto& c : cases) {
@@ -90,7 +92,7 @@ TEST_F(NearestQuery, RefusalsNameTheField) {
 }
 
 TEST_F(NearestQuery, AViewAnswersByHandleAndByMessage) {
-  const View view = Must(View::Create(world_.history(), {}));
+  const View view = Must(internal::ViewState::Create(world_.history(), {}));
   Handle box("box");
   const NearestSample<Vec2> found = Must(view.Nearest(box, Vec2{4, 1}, {{17, 2}}));
   EXPECT_EQ(found.position, (Vec2{4, 4}));

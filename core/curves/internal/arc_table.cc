@@ -1,0 +1,133 @@
+#include "curvecast/core/curves/internal/arc_table.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace curvecast::internal {
+namespace {
+
+// Of the whole length. The promise is 1e-8.
+constexpr double kTolerance = 3e-9;
+
+// A curve can stop once for each degree but the first, and a stop takes some 40 pieces and 70
+// spans. So the limits are met only by a type whose own arithmetic is coarser than the tolerance.
+constexpr size_t kPiecesPerDegree = 64;
+constexpr size_t kSpansPerDegree = 96;
+
+constexpr size_t kBucketsPerSpan = 3;
+
+// A quotient that overflows belongs to a stretch so short that its start can stand for all of it.
+double QuotientOrZero(double dividend, double divisor) {
+  const double quotient = dividend / divisor;
+  return std::isfinite(quotient) ? quotient : 0;
+}
+
+}  // namespace
+
+double Normalize(double value, double end, bool wraps) {
+  if (value > 0 && value <= end) return value;
+  if (!wraps) return value > end ? end : 0;
+  if (!std::isfinite(value) || end == 0) return 0;
+  const double rest = std::fmod(value, end);
+  return rest < 0 ? rest + end : std::abs(rest);
+}
+
+void ArcTable::AddSteadySegment(double length) {
+  const FittedSpan whole[] = {{0, 1, 0, length, {0, 1}, 0}};
+  Append(whole, length);
+}
+
+void ArcTable::AddSegment(SpeedSource& source, int degree) {
+  const SpeedProfile profile(source, kPiecesPerDegree * degree);
+  const double needed_error = kTolerance * std::max(least_length_, length_ + profile.length());
+  length_error_ += profile.error();
+  Append(FitInverse(profile, needed_error, kSpansPerDegree * degree), profile.length());
+}
+
+void ArcTable::Append(std::span<const FittedSpan> fitted, double length) {
+  const auto first_span = static_cast<uint32_t>(spans_.size());
+  for (const FittedSpan& span : fitted) {
+    fit_error_ = std::max(fit_error_, span.error);
+    const double start = length_ + span.distance0;
+    const double width = (length_ + span.distance1) - start;
+    if (!(width > 0)) continue;
+    spans_.push_back({start, QuotientOrZero(1, width), span.t_of_share});
+    span_segments_.push_back(segment_count());
+  }
+  segments_.push_back({length_, length, first_span, static_cast<uint32_t>(spans_.size())});
+  length_ += length;
+  length_error_ += length > 0 ? length_ * std::numeric_limits<double>::epsilon() / 2 : 0;
+}
+
+void ArcTable::Finish() {
+  const size_t span_count = spans_.size();
+  spans_.push_back({length_, 0, {}});
+  segments_.shrink_to_fit();
+  spans_.shrink_to_fit();
+  span_segments_.shrink_to_fit();
+
+  buckets_per_distance_ =
+      QuotientOrZero(static_cast<double>(span_count * kBucketsPerSpan), length_);
+  buckets_.resize(BucketOf(length_) + 2);
+  uint32_t span = 0;
+  for (uint32_t bucket = 0; bucket < buckets_.size(); ++bucket) {
+    while (span + 1 < span_count && BucketOf(spans_[span + 1].start) < bucket) ++span;
+    buckets_[bucket] = span;
+  }
+}
+
+size_t ArcTable::HeapBytes() const {
+  return segments_.capacity() * sizeof(Segment) + spans_.capacity() * sizeof(Span) +
+         span_segments_.capacity() * sizeof(int) + buckets_.capacity() * sizeof(uint32_t);
+}
+
+void ArcTable::Prefetch(std::span<const double> distances) const {
+  for (const double distance : distances) __builtin_prefetch(&buckets_[BucketOf(distance)]);
+  for (const double distance : distances) {
+    const uint32_t index = buckets_[BucketOf(distance)];
+    __builtin_prefetch(&spans_[index]);
+    __builtin_prefetch(&spans_[index + 1]);
+    __builtin_prefetch(span_segments_.data() + index);
+  }
+}
+
+uint32_t ArcTable::SearchSpans(double distance, uint32_t first, uint32_t last) const {
+  const auto after = std::partition_point(spans_.begin() + first + 1, spans_.begin() + last + 1,
+                                          [&](const Span& span) { return span.start <= distance; });
+  return static_cast<uint32_t>(after - spans_.begin()) - 1;
+}
+
+Place ArcTable::PlaceAtU(double u) const {
+  u = Normalize(u, segment_count(), closed_);
+  const int segment = std::min(static_cast<int>(u), segment_count() - 1);
+  return {segment, u - segment};
+}
+
+Place ArcTable::PlaceAtDistance(double distance) const {
+  if (!IsInside(distance)) {
+    distance = Normalize(distance, length_, closed_);
+    if (distance == 0) return {0, 0};
+    if (distance == length_) return {segment_count() - 1, 1};
+  }
+  const uint32_t index = FindSpan(distance);
+  const Span& span = spans_[index];
+  const double t = Evaluate(span.t_of_share, (distance - span.start) * span.share_per_distance);
+  return {span_segments_[index], std::clamp(t, 0.0, 1.0)};
+}
+
+double ArcTable::DistanceAt(Place place) const {
+  const Segment& segment = segments_[place.segment];
+  if (place.t == 1) return segment.start + segment.length;
+  const auto first = spans_.begin() + segment.first_span;
+  const auto after =
+      std::partition_point(first, spans_.begin() + segment.end_span,
+                           [&](const Span& span) { return span.t_of_share[0] <= place.t; });
+  if (after == first) return segment.start;
+  // Solving the same polynomial makes this the inverse of PlaceAtDistance to the last few bits.
+  const Span& span = *(after - 1);
+  const double share = ShareAt(span.t_of_share, place.t);
+  return std::min(span.start + share * (after->start - span.start), after->start);
+}
+
+}  // namespace curvecast::internal

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "curvecast/core/curves/internal/inverse_fit.h"
+#include "curvecast/core/curves/internal/speed_profile.h"
+
+namespace curvecast::internal {
+
+// A place on a spline. It is finer than `u`, which spends some of its bits on the segment.
+struct Place {
+  int segment;
+  // From 0 to 1.
+  double t;
+
+  [[nodiscard]] double u() const { return segment + t; }
+};
+
+// `value` within 0 to `end`: clamped, or wrapped if `wraps`. The end itself stays the end. What has
+// no place in the range (not a number, or an infinity that should wrap) becomes 0.
+[[nodiscard]] double Normalize(double value, double end, bool wraps);
+
+// Converts between distances and places on a spline, whatever the type of its points. Built by
+// adding each segment in order and then calling Finish; immutable from there on.
+class ArcTable {
+ public:
+  // The vector code reads these as five pairs of numbers.
+  struct alignas(16) Span {
+    // The distance at which the span begins. It ends where the next one begins.
+    double start;
+    double share_per_distance;
+    InversePolynomial t_of_share;
+  };
+
+  // `least_length` is any lower bound on the whole length, to which the tolerance is relative.
+  ArcTable(bool closed, double least_length) : closed_(closed), least_length_(least_length) {}
+
+  // Adds a segment that moves at one speed, which may be zero.
+  void AddSteadySegment(double length);
+  // The work is bounded in proportion to the segment's `degree`.
+  void AddSegment(SpeedSource& source, int degree);
+  void Finish();
+
+  [[nodiscard]] bool closed() const { return closed_; }
+  [[nodiscard]] int segment_count() const { return static_cast<int>(segments_.size()); }
+  [[nodiscard]] double length() const { return length_; }
+  [[nodiscard]] double error() const { return length_error_ + fit_error_; }
+  [[nodiscard]] double SegmentLength(int segment) const { return segments_[segment].length; }
+  [[nodiscard]] size_t HeapBytes() const;
+
+  // These take any number at all.
+  [[nodiscard]] Place PlaceAtU(double u) const;
+  [[nodiscard]] Place PlaceAtDistance(double distance) const;
+
+  [[nodiscard]] double DistanceAt(Place place) const;
+
+  [[nodiscard]] bool IsInside(double distance) const { return distance > 0 && distance < length_; }
+  // The index of the span that holds `distance`, which must be inside.
+  [[nodiscard]] uint32_t FindSpan(double distance) const {
+    // Most buckets hold the start of at most one span, and that step needs no branch.
+    const uint32_t bucket = BucketOf(distance);
+    uint32_t index = buckets_[bucket];
+    index += distance >= spans_[index + 1].start ? 1 : 0;
+    if (distance < spans_[index + 1].start) [[likely]]
+      return index;
+    return SearchSpans(distance, index + 1, buckets_[bucket + 1]);
+  }
+  // Starts loading what FindSpan will read, for a table that is not in the cache. Each of
+  // `distances` must be 0 or inside.
+  void Prefetch(std::span<const double> distances) const;
+  // After the last span comes one that only marks its end.
+  [[nodiscard]] const Span* spans() const { return spans_.data(); }
+  [[nodiscard]] int SegmentOfSpan(uint32_t index) const { return span_segments_[index]; }
+
+ private:
+  struct Segment {
+    double start;
+    double length;
+    uint32_t first_span;
+    uint32_t end_span;
+  };
+
+  [[nodiscard]] uint32_t BucketOf(double distance) const {
+    return static_cast<uint32_t>(distance * buckets_per_distance_);
+  }
+  [[nodiscard]] uint32_t SearchSpans(double distance, uint32_t first, uint32_t last) const;
+  void Append(std::span<const FittedSpan> fitted, double length);
+
+  bool closed_;
+  double least_length_;
+  double length_ = 0;
+  double length_error_ = 0;
+  double fit_error_ = 0;
+  std::vector<Segment> segments_;
+  std::vector<Span> spans_;
+  std::vector<int> span_segments_;
+  // The length is cut into equal buckets. Each has the last span that starts before it.
+  std::vector<uint32_t> buckets_;
+  double buckets_per_distance_ = 0;
+};
+
+}  // namespace curvecast::internal

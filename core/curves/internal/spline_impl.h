@@ -1,0 +1,296 @@
+#pragma once
+
+// The members of Spline. They are in a header for the sake of users' own point types.
+
+#include <algorithm>
+#include <cassert>
+#include <limits>
+#include <utility>
+
+#include "curvecast/core/curves/internal/velocity_curve.h"
+#include "curvecast/core/curves/spline.h"
+
+namespace curvecast {
+namespace internal {
+
+// A segment's length is its mean speed. Below this share of that, rounding may be all there is.
+inline constexpr double kSlow = 1e-6;
+
+template <typename T>
+double SumOfChords(const SegmentChain<T>& chain) {
+  double sum = 0;
+  for (size_t i = chain.degree; i < chain.points.size(); i += chain.degree) {
+    sum += Magnitude<T>(chain.points[i] - chain.points[i - chain.degree]);
+  }
+  return sum;
+}
+
+// The chain, of degree 3 or less, as PositionFromTerms reads it.
+template <typename T>
+std::vector<T> TermsOf(const SegmentChain<T>& chain) {
+  const size_t segment_count = chain.velocities.size() / chain.degree;
+  const T zero = chain.points[0] * 0.0;
+  std::vector<T> terms;
+  terms.reserve(segment_count * kTermsPerSegment + 1);
+  for (size_t i = 0; i < segment_count; ++i) {
+    const std::span<const T> v = chain.VelocityOf(i);
+    terms.insert(terms.end(), {chain.PointsOf(i).front(), v[0]});
+    if (chain.degree == 1) terms.insert(terms.end(), {zero, zero});
+    if (chain.degree == 2) terms.insert(terms.end(), {T((v[1] - v[0]) / 2.0), zero});
+    if (chain.degree == 3) {
+      terms.insert(terms.end(), {T(v[1] - v[0]), T(((v[2] - v[1]) - (v[1] - v[0])) / 3.0)});
+    }
+  }
+  terms.push_back(chain.points.back());
+  return terms;
+}
+
+// Calls `visit(offset, size)` for each block of a batch.
+template <typename Visit>
+void ForEachBlock(size_t batch_size, Visit visit) {
+  for (size_t offset = 0; offset < batch_size; offset += kBlockSize) {
+    visit(offset, std::min(kBlockSize, batch_size - offset));
+  }
+}
+
+}  // namespace internal
+
+template <Point T>
+Result<Spline<T>> Spline<T>::Create(const SplineSpec<T>& spec) {
+  const auto layout = internal::SplineLayout::Of(spec.kind, spec.closed, spec.points.size());
+  if (!layout) return Forward(layout);
+  if (auto valid = internal::CheckNumbers(spec); !valid) return Forward(valid);
+  internal::SegmentChain<T> chain = internal::ChainOf(spec, *layout);
+  if (auto in_range = internal::CheckRange(chain, *layout); !in_range) return Forward(in_range);
+  return Spline(std::move(chain), spec.closed);
+}
+
+template <Point T>
+Spline<T>::Spline(internal::SegmentChain<T> chain, bool closed)
+    : chain_(std::move(chain)), arc_(closed, internal::SumOfChords(chain_)) {
+  using internal::Magnitude;
+  if (chain_.degree <= 3) terms_ = internal::TermsOf(chain_);
+
+  const auto count = static_cast<int>(chain_.velocities.size() / chain_.degree);
+  moving_segments_.reserve(count);
+  for (int i = 0; i < count; ++i) {
+    const std::span<const T> velocity = chain_.VelocityOf(i);
+    const auto is_as_first = [&](const T& v) { return Magnitude<T>(v - velocity[0]) == 0; };
+    if (std::all_of(velocity.begin(), velocity.end(), is_as_first)) {
+      arc_.AddSteadySegment(Magnitude(velocity[0]));
+    } else {
+      internal::VelocityCurve<T> curve(velocity);
+      arc_.AddSegment(curve, static_cast<int>(chain_.degree));
+    }
+    if (arc_.SegmentLength(i) > 0) moving_segments_.push_back(i);
+  }
+  arc_.Finish();
+}
+
+template <Point T>
+size_t Spline<T>::HeapBytes() const {
+  const size_t points = chain_.points.capacity() + chain_.velocities.capacity() + terms_.capacity();
+  return points * sizeof(T) + moving_segments_.capacity() * sizeof(int) + arc_.HeapBytes();
+}
+
+template <Point T>
+BezierCurve<T> Spline<T>::Segment(int i) const {
+  assert(i >= 0 && i < segment_count());
+  return BezierCurve<T>(chain_.PointsOf(i));
+}
+
+template <Point T>
+Box<T> Spline<T>::Bounds() const {
+  static_assert(BuiltInPoint<T>, "A box needs axes, which a type of your own does not show");
+  Box<T> box{chain_.points[0], chain_.points[0]};
+  for (int axis = 0; axis < kDimensions<T>; ++axis) {
+    Box<double> range{Component(box.min, axis), Component(box.max, axis)};
+    internal::Polygon<double> numbers{};
+    for (int segment = 0; segment < segment_count(); ++segment) {
+      const std::span<const T> points = chain_.PointsOf(segment);
+      for (size_t i = 0; i < points.size(); ++i) numbers[i] = Component(points[i], axis);
+      internal::WidenToHold(range, {numbers.data(), points.size()});
+    }
+    Component(box.min, axis) = range.min;
+    Component(box.max, axis) = range.max;
+  }
+  return box;
+}
+
+template <Point T>
+double Spline<T>::NormalizeU(double u) const {
+  return internal::Normalize(u, segment_count(), closed());
+}
+
+template <Point T>
+double Spline<T>::NormalizeDistance(double distance) const {
+  return internal::Normalize(distance, length(), closed());
+}
+
+template <Point T>
+double Spline<T>::DistanceAt(double u) const {
+  return arc_.DistanceAt(arc_.PlaceAtU(u));
+}
+
+template <Point T>
+double Spline<T>::UAt(double distance) const {
+  return arc_.PlaceAtDistance(distance).u();
+}
+
+template <Point T>
+double Spline<T>::UOfFraction(double fraction) const {
+  return internal::Normalize(fraction, 1, closed()) * segment_count();
+}
+
+template <Point T>
+double Spline<T>::DistanceOfFraction(double fraction) const {
+  return internal::Normalize(fraction, 1, closed()) * length();
+}
+
+template <Point T>
+T Spline<T>::At(double u) const {
+  return PositionAt(arc_.PlaceAtU(u));
+}
+
+template <Point T>
+T Spline<T>::AtDistance(double distance) const {
+  return PositionAt(arc_.PlaceAtDistance(distance));
+}
+
+template <Point T>
+T Spline<T>::Tangent(double u) const {
+  return TangentAt(arc_.PlaceAtU(u));
+}
+
+template <Point T>
+T Spline<T>::TangentAtDistance(double distance) const {
+  return TangentAt(arc_.PlaceAtDistance(distance));
+}
+
+template <Point T>
+T Spline<T>::Direction(double u) const {
+  return DirectionAt(arc_.PlaceAtU(u));
+}
+
+template <Point T>
+T Spline<T>::DirectionAtDistance(double distance) const {
+  return DirectionAt(arc_.PlaceAtDistance(distance));
+}
+
+template <Point T>
+SplinePose<T> Spline<T>::PoseAtDistance(double distance) const {
+  const Place place = arc_.PlaceAtDistance(distance);
+  return {place.u(), PositionAt(place), DirectionAt(place)};
+}
+
+template <Point T>
+void Spline<T>::At(std::span<const double> u, std::span<T> out) const {
+  assert(u.size() == out.size());
+  internal::PlaceBlock places;
+  internal::ForEachBlock(u.size(), [&](size_t offset, size_t size) {
+    internal::FindPlacesAtU(arc_, u.subspan(offset, size), places);
+    PositionsAt(places, &out[offset]);
+  });
+}
+
+template <Point T>
+void Spline<T>::AtDistance(std::span<const double> distances, std::span<T> out) const {
+  assert(distances.size() == out.size());
+  internal::PlaceBlock places;
+  internal::ForEachBlock(distances.size(), [&](size_t offset, size_t size) {
+    internal::FindPlacesAtDistance(arc_, distances.subspan(offset, size), places);
+    PositionsAt(places, &out[offset]);
+  });
+}
+
+template <Point T>
+void Spline<T>::UAt(std::span<const double> distances, std::span<double> out) const {
+  assert(distances.size() == out.size());
+  internal::PlaceBlock places;
+  internal::ForEachBlock(distances.size(), [&](size_t offset, size_t size) {
+    internal::FindPlacesAtDistance(arc_, distances.subspan(offset, size), places);
+    for (size_t i = 0; i < size; ++i) out[offset + i] = Place{places.segment[i], places.t[i]}.u();
+  });
+}
+
+template <Point T>
+void Spline<T>::BakeEven(double from_distance, double to_distance, uint64_t count, uint64_t first,
+                         std::span<T> out) const {
+  std::array<double, internal::kBlockSize> block;
+  for (size_t done = 0; done < out.size();) {
+    if constexpr (BuiltInPoint<T>) {
+      if (!terms_.empty()) {
+        done += internal::BakeLeading(arc_, terms_.data(), from_distance, to_distance, count,
+                                      first + done, out.subspan(done));
+      }
+    }
+    const std::span<double> distances(block.data(), std::min(block.size(), out.size() - done));
+    internal::FillEvenSteps(from_distance, to_distance, count, first + done, distances);
+    AtDistance(distances, out.subspan(done, distances.size()));
+    done += distances.size();
+  }
+}
+
+template <Point T>
+void Spline<T>::BakeEvenInU(double from_u, double to_u, uint64_t count, uint64_t first,
+                            std::span<T> out) const {
+  std::array<double, internal::kBlockSize> block;
+  internal::ForEachBlock(out.size(), [&](size_t offset, size_t size) {
+    const std::span<double> u(block.data(), size);
+    internal::FillEvenSteps(from_u, to_u, count, first + offset, u);
+    At(u, out.subspan(offset, size));
+  });
+}
+
+template <Point T>
+inline T Spline<T>::PositionAt(Place place) const {
+  if (terms_.empty()) return internal::PositionOn(chain_.PointsOf(place.segment), place.t);
+  return internal::PositionFromTerms(&terms_[place.segment * internal::kTermsPerSegment], place.t);
+}
+
+template <Point T>
+void Spline<T>::PositionsAt(const internal::PlaceBlock& places, T* out) const {
+  if constexpr (BuiltInPoint<T>) {
+    if (!terms_.empty()) return internal::FillPositions(terms_.data(), places, out);
+  }
+  for (size_t i = 0; i < places.size; ++i) out[i] = PositionAt({places.segment[i], places.t[i]});
+}
+
+template <Point T>
+inline T Spline<T>::TangentAt(Place place) const {
+  return internal::DeCasteljau(chain_.VelocityOf(place.segment), place.t);
+}
+
+template <Point T>
+inline T Spline<T>::DirectionAt(Place place) const {
+  using internal::kSlow;
+  const T tangent = TangentAt(place);
+  const double speed = internal::Magnitude(tangent);
+  const double slow = kSlow * SegmentLength(place.segment) + std::numeric_limits<double>::min();
+  return speed > slow ? T(tangent / speed) : DirectionAtStop(place);
+}
+
+template <Point T>
+T Spline<T>::DirectionAtStop(Place place) const {
+  if (SegmentLength(place.segment) == 0 && !moving_segments_.empty()) {
+    // The moving segments on either side, which on a closed spline may lie across the seam.
+    const auto& moving = moving_segments_;
+    const auto after = std::upper_bound(moving.begin(), moving.end(), place.segment);
+    const bool has_next = after != moving.end();
+    const bool has_previous = after != moving.begin();
+    const int next = has_next ? *after : moving.front();
+    const int previous = has_previous ? *(after - 1) : moving.back();
+    const int ahead = (next - place.segment + segment_count()) % segment_count();
+    const int behind = (place.segment - previous + segment_count()) % segment_count();
+    const bool take_next = closed() || (has_next && has_previous) ? ahead <= behind : has_next;
+    place = take_next ? Place{next, 0} : Place{previous, 1};
+  }
+  if (auto limit = internal::LimitDirection(chain_.VelocityOf(place.segment), place.t)) {
+    return *limit;
+  }
+  T fallback = chain_.points[0] - chain_.points[0];
+  if constexpr (BuiltInPoint<T>) Component(fallback, 0) = 1;
+  return fallback;
+}
+
+}  // namespace curvecast

@@ -1,0 +1,143 @@
+#pragma once
+
+// Checks a spline's spec and turns it into Bézier segments.
+
+#include <cmath>
+#include <span>
+#include <vector>
+
+#include "curvecast/core/curves/hermite_segment.h"
+#include "curvecast/core/curves/internal/spline_layout.h"
+
+namespace curvecast::internal {
+
+// Segments of one degree, end to end.
+template <typename T>
+struct SegmentChain {
+  size_t degree = 0;
+  // `degree` for each segment, and then the end.
+  std::vector<T> points;
+  // `degree` for each segment: the control points of its derivative. They come straight from the
+  // spec, because far from the origin `points` has lost digits that lengths need.
+  std::vector<T> velocities;
+
+  [[nodiscard]] std::span<const T> PointsOf(size_t segment) const {
+    return {&points[segment * degree], degree + 1};
+  }
+  [[nodiscard]] std::span<const T> VelocityOf(size_t segment) const {
+    return {&velocities[segment * degree], degree};
+  }
+};
+
+template <typename T>
+Result<> CheckFinite(const std::vector<T>& values, const char* field) {
+  constexpr int kNumbers = BuiltInPoint<T> ? kDimensions<T> : 1;
+  for (size_t i = 0; i < values.size(); ++i) {
+    // All that can be seen of a user's type is its length.
+    for (int axis = 0; axis < kNumbers; ++axis) {
+      double number = 0;
+      if constexpr (BuiltInPoint<T>) {
+        number = Component(values[i], axis);
+      } else {
+        number = Length(values[i]);
+      }
+      if (!std::isfinite(number)) {
+        return InvalidArgument("points[{}].{}: must be finite, got {}", i, field, number);
+      }
+    }
+  }
+  return {};
+}
+
+template <typename T>
+Result<> CheckNumbers(const SplineSpec<T>& spec) {
+  if (auto finite = CheckFinite(spec.points, "position"); !finite) return finite;
+  if (!(spec.alpha >= 0 && spec.alpha <= 1)) {
+    return InvalidArgument("alpha: must be from 0 to 1, got {}", spec.alpha);
+  }
+  if (!std::isfinite(spec.tangent_scale)) {
+    return InvalidArgument("tangent_scale: must be finite, got {}", spec.tangent_scale);
+  }
+  if (spec.kind != SplineKind::kHermite) return {};
+  if (spec.tangents.size() != spec.points.size()) {
+    const bool too_few = spec.tangents.size() < spec.points.size();
+    return InvalidArgument(
+        "points[{}].tangent: a HERMITE spline needs one for each of its {} points, got {}",
+        too_few ? spec.tangents.size() : spec.points.size(), spec.points.size(),
+        spec.tangents.size());
+  }
+  return CheckFinite(spec.tangents, "tangent");
+}
+
+// Segment `i` of a Catmull-Rom, Hermite or B-spline.
+template <typename T>
+HermiteSegment<T> HermiteFormOf(const SplineSpec<T>& spec, size_t i) {
+  const size_t count = spec.points.size();
+  const auto point = [&](size_t index) -> const T& { return spec.points[index % count]; };
+  if (spec.kind == SplineKind::kHermite) {
+    return {point(i), spec.tangents[i], point(i + 1), spec.tangents[(i + 1) % count]};
+  }
+  if (spec.kind == SplineKind::kBSpline) {
+    return HermiteSegment<T>::BSpline(point(i), point(i + 1), point(i + 2), point(i + 3));
+  }
+  const T end_step = point(spec.ends == SplineEnds::kMirror ? i + 1 : i) - point(i);
+  const T before = spec.closed || i > 0 ? T(point(i) - point(i + count - 1)) : end_step;
+  const T after = spec.closed || i + 2 < count ? T(point(i + 2) - point(i + 1)) : end_step;
+  return HermiteSegment<T>::CatmullRomBySteps(before, point(i), point(i + 1), after, spec.alpha,
+                                              spec.tangent_scale);
+}
+
+template <typename T>
+SegmentChain<T> ChainOf(const SplineSpec<T>& spec, const SplineLayout& layout) {
+  SegmentChain<T> chain;
+  chain.degree = layout.degree;
+  const size_t segment_count = layout.segment_count;
+  const size_t leg_count = segment_count * chain.degree;
+  chain.points.reserve(leg_count + 1);
+  chain.velocities.reserve(leg_count);
+  const auto point = [&](size_t i) -> const T& { return spec.points[i % spec.points.size()]; };
+
+  const bool is_bezier_already = layout.stride == layout.degree;
+  if (is_bezier_already) {
+    for (size_t i = 0; i < leg_count; ++i) {
+      chain.points.push_back(point(i));
+      chain.velocities.push_back((point(i + 1) - point(i)) * static_cast<double>(layout.degree));
+    }
+    chain.points.push_back(point(leg_count));
+    return chain;
+  }
+
+  for (size_t i = 0; i < segment_count; ++i) {
+    const HermiteSegment<T> segment = HermiteFormOf(spec, i);
+    const CubicBezier<T> cubic = segment.ToCubic();
+    chain.points.insert(chain.points.end(), {cubic.p0, cubic.p1, cubic.p2});
+    if (i + 1 == segment_count) chain.points.push_back(cubic.p3);
+
+    // A B-spline's ends are rounded, but the step between its inner points is what is wanted.
+    const T middle = spec.kind == SplineKind::kBSpline
+                         ? T(point(i + 2) - point(i + 1))
+                         : T((segment.end - segment.start) * 3.0 -
+                             (segment.start_tangent + segment.end_tangent));
+    chain.velocities.insert(chain.velocities.end(),
+                            {segment.start_tangent, middle, segment.end_tangent});
+  }
+  return chain;
+}
+
+// Fails if a position, a derivative or the length could overflow.
+template <typename T>
+Result<> CheckRange(const SegmentChain<T>& chain, const SplineLayout& layout) {
+  // This leaves room to add up the lengths of kMaxSplinePoints segments.
+  constexpr double kLargest = 1e300;
+  for (size_t i = 0; i < chain.velocities.size(); ++i) {
+    const double speed = Magnitude(chain.velocities[i]);
+    const double reach = Magnitude(chain.points[i]) + speed;
+    if (speed <= kLargest && std::isfinite(reach + kLargest)) continue;
+    return InvalidArgument(
+        "points[{}]: the segment that begins here is too large: its position or length overflows",
+        i / chain.degree * layout.stride);
+  }
+  return {};
+}
+
+}  // namespace curvecast::internal

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace curvecast::internal {
+
+// Finds where a number falls among sorted knots, as a rule in constant time and without a branch
+// to mispredict. The knots' range is cut into equal buckets, so small that few hold two knots.
+// Where knots crowd into one bucket it searches among those alone. Immutable once built.
+class BucketIndex {
+ public:
+  // The index as plain pointers, which a hot loop can keep in registers.
+  struct View {
+    const double* knots;           // With infinity after the last.
+    const std::uint32_t* earlier;  // For each bucket, the last knot of an earlier one, or knot 0.
+    double origin;
+    double buckets_per_unit;
+
+    // Never falls as `x` rises, which is all that the index needs, so rounding does no harm.
+    [[nodiscard]] std::size_t BucketOf(double x) const {
+      return static_cast<std::int32_t>((x - origin) * buckets_per_unit);
+    }
+
+    [[nodiscard]] std::size_t FindInBucket(double x, std::size_t bucket) const {
+      std::size_t knot = earlier[bucket];
+      knot += static_cast<std::size_t>(x >= knots[knot + 1]);
+      if (x >= knots[knot + 1]) [[unlikely]] {
+        knot = std::upper_bound(knots + knot, knots + earlier[bucket + 1] + 1, x) - knots - 1;
+      }
+      return knot;
+    }
+
+    [[nodiscard]] std::size_t Find(double x) const { return FindInBucket(x, BucketOf(x)); }
+  };
+
+  // Copies `knots`: at least one, in rising order, with a finite range. Equal knots are allowed.
+  // A bucket costs 4 bytes, and there are only as many as it takes to part the closest knots.
+  explicit BucketIndex(std::span<const double> knots, std::size_t max_buckets_per_knot = 16);
+
+  // The number of the last knot that is at or below `x`, which must lie within the knots' range.
+  [[nodiscard]] std::size_t Find(double x) const { return view().Find(x); }
+
+  // Valid while this index lives.
+  [[nodiscard]] View view() const {
+    return {knots_.data(), earlier_.data(), knots_.front(), buckets_per_unit_};
+  }
+
+ private:
+  std::vector<double> knots_;
+  std::vector<std::uint32_t> earlier_;
+  double buckets_per_unit_ = 0;
+};
+
+}  // namespace curvecast::internal

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "curvecast/core/motion/internal/steady_lanes.h"
+#include "curvecast/core/motion/mover.h"
+
+namespace curvecast {
+
+// Where samples go: a column for each of these fields of MoverSample. An empty one is left out.
+template <BuiltInPoint T>
+struct MoverColumns {
+  std::span<T> position;
+  std::span<T> velocity;
+  std::span<T> direction;
+  std::span<double> heading;
+  std::span<double> distance;
+
+  void Put(size_t row, const MoverSample<T>& sample) const {
+    if (!position.empty()) position[row] = sample.position;
+    if (!velocity.empty()) velocity[row] = sample.velocity;
+    if (!direction.empty()) direction[row] = sample.direction;
+    if (!heading.empty()) heading[row] = sample.heading;
+    if (!distance.empty()) distance[row] = sample.distance;
+  }
+};
+
+// Movers that play by one clock, laid out to be sampled together. The steady ones go through vector
+// code, spline by spline. Immutable: share it freely between threads. Sampling allocates nothing.
+template <BuiltInPoint T>
+class MoverBatch {
+ public:
+  struct Member {
+    // Must outlive the last call of At.
+    const Mover<T>* mover;
+    double phase_ms;
+    size_t row;
+  };
+
+  explicit MoverBatch(std::vector<Member> members);
+
+  // Puts in each member's row the bits that its Mover::At gives at `clock_ms`, plus its phase if
+  // `with_phases`.
+  void At(double clock_ms, bool with_phases, const MoverColumns<T>& out) const;
+
+ private:
+  // At most a block of steady members that share a spline.
+  struct Run {
+    const Spline<T>* spline;
+    size_t first;
+    size_t size;
+  };
+
+  // The steady ones come first, in the order of `timings_`.
+  std::vector<Member> members_;
+  size_t steady_count_ = 0;
+  internal::SteadyTimings timings_;
+  std::vector<Run> runs_;
+};
+
+extern template class MoverBatch<double>;
+extern template class MoverBatch<Vec2>;
+extern template class MoverBatch<Vec3>;
+extern template class MoverBatch<Vec4>;
+
+}  // namespace curvecast

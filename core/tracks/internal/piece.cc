@@ -1,0 +1,34 @@
+#include "curvecast/core/tracks/internal/piece.h"
+
+namespace curvecast::internal {
+
+Quaternion RotationAt(const Piece<Vec4>& piece, const Weights* weights, double fraction) {
+  if (!piece.is_cubic()) {
+    if (fraction == 0) return piece.value;
+    const bool eased = piece.form == Form::kEased;
+    return Slerp(piece.value, piece.linear, eased ? Eased(piece.ease, fraction) : fraction);
+  }
+  if (fraction == 0) return Normalized(piece.value);
+  const bool weighted = piece.form == Form::kWeighted;
+  const Vec4 raw = piece.Cubic(weighted ? Solve(*weights, fraction).parameter : fraction);
+  // The way from q to -q leads through zero, and is the same rotation on both sides.
+  return Normalized(raw == Vec4{} ? piece.value : raw);
+}
+
+Vec4 RotationRateAt(const Piece<Vec4>& piece, const Weights* weights, double fraction) {
+  if (piece.form == Form::kLinear) return SlerpRate(piece.value, piece.linear, fraction);
+  if (piece.form == Form::kEased) {
+    const Vec4 by_progress = SlerpRate(piece.value, piece.linear, Eased(piece.ease, fraction));
+    return by_progress * EaseRate(piece.ease, fraction);
+  }
+  const Solution at =
+      piece.form == Form::kWeighted ? SolveMoving(*weights, fraction) : Solution{fraction, 1};
+  const Vec4 raw = piece.Cubic(at.parameter);
+  if (raw == Vec4{}) return {};
+  // Normalising drops the part of the change that lies along the quaternion.
+  const Quaternion unit = Normalized(raw);
+  const Vec4 change = piece.CubicRate(at.parameter);
+  return (change - unit * Dot(unit, change)) / Dot(unit, raw) / at.pace;
+}
+
+}  // namespace curvecast::internal

@@ -1,0 +1,5 @@
+add_executable(curvecast-soak)
+curvecast_sources(curvecast-soak .)
+target_sources(curvecast-soak PRIVATE ../e2e/http/http_client.cc)
+target_compile_options(curvecast-soak PRIVATE -Og)
+target_link_libraries(curvecast-soak PRIVATE curvecast::client curvecast_test_support)
