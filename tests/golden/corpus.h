@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -14,6 +15,7 @@
 #include "curvecast/core/curves/spline_spec.h"
 #include "curvecast/core/math/box.h"
 #include "curvecast/core/math/vec.h"
+#include "curvecast/core/motion/path.h"
 #include "curvecast/core/result.h"
 #include "curvecast/core/tracks/key.h"
 #include "curvecast/core/tracks/wrap.h"
@@ -154,6 +156,23 @@ SplineSpec<T> DrawSpline(Corpus& corpus, int variant) {
   return spec;
 }
 
+template <BuiltInPoint T>
+Path<T> DrawPath(Corpus& corpus, int variant) {
+  const SplineSpec<T> spec = DrawSpline<T>(corpus, variant);
+  const auto sometimes = [&](double low, double high) -> std::optional<double> {
+    if (corpus.OneIn(3)) return std::nullopt;
+    return corpus.Between(low, high);
+  };
+  PathDetails details;
+  if (kDimensions<T> == 3) details.framing = static_cast<Framing>(corpus.Below(2));
+  for (size_t i = 0; i < spec.points.size(); ++i) {
+    if (kDimensions<T> == 3) details.roll.push_back(sometimes(-2, 2));
+    details.width_left.push_back(sometimes(0, 9));
+    details.width_right.push_back(sometimes(0, 9));
+  }
+  return Must(Path<T>::Create(spec, details));
+}
+
 // Every interpolation, with jumps, and with weights that are plain, 0, 1 or in between.
 template <BuiltInPoint T>
 std::vector<Key<T>> DrawKeys(Corpus& corpus, int count, double reach) {
@@ -190,5 +209,9 @@ void Movers(Corpus& corpus);
 void Events(Corpus& corpus);
 void Pacings(Corpus& corpus);
 void Cameras(Corpus& corpus);
+void MoverBatches(Corpus& corpus);
+void Ribbons(Corpus& corpus);
+void Reductions(Corpus& corpus);
+void Searches(Corpus& corpus);
 
 }  // namespace curvecast::golden

@@ -21,13 +21,24 @@ namespace curvecast::golden {
 namespace {
 
 constexpr std::pair<const char*, void (*)(Corpus&)> kSections[] = {
-    {"elementary", Elementary}, {"quaternions", Quaternions},
-    {"eases", Eases},           {"tracks", Tracks},
-    {"rotations", Rotations},   {"frame-tracks", FrameTracks},
-    {"splines", Splines},       {"bakes", Bakes},
-    {"nearest", NearestPlaces}, {"paths", Paths},
-    {"movers", Movers},         {"events", Events},
-    {"pacing", Pacings},        {"cameras", Cameras},
+    {"elementary", Elementary},
+    {"quaternions", Quaternions},
+    {"eases", Eases},
+    {"tracks", Tracks},
+    {"rotations", Rotations},
+    {"frame-tracks", FrameTracks},
+    {"splines", Splines},
+    {"bakes", Bakes},
+    {"nearest", NearestPlaces},
+    {"paths", Paths},
+    {"movers", Movers},
+    {"events", Events},
+    {"pacing", Pacings},
+    {"cameras", Cameras},
+    {"mover-batches", MoverBatches},
+    {"ribbons", Ribbons},
+    {"reductions", Reductions},
+    {"searches", Searches},
 };
 
 // A line for each section, with its hash and its count of numbers, and then one for them all.

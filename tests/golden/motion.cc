@@ -1,10 +1,12 @@
 // The sections on paths, movers, events and cameras.
 
+#include <array>
 #include <memory>
 #include <optional>
 
 #include "curvecast/core/motion/camera.h"
 #include "curvecast/core/motion/event_schedule.h"
+#include "curvecast/core/motion/internal/mover_batch.h"
 #include "curvecast/core/motion/internal/pacing.h"
 #include "curvecast/core/motion/mover.h"
 #include "curvecast/core/motion/path.h"
@@ -12,23 +14,6 @@
 
 namespace curvecast::golden {
 namespace {
-
-template <BuiltInPoint T>
-Path<T> DrawPath(Corpus& corpus, int variant) {
-  const SplineSpec<T> spec = DrawSpline<T>(corpus, variant);
-  const auto sometimes = [&](double low, double high) -> std::optional<double> {
-    if (corpus.OneIn(3)) return std::nullopt;
-    return corpus.Between(low, high);
-  };
-  PathDetails details;
-  if (kDimensions<T> == 3) details.framing = static_cast<Framing>(corpus.Below(2));
-  for (size_t i = 0; i < spec.points.size(); ++i) {
-    if (kDimensions<T> == 3) details.roll.push_back(sometimes(-2, 2));
-    details.width_left.push_back(sometimes(0, 9));
-    details.width_right.push_back(sometimes(0, 9));
-  }
-  return Must(Path<T>::Create(spec, details));
-}
 
 // The three timings take turns, each with what goes with it.
 template <BuiltInPoint T>
@@ -121,6 +106,41 @@ void Movers(Corpus& corpus) {
           corpus.Add(at.orientation, at.u, at.distance, at.lap, at.done);
         }
         AddFirings(corpus, mover.events());
+      }
+    }
+  });
+}
+
+void MoverBatches(Corpus& corpus) {
+  ForEachPointType([&]<typename T>(T) {
+    constexpr size_t kCount = 90;
+    std::vector<Mover<T>> movers;
+    movers.reserve(kCount);
+    std::vector<typename MoverBatch<T>::Member> members;
+    std::shared_ptr<const Path<T>> path;
+    for (size_t row = 0; row < kCount; ++row) {
+      if (row % 13 == 0)
+        path = std::make_shared<const Path<T>>(DrawPath<T>(corpus, static_cast<int>(row / 13 * 3)));
+      MoverSpec spec = DrawMover(corpus, *path, 0);
+      // Most are steady, and so take the vector code.
+      if (row % 5 != 0) {
+        spec.stops.clear();
+        spec.side_offset = 0;
+        spec.pace = Pace::kEven;
+      }
+      movers.push_back(Must(Mover<T>::Create(path, spec)));
+      members.push_back({&movers.back(), corpus.Between(-900, 900), row});
+    }
+    const MoverBatch<T> batch(members);
+    std::array<std::array<T, kCount>, 3> vectors{};
+    std::array<std::array<double, kCount>, 2> numbers{};
+    const MoverColumns<T> out{vectors[0], vectors[1], vectors[2], numbers[0], numbers[1]};
+    for (const double time_ms : {0.0, 700.3, 2900.0, 1.8e12}) {
+      if (corpus.batched()) batch.At(time_ms, /*with_phases=*/true, out);
+      for (const auto& [mover, phase_ms, row] : members) {
+        if (!corpus.batched()) out.Put(row, mover->At(time_ms + phase_ms));
+        corpus.Add(vectors[0][row], vectors[1][row], vectors[2][row], numbers[0][row],
+                   numbers[1][row]);
       }
     }
   });
