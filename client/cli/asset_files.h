@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "curvecast/client/cli/arguments.h"
 #include "curvecast/client/formats/import.h"
 
 namespace curvecast::cli {

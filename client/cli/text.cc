@@ -29,15 +29,6 @@ std::vector<std::string_view> Split(std::string_view text, char separator) {
   return parts;
 }
 
-std::string Join(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string text;
-  for (size_t i = 0; i < parts.size(); ++i) {
-    if (i > 0) text += separator;
-    text += parts[i];
-  }
-  return text;
-}
-
 void AppendReadable(double number, std::string& text) {
   if (!(std::abs(number) < 1e15)) {
     text += fmt::format("{:.7g}", number);

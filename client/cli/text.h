@@ -3,13 +3,12 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "curvecast/client/formats/text.h"
 
 namespace curvecast::cli {
 
 // The parts of `text` between separators, empty ones too. They point into `text`.
 [[nodiscard]] std::vector<std::string_view> Split(std::string_view text, char separator);
-
-[[nodiscard]] std::string Join(const std::vector<std::string>& parts, std::string_view separator);
 
 // Appends `number` for people to read: rounded to six decimals, without zeros at the end.
 void AppendReadable(double number, std::string& text);

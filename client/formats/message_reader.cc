@@ -42,10 +42,8 @@ size_t EditDistance(std::string_view a, std::string_view b) {
 std::string Suggest(std::string_view word, const std::vector<std::string>& names) {
   const std::string lower = Lower(word.substr(0, 100));
   std::string nearest;
-  std::string all;
   size_t least = 2 + lower.size() / 4;
   for (const std::string& name : names) {
-    all += (all.empty() ? "" : ", ") + name;
     // "time" for "time_ms" is as near as a slip of one letter.
     const bool lacks_unit = Lower(name) == lower + "_ms";
     const size_t distance = lacks_unit ? 1 : EditDistance(lower, Lower(name));
@@ -53,7 +51,8 @@ std::string Suggest(std::string_view word, const std::vector<std::string>& names
     least = distance;
     nearest = name;
   }
-  return nearest.empty() ? "the choices are " + all : "did you mean " + Quoted(nearest) + "?";
+  return nearest.empty() ? "the choices are " + Join(names, ", ")
+                         : "did you mean " + Quoted(nearest) + "?";
 }
 
 std::vector<std::string> FieldNames(const Descriptor& type) {

@@ -40,4 +40,6 @@ std::string_view TakeLine(std::string_view& text);
 // The finite number that is all of `text`, in C's decimal notation, whatever the locale.
 [[nodiscard]] std::optional<double> ParseDecimal(std::string_view text);
 
+[[nodiscard]] std::string Join(const std::vector<std::string>& parts, std::string_view separator);
+
 }  // namespace curvecast

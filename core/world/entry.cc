@@ -3,6 +3,7 @@
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
+#include <tuple>
 #include "curvecast/core/world/assets/camera_asset.h"
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/frame_track_asset.h"
@@ -76,7 +77,8 @@ std::string CanonicalBytes(const google::protobuf::MessageLite& message) {
     google::protobuf::io::StringOutputStream sink(&bytes);
     google::protobuf::io::CodedOutputStream stream(&sink);
     stream.SetSerializationDeterministic(true);
-    message.SerializeToCodedStream(&stream);
+    // Only a message of 2 GiB fails, and no request is that large.
+    std::ignore = message.SerializeToCodedStream(&stream);
   }
   return bytes;
 }

@@ -1,5 +1,4 @@
 // The command that prints samples at given times or places.
-#include <algorithm>
 #include <array>
 
 #include "curvecast/client/cli/command.h"

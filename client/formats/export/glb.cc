@@ -222,7 +222,7 @@ GlbWriter::GlbWriter() : model_(std::make_unique<tinygltf::Model>()) {
 GlbWriter::~GlbWriter() = default;
 
 Result<> GlbWriter::AddAnimation(std::string_view name, Kind kind, const v1::Samples& samples) {
-  const std::string asset = "asset " + Quoted(name);
+  const std::string asset = AssetLabel(name);
   const size_t count = samples.time_ms().size();
   if (count == 0) return InvalidArgument("{}: a glTF animation needs samples with times", asset);
   const Result<> finite = CheckColumn("time_ms", samples.time_ms(), count, 1);
@@ -254,7 +254,7 @@ Result<> GlbWriter::AddAnimation(std::string_view name, Kind kind, const v1::Sam
 
 Result<> GlbWriter::AddRibbon(std::string_view name, const v1::BakeRibbonsResponse& ribbon) {
   const Result<> valid = CheckRibbon(ribbon);
-  if (!valid) return Forward(valid, "asset " + Quoted(name));
+  if (!valid) return Forward(valid, AssetLabel(name));
   const size_t dimensions = ribbon.dimensions();
   Floats positions;
   for (size_t i = 0; i < ribbon.left().size() / dimensions; ++i) {

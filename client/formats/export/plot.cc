@@ -1,7 +1,6 @@
 #include "curvecast/client/formats/export/plot.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "curvecast/core/bake/ribbon.h"
 #include "curvecast/core/math/even_step.h"

@@ -40,7 +40,8 @@ Result<> ReadFrames(const JsonDocument& frames, Sheet& sheet) {
     return Fail(kNotAnAssetFile, "frames: none has a duration, so this is not an Aseprite sheet");
   }
   for (auto frame = frames.begin(); frame != frames.end(); ++frame) {
-    const std::string name = frames.is_object() ? frame.key() : TextOf(*frame, "filename");
+    const std::string name =
+        frames.is_object() ? frame.key() : std::string(TextOf(*frame, "filename"));
     const JsonDocument& duration = MemberOf(*frame, "duration");
     const double duration_ms = NumberIn(duration).value_or(0);
     if (duration_ms <= 0) {
@@ -62,7 +63,7 @@ Result<> ReadTag(const JsonDocument& tag, Sheet& sheet, Notes& notes) {
   const Result<int> passes = MemberOf(tag, "repeat").is_null() ? 0 : IndexOf(tag, "repeat");
   if (!passes) return Forward(passes);
 
-  const std::string name = TextOf(tag, "name");
+  const std::string name(TextOf(tag, "name"));
   const std::string direction = Lower(TextOf(tag, "direction"));
   const Playback playback{direction == "reverse" || direction == "pingpong_reverse",
                           direction == "pingpong" || direction == "pingpong_reverse", *passes};

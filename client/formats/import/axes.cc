@@ -149,7 +149,7 @@ Result<> ConvertAxes(const ImportOptions& options, Imported& imported) {
     std::string_view note;
     if (asset.has_spline()) {
       const Result<> converted = ConvertSpline(options, *asset.mutable_spline());
-      if (!converted) return Forward(converted, "asset " + Quoted(asset.name()));
+      if (!converted) return Forward(converted, AssetLabel(asset.name()));
     } else if (asset.has_track()) {
       note = ConvertTrack(options, imported.quantities[i], *asset.mutable_track());
     } else if (asset.has_mover() || asset.has_camera_rig()) {
@@ -157,7 +157,7 @@ Result<> ConvertAxes(const ImportOptions& options, Imported& imported) {
     }
     if (note.empty()) continue;
     imported.notes.push_back(
-        fmt::format("asset {}: --axes and --scale {}", Quoted(asset.name()), note));
+        fmt::format("{}: --axes and --scale {}", AssetLabel(asset.name()), note));
   }
   return {};
 }

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "curvecast/client/formats/import/gltf_accessors.h"
+#include "curvecast/client/formats/import/json_fields.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/name.h"
 
@@ -37,7 +38,7 @@ std::vector<std::string> NamesOf(const JsonDocument::array_t& items, std::string
   std::vector<std::string> names;
   std::map<std::string, int> uses;
   for (const JsonDocument& item : items) {
-    std::string name(Trim(GltfText(item, "name")));
+    std::string name(Trim(TextOf(item, "name")));
     if (name.empty()) name = fmt::format("{}{}", noun, names.size());
     std::replace(name.begin(), name.end(), '/', '_');
     const int number = ++uses[name];
@@ -57,7 +58,7 @@ double Milliseconds(double seconds) {
 }
 
 Result<v1::Key::Interp> InterpOf(const JsonDocument& sampler) {
-  const std::string_view name = GltfText(sampler, "interpolation");
+  const std::string_view name = TextOf(sampler, "interpolation");
   if (name == "LINEAR" || MemberOf(sampler, "interpolation").is_null()) return v1::Key::LINEAR;
   if (name == "STEP") return v1::Key::STEP;
   if (name == "CUBICSPLINE") return v1::Key::HERMITE;
@@ -123,10 +124,10 @@ Quantity QuantityOf(std::string_view property) {
 
 // Why a channel with this `target` is of no use, if it is not.
 std::optional<std::string> ReasonToSkip(const JsonDocument& target) {
-  const std::string_view property = GltfText(target, "path");
+  const std::string_view property = TextOf(target, "path");
   if (property == "pointer") {
     const JsonDocument& pointer = MemberOf(MemberOf(target, "extensions"), "KHR_animation_pointer");
-    return "it animates " + Quoted(GltfText(pointer, "pointer")) + " through KHR_animation_pointer";
+    return "it animates " + Quoted(TextOf(pointer, "pointer")) + " through KHR_animation_pointer";
   }
   if (property != "translation" && property != "rotation" && property != "scale" &&
       property != "weights") {
@@ -146,7 +147,7 @@ class AnimationReader {
         node_names_(NamesOf(ListOf(root, "nodes"), "node")) {}
 
   Result<Imported> Read() && {
-    const std::string_view version = GltfText(MemberOf(root_, "asset"), "version");
+    const std::string_view version = TextOf(MemberOf(root_, "asset"), "version");
     if (!version.starts_with('2')) {
       return InvalidArgument("asset.version: must be glTF 2.0, got {}", Quoted(version));
     }
@@ -180,7 +181,7 @@ class AnimationReader {
     const JsonDocument& samplers = MemberOf(animation, "samplers");
     const Result<size_t> sampler = GltfIndex(channel, "sampler", samplers);
     if (!sampler) return Forward(sampler);
-    const std::string_view property = GltfText(target, "path");
+    const std::string_view property = TextOf(target, "path");
     const Result<Curve> curve = ReadCurve(samplers[*sampler], property, accessors_);
     if (!curve) return Forward(curve, fmt::format("samplers[{}]", *sampler));
     if (curve->times_ms.empty()) return skip("it has no keys");

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "curvecast/client/formats/base64.h"
+#include "curvecast/client/formats/import/json_fields.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/name.h"
 
@@ -115,12 +116,6 @@ uint32_t LittleEndian(std::string_view bytes) {
   return number;
 }
 
-std::string_view GltfText(const JsonDocument& object, std::string_view key) {
-  const JsonDocument& member = MemberOf(object, key);
-  if (!member.is_string()) return {};
-  return member.get_ref<const std::string&>();
-}
-
 Result<size_t> GltfIndex(const JsonDocument& object, std::string_view key,
                          const JsonDocument& list) {
   Result<size_t> index = Whole(object, key);
@@ -153,7 +148,7 @@ Result<std::vector<double>> GltfAccessors::Read(const JsonDocument& owner, std::
 Result<std::vector<double>> GltfAccessors::ReadAccessor(const JsonDocument& accessor,
                                                         size_t width) {
   const std::string wanted = width == 1 ? "SCALAR" : fmt::format("VEC{}", width);
-  if (const std::string_view shape = GltfText(accessor, "type"); shape != wanted) {
+  if (const std::string_view shape = TextOf(accessor, "type"); shape != wanted) {
     return InvalidArgument("type: must be {}, got {}", wanted, Quoted(shape));
   }
   const Result<ComponentType> type = ComponentTypeOf(accessor);
@@ -267,7 +262,7 @@ Result<std::string_view> GltfAccessors::ViewBytes(const JsonDocument& view) {
 
 Result<std::string_view> GltfAccessors::BufferBytes(size_t index) {
   if (const auto found = buffers_.find(index); found != buffers_.end()) return found->second;
-  const std::string uri(GltfText(MemberOf(root_, "buffers")[index], "uri"));
+  const std::string uri(TextOf(MemberOf(root_, "buffers")[index], "uri"));
   if (uri.empty()) {
     if (index == 0 && binary_chunk_) return *binary_chunk_;
     return InvalidArgument("has no uri, and is not the binary chunk of a GLB file");

@@ -16,9 +16,6 @@ namespace curvecast {
 // The unsigned number in up to four `bytes`.
 [[nodiscard]] uint32_t LittleEndian(std::string_view bytes);
 
-// The string that `object` has as `key`. Empty if it has none.
-[[nodiscard]] std::string_view GltfText(const JsonDocument& object, std::string_view key);
-
 // The index that `object` has as `key`, which must be that of an item of the array `list`.
 [[nodiscard]] Result<size_t> GltfIndex(const JsonDocument& object, std::string_view key,
                                        const JsonDocument& list);

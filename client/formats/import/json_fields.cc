@@ -21,9 +21,10 @@ std::string Shown(const JsonDocument& value) {
   return fmt::format("a JSON {}", value.type_name());
 }
 
-std::string TextOf(const JsonDocument& object, std::string_view key) {
+std::string_view TextOf(const JsonDocument& object, std::string_view key) {
   const JsonDocument& value = MemberOf(object, key);
-  return value.is_string() ? value.get<std::string>() : "";
+  if (!value.is_string()) return {};
+  return value.get_ref<const std::string&>();
 }
 
 Result<double> NumberOrZero(const JsonDocument& object, std::string_view key) {

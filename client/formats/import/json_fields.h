@@ -15,7 +15,7 @@ namespace curvecast {
 [[nodiscard]] std::string Shown(const JsonDocument& value);
 
 // The member `key` of `object` if it is a string, and otherwise empty.
-[[nodiscard]] std::string TextOf(const JsonDocument& object, std::string_view key);
+[[nodiscard]] std::string_view TextOf(const JsonDocument& object, std::string_view key);
 
 // The member `key` as a number, or 0 if it is missing. An error starts with `key`.
 [[nodiscard]] Result<double> NumberOrZero(const JsonDocument& object, std::string_view key);

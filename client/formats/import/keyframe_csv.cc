@@ -87,8 +87,7 @@ std::string EnumNameOf(std::string_view cell) {
   std::erase(words, "ease");
   std::stable_partition(words.begin(), words.end(),
                         [](const std::string& word) { return word != "in" && word != "out"; });
-  std::string name;
-  for (const std::string& word : words) name += (name.empty() ? "" : "_") + word;
+  std::string name = Join(words, "_");
   if (IsIn(" constant hold stepped ", name)) return "STEP";
   for (char& c : name) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
   return name;
@@ -121,7 +120,7 @@ struct Columns {
 
 Columns SortColumns(const Table& table, const Names& names, size_t time_column, Names& notes) {
   Columns columns;
-  std::string ignored;
+  Names ignored;
   for (size_t i = 0; i < table.width(); ++i) {
     const std::string name = Lower(Trim(names[i]));
     if (i == time_column || IsIn(" _ - skip ", name)) continue;
@@ -135,10 +134,10 @@ Columns SortColumns(const Table& table, const Names& names, size_t time_column, 
       columns.values.push_back(i);
     } else {
       columns.ignored.push_back(i);
-      ignored += (ignored.empty() ? "" : ", ") + table.ColumnLabel(i);
+      ignored.push_back(table.ColumnLabel(i));
     }
   }
-  if (!ignored.empty()) notes.push_back("ignored " + ignored);
+  if (!ignored.empty()) notes.push_back("ignored " + Join(ignored, ", "));
   return columns;
 }
 
@@ -227,11 +226,12 @@ Result<Imported> ReadKeyframes(const Table& table, const Names& names, const Tim
                                            times_ms->size()));
     }
     if (!group.is_vector && group.columns.size() > 1) {
-      std::string order;
+      Names order;
+      order.reserve(group.columns.size());
       for (const size_t column : group.columns) {
-        order += (order.empty() ? "" : ", ") + table.ColumnLabel(column);
+        order.push_back(table.ColumnLabel(column));
       }
-      imported.notes.push_back("the values are in the file's order: " + order);
+      imported.notes.push_back("the values are in the file's order: " + Join(order, ", "));
     }
     v1::Asset& asset = imported.assets.emplace_back();
     asset.set_name(group.name);

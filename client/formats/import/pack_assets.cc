@@ -58,7 +58,7 @@ Result<Imported> ReadPackAssets(std::string_view bytes, const ImportOptions& opt
     v1::Asset& asset = imported.assets.emplace_back(*spec);
     MoveUnder(options.prefix, asset);
     if (auto valid = CheckName(asset.name()); !valid) {
-      return Forward(valid, "asset " + Quoted(name) + ": name");
+      return Forward(valid, AssetLabel(name) + ": name");
     }
   }
   imported.lines.resize(imported.assets.size());

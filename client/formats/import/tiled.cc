@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include "curvecast/client/formats/decode_text.h"
+#include "curvecast/client/formats/import/affine.h"
 #include "curvecast/client/formats/import/json_fields.h"
 #include "curvecast/client/formats/import/tiled_xml.h"
 #include "curvecast/client/formats/text.h"
-#include "curvecast/core/math/elementary.h"
 #include "curvecast/core/world/name.h"
 
 namespace curvecast {
@@ -28,15 +28,6 @@ Result<Pixel> PixelOf(const JsonDocument& object, const char* x_key, const char*
   const Result<double> y = NumberOrZero(object, y_key);
   if (!y) return Forward(y);
   return Pixel{*x, *y};
-}
-
-// Where +x points after turning. Quarter turns are exact, so points on the grid stay on it.
-Pixel DirectionAt(double degrees) {
-  constexpr Pixel kQuarters[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
-  const double turned = std::fmod(degrees, 360);
-  if (std::fmod(turned, 90) == 0) return kQuarters[(static_cast<int>(turned / 90) + 4) % 4];
-  const double radians = turned * kPi / 180;
-  return {Cos(radians), Sin(radians)};
 }
 
 // Takes objects from the space in which a map stores them to the pixels in which it is drawn.
@@ -87,7 +78,7 @@ std::string Label(std::string_view kind, const JsonDocument& element) {
   std::string label(kind);
   if (LineOf(element) > 0) label = fmt::format("line {}: {}", LineOf(element), kind);
   if (const Result<int> id = IndexOf(element, "id")) label += fmt::format(" {}", *id);
-  const std::string name = TextOf(element, "name");
+  const std::string name(TextOf(element, "name"));
   return name.empty() ? label : fmt::format("{} ({})", label, Quoted(name));
 }
 
@@ -173,8 +164,8 @@ class TiledReader {
   }
 
   Result<> ReadTilesetOfMap(const JsonDocument& entry) {
-    const std::string source = TextOf(entry, "source");
-    if (source.empty()) return ReadTileset(entry, TextOf(entry, "name"), true);
+    const std::string source(TextOf(entry, "source"));
+    if (source.empty()) return ReadTileset(entry, std::string(TextOf(entry, "name")), true);
     const Result<JsonDocument>& tileset = SideFile(source);
     const std::string label = "tileset " + Quoted(source);
     if (!tileset && tileset.error().code == ErrorCode::kNotFound) {
@@ -182,7 +173,7 @@ class TiledReader {
       return {};
     }
     if (!tileset) return Forward(tileset, label);
-    const Result<> read = ReadTileset(*tileset, TextOf(*tileset, "name"), false);
+    const Result<> read = ReadTileset(*tileset, std::string(TextOf(*tileset, "name")), false);
     return read ? read : Forward(read, label);
   }
 
@@ -224,7 +215,7 @@ class TiledReader {
   }
 
   Result<> ReadObject(const JsonDocument& object, Pixel offset) {
-    const std::string reference = TextOf(object, "template");
+    const std::string reference(TextOf(object, "template"));
     if (reference.empty()) return ReadShape(object, object, offset);
     const Result<JsonDocument>& file = SideFile(reference);
     if (file) return ReadShape(object, MemberOf(*file, "object"), offset);
@@ -259,7 +250,7 @@ class TiledReader {
     if (!position) return Forward(position);
     const Pixel pivot = projection_.OfStep(*position);
     Result<v1::Spline> spline =
-        ReadPoints(points, {pivot.x + offset.x, pivot.y + offset.y}, DirectionAt(*degrees));
+        ReadPoints(points, {pivot.x + offset.x, pivot.y + offset.y}, UnitAtDegrees(*degrees));
     if (!spline) return Forward(spline);
     spline->set_closed(is_closed);
 
@@ -272,7 +263,7 @@ class TiledReader {
     return {};
   }
 
-  Result<v1::Spline> ReadPoints(const JsonDocument& points, Pixel pivot, Pixel turn) {
+  Result<v1::Spline> ReadPoints(const JsonDocument& points, Pixel pivot, Vec2 turn) {
     if (auto spent = Spend(points.size()); !spent) return Forward(spent);
     v1::Spline spline;
     spline.set_kind(v1::Spline::LINEAR);
@@ -282,8 +273,8 @@ class TiledReader {
       const Result<Pixel> stored = PixelOf(point, "x", "y");
       if (!stored) return Forward(stored, field());
       const Pixel step = projection_.OfStep(*stored);
-      const double x = pivot.x + (step.x * turn.x - step.y * turn.y);
-      const double y = pivot.y + (step.x * turn.y + step.y * turn.x);
+      const double x = pivot.x + (step.x * turn[0] - step.y * turn[1]);
+      const double y = pivot.y + (step.x * turn[1] + step.y * turn[0]);
       if (!std::isfinite(x) || !std::isfinite(y)) return InvalidArgument("{}: overflows", field());
       v1::SplinePoint& added = *spline.add_points();
       added.add_position(x);
@@ -320,7 +311,7 @@ class TiledReader {
 
 Result<Imported> ReadTiledJson(const JsonDocument& file, const FilePath& path,
                                const ImportOptions& /*options*/) {
-  const std::string type = TextOf(file, "type");
+  const std::string type(TextOf(file, "type"));
   if (type == "template") {
     return Fail(kNotAnAssetFile, "this is a template; import a map that uses it");
   }

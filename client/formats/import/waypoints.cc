@@ -67,8 +67,7 @@ Result<WaypointColumns> ChooseColumns(const Table& table, const ImportOptions& o
   }
   Result<WaypointColumns> columns = MatchColumns(table.header());
   if (columns) return columns;
-  std::string header;
-  for (const std::string& name : table.header()) header += (header.empty() ? "" : ", ") + name;
+  const std::string header = Join(table.header(), ", ");
   return InvalidArgument(
       "line {}: in the header {}, {}; to name the columns by position, use --columns=x,y with _ "
       "for each one to skip",
@@ -90,12 +89,12 @@ void ReviewColumns(const Table& table, WaypointColumns& columns, Notes& notes) {
     notes.push_back(fmt::format("{} is taken as the full width, half to each side",
                                 table.ColumnLabel(*columns.of[kWidth])));
   }
-  std::string ignored;
+  std::vector<std::string> ignored;
   for (size_t column = 0; column < table.width(); ++column) {
     if (IsUsed(columns, column) || CountEmpty(table, column) == table.rows().size()) continue;
-    ignored += (ignored.empty() ? "" : ", ") + table.ColumnLabel(column);
+    ignored.push_back(table.ColumnLabel(column));
   }
-  if (!ignored.empty()) notes.push_back("ignored " + ignored);
+  if (!ignored.empty()) notes.push_back("ignored " + Join(ignored, ", "));
 }
 
 // A column such as `path_id` that stays the same for some rows and then changes marks several

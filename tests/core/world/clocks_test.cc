@@ -6,7 +6,7 @@
 #include "curvecast/core/world/queries/sample.h"
 #include "curvecast/core/world/view.h"
 #include "curvecast/core/world/view_state.h"
-#include "curvecast/tests/support/test_world.h"
+#include "curvecast/tests/core/world/timed_world.h"
 
 namespace curvecast {
 namespace {
@@ -15,20 +15,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-class Clocks : public testing::Test {
- protected:
-  v1::Commit PublishAt(double server_ms, const std::string& text) {
-    world_.now_ms = server_ms;
-    return Must(world_.Publish(text));
-  }
-
-  View At(double server_ms, const std::string& moment = "") {
-    return Must(internal::ViewState::Create(
-        world_.history(), Parse<v1::Moment>(fmt::format("server_ms: {} {}", server_ms, moment))));
-  }
-
-  TestWorld world_;
-};
+using Clocks = TimedWorld;
 
 TEST_F(Clocks, OnlyASeekMakesTheReadingJump) {
   PublishAt(100, "clock_operations {paused: true}");

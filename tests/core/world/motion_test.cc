@@ -5,8 +5,7 @@
 #include "curvecast/core/world/queries/events.h"
 #include "curvecast/core/world/sync/mirror.h"
 #include "curvecast/core/world/sync/pieces.h"
-#include "curvecast/core/world/view_state.h"
-#include "curvecast/tests/support/test_world.h"
+#include "curvecast/tests/core/world/timed_world.h"
 
 namespace curvecast {
 namespace {
@@ -25,19 +24,9 @@ std::string Car(const std::string& fields = "speed: 1000 wrap: LOOP") {
   return " puts {name: 'l/car' mover {spline: './lane' " + fields + "}}";
 }
 
-class Motion : public testing::Test {
+class Motion : public TimedWorld {
  protected:
   Motion() { PublishAt(0, Lane(100) + Car()); }
-
-  v1::Commit PublishAt(double server_ms, const std::string& text) {
-    world_.now_ms = server_ms;
-    return Must(world_.Publish(text));
-  }
-
-  View At(double server_ms, const std::string& moment = "") {
-    return Must(internal::ViewState::Create(
-        world_.history(), Parse<v1::Moment>(fmt::format("server_ms: {} {}", server_ms, moment))));
-  }
 
   MoverSample<Vec2> CarAt(double server_ms) { return Must(At(server_ms).Move<Vec2>(car_)); }
 
@@ -54,7 +43,6 @@ class Motion : public testing::Test {
         });
   }
 
-  TestWorld world_;
   Handle car_{"l/car"};
 };
 
