@@ -59,7 +59,7 @@ std::vector<SampleColumn> ColumnsOf(const v1::Samples& samples,
     const FieldDescriptor* const field = descriptor->FindFieldByNumber(*number);
     const bool seen = std::find(numbers.begin(), number, *number) != number;
     if (seen || field == nullptr || !field->is_repeated() || samples.count() == 0) continue;
-    SampleColumn column{.name = field->name(),
+    SampleColumn column{.name = std::string(field->name()),
                         .is_bool = field->cpp_type() == FieldDescriptor::CPPTYPE_BOOL};
     column.numbers = column.is_bool ? Read<bool>(samples, field) : Read<double>(samples, field);
     column.width = column.numbers.size() / samples.count();

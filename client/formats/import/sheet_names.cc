@@ -26,7 +26,7 @@ struct NumberedName {
 
 NumberedName Split(std::string name) {
   for (const std::string_view ending : {".aseprite", ".ase", ".png", ".gif"}) {
-    if (name.ends_with(ending)) name.resize(name.size() - ending.size());
+    if (name.ends_with(ending)) name.erase(name.size() - ending.size());
   }
   const size_t last = name.find_last_of(kDigits);
   if (last == kNone) return {name};

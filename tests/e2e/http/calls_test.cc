@@ -41,8 +41,8 @@ TEST_F(HttpCalls, EveryMethodOfTheServicesHasARoute) {
   for (int s = 0; s < file->service_count(); ++s) {
     for (int m = 0; m < file->service(s)->method_count(); ++m) {
       const auto* method = file->service(s)->method(m);
-      EXPECT_THAT(server_.Post(method->name(), R"({"no_such": 1})").body,
-                  HasSubstr('"' + method->input_type()->name() + ": no_such"));
+      EXPECT_THAT(server_.Post(std::string(method->name()), R"({"no_such": 1})").body,
+                  HasSubstr('"' + std::string(method->input_type()->name()) + ": no_such"));
     }
   }
 }
