@@ -129,11 +129,4 @@ void WaitUntilInEffect(const v1::PublishResponse& published) {
       published.effect_ms() - published.stamp().server_ms()));
 }
 
-bool IsRefusal(const Result<>& outcome) {
-  if (outcome) return false;
-  const ErrorCode code = outcome.error().code;
-  return code == ErrorCode::kInvalidArgument || code == ErrorCode::kUnauthenticated ||
-         code == ErrorCode::kPermissionDenied;
-}
-
 }  // namespace curvecast

@@ -111,7 +111,13 @@ class Client {
 };
 
 // Whether trying again cannot help: the options, the token or the request were refused.
-[[nodiscard]] bool IsRefusal(const Result<>& outcome);
+template <typename T>
+[[nodiscard]] bool IsRefusal(const Result<T>& outcome) {
+  if (outcome) return false;
+  const ErrorCode code = outcome.error().code;
+  return code == ErrorCode::kInvalidArgument || code == ErrorCode::kUnauthenticated ||
+         code == ErrorCode::kPermissionDenied;
+}
 
 // Sleeps until the revision that a publish has just returned is in effect.
 void WaitUntilInEffect(const v1::PublishResponse& published);

@@ -35,7 +35,7 @@ show() {
   "$programs/curvecast" "${@:2}"
 }
 
-show "A table of waypoints becomes a spline." put examples/heron_ring.csv --closed
+show "A table of waypoints becomes a spline." put examples/heron_ring.closed.csv
 show "An asset file holds splines, tracks and frame tracks." put examples/paddock.json
 show "How long is a lap?" measure heron_ring
 show "Where is a car after 0, 500 and 1000 metres, and which way does it face?" \

@@ -57,6 +57,8 @@ inline std::vector<CLI::ConfigItem> ReadItems(const std::string& path) {
     std::istringstream text(line);
     for (CLI::ConfigItem& item : format.from_config(text)) items.push_back(std::move(item));
   }
+  // A folder opens, and fails only when it is read.
+  if (file.bad()) throw CLI::FileError::Missing(path);
   return items;
 }
 

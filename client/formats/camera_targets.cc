@@ -27,7 +27,10 @@ Result<Columns> FindColumns(const Table& table, std::vector<std::string>& notes)
   const int line = std::max(1, table.header_line());
   Columns columns;
   for (size_t i = 0; i < std::min(table.header().size(), table.width()); ++i) {
-    const auto* const name = std::find(kNames.begin(), kNames.end(), Lower(table.header()[i]));
+    std::string heading = Lower(table.header()[i]);
+    // As a bake writes them.
+    if (heading == "value.x" || heading == "value.y") heading = heading.back();
+    const auto* const name = std::find(kNames.begin(), kNames.end(), heading);
     if (name == kNames.end()) {
       notes.push_back(fmt::format("line {}: passed over {}", line, table.ColumnLabel(i)));
       continue;

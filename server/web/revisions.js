@@ -81,8 +81,8 @@ export class RevisionLog {
    * @param {string | undefined} before
    */
   async #fetch(before, page_size = PAGE_SIZE) {
-    /** @type {ListRevisionsResponse} */
     const request = { prefix: this.#prefix, before_revision: before, page_size };
+    /** @type {ListRevisionsResponse} */
     const page = await this.#api.call('ListRevisions', request);
     this.oldest = Number(page.oldest_revision);
     return page;

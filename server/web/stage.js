@@ -32,7 +32,7 @@ function placeholder(name) {
   return html('div', { class: 'placeholder' },
     html('h2', {}, 'Nothing here yet'),
     html('p', {}, 'Publish a file, or a folder on every save. It will appear here at once.'),
-    html('pre', {}, 'curvecast put examples/heron_ring.csv --closed\n',
+    html('pre', {}, 'curvecast put examples/heron_ring.closed.csv\n',
       'curvecast push my-levels --watch'));
 }
 

@@ -345,6 +345,15 @@ TEST_F(Access, ANameThatWasOnceReadableGivesNoRightToALaterClock) {
   EXPECT_EQ(Ask(kReaderA, "SampleScene", "prefix: 'a'" + pinned + " clock: 'a/clock'}"), kOk);
 }
 
+TEST_F(Access, NoCallTellsWhetherAnothersClockExists) {
+  for (const Method* method : Methods()) {
+    if (method->input_type()->FindFieldByName("moment") == nullptr) continue;
+    EXPECT_EQ(Ask(kReaderA, method->name(), "moment {clock: 'b/clock'}"),
+              Ask(kReaderA, method->name(), "moment {clock: 'b/none'}"))
+        << method->name();
+  }
+}
+
 TEST_F(Access, ARestartIsNotRefusedOverMoversThatOnlyShareAClock) {
   Must(Publish(kAdmin, "puts {name: 'b/cart' mover {spline: 'b/lane' clock: 'a/clock' speed: 1}}"));
   EXPECT_TRUE(

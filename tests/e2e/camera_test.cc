@@ -46,6 +46,13 @@ TEST_F(CliCamera, StepsThroughATableOfManyCalls) {
   EXPECT_EQ(frames[5000].at("corner"), json({40, -10}));
 }
 
+TEST_F(CliCamera, TakesABakeAsItsTargets) {
+  const std::string baked = Write("baked.csv", "");
+  Ask({"bake", "run", "--fps=10", "--columns=time_ms,value", "-o", baked});
+  EXPECT_EQ(Ask({"camera", "rig", "--targets", baked}).at("frames"),
+            Ask({"camera", "rig", "--follow=run", "--fps=10"}).at("frames"));
+}
+
 TEST_F(CliCamera, SaysWhatIsWrong) {
   const std::pair<Words, const char*> cases[] = {
       {{}, "exactly one of --follow, --targets"},

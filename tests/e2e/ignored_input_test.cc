@@ -76,6 +76,7 @@ TEST_F(IgnoredInput, TheCommandRefusesAFlagThatWouldDoNothing) {
   } cases[] = {
       {{"bake", "-r", "a", "--count=2", "--scale=2"}, "--scale: applies only to a --file"},
       {{"events", "-r", "a", "--since=-1s", "--at=-1s"}, "--at: cannot go with --since"},
+      {{"events", "-r", "nowhere", "--since=-0s"}, "no assets under"},
       {{"plot", "a/lane", "--json"}, "a plot is SVG"},
       {{"list", "--token-file="}, "--token-file: must not be empty"},
   };

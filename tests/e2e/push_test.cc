@@ -117,15 +117,16 @@ TEST_F(Folder, PushNamesAssetsAndPassesOverOtherFiles) {
   Write("icon.png", std::string("\x89PNG\r\n\0\0\0\1", 10));
   fs::create_directory_symlink(root_, Path("a/loop"));
 
-  Do("push", {"--prefix=ana", "--dry-run"});
+  Do("push", {"--prefix=draft", "--dry-run"});
   EXPECT_FALSE(fs::exists(Path(".curvecast")));
-  Do("push", {"--prefix=ana"});
-  EXPECT_EQ(
-      Live(),
-      (Values{{"ana/door", 1}, {"ana/a/lane", 2}, {"ana/b/lane", 3}, {"ana/deep/nameless", 4}}));
+  Do("push", {"--prefix=draft"});
+  EXPECT_EQ(Live(), (Values{{"draft/door", 1},
+                            {"draft/a/lane", 2},
+                            {"draft/b/lane", 3},
+                            {"draft/deep/nameless", 4}}));
   EXPECT_FALSE(LiveAssets().assets(0).spec().spline().closed());
   EXPECT_TRUE(LiveAssets().assets(1).spec().spline().closed());
-  Do("push", {"--prefix=ana"});
+  Do("push", {"--prefix=draft"});
   EXPECT_EQ(Revision(), 1);
 }
 

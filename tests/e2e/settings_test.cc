@@ -102,6 +102,7 @@ TEST_F(ServerSettings, AMistakeIsNamedAndAPasswordIsNot) {
   }
   EXPECT_THAT(RunProgram(Command({"--config=" + root_ + "absent", "--lead=-1"})).err,
               HasSubstr("absent"));
+  EXPECT_THAT(RunProgram(Command({"--config=" + root_, "--lead=-1"})).err, HasSubstr(root_));
   const Finished help = RunProgram(Command({"--help"}), {"CURVECAST_SERVER_STORE=" + url});
   EXPECT_THAT(help.out, testing::AllOf(HasSubstr("--config"), Not(HasSubstr("hunter2"))));
 }

@@ -21,5 +21,5 @@ build_headers() {
     "-DWANTED=$1" "${flags[@]}" "${@:2}"
   ninja -C "$scratch/$1" --quiet
 }
-build_headers core -DCMAKE_DISABLE_FIND_PACKAGE_{gRPC,Protobuf}=ON
+build_headers core -DOPTIONAL=client -DCMAKE_DISABLE_FIND_PACKAGE_{gRPC,Protobuf}=ON
 build_headers client

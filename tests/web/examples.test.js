@@ -23,7 +23,7 @@ const DRAWN = {
 
 viewerTest('every example is drawn, with no complaint', async ({ server, open }) => {
   const files = (await readdir(join(ROOT, 'examples'))).filter((file) => file.endsWith('.json'));
-  const paths = ['heron_ring.csv', ...files].map((file) => `examples/${file}`);
+  const paths = ['heron_ring.closed.csv', ...files].map((file) => `examples/${file}`);
   const added = [
     ...(await server.cli('put', paths[0], '--closed')).changes,
     ...(await server.cli('put', ...paths.slice(1))).changes,

@@ -243,7 +243,7 @@ Command PushCommand() {
           "is a loop if it ends in .closed.csv. --axes and --scale leave asset JSON as it is.",
       .words = {"DIR", 1, 1},
       .flags = WithEditFlags(WithImportFlags({kWatch, kPrefix, kPrune, kPushForce, kVerbose})),
-      .examples = {"push levels --watch", "push levels --watch --prefix ana --prune --lead 100",
+      .examples = {"push levels --watch", "push levels --watch --prefix draft --prune --lead 100",
                    "push levels --dry-run --verbose"},
       .run = RunPush};
 }

@@ -66,6 +66,11 @@ Result<> Events(const Arguments& arguments) {
   }
   const auto fired = client.Events(request);
   if (!fired) return found->files.Locate(fired.error());
+  if (fired->events().empty() && arguments.Has(kRecursive)) {
+    // A misspelt folder must not look like a quiet one.
+    v1::Moment listed = *moment;
+    if (auto names = NamesOf(arguments, client, listed); !names) return Forward(names);
+  }
 
   if (arguments.Has(kJson)) return PrintJson(MembersOf(*fired));
   if (fired->events().empty()) return Print("No events in that window.\n");
@@ -136,16 +141,17 @@ Result<> Movers(const Arguments& arguments) {
 }  // namespace
 
 Command EventsCommand() {
-  return {.name = "events",
-          .summary = "List the markers that fire in a window of time.",
-          .details =
-              "The window leaves out its start and includes its end, so windows in a row give each "
-              "event once. A mover fires the markers of its spline.",
-          .words = {"[NAME...]"},
-          .flags = WithTargetFlags(
-              {kWindowFrom, kWindowTo, kSince, kUntil, kIncludeFrom, kRecursive, kClock}),
-          .examples = {"events door/height --from 0 --to 5000", "events -r level1 --since -10s"},
-          .run = Events};
+  return {
+      .name = "events",
+      .summary = "List the markers that fire in a window of time.",
+      .details =
+          "The window leaves out its start and includes its end, so windows in a row give each "
+          "event once. A mover fires the markers of its spline. With --recursive, give one folder.",
+      .words = {"[NAME...]"},
+      .flags = WithTargetFlags(
+          {kWindowFrom, kWindowTo, kSince, kUntil, kIncludeFrom, kRecursive, kClock}),
+      .examples = {"events door/height --from 0 --to 5000", "events -r level1 --since -10s"},
+      .run = Events};
 }
 
 Command MoversCommand() {

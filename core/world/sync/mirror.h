@@ -42,7 +42,7 @@ struct MirrorOptions {
   // How far before the newest settled instant a view may be, for lag compensation.
   double history_ms = 2'000;
   // Called on the feeding thread for each revision that changes what is mirrored, as soon as views
-  // can show it. It may take views, but must not call Feed, Load, SetClock or Replay.
+  // can show it. It may take views, but must not call Feed, Load, SetClock or Relay.
   std::function<void(const Update&)> on_update;
   // Server time, if it is known. It only serves to tell which revisions come late.
   std::function<std::optional<double>()> now_ms;

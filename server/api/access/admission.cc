@@ -64,6 +64,7 @@ class Rules {
   Result<> Check(const v1::WatchRequest& request) {
     OwnWatcherId(request);
     if (!grant_.limited()) return {};
+    DropClock(request);
     if (request.prefixes().empty()) Edit(request).add_prefixes(grant_.prefix);
     for (int i = 0; i < request.prefixes_size(); ++i) {
       const auto narrowed = Narrowed(request.prefixes(i));
@@ -80,7 +81,6 @@ class Rules {
 
  private:
   Result<> Limit(const v1::GetStatusRequest& /*request*/) { return {}; }
-  Result<> Limit(const v1::ListRequest& request) { return Narrow(request); }
   Result<> Limit(const v1::ListRevisionsRequest& request) { return Narrow(request); }
   Result<> Limit(const v1::DiffRequest& request) { return Narrow(request); }
   Result<> Limit(const v1::MeasureRequest& request) { return Read(request.target(), request); }
@@ -89,6 +89,11 @@ class Rules {
   Result<> Limit(const v1::StepCameraRequest& request) { return Read(request.rig(), request); }
   Result<> Limit(const v1::BakeRequest& request) { return ReadJobs(request); }
   Result<> Limit(const v1::BakeRibbonsRequest& request) { return ReadJobs(request); }
+
+  Result<> Limit(const v1::ListRequest& request) {
+    DropClock(request);
+    return Narrow(request);
+  }
 
   Result<> Limit(const v1::BakeCameraRequest& request) {
     reads_.Add(request.follow());
@@ -164,6 +169,12 @@ class Rules {
     return Narrowed(request.prefix()).map([&](const std::string& prefix) {
       if (prefix != request.prefix()) Edit(request).set_prefix(prefix);
     });
+  }
+
+  // For a call that plays nothing, and would only tell whether the clock exists.
+  template <typename Request>
+  void DropClock(const Request& request) {
+    if (!request.moment().clock().empty()) Edit(request).mutable_moment()->clear_clock();
   }
 
   // Each token has watcher ids of its own, so that it cannot report in another's name.

@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(curvecast_headers LANGUAGES CXX)
 
-find_package(curvecast REQUIRED COMPONENTS ${WANTED})
+find_package(curvecast REQUIRED COMPONENTS ${WANTED} OPTIONAL_COMPONENTS ${OPTIONAL})
 get_target_property(root curvecast::core INTERFACE_INCLUDE_DIRECTORIES)
 file(GLOB_RECURSE headers RELATIVE ${root} ${root}/curvecast/*.h)
 list(FILTER headers EXCLUDE REGEX "/internal/")
