@@ -309,6 +309,26 @@ TEST_F(Folder, PullKeepsACopyOfWhatItDeletes) {
   EXPECT_FALSE(fs::exists(Path("a.json")));
 }
 
+TEST_F(Folder, ANewerLedgerIsRefusedAndLeftAsItIs) {
+  Write("a.json", Track("a", 1));
+  Do("push");
+  std::string ledger;
+  for (const auto& entry : fs::directory_iterator(Path(".curvecast"))) {
+    if (entry.path().filename().string().starts_with("agreed-")) ledger = entry.path();
+  }
+  const std::string newer = "# curvecast ledger 12: laid out in another way.\n";
+  Write(ledger, newer);
+  Write("a.json", Track("a", 2));
+  for (const char* command : {"push", "pull"}) {
+    const Finished done = Run(command, {"--force"});
+    EXPECT_EQ(done.status, 1);
+    EXPECT_THAT(done.err, HasSubstr("a newer curvecast wrote this ledger, in format 12"));
+  }
+  EXPECT_EQ(Read(ledger), newer);
+  EXPECT_EQ(Read("a.json"), Track("a", 2));
+  EXPECT_EQ(Live(), (Values{{"a", 1}}));
+}
+
 TEST_F(Folder, WatchHoldsBackFilesThatAreBeingWrittenAndPushesTheRest) {
   Write("a.json", Track("a", 1));
   Write("lane.csv", Lane(1));

@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <charconv>
 #include <sstream>
 
 #include "curvecast/client/cli/folder/source_files.h"
@@ -14,6 +15,17 @@ namespace curvecast::cli {
 namespace {
 
 constexpr const char* kHome = ".curvecast";
+constexpr std::string_view kHeading = "# curvecast ledger ";
+constexpr int kFormat = 1;
+
+// 0 if the first line is damaged.
+int FormatOf(std::string_view text) {
+  if (!text.starts_with(kHeading)) return 0;
+  text.remove_prefix(kHeading.size());
+  int format = 0;
+  std::from_chars(text.data(), text.data() + text.size(), format);
+  return format;
+}
 
 // One spelling for the usual ways to write an address. Names are not looked up, since what they
 // resolve to can change while the server stays the same.
@@ -59,12 +71,17 @@ std::string Ledger::LastPrefix(const Path& root, const std::string& server) {
   return ReadFile(PrefixPath(root, server)).value_or("");
 }
 
-void Ledger::Load() {
+Result<> Ledger::Load() {
   // With the file gone, as after `git clean`, a run that is under way still has its own memory.
   const std::string text = ReadFile(path_).value_or("");
+  if (const int format = FormatOf(text); format > kFormat) {
+    return Fail(ErrorCode::kFailedPrecondition,
+                "{}: a newer curvecast wrote this ledger, in format {}; this one reads format {}",
+                path_.string(), format, kFormat);
+  }
   const bool is_news = !text.empty() && text != saved_;
   saved_ = text;
-  if (!is_news) return;
+  if (!is_news) return {};
   assets.clear();
   for (std::string_view rest = text; !rest.empty();) {
     std::istringstream line{std::string(TakeLine(rest))};
@@ -75,10 +92,12 @@ void Ledger::Load() {
     std::getline(line.ignore(), name, '\t');
     if (std::getline(line, agreed.file) && CheckName(name)) assets[name] = std::move(agreed);
   }
+  return {};
 }
 
 Result<> Ledger::Save() {
-  std::string text = "# curvecast ledger 1: what was in step at the last push or pull.\n";
+  std::string text =
+      fmt::format("{}{}: what was in step at the last push or pull.\n", kHeading, kFormat);
   for (const auto& [name, agreed] : assets) {
     text += fmt::format("{:x} {:x} {:x} {}\t{}\t{}\n", agreed.fingerprint, agreed.sent_fingerprint,
                         agreed.source_hash, agreed.revision, name, agreed.file);

@@ -44,7 +44,8 @@ class Ledger {
   [[nodiscard]] static std::string LastPrefix(const Path& root, const std::string& server);
 
   // Takes in what other runs have saved. Damaged lines are dropped, which can only add conflicts.
-  void Load();
+  // Fails on a newer format.
+  [[nodiscard]] Result<> Load();
   [[nodiscard]] Result<> Save();
 
   // Keeps a copy of `file`, which is about to be replaced, and returns the copy's path.

@@ -47,7 +47,7 @@ Workspace::Workspace(const Path& root, Client client, const std::string& server,
 
 Result<> Workspace::Refresh(bool with_strangers, Findings& findings, const SaveWatcher* watcher) {
   if (auto read = sources_.Refresh(watcher); !read) return read;
-  ledger_.Load();
+  if (auto loaded = ledger_.Load(); !loaded) return loaded;
   IndexFiles(findings);
   Result<> fetched = FetchLive(with_strangers);
   if (fetched) fetched = ForgetOtherStores();
