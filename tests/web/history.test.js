@@ -81,7 +81,8 @@ viewerTest('a compaction shortens the list, and leaves a way back', async ({ ser
   await server.put([lane('other')]);
   const page = await open('lane');
   await row(page, 1).waitFor();
-  await eventually(async () => (await server.call('Compact', { before_revision: 3 })).oldest_revision > 2);
+  const compact = () => server.call('Compact', { before_revision: 3 });
+  await eventually(async () => (await compact()).oldest_revision > 2);
   await page.getByText('None is kept').waitFor();
 
   await server.put([lane('lane', 30)]);
