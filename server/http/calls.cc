@@ -81,7 +81,7 @@ Result<> AdmitAndRun(const Exchange& exchange, const Route& route, const Message
 }  // namespace
 
 bool RefuseStranger(const Exchange& exchange, const Route* route) {
-  const auto known = exchange.api.Authenticate(HttpCall(exchange));
+  auto known = exchange.api.Authenticate(HttpCall(exchange));
   if (known) return false;
   if (route != nullptr)
     std::ignore = exchange.api.metrics().Count(*route->prototype, [&] { return known; });
