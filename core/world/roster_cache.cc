@@ -1,6 +1,7 @@
 #include "curvecast/core/world/roster_cache.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "curvecast/core/world/assets/compiled_asset.h"
 
@@ -28,10 +29,15 @@ std::shared_ptr<const PrefixRosters> RosterCache::Find(const SnapshotPtr& snapsh
   // Around a reload, callers ask for the revisions on both sides of it.
   const size_t hash = std::hash<std::string_view>()(prefix) + snapshot->revision() % 2;
   auto& slot = cache->slots_[hash % cache->slots_.size()];
-  auto found = slot.load();
+  std::unique_lock lock(slot.mutex);
+  auto found = slot.rosters;
+  lock.unlock();
   if (found && found->prefix == prefix && found->content.lock() == snapshot) return found;
   found = std::make_shared<PrefixRosters>(snapshot, prefix);
-  slot.store(found);
+  lock.lock();
+  // Freeing the old ones takes a while, so that waits until the slot is unlocked.
+  const auto old = std::exchange(slot.rosters, found);
+  lock.unlock();
   return found;
 }
 

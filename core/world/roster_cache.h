@@ -1,8 +1,8 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -35,7 +35,13 @@ class RosterCache {
                                                                  std::string_view prefix);
 
  private:
-  std::array<std::atomic<std::shared_ptr<const PrefixRosters>>, 64> slots_;
+  // Not an atomic shared_ptr: in GCC 12 its load() unlocks with relaxed order, and races a store().
+  struct Slot {
+    std::mutex mutex;
+    std::shared_ptr<const PrefixRosters> rosters;
+  };
+
+  std::array<Slot, 64> slots_;
 };
 
 }  // namespace curvecast

@@ -2,6 +2,7 @@
 // run it under ThreadSanitizer.
 
 #include <gtest/gtest.h>
+#include <spdlog/spdlog.h>
 
 #include <chrono>
 #include <thread>
@@ -24,6 +25,7 @@ namespace {
 constexpr int kPublishesEach = 60;
 
 std::unique_ptr<Catalog> Open(const std::string& location) {
+  spdlog::set_level(spdlog::level::warn);
   // With nothing recent in memory, readers and the watch use the store too.
   return Must(Catalog::Open(Must(OpenStore(location)), {.default_lead_ms = 0, .recent_ms = 0}));
 }
