@@ -1,6 +1,7 @@
 #include "curvecast/server/http/json.h"
 
 #include <google/protobuf/message.h>
+#include <google/protobuf/stubs/common.h>
 #include <google/protobuf/util/json_util.h>
 
 #include "curvecast/core/internal/stopped.h"
@@ -79,7 +80,11 @@ Result<> Parse(std::string_view text, const ServerLimits& limits, Message& messa
 
 Result<std::string> Print(const Message& message) {
   google::protobuf::util::JsonPrintOptions options;
+#if GOOGLE_PROTOBUF_VERSION >= 5026000
+  options.always_print_fields_with_no_presence = true;
+#else
   options.always_print_primitive_fields = true;
+#endif
   options.preserve_proto_field_names = true;
   std::string text;
   const auto status = google::protobuf::util::MessageToJsonString(message, &text, options);

@@ -1,7 +1,10 @@
 // libFuzzer's entry points. It leaves flags that start with two dashes alone, so --target=NAME
 // picks the format.
 
+#include <google/protobuf/stubs/common.h>
+#if GOOGLE_PROTOBUF_VERSION < 4022000
 #include <google/protobuf/stubs/logging.h>
+#endif
 
 #include <cstdint>
 #include <cstdlib>
@@ -16,8 +19,10 @@ const curvecast::FuzzTarget* chosen = nullptr;
 }  // namespace
 
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
-  // Protobuf would log every string that is not UTF-8.
+#if GOOGLE_PROTOBUF_VERSION < 4022000
+  // Protobuf would log every string that is not UTF-8. Later ones log through Abseil.
   google::protobuf::SetLogHandler(nullptr);
+#endif
   for (const std::string_view argument : std::span(*argv, *argc)) {
     for (const curvecast::FuzzTarget& target : curvecast::kFuzzTargets) {
       if (argument == fmt::format("--target={}", target.name)) chosen = &target;
