@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
 
@@ -26,6 +27,16 @@ sigset_t BlockStopSignals() {
   sigaddset(&signals, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   return signals;
+}
+
+// Returns the signal. Meanwhile it gives free memory back to the system: glibc would keep the peak
+// of each of its arenas, of which it has up to eight a core.
+int AwaitStop(const sigset_t& signals) {
+  constexpr timespec kTrimEvery{.tv_sec = 10};
+  for (;;) {
+    if (const int signal = sigtimedwait(&signals, nullptr, &kTrimEvery); signal > 0) return signal;
+    malloc_trim(0);
+  }
 }
 
 // Each client takes a descriptor, and the usual soft limit is only 1,024.
@@ -71,8 +82,7 @@ Result<> Serve(const Settings& settings) {
   fmt::print("listening on {}\n", (*server)->address());
   std::fflush(stdout);
 
-  int signal = 0;
-  sigwait(&stop_signals, &signal);
+  const int signal = AwaitStop(stop_signals);
   spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
   // In this order, the two ports' grace periods run side by side.
   if (*viewer) (*viewer)->BeginStop();

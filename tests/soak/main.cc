@@ -2,6 +2,7 @@
 //
 //   curvecast-soak [SECONDS]
 
+#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -101,6 +102,8 @@ bool Soak(std::chrono::seconds duration) {
     const uint64_t revision = Must(client.Publish(Edit(round))).stamp().revision();
     Must(cars.Sample(Must(replica->Now())));
     if (round % 10 == 0) Visit(options, http_port, revision);
+    // As the server does. Otherwise the peaks of the visits would count as the replica's.
+    if (round % 400 == 0) malloc_trim(0);
     server_mib.push_back(ResidentMiB(server.pid()));
     replica_mib.push_back(ResidentMiB(getpid()));
     // An even pace, since memory holds the revisions of the last seconds.
