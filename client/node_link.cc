@@ -22,7 +22,10 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
   arguments.SetMaxReceiveMessageSize(-1);
   // Notice a server that has vanished or frozen. The server allows pings this often.
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, has_others ? 2'000 : 5'000);
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, has_others ? 2'000 : 10'000);
+  // Newer gRPC waits for a ping's answer as the second says, which is a minute by default.
+  for (const char* timeout : {GRPC_ARG_KEEPALIVE_TIMEOUT_MS, "grpc.http2.ping_timeout_ms"}) {
+    arguments.SetInt(timeout, has_others ? 2'000 : 10'000);
+  }
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   // Left to itself, gRPC keeps widening the window of a reader that is slower than the server, and
   // a long bake piles up in memory.

@@ -80,7 +80,7 @@ TEST_F(CliCamera, TheCallsGiveTheirStatusCodes) {
     EXPECT_EQ(ErrorOf(client.BakeCamera(Parse<v1::BakeCameraRequest>(text), ignore)).code, want);
   }
   v1::StepCameraRequest huge;
-  huge.mutable_targets()->mutable_time_ms()->Resize(50'001, 0);
+  for (int i = 0; i < 50'001; ++i) huge.mutable_targets()->add_time_ms(0);
   EXPECT_EQ(ErrorOf(client.StepCamera(huge)).code, ErrorCode::kResourceExhausted);
 }
 

@@ -87,7 +87,8 @@ TEST_F(Server, GivesTheDocumentedCodesAndChangesNothing) {
   EXPECT_EQ(ErrorOf(client_.Bake(Parse<v1::BakeRequest>(kEndlessBake), ignore)).code,
             ErrorCode::kNotFound);
   v1::SampleRequest huge;
-  huge.add_queries()->mutable_at()->Resize(1'000'001, 0);
+  auto& query = *huge.add_queries();
+  for (int i = 0; i < 1'000'001; ++i) query.add_at(0);
   EXPECT_EQ(ErrorOf(client_.Sample(huge)).code, ErrorCode::kResourceExhausted);
   EXPECT_THAT(ErrorOf(Publish("puts " + Line(std::string(100'000, 'x'), 1))).message,
               HasSubstr("1 to 255 bytes"));

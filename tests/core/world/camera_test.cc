@@ -74,7 +74,9 @@ TEST_F(CameraQueries, StepsThroughABatch) {
   EXPECT_THAT(frames.mode(),
               ElementsAre(v1::CameraRig::FREE, v1::CameraRig::FREE, v1::CameraRig::X_LOCKED));
   ASSERT_EQ(frames.switches_size(), 1);
-  EXPECT_EQ(frames.switches(0).ShortDebugString(), "frame: 2 time_ms: 15 mode: X_LOCKED");
+  EXPECT_EQ(frames.switches(0).frame(), 2);
+  EXPECT_EQ(frames.switches(0).time_ms(), 15);
+  EXPECT_EQ(frames.switches(0).mode(), v1::CameraRig::X_LOCKED);
 }
 
 TEST_F(CameraQueries, ACarriedStateGivesTheFramesOfOneLongCall) {
