@@ -46,8 +46,9 @@ Result<v1::Commit> SqlStore::ReadUndo(uint64_t revision, uint64_t later) const {
       return {};
     };
     return ReadReplacedBy(later, commit).and_then([&] {
+      // The + keeps the query off the index on `until`, which would walk the whole catalog.
       return reader_->Run(
-          "SELECT DISTINCT name FROM versions WHERE revision > $1 AND revision <= $2",
+          "SELECT name FROM versions WHERE revision > $1 AND revision <= $2 AND +until > $2",
           {revision, later}, remove);
     });
   });

@@ -113,6 +113,17 @@ TEST_P(StoreTest, LeadsBackToAnEarlierRevision) {
   EXPECT_EQ(undo.puts_size(), 2);
 }
 
+TEST_P(StoreTest, TheWayBackLeavesOutWhatCameAndWent) {
+  for (const char* commit :
+       {"revision: 4 puts {spec {name: 'brief'}} puts {spec {name: 'kept'}}",
+        "revision: 5 deletes: 'brief' puts {spec {name: 'kept'}}", "revision: 6 deletes: 'kept'"}) {
+    Must(store_->Append(Parse<v1::Commit>(commit)));
+  }
+  EXPECT_THAT(Must(store_->ReadUndo(3, 4)).deletes(), UnorderedElementsAre("brief", "kept"));
+  EXPECT_THAT(Must(store_->ReadUndo(3, 5)).deletes(), UnorderedElementsAre("kept"));
+  EXPECT_EQ(Must(store_->ReadUndo(3, 6)).deletes_size(), 0);
+}
+
 TEST_P(StoreTest, KeepsNamesAsBytes) {
   Must(store_->Append(Parse<v1::Commit>(
       R"(revision: 4 request_id: "\000';--" puts {spec {name: "{é,\"\\}$1'"} revision: 4})")));
