@@ -4,7 +4,9 @@
 
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
+#include <thread>
 
 #include "curvecast/core/world/publish_checks.h"
 #include "curvecast/server/access_settings.h"
@@ -29,8 +31,14 @@ sigset_t BlockStopSignals() {
   return signals;
 }
 
-// Returns the signal. Meanwhile it gives free memory back to the system: glibc would keep the peak
-// of each of its arenas, of which it has up to eight a core.
+// Each of glibc's arenas grows to the largest bake that a thread ever made in it. With its default
+// of eight a core, memory creeps up for a long time. Must come before any thread starts.
+void LimitArenas() {
+  if (std::getenv("MALLOC_ARENA_MAX") != nullptr) return;
+  mallopt(M_ARENA_MAX, 2 * static_cast<int>(std::thread::hardware_concurrency()));
+}
+
+// Returns the signal. Meanwhile it gives free memory back to the system, which glibc would keep.
 int AwaitStop(const sigset_t& signals) {
   constexpr timespec kTrimEvery{.tv_sec = 10};
   for (;;) {
@@ -61,6 +69,7 @@ Result<> Serve(const Settings& settings) {
   std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files then acts as a full disk.
   RaiseDescriptorLimit();
+  LimitArenas();
   StartLog(settings);
 
   if (auto ok = CheckLead(settings.lead_ms); !ok) return Forward(ok, "--lead");
