@@ -83,6 +83,9 @@ bool IsFlat(const char* who, std::vector<double> readings_mib) {
 }
 
 bool Soak(std::chrono::seconds duration) {
+  // Few arenas, trimmed now and then, as in the server. Otherwise what the visits' bakes leave free
+  // in each arena would count as the replica's memory.
+  mallopt(M_ARENA_MAX, 2);
   const ScratchFolder store;
   // Nobody reads its log meanwhile.
   Process server({ProgramPath("curvecast-server"), "--listen=127.0.0.1:0", "--http=127.0.0.1:0",
@@ -102,7 +105,6 @@ bool Soak(std::chrono::seconds duration) {
     const uint64_t revision = Must(client.Publish(Edit(round))).stamp().revision();
     Must(cars.Sample(Must(replica->Now())));
     if (round % 10 == 0) Visit(options, http_port, revision);
-    // As the server does. Otherwise the peaks of the visits would count as the replica's.
     if (round % 400 == 0) malloc_trim(0);
     server_mib.push_back(ResidentMiB(server.pid()));
     replica_mib.push_back(ResidentMiB(getpid()));
