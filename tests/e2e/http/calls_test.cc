@@ -16,6 +16,9 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
 
+// Protobuf 22 has another JSON parser, which words its errors anew and varies their spaces.
+constexpr bool kOldParser = GOOGLE_PROTOBUF_VERSION < 4022000;
+
 class HttpCalls : public testing::Test {
  protected:
   std::string FirstEvent(const std::string& query, const std::string& last_id = "") {
@@ -42,7 +45,8 @@ TEST_F(HttpCalls, EveryMethodOfTheServicesHasARoute) {
     for (int m = 0; m < file->service(s)->method_count(); ++m) {
       const auto* method = file->service(s)->method(m);
       EXPECT_THAT(server_.Post(std::string(method->name()), R"({"no_such": 1})").body,
-                  AllOf(HasSubstr('"' + std::string(method->input_type()->name()) + ": "),
+                  AllOf(HasSubstr('"' + std::string(method->input_type()->name()) +
+                                  (kOldParser ? ": no_such" : ": invalid")),
                         HasSubstr("no_such")));
     }
   }
@@ -79,12 +83,13 @@ TEST_F(HttpCalls, AFailureHasAStatusACodeAndItsCause) {
       {"Publish", R"({"deletes": ["a"], "expected_revisions": {"a": 7}})", 409,
        R"(10,"status":"ABORTED")"},
       {"List", R"({"moment": {"revision": "9"}})", 400, "OUT_OF_RANGE"},
-      {"Publish", R"({"puts": [{"spline": {"clsed": true}}]})", 400, "puts[0].spline"},
+      {"Publish", R"({"puts": [{"spline": {"clsed": true}}]})", 400,
+       kOldParser ? "(puts[0].spline) clsed" : "puts[0].spline"},
       {"Publish", R"({"puts": [{"spline": {"clsed": true}}]})", 400, "clsed"},
       {"Publish", R"({"puts": [{"spline": {"kind": "wavy"}}]})", 400, "wavy"},
       {"Publish", R"({"lead_ms": "NaN"})", 400, "lead_ms"},
       {"Publish", R"({"lead_ms": "-Infinity"})", 400, "lead_ms"},
-      {"Publish", R"({"lead_ms": 1e999})", 400, "double"},
+      {"Publish", R"({"lead_ms": 1e999})", 400, kOldParser ? "range of double" : "'1e999'"},
       {"Nearest", R"({"points": [1, null, 2]})", 400, "must not hold null"},
       {"Nearest", R"({"points": [[1, 2]]})", 400, "an array must be the value of a field"},
       {"List", deep, 429, "at most 32 levels of nesting in JSON"},
