@@ -22,7 +22,7 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
   arguments.SetMaxReceiveMessageSize(-1);
   // Notice a server that has vanished or frozen. The server allows pings this often.
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, has_others ? 2'000 : 5'000);
-  // Newer gRPC waits for a ping's answer as the second says, which is a minute by default.
+  // Newer gRPC times pings by `ping_timeout_ms`, which is a minute by default.
   for (const char* timeout : {GRPC_ARG_KEEPALIVE_TIMEOUT_MS, "grpc.http2.ping_timeout_ms"}) {
     arguments.SetInt(timeout, has_others ? 2'000 : 10'000);
   }
