@@ -63,50 +63,104 @@ class Client {
   explicit Client(ClientOptions options = {});
 
   [[nodiscard]] Result<v1::PublishResponse> Publish(const v1::PublishRequest& request) const;
-  [[nodiscard]] Result<v1::GetResponse> Get(const v1::GetRequest& request) const;
+  [[nodiscard]] Result<v1::GetResponse> Get(const v1::GetRequest& request) const {
+    return Ask<v1::GetResponse>(request);
+  }
 
   // Follows the pages to the last, and returns them as one.
   [[nodiscard]] Result<v1::ListResponse> List(v1::ListRequest request) const;
 
   [[nodiscard]] Result<v1::ListRevisionsResponse> ListRevisions(
-      const v1::ListRevisionsRequest& request) const;
-  [[nodiscard]] Result<v1::DiffResponse> Diff(const v1::DiffRequest& request) const;
-  [[nodiscard]] Result<v1::CompactResponse> Compact(const v1::CompactRequest& request) const;
+      const v1::ListRevisionsRequest& request) const {
+    return Ask<v1::ListRevisionsResponse>(request);
+  }
+  [[nodiscard]] Result<v1::DiffResponse> Diff(const v1::DiffRequest& request) const {
+    return Ask<v1::DiffResponse>(request);
+  }
+  [[nodiscard]] Result<v1::CompactResponse> Compact(const v1::CompactRequest& request) const {
+    return Ask<v1::CompactResponse>(request);
+  }
 
-  [[nodiscard]] Result<v1::SampleResponse> Sample(const v1::SampleRequest& request) const;
+  [[nodiscard]] Result<v1::SampleResponse> Sample(const v1::SampleRequest& request) const {
+    return Ask<v1::SampleResponse>(request);
+  }
   [[nodiscard]] Result<v1::SampleSceneResponse> SampleScene(
-      const v1::SampleSceneRequest& request) const;
-  [[nodiscard]] Result<v1::EventsResponse> Events(const v1::EventsRequest& request) const;
-  [[nodiscard]] Result<v1::SimplifyResponse> Simplify(const v1::SimplifyRequest& request) const;
-  [[nodiscard]] Result<v1::MeasureResponse> Measure(const v1::MeasureRequest& request) const;
-  [[nodiscard]] Result<v1::NearestResponse> Nearest(const v1::NearestRequest& request) const;
+      const v1::SampleSceneRequest& request) const {
+    return Ask<v1::SampleSceneResponse>(request);
+  }
+  [[nodiscard]] Result<v1::EventsResponse> Events(const v1::EventsRequest& request) const {
+    return Ask<v1::EventsResponse>(request);
+  }
+  [[nodiscard]] Result<v1::SimplifyResponse> Simplify(const v1::SimplifyRequest& request) const {
+    return Ask<v1::SimplifyResponse>(request);
+  }
+  [[nodiscard]] Result<v1::MeasureResponse> Measure(const v1::MeasureRequest& request) const {
+    return Ask<v1::MeasureResponse>(request);
+  }
+  [[nodiscard]] Result<v1::NearestResponse> Nearest(const v1::NearestRequest& request) const {
+    return Ask<v1::NearestResponse>(request);
+  }
 
   // Hands each piece to `on_piece` as it arrives, on the calling thread, and keeps none. If
   // `on_piece` fails, the bake is cancelled and that error is returned.
   [[nodiscard]] Result<> Bake(
       const v1::BakeRequest& request,
-      const std::function<Result<>(const v1::BakeResponse&)>& on_piece) const;
+      const std::function<Result<>(const v1::BakeResponse&)>& on_piece) const {
+    return Stream(request, Piecewise(on_piece));
+  }
   [[nodiscard]] Result<> BakeRibbons(
       const v1::BakeRibbonsRequest& request,
-      const std::function<Result<>(const v1::BakeRibbonsResponse&)>& on_piece) const;
+      const std::function<Result<>(const v1::BakeRibbonsResponse&)>& on_piece) const {
+    return Stream(request, Piecewise(on_piece));
+  }
 
   // The same for a watch, which goes on until it fails, `on_message` does, or `stop` is requested
   // (kCancelled). A Replica does this for you.
   [[nodiscard]] Result<> Watch(const v1::WatchRequest& request,
                                const std::function<Result<>(const v1::WatchResponse&)>& on_message,
-                               const std::stop_token& stop = {}) const;
+                               const std::stop_token& stop = {}) const {
+    return Stream(request, Piecewise(on_message), stop);
+  }
 
   // The bake hands over its pieces as Bake does.
   [[nodiscard]] Result<v1::StepCameraResponse> StepCamera(
-      const v1::StepCameraRequest& request) const;
+      const v1::StepCameraRequest& request) const {
+    return Ask<v1::StepCameraResponse>(request);
+  }
   [[nodiscard]] Result<> BakeCamera(
       const v1::BakeCameraRequest& request,
-      const std::function<Result<>(const v1::BakeCameraResponse&)>& on_piece) const;
+      const std::function<Result<>(const v1::BakeCameraResponse&)>& on_piece) const {
+    return Stream(request, Piecewise(on_piece));
+  }
 
-  [[nodiscard]] Result<v1::ProbeResponse> Probe(const v1::ProbeRequest& request) const;
-  [[nodiscard]] Result<v1::GetStatusResponse> GetStatus() const;
+  [[nodiscard]] Result<v1::ProbeResponse> Probe(const v1::ProbeRequest& request) const {
+    return Ask<v1::ProbeResponse>(request);
+  }
+  [[nodiscard]] Result<v1::GetStatusResponse> GetStatus() const {
+    return Ask<v1::GetStatusResponse>(v1::GetStatusRequest());
+  }
 
  private:
+  // The type of the request decides which call is made.
+  template <typename Reply>
+  [[nodiscard]] Result<Reply> Ask(const google::protobuf::Message& request) const {
+    Reply reply;
+    if (auto answered = Answer(request, reply); !answered) return Forward(answered);
+    return reply;
+  }
+  [[nodiscard]] Result<> Answer(const google::protobuf::Message& request,
+                                google::protobuf::Message& reply) const;
+
+  using AnySink = std::function<Result<>(const google::protobuf::Message&)>;
+  template <typename Piece>
+  [[nodiscard]] static AnySink Piecewise(const std::function<Result<>(const Piece&)>& on_piece) {
+    return [&](const google::protobuf::Message& piece) {
+      return on_piece(static_cast<const Piece&>(piece));
+    };
+  }
+  [[nodiscard]] Result<> Stream(const google::protobuf::Message& request, const AnySink& sink,
+                                const std::stop_token& stop = {}) const;
+
   std::shared_ptr<Connection> connection_;
 };
 

@@ -3,8 +3,26 @@
 #include <vector>
 
 #include "curvecast/client/addresses.h"
+#include "curvecast/core/internal/stopped.h"
+#include "curvecast/core/world/sync/methods.h"
 
 namespace curvecast {
+namespace {
+
+using google::protobuf::Message;
+
+// A stream that is cut off has no trailer to say what it has shown. Every piece has a commit or a
+// stamp.
+CommitMark MarkOf(const Message& piece) {
+  if (const auto* watched = dynamic_cast<const v1::WatchResponse*>(&piece)) {
+    return {watched->commit().revision(), watched->commit().commit_id()};
+  }
+  const auto* field = piece.GetDescriptor()->FindFieldByName("stamp");
+  return {
+      static_cast<const v1::Stamp&>(piece.GetReflection()->GetMessage(piece, field)).revision()};
+}
+
+}  // namespace
 Connection::Connection(ClientOptions options) : timeout_ms_(options.timeout_ms) {
   const std::vector<std::string> addresses = SplitAddresses(std::move(options.address));
   const auto credentials = Credentials::Read(options);
@@ -51,6 +69,43 @@ Result<> Connection::Conclude(const NodeLink& node, const grpc::ClientContext& c
     if (mark) See(*mark, status.error_code() == grpc::StatusCode::DATA_LOSS);
   }
   return node.ToResult(status);
+}
+
+Result<> Connection::Call(const Message& request, Message& reply, bool* sent) {
+  return OnAnyNode([&](const NodeLink& node) -> Result<> {
+    if (auto reached = node.Reach(); !reached) return reached;
+    grpc::ClientContext context;
+    context.set_deadline(DeadlineAfter(timeout_ms_));
+    if (auto ok = node.Identify(context); !ok) return ok;
+    TellSeen(context);
+    if (sent != nullptr) *sent = true;
+    return Conclude(node, context, node.Call(context, request, reply));
+  });
+}
+
+Result<> Connection::Stream(const Message& request,
+                            const std::function<Result<>(const Message&)>& take,
+                            const std::stop_token& stop) {
+  const std::unique_ptr<Message> piece(MethodFor(request).reply->New());
+  bool untouched = true;
+  Result<> taken;
+  const auto attempt = [&](const NodeLink& node) -> Result<> {
+    if (stop.stop_requested()) return Stopped();
+    if (auto reached = node.Reach(); !reached) return reached;
+    grpc::ClientContext context;
+    if (auto ok = node.Identify(context); !ok) return ok;
+    TellSeen(context);
+    const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
+    const auto reader = node.Open(context, request);
+    for (; taken && reader->Read(piece.get()); untouched = false) {
+      if (has_several_nodes()) See(MarkOf(*piece));
+      taken = take(*piece);
+    }
+    if (!taken) context.TryCancel();
+    Result<> ended = Conclude(node, context, reader->Finish());
+    return taken ? ended : taken;
+  };
+  return OnAnyNode(attempt, untouched);
 }
 
 }  // namespace curvecast

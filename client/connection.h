@@ -7,7 +7,6 @@
 #include <optional>
 
 #include "curvecast/client/node_link.h"
-#include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/world/sync/commit_mark.h"
 
 namespace curvecast {
@@ -28,64 +27,17 @@ class Connection {
 
   // The request must be safe to send twice, if there are several nodes. `sent` is set if any node
   // may have received it.
-  template <typename Stub, typename Request, typename Response>
-  [[nodiscard]] Result<Response> Call(grpc::Status (Stub::*method)(grpc::ClientContext*,
-                                                                   const Request&, Response*),
-                                      const Request& request, bool* sent = nullptr) {
-    Response response;
-    const auto attempt = [&](const NodeLink& node) -> Result<> {
-      if (auto reached = node.Reach(); !reached) return reached;
-      grpc::ClientContext context;
-      context.set_deadline(DeadlineAfter(timeout_ms_));
-      if (auto ok = node.Identify(context); !ok) return ok;
-      TellSeen(context);
-      if (sent != nullptr) *sent = true;
-      return Conclude(node, context, (node.stub<Stub>().*method)(&context, request, &response));
-    };
-    if (auto done = OnAnyNode(attempt); !done) return Forward(done);
-    return response;
-  }
+  [[nodiscard]] Result<> Call(const google::protobuf::Message& request,
+                              google::protobuf::Message& reply, bool* sent = nullptr);
 
   // Hands each reply to `take`. If that fails, or `stop` is requested, the call is cancelled. It
   // moves to another node only before the first reply.
-  template <typename Stub, typename Request, typename Response>
-  [[nodiscard]] Result<> Stream(std::unique_ptr<grpc::ClientReader<Response>> (Stub::*method)(
-                                    grpc::ClientContext*, const Request&),
-                                const Request& request,
-                                const std::function<Result<>(const Response&)>& take,
-                                const std::stop_token& stop = {}) {
-    bool untouched = true;
-    Result<> taken;
-    const auto attempt = [&](const NodeLink& node) -> Result<> {
-      if (stop.stop_requested()) return Stopped();
-      if (auto reached = node.Reach(); !reached) return reached;
-      grpc::ClientContext context;
-      if (auto ok = node.Identify(context); !ok) return ok;
-      TellSeen(context);
-      const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
-      const auto reader = (node.stub<Stub>().*method)(&context, request);
-      for (Response response; taken && reader->Read(&response); untouched = false) {
-        if (has_several_nodes()) See(MarkOf(response));
-        taken = take(response);
-      }
-      if (!taken) context.TryCancel();
-      Result<> ended = Conclude(node, context, reader->Finish());
-      return taken ? ended : taken;
-    };
-    return OnAnyNode(attempt, untouched);
-  }
+  [[nodiscard]] Result<> Stream(
+      const google::protobuf::Message& request,
+      const std::function<Result<>(const google::protobuf::Message&)>& take,
+      const std::stop_token& stop);
 
  private:
-  // A stream that is cut off has no trailer to say what it has shown.
-  template <typename Response>
-  static CommitMark MarkOf(const Response& piece) {
-    if constexpr (requires { piece.commit(); }) {
-      return {piece.commit().revision(), piece.commit().commit_id()};
-    } else {
-      return {piece.stamp().revision()};
-    }
-  }
-
   void See(const CommitMark& mark, bool even_if_older = false);
   void TellSeen(grpc::ClientContext& context) const;
   [[nodiscard]] Result<> Conclude(const NodeLink& node, const grpc::ClientContext& context,

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "curvecast/client/replace_file.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/sync/pack.h"
 #include "curvecast/core/world/sync/pieces.h"
 

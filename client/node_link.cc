@@ -2,10 +2,12 @@
 
 #include <grpc/grpc.h>
 #include <grpcpp/create_channel.h>
+#include <grpcpp/impl/client_unary_call.h>
 
 #include <chrono>
 #include <utility>
 
+#include "curvecast/core/world/sync/methods.h"
 #include "curvecast/core/world/sync/token.h"
 #include "curvecast/core/world/sync/waiting.h"
 
@@ -52,9 +54,28 @@ NodeLink::NodeLink(std::string address, const ClientOptions& options,
     : address_(std::move(address)),
       connect_timeout_ms_(options.connect_timeout_ms),
       credentials_(std::move(credentials)),
-      channel_(OpenChannel(address_, credentials_ ? credentials_->tls : nullptr, has_others)),
-      stubs_(v1::CatalogService::NewStub(channel_), v1::QueryService::NewStub(channel_),
-             v1::SyncService::NewStub(channel_)) {}
+      channel_(OpenChannel(address_, credentials_ ? credentials_->tls : nullptr, has_others)) {
+  using grpc::internal::RpcMethod;
+  for (const ServiceMethod& method : ServiceMethods()) {
+    methods_.emplace_back(method.path.c_str(),
+                          method.streams ? RpcMethod::SERVER_STREAMING : RpcMethod::NORMAL_RPC,
+                          channel_);
+  }
+}
+
+// These two do what gRPC's generated stubs do, which take long to compile.
+grpc::Status NodeLink::Call(grpc::ClientContext& context, const google::protobuf::Message& request,
+                            google::protobuf::Message& reply) const {
+  return grpc::internal::BlockingUnaryCall(channel_.get(), methods_[MethodFor(request).index],
+                                           &context, request, &reply);
+}
+
+std::unique_ptr<grpc::ClientReader<google::protobuf::Message>> NodeLink::Open(
+    grpc::ClientContext& context, const google::protobuf::Message& request) const {
+  using Factory = grpc::internal::ClientReaderFactory<google::protobuf::Message>;
+  return std::unique_ptr<grpc::ClientReader<google::protobuf::Message>>(
+      Factory::Create(channel_.get(), methods_[MethodFor(request).index], &context, request));
+}
 
 Result<> NodeLink::Reach() const {
   if (!credentials_) return Forward(credentials_);

@@ -2,13 +2,15 @@
 
 #include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
+#include <grpcpp/impl/codegen/proto_utils.h>
+#include <grpcpp/impl/rpc_method.h>
+#include <grpcpp/support/sync_stream.h>
 
 #include <chrono>
 #include <memory>
-#include <tuple>
+#include <vector>
 
 #include "curvecast/client/credentials.h"
-#include "curvecast/v1/service.grpc.pb.h"
 
 namespace curvecast {
 
@@ -28,19 +30,20 @@ class NodeLink {
 
   [[nodiscard]] Result<> ToResult(const grpc::Status& status) const;
 
-  template <typename Stub>
-  [[nodiscard]] Stub& stub() const {
-    return *std::get<std::unique_ptr<Stub>>(stubs_);
-  }
+  // Each makes the call that takes this type of request.
+  [[nodiscard]] grpc::Status Call(grpc::ClientContext& context,
+                                  const google::protobuf::Message& request,
+                                  google::protobuf::Message& reply) const;
+  [[nodiscard]] std::unique_ptr<grpc::ClientReader<google::protobuf::Message>> Open(
+      grpc::ClientContext& context, const google::protobuf::Message& request) const;
 
  private:
   std::string address_;
   double connect_timeout_ms_;
   Result<Credentials> credentials_;
   std::shared_ptr<grpc::Channel> channel_;
-  std::tuple<std::unique_ptr<v1::CatalogService::Stub>, std::unique_ptr<v1::QueryService::Stub>,
-             std::unique_ptr<v1::SyncService::Stub>>
-      stubs_;
+  // In the order of ServiceMethods().
+  std::vector<grpc::internal::RpcMethod> methods_;
 };
 
 [[nodiscard]] std::chrono::system_clock::time_point DeadlineAfter(double wait_ms);

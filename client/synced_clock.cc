@@ -69,7 +69,7 @@ class SyncedClock::Prober {
     }
   }
 
-  // Calls the stub itself, since a Client's calls cannot be cancelled.
+  // Calls the node itself, since a Client's calls cannot be cancelled.
   bool Probe(const std::stop_token& stop) {
     v1::ProbeRequest request;
     if (fill_report_) fill_report_(request);
@@ -84,7 +84,7 @@ class SyncedClock::Prober {
       context.set_wait_for_ready(true);
       const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
       send_ms = LocalMs();
-      const auto status = node.stub<v1::SyncService::Stub>().Probe(&context, request, &response);
+      const auto status = node.Call(context, request, response);
       receive_ms = LocalMs();
       return node.ToResult(status);
     };

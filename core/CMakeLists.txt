@@ -20,4 +20,9 @@ curvecast_library(core core HEADERS
   motion/internal/profile.h)
 curvecast_sources(curvecast_core math math/internal curves curves/internal tracks tracks/internal
   motion motion/internal bake bake/internal)
+# Highway includes each of these again for every instruction set.
+set_source_files_properties(
+  curves/internal/batch.cc curves/internal/batch_bake.cc curves/internal/speed_kernels.cc
+  tracks/internal/track_batch.cc motion/internal/steady_lanes.cc
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(curvecast_core PUBLIC fmt::fmt tl::expected PRIVATE hwy::hwy)

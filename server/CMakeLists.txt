@@ -13,7 +13,7 @@ pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 add_library(curvecast_catalog STATIC)
 curvecast_sources(curvecast_catalog catalog store)
 target_link_libraries(curvecast_catalog
-  PUBLIC curvecast::world Threads::Threads
+  PUBLIC curvecast::world curvecast_publish Threads::Threads
   PRIVATE spdlog::spdlog SQLite::SQLite3 PostgreSQL::PostgreSQL)
 
 # The calls, which both ports translate to.
@@ -26,7 +26,7 @@ add_library(curvecast_rpc STATIC)
 curvecast_sources(curvecast_rpc rpc)
 target_link_libraries(curvecast_rpc
   PUBLIC curvecast_api
-  PRIVATE curvecast_stubs gRPC::grpc++_reflection spdlog::spdlog)
+  PRIVATE gRPC::grpc++ gRPC::grpc++_reflection spdlog::spdlog)
 
 # The viewer's files become a source file.
 file(GLOB_RECURSE web_files CONFIGURE_DEPENDS web/*.html web/*.js web/*.css web/*.svg)

@@ -27,9 +27,12 @@ add_subdirectory(bench)
 if(CURVECAST_PROGRAMS)
   add_library(curvecast_test_support STATIC)
   curvecast_sources(curvecast_test_support support)
-  target_link_libraries(curvecast_test_support PUBLIC curvecast::world)
+  target_link_libraries(curvecast_test_support PUBLIC curvecast::world curvecast_publish)
 
-  curvecast_test(world_test FOLDERS core/world LIBRARIES curvecast_test_support hwy::hwy)
+  curvecast_test(world_test
+    FOLDERS core/world/assets core/world/revisions core/world/playback core/world/sync
+            core/world/queries core/world/publish
+    LIBRARIES curvecast_test_support hwy::hwy)
   curvecast_test(server_test
     FOLDERS server/api server/catalog server/store
     LIBRARIES curvecast_catalog curvecast_test_support)

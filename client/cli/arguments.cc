@@ -5,7 +5,7 @@
 
 #include "curvecast/client/cli/text.h"
 #include "curvecast/client/formats/text.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
 namespace {

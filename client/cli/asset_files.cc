@@ -3,7 +3,7 @@
 #include <map>
 
 #include "curvecast/client/cli/output.h"
-#include "curvecast/core/world/entry.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
 

@@ -3,7 +3,7 @@
 #include "curvecast/client/cli/samples_printer.h"
 #include "curvecast/client/cli/text.h"
 #include "curvecast/client/formats/export/sample_table.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
 namespace {

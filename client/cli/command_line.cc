@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "curvecast/client/cli/glb_clips.h"
 
-#include "curvecast/core/world/entry.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
 namespace {

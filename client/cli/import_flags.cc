@@ -2,7 +2,7 @@
 
 #include "curvecast/client/formats/import/axes.h"
 #include "curvecast/client/formats/import/keyframe_columns.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
 namespace {

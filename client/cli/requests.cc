@@ -9,7 +9,7 @@
 #include "curvecast/client/cli/import_flags.h"
 #include "curvecast/client/cli/instants.h"
 #include "curvecast/client/cli/text.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
 namespace {

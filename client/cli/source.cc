@@ -4,7 +4,7 @@
 
 #include "curvecast/client/cli/command.h"
 #include "curvecast/client/replica.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
 

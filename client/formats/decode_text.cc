@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "curvecast/client/formats/text.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 namespace {

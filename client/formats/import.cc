@@ -17,7 +17,7 @@
 #include "curvecast/client/formats/import/tiled.h"
 #include "curvecast/client/formats/import/xml_document.h"
 #include "curvecast/client/formats/text.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/sync/pack.h"
 
 namespace curvecast {

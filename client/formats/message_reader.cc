@@ -10,7 +10,7 @@
 #include "curvecast/client/formats/base64.h"
 #include "curvecast/client/formats/message_json.h"
 #include "curvecast/client/formats/text.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 #include "curvecast/v1/asset.pb.h"
 
 namespace curvecast {

@@ -11,7 +11,7 @@
 namespace curvecast {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
+constexpr size_t kNoPosition = std::string_view::npos;
 
 bool IsComment(std::string_view line) {
   line = Trim(line);
@@ -23,7 +23,7 @@ bool IsComment(std::string_view line) {
   }
   // So is a number too wide for its column, which is saved as a run of #.
   const size_t hashes = line.find_first_not_of('#');
-  if (hashes != kNone && hashes >= 3 && line.find_first_of(",;\t") == hashes &&
+  if (hashes != kNoPosition && hashes >= 3 && line.find_first_of(",;\t") == hashes &&
       std::any_of(line.begin(), line.end(), IsDigit)) {
     return false;
   }
@@ -71,7 +71,8 @@ std::optional<std::vector<std::string>> TakeRow(std::string_view& rest, char sep
 std::string_view WithoutRemark(std::string_view line) {
   for (const char* start : {" # ", "\t# ", " // "}) {
     const std::string_view data = line.substr(0, line.find(start));
-    if (data.size() < line.size() && data.find_first_not_of("0123456789+-.eE,; \t") == kNone) {
+    if (data.size() < line.size() &&
+        data.find_first_not_of("0123456789+-.eE,; \t") == kNoPosition) {
       return data;
     }
   }
@@ -184,7 +185,7 @@ Result<TableRows> SplitRows(std::string_view text) {
     TableRow row{line, TakeLine(text)};
     if (wrapped) row.text = Unwrap(row.text);
     row.is_comment = IsComment(row.text);
-    if (wrapped || row.is_comment || row.text.find('"') == kNone) {
+    if (wrapped || row.is_comment || row.text.find('"') == kNoPosition) {
       row.cells = SplitLine(WithoutRemark(row.text), table.separator);
     } else {
       // A quoted cell may run on over several lines.

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 

@@ -8,15 +8,16 @@ namespace curvecast {
 namespace {
 
 // Within these, nothing in a step overflows.
-constexpr double kLargest = 1e15;
+constexpr double kLargestInARig = 1e15;
 constexpr double kSmallestPixel = 1e-15;
 
-Result<> CheckNumber(std::string_view field, double number, double least = -kLargest) {
-  if (number >= least && number <= kLargest) return {};
-  return InvalidArgument("{}: must be from {:g} to {:g}, got {}", field, least, kLargest, number);
+Result<> CheckNumber(std::string_view field, double number, double least = -kLargestInARig) {
+  if (number >= least && number <= kLargestInARig) return {};
+  return InvalidArgument("{}: must be from {:g} to {:g}, got {}", field, least, kLargestInARig,
+                         number);
 }
 
-Result<> CheckPair(std::string_view field, Vec2 pair, double least = -kLargest) {
+Result<> CheckPair(std::string_view field, Vec2 pair, double least = -kLargestInARig) {
   if (auto checked = CheckNumber(field, pair[0], least); !checked) return checked;
   return CheckNumber(field, pair[1], least);
 }

@@ -1,8 +1,29 @@
 find_package(ZLIB REQUIRED)
 
-curvecast_library(world world HEADERS
+# What a replica needs.
+curvecast_library(mirror world HEADERS
   mover_set.h view.h sync/clock_estimator.h sync/mirror.h sync/pack.h)
-curvecast_sources(curvecast_world . assets queries sync)
-target_link_libraries(curvecast_world
+curvecast_sources(curvecast_mirror assets revisions playback sync)
+target_link_libraries(curvecast_mirror
   PUBLIC curvecast::core curvecast_messages Threads::Threads
   PRIVATE ZLIB::ZLIB)
+
+# The calls of QueryService, which a View also answers.
+curvecast_library(queries world)
+curvecast_sources(curvecast_queries queries)
+target_link_libraries(curvecast_queries PUBLIC curvecast_mirror)
+
+# What users link: both of those.
+add_library(curvecast_world INTERFACE view.h)
+add_library(curvecast::world ALIAS curvecast_world)
+set_target_properties(curvecast_world PROPERTIES EXPORT_NAME world)
+target_link_libraries(curvecast_world INTERFACE curvecast_queries)
+add_dependencies(curvecast_world curvecast_queries)
+if(CURVECAST_INSTALL)
+  install(TARGETS curvecast_world EXPORT curvecast-world)
+endif()
+
+# What only a server does.
+add_library(curvecast_publish STATIC)
+curvecast_sources(curvecast_publish publish)
+target_link_libraries(curvecast_publish PUBLIC curvecast_mirror)

@@ -116,33 +116,76 @@ class View {
   [[nodiscard]] Result<const Mover<T>*> FindMover(Handle& handle) const;
 
   // The server's calls, with the server's answers. A request's moment defaults to the view's.
-  [[nodiscard]] Result<v1::GetResponse> Get(const v1::GetRequest& request) const;
-  [[nodiscard]] Result<v1::ListResponse> List(const v1::ListRequest& request) const;
-  [[nodiscard]] Result<v1::SampleResponse> Sample(const v1::SampleRequest& request) const;
+  [[nodiscard]] Result<v1::GetResponse> Get(const v1::GetRequest& request) const {
+    return Ask<v1::GetResponse>(request);
+  }
+  [[nodiscard]] Result<v1::ListResponse> List(const v1::ListRequest& request) const {
+    return Ask<v1::ListResponse>(request);
+  }
+  [[nodiscard]] Result<v1::SampleResponse> Sample(const v1::SampleRequest& request) const {
+    return Ask<v1::SampleResponse>(request);
+  }
   [[nodiscard]] Result<v1::SampleSceneResponse> SampleScene(
-      const v1::SampleSceneRequest& request) const;
-  [[nodiscard]] Result<v1::EventsResponse> Events(const v1::EventsRequest& request) const;
-  [[nodiscard]] Result<v1::MeasureResponse> Measure(const v1::MeasureRequest& request) const;
-  [[nodiscard]] Result<v1::NearestResponse> Nearest(const v1::NearestRequest& request) const;
-  [[nodiscard]] Result<v1::SimplifyResponse> Simplify(const v1::SimplifyRequest& request) const;
+      const v1::SampleSceneRequest& request) const {
+    return Ask<v1::SampleSceneResponse>(request);
+  }
+  [[nodiscard]] Result<v1::EventsResponse> Events(const v1::EventsRequest& request) const {
+    return Ask<v1::EventsResponse>(request);
+  }
+  [[nodiscard]] Result<v1::MeasureResponse> Measure(const v1::MeasureRequest& request) const {
+    return Ask<v1::MeasureResponse>(request);
+  }
+  [[nodiscard]] Result<v1::NearestResponse> Nearest(const v1::NearestRequest& request) const {
+    return Ask<v1::NearestResponse>(request);
+  }
+  [[nodiscard]] Result<v1::SimplifyResponse> Simplify(const v1::SimplifyRequest& request) const {
+    return Ask<v1::SimplifyResponse>(request);
+  }
   [[nodiscard]] Result<> BakeRibbons(
       const v1::BakeRibbonsRequest& request,
-      const std::function<Result<>(const v1::BakeRibbonsResponse&)>& on_piece) const;
+      const std::function<Result<>(const v1::BakeRibbonsResponse&)>& on_piece) const {
+    return Stream(request, Piecewise(on_piece));
+  }
   // `threads`, from 1 to 1,024, counts the caller's. With any number, `on_piece` gets the same
   // pieces, in order and on the calling thread.
   [[nodiscard]] Result<> Bake(const v1::BakeRequest& request,
                               const std::function<Result<>(const v1::BakeResponse&)>& on_piece,
-                              int threads = 1) const;
+                              int threads = 1) const {
+    return Stream(request, Piecewise(on_piece), threads);
+  }
   [[nodiscard]] Result<v1::StepCameraResponse> StepCamera(
-      const v1::StepCameraRequest& request) const;
+      const v1::StepCameraRequest& request) const {
+    return Ask<v1::StepCameraResponse>(request);
+  }
   [[nodiscard]] Result<> BakeCamera(
       const v1::BakeCameraRequest& request,
-      const std::function<Result<>(const v1::BakeCameraResponse&)>& on_piece) const;
+      const std::function<Result<>(const v1::BakeCameraResponse&)>& on_piece) const {
+    return Stream(request, Piecewise(on_piece));
+  }
 
  private:
   friend struct internal::ViewState;
 
   explicit View(std::shared_ptr<const internal::ViewState> state) : state_(std::move(state)) {}
+
+  template <typename Reply>
+  [[nodiscard]] Result<Reply> Ask(const google::protobuf::Message& request) const {
+    Reply reply;
+    if (auto answered = Answer(request, reply); !answered) return Forward(answered);
+    return reply;
+  }
+  [[nodiscard]] Result<> Answer(const google::protobuf::Message& request,
+                                google::protobuf::Message& reply) const;
+
+  using AnySink = std::function<Result<>(const google::protobuf::Message&)>;
+  template <typename Piece>
+  [[nodiscard]] static AnySink Piecewise(const std::function<Result<>(const Piece&)>& on_piece) {
+    return [&](const google::protobuf::Message& piece) {
+      return on_piece(static_cast<const Piece&>(piece));
+    };
+  }
+  [[nodiscard]] Result<> Stream(const google::protobuf::Message& request, const AnySink& sink,
+                                int threads = 1) const;
 
   // Brings the handle up to date with this view.
   [[nodiscard]] Result<> Bind(Handle& handle) const;

@@ -1,21 +1,9 @@
 #include "curvecast/server/api/api.h"
 
 #include <algorithm>
-#include <array>
 #include <thread>
 
-#include "curvecast/core/world/known_fields.h"
-#include "curvecast/core/world/queries/bake.h"
-#include "curvecast/core/world/queries/browse.h"
-#include "curvecast/core/world/queries/camera.h"
-#include "curvecast/core/world/queries/diff.h"
-#include "curvecast/core/world/queries/events.h"
-#include "curvecast/core/world/queries/measure.h"
-#include "curvecast/core/world/queries/nearest.h"
-#include "curvecast/core/world/queries/ribbons.h"
-#include "curvecast/core/world/queries/sample.h"
-#include "curvecast/core/world/queries/scene.h"
-#include "curvecast/core/world/queries/simplify.h"
+#include "curvecast/core/world/assets/known_fields.h"
 #include "curvecast/core/world/sync/token.h"
 #include "curvecast/server/api/access/limited_publish.h"
 #include "curvecast/server/api/low_priority_stream.h"
@@ -24,34 +12,17 @@
 #include "curvecast/server/catalog/revisions.h"
 #include "curvecast/server/catalog/status.h"
 #include "curvecast/server/catalog/watch.h"
+#include "curvecast/v1/bake.pb.h"
 
 namespace curvecast {
 namespace {
 
-template <typename T, typename... Each>
-Result<T> Flagged(Result<T> result, Each... limits) {
-  if (!result) NameFlags(result.error(), std::array<Limit, sizeof...(limits)>{limits...});
-  return result;
-}
-
-// `make` takes a sink and a stop token.
-// It must not read the catalog, whose lock every sample needs.
-template <typename Response, typename Make>
-Result<> StreamAtLowPriority(Places& places, const Call& call, const Api::Sink<Response>& sink,
-                             const Make& make) {
-  return places.Run([&] {
-    const std::stop_source stop;
-    return LowPriorityStream<Response>::Run(
-        [&](const auto& made) { return make(made, stop.get_token()); }, sink,
-        [&] { return call.cancelled(); }, stop);
-  });
-}
-
 // Sending takes about a core, so only a batch gets them all. Each thread holds several pieces.
-int ThreadsFor(const v1::BakeRequest& request) {
+int ThreadsFor(const Message& request) {
+  const auto* bake = dynamic_cast<const v1::BakeRequest*>(&request);
   constexpr int kMost = 16;
   const auto cores = static_cast<int>(std::thread::hardware_concurrency());
-  return std::clamp(request.jobs_size() > 1 ? cores : cores - 1, 1, kMost);
+  return std::clamp(bake != nullptr && bake->jobs_size() > 1 ? cores : cores - 1, 1, kMost);
 }
 
 }  // namespace
@@ -61,21 +32,25 @@ Result<> Api::Authenticate(const Call& call) const {
   return tokens_->Find(call.Header(kAuthorizationHeader)).map([](const Grant*) {});
 }
 
-Result<> Api::Admit(Call& call, const google::protobuf::Message& request) {
+Result<> Api::Admit(const Route& route, Call& call, const Message& request) {
   const auto ready = [&] {
-    // A newer replica may report more of itself, and must still get the time.
-    const bool is_probe = request.GetDescriptor() == v1::ProbeRequest::descriptor();
-    return CheckRequestSize(request, limits_)
-        .and_then([&] { return is_probe ? Result<>() : CheckFieldsKnown(request); })
+    return CheckRequestSize(route, request, limits_)
+        .and_then([&] { return route.lenient ? Result<>() : CheckFieldsKnown(request); })
         .and_then([&] { return ReachSeen(call); });
   };
   if (!tokens_) return ready();
   const auto grant = tokens_->Find(call.Header(kAuthorizationHeader));
   if (!grant) return Forward(grant);
   if (auto ok = ready(); !ok) return ok;
-  return Authorize(**grant, catalog_, limits_, request).map([&](Admission&& admission) {
+  return Authorize(route.rule, **grant, catalog_, limits_, request).map([&](Admission&& admission) {
     call.admission_ = std::make_shared<Admission>(std::move(admission));
   });
+}
+
+Result<> Api::Run(const Route& route, const Call& call, const Message& request,
+                  const MessageSink& sink) {
+  const bool amended = call.admission_ && call.admission_->request;
+  return route.run(*this, call, amended ? *call.admission_->request : request, sink);
 }
 
 History Api::HistoryFor(const Call& call) const {
@@ -104,117 +79,64 @@ std::optional<std::string> Api::SeenAfter(const Call& call) const {
 Result<v1::PublishResponse> Api::Publish(const Call& call, const v1::PublishRequest& request) {
   const auto cancelled = [&] { return call.cancelled(); };
   if (const Grant* limit = LimitOf(call)) {
-    return PublishLimited(catalog_, *limit, Admitted(call, request), cancelled);
+    return PublishLimited(catalog_, *limit, request, cancelled);
   }
   return catalog_.Publish(request, cancelled);
 }
 
-Result<v1::GetResponse> Api::Get(const Call& call, const v1::GetRequest& request) {
-  return Flagged(curvecast::Get(HistoryFor(call), request, limits_), &Limits::get_bytes);
-}
-
-Result<v1::ListResponse> Api::List(const Call& call, const v1::ListRequest& request) {
-  return curvecast::List(HistoryFor(call), Admitted(call, request));
-}
-
 Result<v1::ListRevisionsResponse> Api::ListRevisions(const Call& call,
                                                      const v1::ListRevisionsRequest& request) {
-  auto response = curvecast::ListRevisions(catalog_, Admitted(call, request));
+  auto response = curvecast::ListRevisions(catalog_, request);
   if (response && LimitOf(call) != nullptr) Redact(*LimitOf(call), *response);
   return response;
-}
-
-Result<v1::DiffResponse> Api::Diff(const Call& call, const v1::DiffRequest& request) {
-  return curvecast::Diff(HistoryFor(call), Admitted(call, request));
 }
 
 Result<v1::CompactResponse> Api::Compact(const Call& /*call*/, const v1::CompactRequest& request) {
   return catalog_.Compact(request);
 }
 
-Result<v1::SampleResponse> Api::Sample(const Call& call, const v1::SampleRequest& request) {
-  return Flagged(curvecast::Sample(HistoryFor(call), request, limits_), &Limits::samples_per_call,
-                 &Limits::items_per_query);
-}
-
-Result<v1::SampleSceneResponse> Api::SampleScene(const Call& call,
-                                                 const v1::SampleSceneRequest& request) {
-  return Flagged(curvecast::SampleScene(HistoryFor(call), Admitted(call, request), limits_),
-                 &Limits::samples_per_call, &Limits::items_per_query);
-}
-
-Result<v1::EventsResponse> Api::Events(const Call& call, const v1::EventsRequest& request) {
-  return Flagged(curvecast::Events(HistoryFor(call), Admitted(call, request), limits_),
-                 &Limits::events_per_call, &Limits::revisions_per_window, &Limits::items_per_query);
-}
-
-Result<v1::MeasureResponse> Api::Measure(const Call& call, const v1::MeasureRequest& request) {
-  return curvecast::Measure(HistoryFor(call), request);
-}
-
-Result<v1::NearestResponse> Api::Nearest(const Call& call, const v1::NearestRequest& request) {
-  return Flagged(curvecast::Nearest(HistoryFor(call), request, limits_), &Limits::samples_per_call);
-}
-
-Result<> Api::Bake(const Call& call, const v1::BakeRequest& request,
-                   const Sink<v1::BakeResponse>& sink) {
+Result<> Api::Answer(const Query& query, const Call& call, const Message& request,
+                     const MessageSink& sink) {
   const History history = HistoryFor(call);
-  if (!IsLargeBake(history, request)) {
-    return Flagged(curvecast::Bake(history, request, sink, 1, limits_), &Limits::samples_per_bake,
-                   &Limits::items_per_query);
+  const bool bulk = query.is_bulk != nullptr && query.is_bulk(history, request);
+  const auto cancelled = [&] { return call.cancelled(); };
+  // Bulk work must not read the catalog, whose lock every sample needs.
+  const auto run = [&](Message* reply, const MessageSink& pieces, const std::stop_token& stop) {
+    const QueryContext context{history, limits_, &rosters_, bulk ? ThreadsFor(request) : 1, stop};
+    Result<> done = reply != nullptr ? query.answer(context, request, *reply)
+                                     : query.stream(context, request, pieces);
+    if (!done)
+      NameFlags(done.error(), std::vector<Limit>(query.limits.begin(), query.limits.end()));
+    return done;
+  };
+  if (query.answer) {
+    const std::unique_ptr<Message> reply(MethodFor(request).reply->New());
+    const auto answer = [&](const std::stop_token& stop) {
+      return run(reply.get(), nullptr, stop);
+    };
+    return (bulk ? bulk_calls_.Run([&] { return RunCancellable(cancelled, answer); }) : answer({}))
+        .and_then([&] { return sink(*reply); });
   }
-  return StreamAtLowPriority(bulk_calls_, call, sink, [&](const auto& made, const auto& stop) {
-    return Flagged(curvecast::Bake(history, request, made, ThreadsFor(request), limits_, stop),
-                   &Limits::samples_per_bake, &Limits::evaluations_per_bake,
-                   &Limits::items_per_query);
-  });
-}
-
-Result<v1::SimplifyResponse> Api::Simplify(const Call& call, const v1::SimplifyRequest& request) {
-  const History history = HistoryFor(call);
+  if (!bulk) return run(nullptr, sink, {});
   return bulk_calls_.Run([&] {
-    return RunCancellable(
-        [&] { return call.cancelled(); },
-        [&](const auto& stop) { return curvecast::Simplify(history, request, stop); });
+    const std::stop_source stop;
+    return LowPriorityStream<Message>::Run(
+        [&](const auto& made) { return run(nullptr, made, stop.get_token()); }, sink, cancelled,
+        stop);
   });
 }
 
-Result<> Api::BakeRibbons(const Call& call, const v1::BakeRibbonsRequest& request,
-                          const Sink<v1::BakeRibbonsResponse>& sink) {
-  const History history = HistoryFor(call);
-  return StreamAtLowPriority(bulk_calls_, call, sink, [&](const auto& made, const auto& stop) {
-    return Flagged(curvecast::BakeRibbons(history, request, made, limits_, stop),
-                   &Limits::sections_per_ribbon);
-  });
-}
-
-Result<v1::StepCameraResponse> Api::StepCamera(const Call& call,
-                                               const v1::StepCameraRequest& request) {
-  return Flagged(curvecast::StepCamera(HistoryFor(call), request, limits_),
-                 &Limits::camera_frames_per_call);
-}
-
-Result<> Api::BakeCamera(const Call& call, const v1::BakeCameraRequest& request,
-                         const Sink<v1::BakeCameraResponse>& sink) {
-  const History history = HistoryFor(call);
-  return StreamAtLowPriority(bulk_calls_, call, sink, [&](const auto& made, const auto& /*stop*/) {
-    return Flagged(curvecast::BakeCamera(history, request, made, limits_),
-                   &Limits::samples_per_bake);
-  });
-}
-
-Result<> Api::Watch(const Call& call, const v1::WatchRequest& request,
-                    const Sink<v1::WatchResponse>& sink) {
+Result<> Api::Watch(const Call& call, const v1::WatchRequest& request, const MessageSink& sink) {
   return watches_.Run([&] {
-    return curvecast::Watch(catalog_, watchers_, Admitted(call, request), call.peer(), sink,
+    return curvecast::Watch(catalog_, watchers_, request, call.peer(), std::cref(sink),
                             [&] { return call.cancelled(); });
   });
 }
 
-Result<v1::ProbeResponse> Api::Probe(const Call& call, const v1::ProbeRequest& request) {
+Result<v1::ProbeResponse> Api::Probe(const Call& /*call*/, const v1::ProbeRequest& request) {
   v1::ProbeResponse response;
   response.set_receive_ms(catalog_.NowMs());
-  if (const uint64_t id = Admitted(call, request).watcher_id(); id != 0) {
+  if (const uint64_t id = request.watcher_id(); id != 0) {
     watchers_.Report(id, request.report());
   }
   response.set_send_ms(catalog_.NowMs());

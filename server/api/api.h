@@ -2,24 +2,17 @@
 
 #include <functional>
 
+#include "curvecast/core/world/playback/roster_cache.h"
 #include "curvecast/server/api/access/admission.h"
 #include "curvecast/server/api/call.h"
 #include "curvecast/server/api/metrics.h"
 #include "curvecast/server/api/places.h"
+#include "curvecast/server/api/routes.h"
 #include "curvecast/server/catalog/catalog.h"
 #include "curvecast/server/catalog/watchers.h"
-#include "curvecast/v1/bake.pb.h"
-#include "curvecast/v1/camera.pb.h"
 #include "curvecast/v1/catalog.pb.h"
-#include "curvecast/v1/events.pb.h"
-#include "curvecast/v1/measure.pb.h"
-#include "curvecast/v1/nearest.pb.h"
 #include "curvecast/v1/probe.pb.h"
 #include "curvecast/v1/revisions.pb.h"
-#include "curvecast/v1/ribbon.pb.h"
-#include "curvecast/v1/sample.pb.h"
-#include "curvecast/v1/scene.pb.h"
-#include "curvecast/v1/simplify.pb.h"
 #include "curvecast/v1/watch.pb.h"
 
 namespace curvecast {
@@ -28,11 +21,6 @@ namespace curvecast {
 // its end on the caller's thread, which waits while bulk work is done at low priority.
 class Api {
  public:
-  // Takes each message of a stream, on the caller's thread. It may wait for the client, and its
-  // failure ends the call.
-  template <typename Message>
-  using Sink = std::function<Result<>(const Message&)>;
-
   // `catalog` must outlive this. Without `tokens`, anyone may make any call.
   explicit Api(Catalog& catalog, const ServerLimits& limits = {},
                std::shared_ptr<const Tokens> tokens = nullptr)
@@ -44,44 +32,27 @@ class Api {
   [[nodiscard]] Result<> Authenticate(const Call& call) const;
 
   // A port calls this before each call, which it then makes only if this succeeds.
-  [[nodiscard]] Result<> Admit(Call& call, const google::protobuf::Message& request);
+  [[nodiscard]] Result<> Admit(const Route& route, Call& call, const Message& request);
+
+  // Makes an admitted call. `sink` gets the reply, or each piece of a stream, on the caller's
+  // thread. It may wait for the client, and its failure ends the call.
+  [[nodiscard]] Result<> Run(const Route& route, const Call& call, const Message& request,
+                             const MessageSink& sink);
 
   // The value of kSeenHeader to send after a call, unless the client has no use for one.
   [[nodiscard]] std::optional<std::string> SeenAfter(const Call& call) const;
 
+  // What the routes lead to.
+  [[nodiscard]] Result<> Answer(const Query& query, const Call& call, const Message& request,
+                                const MessageSink& sink);
   [[nodiscard]] Result<v1::PublishResponse> Publish(const Call& call,
                                                     const v1::PublishRequest& request);
-  [[nodiscard]] Result<v1::GetResponse> Get(const Call& call, const v1::GetRequest& request);
-  [[nodiscard]] Result<v1::ListResponse> List(const Call& call, const v1::ListRequest& request);
   [[nodiscard]] Result<v1::ListRevisionsResponse> ListRevisions(
       const Call& call, const v1::ListRevisionsRequest& request);
-  [[nodiscard]] Result<v1::DiffResponse> Diff(const Call& call, const v1::DiffRequest& request);
   [[nodiscard]] Result<v1::CompactResponse> Compact(const Call& call,
                                                     const v1::CompactRequest& request);
-
-  [[nodiscard]] Result<v1::SampleResponse> Sample(const Call& call,
-                                                  const v1::SampleRequest& request);
-  [[nodiscard]] Result<v1::SampleSceneResponse> SampleScene(const Call& call,
-                                                            const v1::SampleSceneRequest& request);
-  [[nodiscard]] Result<v1::EventsResponse> Events(const Call& call,
-                                                  const v1::EventsRequest& request);
-  [[nodiscard]] Result<v1::MeasureResponse> Measure(const Call& call,
-                                                    const v1::MeasureRequest& request);
-  [[nodiscard]] Result<v1::NearestResponse> Nearest(const Call& call,
-                                                    const v1::NearestRequest& request);
-  [[nodiscard]] Result<> Bake(const Call& call, const v1::BakeRequest& request,
-                              const Sink<v1::BakeResponse>& sink);
-  [[nodiscard]] Result<v1::SimplifyResponse> Simplify(const Call& call,
-                                                      const v1::SimplifyRequest& request);
-  [[nodiscard]] Result<> BakeRibbons(const Call& call, const v1::BakeRibbonsRequest& request,
-                                     const Sink<v1::BakeRibbonsResponse>& sink);
-  [[nodiscard]] Result<v1::StepCameraResponse> StepCamera(const Call& call,
-                                                          const v1::StepCameraRequest& request);
-  [[nodiscard]] Result<> BakeCamera(const Call& call, const v1::BakeCameraRequest& request,
-                                    const Sink<v1::BakeCameraResponse>& sink);
-
   [[nodiscard]] Result<> Watch(const Call& call, const v1::WatchRequest& request,
-                               const Sink<v1::WatchResponse>& sink);
+                               const MessageSink& sink);
   [[nodiscard]] Result<v1::ProbeResponse> Probe(const Call& call, const v1::ProbeRequest& request);
   [[nodiscard]] Result<v1::GetStatusResponse> GetStatus(const Call& call,
                                                         const v1::GetStatusRequest& request);
@@ -101,19 +72,15 @@ class Api {
  private:
   [[nodiscard]] Result<> ReachSeen(const Call& call);
 
-  // The history and the request that Admit has settled on for a call.
+  // The history that Admit has settled on for a call.
   [[nodiscard]] History HistoryFor(const Call& call) const;
-  template <typename Request>
-  [[nodiscard]] static const Request& Admitted(const Call& call, const Request& request) {
-    if (!call.admission_ || !call.admission_->request) return request;
-    return static_cast<const Request&>(*call.admission_->request);
-  }
   // The grant of the call's token if that has a prefix, or else null.
   [[nodiscard]] static const Grant* LimitOf(const Call& call);
 
   Catalog& catalog_;
   std::shared_ptr<const Tokens> tokens_;
   Watchers watchers_;
+  RosterCache rosters_;
   const ServerLimits limits_;
   Places watches_{limits_, &ServerLimits::watchers};
   Places bulk_calls_{limits_, &ServerLimits::bulk_calls};

@@ -4,12 +4,13 @@
 #include <condition_variable>
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <stop_token>
 
 #include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/result.h"
-#include "curvecast/core/world/low_priority.h"
+#include "curvecast/core/world/sync/low_priority.h"
 #include "curvecast/server/catalog/cancellable.h"
 
 namespace curvecast {
@@ -57,7 +58,9 @@ class LowPriorityStream {
     changed_.wait(lock, [&] { return closed_ || put_ - sent_ < ring_.size(); });
     if (closed_) return Fail(ErrorCode::kCancelled, "the stream has ended");
     lock.unlock();
-    ring_[put_ % ring_.size()] = message;
+    std::unique_ptr<Message>& slot = ring_[put_ % ring_.size()];
+    if (!slot) slot.reset(message.New());
+    slot->CopyFrom(message);
     Count(put_);
     return {};
   }
@@ -73,7 +76,7 @@ class LowPriorityStream {
       }
       if (sent_ == put_) return {};
       lock.unlock();
-      if (auto taken = send(ring_[sent_ % ring_.size()]); !taken) return taken;
+      if (auto taken = send(*ring_[sent_ % ring_.size()]); !taken) return taken;
       Count(sent_);
     }
   }
@@ -86,7 +89,7 @@ class LowPriorityStream {
     changed_.notify_one();
   }
 
-  std::array<Message, 4> ring_;
+  std::array<std::unique_ptr<Message>, 4> ring_;
   std::mutex mutex_;
   std::condition_variable changed_;
   size_t put_ = 0;

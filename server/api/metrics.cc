@@ -9,9 +9,9 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <stdexcept>
 #include <unordered_map>
 
+#include "curvecast/core/world/sync/methods.h"
 #include "curvecast/server/api/code_names.h"
 #include "curvecast/server/catalog/watchers.h"
 
@@ -35,11 +35,11 @@ prometheus::MetricFamily Gauge(const char* name, const char* help, double value)
 }  // namespace
 
 struct Metrics::Calls {
-  void Add(const google::protobuf::MethodDescriptor& described) {
+  void Add(const ServiceMethod& described) {
     const prometheus::Histogram::BucketBoundaries bounds = {
         1e-5, 3e-5, 1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30};
-    Method& method = by_request[described.input_type()];
-    method.name = described.name();
+    Method& method = by_request[described.request->GetDescriptor()];
+    method.name = described.name;
     method.seconds = &seconds.Add({{"method", method.name}}, bounds);
     CounterOf(method, 0);
   }
@@ -69,13 +69,7 @@ struct Metrics::Calls {
 };
 
 Metrics::Metrics() : calls_(std::make_unique<Calls>()) {
-  const auto* file = google::protobuf::DescriptorPool::generated_pool()->FindFileByName(
-      "curvecast/v1/service.proto");
-  if (file == nullptr) throw std::logic_error("the descriptor of service.proto is not linked in");
-  for (int i = 0; i < file->service_count(); ++i) {
-    const auto& service = *file->service(i);
-    for (int k = 0; k < service.method_count(); ++k) calls_->Add(*service.method(k));
-  }
+  for (const ServiceMethod& method : ServiceMethods()) calls_->Add(method);
 }
 
 Metrics::~Metrics() = default;

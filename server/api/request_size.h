@@ -1,16 +1,12 @@
 #pragma once
 
-#include "curvecast/server/api/server_limits.h"
-
-namespace google::protobuf {
-class Message;
-}
+#include "curvecast/server/api/routes.h"
 
 namespace curvecast {
 
-// Fails with kResourceExhausted if a request of any call holds too many assets, or one that is too
-// large. It only counts, so it compiles and copies nothing.
-[[nodiscard]] Result<> CheckRequestSize(const google::protobuf::Message& request,
+// Fails with kResourceExhausted if a request holds too many assets, or one that is too large. It
+// only counts, so it compiles and copies nothing.
+[[nodiscard]] Result<> CheckRequestSize(const Route& route, const Message& request,
                                         const ServerLimits& limits);
 
 }  // namespace curvecast

@@ -53,7 +53,7 @@ Result<> CheckLimit(const ServerLimits& limits, Limit limit, size_t count) {
 }
 
 void NameFlags(Error& error, std::span<const Limit> limits) {
-  if (error.code != ErrorCode::kResourceExhausted) return;
+  if (error.code != ErrorCode::kResourceExhausted || limits.empty()) return;
   error.message += limits.size() == 1 ? "; see the server's flag" : "; see the server's flags";
   for (const Limit& limit : limits) {
     error.message += fmt::format("{} {}", &limit == limits.data() ? "" : ",", FlagOf(limit).flag);

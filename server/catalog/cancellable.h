@@ -5,7 +5,7 @@
 #include <future>
 #include <stop_token>
 
-#include "curvecast/core/world/low_priority.h"
+#include "curvecast/core/world/sync/low_priority.h"
 
 namespace curvecast {
 

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <utility>
 
-#include "curvecast/core/world/apply.h"
-#include "curvecast/core/world/commit.h"
-#include "curvecast/core/world/low_priority.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/publish/draft.h"
+#include "curvecast/core/world/revisions/commit.h"
+#include "curvecast/core/world/sync/low_priority.h"
 #include "curvecast/server/catalog/cancellable.h"
 #include "curvecast/server/catalog/turn.h"
 

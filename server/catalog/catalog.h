@@ -7,7 +7,7 @@
 #include <random>
 #include <thread>
 
-#include "curvecast/core/world/history.h"
+#include "curvecast/core/world/revisions/history.h"
 #include "curvecast/server/catalog/recent_ids.h"
 #include "curvecast/server/catalog/server_clock.h"
 #include "curvecast/server/catalog/store_archive.h"

@@ -2,7 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "curvecast/core/world/commit.h"
+#include "curvecast/core/world/revisions/commit.h"
 #include "curvecast/server/catalog/catalog.h"
 #include "curvecast/server/catalog/database_clock.h"
 #include "curvecast/server/catalog/turn.h"

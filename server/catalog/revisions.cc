@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "curvecast/core/world/snapshot.h"
+#include "curvecast/core/world/revisions/snapshot.h"
 #include "curvecast/v1/watch.pb.h"
 
 namespace curvecast {

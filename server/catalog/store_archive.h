@@ -3,7 +3,7 @@
 #include <list>
 #include <mutex>
 
-#include "curvecast/core/world/history.h"
+#include "curvecast/core/world/revisions/history.h"
 #include "curvecast/server/store/store.h"
 
 namespace curvecast {

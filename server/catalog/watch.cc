@@ -4,7 +4,7 @@
 
 #include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/version.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 namespace {

@@ -32,7 +32,7 @@ Result<> AnswerOnce(const Exchange& exchange, const Route& route, const Message&
   auto done = RunRoute(exchange, route, request, [&](const Message& response) -> Result<> {
     const size_t bytes = response.ByteSizeLong();
     // A publish has been committed by now, so it must not seem to fail.
-    if (bytes > kMaxReplyBytes && route.name != "Publish") {
+    if (bytes > kMaxReplyBytes && route.method->name != "Publish") {
       return Fail(
           ErrorCode::kResourceExhausted,
           "a reply over HTTP must be at most {} bytes in binary, got {}; ask for less, or use gRPC",
@@ -68,13 +68,13 @@ Result<> AnswerInLines(const Exchange& exchange, const Route& route, const Messa
 Result<> AdmitAndRun(const Exchange& exchange, const Route& route, const Message& request,
                      const MessageSink& sink) {
   HttpCall call(exchange);
-  if (auto admitted = exchange.api.Admit(call, request); !admitted) return admitted;
+  if (auto admitted = exchange.api.Admit(route, call, request); !admitted) return admitted;
   Connections::Seat& seat = exchange.socket.seat();
-  if (route.streams && !seat.BeginStream()) {
+  if (route.method->streams && !seat.BeginStream()) {
     return Fail(ErrorCode::kUnavailable, "too many streams are open over HTTP; try again");
   }
-  auto done = route.run(exchange.api, call, request, sink);
-  if (route.streams) seat.EndStream();
+  auto done = exchange.api.Run(route, call, request, sink);
+  if (route.method->streams) seat.EndStream();
   return done;
 }
 
@@ -84,7 +84,7 @@ bool RefuseStranger(const Exchange& exchange, const Route* route) {
   auto known = exchange.api.Authenticate(HttpCall(exchange));
   if (known) return false;
   if (route != nullptr)
-    std::ignore = exchange.api.metrics().Count(*route->prototype, [&] { return known; });
+    std::ignore = exchange.api.metrics().Count(*route->method->request, [&] { return known; });
   exchange.reply.AddHeader("WWW-Authenticate", "Bearer");
   exchange.reply.Refuse(Refusal(Forward(known)));
   return true;
@@ -97,10 +97,10 @@ Result<> RunRoute(const Exchange& exchange, const Route& route, const Message& r
 }
 
 void AnswerPost(const Exchange& exchange, const Route& route, std::string body) {
-  const std::unique_ptr<Message> request(route.prototype->New());
+  const std::unique_ptr<Message> request(route.method->request->New());
   const auto answered =
       exchange.json.Read(exchange.socket, std::move(body), *request).and_then([&] {
-        return (route.streams ? AnswerInLines : AnswerOnce)(exchange, route, *request);
+        return (route.method->streams ? AnswerInLines : AnswerOnce)(exchange, route, *request);
       });
   if (!answered) exchange.reply.Refuse(Refusal(Forward(answered)));
 }

@@ -4,9 +4,9 @@
 
 #include <string>
 
+#include "curvecast/server/api/routes.h"
 #include "curvecast/server/http/json.h"
 #include "curvecast/server/http/reply.h"
-#include "curvecast/server/http/routes.h"
 
 namespace curvecast::http {
 

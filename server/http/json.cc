@@ -5,7 +5,7 @@
 #include <google/protobuf/util/json_util.h>
 
 #include "curvecast/core/internal/stopped.h"
-#include "curvecast/core/world/low_priority.h"
+#include "curvecast/core/world/sync/low_priority.h"
 #include "curvecast/server/api/at_exit.h"
 #include "curvecast/server/http/limits.h"
 

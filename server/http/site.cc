@@ -77,7 +77,7 @@ void AnswerCall(const Exchange& exchange, RequestReader& reader) {
   }
   // A browser sends no token with a preflight.
   if (request.method != "OPTIONS" && RefuseStranger(exchange, route)) return;
-  const bool has_events = route->name == "Watch";
+  const bool has_events = route->method->name == "Watch";
   if (has_events && OnlyReads(request)) return AnswerWithEvents(exchange);
   if (request.method != "POST") {
     return AnswerOtherMethod(request, reply, has_events ? "GET, HEAD, POST" : "POST");

@@ -12,7 +12,7 @@
 
 #include "curvecast/core/world/sync/waiting.h"
 #include "curvecast/server/api/address.h"
-#include "curvecast/server/rpc/services.h"
+#include "curvecast/server/rpc/service.h"
 
 namespace curvecast {
 namespace {
@@ -43,8 +43,7 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const std::optional<Serv
 
 class RunningServer final : public RpcServer {
  public:
-  explicit RunningServer(Api& api)
-      : api_(api), catalog_service_(api), query_service_(api), sync_service_(api) {}
+  explicit RunningServer(Api& api) : api_(api), service_(api) {}
 
   ~RunningServer() override {
     if (!server_) return;
@@ -71,19 +70,15 @@ class RunningServer final : public RpcServer {
     builder.SetMaxReceiveMessageSize(static_cast<int>(api_.limits().request_bytes));
     int port = 0;
     builder.AddListeningPort(address, CredentialsFor(tls), &port);
-    builder.RegisterService(&catalog_service_);
-    builder.RegisterService(&query_service_);
-    builder.RegisterService(&sync_service_);
+    builder.RegisterService(&service_);
     server_ = builder.BuildAndStart();
     if (!server_) {
       return Fail(ErrorCode::kUnavailable,
                   "cannot listen on {}: the port is in use, or the address is not this machine's{}",
                   address, tls ? ", or OpenSSL refuses the certificate or its key" : "");
     }
-    for (const char* name :
-         {v1::CatalogService::service_full_name(), v1::QueryService::service_full_name(),
-          v1::SyncService::service_full_name()}) {
-      server_->GetHealthCheckService()->SetServingStatus(name, true);
+    for (const ServiceMethod& method : ServiceMethods()) {
+      server_->GetHealthCheckService()->SetServingStatus(method.service, true);
     }
     health_reporter_ = std::jthread(std::bind_front(&RunningServer::KeepReportingHealth, this));
     address_ = fmt::format("{}:{}", parts->host, port);
@@ -104,9 +99,7 @@ class RunningServer final : public RpcServer {
   }
 
   Api& api_;
-  CatalogService catalog_service_;
-  QueryService query_service_;
-  SyncService sync_service_;
+  RpcService service_;
   std::unique_ptr<grpc::Server> server_;
   std::string address_;
   std::jthread health_reporter_;

@@ -3,8 +3,8 @@
 #include <random>
 #include <vector>
 
-#include "curvecast/core/world/commit.h"
-#include "curvecast/core/world/record.h"
+#include "curvecast/core/world/revisions/commit.h"
+#include "curvecast/core/world/revisions/record.h"
 #include "curvecast/server/store/postgres.h"
 #include "curvecast/server/store/shared_store.h"
 #include "curvecast/server/store/time_floor.h"
@@ -12,7 +12,7 @@
 namespace curvecast {
 namespace {
 
-constexpr uint64_t kFormatVersion = 1;
+constexpr uint64_t kPostgresFormat = 1;
 
 // How long the database may stay silent: over a large publish or a compaction, and otherwise.
 constexpr int kBulkPatienceMs = 30'000;
@@ -24,7 +24,7 @@ constexpr int kPatienceMs = 5'000;
 //
 // Server time is the database's wall clock plus `offset_ms`, and at least `latest_ms`. When the
 // wall clock is set back, the next Settle raises the offset.
-constexpr std::string_view kSchema = R"(
+constexpr std::string_view kPostgresSchema = R"(
   SELECT pg_advisory_xact_lock(hashtext('curvecast'));
   CREATE SCHEMA IF NOT EXISTS curvecast;
   CREATE TABLE IF NOT EXISTS commits (
@@ -263,10 +263,10 @@ Result<> Prepare(Postgres& database, Access access) {
   auto ok = database.Run("SELECT count(to_regclass('curvecast.head'))", {}, take);
   if (ok && number == 0) {
     if (access == Access::kRead) return Fail(ErrorCode::kNotFound, "it holds no catalog");
-    ok = database.RunScript(fmt::format(kSchema, kFormatVersion));
+    ok = database.RunScript(fmt::format(kPostgresSchema, kPostgresFormat));
   }
   if (ok) ok = database.Run("SELECT max(format) FROM head", {}, take);
-  return ok.and_then([&] { return CheckFormat(number, kFormatVersion); });
+  return ok.and_then([&] { return CheckFormat(number, kPostgresFormat); });
 }
 
 }  // namespace

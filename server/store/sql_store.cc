@@ -1,6 +1,6 @@
 #include "curvecast/server/store/sql_store.h"
 
-#include "curvecast/core/world/record.h"
+#include "curvecast/core/world/revisions/record.h"
 
 namespace curvecast {
 namespace {

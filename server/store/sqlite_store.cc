@@ -9,8 +9,8 @@
 #include <optional>
 #include <utility>
 
-#include "curvecast/core/world/commit.h"
-#include "curvecast/core/world/record.h"
+#include "curvecast/core/world/revisions/commit.h"
+#include "curvecast/core/world/revisions/record.h"
 #include "curvecast/server/store/sqlite.h"
 
 namespace curvecast {

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "curvecast/client/formats/import/source_file.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/sync/pack.h"
 #include "curvecast/tests/support/scratch_folder.h"
 

@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "curvecast/core/world/apply.h"
-#include "curvecast/core/world/commit.h"
-#include "curvecast/core/world/history.h"
+#include "curvecast/core/world/publish/draft.h"
+#include "curvecast/core/world/revisions/commit.h"
+#include "curvecast/core/world/revisions/history.h"
 #include "curvecast/tests/support/messages.h"
 
 namespace curvecast {

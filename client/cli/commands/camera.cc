@@ -9,13 +9,13 @@
 #include "curvecast/client/cli/text.h"
 #include "curvecast/client/formats/camera_targets.h"
 #include "curvecast/client/formats/import/source_file.h"
-#include "curvecast/core/world/columns.h"
+#include "curvecast/core/world/assets/columns.h"
 
 namespace curvecast::cli {
 namespace {
 
 constexpr Flag kFollow{"follow", Flag::kText, "NAME", "Bake behind this 2D mover or track."};
-constexpr Flag kFps{"fps", Flag::kNumber, "N", "Frames per second of the bake. Default: 60."};
+constexpr Flag kCameraFps{"fps", Flag::kNumber, "N", "Frames per second of the bake. Default: 60."};
 constexpr Flag kFromMs{"from", Flag::kNumber, "MS", "The first frame's time. Default: the start."};
 constexpr Flag kToMs{"to", Flag::kNumber, "MS", "When the bake ends. Default: the end."};
 constexpr Flag kAirborne{"airborne", Flag::kSwitch, "",
@@ -116,7 +116,7 @@ Request RequestFor(const v1::Target& rig, const v1::Moment& moment) {
 Result<> BakeBehind(const Arguments& arguments, const Client& client, v1::BakeCameraRequest request,
                     Vec2 size, FramesPrinter& printer) {
   request.mutable_follow()->set_name(arguments.Text(kFollow));
-  request.set_fps(arguments.Number(kFps).value_or(kDefaultFps));
+  request.set_fps(arguments.Number(kCameraFps).value_or(kDefaultFps));
   if (const auto from_ms = arguments.Number(kFromMs)) request.set_from_ms(*from_ms);
   if (const auto to_ms = arguments.Number(kToMs)) request.set_to_ms(*to_ms);
   request.set_grounded(!arguments.Has(kAirborne));
@@ -128,7 +128,7 @@ Result<> BakeBehind(const Arguments& arguments, const Client& client, v1::BakeCa
 
 Result<> StepThrough(const Arguments& arguments, const Client& client,
                      v1::StepCameraRequest request, Vec2 size, FramesPrinter& printer) {
-  for (const Flag& flag : {kFps, kFromMs, kToMs, kAirborne}) {
+  for (const Flag& flag : {kCameraFps, kFromMs, kToMs, kAirborne}) {
     if (arguments.Has(flag)) return InvalidArgument("--{}: applies only to --follow", flag.name);
   }
   const std::string path = arguments.Text(kTargets);
@@ -186,18 +186,18 @@ Result<> RunCamera(const Arguments& arguments) {
 }  // namespace
 
 Command CameraCommand() {
-  return {
-      .name = "camera",
-      .summary = "Run a camera rig behind a mover, or through recorded target states.",
-      .details =
-          "Each frame gives the view's corner of least x and y, where to draw the target from "
-          "there, the mode, and the triggers that fired. The camera starts at rest on the "
-          "target. With --file, only the rig comes from the file.",
-      .words = {"RIG", 0, 1},
-      .flags = {kFollow, kFps, kFromMs, kToMs, kAirborne, kTargets, kSize, kRevision, kAt, kFile},
-      .examples = {"camera mine/camera --follow mine/cart --fps 30 --size 16,12",
-                   "camera mine/camera --targets playtest.csv --json"},
-      .run = RunCamera};
+  return {.name = "camera",
+          .summary = "Run a camera rig behind a mover, or through recorded target states.",
+          .details =
+              "Each frame gives the view's corner of least x and y, where to draw the target from "
+              "there, the mode, and the triggers that fired. The camera starts at rest on the "
+              "target. With --file, only the rig comes from the file.",
+          .words = {"RIG", 0, 1},
+          .flags = {kFollow, kCameraFps, kFromMs, kToMs, kAirborne, kTargets, kSize, kRevision, kAt,
+                    kFile},
+          .examples = {"camera mine/camera --follow mine/cart --fps 30 --size 16,12",
+                       "camera mine/camera --targets playtest.csv --json"},
+          .run = RunCamera};
 }
 
 }  // namespace curvecast::cli

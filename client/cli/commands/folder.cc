@@ -14,15 +14,16 @@
 #include "curvecast/client/cli/requests.h"
 #include "curvecast/client/cli/text.h"
 #include "curvecast/client/formats/text.h"
-#include "curvecast/core/world/name.h"
-#include "curvecast/core/world/publish_checks.h"
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/publish/checks.h"
 
 namespace curvecast::cli {
 namespace {
 
-constexpr Flag kPrefix{"prefix", Flag::kText, "FOLDER",
-                       "The catalog's folder that DIR stands for, or / for the whole catalog. "
-                       "Default: the one last used with DIR, or else the whole catalog."};
+constexpr Flag kFolderPrefix{
+    "prefix", Flag::kText, "FOLDER",
+    "The catalog's folder that DIR stands for, or / for the whole catalog. "
+    "Default: the one last used with DIR, or else the whole catalog."};
 constexpr Flag kWatch{"watch", Flag::kSwitch, "", "Push again after every save, until Ctrl-C."};
 constexpr Flag kPrune{"prune", Flag::kSwitch, "",
                       "Delete the assets that DIR had and has no more, but never a clock."};
@@ -49,8 +50,8 @@ Result<Workspace> OpenWorkspace(const Arguments& arguments) {
   const Path root = arguments.words()[0];
   const std::string server = ClientOptionsOf(arguments).address;
   const std::string last = Ledger::LastPrefix(root, server);
-  const bool is_given = arguments.Has(kPrefix);
-  const std::string prefix(FolderOf(is_given ? arguments.Text(kPrefix) : last));
+  const bool is_given = arguments.Has(kFolderPrefix);
+  const std::string prefix(FolderOf(is_given ? arguments.Text(kFolderPrefix) : last));
   if (auto valid = CheckName(prefix); !valid && !prefix.empty()) return Forward(valid, "--prefix");
   if (!is_given && !last.empty()) {
     PrintAside(fmt::format(
@@ -242,7 +243,8 @@ Command PushCommand() {
           "--force. Asset JSON names its assets; other files are named by their path, and a table "
           "is a loop if it ends in .closed.csv. --axes and --scale leave asset JSON as it is.",
       .words = {"DIR", 1, 1},
-      .flags = WithEditFlags(WithImportFlags({kWatch, kPrefix, kPrune, kPushForce, kVerbose})),
+      .flags =
+          WithEditFlags(WithImportFlags({kWatch, kFolderPrefix, kPrune, kPushForce, kVerbose})),
       .examples = {"push levels --watch", "push levels --watch --prefix draft --prune --lead 100",
                    "push levels --dry-run --verbose"},
       .run = RunPush};
@@ -256,7 +258,7 @@ Command PullCommand() {
               "assets files of their own. Other files, and your edits that are not pushed yet, "
               "stay as they are.",
           .words = {"DIR", 1, 1},
-          .flags = WithImportFlags({kPrefix, kPullForce, kPullDryRun}),
+          .flags = WithImportFlags({kFolderPrefix, kPullForce, kPullDryRun}),
           .examples = {"pull levels", "pull harbour --prefix level1 --dry-run"},
           .run = RunPull};
 }

@@ -6,13 +6,13 @@
 #include "curvecast/client/cli/output_file.h"
 #include "curvecast/client/cli/source.h"
 #include "curvecast/client/formats/text.h"
-#include "curvecast/core/world/name.h"
-#include "curvecast/core/world/references.h"
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/assets/references.h"
 
 namespace curvecast::cli {
 namespace {
 
-constexpr Flag kOutput{
+constexpr Flag kPlotOutput{
     "output", Flag::kPath, "PATH",
     "The file to write, or a folder for a file per asset. Default: standard output.", 'o'};
 constexpr Flag kPlane{
@@ -70,7 +70,7 @@ Result<> RunPlot(const Arguments& arguments) {
   const auto found =
       source->TargetsOf(arguments, *moment, [](std::string_view kind) { return kind != "clock"; });
   if (!found) return Forward(found);
-  const std::filesystem::path output = OutputPath(arguments, kOutput);
+  const std::filesystem::path output = OutputPath(arguments, kPlotOutput);
   const bool to_folder = !output.empty() && MeansFolder(output);
   const std::string ending = Lower(output.extension().string());
   if (!to_folder && !ending.empty() && ending != ".svg") {
@@ -105,7 +105,7 @@ Command PlotCommand() {
               "distances. A mover has ticks at even times. A track is a graph with its keys and "
               "markers.",
           .words = {"NAME..."},
-          .flags = WithTargetFlags({kOutput, kPlane, kYDown, kRecursive, kPack}),
+          .flags = WithTargetFlags({kPlotOutput, kPlane, kYDown, kRecursive, kPack}),
           .examples = {"plot circuit -o circuit.svg", "plot -r level1 --y-down -o pictures/",
                        "plot --file track.csv --closed > track.svg"},
           .run = RunPlot};

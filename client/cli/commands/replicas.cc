@@ -13,11 +13,11 @@ namespace {
 constexpr Flag kNoPhase{
     "no-phase", Flag::kSwitch, "",
     "Leave out the phases and blends that live edits left behind, for shipping."};
-constexpr Flag kOutput{"output", Flag::kPath, "FILE", "The pack to write. Required.", 'o'};
-constexpr Flag kSince{"since", Flag::kText, "TIME",
-                      "Make a replay that starts then: -5m, 14:30, 2026-12-25T14:30:05Z or "
-                      "milliseconds since 1970."};
-constexpr Flag kUntil{"until", Flag::kText, "TIME", "When the replay ends. Default: now."};
+constexpr Flag kPackOutput{"output", Flag::kPath, "FILE", "The pack to write. Required.", 'o'};
+constexpr Flag kPackSince{"since", Flag::kText, "TIME",
+                          "Make a replay that starts then: -5m, 14:30, 2026-12-25T14:30:05Z or "
+                          "milliseconds since 1970."};
+constexpr Flag kPackUntil{"until", Flag::kText, "TIME", "When the replay ends. Default: now."};
 
 Row WatcherRow(const v1::Watcher& watcher) {
   const v1::WatcherReport& report = watcher.report();
@@ -74,9 +74,9 @@ Result<> Status(const Arguments& arguments) {
 }
 
 Result<ExportOptions> ExportOptionsOf(const Arguments& arguments, const Client& client) {
-  const auto from_ms = InstantOf(arguments, kSince, client);
+  const auto from_ms = InstantOf(arguments, kPackSince, client);
   if (!from_ms) return Forward(from_ms);
-  const auto to_ms = InstantOf(arguments, kUntil, client);
+  const auto to_ms = InstantOf(arguments, kPackUntil, client);
   if (!to_ms) return Forward(to_ms);
   if (*to_ms) {
     if (!*from_ms) return InvalidArgument("--until: needs --since");
@@ -90,7 +90,7 @@ Result<ExportOptions> ExportOptionsOf(const Arguments& arguments, const Client& 
 }
 
 Result<> Export(const Arguments& arguments) {
-  const std::string file = arguments.Text(kOutput);
+  const std::string file = arguments.Text(kPackOutput);
   if (file.empty()) return InvalidArgument("say which file to write with --output");
   const Client client = ClientOf(arguments);
   const auto options = ExportOptionsOf(arguments, client);
@@ -138,7 +138,7 @@ Command ExportCommand() {
               "--since it also holds the revisions of that time. A game opens it with no server, "
               "and put restores its assets.",
           .words = {"[PREFIX...]"},
-          .flags = {kOutput, kRevision, kSince, kUntil, kNoPhase},
+          .flags = {kPackOutput, kRevision, kPackSince, kPackUntil, kNoPhase},
           .examples = {"export level1 --output level1.pack",
                        "export level1 match/7 --since -5m -o bug.pack",
                        "export --since 14:30 --until 14:45 -o playtest.pack"},

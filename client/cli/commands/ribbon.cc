@@ -10,13 +10,14 @@
 #include "curvecast/client/cli/source.h"
 #include "curvecast/client/cli/text.h"
 #include "curvecast/client/formats/export/glb.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
 namespace {
 
-constexpr Flag kCount{"count", Flag::kCount, "N", "This many cross-sections, with both ends."};
-constexpr Flag kSpacing{"spacing", Flag::kNumber, "D", "Cross-sections at most D apart."};
+constexpr Flag kRibbonCount{"count", Flag::kCount, "N",
+                            "This many cross-sections, with both ends."};
+constexpr Flag kRibbonSpacing{"spacing", Flag::kNumber, "D", "Cross-sections at most D apart."};
 constexpr Flag kWidth{"width", Flag::kNumber, "W",
                       "From edge to edge, half on each side. Default: the points' own widths."};
 constexpr Flag kWidthLeft{"width-left", Flag::kNumber, "W", "From the spline to the left edge."};
@@ -25,12 +26,13 @@ constexpr Flag kSmoothing{"smoothing", Flag::kCount, "N",
                           "A moving average over N cross-sections on each side."};
 constexpr Flag kTextureLength{"texture-length", Flag::kNumber, "D",
                               "The length of one repeat of the texture. Default: the mean width."};
-constexpr Flag kOutput{"output", Flag::kPath, "PATH",
-                       "Write a file, or a file for each spline if PATH is a folder or ends in /.",
-                       'o'};
-constexpr Flag kFormat{"format", Flag::kText, "FORMAT",
-                       "csv (the edges), json or glb. Default: by the ending of --output, and glb "
-                       "for a folder."};
+constexpr Flag kRibbonOutput{
+    "output", Flag::kPath, "PATH",
+    "Write a file, or a file for each spline if PATH is a folder or ends in /.", 'o'};
+constexpr Flag kRibbonFormat{
+    "format", Flag::kText, "FORMAT",
+    "csv (the edges), json or glb. Default: by the ending of --output, and glb "
+    "for a folder."};
 
 // One whole job.
 struct Ribbon {
@@ -39,12 +41,12 @@ struct Ribbon {
 };
 
 Result<v1::RibbonJob> JobOf(const Arguments& arguments) {
-  if (arguments.Has(kCount) == arguments.Has(kSpacing)) {
+  if (arguments.Has(kRibbonCount) == arguments.Has(kRibbonSpacing)) {
     return InvalidArgument("say how many cross-sections with exactly one of --count and --spacing");
   }
   v1::RibbonJob job;
-  if (const auto count = arguments.Count(kCount)) job.set_count(*count);
-  if (const auto spacing = arguments.Number(kSpacing)) job.set_spacing(*spacing);
+  if (const auto count = arguments.Count(kRibbonCount)) job.set_count(*count);
+  if (const auto spacing = arguments.Number(kRibbonSpacing)) job.set_spacing(*spacing);
   if (const auto width = arguments.Number(kWidth)) {
     if (*width < 0) return InvalidArgument("--width: must be 0 or more, got {}", *width);
     if (arguments.Has(kWidthLeft) || arguments.Has(kWidthRight)) {
@@ -135,7 +137,7 @@ Result<std::string> Encode(std::span<const Ribbon> ribbons, ExportFormat format)
 }
 
 Result<> Deliver(const Arguments& arguments, std::span<const Ribbon> ribbons, ExportFormat format) {
-  const std::filesystem::path output = OutputPath(arguments, kOutput);
+  const std::filesystem::path output = OutputPath(arguments, kRibbonOutput);
   if (output.empty()) return Encode(ribbons, format).and_then(Print);
   const bool to_folder = MeansFolder(output);
   const size_t per_file = to_folder ? 1 : ribbons.size();
@@ -162,7 +164,7 @@ Result<> RunRibbon(const Arguments& arguments) {
   auto job = JobOf(arguments);
   if (!job) return Forward(job);
   const auto format =
-      ChooseFormat(arguments, kOutput, kFormat,
+      ChooseFormat(arguments, kRibbonOutput, kRibbonFormat,
                    {ExportFormat::kGlb, ExportFormat::kCsv, ExportFormat::kJsonText});
   if (!format) return Forward(format);
   const auto source = SourceOf(arguments);
@@ -172,7 +174,7 @@ Result<> RunRibbon(const Arguments& arguments) {
   const auto found =
       source->TargetsOf(arguments, *moment, [](std::string_view kind) { return kind == "spline"; });
   if (!found) return Forward(found);
-  const bool to_folder = MeansFolder(OutputPath(arguments, kOutput));
+  const bool to_folder = MeansFolder(OutputPath(arguments, kRibbonOutput));
   if (*format == ExportFormat::kCsv && found->names.size() > 1 && !to_folder) {
     return InvalidArgument("a CSV file holds one ribbon, not {}; give a folder with --output DIR/",
                            found->names.size());
@@ -211,8 +213,9 @@ Command RibbonCommand() {
               "with normals and texture coordinates. Corners are mitred, the inner edge of a tight "
               "bend does not fold over, and a closed spline has no seam.",
           .words = {"NAME..."},
-          .flags = WithTargetFlags({kCount, kSpacing, kWidth, kWidthLeft, kWidthRight, kSmoothing,
-                                    kTextureLength, kOutput, kFormat, kRecursive, kPack}),
+          .flags = WithTargetFlags({kRibbonCount, kRibbonSpacing, kWidth, kWidthLeft, kWidthRight,
+                                    kSmoothing, kTextureLength, kRibbonOutput, kRibbonFormat,
+                                    kRecursive, kPack}),
           .examples = {"ribbon circuit --spacing 2 -o circuit.glb",
                        "ribbon lane --count 200 --width 8 --smoothing 3 -o edges.csv",
                        "ribbon -r roads --pack level.pack --spacing 1 -o meshes/"},

@@ -10,7 +10,7 @@
 #include "curvecast/client/cli/requests.h"
 #include "curvecast/client/cli/text.h"
 #include "curvecast/client/replica.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
 namespace {

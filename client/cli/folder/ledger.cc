@@ -9,7 +9,7 @@
 
 #include "curvecast/client/cli/folder/source_files.h"
 #include "curvecast/client/formats/text.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
 namespace {
@@ -19,7 +19,7 @@ constexpr std::string_view kHeading = "# curvecast ledger ";
 constexpr int kFormat = 1;
 
 // 0 if the first line is damaged.
-int FormatOf(std::string_view text) {
+int StatedFormat(std::string_view text) {
   if (!text.starts_with(kHeading)) return 0;
   text.remove_prefix(kHeading.size());
   int format = 0;
@@ -74,7 +74,7 @@ std::string Ledger::LastPrefix(const Path& root, const std::string& server) {
 Result<> Ledger::Load() {
   // With the file gone, as after `git clean`, a run that is under way still has its own memory.
   const std::string text = ReadFile(path_).value_or("");
-  if (const int format = FormatOf(text); format > kFormat) {
+  if (const int format = StatedFormat(text); format > kFormat) {
     return Fail(ErrorCode::kFailedPrecondition,
                 "{}: a newer curvecast wrote this ledger, in format {}; this one reads format {}",
                 path_.string(), format, kFormat);

@@ -4,8 +4,8 @@
 
 #include "curvecast/client/formats/asset_json.h"
 #include "curvecast/client/formats/text.h"
-#include "curvecast/core/world/name.h"
-#include "curvecast/core/world/references.h"
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/assets/references.h"
 
 namespace curvecast::cli {
 namespace {

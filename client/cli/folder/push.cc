@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "curvecast/core/world/entry.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
 namespace {

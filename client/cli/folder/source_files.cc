@@ -11,8 +11,8 @@
 #include "curvecast/client/formats/import/source_file.h"
 #include "curvecast/client/formats/json_scanner.h"
 #include "curvecast/client/formats/text.h"
-#include "curvecast/core/world/entry.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/canonical_bytes.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
 namespace {

@@ -13,7 +13,7 @@
 
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/math/quaternion.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 #include "curvecast/v1/ribbon.pb.h"
 #include "curvecast/v1/samples.pb.h"
 

@@ -310,7 +310,7 @@ Result<Chart> Plot(const Snapshot& assets, std::string_view name, const PlotOpti
   Chart chart{.title = spec.name(), .y_down = options.y_down};
   Result<> drawn;
   if (spec.has_spline()) drawn = DrawSpline(spec.spline(), **compiled, options, chart);
-  if (spec.has_mover()) drawn = DrawMover(**compiled, *assets.PartsOf(spec).spline, options, chart);
+  if (spec.has_mover()) drawn = DrawMover(**compiled, *assets.PartsOf(spec)[0], options, chart);
   if (spec.has_track() || spec.has_frame_track()) DrawGraph(spec, **compiled, chart);
   if (spec.has_clock()) DrawClock((*entry)->state().clock(), chart);
   if (spec.has_camera_rig()) DrawCameraRig(spec.camera_rig(), chart);

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "curvecast/client/formats/export/chart.h"
-#include "curvecast/core/world/snapshot.h"
+#include "curvecast/core/world/revisions/snapshot.h"
 
 namespace curvecast {
 

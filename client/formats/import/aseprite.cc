@@ -7,7 +7,7 @@
 #include "curvecast/client/formats/import/json_fields.h"
 #include "curvecast/client/formats/import/sheet_names.h"
 #include "curvecast/client/formats/text.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 namespace {

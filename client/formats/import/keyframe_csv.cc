@@ -11,7 +11,7 @@
 #include "curvecast/client/formats/table.h"
 #include "curvecast/client/formats/table_number.h"
 #include "curvecast/client/formats/text.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "curvecast/core/world/name.h"
-#include "curvecast/core/world/references.h"
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/assets/references.h"
 #include "curvecast/core/world/sync/pack.h"
 
 namespace curvecast {

@@ -5,7 +5,7 @@
 
 #include "curvecast/client/formats/import/json_fields.h"
 #include "curvecast/client/formats/import/outline.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 namespace {

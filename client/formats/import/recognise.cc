@@ -11,10 +11,10 @@ namespace curvecast {
 namespace {
 
 // The first token of each top-level member's value, by key.
-using Outline = std::map<std::string, std::string>;
+using MemberKinds = std::map<std::string, std::string>;
 
-Outline OutlineOf(JsonScanner scanner) {
-  Outline outline;
+MemberKinds OutlineOf(JsonScanner scanner) {
+  MemberKinds outline;
   const JsonToken& token = scanner.token();
   std::string key;
   bool is_value = false;
@@ -32,7 +32,7 @@ Outline OutlineOf(JsonScanner scanner) {
 }
 
 TextFormat FormatOfJson(const JsonScanner& start, const std::string& ending) {
-  Outline outline = OutlineOf(start);
+  MemberKinds outline = OutlineOf(start);
   const auto has = [&](const char* key) { return outline.contains(key); };
   const auto is = [&](const char* key, std::string_view value) {
     return has(key) && outline[key] == value;

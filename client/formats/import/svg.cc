@@ -8,7 +8,7 @@
 #include "curvecast/client/formats/import/svg_element.h"
 #include "curvecast/client/formats/import/xml_document.h"
 #include "curvecast/client/formats/text.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "curvecast/client/formats/column_words.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 namespace {

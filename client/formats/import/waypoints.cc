@@ -7,7 +7,7 @@
 #include "curvecast/client/formats/import/waypoint_columns.h"
 #include "curvecast/client/formats/table.h"
 #include "curvecast/client/formats/text.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 namespace {

@@ -7,7 +7,7 @@ namespace curvecast::internal {
 namespace {
 
 // Of the segment's length. The estimates are pessimistic, so lengths come out near 1e-14.
-constexpr double kTolerance = 2e-11;
+constexpr double kProfileTolerance = 2e-11;
 
 // cos(k pi / 32), for any k >= 0.
 constexpr double CosOfStep(int k) {
@@ -34,7 +34,7 @@ constexpr double CosOfStep(int k) {
 }
 
 // The Chebyshev nodes, moved to the range from 0 to 1.
-constexpr AtNodes kNodes = [] {
+constexpr AtNodes kProfileNodes = [] {
   AtNodes nodes{};
   for (int j = 0; j < kSpeedNodes; ++j) nodes[j] = (1 + CosOfStep(2 * j + 1)) / 2;
   return nodes;
@@ -52,7 +52,7 @@ constexpr std::array<AtNodes, kSpeedNodes> kTransform = [] {
 }  // namespace
 
 SpeedProfile::Piece SpeedProfile::Integrate(SpeedSource& source, double t0, double t1) {
-  const SpeedSamples samples = source.Sample(t0, t1, kNodes);
+  const SpeedSamples samples = source.Sample(t0, t1, kProfileNodes);
   std::array<double, kSpeedNodes + 2> speed{};
   std::ranges::copy(WeightedSum(kTransform, samples.speeds), speed.begin());
 
@@ -90,7 +90,7 @@ SpeedProfile::SpeedProfile(SpeedSource& source, size_t max_pieces) {
     const double t1 = worst->t1;
     const double middle = (t0 + t1) / 2;
     const bool can_split = pieces_.size() < max_pieces && t0 < middle && middle < t1;
-    if (error_ <= kTolerance * length_ || !can_split) break;
+    if (error_ <= kProfileTolerance * length_ || !can_split) break;
     *worst = Integrate(source, middle, t1);
     pieces_.insert(worst, Integrate(source, t0, middle));
   }

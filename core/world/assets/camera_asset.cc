@@ -57,10 +57,20 @@ Result<> ReadPairs(std::initializer_list<PairField> fields) {
   return {};
 }
 
+namespace {
+
 Result<AssetPtr> CompileCamera(const v1::CameraRig& spec) {
   auto rig = ToSpec(spec).and_then(CameraRig::Create);
   if (!rig) return Forward(rig);
   return std::make_shared<CameraAsset>(std::move(*rig));
 }
+
+}  // namespace
+
+constinit const AssetKind kCameraKind{.field = v1::Asset::kCameraRig,
+                                      .name = "camera_rig",
+                                      .compile = [](const v1::Asset& spec, const PartFinder&) {
+                                        return CompileCamera(spec.camera_rig());
+                                      }};
 
 }  // namespace curvecast

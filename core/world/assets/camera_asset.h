@@ -47,6 +47,6 @@ struct PairField {
 
 [[nodiscard]] Result<> ReadPairs(std::initializer_list<PairField> fields);
 
-[[nodiscard]] Result<AssetPtr> CompileCamera(const v1::CameraRig& spec);
+extern const AssetKind kCameraKind;
 
 }  // namespace curvecast

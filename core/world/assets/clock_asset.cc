@@ -56,4 +56,11 @@ Reading ClockAsset::Read(double time_ms, std::optional<Wrap> /*wrap*/) const {
 
 internal::Pacing ClockAsset::pacing() const { return {.passes = HUGE_VAL}; }
 
+constinit const AssetKind kClockKind{
+    .field = v1::Asset::kClock,
+    .name = "clock",
+    .compile = [](const v1::Asset&, const PartFinder&) -> Result<AssetPtr> {
+      return std::make_shared<ClockAsset>();
+    }};
+
 }  // namespace curvecast

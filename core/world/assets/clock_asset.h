@@ -38,4 +38,6 @@ class ClockAsset final : public TimedAsset {
   }
 };
 
+extern const AssetKind kClockKind;
+
 }  // namespace curvecast

@@ -7,7 +7,8 @@
 
 #include "curvecast/core/result.h"
 #include "curvecast/core/tracks/wrap.h"
-#include "curvecast/core/world/columns.h"
+#include "curvecast/core/world/assets/columns.h"
+#include "curvecast/core/world/assets/kind.h"
 #include "curvecast/v1/measure.pb.h"
 
 namespace curvecast {
@@ -72,7 +73,5 @@ class CompiledAsset {
   // Fills the fields of `out` that belong to this kind. The request's range has been checked.
   virtual void Measure(const v1::MeasureRequest& request, v1::MeasureResponse& out) const = 0;
 };
-
-using AssetPtr = std::shared_ptr<const CompiledAsset>;
 
 }  // namespace curvecast

@@ -57,6 +57,8 @@ void FrameTrackAsset::Measure(const v1::MeasureRequest& /*request*/,
   SetBounds<double>(min, max, out);
 }
 
+namespace {
+
 Result<AssetPtr> CompileFrameTrack(const v1::FrameTrack& spec) {
   auto track = ToFrameTrack(spec);
   if (!track) return Forward(track);
@@ -66,5 +68,22 @@ Result<AssetPtr> CompileFrameTrack(const v1::FrameTrack& spec) {
   if (!markers) return Forward(markers);
   return std::make_shared<FrameTrackAsset>(std::move(*track), std::move(*markers));
 }
+
+}  // namespace
+
+constinit const AssetKind kFrameTrackKind{
+    .field = v1::Asset::kFrameTrack,
+    .name = "frame_track",
+    .compile = [](const v1::Asset& spec,
+                  const PartFinder&) { return CompileFrameTrack(spec.frame_track()); },
+    .size =
+        [](const v1::Asset& spec) {
+          const int frames = spec.frame_track().frames_size();
+          return AssetSize{.keys = std::max(frames, spec.frame_track().markers_size()),
+                           .items = frames};
+        },
+    .clock = [](const v1::Asset& spec) -> const std::string& {
+      return spec.frame_track().clock();
+    }};
 
 }  // namespace curvecast

@@ -27,6 +27,6 @@ class FrameTrackAsset final : public TimedAsset {
   FrameTrack track_;
 };
 
-[[nodiscard]] Result<AssetPtr> CompileFrameTrack(const v1::FrameTrack& spec);
+extern const AssetKind kFrameTrackKind;
 
 }  // namespace curvecast

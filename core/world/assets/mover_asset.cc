@@ -1,10 +1,10 @@
 #include "curvecast/core/world/assets/mover_asset.h"
 
 #include "curvecast/core/world/assets/conversions.h"
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/assets/references.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/assets/track_asset.h"
-#include "curvecast/core/world/entry.h"
-#include "curvecast/core/world/name.h"
 
 namespace curvecast {
 namespace {
@@ -12,19 +12,18 @@ namespace {
 using v1::Samples;
 
 // The compiled form of an asset that a mover is built on.
-Result<AssetPtr> PartOf(const char* field, const std::string& name, const Entry* entry,
+Result<AssetPtr> PartOf(const char* field, const std::string& name, const Part& part,
                         v1::Asset::KindCase kind) {
-  if (entry == nullptr && !name.empty())
+  if (part.spec == nullptr && !name.empty())
     return Fail(ErrorCode::kNotFound, "{}: no asset {}", field, Quoted(name));
-  if (entry == nullptr || entry->spec().kind_case() != kind) {
-    return InvalidArgument("{}: must name a {}, got {}", field, KindName(kind), Quoted(name));
+  if (part.spec == nullptr || part.spec->kind_case() != kind) {
+    return InvalidArgument("{}: must name a {}, got {}", field, KindOf(kind).name, Quoted(name));
   }
-  if (!entry->Compiled()) return Forward(entry->Compiled(), field);
-  return entry->Compiled();
+  if (!*part.compiled) return Forward(*part.compiled, field);
+  return *part.compiled;
 }
 
-Result<MoverSpec> ToSpec(const v1::Mover& message, const v1::Spline& spline,
-                         const Entry* progress) {
+Result<MoverSpec> ToSpec(const v1::Mover& message, const v1::Spline& spline, const Part& progress) {
   MoverSpec spec{.start_ms = message.start_ms(),
                  .wrap = ToWrap(message.wrap()),
                  .repeat = message.repeat(),
@@ -82,10 +81,15 @@ template class MoverAsset<Vec2>;
 template class MoverAsset<Vec3>;
 template class MoverAsset<Vec4>;
 
-Result<AssetPtr> CompileMover(const v1::Mover& spec, const Entry* spline, const Entry* progress) {
+namespace {
+
+Result<AssetPtr> CompileMover(const v1::Asset& asset, const PartFinder& parts) {
+  const v1::Mover& spec = asset.mover();
+  const Part spline = parts(ResolveReference(asset.name(), spec.spline()));
+  const Part progress = parts(ResolveReference(asset.name(), spec.progress()));
   const auto compiled = PartOf("spline", spec.spline(), spline, v1::Asset::kSpline);
   if (!compiled) return Forward(compiled);
-  const v1::Spline& shape = spline->spec().spline();
+  const v1::Spline& shape = spline.spec->spline();
   const auto checked = ToSpec(spec, shape, progress);
   if (!checked) return Forward(checked);
 
@@ -98,5 +102,23 @@ Result<AssetPtr> CompileMover(const v1::Mover& spec, const Entry* spline, const 
   };
   return WithPointTypeOf(shape.points(0).position(), "spline", compile);
 }
+
+}  // namespace
+
+constinit const AssetKind kMoverKind{
+    .field = v1::Asset::kMover,
+    .name = "mover",
+    .compile = CompileMover,
+    .size =
+        [](const v1::Asset& spec) {
+          return AssetSize{.points = spec.mover().stops_size(), .items = spec.mover().stops_size()};
+        },
+    .clock = [](const v1::Asset& spec) -> const std::string& { return spec.mover().clock(); },
+    .parts =
+        [](const v1::Asset& spec) {
+          return std::vector<Mention>{
+              {"mover.spline", &spec.mover().spline(), v1::Asset::kSpline},
+              {"mover.progress", &spec.mover().progress(), v1::Asset::kTrack}};
+        }};
 
 }  // namespace curvecast

@@ -9,8 +9,6 @@
 
 namespace curvecast {
 
-class Entry;
-
 template <BuiltInPoint T>
 class MoverAsset final : public TimedAsset {
  public:
@@ -35,8 +33,6 @@ class MoverAsset final : public TimedAsset {
   Mover<T> mover_;
 };
 
-// `spline` and `progress` are the assets that the spec names, or null.
-[[nodiscard]] Result<AssetPtr> CompileMover(const v1::Mover& spec, const Entry* spline,
-                                            const Entry* progress);
+extern const AssetKind kMoverKind;
 
 }  // namespace curvecast

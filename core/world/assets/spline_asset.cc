@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "curvecast/core/world/assets/conversions.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 namespace {
@@ -231,6 +231,8 @@ PathDetails ToDetails(const v1::Spline& message) {
   return details;
 }
 
+namespace {
+
 Result<AssetPtr> CompileSpline(const v1::Spline& spec) {
   if (spec.points().empty()) return InvalidArgument("points: must not be empty");
   if (auto valid = CheckMarkers(spec); !valid) return Forward(valid);
@@ -243,5 +245,19 @@ Result<AssetPtr> CompileSpline(const v1::Spline& spec) {
   };
   return WithPointTypeOf(spec.points(0).position(), "points[0].position", compile);
 }
+
+}  // namespace
+
+constinit const AssetKind kSplineKind{
+    .field = v1::Asset::kSpline,
+    .name = "spline",
+    .compile = [](const v1::Asset& spec,
+                  const PartFinder&) { return CompileSpline(spec.spline()); },
+    .size =
+        [](const v1::Asset& spec) {
+          const int points = spec.spline().points_size();
+          return AssetSize{.points = std::max(points, spec.spline().markers_size()),
+                           .items = points};
+        }};
 
 }  // namespace curvecast

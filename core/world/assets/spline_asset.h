@@ -51,7 +51,7 @@ class SplineAsset final : public CompiledAsset {
 
 [[nodiscard]] PathDetails ToDetails(const v1::Spline& message);
 
-[[nodiscard]] Result<AssetPtr> CompileSpline(const v1::Spline& spec);
+extern const AssetKind kSplineKind;
 
 inline bool CountsU(v1::Axis::Kind axis) {
   return axis == v1::Axis::U || axis == v1::Axis::U_FRACTION;

@@ -1,6 +1,6 @@
 #include "curvecast/core/world/assets/timed_asset.h"
 
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 

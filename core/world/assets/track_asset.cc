@@ -113,6 +113,8 @@ template Result<std::vector<Key<Vec2>>> ToKeys(const v1::Track&);
 template Result<std::vector<Key<Vec3>>> ToKeys(const v1::Track&);
 template Result<std::vector<Key<Vec4>>> ToKeys(const v1::Track&);
 
+namespace {
+
 Result<AssetPtr> CompileTrack(const v1::Track& spec) {
   if (spec.keys().empty()) return InvalidArgument("keys: must not be empty");
   const auto compile = [&]<typename T>(T) -> Result<AssetPtr> {
@@ -129,5 +131,18 @@ Result<AssetPtr> CompileTrack(const v1::Track& spec) {
   };
   return WithPointTypeOf(spec.keys(0).value(), "keys[0].value", compile);
 }
+
+}  // namespace
+
+constinit const AssetKind kTrackKind{
+    .field = v1::Asset::kTrack,
+    .name = "track",
+    .compile = [](const v1::Asset& spec, const PartFinder&) { return CompileTrack(spec.track()); },
+    .size =
+        [](const v1::Asset& spec) {
+          const int keys = spec.track().keys_size();
+          return AssetSize{.keys = std::max(keys, spec.track().markers_size()), .items = keys};
+        },
+    .clock = [](const v1::Asset& spec) -> const std::string& { return spec.track().clock(); }};
 
 }  // namespace curvecast

@@ -36,6 +36,6 @@ class TrackAsset final : public TimedAsset {
 template <BuiltInPoint T>
 [[nodiscard]] Result<std::vector<Key<T>>> ToKeys(const v1::Track& spec);
 
-[[nodiscard]] Result<AssetPtr> CompileTrack(const v1::Track& spec);
+extern const AssetKind kTrackKind;
 
 }  // namespace curvecast

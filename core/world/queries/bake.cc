@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "curvecast/core/internal/stopped.h"
-#include "curvecast/core/world/low_priority.h"
-#include "curvecast/core/world/ordered_pipeline.h"
+#include "curvecast/core/world/assets/references.h"
 #include "curvecast/core/world/queries/bake_layout.h"
-#include "curvecast/core/world/references.h"
+#include "curvecast/core/world/queries/ordered_pipeline.h"
+#include "curvecast/core/world/sync/low_priority.h"
 
 namespace curvecast {
 namespace {

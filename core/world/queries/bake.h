@@ -3,8 +3,8 @@
 #include <functional>
 #include <stop_token>
 
-#include "curvecast/core/world/history.h"
 #include "curvecast/core/world/queries/limits.h"
+#include "curvecast/core/world/revisions/history.h"
 #include "curvecast/v1/bake.pb.h"
 
 namespace curvecast {

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <vector>
 
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 namespace {
@@ -71,7 +71,7 @@ Result<v1::ListResponse> List(const History& history, const v1::ListRequest& req
     }
     v1::AssetSummary& summary = *response.add_assets();
     summary.set_name(entry->key());
-    summary.set_kind(KindName(entry->spec().kind_case()));
+    summary.set_kind(KindOf(entry->spec()).name);
     summary.set_revision(entry->stored().revision());
     return true;
   };

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "curvecast/core/world/history.h"
 #include "curvecast/core/world/queries/limits.h"
+#include "curvecast/core/world/revisions/history.h"
 #include "curvecast/v1/catalog.pb.h"
 
 namespace curvecast {

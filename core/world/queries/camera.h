@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "curvecast/core/world/history.h"
 #include "curvecast/core/world/queries/limits.h"
+#include "curvecast/core/world/revisions/history.h"
 #include "curvecast/v1/camera.pb.h"
 
 // The calls of the same names in service.proto.

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "curvecast/core/world/assets/clock_asset.h"
-#include "curvecast/core/world/name.h"
-#include "curvecast/core/world/playback.h"
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/playback/playback.h"
 #include "curvecast/core/world/queries/subject.h"
 
 namespace curvecast {

@@ -9,8 +9,9 @@ namespace {
 
 Result<Extent> ReadRange(const Subject& subject, const v1::MeasureRequest& request) {
   const CompiledAsset& asset = subject.asset();
-  // A camera rig has no axis, and is measured all the same.
-  if (subject.spec().has_camera_rig() && !request.has_from() && !request.has_to()) return Extent{};
+  // One with no axis, such as a camera rig, is measured all the same.
+  const bool has_axis = asset.ExtentOn(asset.natural_axis()).has_value();
+  if (!has_axis && !request.has_from() && !request.has_to()) return Extent{};
   const auto axis = subject.CheckAxis(request.axis());
   if (!axis) return Forward(axis);
   if (*axis == v1::Axis::TIME_MS && (request.has_from() || request.has_to())) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "curvecast/core/world/history.h"
+#include "curvecast/core/world/revisions/history.h"
 #include "curvecast/v1/measure.pb.h"
 
 namespace curvecast {

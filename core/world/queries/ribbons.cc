@@ -16,7 +16,7 @@ namespace {
 constexpr size_t kSectionsPerPiece = 8192;
 
 // The subject is a 2D or 3D spline.
-struct Plan {
+struct RibbonPlan {
   Subject subject;
   RibbonOptions options;
 
@@ -30,7 +30,8 @@ struct Plan {
   }
 };
 
-Result<Plan> MakePlan(const Snapshot& snapshot, const v1::RibbonJob& job, const Limits& limits) {
+Result<RibbonPlan> MakePlan(const Snapshot& snapshot, const v1::RibbonJob& job,
+                            const Limits& limits) {
   auto subject = Subject::Find(snapshot, job.target());
   if (!subject) return Forward(subject);
   const int dimensions = subject->asset().dimensions();
@@ -49,7 +50,7 @@ Result<Plan> MakePlan(const Snapshot& snapshot, const v1::RibbonJob& job, const 
   if (job.has_width_right()) options.width_right = job.width_right();
   if (job.has_texture_length()) options.texture_length = job.texture_length();
 
-  Plan plan = {std::move(*subject), options};
+  RibbonPlan plan = {std::move(*subject), options};
   const auto checked = plan.WithPath([&](const auto& path) { return CheckRibbon(path, options); });
   if (!checked) return Forward(checked, AssetLabel(plan.subject.spec().name()));
   return plan;
@@ -92,7 +93,7 @@ Result<> BakeRibbons(const History& history, const v1::BakeRibbonsRequest& reque
                      const RibbonSink& sink, const Limits& limits, const std::stop_token& stop) {
   const auto snapshot = history.Choose(request.moment());
   if (!snapshot) return Forward(snapshot);
-  std::vector<Plan> plans;
+  std::vector<RibbonPlan> plans;
   for (const v1::RibbonJob& job : request.jobs()) {
     if (stop.stop_requested()) return Stopped();
     auto plan = MakePlan(**snapshot, job, limits);
@@ -102,7 +103,7 @@ Result<> BakeRibbons(const History& history, const v1::BakeRibbonsRequest& reque
 
   v1::BakeRibbonsResponse header;
   *header.mutable_stamp() = history.StampFor(**snapshot, request.moment());
-  for (const Plan& plan : plans) {
+  for (const RibbonPlan& plan : plans) {
     const auto sections =
         plan.WithPath([&](const auto& path) { return BakeRibbon(path, plan.options, stop); });
     if (!sections) return Forward(sections);

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "curvecast/core/world/assets/clock_asset.h"
-#include "curvecast/core/world/playback.h"
+#include "curvecast/core/world/playback/playback.h"
 #include "curvecast/core/world/queries/subject.h"
 
 namespace curvecast {

@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "curvecast/core/world/assets/clock_asset.h"
-#include "curvecast/core/world/name.h"
-#include "curvecast/core/world/playback.h"
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/playback/playback.h"
+#include "curvecast/core/world/playback/roster_cache.h"
 #include "curvecast/core/world/queries/subject.h"
-#include "curvecast/core/world/roster_cache.h"
 
 namespace curvecast {
 namespace {
@@ -102,15 +102,18 @@ bool AddTogether(const PrefixRosters& found, const Scene& scene, ColumnSet wante
 
 Result<v1::SampleSceneResponse> SampleScene(const History& history,
                                             const v1::SampleSceneRequest& request,
-                                            const Limits& limits) {
+                                            const Limits& limits, RosterCache* rosters) {
   if (auto ok = CheckPrefix(request.prefix()); !ok) return Forward(ok);
   const auto wanted = Wanted(request);
   if (!wanted) return Forward(wanted);
   const auto scene = history.SceneAt(request.moment());
   if (!scene) return Forward(scene);
   if (auto ok = scene->CheckClock(); !ok) return Forward(ok);
-  const auto found =
-      request.has_prefix() ? RosterCache::Find(scene->content, request.prefix()) : nullptr;
+  std::shared_ptr<const PrefixRosters> found;
+  if (request.has_prefix()) {
+    found = rosters != nullptr ? rosters->Find(scene->content, request.prefix())
+                               : std::make_shared<PrefixRosters>(scene->content, request.prefix());
+  }
   std::span<const Entry* const> movers;
   if (found) movers = found->movers;
   if (auto ok = CheckSampleCount(movers.size() + request.instances_size(), limits); !ok)

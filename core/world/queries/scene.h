@@ -1,14 +1,17 @@
 #pragma once
 
-#include "curvecast/core/world/history.h"
 #include "curvecast/core/world/queries/limits.h"
+#include "curvecast/core/world/revisions/history.h"
 #include "curvecast/v1/scene.pb.h"
 
 namespace curvecast {
 
-// The call of the same name in service.proto.
+class RosterCache;
+
+// The call of the same name in service.proto. Without `rosters`, it lays the movers out anew.
 [[nodiscard]] Result<v1::SampleSceneResponse> SampleScene(const History& history,
                                                           const v1::SampleSceneRequest& request,
-                                                          const Limits& limits = {});
+                                                          const Limits& limits = {},
+                                                          RosterCache* rosters = nullptr);
 
 }  // namespace curvecast

@@ -2,7 +2,7 @@
 
 #include <stop_token>
 
-#include "curvecast/core/world/history.h"
+#include "curvecast/core/world/revisions/history.h"
 #include "curvecast/v1/simplify.pb.h"
 
 namespace curvecast {

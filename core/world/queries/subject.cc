@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "curvecast/core/world/assets/conversions.h"
-#include "curvecast/core/world/playback.h"
+#include "curvecast/core/world/playback/playback.h"
 
 namespace curvecast {
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "curvecast/core/world/assets/compiled_asset.h"
-#include "curvecast/core/world/snapshot.h"
+#include "curvecast/core/world/revisions/snapshot.h"
 #include "curvecast/v1/moment.pb.h"
 #include "curvecast/v1/wrap.pb.h"
 

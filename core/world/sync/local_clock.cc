@@ -3,8 +3,8 @@
 #include <array>
 
 #include "curvecast/core/world/assets/clock_asset.h"
-#include "curvecast/core/world/history.h"
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/revisions/history.h"
 
 namespace curvecast {
 

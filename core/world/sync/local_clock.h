@@ -1,6 +1,6 @@
 #pragma once
 
-#include "curvecast/core/world/timeline.h"
+#include "curvecast/core/world/revisions/timeline.h"
 
 namespace curvecast {
 

@@ -4,12 +4,13 @@
 #include <cmath>
 
 #include "curvecast/core/version.h"
-#include "curvecast/core/world/commit.h"
-#include "curvecast/core/world/low_priority.h"
-#include "curvecast/core/world/queries/diff.h"
+#include "curvecast/core/world/playback/roster_cache.h"
+#include "curvecast/core/world/playback/view_state.h"
+#include "curvecast/core/world/revisions/commit.h"
+#include "curvecast/core/world/revisions/differences.h"
 #include "curvecast/core/world/sync/local_clock.h"
+#include "curvecast/core/world/sync/low_priority.h"
 #include "curvecast/core/world/sync/pieces.h"
-#include "curvecast/core/world/view_state.h"
 
 namespace curvecast {
 namespace {
@@ -77,7 +78,9 @@ Result<> Send(const Timeline& timeline, std::optional<double> settled_ms, const 
 }  // namespace
 
 Mirror::Mirror(MirrorOptions options)
-    : options_(std::move(options)), joiner_(std::make_unique<PieceJoiner>()) {
+    : options_(std::move(options)),
+      rosters_(std::make_shared<RosterCache>()),
+      joiner_(std::make_unique<PieceJoiner>()) {
   options_.history_ms = std::max(kLeastHistoryMs, options_.history_ms);
 }
 
@@ -229,7 +232,7 @@ Result<View> Mirror::At(const v1::Moment& moment) const {
   History history{std::move(shown.timeline), moment.server_ms(), shown.settled_ms};
   if (shown.settled_ms != kAlwaysSettled)
     history.earliest_ms = shown.settled_ms - options_.history_ms;
-  return internal::ViewState::Create(std::move(history), moment);
+  return internal::ViewState::Create(std::move(history), moment, rosters_);
 }
 
 Result<> Mirror::Relay(const WatchSink& sink) const {

@@ -14,6 +14,7 @@
 namespace curvecast {
 
 class PieceJoiner;
+class RosterCache;
 class Timeline;
 
 // A tick is always a little in the past, so a mirror keeps at least this much.
@@ -116,6 +117,7 @@ class Mirror {
   void Tell(Update update);
 
   MirrorOptions options_;
+  std::shared_ptr<RosterCache> rosters_;
   // The evaluator version of the server or the pack, or 0 if it has not said.
   std::atomic<uint32_t> source_evaluator_ = 0;
 

@@ -1,7 +1,7 @@
 #include "curvecast/core/world/sync/pack.h"
 
-#include "curvecast/core/world/name.h"
-#include "curvecast/core/world/record.h"
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/revisions/record.h"
 
 namespace curvecast {
 namespace {

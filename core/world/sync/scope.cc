@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "curvecast/core/world/name.h"
-#include "curvecast/core/world/references.h"
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/assets/references.h"
 
 namespace curvecast {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "curvecast/core/world/snapshot.h"
+#include "curvecast/core/world/revisions/snapshot.h"
 
 namespace curvecast {
 

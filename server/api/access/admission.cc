@@ -2,41 +2,28 @@
 
 #include <algorithm>
 #include <cstring>
-#include <unordered_map>
 
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 #include "curvecast/server/api/access/limited_publish.h"
 #include "curvecast/server/api/access/read_check.h"
-#include "curvecast/v1/bake.pb.h"
-#include "curvecast/v1/camera.pb.h"
+#include "curvecast/server/api/find_in_request.h"
 #include "curvecast/v1/events.pb.h"
-#include "curvecast/v1/measure.pb.h"
-#include "curvecast/v1/nearest.pb.h"
-#include "curvecast/v1/ribbon.pb.h"
 #include "curvecast/v1/sample.pb.h"
-#include "curvecast/v1/scene.pb.h"
-#include "curvecast/v1/simplify.pb.h"
 #include "curvecast/v1/watch.pb.h"
 
 namespace curvecast {
-namespace {
 
-using google::protobuf::Message;
-
-// The rule for each request. Those named Limit apply only to a limited grant.
-class Rules {
+// What the rules work with. The methods named Limit are for a limited grant.
+class Gate {
  public:
-  Rules(Admission& admission, const Catalog& catalog, const Limits& limits)
+  Gate(Admission& admission, const Catalog& catalog, const Limits& limits)
       : admission_(admission),
         grant_(admission.grant),
         catalog_(catalog),
         limits_(limits),
         reads_(grant_) {}
 
-  template <typename Request>
-  Result<> Check(const Request& request) {
-    return grant_.limited() ? Limit(request) : Result<>();
-  }
+  [[nodiscard]] bool limited() const { return grant_.limited(); }
 
   Result<> Check(const v1::PublishRequest& request) {
     if (!grant_.writes) return ReadOnly();
@@ -79,25 +66,19 @@ class Rules {
     return {};
   }
 
- private:
-  Result<> Limit(const v1::GetStatusRequest& /*request*/) { return {}; }
-  Result<> Limit(const v1::ListRevisionsRequest& request) { return Narrow(request); }
-  Result<> Limit(const v1::DiffRequest& request) { return Narrow(request); }
-  Result<> Limit(const v1::MeasureRequest& request) { return Read(request.target(), request); }
-  Result<> Limit(const v1::NearestRequest& request) { return Read(request.target(), request); }
-  Result<> Limit(const v1::SimplifyRequest& request) { return Read(request.target(), request); }
-  Result<> Limit(const v1::StepCameraRequest& request) { return Read(request.rig(), request); }
-  Result<> Limit(const v1::BakeRequest& request) { return ReadJobs(request); }
-  Result<> Limit(const v1::BakeRibbonsRequest& request) { return ReadJobs(request); }
-
-  Result<> Limit(const v1::ListRequest& request) {
-    DropClock(request);
-    return Narrow(request);
+  Result<> LimitRevision(const Message& request) {
+    FindInRequest<v1::Target>(request, [&](const v1::Target& target) { reads_.Add(target); });
+    return reads_.AtChosen(history(), MomentIn(request));
   }
 
-  Result<> Limit(const v1::BakeCameraRequest& request) {
-    reads_.Add(request.follow());
-    return Read(request.rig(), request);
+  Result<> LimitInstant(const Message& request) {
+    return AddScene(request).and_then(
+        [&] { return reads_.InScenes(history(), MomentIn(request)); });
+  }
+
+  Result<> LimitListing(const Message& request) {
+    DropClock(request);
+    return Narrow(request).map([](const std::string&) {});
   }
 
   Result<> Limit(const v1::GetRequest& request) {
@@ -120,13 +101,8 @@ class Rules {
     return reads_.AtChosen(history(), request.moment());
   }
 
-  Result<> Limit(const v1::SampleSceneRequest& request) {
-    return AddScene(request).and_then([&] { return reads_.InScenes(history(), request.moment()); });
-  }
-
   Result<> Limit(const v1::EventsRequest& request) {
     if (auto ok = AddScene(request); !ok) return ok;
-    for (const v1::Target& target : request.targets()) reads_.Add(target);
     if (!request.server_time()) return reads_.AtChosen(history(), request.moment());
     if (auto ok = CheckServerTime(request.from_ms()); !ok) return Forward(ok, "from_ms");
     v1::Moment start = request.moment();
@@ -134,25 +110,24 @@ class Rules {
     return reads_.InScenes(history(), start, request.to_ms(), limits_.revisions_per_window);
   }
 
-  template <typename Request>
-  Result<> Read(const v1::Target& target, const Request& request) {
-    reads_.Add(target);
-    return reads_.AtChosen(history(), request.moment());
+ private:
+  static const google::protobuf::FieldDescriptor* Field(const Message& request, const char* name) {
+    return request.GetDescriptor()->FindFieldByName(name);
   }
 
-  template <typename Request>
-  Result<> ReadJobs(const Request& request) {
-    for (const auto& job : request.jobs()) reads_.Add(job.target());
-    return reads_.AtChosen(history(), request.moment());
+  static const v1::Moment& MomentIn(const Message& request) {
+    const auto* field = Field(request, "moment");
+    if (field == nullptr) return v1::Moment::default_instance();
+    return static_cast<const v1::Moment&>(request.GetReflection()->GetMessage(request, field));
   }
 
-  template <typename Request>
-  Result<> AddScene(const Request& request) {
-    for (const v1::Instance& instance : request.instances()) reads_.Add(instance);
-    if (!request.has_prefix()) return {};
-    if (auto ok = Narrow(request); !ok) return ok;
-    reads_.AddPlayed(*Narrowed(request.prefix()));
-    return {};
+  Result<> AddScene(const Message& request) {
+    FindInRequest<v1::Target>(request, [&](const v1::Target& target) { reads_.Add(target); });
+    FindInRequest<v1::Instance>(request,
+                                [&](const v1::Instance& instance) { reads_.Add(instance); });
+    const auto* prefix = Field(request, "prefix");
+    if (prefix == nullptr || !request.GetReflection()->HasField(request, prefix)) return {};
+    return Narrow(request).map([&](const std::string& narrowed) { reads_.AddPlayed(narrowed); });
   }
 
   // The part of `prefix` that lies within the grant's.
@@ -164,17 +139,22 @@ class Rules {
                 Quoted(grant_.prefix));
   }
 
-  template <typename Request>
-  Result<> Narrow(const Request& request) {
-    return Narrowed(request.prefix()).map([&](const std::string& prefix) {
-      if (prefix != request.prefix()) Edit(request).set_prefix(prefix);
-    });
+  // Narrows the request's `prefix`, and returns it.
+  Result<std::string> Narrow(const Message& request) {
+    const auto* field = Field(request, "prefix");
+    const std::string asked = request.GetReflection()->GetString(request, field);
+    auto narrowed = Narrowed(asked);
+    if (narrowed && *narrowed != asked)
+      request.GetReflection()->SetString(&Edit(request), field, *narrowed);
+    return narrowed;
   }
 
   // For a call that plays nothing, and would only tell whether the clock exists.
-  template <typename Request>
-  void DropClock(const Request& request) {
-    if (!request.moment().clock().empty()) Edit(request).mutable_moment()->clear_clock();
+  void DropClock(const Message& request) {
+    if (MomentIn(request).clock().empty()) return;
+    Message* moment =
+        request.GetReflection()->MutableMessage(&Edit(request), Field(request, "moment"));
+    static_cast<v1::Moment*>(moment)->clear_clock();
   }
 
   // Each token has watcher ids of its own, so that it cannot report in another's name.
@@ -189,7 +169,10 @@ class Rules {
 
   template <typename Request>
   Request& Edit(const Request& request) {
-    if (!admission_.request) admission_.request = std::make_unique<Request>(request);
+    if (!admission_.request) {
+      admission_.request.reset(request.New());
+      admission_.request->CopyFrom(request);
+    }
     return static_cast<Request&>(*admission_.request);
   }
 
@@ -207,33 +190,61 @@ class Rules {
   ReadCheck reads_;
 };
 
+namespace {
+
 template <typename Request>
-Result<> Apply(Rules& rules, const Message& request) {
-  return rules.Check(static_cast<const Request&>(request));
+Result<> LimitAs(Gate& gate, const Message& request) {
+  return gate.limited() ? gate.Limit(static_cast<const Request&>(request)) : Result<>();
 }
 
-template <typename... Requests>
-auto RulesFor() {
-  using Rule = Result<> (*)(Rules&, const Message&);
-  return std::unordered_map<const google::protobuf::Descriptor*, Rule>{
-      {Requests::descriptor(), &Apply<Requests>}...};
+template <Result<> (Gate::*kLimit)(const Message&)>
+Result<> LimitBy(Gate& gate, const Message& request) {
+  return gate.limited() ? (gate.*kLimit)(request) : Result<>();
 }
 
 }  // namespace
 
-Result<Admission> Authorize(const Grant& grant, const Catalog& catalog, const Limits& limits,
-                            const Message& request) {
-  static const auto known =
-      RulesFor<v1::PublishRequest, v1::GetRequest, v1::ListRequest, v1::ListRevisionsRequest,
-               v1::DiffRequest, v1::CompactRequest, v1::SampleRequest, v1::SampleSceneRequest,
-               v1::EventsRequest, v1::NearestRequest, v1::MeasureRequest, v1::BakeRequest,
-               v1::BakeRibbonsRequest, v1::SimplifyRequest, v1::StepCameraRequest,
-               v1::BakeCameraRequest, v1::WatchRequest, v1::ProbeRequest, v1::GetStatusRequest>();
-  const auto rule = known.find(request.GetDescriptor());
-  if (rule == known.end()) return Fail(ErrorCode::kPermissionDenied, "no token allows this call");
+Rule RuleFor(Reads reads) {
+  switch (reads) {
+    case Reads::kRevision:
+      return LimitBy<&Gate::LimitRevision>;
+    case Reads::kInstant:
+      return LimitBy<&Gate::LimitInstant>;
+    case Reads::kListing:
+      return LimitBy<&Gate::LimitListing>;
+    case Reads::kNames:
+      return LimitAs<v1::GetRequest>;
+    case Reads::kEachQuery:
+      return LimitAs<v1::SampleRequest>;
+    case Reads::kWindow:
+      break;
+  }
+  return LimitAs<v1::EventsRequest>;
+}
+
+Result<> AnyTokenRule(Gate& /*gate*/, const Message& /*request*/) { return {}; }
+
+Result<> PublishRule(Gate& gate, const Message& request) {
+  return gate.Check(static_cast<const v1::PublishRequest&>(request));
+}
+
+Result<> CompactRule(Gate& gate, const Message& request) {
+  return gate.Check(static_cast<const v1::CompactRequest&>(request));
+}
+
+Result<> WatchRule(Gate& gate, const Message& request) {
+  return gate.Check(static_cast<const v1::WatchRequest&>(request));
+}
+
+Result<> ProbeRule(Gate& gate, const Message& request) {
+  return gate.Check(static_cast<const v1::ProbeRequest&>(request));
+}
+
+Result<Admission> Authorize(Rule rule, const Grant& grant, const Catalog& catalog,
+                            const Limits& limits, const Message& request) {
   Admission admission{grant};
-  Rules rules(admission, catalog, limits);
-  if (auto ok = rule->second(rules, request); !ok) return Forward(ok);
+  Gate gate(admission, catalog, limits);
+  if (auto ok = rule(gate, request); !ok) return Forward(ok);
   return admission;
 }
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "curvecast/core/world/queries/limits.h"
+#include "curvecast/core/world/queries/table.h"
 #include "curvecast/server/api/access/tokens.h"
 #include "curvecast/server/catalog/catalog.h"
 #include "curvecast/v1/probe.pb.h"
@@ -21,11 +21,21 @@ struct Admission {
   std::unique_ptr<google::protobuf::Message> request;
 };
 
-// Applies the rule for the request's type. Fails with kPermissionDenied if the grant does not
-// allow the request, or if its type has no rule.
-[[nodiscard]] Result<Admission> Authorize(const Grant& grant, const Catalog& catalog,
-                                          const Limits& limits,
-                                          const google::protobuf::Message& request);
+class Gate;
+
+// What a call asks of a token. It fails with kPermissionDenied if the grant falls short.
+using Rule = Result<> (*)(Gate& gate, const Message& request);
+
+[[nodiscard]] Rule RuleFor(Reads reads);
+[[nodiscard]] Result<> AnyTokenRule(Gate& gate, const Message& request);
+// These are each for the request of their name.
+[[nodiscard]] Result<> PublishRule(Gate& gate, const Message& request);
+[[nodiscard]] Result<> CompactRule(Gate& gate, const Message& request);
+[[nodiscard]] Result<> WatchRule(Gate& gate, const Message& request);
+[[nodiscard]] Result<> ProbeRule(Gate& gate, const Message& request);
+
+[[nodiscard]] Result<Admission> Authorize(Rule rule, const Grant& grant, const Catalog& catalog,
+                                          const Limits& limits, const Message& request);
 
 // Each takes out of a reply what a limited grant may not see.
 void Redact(const Grant& grant, v1::ListRevisionsResponse& response);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "curvecast/core/world/name.h"
-#include "curvecast/core/world/references.h"
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/assets/references.h"
 #include "curvecast/server/api/access/read_check.h"
 
 namespace curvecast {

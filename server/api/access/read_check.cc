@@ -1,7 +1,7 @@
 #include "curvecast/server/api/access/read_check.h"
 
-#include "curvecast/core/world/name.h"
-#include "curvecast/core/world/references.h"
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/assets/references.h"
 
 namespace curvecast {
 

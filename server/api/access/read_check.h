@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "curvecast/core/world/history.h"
+#include "curvecast/core/world/revisions/history.h"
 #include "curvecast/core/world/sync/scope.h"
 #include "curvecast/server/api/access/tokens.h"
 #include "curvecast/v1/instance.pb.h"

@@ -8,7 +8,7 @@
 #include <map>
 #include <stdexcept>
 
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/sync/token.h"
 
 namespace curvecast {

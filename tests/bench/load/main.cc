@@ -12,7 +12,7 @@
 #include <thread>
 
 #include "curvecast/client/client.h"
-#include "curvecast/core/world/low_priority.h"
+#include "curvecast/core/world/sync/low_priority.h"
 #include "curvecast/tests/bench/service/usual_assets.h"
 
 namespace curvecast::bench {

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <random>
 
-#include "curvecast/core/world/name.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "curvecast/core/world/view_state.h"
+#include "curvecast/core/world/playback/view_state.h"
 #include "curvecast/tests/support/test_world.h"
 
 namespace curvecast {

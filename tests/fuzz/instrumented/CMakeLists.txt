@@ -15,10 +15,11 @@ add_compile_definitions(NDEBUG _GLIBCXX_ASSERTIONS)
 add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address)
 
 file(GLOB parsers CONFIGURE_DEPENDS ${root}client/formats/*.cc ${root}client/formats/import/*.cc)
-add_library(parsers STATIC ${parsers} ${root}core/world/name.cc ${root}core/world/record.cc
+add_library(parsers STATIC ${parsers} ${root}core/world/assets/name.cc ${root}core/world/revisions/record.cc
             ${root}core/world/sync/pack.cc)
 target_link_libraries(parsers PUBLIC
-  ${root}build/core/world/libcurvecast_world.a ${root}build/proto/libcurvecast_messages.a
+  ${root}build/core/world/libcurvecast_queries.a ${root}build/core/world/libcurvecast_mirror.a
+  ${root}build/proto/libcurvecast_messages.a
   ${root}build/core/libcurvecast_core.a
   fmt::fmt hwy::hwy nlohmann_json::nlohmann_json protobuf::libprotobuf pugixml::pugixml
   ZLIB::ZLIB)

@@ -1,0 +1,44 @@
+#include "curvecast/core/world/assets/kind.h"
+
+#include "curvecast/core/world/assets/camera_asset.h"
+#include "curvecast/core/world/assets/clock_asset.h"
+#include "curvecast/core/world/assets/frame_track_asset.h"
+#include "curvecast/core/world/assets/known_fields.h"
+#include "curvecast/core/world/assets/mover_asset.h"
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/assets/spline_asset.h"
+#include "curvecast/core/world/assets/track_asset.h"
+
+namespace curvecast {
+namespace {
+
+constexpr const AssetKind* kKinds[] = {&kSplineKind, &kTrackKind,  &kFrameTrackKind,
+                                       &kMoverKind,  &kCameraKind, &kClockKind};
+
+Result<AssetPtr> RefuseKindless(const v1::Asset& /*spec*/, const PartFinder& /*parts*/) {
+  std::string names = kKinds[0]->name;
+  for (size_t i = 1; i < std::size(kKinds); ++i) {
+    names.append(i + 1 < std::size(kKinds) ? ", " : " and ").append(kKinds[i]->name);
+  }
+  return InvalidArgument("must have one of {}, got none", names);
+}
+
+constexpr AssetKind kUnknownKind{v1::Asset::KIND_NOT_SET, "unknown", RefuseKindless};
+
+}  // namespace
+
+const AssetKind& KindOf(v1::Asset::KindCase field) {
+  for (const AssetKind* kind : kKinds) {
+    if (kind->field == field) return *kind;
+  }
+  return kUnknownKind;
+}
+
+Result<AssetPtr> Compile(const v1::Asset& spec, const PartFinder& parts) {
+  const auto known = CheckAllKnown(spec);
+  auto compiled = known ? KindOf(spec).compile(spec, parts) : Forward(known);
+  if (!compiled) return Forward(compiled, AssetLabel(spec.name()));
+  return compiled;
+}
+
+}  // namespace curvecast

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "curvecast/core/result.h"
+#include "curvecast/v1/asset.pb.h"
+
+namespace curvecast {
+
+class CompiledAsset;
+using AssetPtr = std::shared_ptr<const CompiledAsset>;
+
+// An asset that another is compiled from.
+struct Part {
+  // Both are null if there is no such asset.
+  const v1::Asset* spec = nullptr;
+  const Result<AssetPtr>* compiled = nullptr;
+};
+
+// Finds a part by its full name.
+using PartFinder = std::function<Part(const std::string& name)>;
+
+// A field that names a part, as the author wrote it.
+struct Mention {
+  // Such as "mover.spline".
+  const char* field;
+  const std::string* name;
+  v1::Asset::KindCase kind;
+};
+
+// How large a spec is, for the limits on requests.
+struct AssetSize {
+  // The longest of its lists that count as points, and of those that count as keys.
+  int points = 0;
+  int keys = 0;
+  // What a compile works through, apart from the markers that it lays out in time.
+  int items = 0;
+};
+
+// All that the rest of the code knows of one kind of asset. Each kind defines this beside its
+// CompiledAsset, and kind.cc lists them.
+struct AssetKind {
+  v1::Asset::KindCase field;
+  // The name of that field.
+  const char* name;
+  // Checks everything about a spec but its name.
+  Result<AssetPtr> (*compile)(const v1::Asset& spec, const PartFinder& parts);
+  AssetSize (*size)(const v1::Asset& spec) = [](const v1::Asset&) { return AssetSize{}; };
+  // The field that names its clock. Null if it has none.
+  const std::string& (*clock)(const v1::Asset& spec) = nullptr;
+  // The fields that name its parts, which must be of kinds that have none. Null if it has none.
+  std::vector<Mention> (*parts)(const v1::Asset& spec) = nullptr;
+};
+
+// For a kind that this version does not know, that is one named "unknown", which never compiles.
+[[nodiscard]] const AssetKind& KindOf(v1::Asset::KindCase field);
+[[nodiscard]] inline const AssetKind& KindOf(const v1::Asset& spec) {
+  return KindOf(spec.kind_case());
+}
+
+// Checks everything about `spec` except its name, and compiles it. The error names the asset.
+[[nodiscard]] Result<AssetPtr> Compile(const v1::Asset& spec, const PartFinder& parts);
+
+}  // namespace curvecast

@@ -1,0 +1,34 @@
+#include "curvecast/core/world/assets/references.h"
+
+#include "curvecast/core/world/assets/kind.h"
+#include "curvecast/core/world/assets/name.h"
+
+namespace curvecast {
+
+std::vector<Reference> ReferencesOf(const v1::Asset& spec) {
+  std::vector<Reference> references;
+  const auto add = [&](std::string field, const std::string& name, v1::Asset::KindCase kind) {
+    if (name.empty()) return;
+    references.push_back({std::move(field), ResolveReference(spec.name(), name), kind});
+  };
+  const AssetKind& kind = KindOf(spec);
+  if (kind.clock != nullptr)
+    add(kind.name + std::string(".clock"), kind.clock(spec), v1::Asset::kClock);
+  if (kind.parts == nullptr) return references;
+  for (const Mention& part : kind.parts(spec)) add(part.field, *part.name, part.kind);
+  return references;
+}
+
+std::string ResolveReference(std::string_view from, std::string_view reference) {
+  if (!reference.starts_with("./")) return std::string(reference);
+  return JoinName(from.substr(0, from.rfind('/') + 1), reference.substr(2));
+}
+
+std::string ClockOf(const v1::Asset& spec) {
+  if (spec.has_clock()) return spec.name();
+  const auto clock = KindOf(spec).clock;
+  if (clock == nullptr || clock(spec).empty()) return std::string(kMainClock);
+  return ResolveReference(spec.name(), clock(spec));
+}
+
+}  // namespace curvecast

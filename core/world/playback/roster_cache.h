@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "curvecast/core/world/playback/roster.h"
+#include "curvecast/core/world/playback/shared_slot.h"
+
+namespace curvecast {
+
+// All the movers under one prefix at one revision. Use it only while you hold that snapshot.
+struct PrefixRosters {
+  PrefixRosters(const SnapshotPtr& snapshot, std::string_view under);
+
+  std::weak_ptr<const Snapshot> content;
+  std::string prefix;
+  // In order of name.
+  std::vector<const Entry*> movers;
+  std::tuple<Roster<double>, Roster<Vec2>, Roster<Vec3>, Roster<Vec4>> rosters;
+  // Whether every mover compiles, and so is in a roster.
+  bool complete = true;
+  // The numbers of dimensions among the movers, as they first appear.
+  std::vector<int> dimensions;
+};
+
+// The PrefixRosters that were asked for last. It holds a fixed number, however many revisions and
+// prefixes there are. Any number of threads may use it, and it takes no lock.
+class RosterCache {
+ public:
+  // Builds them if need be.
+  [[nodiscard]] std::shared_ptr<const PrefixRosters> Find(const SnapshotPtr& snapshot,
+                                                          std::string_view prefix);
+
+ private:
+  std::array<SharedSlot<PrefixRosters>, 64> slots_;
+};
+
+}  // namespace curvecast

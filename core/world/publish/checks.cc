@@ -1,0 +1,109 @@
+#include "curvecast/core/world/publish/checks.h"
+
+#include <set>
+#include <string_view>
+
+#include "curvecast/core/world/assets/known_fields.h"
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/assets/references.h"
+
+namespace curvecast {
+namespace {
+
+constexpr size_t kMaxNoteBytes = 4096;
+
+Result<> CheckNames(const v1::PublishRequest& publish) {
+  std::set<std::string_view> seen;
+  for (const v1::Asset& spec : publish.puts()) {
+    if (auto ok = CheckName(spec.name()); !ok) {
+      return Forward(ok, fmt::format("assets[{}].name", seen.size()));
+    }
+    if (!seen.insert(spec.name()).second) {
+      return InvalidArgument("{}: is put twice in one publish", AssetLabel(spec.name()));
+    }
+  }
+  for (const std::string& name : publish.deletes()) {
+    if (!seen.insert(name).second) {
+      return InvalidArgument("{}: is deleted twice, or both put and deleted", AssetLabel(name));
+    }
+  }
+  if (publish.has_rollback() && !seen.empty()) {
+    return InvalidArgument("rollback: cannot go with puts or deletes");
+  }
+  return {};
+}
+
+Result<> CheckSize(const char* field, const std::string& text, size_t most) {
+  if (text.size() <= most) return {};
+  return InvalidArgument("{}: must be at most {} bytes, got {}", field, most, text.size());
+}
+
+Result<> CheckReferencesOf(const v1::Asset& spec, const Snapshot& snapshot) {
+  for (const Reference& reference : ReferencesOf(spec)) {
+    const EntryPtr& target = snapshot.Find(reference.target);
+    if (target && target->spec().kind_case() == reference.kind) continue;
+    return Fail(
+        ErrorCode::kFailedPrecondition, "{}: {}: needs the {} {}, which {}",
+        AssetLabel(spec.name()), reference.field, KindOf(reference.kind).name,
+        Quoted(reference.target),
+        target ? fmt::format("would be a {}", KindOf(target->spec()).name) : "would not exist");
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<> CheckLead(double lead_ms) {
+  constexpr double kMaxLeadMs = 2000;
+  if (lead_ms >= 0 && lead_ms <= kMaxLeadMs) return {};
+  return InvalidArgument("must be from 0 to {}, got {}", kMaxLeadMs, lead_ms);
+}
+
+Result<> CheckRequest(const v1::PublishRequest& publish) {
+  if (auto ok = CheckFieldsKnown(publish); !ok) return ok;
+  if (publish.has_rollback() && !publish.rollback().has_revision()) {
+    return InvalidArgument("rollback.revision: is required");
+  }
+  if (auto ok = CheckPrefix(publish.rollback().prefix()); !ok) return Forward(ok, "rollback");
+  if (auto ok = CheckLead(publish.lead_ms()); !ok) return Forward(ok, "lead_ms");
+  constexpr double kMaxBlendMs = 600'000;
+  if (!(publish.blend_ms() >= 0 && publish.blend_ms() <= kMaxBlendMs)) {
+    return InvalidArgument("blend_ms: must be from 0 to {}, got {}", kMaxBlendMs,
+                           publish.blend_ms());
+  }
+  if (auto ok = CheckSize("author", publish.author(), kMaxNameBytes); !ok) return ok;
+  if (auto ok = CheckSize("note", publish.note(), kMaxNoteBytes); !ok) return ok;
+  if (auto ok = CheckSize("request_id", publish.request_id(), kMaxNameBytes); !ok) return ok;
+  return CheckNames(publish);
+}
+
+Result<> CheckExpectations(const Snapshot& base, const v1::PublishRequest& publish) {
+  for (const auto& [name, expected] : publish.expected_revisions()) {
+    const EntryPtr& entry = base.Find(name);
+    const uint64_t actual = entry ? entry->stored().revision() : 0;
+    if (expected == 0 ? !entry : actual == expected) continue;
+    return Fail(ErrorCode::kAborted, "{}: conflict: expected {}, but it {}", AssetLabel(name),
+                expected == 0 ? "it not to exist" : fmt::format("revision {}", expected),
+                entry ? fmt::format("was changed at revision {}", actual) : "does not exist");
+  }
+  return {};
+}
+
+Result<> CheckReferences(const Snapshot& before, const Snapshot& after) {
+  Result<> ok;
+  const auto check = [&](const EntryPtr& entry) {
+    ok = CheckReferencesOf(entry->spec(), after);
+    return ok.has_value();
+  };
+  for (const v1::Change& change : after.header().changes()) {
+    const EntryPtr& old = before.Find(change.name());
+    const EntryPtr& now = after.Find(change.name());
+    if (now && !check(now)) break;
+    const bool same_kind = old && now && old->spec().kind_case() == now->spec().kind_case();
+    if (!same_kind) after.ForEachReferrer(change.name(), check);
+    if (!ok) break;
+  }
+  return ok;
+}
+
+}  // namespace curvecast

@@ -1,0 +1,204 @@
+#include "curvecast/core/world/publish/draft.h"
+
+#include <algorithm>
+
+#include <set>
+#include "curvecast/core/internal/stopped.h"
+#include "curvecast/core/world/assets/canonical_bytes.h"
+#include "curvecast/core/world/assets/clock_asset.h"
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/publish/checks.h"
+#include "curvecast/core/world/revisions/commit.h"
+
+namespace curvecast {
+
+uint64_t RequestHash(const v1::PublishRequest& publish) {
+  uint64_t hash = 0xcbf29ce484222325;  // FNV-1a, which never changes: hashes are stored.
+  for (const char byte : CanonicalBytes(publish)) {
+    hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  }
+  return hash;
+}
+
+Result<Draft> Draft::Create(SnapshotPtr base, const v1::PublishRequest& publish,
+                            const Snapshot* earlier, const std::stop_token& stop) {
+  if (auto ok = CheckRequest(publish); !ok) return Forward(ok);
+  if (auto ok = CheckExpectations(*base, publish); !ok) return Forward(ok);
+
+  Draft draft;
+  draft.base_ = std::move(base);
+  draft.continuity_ = {publish.blend_ms(), publish.restart()};
+  draft.header_.set_revision(draft.base_->revision() + 1);
+  draft.header_.set_author(publish.author());
+  draft.header_.set_note(publish.note());
+  draft.header_.set_request_id(publish.request_id());
+  if (!publish.request_id().empty()) draft.header_.set_request_hash(RequestHash(publish));
+  if (auto ok = draft.Stage(publish, earlier, stop); !ok) return Forward(ok);
+  for (int i = 0; i < publish.clock_operations_size(); ++i) {
+    if (auto ok = draft.Schedule(publish.clock_operations(i)); !ok) {
+      return Forward(ok, fmt::format("clock_operations[{}]", i));
+    }
+  }
+  SortByName(*draft.header_.mutable_changes());
+  std::sort(draft.header_.mutable_deletes()->begin(), draft.header_.mutable_deletes()->end());
+  return draft;
+}
+
+Result<> Draft::Stage(const v1::PublishRequest& publish, const Snapshot* earlier,
+                      const std::stop_token& stop) {
+  if (earlier != nullptr) {
+    if (auto ok = RollBack(publish.rollback().prefix(), *earlier); !ok) return ok;
+  }
+  for (const std::string& name : publish.deletes()) {
+    if (auto ok = Delete(name); !ok) return ok;
+  }
+  for (const v1::Asset& spec : publish.puts()) {
+    if (stop.stop_requested()) return Stopped();
+    if (auto ok = Put(spec); !ok) return ok;
+  }
+  RenewMovers(publish);
+  v1::Commit staging = header_;
+  staging.mutable_puts()->Swap(&puts_);
+  staged_ = base_->After(std::move(staging));
+  if (auto ok = CheckReferences(*base_, *staged_); !ok) return ok;
+  // Those with parts come last, so that a fault in a spline is reported as the spline's.
+  for (const bool has_parts : {false, true}) {
+    for (const v1::Change& change : changes()) {
+      if (stop.stop_requested()) return Stopped();
+      const EntryPtr& entry = staged_->Find(change.name());
+      if (entry && (KindOf(entry->spec()).parts != nullptr) == has_parts && !entry->Compiled())
+        return Forward(entry->Compiled());
+    }
+  }
+  return {};
+}
+
+// Puts a mover again, with a new state, if its spline or track changes or if it is to restart.
+void Draft::RenewMovers(const v1::PublishRequest& publish) {
+  std::set<std::string> changed;
+  for (const v1::Change& change : changes()) changed.insert(change.name());
+  std::set<std::string> handled = changed;
+  const auto renew = [&](const EntryPtr& entry) {
+    if (!entry->spec().has_mover() || !handled.insert(entry->key()).second) return true;
+    *puts_.Add() = entry->stored();
+    *header_.add_changes() = MakeChange(entry->key(), v1::Change::STATE);
+    return true;
+  };
+  for (const std::string& name : changed) base_->ForEachReferrer(name, renew);
+  if (!publish.restart()) return;
+
+  const auto restart = [&](const EntryPtr& entry) {
+    return entry->state().phase_ms() == 0 || renew(entry);
+  };
+  if (publish.has_rollback()) base_->ForEach(publish.rollback().prefix(), restart);
+  for (const v1::Asset& spec : publish.puts()) {
+    if (const EntryPtr& entry = base_->Find(spec.name())) restart(entry);
+    if (!spec.has_clock()) base_->ForEachReferrer(spec.name(), restart);
+  }
+}
+
+Result<> Draft::Delete(const std::string& name) {
+  if (auto entry = base_->Get(name); !entry) return Forward(entry);
+  if (name == kMainClock) {
+    return Fail(ErrorCode::kFailedPrecondition, "{}: this clock cannot be deleted",
+                AssetLabel(name));
+  }
+  header_.add_deletes(name);
+  *header_.add_changes() = MakeChange(name, v1::Change::DELETED);
+  return {};
+}
+
+Result<> Draft::Put(const v1::Asset& spec) {
+  const EntryPtr& old = base_->Find(spec.name());
+  if (old && old->spec().has_clock()) {
+    if (spec.has_clock()) return {};
+    return Fail(ErrorCode::kFailedPrecondition, "{}: is a clock, which a put does not replace",
+                AssetLabel(spec.name()));
+  }
+  if (old && SameSpec(old->spec(), spec)) return {};
+  v1::StoredAsset& stored = *puts_.Add();
+  *stored.mutable_spec() = spec;
+  stored.set_revision(header_.revision());
+  *header_.add_changes() = MakeChange(spec.name(), old ? v1::Change::CHANGED : v1::Change::ADDED);
+  return {};
+}
+
+Result<> Draft::RollBack(std::string_view prefix, const Snapshot& earlier) {
+  Result<> ok;
+  base_->ForEach(prefix, [&](const EntryPtr& entry) {
+    if (!entry->spec().has_clock() && !earlier.Find(entry->key())) ok = Delete(entry->key());
+    return ok.has_value();
+  });
+  earlier.ForEach(prefix, [&](const EntryPtr& entry) {
+    const EntryPtr& present = base_->Find(entry->key());
+    const bool stays = present && (present->spec().has_clock() ||
+                                   present->stored().revision() == entry->stored().revision());
+    if (ok && !stays) ok = Put(entry->spec());
+    return ok.has_value();
+  });
+  return ok;
+}
+
+Result<> Draft::Schedule(const v1::ClockOperation& operation) {
+  if (auto ok = CheckOperation(operation); !ok) return ok;
+  const std::string name(operation.name().empty() ? kMainClock : operation.name());
+  const EntryPtr& clock = staged_->Find(name);
+  if (!clock || !clock->spec().has_clock()) {
+    return Fail(ErrorCode::kNotFound, "no clock {}", Quoted(name));
+  }
+  const bool changes_already = clock != base_->Find(name) || operations_.contains(name);
+  if (!changes_already) {
+    if (!WouldChange(clock->state().clock(), operation)) return {};
+    *header_.add_changes() = MakeChange(name, v1::Change::STATE);
+  }
+  operations_[name].push_back(operation);
+  return {};
+}
+
+v1::ClockState Draft::ClockAfter(const Entry& clock, double effect_ms) const {
+  v1::ClockState state = clock.state().has_clock() ? clock.state().clock() : NewClock(effect_ms);
+  if (const auto found = operations_.find(clock.key()); found != operations_.end()) {
+    for (const auto& operation : found->second) state = Operate(state, operation, effect_ms);
+  }
+  return state;
+}
+
+Applied Draft::Apply(uint64_t commit_id, double publish_ms, double effect_ms) const {
+  v1::Commit commit = header_;
+  commit.set_commit_id(commit_id);
+  commit.set_publish_ms(publish_ms);
+  commit.set_effect_ms(effect_ms);
+
+  // Clocks get their states first, because the others' are worked out from them.
+  SnapshotPtr snapshot = staged_;
+  const auto restate = [&](const auto& state_of) {
+    std::vector<EntryPtr> restated;
+    for (const v1::Change& change : changes()) {
+      const EntryPtr& entry = snapshot->Find(change.name());
+      if (auto state = entry ? state_of(*entry) : std::nullopt)
+        restated.push_back(entry->WithState(std::move(*state)));
+    }
+    snapshot = snapshot->After(commit, restated);
+  };
+  restate([&](const Entry& entry) -> std::optional<v1::AssetState> {
+    if (!entry.spec().has_clock()) return std::nullopt;
+    v1::AssetState state;
+    *state.mutable_clock() = ClockAfter(entry, effect_ms);
+    return state;
+  });
+  const Scene scene{base_, snapshot, effect_ms};
+  restate([&](const Entry& entry) -> std::optional<v1::AssetState> {
+    const EntryPtr& old = base_->Find(entry.key());
+    if (!old || entry.spec().has_clock()) return std::nullopt;
+    v1::AssetState state = CarryOn(*old, entry, scene, continuity_);
+    if (state.ByteSizeLong() == 0 && !entry.stored().has_state()) return std::nullopt;
+    return state;
+  });
+
+  for (const v1::Change& change : changes()) {
+    if (const EntryPtr& entry = snapshot->Find(change.name())) *commit.add_puts() = entry->stored();
+  }
+  return {std::move(commit), std::move(snapshot)};
+}
+
+}  // namespace curvecast

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "curvecast/core/world/playback/continuity.h"
+#include "curvecast/core/world/revisions/snapshot.h"
+#include "curvecast/v1/catalog.pb.h"
+
+namespace curvecast {
+
+// A commit, and the catalog after it.
+struct Applied {
+  v1::Commit commit;
+  SnapshotPtr snapshot;
+};
+
+// A publish that has been checked and compiled against a snapshot. That is the slow half, and it
+// comes before the time of effect is chosen so that it does not use up the lead. Both halves are
+// pure functions, whose cost follows what changes and what refers to it.
+class Draft {
+ public:
+  // Fails for the first thing wrong with `publish`. If that has a rollback, `earlier` must be the
+  // revision that it names. `stop` ends it between two assets, with kCancelled.
+  [[nodiscard]] static Result<Draft> Create(SnapshotPtr base, const v1::PublishRequest& publish,
+                                            const Snapshot* earlier = nullptr,
+                                            const std::stop_token& stop = {});
+
+  // What would change, in order of name. If nothing would, there must be no commit.
+  [[nodiscard]] const google::protobuf::RepeatedPtrField<v1::Change>& changes() const {
+    return header_.changes();
+  }
+
+  // The next revision.
+  [[nodiscard]] Applied Apply(uint64_t commit_id, double publish_ms, double effect_ms) const;
+
+ private:
+  [[nodiscard]] Result<> Stage(const v1::PublishRequest& publish, const Snapshot* earlier,
+                               const std::stop_token& stop);
+  [[nodiscard]] Result<> Delete(const std::string& name);
+  [[nodiscard]] Result<> Put(const v1::Asset& spec);
+  [[nodiscard]] Result<> RollBack(std::string_view prefix, const Snapshot& earlier);
+  void RenewMovers(const v1::PublishRequest& publish);
+  [[nodiscard]] Result<> Schedule(const v1::ClockOperation& operation);
+  [[nodiscard]] v1::ClockState ClockAfter(const Entry& clock, double effect_ms) const;
+
+  SnapshotPtr base_;
+  v1::Commit header_;
+  // The catalog after the publish, but with no new states yet.
+  SnapshotPtr staged_;
+  // What goes into `staged_`. Empty once that is made.
+  google::protobuf::RepeatedPtrField<v1::StoredAsset> puts_;
+  Continuity continuity_;
+  std::map<std::string, std::vector<v1::ClockOperation>> operations_;
+};
+
+// The hash that a commit made by `publish` carries as `request_hash`.
+[[nodiscard]] uint64_t RequestHash(const v1::PublishRequest& publish);
+
+}  // namespace curvecast

@@ -1,0 +1,26 @@
+#include "curvecast/core/world/revisions/differences.h"
+
+#include "curvecast/core/world/assets/canonical_bytes.h"
+#include "curvecast/core/world/revisions/commit.h"
+
+namespace curvecast {
+
+google::protobuf::RepeatedPtrField<v1::Change> Differences(const Snapshot& from, const Snapshot& to,
+                                                           std::string_view prefix) {
+  google::protobuf::RepeatedPtrField<v1::Change> changes;
+  from.ForEach(prefix, [&](const EntryPtr& old) {
+    if (!to.Find(old->key())) changes.Add(MakeChange(old->key(), v1::Change::DELETED));
+    return true;
+  });
+  to.ForEach(prefix, [&](const EntryPtr& entry) {
+    const EntryPtr& old = from.Find(entry->key());
+    if (old != entry && !(old && SameSpec(old->spec(), entry->spec()))) {
+      changes.Add(MakeChange(entry->key(), old ? v1::Change::CHANGED : v1::Change::ADDED));
+    }
+    return true;
+  });
+  SortByName(changes);
+  return changes;
+}
+
+}  // namespace curvecast

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "curvecast/core/world/revisions/snapshot.h"
+
+namespace curvecast {
+
+// The assets under `prefix` whose specs differ, in order of name.
+[[nodiscard]] google::protobuf::RepeatedPtrField<v1::Change> Differences(const Snapshot& from,
+                                                                         const Snapshot& to,
+                                                                         std::string_view prefix);
+
+}  // namespace curvecast

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "curvecast/core/result.h"
+#include "curvecast/core/world/assets/kind.h"
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/v1/commit.pb.h"
+
+namespace curvecast {
+
+class Entry;
+using EntryPtr = std::shared_ptr<const Entry>;
+
+// The assets that another is compiled from, without any that are missing.
+using Parts = std::vector<EntryPtr>;
+
+// One version of one asset in the catalog. Immutable: share it freely between threads.
+class Entry {
+ public:
+  explicit Entry(v1::StoredAsset stored, Parts parts = {})
+      : stored_(std::move(stored)), parts_(std::move(parts)) {}
+
+  // The same spec, which is not compiled again, with another state.
+  [[nodiscard]] std::shared_ptr<const Entry> WithState(v1::AssetState state) const;
+
+  [[nodiscard]] const std::string& key() const { return stored_.spec().name(); }
+  [[nodiscard]] const v1::StoredAsset& stored() const { return stored_; }
+  [[nodiscard]] const v1::Asset& spec() const { return stored_.spec(); }
+  [[nodiscard]] const v1::AssetState& state() const { return stored_.state(); }
+
+  // The form that answers queries, or why there is none. The first call compiles it.
+  [[nodiscard]] const Result<AssetPtr>& Compiled() const;
+
+  // Fails with kFailedPrecondition if it does not compile. The server publishes no such asset, so
+  // this one comes from a newer version.
+  [[nodiscard]] Result<> Usable() const;
+
+ private:
+  v1::StoredAsset stored_;
+  Parts parts_;
+  mutable std::once_flag compile_once_;
+  mutable Result<AssetPtr> compiled_;
+};
+
+// As Compile in kind.h.
+[[nodiscard]] Result<AssetPtr> Compile(const v1::Asset& spec, const Parts& parts);
+
+}  // namespace curvecast

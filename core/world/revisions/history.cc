@@ -1,0 +1,108 @@
+#include "curvecast/core/world/revisions/history.h"
+
+#include <algorithm>
+
+#include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/assets/references.h"
+
+namespace curvecast {
+
+Result<const v1::ClockState*> Scene::FindClock(std::string_view name) const {
+  for (const Snapshot* snapshot : {clocks.get(), content.get()}) {
+    const EntryPtr& entry = snapshot->Find(name);
+    if (!entry || !entry->spec().has_clock()) continue;
+    if (auto usable = entry->Usable(); !usable) return Forward(usable);
+    return &entry->state().clock();
+  }
+  return Fail(ErrorCode::kNotFound, "no clock {} at revision {}", Quoted(name), clocks->revision());
+}
+
+Result<> Scene::CheckClock() const {
+  if (clock.empty()) return {};
+  return FindClock(clock).map([](const v1::ClockState*) {});
+}
+
+Result<const v1::ClockState*> Scene::ClockFor(const v1::Asset& spec) const {
+  if (clock.empty() || spec.has_clock()) return FindClock(ClockOf(spec));
+  return FindClock(clock);
+}
+
+Result<SnapshotPtr> History::AtRevision(uint64_t wanted) const {
+  if (pinned && pinned->revision() == wanted) return pinned;
+  if (wanted > revision()) {
+    return Fail(ErrorCode::kOutOfRange, "revision {} does not exist yet; the newest is {}", wanted,
+                revision());
+  }
+  if (SnapshotPtr snapshot = timeline->AtRevision(wanted)) return snapshot;
+  if (archive != nullptr) return archive->AtRevision(wanted, *timeline->oldest());
+  return Fail(ErrorCode::kOutOfRange, "revision {} is no longer kept; the oldest is {}", wanted,
+              timeline->oldest()->revision());
+}
+
+Result<SnapshotPtr> History::InEffectAt(double server_ms) const {
+  if (server_ms >= earliest_ms) {
+    if (SnapshotPtr snapshot = timeline->InEffectAt(server_ms)) return snapshot;
+    if (archive != nullptr) {
+      return archive->RevisionAt(server_ms).and_then(
+          [&](uint64_t found) { return AtRevision(found); });
+    }
+  }
+  return Fail(ErrorCode::kOutOfRange,
+              "server time {} is before the history kept, which starts at {}", server_ms,
+              std::max(earliest_ms, timeline->oldest()->effect_ms()));
+}
+
+Result<SnapshotPtr> History::After(const Snapshot& snapshot) const {
+  const bool archived = snapshot.revision() + 1 < timeline->oldest()->revision();
+  if (archived && archive != nullptr) return archive->After(snapshot);
+  if (archived) return AtRevision(snapshot.revision() + 1);
+  return timeline->After(snapshot);
+}
+
+const v1::Moment& History::Pinning(const v1::Moment& moment) const {
+  return moment.has_revision() ? moment : defaults;
+}
+
+double History::TimeOf(const v1::Moment& moment) const {
+  if (moment.has_server_ms()) return moment.server_ms();
+  return defaults.has_server_ms() ? defaults.server_ms() : now_ms;
+}
+
+Result<SnapshotPtr> History::Choose(const v1::Moment& moment) const {
+  if (auto ok = CheckServerTime(TimeOf(moment)); !ok) return Forward(ok, "moment.server_ms");
+  const bool timed = moment.has_server_ms() || defaults.has_server_ms();
+  auto chosen = Pinning(moment).has_revision() ? AtRevision(Pinning(moment).revision())
+                : timed                        ? InEffectAt(TimeOf(moment))
+                                               : timeline->newest();
+  if (!chosen || moment.clock().empty()) return chosen;
+  // Another clock drops a mover's phase, so a misspelt one must not pass.
+  const Scene scene{*chosen, InEffectAt(TimeOf(moment)).value_or(*chosen), 0, moment.clock()};
+  return scene.CheckClock().and_then([&] { return chosen; });
+}
+
+Result<Scene> History::SceneAt(const v1::Moment& moment) const {
+  const double server_ms = TimeOf(moment);
+  if (auto ok = CheckServerTime(server_ms); !ok) return Forward(ok, "moment.server_ms");
+  const v1::Moment& pin = Pinning(moment);
+  auto content = pin.has_revision() ? AtRevision(pin.revision()) : InEffectAt(server_ms);
+  if (!content) return Forward(content);
+  auto clocks = pin.has_revision() && pin.live_clocks() ? InEffectAt(server_ms) : content;
+  if (!clocks) return Forward(clocks);
+  return Scene{std::move(*content), std::move(*clocks), server_ms, ClockIn(moment)};
+}
+
+v1::Stamp History::StampFor(const Snapshot& used, const v1::Moment& moment) const {
+  v1::Stamp stamp;
+  stamp.set_revision(used.revision());
+  stamp.set_server_ms(TimeOf(moment));
+  stamp.set_settled_ms(settled_ms);
+  return stamp;
+}
+
+Result<> CheckServerTime(double server_ms) {
+  constexpr double kLimitMs = 1e15;
+  if (std::abs(server_ms) <= kLimitMs) return {};
+  return InvalidArgument("must be within {:g} of 0, got {}", kLimitMs, server_ms);
+}
+
+}  // namespace curvecast

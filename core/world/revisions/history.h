@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <memory>
+
+#include "curvecast/core/world/revisions/timeline.h"
+#include "curvecast/v1/moment.pb.h"
+
+namespace curvecast {
+
+// Fails unless `server_ms` is within 1e15 of 0, which keeps every clock's reading finite.
+[[nodiscard]] Result<> CheckServerTime(double server_ms);
+
+// Finds the revisions that are older than a timeline. Its calls fail with kOutOfRange for one that
+// is not kept, and may be made from any thread.
+class Archive {
+ public:
+  virtual ~Archive() = default;
+  // The result shares with `later` the assets that have not changed between them.
+  [[nodiscard]] virtual Result<SnapshotPtr> AtRevision(uint64_t revision,
+                                                       const Snapshot& later) const = 0;
+  [[nodiscard]] virtual Result<SnapshotPtr> After(const Snapshot& snapshot) const = 0;
+  [[nodiscard]] virtual Result<uint64_t> RevisionAt(double server_ms) const = 0;
+};
+
+// The catalog at one instant: all that an answer depends on.
+struct Scene {
+  SnapshotPtr content;
+  // Where clocks are looked up first. The same as `content`, unless only the content is pinned.
+  SnapshotPtr clocks;
+  double server_ms = 0;
+  // The clock that replaces each asset's own. Empty for none.
+  std::string clock;
+
+  // Fails with kNotFound if there is no such clock.
+  [[nodiscard]] Result<const v1::ClockState*> FindClock(std::string_view name) const;
+
+  // Fails as FindClock does for `clock`, unless that is empty.
+  [[nodiscard]] Result<> CheckClock() const;
+
+  // The clock that `spec` plays by in this scene.
+  [[nodiscard]] Result<const v1::ClockState*> ClockFor(const v1::Asset& spec) const;
+};
+
+// Everything that queries are answered from, as a server or a replica knew it at one instant. It is
+// a cheap value that later commits do not alter.
+struct History {
+  std::shared_ptr<const Timeline> timeline;
+  double now_ms = 0;
+  double settled_ms = 0;
+  // May be null. Must outlive this.
+  const Archive* archive = nullptr;
+  // Earlier times are refused, even if their revision happens to be at hand.
+  double earliest_ms = -HUGE_VAL;
+  // Stands in for whatever a query's moment leaves unset.
+  v1::Moment defaults;
+  // A revision that stays at hand, although the timeline may have moved past it. May be null.
+  SnapshotPtr pinned;
+
+  // The newest.
+  [[nodiscard]] uint64_t revision() const { return timeline->newest()->revision(); }
+
+  [[nodiscard]] Result<SnapshotPtr> AtRevision(uint64_t wanted) const;
+  [[nodiscard]] Result<SnapshotPtr> InEffectAt(double server_ms) const;
+
+  // What follows `snapshot`, or null if it is the newest.
+  [[nodiscard]] Result<SnapshotPtr> After(const Snapshot& snapshot) const;
+
+  // For a query that is not about an instant: the revision that `moment` pins, or else the one in
+  // effect at its time, or else the newest. Fails with kNotFound if the moment names a clock that
+  // is neither there nor among those in effect.
+  [[nodiscard]] Result<SnapshotPtr> Choose(const v1::Moment& moment) const;
+
+  // For a query about an instant: the moment's time, or else now.
+  [[nodiscard]] Result<Scene> SceneAt(const v1::Moment& moment) const;
+
+  [[nodiscard]] v1::Stamp StampFor(const Snapshot& used, const v1::Moment& moment) const;
+
+  // Whichever of `moment` and the defaults decides on `revision` and `live_clocks`.
+  [[nodiscard]] const v1::Moment& Pinning(const v1::Moment& moment) const;
+  // The clock that replaces each asset's own. Empty for none.
+  [[nodiscard]] const std::string& ClockIn(const v1::Moment& moment) const {
+    return moment.clock().empty() ? defaults.clock() : moment.clock();
+  }
+
+ private:
+  [[nodiscard]] double TimeOf(const v1::Moment& moment) const;
+};
+
+}  // namespace curvecast

@@ -1,0 +1,35 @@
+#include "curvecast/core/world/revisions/record.h"
+
+#include <zlib.h>
+
+namespace curvecast {
+namespace {
+
+constexpr size_t kChecksumBytes = 4;
+
+std::string Checksum(std::string_view bytes) {
+  const auto crc = crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  std::string checksum;
+  for (size_t i = 0; i < kChecksumBytes; ++i) checksum += static_cast<char>(crc >> (8 * i));
+  return checksum;
+}
+
+}  // namespace
+
+std::string ToRecord(const google::protobuf::MessageLite& message) {
+  std::string record = message.SerializeAsString();
+  return record += Checksum(record);
+}
+
+Result<> FromRecord(std::string_view record, google::protobuf::MessageLite& message) {
+  if (record.size() >= kChecksumBytes) {
+    const std::string_view bytes = record.substr(0, record.size() - kChecksumBytes);
+    if (record.ends_with(Checksum(bytes)) &&
+        message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
+      return {};
+    }
+  }
+  return Fail(ErrorCode::kDataLoss, "the data is damaged: a record fails its checksum");
+}
+
+}  // namespace curvecast

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "curvecast/core/world/revisions/entry.h"
+#include "curvecast/core/world/revisions/persistent_map.h"
+
+namespace curvecast {
+
+class Snapshot;
+using SnapshotPtr = std::shared_ptr<const Snapshot>;
+
+// The catalog at one revision. Revisions share the assets that they have in common. Immutable:
+// share it freely between threads.
+class Snapshot {
+ public:
+  // The catalog after `commit`, which must put every asset again whose parts it changes.
+  // Its assets are compiled when they are first used.
+  [[nodiscard]] SnapshotPtr After(v1::Commit commit) const;
+
+  // The same, where `puts` are ready-made entries for the commit's puts.
+  [[nodiscard]] SnapshotPtr After(const v1::Commit& commit, std::span<const EntryPtr> puts) const;
+
+  // The commit that made it, without its puts.
+  [[nodiscard]] const v1::Commit& header() const { return header_; }
+  [[nodiscard]] uint64_t revision() const { return header_.revision(); }
+  [[nodiscard]] double effect_ms() const { return header_.effect_ms(); }
+
+  // Null if there is no such asset.
+  [[nodiscard]] const EntryPtr& Find(std::string_view name) const { return entries_.Find(name); }
+
+  // What `spec` is compiled from, at this revision.
+  [[nodiscard]] Parts PartsOf(const v1::Asset& spec) const;
+
+  // Fails with kNotFound if there is no such asset.
+  [[nodiscard]] Result<const Entry*> Get(std::string_view name) const;
+
+  // Calls `visit` in order of name for the assets under `prefix` whose names come after `after`,
+  // for as long as it returns true.
+  void ForEach(std::string_view prefix, const std::function<bool(const EntryPtr&)>& visit,
+               std::string_view after = {}) const;
+
+  // The same for the assets that refer to `target`. References to the clock "main" are left out.
+  void ForEachReferrer(std::string_view target,
+                       const std::function<bool(const EntryPtr&)>& visit) const;
+
+ private:
+  // One reference, as the target's name, a zero byte, and the referrer's name.
+  struct Link {
+    [[nodiscard]] const std::string& key() const { return names; }
+    std::string names;
+  };
+
+  [[nodiscard]] std::shared_ptr<Snapshot> AfterDeletes(const v1::Commit& commit) const;
+  void Erase(std::string_view name);
+  void Put(const EntryPtr& entry);
+
+  v1::Commit header_;
+  PersistentMap<Entry> entries_;
+  PersistentMap<Link> links_;
+};
+
+}  // namespace curvecast
