@@ -9,6 +9,7 @@ struct Parts {
   static const auto& Terms(const auto& spline) { return spline.terms_; }
 
   static const auto& Itinerary(const auto& mover) { return mover.itinerary_; }
+  static auto Pace(const auto& mover) { return mover.pace_; }
   static bool IsSteady(const auto& mover) { return mover.IsSteady(); }
 };
 

@@ -11,6 +11,7 @@ namespace curvecast {
 
 template <BuiltInPoint T>
 class Roster;
+struct RosterStates;
 
 // Game code's hold on all the movers under a prefix, which it samples together into columns, with
 // the bits that View::Move gives. It leaves out those with other dimensions than T, and those that
@@ -44,6 +45,8 @@ class MoverSet {
   // What the roster was made from. This does not keep a revision's assets in memory.
   std::weak_ptr<const Snapshot> content_;
   std::shared_ptr<const Roster<T>> roster_;
+  // Copies of a set share these until one of them needs others.
+  std::shared_ptr<RosterStates> states_;
   std::vector<T> positions_;
   std::vector<T> velocities_;
   std::vector<T> directions_;

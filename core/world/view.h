@@ -23,6 +23,7 @@
 #include "curvecast/v1/sample.pb.h"
 #include "curvecast/v1/scene.pb.h"
 #include "curvecast/v1/simplify.pb.h"
+#include "curvecast/v1/instance.pb.h"
 
 namespace curvecast {
 
@@ -90,7 +91,11 @@ class View {
   template <BuiltInPoint T>
   [[nodiscard]] Result<MoverSample<T>> Move(Handle& mover) const;
 
-  // The same for an instance of one.
+  // An instance of an asset that sets off at this instant, and keeps its place across later edits.
+  [[nodiscard]] Result<v1::Instance> Start(const std::string& name) const;
+
+  // The same as above for an instance. They fail with kOutOfRange if it has a `revision`, and the
+  // edits since then are no longer at hand.
   template <BuiltInPoint T>
   [[nodiscard]] Result<T> Value(const v1::Instance& instance) const;
   [[nodiscard]] Result<FrameSample> Frame(const v1::Instance& instance) const;
@@ -131,6 +136,9 @@ class View {
   }
   [[nodiscard]] Result<v1::EventsResponse> Events(const v1::EventsRequest& request) const {
     return Ask<v1::EventsResponse>(request);
+  }
+  [[nodiscard]] Result<v1::RebaseResponse> Rebase(const v1::RebaseRequest& request) const {
+    return Ask<v1::RebaseResponse>(request);
   }
   [[nodiscard]] Result<v1::MeasureResponse> Measure(const v1::MeasureRequest& request) const {
     return Ask<v1::MeasureResponse>(request);
@@ -193,15 +201,16 @@ class View {
   // that.
   template <typename Asset>
   [[nodiscard]] Result<const Asset*> Find(Handle& handle, const char* kind, int dimensions) const;
-  // What the timed asset of a handle that is bound to this view shows.
-  [[nodiscard]] MoverSample<Vec4> Read(const Handle& bound) const;
+  // What the timed asset of a handle that is bound to this view shows. `at` samples that asset at a
+  // time, and `narrow` makes the same of a Reading.
+  [[nodiscard]] auto Play(const Handle& bound, auto at, auto narrow) const;
 
   std::shared_ptr<const internal::ViewState> state_;
 };
 
-// `instance` with the phase that keeps its lap, and its place in the lap, across a reload: at the
-// new view's instant it is where it would have been with the old view's asset. Call it on the
-// first tick of each new revision, with the view of the tick before.
+// `instance` at the new view's revision: it plays as before, and needs no edit up to there. If it has
+// no `revision`, it is taken to be of the old view's, so call this on the first tick of each new
+// revision, with the view of the tick before.
 [[nodiscard]] Result<v1::Instance> Rebase(v1::Instance instance, const View& old_view,
                                           const View& new_view);
 

@@ -12,6 +12,7 @@
 #include "curvecast/core/world/sync/low_priority.h"
 #include "curvecast/server/catalog/cancellable.h"
 #include "curvecast/server/catalog/turn.h"
+#include "curvecast/core/world/publish/run_deriver.h"
 
 namespace curvecast {
 namespace {
@@ -25,7 +26,7 @@ Catalog::Catalog(std::unique_ptr<Store> store, CatalogOptions options)
     : options_(std::move(options)),
       store_(std::move(store)),
       shared_(dynamic_cast<SharedStore*>(store_.get())),
-      archive_(*store_) {}
+      archive_(*store_), runs_(std::make_shared<RunDeriver>()) {}
 
 // Both have a thread that uses the other members.
 Catalog::~Catalog() {
@@ -72,7 +73,7 @@ History Catalog::Read() const {
   const double now_ms = clock_->NowMs();
   double settled_ms = promised_ms_ ? std::min(now_ms, JustBefore(*promised_ms_)) : now_ms;
   if (shared_ != nullptr) settled_ms = std::min(settled_ms, head_.settled_ms);
-  return {timeline_, now_ms, settled_ms, &archive_};
+  return {timeline_, now_ms, settled_ms, &archive_, runs_};
 }
 
 Result<v1::PublishResponse> Catalog::Publish(const v1::PublishRequest& request,
@@ -145,7 +146,7 @@ Result<Draft> Catalog::Prepare(const History& history, const v1::PublishRequest&
   if (request.has_rollback()) earlier = history.AtRevision(request.rollback().revision());
   if (!earlier) return Forward(earlier, "rollback.revision");
   const auto create = [&](const std::stop_token& stop) {
-    return Draft::Create(history.timeline->newest(), request, earlier->get(), stop);
+    return Draft::Create(history.timeline->newest(), request, *earlier, stop);
   };
   // A rollback is a small request that may bring back any amount.
   const bool large = request.has_rollback() || request.ByteSizeLong() >= kLargeCompileBytes;
@@ -224,43 +225,6 @@ Result<> Catalog::Health() const {
 uint64_t Catalog::losses() const {
   const std::lock_guard lock(mutex_);
   return losses_;
-}
-
-Result<v1::CompactResponse> Catalog::Compact(const v1::CompactRequest& request) {
-  const std::lock_guard publishing(publishing_);
-  if (auto current = CatchUp(); !current) return Forward(current);
-  const std::lock_guard changing(changing_);
-  const History history = Read();
-  if (request.before_revision() > history.revision())
-    return Forward(history.AtRevision(request.before_revision()), "before_revision");
-  const auto in_effect = history.InEffectAt(history.now_ms);
-  if (!in_effect) return Forward(in_effect);
-  const uint64_t oldest = std::min(request.before_revision(), (*in_effect)->revision());
-  if (auto done = store_->Compact(oldest); !done) return Forward(done);
-
-  archive_.ForgetBelow(oldest);
-  auto timeline = std::make_shared<Timeline>(*history.timeline);
-  timeline->ForgetBelow(oldest);
-  {
-    const std::lock_guard lock(mutex_);
-    timeline_ = std::move(timeline);
-    head_.oldest = std::max(head_.oldest, oldest);
-  }
-  return OldestRevision().map([](uint64_t kept) {
-    spdlog::info("compacted: the oldest revision is {}", kept);
-    v1::CompactResponse response;
-    response.set_oldest_revision(kept);
-    return response;
-  });
-}
-
-Result<uint64_t> Catalog::OldestRevision() const {
-  if (shared_ != nullptr) {
-    const std::lock_guard lock(mutex_);
-    return head_.oldest;
-  }
-  return store_->Range().map(
-      [](const auto& range) { return range.value_or(RevisionRange{}).oldest; });
 }
 
 Result<> Catalog::AwaitRevisionAfter(uint64_t revision, double timeout_ms) const {

@@ -93,6 +93,7 @@ class Catalog {
   // Null if `base` is no longer the newest.
   [[nodiscard]] Result<SnapshotPtr> Commit(const Draft& draft, const SnapshotPtr& base,
                                            double lead_ms);
+  [[nodiscard]] Result<std::vector<v1::SavedRun>> RunsBefore(const History& history, uint64_t oldest) const;
   void Announce(uint64_t revision);
   void NoteHealth(const Result<>& health);
 
@@ -122,6 +123,8 @@ class Catalog {
   // reader's `settled_ms` and a writer's `effect_ms` cannot cross.
   mutable std::mutex mutex_;
   std::shared_ptr<const Timeline> timeline_;
+  // It is made anew when the store loses commits.
+  std::shared_ptr<const RunSource> runs_;
   // The `effect_ms` of the commit that is being written.
   std::optional<double> promised_ms_;
   // The last head of a shared store that the timeline has reached.

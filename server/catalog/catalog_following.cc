@@ -6,6 +6,7 @@
 #include "curvecast/server/catalog/catalog.h"
 #include "curvecast/server/catalog/database_clock.h"
 #include "curvecast/server/catalog/turn.h"
+#include "curvecast/core/world/publish/run_deriver.h"
 
 namespace curvecast {
 namespace {
@@ -118,6 +119,7 @@ Result<> Catalog::Follow(const Head& head) {
     timeline_ = std::move(after);
     head_ = head;
     losses_ += *intact ? 0 : 1;
+    if (!*intact) runs_ = std::make_shared<RunDeriver>();
   }
   Announce(*head.revision);
   return {};

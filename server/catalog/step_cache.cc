@@ -3,13 +3,13 @@
 namespace curvecast {
 
 std::shared_ptr<const v1::WatchResponse> StepCache::Find(const SnapshotPtr& to,
-                                                         const Prefixes& prefixes) const {
+                                                         const Key& key) const {
   const std::lock_guard lock(mutex_);
-  const auto found = steps_.find(prefixes);
+  const auto found = steps_.find(key);
   return found != steps_.end() && to_.lock() == to ? found->second : nullptr;
 }
 
-void StepCache::Offer(const SnapshotPtr& to, const Prefixes& prefixes,
+void StepCache::Offer(const SnapshotPtr& to, const Key& key,
                       const v1::WatchResponse& piece) {
   constexpr size_t kMostBytes = 64 << 10;
   constexpr size_t kMostSteps = 64;
@@ -18,7 +18,7 @@ void StepCache::Offer(const SnapshotPtr& to, const Prefixes& prefixes,
   const std::lock_guard lock(mutex_);
   if (to_.lock() != to) steps_.clear();
   to_ = to;
-  if (steps_.size() < kMostSteps) steps_.emplace(prefixes, std::move(kept));
+  if (steps_.size() < kMostSteps) steps_.emplace(key, std::move(kept));
 }
 
 }  // namespace curvecast

@@ -11,23 +11,24 @@
 
 namespace curvecast {
 
-// The messages that bring watchers to the newest revision. Those with the same prefixes get the
+// The messages that bring watchers to the newest revision. Those who ask for the same get the
 // same one, and making it costs about as much as sending it. Any thread may call it.
 class StepCache {
  public:
-  using Prefixes = std::vector<std::string>;
+  // The prefixes, and whether runs are sent.
+  using Key = std::pair<std::vector<std::string>, bool>;
 
   // Null if there is none for the step to `to`.
   [[nodiscard]] std::shared_ptr<const v1::WatchResponse> Find(const SnapshotPtr& to,
-                                                              const Prefixes& prefixes) const;
+                                                              const Key& key) const;
 
   // Keeps `piece` if it is a whole step and a small one, in place of all steps to other revisions.
-  void Offer(const SnapshotPtr& to, const Prefixes& prefixes, const v1::WatchResponse& piece);
+  void Offer(const SnapshotPtr& to, const Key& key, const v1::WatchResponse& piece);
 
  private:
   mutable std::mutex mutex_;
   std::weak_ptr<const Snapshot> to_;
-  std::map<Prefixes, std::shared_ptr<const v1::WatchResponse>> steps_;
+  std::map<Key, std::shared_ptr<const v1::WatchResponse>> steps_;
 };
 
 }  // namespace curvecast

@@ -22,12 +22,17 @@ Result<SnapshotPtr> StoreArchive::AtRevision(uint64_t revision, const Snapshot& 
     cache_.splice(cache_.begin(), cache_, cached);
     return cache_.front();
   }
-  auto undo = store_.ReadUndo(revision, later.revision());
+  // The nearer it starts, the less there is to undo.
+  const Snapshot* from = &later;
+  for (const SnapshotPtr& other : cache_) {
+    if (other->revision() > revision && other->revision() < from->revision()) from = other.get();
+  }
+  auto undo = store_.ReadUndo(revision, from->revision());
   if (!undo) return Forward(undo);
-  const auto joins_up = HasCommit(store_, later);
+  const auto joins_up = HasCommit(store_, *from);
   if (!joins_up) return Forward(joins_up);
   if (!*joins_up) return Fail(ErrorCode::kUnavailable, "the store has lost commits; try again");
-  SnapshotPtr snapshot = later.After(std::move(*undo));
+  SnapshotPtr snapshot = from->After(std::move(*undo));
   cache_.push_front(snapshot);
   constexpr size_t kMostCached = 8;
   if (cache_.size() > kMostCached) cache_.pop_back();

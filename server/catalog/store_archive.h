@@ -23,6 +23,9 @@ class StoreArchive final : public Archive {
   [[nodiscard]] Result<uint64_t> RevisionAt(double server_ms) const override {
     return store_.RevisionAt(server_ms);
   }
+  [[nodiscard]] Result<uint64_t> ReadRun(const std::string& clock, v1::SavedRun& run) const override {
+    return store_.ReadRun(clock, run);
+  }
 
   // Call this once the store has been compacted.
   void ForgetBelow(uint64_t revision);

@@ -5,6 +5,7 @@
 #include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/version.h"
 #include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/publish/audience.h"
 
 namespace curvecast {
 namespace {
@@ -73,16 +74,23 @@ Result<> SendBookmark(const History& history, const WatchSink& sink) {
   return sink(bookmark);
 }
 
+Result<> Send(const Result<Delivery>& delivery, std::optional<double> settled_ms, const WatchSink& sink) {
+  return delivery ? SendInPieces(*delivery, settled_ms, sink) : Forward(delivery);
+}
+
 // Sends the step from `before` to the newest revision. One that was made for another watcher has an
 // earlier `settled_ms`, which is as true.
-Result<> SendLastStep(const Snapshot& before, const History& history, const Scope& scope,
-                      const StepCache::Prefixes& prefixes, StepCache& cache,
+Result<> SendLastStep(const Snapshot& before, const History& history, Audience& audience,
+                      const StepCache::Key& key, StepCache& cache,
                       const WatchSink& sink) {
   const SnapshotPtr& newest = history.timeline->newest();
-  if (const auto step = cache.Find(newest, prefixes)) return sink(*step);
-  return SendInPieces(scope.Difference(before, *newest), history.settled_ms,
+  if (const auto step = cache.Find(newest, key)) {
+    audience.Follow(step->commit());
+    return sink(*step);
+  }
+  return Send(audience.Difference(history, before, *newest), history.settled_ms,
                       [&](const v1::WatchResponse& piece) {
-                        cache.Offer(newest, prefixes, piece);
+                        cache.Offer(newest, key, piece);
                         return sink(piece);
                       });
 }
@@ -107,8 +115,8 @@ Result<> Watch(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& req
                const std::string& peer, const WatchSink& sink,
                const std::function<bool()>& cancelled) {
   if (auto ok = Check(request); !ok) return ok;
-  const StepCache::Prefixes prefixes(request.prefixes().begin(), request.prefixes().end());
-  const Scope scope(prefixes);
+  const StepCache::Key key({request.prefixes().begin(), request.prefixes().end()}, !request.omit_runs());
+  Audience audience(key.first, key.second);
   const double bookmark_ms = request.has_bookmark_ms() ? request.bookmark_ms() : kDefaultBookmarkMs;
   // The watcher may come from a node that was further on. If the store is away, it is not told that
   // its cursor is wrong.
@@ -123,7 +131,7 @@ Result<> Watch(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& req
   Watchers::Listing listing(watchers, request.watcher_id(),
                             Describe(request, peer, history.now_ms));
   if (!request.has_cursor()) {
-    if (auto ok = SendInPieces(scope.Everything(**sent), std::nullopt, sink); !ok) return ok;
+    if (auto ok = Send(audience.Everything(history, **sent), std::nullopt, sink); !ok) return ok;
   }
   listing.SetSent((*sent)->revision());
   while (true) {
@@ -135,8 +143,8 @@ Result<> Watch(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& req
       if (!next) return Forward(next);
       // `settled_ms` holds only for one who has every revision that was known with it.
       auto ok = (*next)->revision() == history.revision()
-                    ? SendLastStep(**sent, history, scope, prefixes, watchers.steps(), sink)
-                    : SendInPieces(scope.Difference(**sent, **next), std::nullopt, sink);
+                    ? SendLastStep(**sent, history, audience, key, watchers.steps(), sink)
+                    : Send(audience.Difference(history, **sent, **next), std::nullopt, sink);
       if (!ok) return ok;
       sent = std::move(next);
       listing.SetSent((*sent)->revision());

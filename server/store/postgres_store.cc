@@ -12,8 +12,6 @@
 namespace curvecast {
 namespace {
 
-constexpr uint64_t kPostgresFormat = 1;
-
 // How long the database may stay silent: over a large publish or a compaction, and otherwise.
 constexpr int kBulkPatienceMs = 30'000;
 constexpr int kPatienceMs = 5'000;
@@ -24,7 +22,7 @@ constexpr int kPatienceMs = 5'000;
 //
 // Server time is the database's wall clock plus `offset_ms`, and at least `latest_ms`. When the
 // wall clock is set back, the next Settle raises the offset.
-constexpr std::string_view kPostgresSchema = R"(
+constexpr const char* kPostgresSchema = R"(
   SELECT pg_advisory_xact_lock(hashtext('curvecast'));
   CREATE SCHEMA IF NOT EXISTS curvecast;
   CREATE TABLE IF NOT EXISTS commits (
@@ -43,8 +41,16 @@ constexpr std::string_view kPostgresSchema = R"(
     oldest bigint NOT NULL DEFAULT 0, settled_ms float8 NOT NULL DEFAULT 0,
     turn bigint NOT NULL DEFAULT 0, turn_ends_ms float8 NOT NULL DEFAULT 0,
     offset_ms float8 NOT NULL DEFAULT 0, latest_ms float8 NOT NULL DEFAULT 0);
-  INSERT INTO head (format) VALUES ({}) ON CONFLICT DO NOTHING;
+  INSERT INTO head (format) SELECT 1 WHERE NOT EXISTS (TABLE head);
 )";
+// What makes that version 2.
+constexpr const char* kPostgresUpgrade = R"(
+  SELECT pg_advisory_xact_lock(hashtext('curvecast'));
+  CREATE TABLE IF NOT EXISTS runs (
+    oldest bigint, clock bytea, record bytea NOT NULL, PRIMARY KEY (oldest, clock));
+  UPDATE head SET format = 2 WHERE format = 1;
+)";
+constexpr const char* kFormatQuery = "SELECT max(format) FROM head";
 
 constexpr const char* kSetup =
     "SET search_path = curvecast; SET default_transaction_isolation = 'read committed';";
@@ -129,15 +135,24 @@ class PostgresStore final : public SqlStore, public SharedStore {
     return {};
   }
 
-  Result<> Compact(uint64_t oldest) override {
+  Result<> Compact(uint64_t oldest, std::span<const v1::SavedRun> runs) override {
+    std::vector<std::string> clocks;
+    std::vector<std::string> records;
+    for (const v1::SavedRun& run : runs) {
+      clocks.push_back(run.clock());
+      records.push_back(ToRecord(run));
+    }
     const std::lock_guard lock(writing_);
     // The head comes last, so that no node waits for the deleting.
     return writer_->Run(R"(
       WITH forgotten AS (DELETE FROM commits WHERE revision < $1 RETURNING 1),
-      unused AS (DELETE FROM versions WHERE until <= $1 RETURNING 1)
+      unused AS (DELETE FROM versions WHERE until <= $1 RETURNING 1),
+      stale AS (DELETE FROM runs WHERE oldest < $1),
+      saved AS (
+        INSERT INTO runs SELECT $1, * FROM unnest($2::bytea[], $3::bytea[]) ON CONFLICT DO NOTHING)
       UPDATE head SET oldest = greatest(oldest, $1)
       WHERE (SELECT count(*) FROM forgotten) + (SELECT count(*) FROM unused) > 0)",
-                        {oldest});
+                        {oldest, Postgres::PackList(clocks), Postgres::PackList(records)});
   }
 
   Result<TimeMark> ReadTimeMark() const override {
@@ -207,6 +222,7 @@ class PostgresStore final : public SqlStore, public SharedStore {
   void AwaitNews(int timeout_ms) override { listener_.AwaitNotification(timeout_ms); }
 
  private:
+  const char* FormatQuery() const override { return kFormatQuery; }
   Result<double> ReadCeilingMs(Sql& connection) const override { return ReadTime(connection); }
 
   // A node that starts meanwhile must not begin a catalog of its own.
@@ -253,7 +269,7 @@ class PostgresStore final : public SqlStore, public SharedStore {
   Postgres listener_;
 };
 
-// Makes the tables if there are none, and checks the format.
+// Makes the tables if there are none, and checks and upgrades the format.
 Result<> Prepare(Postgres& database, Access access) {
   uint64_t number = 0;
   const auto take = [&](const Sql::Row& row) -> Result<> {
@@ -263,10 +279,12 @@ Result<> Prepare(Postgres& database, Access access) {
   auto ok = database.Run("SELECT count(to_regclass('curvecast.head'))", {}, take);
   if (ok && number == 0) {
     if (access == Access::kRead) return Fail(ErrorCode::kNotFound, "it holds no catalog");
-    ok = database.RunScript(fmt::format(kPostgresSchema, kPostgresFormat));
+    ok = database.RunScript(std::string(kPostgresSchema) + kPostgresUpgrade);
   }
-  if (ok) ok = database.Run("SELECT max(format) FROM head", {}, take);
-  return ok.and_then([&] { return CheckFormat(number, kPostgresFormat); });
+  if (ok) ok = database.Run(kFormatQuery, {}, take);
+  if (ok) ok = CheckFormat(number);
+  const bool upgrade = ok && number < kStoreFormat && access == Access::kWrite;
+  return upgrade ? database.RunScript(kPostgresUpgrade) : ok;
 }
 
 }  // namespace

@@ -23,11 +23,11 @@ Result<std::optional<RevisionRange>> ReadRange(Sql& connection) {
 
 }  // namespace
 
-Result<> CheckFormat(uint64_t found, uint64_t known) {
-  if (found == known) return {};
+Result<> CheckFormat(uint64_t found) {
+  if (found >= 1 && found <= kStoreFormat) return {};
   return Fail(ErrorCode::kFailedPrecondition,
-              "it has format version {}, and this server reads version {}; use a newer server",
-              found, known);
+              "it has format version {}, and this server reads up to version {}; use a newer server",
+              found, kStoreFormat);
 }
 
 Result<std::optional<RevisionRange>> SqlStore::Range() const {
@@ -114,6 +114,20 @@ Result<uint64_t> SqlStore::RevisionAt(double server_ms) const {
   return revision;
 }
 
+Result<uint64_t> SqlStore::ReadRun(const std::string& clock, v1::SavedRun& run) const {
+  const std::lock_guard lock(reading_);
+  uint64_t oldest = 0;
+  auto read = reader_->Run(
+      "SELECT first, (SELECT record FROM runs WHERE oldest = first AND clock = $1) "
+      "FROM (SELECT min(revision) AS first FROM commits) AS kept",
+      {clock}, [&](const Sql::Row& row) {
+        oldest = row.Integer(0);
+        return row.IsNull(1) ? Result<>() : FromRecord(row.Bytes(1), run);
+      });
+  if (!read) return Forward(read);
+  return oldest;
+}
+
 Result<RevisionRange> SqlStore::CopyFrom(const SqlStore& source) {
   const std::scoped_lock lock(source.reading_, writing_);
   RevisionRange copied;
@@ -128,6 +142,7 @@ Result<RevisionRange> SqlStore::CopyFrom(const SqlStore& source) {
     copied = **range;
     v1::Commit newest;
     return CopyRows(*source.reader_, newest)
+        .and_then([&] { return CopyRuns(source); })
         .and_then([&] { return source.ReadCeilingMs(*source.reader_); })
         .and_then([&](double ceiling_ms) { return FinishCopy(newest, ceiling_ms); });
   };
@@ -155,6 +170,21 @@ Result<> SqlStore::CopyRows(Sql& source, v1::Commit& newest) {
   };
   return source.Run("SELECT record FROM commits ORDER BY revision", {}, copy_commit).and_then([&] {
     return source.Run("SELECT revision, until, record FROM versions", {}, copy_version);
+  });
+}
+
+Result<> SqlStore::CopyRuns(const SqlStore& source) {
+  uint64_t format = 0;
+  auto read = source.reader_->Run(source.FormatQuery(), {}, [&](const Sql::Row& row) -> Result<> {
+    format = row.Integer(0);
+    return {};
+  });
+  if (!read || format == 1) return read;
+  return source.reader_->Run("SELECT oldest, record FROM runs", {}, [&](const Sql::Row& row) {
+    v1::SavedRun run;
+    return FromRecord(row.Bytes(1), run).and_then([&] {
+      return writer_->Run("INSERT INTO runs VALUES ($1, $2, $3)", {row.Integer(0), run.clock(), row.Bytes(1)});
+    });
   });
 }
 

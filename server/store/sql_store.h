@@ -12,13 +12,17 @@ namespace curvecast {
 // A store that is opened to read must exist, and may be in use by a server.
 enum class Access { kWrite, kRead };
 
-// Fails unless a store's format version is the one that this server reads.
-[[nodiscard]] Result<> CheckFormat(uint64_t found, uint64_t known);
+// Version 1 lacks the table `runs`. A store that is opened to write is brought up to date.
+inline constexpr uint64_t kStoreFormat = 2;
 
-// What the stores have in common: two tables, and all the reading of them.
+// Fails unless a store's format version is one that this server reads.
+[[nodiscard]] Result<> CheckFormat(uint64_t found);
+
+// What the stores have in common: three tables, and all the reading of them.
 //
 //   commits (revision, effect_ms, request_id, record)   each commit without its puts
 //   versions (revision, name, until, record)            the puts
+//   runs (oldest, clock, record)                        what a compaction saved of each run
 //
 // `until` is the revision that replaced or deleted a version, so that reading the newest catalog
 // skips all of history.
@@ -32,6 +36,7 @@ class SqlStore : public virtual Store {
                                      const std::function<bool(v1::Commit)>& visit) const final;
   [[nodiscard]] Result<std::optional<v1::Commit>> FindRequest(std::string_view id) const final;
   [[nodiscard]] Result<uint64_t> RevisionAt(double server_ms) const final;
+  [[nodiscard]] Result<uint64_t> ReadRun(const std::string& clock, v1::SavedRun& run) const final;
 
   // Copies one state of `source`, which may be in use, into this store: all of it, or nothing.
   // Fails unless this store is new and the source is not, and if a record is damaged.
@@ -45,6 +50,8 @@ class SqlStore : public virtual Store {
   SqlStore(std::unique_ptr<Sql> writer, std::unique_ptr<Sql> reader, const char* replaced_by)
       : writer_(std::move(writer)), reader_(std::move(reader)), replaced_by_(replaced_by) {}
 
+  // The format as it is now, which a server may have raised since this store was opened to read.
+  [[nodiscard]] virtual const char* FormatQuery() const = 0;
   // Reads the TimeMark's ceiling. The caller holds the connection's lock.
   [[nodiscard]] virtual Result<double> ReadCeilingMs(Sql& connection) const = 0;
   // The first and the last step of a copy, within its transaction on `writer_`; and what follows
@@ -66,6 +73,7 @@ class SqlStore : public virtual Store {
   [[nodiscard]] Result<> ReadReplacedBy(uint64_t later, v1::Commit& commit) const;
   [[nodiscard]] Result<> ReadHeader(uint64_t revision, v1::Commit& commit) const;
   [[nodiscard]] Result<> CopyRows(Sql& source, v1::Commit& newest);
+  [[nodiscard]] Result<> CopyRuns(const SqlStore& source);
 
   const char* replaced_by_;
 };

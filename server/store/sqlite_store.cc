@@ -17,8 +17,8 @@ namespace curvecast {
 namespace {
 
 constexpr uint64_t kApplicationId = 0x43757276;  // "Curv"
-constexpr uint64_t kFormatVersion = 1;
 
+// Version 1, and what makes that version 2.
 constexpr const char* kSchema = R"(
   CREATE TABLE commits (
     revision INTEGER PRIMARY KEY, effect_ms REAL NOT NULL, request_id BLOB, record BLOB NOT NULL);
@@ -30,6 +30,11 @@ constexpr const char* kSchema = R"(
   CREATE INDEX versions_by_end ON versions (until, name, revision);
   CREATE TABLE time_mark (ceiling_ms REAL NOT NULL, boot_id BLOB NOT NULL, offset_ms REAL NOT NULL);
   INSERT INTO time_mark VALUES (0, x'', 0);
+)";
+constexpr const char* kUpgrade = R"(
+  CREATE TABLE runs (
+    oldest INTEGER NOT NULL, clock BLOB NOT NULL, record BLOB NOT NULL, UNIQUE (oldest, clock));
+  PRAGMA user_version = 2;
 )";
 
 // An exclusive lock on a folder. The system drops it when the process dies.
@@ -53,7 +58,7 @@ class FolderLock {
   int descriptor_;
 };
 
-// Makes the tables in a new file, and checks the format of an old one.
+// Makes the tables in a new file, and checks and upgrades an old one.
 Result<> Prepare(Sqlite& database, Access access) {
   uint64_t application = 0;
   uint64_t version = 0;
@@ -71,14 +76,14 @@ Result<> Prepare(Sqlite& database, Access access) {
   if (tables > 0 && application != kApplicationId) {
     return Fail(ErrorCode::kFailedPrecondition, "its database was not made by Curvecast");
   }
-  if (auto known = CheckFormat(version, kFormatVersion); tables > 0 && !known) return known;
+  if (auto known = CheckFormat(version); tables > 0 && !known) return known;
   if (access == Access::kRead) return {};
   // Vacuuming lets a compaction give space back. It can only be turned on in a new file.
   auto set = tables > 0 ? Result<>() : database.RunScript("PRAGMA auto_vacuum = INCREMENTAL");
   if (set) set = database.RunScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
-  if (!set || tables > 0) return set;
-  const std::string script = fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}",
-                                         kSchema, kApplicationId, kFormatVersion);
+  if (!set || (tables > 0 && version == kStoreFormat)) return set;
+  const std::string script = tables > 0 ? kUpgrade : fmt::format("{} PRAGMA application_id = {}; {}",
+                                         kSchema, kApplicationId, kUpgrade);
   return database.Transaction([&] { return database.RunScript(script.c_str()); });
 }
 
@@ -97,10 +102,15 @@ class SqliteStore final : private std::optional<FolderLock>, public SqlStore {
     return writer_->Transaction([&] { return Write(commit); });
   }
 
-  Result<> Compact(uint64_t oldest) override {
+  Result<> Compact(uint64_t oldest, std::span<const v1::SavedRun> runs) override {
     const std::lock_guard lock(writing_);
-    return writer_->Transaction([&] {
+    return writer_->Transaction([&]() -> Result<> {
+      for (const v1::SavedRun& run : runs) {
+        auto saved = writer_->Run("INSERT OR IGNORE INTO runs VALUES (?, ?, ?)", {oldest, run.clock(), ToRecord(run)});
+        if (!saved) return saved;
+      }
       return writer_->Run("DELETE FROM commits WHERE revision < ?", {oldest})
+          .and_then([&] { return writer_->Run("DELETE FROM runs WHERE oldest < ?", {oldest}); })
           .and_then([&] { return writer_->Run("DELETE FROM versions WHERE until <= ?", {oldest}); })
           .and_then([&] { return writer_->Run("PRAGMA incremental_vacuum"); });
     });
@@ -117,6 +127,8 @@ class SqliteStore final : private std::optional<FolderLock>, public SqlStore {
   }
 
  private:
+  const char* FormatQuery() const override { return "PRAGMA user_version"; }
+
   Result<double> ReadCeilingMs(Sql& connection) const override {
     return ReadMark(connection).map([](const TimeMark& mark) { return mark.ceiling_ms; });
   }

@@ -4,9 +4,11 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <span>
 
 #include "curvecast/core/result.h"
 #include "curvecast/v1/commit.pb.h"
+#include "curvecast/v1/saved_run.pb.h"
 
 namespace curvecast {
 
@@ -59,8 +61,12 @@ class Store {
   [[nodiscard]] virtual Result<std::optional<v1::Commit>> FindRequest(
       std::string_view id) const = 0;
 
-  // Forgets the revisions below `oldest`, which must not be past the newest.
-  [[nodiscard]] virtual Result<> Compact(uint64_t oldest) = 0;
+  // Forgets the revisions below `oldest`, which must not be past the newest, and keeps `runs` in
+  // place of those of the last compaction: all of that, or nothing.
+  [[nodiscard]] virtual Result<> Compact(uint64_t oldest, std::span<const v1::SavedRun> runs) = 0;
+
+  // Fills `run` if the last compaction kept one for this clock. Gives the oldest revision.
+  [[nodiscard]] virtual Result<uint64_t> ReadRun(const std::string& clock, v1::SavedRun& run) const = 0;
 
   // The last revision that takes effect at or before `server_ms`. kOutOfRange if none is kept.
   [[nodiscard]] virtual Result<uint64_t> RevisionAt(double server_ms) const = 0;

@@ -58,10 +58,31 @@ class Itinerary {
     int marker;
     double coordinate;
   };
+  // A time in a forward pass, and the coordinate then.
+  struct Knot {
+    double time_ms;
+    double coordinate;
+  };
+  // A time that a forward pass spends at one coordinate.
+  struct Visit {
+    double enter_ms;
+    double leave_ms;
+  };
 
   explicit Itinerary(ItinerarySpec spec);
 
   [[nodiscard]] Progress At(double time_ms) const;
+
+  // Where a forward pass is, so long after its start. Only `coordinate` and `rate` are set.
+  [[nodiscard]] Progress HeldInPass(double time_ms) const {
+    const Progress free = InPass(time_ms);
+    return Held(free.coordinate) == free.coordinate ? free : Progress{Held(free.coordinate)};
+  }
+
+  // Knots between which the coordinate only rises, only falls, or stands still.
+  [[nodiscard]] std::vector<Knot> MonotonicPieces() const;
+  // Adds the visits to `coordinate`, in order. `knots` are the MonotonicPieces.
+  void AddVisits(std::span<const Knot> knots, double coordinate, std::vector<Visit>& visits) const;
 
   // When it arrives at each sight. Those of one marker must come in a row.
   // Fails if that would be too much work or too many arrivals.
@@ -88,16 +109,6 @@ class Itinerary {
     double from;
     double to;
   };
-  // A time in a forward pass, and the coordinate then.
-  struct Knot {
-    double time_ms;
-    double coordinate;
-  };
-  // A time that a forward pass spends at one coordinate.
-  struct Visit {
-    double enter_ms;
-    double leave_ms;
-  };
 
   void LayOutLegs();
   // Only `coordinate` and `rate` are set.
@@ -107,9 +118,6 @@ class Itinerary {
   }
   // Whether the progress track falls at this time of a forward pass, or did so last.
   [[nodiscard]] bool Falls(double time_ms, double rate, bool returning) const;
-  // Knots between which the coordinate only rises, only falls, or stands still.
-  [[nodiscard]] std::vector<Knot> MonotonicPieces() const;
-  void AddVisits(std::span<const Knot> knots, double coordinate, std::vector<Visit>& visits) const;
   void AddSeries(int marker, std::span<const Visit> visits,
                  std::vector<EventSchedule::Series>& series) const;
 

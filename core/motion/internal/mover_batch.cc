@@ -27,9 +27,8 @@ bool SuitsLanes(const Mover<T>& mover) {
          SpeedOf(internal::Parts::Itinerary(mover)) != 0;
 }
 
-void Append(const internal::Itinerary& itinerary, double phase_ms, SteadyTimings& timings) {
+void Append(const internal::Itinerary& itinerary, SteadyTimings& timings) {
   const internal::Pacing& pacing = itinerary.pacing();
-  timings.phase_ms.push_back(phase_ms);
   timings.start_ms.push_back(pacing.start_ms);
   timings.pass_ms.push_back(pacing.pass_ms);
   timings.passes.push_back(pacing.passes);
@@ -99,15 +98,15 @@ MoverBatch<T>::MoverBatch(std::vector<Member> members) {
   steady_count_ = members_.size();
   for (size_t i = 0; steady_count_ > 0 && i < steady_count_ + internal::kPadding; ++i) {
     const Member& member = members_[std::min(i, steady_count_ - 1)];
-    Append(internal::Parts::Itinerary(*member.mover), member.phase_ms, timings_);
+    Append(internal::Parts::Itinerary(*member.mover), timings_);
   }
   members_.insert(members_.end(), members.begin(), members.end());
 }
 
 template <BuiltInPoint T>
-void MoverBatch<T>::At(double clock_ms, bool with_phases, const MoverColumns<T>& out) const {
+void MoverBatch<T>::At(double clock_ms, std::span<const double> phases_ms, const MoverColumns<T>& out) const {
   const auto put_alone = [&](const Member& member) {
-    out.Put(member.row, member.mover->At(clock_ms + (with_phases ? member.phase_ms : 0)));
+    out.Put(member.row, member.mover->At(clock_ms + phases_ms[&member - members_.data()]));
   };
   const bool faces = !(out.velocity.empty() && out.direction.empty() && out.heading.empty());
   SteadyBlock block;
@@ -116,7 +115,7 @@ void MoverBatch<T>::At(double clock_ms, bool with_phases, const MoverColumns<T>&
   for (const Run& run : runs_) {
     const Spline<T>& spline = *run.spline;
     block.size = run.size;
-    internal::Advance(timings_, run.first, clock_ms, with_phases, internal::Parts::Arc(spline),
+    internal::Advance(timings_, run.first, clock_ms, phases_ms.data(), internal::Parts::Arc(spline),
                       block);
     const std::span distances(block.distance.data(), run.size);
     internal::Parts::Arc(spline).Prefetch(distances);

@@ -34,15 +34,18 @@ class MoverBatch {
   struct Member {
     // Must outlive the last call of At.
     const Mover<T>* mover;
-    double phase_ms;
     size_t row;
   };
 
   explicit MoverBatch(std::vector<Member> members);
 
-  // Puts in each member's row the bits that its Mover::At gives at `clock_ms`, plus its phase if
-  // `with_phases`.
-  void At(double clock_ms, bool with_phases, const MoverColumns<T>& out) const;
+  // In the order that suits the batch.
+  [[nodiscard]] std::span<const Member> members() const { return members_; }
+  // How many phases At reads: one for each of members(), and then some whose values do not matter.
+  [[nodiscard]] size_t phase_count() const { return members_.size() + internal::kPadding; }
+
+  // Puts in each member's row the bits that its Mover::At gives at `clock_ms` plus its phase.
+  void At(double clock_ms, std::span<const double> phases_ms, const MoverColumns<T>& out) const;
 
  private:
   // At most a block of steady members that share a spline.

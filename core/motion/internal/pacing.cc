@@ -22,8 +22,9 @@ bool Waits(const std::vector<Knot>& knots, size_t leg) {
   return knots[leg - 1].share == knots[leg].share;
 }
 
-// The same place in a forward pass of `to` as `time_ms` is in one of `from`.
-double SamePlace(const Pacing& from, const Pacing& to, double time_ms) {
+}  // namespace
+
+double SameShare(const Pacing& from, const Pacing& to, double time_ms) {
   const std::vector<Knot> was = KnotsOf(from);
   const std::vector<Knot> is = KnotsOf(to);
   size_t leg = 1;
@@ -39,8 +40,6 @@ double SamePlace(const Pacing& from, const Pacing& to, double time_ms) {
   }
   return is[leg - 1].time_ms + (is[leg].time_ms - is[leg - 1].time_ms) * t;
 }
-
-}  // namespace
 
 bool HasEnded(const Pacing& pacing, double time_ms) {
   return std::isfinite(pacing.passes) &&
@@ -65,7 +64,7 @@ double CarryOver(const Pacing& from, const Pacing& to, double time_ms) {
   const double in_pass_ms = std::clamp(played_ms - lap * from.pass_ms, 0.0, from.pass_ms);
   const bool was_returning = IsReturning(from, lap);
   const double place_ms =
-      SamePlace(from, to, was_returning ? from.pass_ms - in_pass_ms : in_pass_ms);
+      SameShare(from, to, was_returning ? from.pass_ms - in_pass_ms : in_pass_ms);
   // A loop that becomes a ping-pong must not find itself on the way back.
   if (!was_returning && IsReturning(to, lap)) lap -= 1;
   return to.start_ms + lap * to.pass_ms + (IsReturning(to, lap) ? to.pass_ms - place_ms : place_ms);

@@ -33,6 +33,10 @@ struct Pacing {
 // there.
 [[nodiscard]] double CarryOver(const Pacing& from, const Pacing& to, double time_ms);
 
+// The time in a forward pass of `to` that is as far along as `time_ms` is in one of `from`: in the
+// same leg if both have the same legs.
+[[nodiscard]] double SameShare(const Pacing& from, const Pacing& to, double time_ms);
+
 // Whether it has finished by `time_ms`.
 [[nodiscard]] bool HasEnded(const Pacing& pacing, double time_ms);
 

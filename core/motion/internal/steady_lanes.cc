@@ -35,14 +35,14 @@ HWY_INLINE Lanes Rest(Lanes dividend, Lanes divisor, Lanes whole) {
 }
 
 // Itinerary::At and Spline::NormalizeDistance, for a mover that is under way.
-void AdvanceLanes(const SteadyTimings& timings, size_t first, double clock_ms, bool with_phases,
+void AdvanceLanes(const SteadyTimings& timings, size_t first, double clock_ms, const double* phases_ms,
                   const internal::ArcTable& arc, SteadyBlock& block) {
   const Lanes zero = All(0);
   const Lanes length = All(arc.length());
   const Lanes lap_length = arc.closed() ? length : zero;
   for (size_t i = 0; i < block.size; i += kLanes) {
     const size_t at = first + i;
-    const Lanes phase_ms = with_phases ? hn::LoadU(kTag, &timings.phase_ms[at]) : zero;
+    const Lanes phase_ms = hn::LoadU(kTag, phases_ms + at);
     const Lanes played_ms = (All(clock_ms) + phase_ms) - hn::LoadU(kTag, &timings.start_ms[at]);
     const Lanes pass_ms = hn::LoadU(kTag, &timings.pass_ms[at]);
     const Lanes passes = hn::LoadU(kTag, &timings.passes[at]);
@@ -130,9 +130,9 @@ namespace curvecast::internal {
 HWY_EXPORT(AdvanceLanes);
 HWY_EXPORT(FaceLanes);
 
-void Advance(const SteadyTimings& timings, size_t first, double clock_ms, bool with_phases,
+void Advance(const SteadyTimings& timings, size_t first, double clock_ms, const double* phases_ms,
              const internal::ArcTable& arc, SteadyBlock& block) {
-  HWY_DYNAMIC_DISPATCH(AdvanceLanes)(timings, first, clock_ms, with_phases, arc, block);
+  HWY_DYNAMIC_DISPATCH(AdvanceLanes)(timings, first, clock_ms, phases_ms, arc, block);
 }
 
 void Face(int dimensions, double spline_length, SteadyBlock& block) {

@@ -16,7 +16,6 @@ inline constexpr size_t kPadding = 8;
 
 // The timing of steady movers, with an entry for each and then padding.
 struct SteadyTimings {
-  std::vector<double> phase_ms;
   // As in Pacing, with 1 and 0 for true and false.
   std::vector<double> start_ms, pass_ms, passes, returns;
   // A forward pass runs from `from` to `from + span`, at `speed` a second, which has span's sign.
@@ -37,8 +36,8 @@ struct SteadyBlock {
   alignas(64) Numbers heading;
 };
 
-// Fills `distance` and `speed` for the movers from `first` on.
-void Advance(const SteadyTimings& timings, size_t first, double clock_ms, bool with_phases,
+// Fills `distance` and `speed` for the movers from `first` on. `phases_ms` is laid out as `timings`.
+void Advance(const SteadyTimings& timings, size_t first, double clock_ms, const double* phases_ms,
              const internal::ArcTable& arc, SteadyBlock& block);
 
 // Turns the tangents in `direction` into the ways that the movers face. In 2D it fills `heading`.

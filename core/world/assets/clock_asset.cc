@@ -11,10 +11,6 @@ v1::ClockState NewClock(double server_ms) {
   return clock;
 }
 
-double ReadClock(const v1::ClockState& clock, double server_ms) {
-  return clock.anchor_time_ms() + (server_ms - clock.anchor_server_ms()) * RunningRate(clock);
-}
-
 Result<> CheckOperation(const v1::ClockOperation& operation) {
   // These keep every reading finite.
   constexpr double kMaxSeekMs = 1e15;
@@ -31,7 +27,7 @@ Result<> CheckOperation(const v1::ClockOperation& operation) {
 
 bool WouldChange(const v1::ClockState& clock, const v1::ClockOperation& operation) {
   const bool stands_there =
-      RunningRate(clock) == 0 && operation.seek_ms() == clock.anchor_time_ms();
+      LineOf(clock).rate == 0 && operation.seek_ms() == clock.anchor_time_ms();
   return (operation.has_seek_ms() && !stands_there) ||
          (operation.has_paused() && operation.paused() != clock.paused()) ||
          (operation.has_rate() && operation.rate() != clock.rate());

@@ -2,19 +2,21 @@
 
 #include "curvecast/core/world/assets/timed_asset.h"
 #include "curvecast/v1/clock.pb.h"
+#include "curvecast/core/motion/internal/playhead.h"
 
 namespace curvecast {
 
 // A clock that reads 0 at `server_ms`, and runs at rate 1.
 [[nodiscard]] v1::ClockState NewClock(double server_ms);
 
-// Milliseconds of game time per millisecond of server time: 0 while it is paused.
-[[nodiscard]] inline double RunningRate(const v1::ClockState& clock) {
-  return clock.paused() ? 0 : clock.rate();
+[[nodiscard]] inline internal::ClockLine LineOf(const v1::ClockState& clock) {
+  return {clock.anchor_server_ms(), clock.anchor_time_ms(), clock.paused() ? 0 : clock.rate()};
 }
 
 // What `clock` reads at `server_ms`.
-[[nodiscard]] double ReadClock(const v1::ClockState& clock, double server_ms);
+[[nodiscard]] inline double ReadClock(const v1::ClockState& clock, double server_ms) {
+  return LineOf(clock).At(server_ms);
+}
 
 // Fails, naming the field, if a number in `operation` is out of range.
 [[nodiscard]] Result<> CheckOperation(const v1::ClockOperation& operation);

@@ -20,8 +20,6 @@ struct Sampling {
   v1::Axis::Kind axis = v1::Axis::TIME_MS;  // Never NATURAL.
   ColumnSet columns;
   std::optional<Wrap> wrap;
-  // Added to each time: a mover's stored phase.
-  double phase_ms = 0;
 };
 
 // A stretch of an axis.

@@ -94,11 +94,12 @@ Result<AssetPtr> CompileMover(const v1::Asset& asset, const PartFinder& parts) {
   if (!checked) return Forward(checked);
 
   const auto compile = [&]<typename T>(T) -> Result<AssetPtr> {
-    auto mover = Mover<T>::Create(static_cast<const SplineAsset<T>&>(**compiled).path(), *checked);
+    const auto& way = static_cast<const SplineAsset<T>&>(**compiled);
+    auto mover = Mover<T>::Create(way.path(), *checked);
     if (!mover) return Forward(mover);
     std::vector<std::string> names;
     for (const v1::PathMarker& marker : shape.markers()) names.push_back(marker.name());
-    return std::make_shared<MoverAsset<T>>(std::move(*mover), std::move(names));
+    return std::make_shared<MoverAsset<T>>(std::move(*mover), std::move(names), way.fingerprints());
   };
   return WithPointTypeOf(shape.points(0).position(), "spline", compile);
 }

@@ -7,17 +7,21 @@
 #include "curvecast/core/motion/path.h"
 #include "curvecast/core/world/assets/compiled_asset.h"
 #include "curvecast/v1/spline.pb.h"
+#include "curvecast/core/motion/internal/course.h"
 
 namespace curvecast {
 
 template <BuiltInPoint T>
 class SplineAsset final : public CompiledAsset {
  public:
-  explicit SplineAsset(std::shared_ptr<const Path<T>> path)
-      : path_(std::move(path)), spline_(path_->spline()), nearest_(spline_) {}
+  // `points` are the control points that `path` was made from.
+  SplineAsset(std::shared_ptr<const Path<T>> path, std::span<const T> points)
+      : path_(std::move(path)), spline_(path_->spline()), nearest_(spline_),
+        fingerprints_(std::make_shared<std::vector<uint64_t>>(internal::Fingerprints(points))) {}
 
   [[nodiscard]] const std::shared_ptr<const Path<T>>& path() const { return path_; }
   [[nodiscard]] const Spline<T>& spline() const { return spline_; }
+  [[nodiscard]] const auto& fingerprints() const { return fingerprints_; }
 
   // Fails, without naming a field, if `point` is not finite or so far away that the gap overflows.
   [[nodiscard]] Result<NearestSample<T>> Nearest(const T& point,
@@ -47,6 +51,7 @@ class SplineAsset final : public CompiledAsset {
   std::shared_ptr<const Path<T>> path_;
   const Spline<T>& spline_;
   NearestIndex<T> nearest_;
+  std::shared_ptr<const std::vector<uint64_t>> fingerprints_;
 };
 
 [[nodiscard]] PathDetails ToDetails(const v1::Spline& message);

@@ -1,55 +1,70 @@
 #include "curvecast/core/world/playback/continuity.h"
 
-#include "curvecast/core/world/assets/clock_asset.h"
-#include "curvecast/core/world/assets/references.h"
-#include "curvecast/core/world/playback/placement.h"
-#include "curvecast/core/world/playback/playback.h"
+#include "curvecast/core/motion/internal/crossing.h"
 
 namespace curvecast {
-namespace {
 
-// The phase that keeps a mover's lap, and its place in the lap.
-double KeptPhase(const Entry& old, const Playback& before, const TimedAsset& asset,
-                 double server_ms) {
-  const internal::Pacing from = before.asset().pacing();
-  const internal::Pacing to = asset.pacing();
-  const double clock_ms = ReadClock(before.clock(), server_ms);
-  const double old_ms = before.AssetMs(clock_ms);
-  if (from == to || old_ms <= before.asset().origin_ms()) return old.state().phase_ms();
-  const double new_ms = internal::CarryOver(from, to, old_ms);
-  // One that is over either way needs none, and is then as authored when its clock is set back.
-  return internal::HasEnded(to, new_ms) && internal::HasEnded(to, clock_ms) ? 0 : new_ms - clock_ms;
+std::optional<Crossing> Crossing::Of(const Target& was, const Target& is) {
+  if (was.spec->kind_case() != is.spec->kind_case() || is.asset->timed() == nullptr)
+    return std::nullopt;
+  return Crossing(*was.asset->timed(), *is.asset->timed());
 }
 
-}  // namespace
+Crossing::Crossing(const TimedAsset& was, const TimedAsset& is) : was_(&was), is_(&is) {
+  if (is.course() != nullptr) carry_.emplace(*was.course(), *is.course());
+}
 
-v1::AssetState CarryOn(const Entry& old, const Entry& entry, const Scene& scene,
-                       const Continuity& continuity) {
+double Crossing::KeptPhase(const Playhead& before, const Playhead& after) const {
+  return carry_ ? internal::KeptPhase(*carry_, before, after)
+                : internal::KeptPhase(was_->pacing(), is_->pacing(), before, after);
+}
+
+std::optional<internal::Blend> Crossing::BlendFor(Playhead before, Playhead after,
+                                                  double blend_ms) const {
+  if (was_->form() != is_->form()) return std::nullopt;
+  if (blend_ms == 0) return before.blend;
+  if (!is_->columns().Has(v1::Samples::VELOCITY)) return std::nullopt;
+  after.blend.reset();
+  const auto read = [](const TimedAsset& asset, Playhead& head) {
+    if (head.instance) head.instance->transform.reset();
+    Reading reading = asset.Read(head.AssetMs());
+    head.Finish(asset.form(), reading);
+    return reading;
+  };
+  return internal::BlendBetween(is_->form(), read(*was_, before), read(*is_, after),
+                                after.server_ms, blend_ms);
+}
+
+RunCrossing::RunCrossing(const Entry* old, const Entry& now, const v1::Edit& edit, double effect_ms)
+    : edit_(edit), is_mover_(now.spec().has_mover()), effect_ms_(effect_ms) {
+  if (old == nullptr) return;
+  const auto was = Target::Of(*old);
+  const auto is = Target::Of(now);
+  if (!was || !is) return;
+  if (const auto crossing = Crossing::Of(*was, *is)) crossing_.emplace(*crossing);
+}
+
+v1::AssetState RunCrossing::StateAfter(const Entry& old_clock, const v1::AssetState& old_state,
+                                       const Entry& clock, double given_phase_ms) const {
   v1::AssetState state;
-  const v1::Asset& spec = entry.spec();
-  const bool fading = IsFading(old.state().blend(), scene.server_ms);
-  const bool wanted = spec.has_mover() || (spec.has_track() && (continuity.blend_ms > 0 || fading));
-  if (!wanted || old.spec().kind_case() != spec.kind_case() || !old.Compiled()) return state;
-  const auto before = Playback::Of(scene, old.spec(), **old.Compiled(), old.state());
-  // This one points to `state`, and so follows it.
-  const auto after = Playback::Of(scene, spec, **entry.Compiled(), state);
-  if (!before || !after) return state;
-  const TimedAsset& asset = after->asset();
+  if (!BeganBefore(clock, edit_.revision())) return state;
+  state.set_phase_ms(given_phase_ms);
+  if (!crossing_) return state;
 
-  const bool same_start = spec.mover().start_ms() == old.spec().mover().start_ms() &&
-                          ClockOf(spec) == ClockOf(old.spec());
-  if (spec.has_mover() && same_start && !continuity.restart) {
-    state.set_phase_ms(KeptPhase(old, *before, asset, scene.server_ms));
+  Playhead before = PlayheadOf(old_clock.state().clock(), old_state, effect_ms_);
+  Playhead after = PlayheadOf(clock.state().clock(), old_state, effect_ms_);
+  const bool keeps_place = is_mover_ && !edit_.has_phases_from();
+  after.phase_ms = keeps_place ? crossing_->KeptPhase(before, after) : given_phase_ms;
+  // One that is over either way is on its timetable.
+  if (keeps_place) {
+    const internal::Pacing& pacing = crossing_->is().course()->itinerary.pacing();
+    if (HasEnded(pacing, after.AssetMs()) && HasEnded(pacing, after.clock.At(effect_ms_)))
+      after.phase_ms = 0;
   }
-  const bool same_shape = asset.dimensions() == before->asset().dimensions() &&
-                          asset.is_rotation() == before->asset().is_rotation();
-  if (continuity.blend_ms > 0 && same_shape) {
-    auto blend = BlendBetween(asset, *before->At(scene.server_ms), *after->At(scene.server_ms),
-                              scene.server_ms, continuity.blend_ms);
-    if (blend) *state.mutable_blend() = std::move(*blend);
-  } else if (fading && same_shape && !continuity.restart) {
-    *state.mutable_blend() = old.state().blend();
-  }
+  state.set_phase_ms(after.phase_ms);
+  if (edit_.resets() && edit_.blend_ms() == 0) return state;
+  if (const auto blend = crossing_->BlendFor(before, after, edit_.blend_ms()))
+    *state.mutable_blend() = ToMessage(*blend, crossing_->is().form());
   return state;
 }
 

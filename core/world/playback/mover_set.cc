@@ -7,15 +7,20 @@ namespace curvecast {
 
 template <BuiltInPoint T>
 Result<> MoverSet<T>::Sample(const View& view) {
-  const Scene& scene = internal::ViewState::Of(view).scene;
+  const auto& [history, scene, rosters] = internal::ViewState::Of(view);
   if (!roster_ || content_.lock() != scene.content) {
     Adopt(std::make_shared<Roster<T>>(MoversUnder(*scene.content, prefix_)));
     content_ = scene.content;
   }
-  auto sampled =
-      roster_->Sample(scene, {positions_, velocities_, directions_, headings_, distances_});
-  if (!sampled) Adopt(nullptr);
-  return sampled;
+  if (!states_ || !roster_->IsCurrent(scene, *states_)) {
+    if (states_.use_count() != 1) states_ = std::make_shared<RosterStates>();
+    if (auto ok = roster_->Update(history, scene, *states_); !ok) {
+      Adopt(nullptr);
+      return ok;
+    }
+  }
+  roster_->Sample(scene, *states_, {positions_, velocities_, directions_, headings_, distances_});
+  return {};
 }
 
 template <BuiltInPoint T>
@@ -27,6 +32,7 @@ std::span<const std::string> MoverSet<T>::names() const {
 template <BuiltInPoint T>
 void MoverSet<T>::Adopt(std::shared_ptr<const Roster<T>> roster) {
   roster_ = std::move(roster);
+  states_.reset();
   for (auto* column : {&positions_, &velocities_, &directions_}) column->resize(names().size());
   for (auto* column : {&headings_, &distances_}) column->resize(names().size());
 }

@@ -1,55 +1,30 @@
 #pragma once
 
-#include "curvecast/core/world/assets/timed_asset.h"
+#include "curvecast/core/world/playback/playheads.h"
 #include "curvecast/core/world/revisions/history.h"
-#include "curvecast/v1/instance.pb.h"
 
 namespace curvecast {
 
-// A timed asset with all that decides what it shows: its clock, and either its stored phase and
-// blend or an instance's start, rate and transform. It points into what it was made from.
-class Playback {
- public:
-  // The asset as it is published. `state` counts only if `clock` is the asset's own.
-  Playback(const TimedAsset& asset, const v1::ClockState& clock, const v1::AssetState& state)
-      : asset_(&asset), clock_(&clock), state_(&state) {}
+// A timed asset at one instant, with all that decides what it shows. It points to the asset.
+struct Playback {
+  // As it is published, in the run of the clock that it has in `scene`. Fails if it is not timed.
+  [[nodiscard]] static Result<Playback> Of(const History& history, const Scene& scene,
+                                           const Target& target);
+  // The same with no phase or blend.
+  [[nodiscard]] static Result<Playback> AsAuthored(const Scene& scene, const Target& target);
 
-  // The same, with the clock that it has in `scene`. Fails if the asset is not timed.
-  [[nodiscard]] static Result<Playback> Of(const Scene& scene, const v1::Asset& spec,
-                                           const CompiledAsset& asset, const v1::AssetState& state);
-
-  // An instance of it, whose own target is not looked at. Fails, naming the field, for a bad one.
-  [[nodiscard]] static Result<Playback> Of(const Scene& scene, const v1::Asset& spec,
-                                           const CompiledAsset& asset,
+  // An instance of `target`, as its own fields have it. InstancePlayer also follows later edits.
+  // Fails, naming the field, for a bad one.
+  [[nodiscard]] static Result<Playback> Of(const Scene& scene, const Target& target,
                                            const v1::Instance& instance);
 
-  [[nodiscard]] const TimedAsset& asset() const { return *asset_; }
-  [[nodiscard]] const v1::ClockState& clock() const { return *clock_; }
+  [[nodiscard]] double ClockMs() const { return head.clock.At(head.server_ms); }
 
-  // The time on the asset's own axis when the clock reads `clock_ms`. It never falls as that rises.
-  [[nodiscard]] double AssetMs(double clock_ms) const;
-  // The same for a window. An instance plays nothing before its start.
-  [[nodiscard]] TimeWindow AssetWindow(const TimeWindow& clock_window) const;
-  // The reverse of AssetMs, to within rounding.
-  [[nodiscard]] double ClockMs(double asset_ms) const;
+  // Fails if an instance's transform or blend makes it overflow.
+  [[nodiscard]] Result<Reading> Read(std::optional<Wrap> wrap = {}) const;
 
-  // Fails if an instance's transform makes it overflow.
-  [[nodiscard]] Result<Reading> At(double server_ms, std::optional<Wrap> wrap = {}) const;
-
- private:
-  [[nodiscard]] double rate() const {
-    return instance_ != nullptr && instance_->has_rate() ? instance_->rate() : 1;
-  }
-
-  const TimedAsset* asset_;
-  const v1::ClockState* clock_;
-  const v1::AssetState* state_;
-  const v1::Instance* instance_ = nullptr;
+  const TimedAsset* asset;
+  Playhead head;
 };
-
-// `state`, or an empty one if `other_clock` is to replace the asset's own: a phase and a blend are
-// worked out for that clock's reading, and mean nothing at another.
-[[nodiscard]] const v1::AssetState& StateUnder(std::string_view other_clock, const v1::Asset& spec,
-                                               const v1::AssetState& state);
 
 }  // namespace curvecast

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <functional>
 
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/mover_asset.h"
-#include "curvecast/core/world/assets/references.h"
 #include "curvecast/core/world/playback/playback.h"
 
 namespace curvecast {
@@ -22,50 +22,78 @@ std::vector<const Entry*> MoversUnder(const Snapshot& snapshot, std::string_view
 
 template <BuiltInPoint T>
 Roster<T>::Roster(std::span<const Entry* const> movers) {
-  struct Gathered {
-    std::vector<typename MoverBatch<T>::Member> members;
-    std::vector<Blended> blended;
-  };
-  std::map<std::string, Gathered> by_clock;
+  std::map<std::string, std::vector<typename MoverBatch<T>::Member>> by_clock;
   for (const Entry* entry : movers) {
     const auto& compiled = entry->Compiled();
     if (!compiled || (*compiled)->dimensions() != kDimensions<T>) continue;
-    const v1::AssetState& state = entry->state();
-    const size_t row = names_.size();
+    by_clock[entry->clock_name()].push_back(
+        {&static_cast<const MoverAsset<T>&>(**compiled).mover(), names_.size()});
     names_.push_back(entry->key());
-    Gathered& gathered = by_clock[ClockOf(entry->spec())];
-    gathered.members.push_back(
-        {&static_cast<const MoverAsset<T>&>(**compiled).mover(), state.phase_ms(), row});
-    if (!state.has_blend()) continue;
-    gathered.blended.push_back(
-        {state.blend().start_ms() + state.blend().duration_ms(), entry, row});
+    entries_.push_back(entry);
   }
-  for (auto& [clock, gathered] : by_clock) {
-    // A pack may hold an end that is not a number, which has no place in an order.
-    std::erase_if(gathered.blended, [](const Blended& one) { return std::isnan(one.end_ms); });
-    std::sort(gathered.blended.begin(), gathered.blended.end(),
-              [](const Blended& a, const Blended& b) { return a.end_ms > b.end_ms; });
-    groups_.push_back(
-        {clock, MoverBatch<T>(std::move(gathered.members)), std::move(gathered.blended)});
+  for (auto& [clock, members] : by_clock) {
+    Group& group = groups_.emplace_back(Group{clock, MoverBatch<T>(std::move(members))});
+    for (size_t i = 0; i < group.batch.members().size(); ++i) {
+      const Entry& entry = *entries_[group.batch.members()[i].row];
+      if (!IsAsAuthored(entry.state()) || MayHaveRuns(entry, -HUGE_VAL)) group.edited.push_back(i);
+    }
   }
 }
 
 template <BuiltInPoint T>
-Result<> Roster<T>::Sample(const Scene& scene, const MoverColumns<T>& out) const {
-  for (const Group& group : groups_) {
-    // As in StateUnder, phases and blends count only under a mover's own clock.
-    const bool own_clock = scene.clock.empty() || scene.clock == group.clock;
-    const auto clock = scene.FindClock(own_clock ? group.clock : scene.clock);
+bool Roster<T>::IsCurrent(const Scene& scene, const RosterStates& states) const {
+  return std::ranges::equal(groups_, states.groups, [&](const Group& group, const RosterStates::Group& own) {
+    const auto clock = ClockOf(group, scene);
+    return clock && own.clock == (*clock)->key() && own.run == (*clock)->stored().run();
+  });
+}
+
+template <BuiltInPoint T>
+Result<> Roster<T>::Update(const History& history, const Scene& scene, RosterStates& states) const {
+  // The states serve every instant, so no blend may be passed over as having faded.
+  const Scene always{scene.content, scene.clocks, -HUGE_VAL};
+  states.groups.resize(groups_.size());
+  for (size_t i = 0; i < groups_.size(); ++i) {
+    const Group& group = groups_[i];
+    RosterStates::Group& own = states.groups[i];
+    own.clock.reserve(kMaxNameBytes);
+    own.clock.clear();
+    own.phases_ms.resize(group.batch.phase_count());
+    own.blended.reserve(group.edited.size());
+    own.blended.clear();
+    const auto clock = ClockOf(group, scene);
     if (!clock) return Forward(clock);
-    group.batch.At(ReadClock(**clock, scene.server_ms), own_clock, out);
-    for (const auto& [end_ms, entry, row] : group.blended) {
-      if (!own_clock || scene.server_ms >= end_ms) break;
-      const Playback playback(*(*entry->Compiled())->timed(), **clock, entry->state());
-      // Only an instance can fail to play.
-      out.Put(row, Resized<T>(*playback.At(scene.server_ms)));
+    for (const size_t member : group.edited) {
+      const size_t row = group.batch.members()[member].row;
+      auto state = history.StateIn(always, *entries_[row], **clock);
+      if (!state) return Forward(state);
+      own.phases_ms[member] = (*state)->phase_ms();
+      // A pack may hold an end that is not a number, which has no place in an order.
+      const double end_ms = EndOf((*state)->blend());
+      if (!(*state)->has_blend() || std::isnan(end_ms)) continue;
+      own.blended.push_back({end_ms, (*entries_[row]->Compiled())->timed(), std::move(*state), row});
     }
+    std::ranges::sort(own.blended, std::greater(), &RosterStates::Blended::end_ms);
+    own.clock = (*clock)->key();
+    own.run = (*clock)->stored().run();
   }
   return {};
+}
+
+template <BuiltInPoint T>
+void Roster<T>::Sample(const Scene& scene, const RosterStates& states,
+                       const MoverColumns<T>& out) const {
+  for (size_t i = 0; i < groups_.size(); ++i) {
+    const v1::ClockState& clock = (*ClockOf(groups_[i], scene))->state().clock();
+    // The batch is Playback for those whose playhead is plain.
+    groups_[i].batch.At(ReadClock(clock, scene.server_ms), states.groups[i].phases_ms, out);
+    for (const auto& [end_ms, asset, state, row] : states.groups[i].blended) {
+      if (scene.server_ms >= end_ms) break;
+      // Only an instance can fail to play.
+      const Playback playback{asset, PlayheadOf(clock, *state, scene.server_ms)};
+      out.Put(row, Resized<T>(*playback.Read()));
+    }
+  }
 }
 
 template class Roster<double>;

@@ -6,6 +6,7 @@
 
 #include "curvecast/core/motion/internal/mover_batch.h"
 #include "curvecast/core/world/revisions/history.h"
+#include "curvecast/core/world/assets/timed_asset.h"
 
 namespace curvecast {
 
@@ -13,8 +14,29 @@ namespace curvecast {
 [[nodiscard]] std::vector<const Entry*> MoversUnder(const Snapshot& snapshot,
                                                     std::string_view prefix);
 
+// The phases and blends that a roster's movers have in certain runs.
+struct RosterStates {
+  struct Blended {
+    double end_ms;
+    const TimedAsset* asset;
+    StatePtr state;
+    size_t row;
+  };
+  // Those of one of the roster's groups.
+  struct Group {
+    // The run. No clock has an empty name.
+    std::string clock;
+    uint64_t run = 0;
+    std::vector<double> phases_ms;
+    // The last to end comes first.
+    std::vector<Blended> blended;
+  };
+
+  std::vector<Group> groups;
+};
+
 // Movers of one revision and one type of point, laid out to be sampled together. Immutable: share
-// it freely between threads.
+// it freely between threads. Each call's scene must have the content that it was made from.
 template <BuiltInPoint T>
 class Roster {
  public:
@@ -23,25 +45,30 @@ class Roster {
 
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
-  // Fills the rows with the bits that Playback gives. The scene's content must hold the entries
-  // that this was made from. Fails if a clock is missing, and otherwise allocates nothing.
-  [[nodiscard]] Result<> Sample(const Scene& scene, const MoverColumns<T>& out) const;
+  // Whether `states`, which are empty or this roster's, are those of the scene's runs.
+  [[nodiscard]] bool IsCurrent(const Scene& scene, const RosterStates& states) const;
+  // Makes them so. Fails if a clock is missing. On a replica it allocates only the first time.
+  [[nodiscard]] Result<> Update(const History& history, const Scene& scene,
+                                RosterStates& states) const;
+
+  // Fills the rows with the bits that Playback gives. The states must be current.
+  void Sample(const Scene& scene, const RosterStates& states, const MoverColumns<T>& out) const;
 
  private:
-  struct Blended {
-    double end_ms;
-    const Entry* entry;
-    size_t row;
-  };
   // The movers that name one clock.
   struct Group {
     std::string clock;
     MoverBatch<T> batch;
-    // The last to end comes first.
-    std::vector<Blended> blended;
+    // The indices of the batch's members that have a phase or a blend in some run.
+    std::vector<size_t> edited;
   };
 
+  [[nodiscard]] static Result<const Entry*> ClockOf(const Group& group, const Scene& scene) {
+    return scene.FindClock(scene.clock.empty() ? group.clock : scene.clock);
+  }
+
   std::vector<std::string> names_;
+  std::vector<const Entry*> entries_;
   std::vector<Group> groups_;
 };
 

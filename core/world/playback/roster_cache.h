@@ -24,6 +24,15 @@ struct PrefixRosters {
   bool complete = true;
   // The numbers of dimensions among the movers, as they first appear.
   std::vector<int> dimensions;
+
+  // The states of each roster in the scene's runs, in the order of `rosters`.
+  using States = std::array<RosterStates, 4>;
+  [[nodiscard]] Result<std::shared_ptr<const States>> StatesIn(const History& history,
+                                                               const Scene& scene) const;
+
+ private:
+  // Those that were asked for last, by the scene's clock.
+  mutable std::array<SharedSlot<States>, 32> states_;
 };
 
 // The PrefixRosters that were asked for last. It holds a fixed number, however many revisions and

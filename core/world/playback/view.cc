@@ -10,7 +10,6 @@
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/assets/track_asset.h"
-#include "curvecast/core/world/playback/playback.h"
 #include "curvecast/core/world/playback/view_state.h"
 
 namespace curvecast {
@@ -52,7 +51,7 @@ Result<double> View::TimeMs(std::string_view clock) const {
   if (clock.empty()) clock = state_->scene.clock.empty() ? kMainClock : state_->scene.clock;
   const auto state = state_->scene.FindClock(clock);
   if (!state) return Forward(state);
-  return ReadClock(**state, state_->scene.server_ms);
+  return ReadClock((*state)->state().clock(), state_->scene.server_ms);
 }
 
 Result<> View::Bind(Handle& handle) const {
@@ -63,14 +62,14 @@ Result<> View::Bind(Handle& handle) const {
   const auto entry = state_->scene.content->Get(handle.name_);
   if (!entry) return Forward(entry);
   if (auto usable = (*entry)->Usable(); !usable) return Forward(usable);
-  const auto clock = state_->scene.ClockFor((*entry)->spec());
+  const auto clock = state_->scene.ClockFor(**entry);
   if (!clock) return Forward(clock);
   handle.content_ = state_->scene.content;
   handle.clocks_ = state_->scene.clocks;
   handle.clock_name_ = state_->scene.clock;
   handle.asset_ = (*entry)->Compiled()->get();
-  handle.state_ = &StateUnder(state_->scene.clock, (*entry)->spec(), (*entry)->state());
-  handle.clock_ = *clock;
+  handle.state_ = &StateIn(**entry, **clock);
+  handle.clock_ = &(*clock)->state().clock();
   return {};
 }
 

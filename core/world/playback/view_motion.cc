@@ -2,79 +2,88 @@
 
 #include <algorithm>
 
-#include "curvecast/core/world/assets/clock_asset.h"
-#include "curvecast/core/world/assets/mover_asset.h"
-#include "curvecast/core/world/playback/placement.h"
-#include "curvecast/core/world/playback/playback.h"
+#include "curvecast/core/world/playback/instances.h"
 #include "curvecast/core/world/playback/view_state.h"
-#include "curvecast/core/world/queries/subject.h"
 #include "curvecast/core/world/view.h"
 
 namespace curvecast {
 namespace {
 
-Result<Reading> ReadInstance(const Scene& scene, const v1::Instance& instance,
+Result<Reading> ReadInstance(const internal::ViewState& view, const v1::Instance& instance,
                              std::string_view kind, int dimensions) {
-  const auto subject = Subject::Find(*scene.content, instance.target());
-  if (!subject) return Forward(subject);
-  const CompiledAsset& asset = subject->asset();
+  const auto target = Target::Find(*view.scene.content, instance.target());
+  if (!target) return Forward(target);
+  const CompiledAsset& asset = *target->asset;
   if (asset.kind() != kind || asset.dimensions() != dimensions) {
-    return subject->Refuse("is a {}D {}, not a {}D {}", asset.dimensions(), asset.kind(),
-                           dimensions, kind);
+    return InvalidArgument("{}: is a {}D {}, not a {}D {}", AssetLabel(target->spec->name()),
+                           asset.dimensions(), asset.kind(), dimensions, kind);
   }
-  return Playback::Of(scene, subject->spec(), asset, instance)
-      .and_then([&](const Playback& playback) { return playback.At(scene.server_ms); });
+  return InstancePlayer(view.history)
+      .Play(view.scene, *target, instance)
+      .and_then([](const Playback& playback) { return playback.Read(); });
 }
 
 FrameSample ToFrame(const Reading& reading) {
   return {static_cast<int>(reading.position[0]), reading.done};
 }
 
+template <BuiltInPoint T>
+T ToValue(const Reading& reading) {
+  return Narrow<T>(reading.position);
+}
+
 }  // namespace
 
-Reading View::Read(const Handle& bound) const {
+auto View::Play(const Handle& bound, auto at, auto narrow) const {
+  const Playhead head = PlayheadOf(*bound.clock_, *bound.state_, state_->scene.server_ms);
   // Only an instance can fail to play.
-  return *Playback(*bound.asset_->timed(), *bound.clock_, *bound.state_)
-              .At(state_->scene.server_ms);
+  return head.IsPlain() ? at(head.AssetMs()) : narrow(*Playback{bound.asset_->timed(), head}.Read());
 }
 
 template <BuiltInPoint T>
 Result<T> View::Value(Handle& track) const {
   const auto found = FindTrack<T>(track);
   if (!found) return Forward(found);
-  if (IsFading(track.state_->blend(), state_->scene.server_ms))
-    return Narrow<T>(Read(track).position);
-  return (*found)->At(ReadClock(*track.clock_, state_->scene.server_ms));
+  return Play(track, [&](double time_ms) { return (*found)->At(time_ms); }, ToValue<T>);
 }
 
 Result<FrameSample> View::Frame(Handle& frame_track) const {
-  return FindFrameTrack(frame_track).map([&](const FrameTrack*) {
-    return ToFrame(Read(frame_track));
-  });
+  if (const auto found = FindFrameTrack(frame_track); !found) return Forward(found);
+  const auto at = [&](double time_ms) { return ToFrame(frame_track.asset_->timed()->Read(time_ms)); };
+  return Play(frame_track, at, ToFrame);
 }
 
 template <BuiltInPoint T>
 Result<MoverSample<T>> View::Move(Handle& mover) const {
   const auto found = FindMover<T>(mover);
   if (!found) return Forward(found);
-  if (IsFading(mover.state_->blend(), state_->scene.server_ms)) return Resized<T>(Read(mover));
-  return (*found)->At(ReadClock(*mover.clock_, state_->scene.server_ms) + mover.state_->phase_ms());
+  return Play(mover, [&](double time_ms) { return (*found)->At(time_ms); }, Resized<T, Vec4>);
+}
+
+Result<v1::Instance> View::Start(const std::string& name) const {
+  v1::Instance instance;
+  instance.mutable_target()->set_name(name);
+  const auto playback = Target::Find(*state_->scene.content, instance.target())
+      .and_then([&](const Target& target) { return Playback::AsAuthored(state_->scene, target); });
+  if (!playback) return Forward(playback);
+  instance.set_clock(state_->scene.clock);
+  instance.set_start_ms(playback->ClockMs());
+  instance.set_revision(revision());
+  return instance;
 }
 
 template <BuiltInPoint T>
 Result<T> View::Value(const v1::Instance& instance) const {
-  return ReadInstance(state_->scene, instance, "track", kDimensions<T>).map([](const Reading& r) {
-    return Narrow<T>(r.position);
-  });
+  return ReadInstance(*state_, instance, "track", kDimensions<T>).map(ToValue<T>);
 }
 
 Result<FrameSample> View::Frame(const v1::Instance& instance) const {
-  return ReadInstance(state_->scene, instance, "frame_track", 1).map(ToFrame);
+  return ReadInstance(*state_, instance, "frame_track", 1).map(ToFrame);
 }
 
 template <BuiltInPoint T>
 Result<MoverSample<T>> View::Move(const v1::Instance& instance) const {
-  return ReadInstance(state_->scene, instance, "mover", kDimensions<T>).map(Resized<T, Vec4>);
+  return ReadInstance(*state_, instance, "mover", kDimensions<T>).map(Resized<T, Vec4>);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses.
@@ -91,35 +100,22 @@ CURVECAST_INSTANTIATE(Vec4)
 #undef CURVECAST_INSTANTIATE
 
 Result<v1::Instance> Rebase(v1::Instance instance, const View& old_view, const View& new_view) {
-  const Scene& scene = internal::ViewState::Of(new_view).scene;
-  const auto was =
-      Subject::Find(*internal::ViewState::Of(old_view).scene.content, instance.target());
-  if (!was) return Forward(was);
-  const auto is = Subject::Find(*scene.content, instance.target());
-  if (!is) return Forward(is);
-  const auto before = Playback::Of(scene, was->spec(), was->asset(), instance);
-  if (!before) return Forward(before);
-  const auto after = Playback::Of(scene, is->spec(), is->asset(), instance);
-  if (!after) return Forward(after);
+  const auto& [history, scene, rosters] = internal::ViewState::Of(new_view);
+  const auto target = Target::Find(*scene.content, instance.target());
+  if (!target) return Forward(target);
+  if (instance.has_revision()) return InstancePlayer(history).Rebase(scene, *target, instance);
 
-  // An instance has its own start, so both are measured from there.
-  const auto from_origin = [](const TimedAsset& asset) {
-    internal::Pacing pacing = asset.pacing();
-    pacing.start_ms -= asset.origin_ms();
-    return pacing;
-  };
+  const Scene& old_scene = internal::ViewState::Of(old_view).scene;
+  const auto playable = Target::Find(*old_scene.content, instance.target())
+      .and_then([&](const Target& was) { return Playback::Of(scene, was, instance); });
+  if (!playable) return Forward(playable);
   // Not the view's own instant, so that machines which tick at different times agree.
-  const double reload_ms =
-      std::min(std::max(scene.clocks->effect_ms(), old_view.server_ms()), scene.server_ms);
-  const auto played_ms = [&](const Playback& playback) {
-    return playback.AssetMs(ReadClock(playback.clock(), reload_ms)) - playback.asset().origin_ms();
-  };
-  const internal::Pacing from = from_origin(before->asset());
-  const internal::Pacing to = from_origin(after->asset());
-  if (from == to && &before->clock() == &after->clock()) return instance;
-  instance.set_phase_ms(instance.phase_ms() +
-                        (internal::CarryOver(from, to, played_ms(*before)) - played_ms(*after)));
-  return instance;
+  Scene reload = scene;
+  reload.server_ms = std::min(std::max(scene.clocks->effect_ms(), old_scene.server_ms), scene.server_ms);
+  if (old_scene.content == scene.content) return instance;
+  const v1::Edit& edit = LastEdit(*scene.content, instance.target());
+  CarryInstance(*old_scene.content, reload, edit.revision() > old_view.revision() ? edit.blend_ms() : 0, instance);
+  return Playback::Of(scene, *target, instance).map([&](const Playback&) { return instance; });
 }
 
 }  // namespace curvecast

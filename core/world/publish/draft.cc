@@ -21,19 +21,20 @@ uint64_t RequestHash(const v1::PublishRequest& publish) {
 }
 
 Result<Draft> Draft::Create(SnapshotPtr base, const v1::PublishRequest& publish,
-                            const Snapshot* earlier, const std::stop_token& stop) {
+                            SnapshotPtr earlier, const std::stop_token& stop) {
   if (auto ok = CheckRequest(publish); !ok) return Forward(ok);
   if (auto ok = CheckExpectations(*base, publish); !ok) return Forward(ok);
 
   Draft draft;
   draft.base_ = std::move(base);
-  draft.continuity_ = {publish.blend_ms(), publish.restart()};
+  draft.terms_ = {publish.blend_ms(), publish.restart(), std::move(earlier), publish.rollback().prefix()};
+  if (draft.terms_.earlier) draft.header_.set_rollback_revision(draft.terms_.earlier->revision());
   draft.header_.set_revision(draft.base_->revision() + 1);
   draft.header_.set_author(publish.author());
   draft.header_.set_note(publish.note());
   draft.header_.set_request_id(publish.request_id());
   if (!publish.request_id().empty()) draft.header_.set_request_hash(RequestHash(publish));
-  if (auto ok = draft.Stage(publish, earlier, stop); !ok) return Forward(ok);
+  if (auto ok = draft.Stage(publish, stop); !ok) return Forward(ok);
   for (int i = 0; i < publish.clock_operations_size(); ++i) {
     if (auto ok = draft.Schedule(publish.clock_operations(i)); !ok) {
       return Forward(ok, fmt::format("clock_operations[{}]", i));
@@ -44,10 +45,9 @@ Result<Draft> Draft::Create(SnapshotPtr base, const v1::PublishRequest& publish,
   return draft;
 }
 
-Result<> Draft::Stage(const v1::PublishRequest& publish, const Snapshot* earlier,
-                      const std::stop_token& stop) {
-  if (earlier != nullptr) {
-    if (auto ok = RollBack(publish.rollback().prefix(), *earlier); !ok) return ok;
+Result<> Draft::Stage(const v1::PublishRequest& publish, const std::stop_token& stop) {
+  if (terms_.earlier) {
+    if (auto ok = RollBack(publish.rollback().prefix(), *terms_.earlier); !ok) return ok;
   }
   for (const std::string& name : publish.deletes()) {
     if (auto ok = Delete(name); !ok) return ok;
@@ -73,7 +73,8 @@ Result<> Draft::Stage(const v1::PublishRequest& publish, const Snapshot* earlier
   return {};
 }
 
-// Puts a mover again, with a new state, if its spline or track changes or if it is to restart.
+// Puts a mover again, for a new state, if its spline or track changes, or if a restart or a rollback
+// changes its phases.
 void Draft::RenewMovers(const v1::PublishRequest& publish) {
   std::set<std::string> changed;
   for (const v1::Change& change : changes()) changed.insert(change.name());
@@ -85,16 +86,20 @@ void Draft::RenewMovers(const v1::PublishRequest& publish) {
     return true;
   };
   for (const std::string& name : changed) base_->ForEachReferrer(name, renew);
-  if (!publish.restart()) return;
+  if (!publish.restart() && !publish.has_rollback()) return;
 
-  const auto restart = [&](const EntryPtr& entry) {
-    return entry->state().phase_ms() == 0 || renew(entry);
+  const auto reset = [&](const EntryPtr& entry) {
+    return !ResetsPhases(*base_, *entry, terms_) || renew(entry);
   };
-  if (publish.has_rollback()) base_->ForEach(publish.rollback().prefix(), restart);
-  for (const v1::Asset& spec : publish.puts()) {
-    if (const EntryPtr& entry = base_->Find(spec.name())) restart(entry);
-    if (!spec.has_clock()) base_->ForEachReferrer(spec.name(), restart);
-  }
+  const auto with_referrers = [&](const EntryPtr& entry) {
+    if (entry && !entry->spec().has_clock()) {
+      reset(entry);
+      base_->ForEachReferrer(entry->key(), reset);
+    }
+    return true;
+  };
+  if (publish.has_rollback()) base_->ForEach(publish.rollback().prefix(), with_referrers);
+  for (const v1::Asset& spec : publish.puts()) with_referrers(base_->Find(spec.name()));
 }
 
 Result<> Draft::Delete(const std::string& name) {
@@ -148,19 +153,31 @@ Result<> Draft::Schedule(const v1::ClockOperation& operation) {
   }
   const bool changes_already = clock != base_->Find(name) || operations_.contains(name);
   if (!changes_already) {
-    if (!WouldChange(clock->state().clock(), operation)) return {};
+    // A seek to where it stands still begins a run.
+    const auto ends_edits = [&] {
+      return operation.has_seek_ms() && (!changes().empty() || HasEditsInRun(*base_, *clock));
+    };
+    if (!WouldChange(clock->state().clock(), operation) && !ends_edits()) return {};
     *header_.add_changes() = MakeChange(name, v1::Change::STATE);
   }
   operations_[name].push_back(operation);
   return {};
 }
 
-v1::ClockState Draft::ClockAfter(const Entry& clock, double effect_ms) const {
-  v1::ClockState state = clock.state().has_clock() ? clock.state().clock() : NewClock(effect_ms);
-  if (const auto found = operations_.find(clock.key()); found != operations_.end()) {
-    for (const auto& operation : found->second) state = Operate(state, operation, effect_ms);
-  }
-  return state;
+EntryPtr Draft::ClockAfter(const Entry& clock, double effect_ms) const {
+  return clock.With([&](v1::StoredAsset& stored) {
+    if (!stored.state().has_clock()) {
+      *stored.mutable_state()->mutable_clock() = NewClock(effect_ms);
+      stored.set_run(header_.revision());
+    }
+    const auto found = operations_.find(clock.key());
+    if (found == operations_.end()) return;
+    v1::ClockState& state = *stored.mutable_state()->mutable_clock();
+    for (const v1::ClockOperation& operation : found->second) {
+      state = Operate(state, operation, effect_ms);
+      if (operation.has_seek_ms()) stored.set_run(header_.revision());
+    }
+  });
 }
 
 Applied Draft::Apply(uint64_t commit_id, double publish_ms, double effect_ms) const {
@@ -171,29 +188,16 @@ Applied Draft::Apply(uint64_t commit_id, double publish_ms, double effect_ms) co
 
   // Clocks get their states first, because the others' are worked out from them.
   SnapshotPtr snapshot = staged_;
-  const auto restate = [&](const auto& state_of) {
-    std::vector<EntryPtr> restated;
+  for (const bool clocks : {true, false}) {
+    const Step step{base_, snapshot};
+    std::vector<EntryPtr> finished;
     for (const v1::Change& change : changes()) {
       const EntryPtr& entry = snapshot->Find(change.name());
-      if (auto state = entry ? state_of(*entry) : std::nullopt)
-        restated.push_back(entry->WithState(std::move(*state)));
+      if (!entry || entry->spec().has_clock() != clocks) continue;
+      finished.push_back(clocks ? ClockAfter(*entry, effect_ms) : Edited(step, *entry, terms_));
     }
-    snapshot = snapshot->After(commit, restated);
-  };
-  restate([&](const Entry& entry) -> std::optional<v1::AssetState> {
-    if (!entry.spec().has_clock()) return std::nullopt;
-    v1::AssetState state;
-    *state.mutable_clock() = ClockAfter(entry, effect_ms);
-    return state;
-  });
-  const Scene scene{base_, snapshot, effect_ms};
-  restate([&](const Entry& entry) -> std::optional<v1::AssetState> {
-    const EntryPtr& old = base_->Find(entry.key());
-    if (!old || entry.spec().has_clock()) return std::nullopt;
-    v1::AssetState state = CarryOn(*old, entry, scene, continuity_);
-    if (state.ByteSizeLong() == 0 && !entry.stored().has_state()) return std::nullopt;
-    return state;
-  });
+    snapshot = snapshot->After(commit, finished);
+  }
 
   for (const v1::Change& change : changes()) {
     if (const EntryPtr& entry = snapshot->Find(change.name())) *commit.add_puts() = entry->stored();

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "curvecast/core/world/playback/continuity.h"
+#include "curvecast/core/world/publish/edits.h"
 #include "curvecast/core/world/revisions/snapshot.h"
 #include "curvecast/v1/catalog.pb.h"
 
@@ -25,7 +25,7 @@ class Draft {
   // Fails for the first thing wrong with `publish`. If that has a rollback, `earlier` must be the
   // revision that it names. `stop` ends it between two assets, with kCancelled.
   [[nodiscard]] static Result<Draft> Create(SnapshotPtr base, const v1::PublishRequest& publish,
-                                            const Snapshot* earlier = nullptr,
+                                            SnapshotPtr earlier = nullptr,
                                             const std::stop_token& stop = {});
 
   // What would change, in order of name. If nothing would, there must be no commit.
@@ -37,14 +37,14 @@ class Draft {
   [[nodiscard]] Applied Apply(uint64_t commit_id, double publish_ms, double effect_ms) const;
 
  private:
-  [[nodiscard]] Result<> Stage(const v1::PublishRequest& publish, const Snapshot* earlier,
+  [[nodiscard]] Result<> Stage(const v1::PublishRequest& publish,
                                const std::stop_token& stop);
   [[nodiscard]] Result<> Delete(const std::string& name);
   [[nodiscard]] Result<> Put(const v1::Asset& spec);
   [[nodiscard]] Result<> RollBack(std::string_view prefix, const Snapshot& earlier);
   void RenewMovers(const v1::PublishRequest& publish);
   [[nodiscard]] Result<> Schedule(const v1::ClockOperation& operation);
-  [[nodiscard]] v1::ClockState ClockAfter(const Entry& clock, double effect_ms) const;
+  [[nodiscard]] EntryPtr ClockAfter(const Entry& clock, double effect_ms) const;
 
   SnapshotPtr base_;
   v1::Commit header_;
@@ -52,7 +52,7 @@ class Draft {
   SnapshotPtr staged_;
   // What goes into `staged_`. Empty once that is made.
   google::protobuf::RepeatedPtrField<v1::StoredAsset> puts_;
-  Continuity continuity_;
+  EditTerms terms_;
   std::map<std::string, std::vector<v1::ClockOperation>> operations_;
 };
 

@@ -199,7 +199,7 @@ Result<std::vector<Plan>> PlanJobs(const History& history, const Snapshot& snaps
   ItemBudget budget(limits);
   for (const v1::BakeJob& job : request.jobs()) {
     if (stop.stop_requested()) return Stopped();
-    auto subject = Subject::Find(snapshot, job.target(), history.ClockIn(request.moment()));
+    auto subject = Subject::Find(snapshot, job.target());
     if (!subject) return Forward(subject);
     // A search keeps its own list of where the asset may jump.
     const v1::Asset& spec = subject->spec();

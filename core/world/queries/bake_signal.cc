@@ -70,17 +70,17 @@ Signal TrackSignal(const Track<T>& track, const v1::Track& spec, Wrap wrap) {
 }
 
 template <typename T>
-Signal MoverSignal(const Mover<T>& mover, const v1::Mover& spec, double phase_ms) {
+Signal MoverSignal(const Mover<T>& mover, const v1::Mover& spec) {
   const bool by_u = spec.pace() == v1::Mover::PARAMETER;
   // Twice as many as on the spline, since a mover may cross them at an uneven pace.
   const int parts = 2 * PartsOfASegment(mover.path().spline());
   Signal signal{.parts = spec.ease() != v1::Ease::NONE || spec.has_progress() ? kPartsOfAnEase : 4};
-  signal.at = [&mover, by_u, parts, phase_ms](double time_ms) {
+  signal.at = [&mover, by_u, parts](double time_ms) {
     const Spline<T>& spline = mover.path().spline();
-    const MoverSample<T> sample = mover.At(time_ms + phase_ms);
+    const MoverSample<T> sample = mover.At(time_ms);
     double u = sample.u;
     if (spline.closed() && spline.length() > 0) {
-      const double coordinate = internal::Parts::Itinerary(mover).At(time_ms + phase_ms).coordinate;
+      const double coordinate = internal::Parts::Itinerary(mover).At(time_ms).coordinate;
       u += by_u ? coordinate - sample.u
                 : (coordinate - sample.distance) / spline.length() * spline.segment_count();
     }
@@ -88,7 +88,7 @@ Signal MoverSignal(const Mover<T>& mover, const v1::Mover& spec, double phase_ms
   };
   const internal::Pacing& pacing = internal::Parts::Itinerary(mover).pacing();
   std::vector<double> breaks_ms = internal::Parts::Itinerary(mover).BreaksMs();
-  for (double& break_ms : breaks_ms) break_ms += pacing.start_ms - phase_ms;
+  for (double& break_ms : breaks_ms) break_ms += pacing.start_ms;
   SetBreaks(std::move(breaks_ms), signal.breaks);
   signal.breaks.last_lap = pacing.passes - 1;
   signal.breaks.mirrored = spec.wrap() == v1::Wrap::PING_PONG;
@@ -139,7 +139,7 @@ Signal SignalOf(const Subject& subject, BakeLayout& layout) {
   }
   if (spec.has_mover()) {
     return As<MoverAsset>(subject, [&](const auto& asset) {
-      return MoverSignal(asset.mover(), spec.mover(), sampling.phase_ms);
+      return MoverSignal(asset.mover(), spec.mover());
     });
   }
   Signal signal{.at = [timed = subject.asset().timed(), wrap = sampling.wrap](double time_ms) {

@@ -33,7 +33,7 @@ Result<v1::GetResponse> Get(const History& history, const v1::GetRequest& reques
   if (!snapshot) return Forward(snapshot);
   v1::GetResponse response;
   *response.mutable_stamp() = history.StampFor(**snapshot, request.moment());
-  std::vector<const v1::StoredAsset*> found;
+  std::vector<const Entry*> found;
   size_t bytes = 0;
   for (const std::string& name : request.names()) {
     const auto entry = (*snapshot)->Get(name);
@@ -45,9 +45,25 @@ Result<v1::GetResponse> Get(const History& history, const v1::GetRequest& reques
                   "for fewer",
                   limits.get_bytes, found.size() + 1, bytes);
     }
-    found.push_back(&(*entry)->stored());
+    found.push_back(*entry);
   }
-  for (const v1::StoredAsset* asset : found) *response.add_assets() = *asset;
+  // A blend is given even if it has faded.
+  const bool live = history.Pinning(request.moment()).live_clocks();
+  const SnapshotPtr in_effect = history.InEffectAt(response.stamp().server_ms()).value_or(*snapshot);
+  Scene scene{*snapshot, live ? in_effect : *snapshot, -HUGE_VAL, history.ClockIn(request.moment())};
+  if (!scene.CheckClock()) scene.clocks = in_effect;
+  if (auto ok = history.PrepareStates(scene, found); !ok) return Forward(ok);
+  for (const Entry* entry : found) {
+    v1::StoredAsset& asset = *response.add_assets() = entry->stored();
+    asset.clear_runs();
+    const auto clock = scene.ClockFor(*entry);
+    if (!clock || entry->spec().has_clock()) continue;
+    const auto state = history.StateIn(scene, *entry, **clock);
+    if (!state) return Forward(state);
+    if (state->get() == &entry->state()) continue;
+    asset.clear_state();
+    if (!IsAsAuthored(**state)) *asset.mutable_state() = **state;
+  }
   return response;
 }
 

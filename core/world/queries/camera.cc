@@ -209,7 +209,7 @@ Result<> BakeCamera(const History& history, const v1::BakeCameraRequest& request
   if (!camera) return Forward(camera);
   if (!request.has_follow()) return InvalidArgument("follow: must have a name or an asset");
   const auto followed =
-      Subject::Find(**snapshot, request.follow(), history.ClockIn(request.moment()));
+      Subject::Find(**snapshot, request.follow());
   if (!followed) return Forward(followed);
   const CompiledAsset& asset = followed->asset();
   const auto extent = asset.ExtentOn(v1::Axis::TIME_MS);
@@ -217,8 +217,7 @@ Result<> BakeCamera(const History& history, const v1::BakeCameraRequest& request
     return followed->Refuse("a camera follows a 2D mover or track, and this is a {}D {}",
                             asset.dimensions(), asset.kind());
   }
-  const double phase_ms = followed->state().phase_ms();
-  const auto times = ReadFrameTimes(request, {extent->from - phase_ms, extent->to - phase_ms});
+  const auto times = ReadFrameTimes(request, *extent);
   if (!times) return Forward(times);
   if (auto fits = CheckBakeSize(times->count, limits); !fits) return Forward(fits, "fps");
   CameraTarget target{.grounded = !request.has_grounded() || request.grounded()};
@@ -234,7 +233,7 @@ Result<> BakeCamera(const History& history, const v1::BakeCameraRequest& request
     at.resize(std::min<uint64_t>(kFramesPerPiece, times->count - first));
     for (size_t i = 0; i < at.size(); ++i) at[i] = times->At(first + i);
     samples.Clear();
-    asset.Sample({.axis = v1::Axis::TIME_MS, .columns = {v1::Samples::VALUE}, .phase_ms = phase_ms},
+    asset.Sample({.axis = v1::Axis::TIME_MS, .columns = {v1::Samples::VALUE}},
                  at, samples);
     frames.Clear();
     for (size_t i = 0; i < at.size() && frames.switches_size() < kFramesPerPiece; ++i) {

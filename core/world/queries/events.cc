@@ -4,9 +4,8 @@
 #include <set>
 #include <vector>
 
-#include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/name.h"
-#include "curvecast/core/world/playback/playback.h"
+#include "curvecast/core/world/playback/instances.h"
 #include "curvecast/core/world/queries/subject.h"
 
 namespace curvecast {
@@ -15,60 +14,38 @@ namespace {
 // Gathers the events of one request, a piece of its window at a time.
 class Collector {
  public:
-  Collector(const v1::EventsRequest& request, const Limits& limits)
-      : request_(request),
-        limits_(limits),
-        budget_(limits),
-        missing_(request.targets_size() + request.instances_size()) {}
+  Collector(const History& history, const v1::EventsRequest& request, const Limits& limits)
+      : history_(history), request_(request), limits_(limits), budget_(limits), player_(history),
+        outcomes_(request.targets_size() + request.instances_size()) {}
 
   // `window` is in server time if the request's is.
   Result<> Add(const Scene& scene, const TimeWindow& window) {
-    Result<> ok;
+    const auto under_prefix = UnderPrefix(*scene.content);
+    if (!under_prefix) return Forward(under_prefix);
+    if (auto ok = PrepareStates(scene, *under_prefix); !ok) return ok;
     std::set<const v1::Asset*> named;
-    for (size_t i = 0; ok && i < missing_.size(); ++i) {
-      const int instance = static_cast<int>(i) - request_.targets_size();
-      const auto subject =
-          Subject::Find(*scene.content, instance < 0 ? request_.targets(static_cast<int>(i))
-                                                     : request_.instances(instance).target());
-      if (ok = budget_.Spend(1 + (subject ? subject->compiled_items() : 0)); !ok) return ok;
-      const auto playback = subject.and_then([&](const Subject& found) {
-        return instance < 0
-                   ? Playback::Of(scene, found.spec(), found.asset(), found.state())
-                   : Playback::Of(scene, found.spec(), found.asset(), request_.instances(instance));
-      });
-      // An asset or a clock may come or go within the window. It is an error if it is never there.
-      if (!playback && playback.error().code == ErrorCode::kNotFound) {
-        if (pieces_ == 0) missing_[i] = Forward(playback);
-        continue;
-      }
-      if (!playback) return Forward(playback);
-      missing_[i] = {};
-      if (instance >= 0 || named.insert(&subject->spec()).second) {
-        ok = Play(playback, subject->spec(), instance < 0 ? std::nullopt : std::optional(instance),
-                  window);
-      }
+    for (size_t i = 0; i < outcomes_.size(); ++i) {
+      if (auto ok = AddAskedFor(i, scene, window, named); !ok) return ok;
     }
-    if (ok && request_.has_prefix()) {
-      scene.content->ForEach(request_.prefix(), [&](const EntryPtr& entry) {
-        if (ok = budget_.Spend(1); !ok) return false;
-        const auto& compiled = entry->Compiled();
-        const TimedAsset* timed = compiled ? (*compiled)->timed() : nullptr;
-        if (timed == nullptr || timed->markers().schedule.empty() || named.contains(&entry->spec()))
-          return true;
-        ok = Play(Playback::Of(scene, entry->spec(), *timed, entry->state()), entry->spec(),
-                  std::nullopt, window);
-        return ok.has_value();
-      });
+    for (const Entry* entry : *under_prefix) {
+      if (named.contains(&entry->spec())) continue;
+      const auto playback = Published(scene, *Target::Of(*entry));
+      if (!playback) return Forward(playback);
+      if (auto ok = Play(*playback, entry->spec(), std::nullopt, window); !ok) return ok;
     }
     ++pieces_;
-    return ok;
+    return {};
   }
 
   [[nodiscard]] size_t pieces() const { return pieces_; }
 
-  Result<v1::EventsResponse> Finish(v1::Stamp stamp) {
-    for (const Result<>& found : missing_) {
-      if (!found) return Forward(found);
+  v1::EventsResponse Finish(v1::Stamp stamp) {
+    for (int i = 0; i < static_cast<int>(outcomes_.size()); ++i) {
+      if (outcomes_[i]) continue;
+      v1::EventsProblem& problem = *response_.add_problems();
+      const int instance = i - request_.targets_size();
+      instance < 0 ? problem.set_target(i) : problem.set_instance(instance);
+      *problem.mutable_problem() = ToProblem(outcomes_[i].error());
     }
     *response_.mutable_stamp() = std::move(stamp);
     auto& events = *response_.mutable_events();
@@ -81,19 +58,73 @@ class Collector {
   }
 
  private:
-  Result<> Play(const Result<Playback>& playback, const v1::Asset& spec,
-                std::optional<int> instance, const TimeWindow& window) {
-    if (!playback) return Forward(playback);
-    const v1::ClockState& clock = playback->clock();
+  // Those that have events.
+  Result<std::vector<const Entry*>> UnderPrefix(const Snapshot& content) {
+    std::vector<const Entry*> found;
+    Result<> ok;
+    if (!request_.has_prefix()) return found;
+    content.ForEach(request_.prefix(), [&](const EntryPtr& entry) {
+      if (ok = budget_.Spend(1); !ok) return false;
+      const auto& compiled = entry->Compiled();
+      const TimedAsset* timed = compiled ? (*compiled)->timed() : nullptr;
+      if (timed != nullptr && !timed->markers().schedule.empty()) found.push_back(entry.get());
+      return true;
+    });
+    if (!ok) return Forward(ok);
+    return found;
+  }
+
+  [[nodiscard]] Result<> PrepareStates(const Scene& scene, std::vector<const Entry*> played) const {
+    if (!request_.server_time() || scene.clock.empty()) return {};
+    for (const v1::Target& target : request_.targets()) {
+      if (const EntryPtr& entry = scene.content->Find(target.name())) played.push_back(entry.get());
+    }
+    return history_.PrepareStates(scene, played);
+  }
+
+  [[nodiscard]] Result<Playback> Published(const Scene& scene, const Target& target) const {
+    return request_.server_time() ? Playback::Of(history_, scene, target)
+                                  : Playback::AsAuthored(scene, target);
+  }
+
+  // Plays the target or instance of this index in `outcomes_`. A target is added to `named`.
+  Result<> AddAskedFor(size_t index, const Scene& scene, const TimeWindow& window,
+                       std::set<const v1::Asset*>& named) {
+    std::optional<int> instance = static_cast<int>(index) - request_.targets_size();
+    if (*instance < 0) instance.reset();
+    const auto target =
+        Target::Find(*scene.content, instance ? request_.instances(*instance).target()
+                                              : request_.targets(static_cast<int>(index)));
+    const auto playback = target.and_then([&](const Target& found) {
+      return instance ? player_.Play(scene, found, request_.instances(*instance))
+                      : Published(scene, found);
+    });
+    const size_t items = 1 + player_.TakeWork() + (target ? CompiledItems(*target) : 0);
+    if (auto ok = budget_.Spend(items); !ok) return ok;
+
+    // An asset or a clock may come or go within the window. It is a problem if it is never there.
+    const auto is_missing = [](const auto& result) {
+      return !result && result.error().code == ErrorCode::kNotFound;
+    };
+    Result<>& outcome = outcomes_[index];
+    if (is_missing(playback) ? pieces_ == 0 : outcome || is_missing(outcome))
+      outcome = playback.map([](const Playback&) {});
+    if (!playback || (!instance && !named.insert(target->spec).second)) return {};
+    return Play(*playback, *target->spec, instance, window);
+  }
+
+  Result<> Play(const Playback& playback, const v1::Asset& spec, std::optional<int> instance,
+                const TimeWindow& window) {
+    const internal::ClockLine& clock = playback.head.clock;
     // The ends are carried over to the asset's own axis, and markers are compared with them there.
     // Neighbouring windows then share an end to the bit, and no pass falls between or into both.
     const bool in_server_time = request_.server_time();
-    const double from_ms = in_server_time ? ReadClock(clock, window.from_ms) : window.from_ms;
-    const double to_ms = in_server_time ? ReadClock(clock, window.to_ms) : window.to_ms;
-    const Markers& markers = playback->asset().markers();
+    const double from_ms = in_server_time ? clock.At(window.from_ms) : window.from_ms;
+    const double to_ms = in_server_time ? clock.At(window.to_ms) : window.to_ms;
+    const Markers& markers = playback.asset->markers();
     firings_.clear();
     const auto ok =
-        markers.schedule.Collect(playback->AssetWindow({from_ms, to_ms, window.include_from}),
+        markers.schedule.Collect(playback.head.AssetWindow({from_ms, to_ms, window.include_from}),
                                  limits_.events_per_call, firings_);
     if (!ok) return Forward(ok, AssetLabel(spec.name()));
     if (response_.events_size() + firings_.size() > limits_.events_per_call) {
@@ -106,21 +137,22 @@ class Collector {
       event.set_name(markers.names[firing.marker]);
       event.set_asset(spec.name());
       if (instance) event.set_instance(*instance);
-      event.set_time_ms(std::clamp(playback->ClockMs(firing.time_ms), from_ms, to_ms));
+      event.set_time_ms(std::clamp(playback.head.ClockMs(firing.time_ms), from_ms, to_ms));
       if (!in_server_time) continue;
-      const double rate = RunningRate(clock);
-      const double since_ms = rate > 0 ? (event.time_ms() - clock.anchor_time_ms()) / rate : 0;
+      const double since_ms = clock.rate > 0 ? (event.time_ms() - clock.anchor_time_ms) / clock.rate : 0;
       event.set_server_ms(
-          std::clamp(clock.anchor_server_ms() + since_ms, window.from_ms, window.to_ms));
+          std::clamp(clock.anchor_server_ms + since_ms, window.from_ms, window.to_ms));
     }
     return {};
   }
 
+  const History& history_;
   const v1::EventsRequest& request_;
   const Limits& limits_;
   ItemBudget budget_;
-  // For each target and then each instance: an error until its asset has been seen.
-  std::vector<Result<>> missing_;
+  InstancePlayer player_;
+  // For each target and then each instance.
+  std::vector<Result<>> outcomes_;
   size_t pieces_ = 0;
   std::vector<Firing> firings_;
   v1::EventsResponse response_;
@@ -135,7 +167,7 @@ Result<v1::EventsResponse> InServerTime(const History& history, const v1::Events
   const v1::Moment& pin = history.Pinning(moment);
   const bool follows = !pin.has_revision() || pin.live_clocks();
 
-  Collector collector(request, limits);
+  Collector collector(history, request, limits);
   TimeWindow piece{request.from_ms(), request.to_ms(), request.include_from()};
   for (size_t spanned = 1;; ++spanned) {
     const auto next = follows ? history.After(*scene->clocks) : SnapshotPtr();
@@ -154,6 +186,7 @@ Result<v1::EventsResponse> InServerTime(const History& history, const v1::Events
                   limits.revisions_per_window);
     }
     scene->clocks = *next;
+    scene->server_ms = piece.to_ms;
     if (!pin.has_revision()) scene->content = *next;
     piece = {piece.to_ms};
   }
@@ -176,9 +209,9 @@ Result<v1::EventsResponse> Events(const History& history, const v1::EventsReques
 
   const auto snapshot = history.Choose(request.moment());
   if (!snapshot) return Forward(snapshot);
-  // No clock is read here, but which one is meant decides whether a mover's phase counts.
+  // No clock is read at this scene's instant, but each must exist.
   const Scene scene{*snapshot, history.timeline->newest(), 0, history.ClockIn(request.moment())};
-  Collector collector(request, limits);
+  Collector collector(history, request, limits);
   if (auto ok = collector.Add(scene, {request.from_ms(), request.to_ms(), request.include_from()});
       !ok)
     return Forward(ok);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/playback/playback.h"
 #include "curvecast/core/world/queries/subject.h"
 
@@ -20,19 +19,18 @@ Result<> AnswerAt(const Subject& subject, const Sampling& sampling, std::span<co
   return {};
 }
 
-Result<> AnswerNow(const Subject& subject, const Sampling& sampling, const Scene& scene,
+Result<> AnswerNow(const Subject& subject, const Sampling& sampling, const History& history, const Scene& scene,
                    v1::Samples& out) {
-  const auto playback = Playback::Of(scene, subject.spec(), subject.asset(), subject.state());
+  const auto playback = Playback::Of(history, scene, subject.target());
   if (!playback) return Forward(playback);
   out.set_count(1);
-  AppendReading(*playback->At(scene.server_ms, sampling.wrap),
-                ReadClock(playback->clock(), scene.server_ms), subject.asset().dimensions(),
+  AppendReading(*playback->Read(sampling.wrap), playback->ClockMs(), subject.asset().dimensions(),
                 sampling.columns, out);
   return {};
 }
 
 // `scene` is used only if the query is for now.
-Result<> Answer(const Result<Subject>& subject, const Scene& scene, const v1::SampleQuery& query,
+Result<> Answer(const Result<Subject>& subject, const History& history, const Scene& scene, const v1::SampleQuery& query,
                 v1::Samples& out) {
   if (!subject) return Forward(subject);
   const auto sampling = subject->ReadSampling(query);
@@ -40,7 +38,17 @@ Result<> Answer(const Result<Subject>& subject, const Scene& scene, const v1::Sa
   out.set_dimensions(subject->asset().dimensions());
   if (!query.now()) return AnswerAt(*subject, *sampling, Entries(query.at()), out);
   if (!query.at().empty()) return subject->Refuse("now: cannot go with `at`");
-  return AnswerNow(*subject, *sampling, scene, out);
+  return AnswerNow(*subject, *sampling, history, scene, out);
+}
+
+Result<> PrepareStates(const History& history, const Scene& scene, const v1::SampleRequest& request) {
+  if (scene.clock.empty()) return {};
+  std::vector<const Entry*> played;
+  for (const v1::SampleQuery& query : request.queries()) {
+    const EntryPtr& entry = scene.content->Find(query.target().name());
+    if (entry && query.now()) played.push_back(entry.get());
+  }
+  return history.PrepareStates(scene, played);
 }
 
 }  // namespace
@@ -59,6 +67,7 @@ Result<v1::SampleResponse> Sample(const History& history, const v1::SampleReques
   if (std::any_of(queries.begin(), queries.end(), is_for_now))
     scene = history.SceneAt(request.moment());
   if (!scene) return Forward(scene);
+  if (auto ok = PrepareStates(history, *scene, request); !ok) return Forward(ok);
 
   v1::SampleResponse response;
   const bool all_for_now =
@@ -70,9 +79,9 @@ Result<v1::SampleResponse> Sample(const History& history, const v1::SampleReques
     const Snapshot& used = query.now() ? *scene->content : **snapshot;
     v1::SampleResult& result = *response.add_results();
     result.set_revision(used.revision());
-    const auto subject = Subject::Find(used, query.target(), history.ClockIn(request.moment()));
+    const auto subject = Subject::Find(used, query.target());
     if (auto ok = budget.Spend(subject ? subject->compiled_items() : 0); !ok) return Forward(ok);
-    const auto answered = Answer(subject, *scene, query, *result.mutable_samples());
+    const auto answered = Answer(subject, history, *scene, query, *result.mutable_samples());
     if (!answered) *result.mutable_problem() = ToProblem(answered.error());
   }
   return response;

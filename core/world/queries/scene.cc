@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/name.h"
-#include "curvecast/core/world/playback/playback.h"
+#include "curvecast/core/world/playback/instances.h"
 #include "curvecast/core/world/playback/roster_cache.h"
 #include "curvecast/core/world/queries/subject.h"
 
@@ -15,19 +14,20 @@ namespace {
 // Sorts samples into the groups of a response.
 class Grouper {
  public:
-  Grouper(ColumnSet wanted, double server_ms, v1::SampleSceneResponse& response)
-      : wanted_(wanted), server_ms_(server_ms), response_(response) {}
+  Grouper(ColumnSet wanted, bool with_phases, v1::SampleSceneResponse& response)
+      : wanted_(wanted), with_phases_(with_phases), response_(response) {}
 
   // Adds a sample, and returns the group that it went to.
   Result<v1::SampleGroup*> Add(const Playback& playback) {
-    const auto reading = playback.At(server_ms_);
+    const auto reading = playback.Read();
     if (!reading) return Forward(reading);
-    const TimedAsset& asset = playback.asset();
+    const TimedAsset& asset = *playback.asset;
     v1::SampleGroup& group = GroupFor(asset);
     v1::Samples& samples = *group.mutable_samples();
-    AppendReading(*reading, ReadClock(playback.clock(), server_ms_), asset.dimensions(),
+    AppendReading(*reading, playback.ClockMs(), asset.dimensions(),
                   wanted_ & asset.columns(), samples);
     samples.set_count(samples.count() + 1);
+    if (with_phases_) group.add_phase_ms(playback.head.phase_ms);
     return &group;
   }
 
@@ -44,7 +44,7 @@ class Grouper {
   }
 
   ColumnSet wanted_;
-  double server_ms_;
+  bool with_phases_;
   v1::SampleSceneResponse& response_;
 };
 
@@ -61,7 +61,7 @@ Result<ColumnSet> Wanted(const v1::SampleSceneRequest& request) {
 }
 
 template <BuiltInPoint T>
-Result<> FillGroup(const Roster<T>& roster, const Scene& scene, ColumnSet wanted, bool with_names,
+void FillGroup(const Roster<T>& roster, const RosterStates& states, const Scene& scene, ColumnSet wanted, bool with_names,
                    v1::SampleGroup& group) {
   using v1::Samples;
   const std::vector<std::string>& names = roster.names();
@@ -72,7 +72,7 @@ Result<> FillGroup(const Roster<T>& roster, const Scene& scene, ColumnSet wanted
   samples.set_count(names.size());
   const auto rows = [&](Column column) { return wanted.Has(column) ? names.size() : 0; };
   const size_t headings = kDimensions<T> == 2 ? rows(Samples::HEADING) : 0;
-  return roster.Sample(scene,
+  roster.Sample(scene, states,
                        {Allocate<T>(*samples.mutable_value(), rows(Samples::VALUE)),
                         Allocate<T>(*samples.mutable_velocity(), rows(Samples::VELOCITY)),
                         Allocate<T>(*samples.mutable_direction(), rows(Samples::DIRECTION)),
@@ -81,21 +81,22 @@ Result<> FillGroup(const Roster<T>& roster, const Scene& scene, ColumnSet wanted
 }
 
 // Adds the groups of all the movers at once. If it cannot, it adds none and returns false.
-bool AddTogether(const PrefixRosters& found, const Scene& scene, ColumnSet wanted, bool with_names,
+bool AddTogether(const PrefixRosters& found, const History& history, const Scene& scene, ColumnSet wanted, bool with_names,
                  v1::SampleSceneResponse& response) {
   using v1::Samples;
   constexpr ColumnSet kOfRosters = {Samples::VALUE, Samples::VELOCITY, Samples::DIRECTION,
                                     Samples::HEADING, Samples::DISTANCE};
-  bool filled = found.complete && (wanted & kOfRosters) == wanted;
+  if (!found.complete || (wanted & kOfRosters) != wanted) return false;
+  const auto states = found.StatesIn(history, scene);
+  if (!states) return false;
   for (const int dimensions : found.dimensions) {
     const auto fill = [&]<typename T>(const Roster<T>& roster) {
-      if (!filled || kDimensions<T> != dimensions) return;
-      filled = FillGroup(roster, scene, wanted, with_names, *response.add_groups()).has_value();
+      if (kDimensions<T> != dimensions) return;
+      FillGroup(roster, (**states)[dimensions - 1], scene, wanted, with_names, *response.add_groups());
     };
     std::apply([&](const auto&... rosters) { (fill(rosters), ...); }, found.rosters);
   }
-  if (!filled) response.clear_groups();
-  return filled;
+  return true;
 }
 
 }  // namespace
@@ -123,8 +124,9 @@ Result<v1::SampleSceneResponse> SampleScene(const History& history,
   *response.mutable_stamp() = history.StampFor(*scene->content, request.moment());
   const bool with_names =
       !request.has_known_revision() || request.known_revision() != scene->content->revision();
-  if (found && AddTogether(*found, *scene, *wanted, with_names, response)) movers = {};
-  Grouper grouper(*wanted, scene->server_ms, response);
+  if (found && !request.with_phases() && AddTogether(*found, history, *scene, *wanted, with_names, response)) movers = {};
+  if (auto ok = history.PrepareStates(*scene, movers); !ok) return Forward(ok);
+  Grouper grouper(*wanted, request.with_phases(), response);
   const auto add = [&](const Playback& playback) { return grouper.Add(playback); };
   const auto report = [&](const Error& error) {
     v1::SceneProblem* problem = response.add_problems();
@@ -133,22 +135,22 @@ Result<v1::SampleSceneResponse> SampleScene(const History& history,
   };
   for (const Entry* entry : movers) {
     const auto group =
-        entry->Usable()
-            .and_then([&] {
-              return Playback::Of(*scene, entry->spec(), **entry->Compiled(), entry->state());
-            })
+        Target::Of(*entry)
+            .and_then([&](const Target& mover) { return Playback::Of(history, *scene, mover); })
             .and_then(add);
     if (!group) report(group.error())->set_name(entry->key());
     if (group && with_names) (*group)->add_names(entry->key());
   }
   ItemBudget budget(limits);
+  InstancePlayer player(history);
   for (int i = 0; i < request.instances_size(); ++i) {
     const v1::Instance& instance = request.instances(i);
     const auto subject = Subject::Find(*scene->content, instance.target());
     if (auto ok = budget.Spend(subject ? subject->compiled_items() : 0); !ok) return Forward(ok);
     const auto group = subject.and_then([&](const Subject& played) {
-      return Playback::Of(*scene, played.spec(), played.asset(), instance).and_then(add);
+      return player.Play(*scene, played.target(), instance).and_then(add);
     });
+    if (auto ok = budget.Spend(player.TakeWork()); !ok) return Forward(ok);
     group ? (*group)->add_instances(i) : report(group.error())->set_instance(i);
   }
   return response;

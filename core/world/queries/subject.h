@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "curvecast/core/world/assets/compiled_asset.h"
-#include "curvecast/core/world/revisions/snapshot.h"
+#include "curvecast/core/world/revisions/target.h"
 #include "curvecast/v1/moment.pb.h"
 #include "curvecast/v1/wrap.pb.h"
 
@@ -15,16 +15,14 @@ namespace curvecast {
 // outlive the request or the snapshot that it came from.
 class Subject {
  public:
-  // `other_clock` is the clock that replaces the asset's own, if any.
-  [[nodiscard]] static Result<Subject> Find(const Snapshot& snapshot, const v1::Target& target,
-                                            std::string_view other_clock = {});
+  [[nodiscard]] static Result<Subject> Find(const Snapshot& snapshot, const v1::Target& target);
 
-  [[nodiscard]] const v1::Asset& spec() const { return *spec_; }
-  [[nodiscard]] const v1::AssetState& state() const { return *state_; }
-  [[nodiscard]] const CompiledAsset& asset() const { return *asset_; }
+  [[nodiscard]] const Target& target() const { return target_; }
+  [[nodiscard]] const v1::Asset& spec() const { return *target_.spec; }
+  [[nodiscard]] const CompiledAsset& asset() const { return *target_.asset; }
 
   // What Find had to compile, for an ItemBudget. 0 for a stored asset.
-  [[nodiscard]] size_t compiled_items() const { return compiled_items_; }
+  [[nodiscard]] size_t compiled_items() const { return CompiledItems(target_); }
 
   // Fails unless the asset has this axis. Resolves NATURAL.
   [[nodiscard]] Result<v1::Axis::Kind> CheckAxis(v1::Axis::Kind axis) const;
@@ -32,8 +30,7 @@ class Subject {
   // Reads `from` and `to` from a request whose axis has passed CheckAxis.
   template <typename Request>
   [[nodiscard]] Result<Extent> ReadExtent(const Request& request, v1::Axis::Kind axis) const {
-    Extent extent = *asset_->ExtentOn(axis);
-    extent = {extent.from - state_->phase_ms(), extent.to - state_->phase_ms()};
+    Extent extent = *asset().ExtentOn(axis);
     if (request.has_from()) extent.from = request.from();
     if (request.has_to()) extent.to = request.to();
     return CheckExtent(extent);
@@ -53,13 +50,12 @@ class Subject {
   // An INVALID_ARGUMENT about a query on this asset.
   template <typename... Args>
   [[nodiscard]] Failure Refuse(fmt::format_string<Args...> format, Args&&... args) const {
-    return InvalidArgument("{}: {}", AssetLabel(spec_->name()),
+    return InvalidArgument("{}: {}", AssetLabel(spec().name()),
                            fmt::format(format, std::forward<Args>(args)...));
   }
 
  private:
-  Subject(const v1::Asset& spec, const v1::AssetState& state, AssetPtr asset)
-      : spec_(&spec), state_(&state), asset_(std::move(asset)) {}
+  explicit Subject(Target target) : target_(std::move(target)) {}
 
   [[nodiscard]] Result<Extent> CheckExtent(Extent extent) const;
   [[nodiscard]] Result<Sampling> CheckSampling(v1::Axis::Kind axis,
@@ -67,10 +63,7 @@ class Subject {
                                                bool all_columns,
                                                std::optional<v1::Wrap::Mode> wrap) const;
 
-  const v1::Asset* spec_;
-  const v1::AssetState* state_;
-  AssetPtr asset_;
-  size_t compiled_items_ = 0;
+  Target target_;
 };
 
 // Calls `visit` with the subject's asset as the Kind<T> that it is.

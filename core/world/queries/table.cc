@@ -13,6 +13,7 @@
 #include "curvecast/core/world/queries/sample.h"
 #include "curvecast/core/world/queries/scene.h"
 #include "curvecast/core/world/queries/simplify.h"
+#include "curvecast/core/world/queries/rebase.h"
 
 namespace curvecast {
 namespace {
@@ -56,6 +57,8 @@ std::vector<Query> MakeQueries() {
       Replying<v1::EventsRequest>(
           [](auto& c, auto& r) { return Events(c.history, r, c.limits); },
           {Reads::kWindow, {&L::events_per_call, &L::revisions_per_window, &L::items_per_query}}),
+      Replying<v1::RebaseRequest>([](auto& c, auto& r) { return Rebase(c.history, r, c.limits); },
+                                  {Reads::kInstant, {&L::samples_per_call, &L::items_per_query}}),
       Replying<v1::NearestRequest>([](auto& c, auto& r) { return Nearest(c.history, r, c.limits); },
                                    {Reads::kRevision, {&L::samples_per_call}}),
       Replying<v1::MeasureRequest>([](auto& c, auto& r) { return Measure(c.history, r); },

@@ -19,6 +19,7 @@ v1::Commit WithoutPuts(const v1::Commit& commit) {
   *header.mutable_deletes() = commit.deletes();
   *header.mutable_changes() = commit.changes();
   header.set_request_hash(commit.request_hash());
+  if (commit.has_rollback_revision()) header.set_rollback_revision(commit.rollback_revision());
   return header;
 }
 

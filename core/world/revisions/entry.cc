@@ -1,8 +1,12 @@
 #include "curvecast/core/world/revisions/entry.h"
 
 #include "curvecast/core/world/assets/known_fields.h"
+#include "curvecast/core/world/assets/references.h"
 
 namespace curvecast {
+
+Entry::Entry(v1::StoredAsset stored, Parts parts)
+    : stored_(std::move(stored)), parts_(std::move(parts)), clock_name_(ClockOf(spec())) {}
 
 const Result<AssetPtr>& Entry::Compiled() const {
   std::call_once(compile_once_, [this] {
@@ -17,9 +21,9 @@ Result<> Entry::Usable() const {
   return Failure(Error{ErrorCode::kFailedPrecondition, Compiled().error().message});
 }
 
-EntryPtr Entry::WithState(v1::AssetState state) const {
+EntryPtr Entry::With(const std::function<void(v1::StoredAsset&)>& change) const {
   auto entry = std::make_shared<Entry>(stored_);
-  *entry->stored_.mutable_state() = std::move(state);
+  change(entry->stored_);
   std::call_once(entry->compile_once_, [&] { entry->compiled_ = Compiled(); });
   return entry;
 }

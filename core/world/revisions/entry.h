@@ -4,6 +4,7 @@
 #include <mutex>
 #include <string>
 #include <vector>
+#include <functional>
 
 #include "curvecast/core/result.h"
 #include "curvecast/core/world/assets/kind.h"
@@ -21,16 +22,18 @@ using Parts = std::vector<EntryPtr>;
 // One version of one asset in the catalog. Immutable: share it freely between threads.
 class Entry {
  public:
-  explicit Entry(v1::StoredAsset stored, Parts parts = {})
-      : stored_(std::move(stored)), parts_(std::move(parts)) {}
+  explicit Entry(v1::StoredAsset stored, Parts parts = {});
 
-  // The same spec, which is not compiled again, with another state.
-  [[nodiscard]] std::shared_ptr<const Entry> WithState(v1::AssetState state) const;
+  // A copy that `change` has been called on. It must leave the spec, which is not compiled again.
+  [[nodiscard]] EntryPtr With(const std::function<void(v1::StoredAsset&)>& change) const;
 
   [[nodiscard]] const std::string& key() const { return stored_.spec().name(); }
   [[nodiscard]] const v1::StoredAsset& stored() const { return stored_; }
   [[nodiscard]] const v1::Asset& spec() const { return stored_.spec(); }
   [[nodiscard]] const v1::AssetState& state() const { return stored_.state(); }
+  [[nodiscard]] const v1::Edit& edit() const { return stored_.edit(); }
+  // The full name of its own clock.
+  [[nodiscard]] const std::string& clock_name() const { return clock_name_; }
 
   // The form that answers queries, or why there is none. The first call compiles it.
   [[nodiscard]] const Result<AssetPtr>& Compiled() const;
@@ -42,6 +45,7 @@ class Entry {
  private:
   v1::StoredAsset stored_;
   Parts parts_;
+  std::string clock_name_;
   mutable std::once_flag compile_once_;
   mutable Result<AssetPtr> compiled_;
 };

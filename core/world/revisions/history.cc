@@ -1,30 +1,35 @@
 #include "curvecast/core/world/revisions/history.h"
 
 #include <algorithm>
+#include <array>
 
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/assets/references.h"
 
 namespace curvecast {
 
-Result<const v1::ClockState*> Scene::FindClock(std::string_view name) const {
+Result<const Entry*> Scene::FindClock(std::string_view name) const {
   for (const Snapshot* snapshot : {clocks.get(), content.get()}) {
     const EntryPtr& entry = snapshot->Find(name);
     if (!entry || !entry->spec().has_clock()) continue;
     if (auto usable = entry->Usable(); !usable) return Forward(usable);
-    return &entry->state().clock();
+    return entry.get();
   }
   return Fail(ErrorCode::kNotFound, "no clock {} at revision {}", Quoted(name), clocks->revision());
 }
 
 Result<> Scene::CheckClock() const {
   if (clock.empty()) return {};
-  return FindClock(clock).map([](const v1::ClockState*) {});
+  return FindClock(clock).map([](const Entry*) {});
 }
 
-Result<const v1::ClockState*> Scene::ClockFor(const v1::Asset& spec) const {
-  if (clock.empty() || spec.has_clock()) return FindClock(ClockOf(spec));
-  return FindClock(clock);
+Result<const Entry*> Scene::ClockFor(const Entry& asset) const {
+  return FindClock(clock.empty() || asset.spec().has_clock() ? asset.clock_name() : clock);
+}
+
+Result<const Entry*> Scene::ClockFor(const Target& target) const {
+  if (target.entry != nullptr) return ClockFor(*target.entry);
+  return FindClock(clock.empty() || target.spec->has_clock() ? ClockOf(*target.spec) : clock);
 }
 
 Result<SnapshotPtr> History::AtRevision(uint64_t wanted) const {
@@ -59,6 +64,38 @@ Result<SnapshotPtr> History::After(const Snapshot& snapshot) const {
   return timeline->After(snapshot);
 }
 
+Result<Step> History::StepTo(uint64_t revision) const {
+  if (auto step = timeline->StepTo(revision)) return std::move(*step);
+  auto after = AtRevision(revision);
+  if (!after) return Forward(after);
+  auto before = archive != nullptr ? archive->AtRevision(revision - 1, **after) : AtRevision(revision - 1);
+  if (!before) return Forward(before);
+  return Step{std::move(*before), std::move(*after)};
+}
+
+Result<StatePtr> History::StateIn(const Scene& scene, const Entry& asset,
+                                  const Entry& clock) const {
+  if (!runs || !BelongsInRuns(asset, clock, scene.server_ms))
+    return Unowned(curvecast::StateIn(asset, clock));
+  const RunSource::Version version{asset.key(), asset.edit().revision()};
+  return runs->Derive(*this, scene.content->revision(), {&version, 1}, std::array{&clock})
+      .map([](const std::vector<StatePtr>& states) { return states[0]; });
+}
+
+Result<> History::PrepareStates(const Scene& scene, std::span<const Entry* const> assets) const {
+  if (!runs || scene.clock.empty()) return {};
+  const auto clock = scene.FindClock(scene.clock);
+  // A missing clock is the problem of each asset that plays by it.
+  if (!clock) return {};
+  std::vector<RunSource::Version> versions;
+  for (const Entry* asset : assets) {
+    if (BelongsInRuns(*asset, **clock, scene.server_ms))
+      versions.push_back({asset->key(), asset->edit().revision()});
+  }
+  return runs->Derive(*this, scene.content->revision(), versions, std::array{*clock})
+      .map([](const std::vector<StatePtr>&) {});
+}
+
 const v1::Moment& History::Pinning(const v1::Moment& moment) const {
   return moment.has_revision() ? moment : defaults;
 }
@@ -75,7 +112,7 @@ Result<SnapshotPtr> History::Choose(const v1::Moment& moment) const {
                 : timed                        ? InEffectAt(TimeOf(moment))
                                                : timeline->newest();
   if (!chosen || moment.clock().empty()) return chosen;
-  // Another clock drops a mover's phase, so a misspelt one must not pass.
+  // A misspelt clock must not pass, even where nothing is played.
   const Scene scene{*chosen, InEffectAt(TimeOf(moment)).value_or(*chosen), 0, moment.clock()};
   return scene.CheckClock().and_then([&] { return chosen; });
 }

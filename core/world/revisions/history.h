@@ -3,11 +3,18 @@
 #include <cmath>
 #include <cstdint>
 #include <memory>
+#include <span>
+#include <vector>
 
 #include "curvecast/core/world/revisions/timeline.h"
 #include "curvecast/v1/moment.pb.h"
+#include "curvecast/core/world/revisions/runs.h"
+#include "curvecast/core/world/revisions/target.h"
 
 namespace curvecast {
+namespace v1 {
+class SavedRun;
+}
 
 // Fails unless `server_ms` is within 1e15 of 0, which keeps every clock's reading finite.
 [[nodiscard]] Result<> CheckServerTime(double server_ms);
@@ -22,6 +29,29 @@ class Archive {
                                                        const Snapshot& later) const = 0;
   [[nodiscard]] virtual Result<SnapshotPtr> After(const Snapshot& snapshot) const = 0;
   [[nodiscard]] virtual Result<uint64_t> RevisionAt(double server_ms) const = 0;
+  // What the last compaction saved of a clock's run, which may be nothing, and the oldest revision
+  // that it kept.
+  [[nodiscard]] virtual Result<uint64_t> ReadRun(const std::string& clock, v1::SavedRun& run) const = 0;
+};
+
+struct History;
+
+// Works out the states that a server's entries do not hold: those under other clocks than their own.
+// Any thread may call it.
+class RunSource {
+ public:
+  // An asset as one revision left it.
+  struct Version {
+    std::string_view name;
+    uint64_t edit;
+  };
+
+  virtual ~RunSource() = default;
+  // For each of `versions`, its state in the run of each of `clocks`. The entry for its own clock
+  // means nothing. The versions are those that `revision` has, or needs.
+  [[nodiscard]] virtual Result<std::vector<StatePtr>> Derive(
+      const History& history, uint64_t revision, std::span<const Version> versions,
+      std::span<const Entry* const> clocks) const = 0;
 };
 
 // The catalog at one instant: all that an answer depends on.
@@ -34,13 +64,14 @@ struct Scene {
   std::string clock;
 
   // Fails with kNotFound if there is no such clock.
-  [[nodiscard]] Result<const v1::ClockState*> FindClock(std::string_view name) const;
+  [[nodiscard]] Result<const Entry*> FindClock(std::string_view name) const;
 
   // Fails as FindClock does for `clock`, unless that is empty.
   [[nodiscard]] Result<> CheckClock() const;
 
-  // The clock that `spec` plays by in this scene.
-  [[nodiscard]] Result<const v1::ClockState*> ClockFor(const v1::Asset& spec) const;
+  // The clock that an asset plays by in this scene.
+  [[nodiscard]] Result<const Entry*> ClockFor(const Entry& asset) const;
+  [[nodiscard]] Result<const Entry*> ClockFor(const Target& target) const;
 };
 
 // Everything that queries are answered from, as a server or a replica knew it at one instant. It is
@@ -51,6 +82,8 @@ struct History {
   double settled_ms = 0;
   // May be null. Must outlive this.
   const Archive* archive = nullptr;
+  // Null on a replica, whose entries hold all their states.
+  std::shared_ptr<const RunSource> runs;
   // Earlier times are refused, even if their revision happens to be at hand.
   double earliest_ms = -HUGE_VAL;
   // Stands in for whatever a query's moment leaves unset.
@@ -66,6 +99,17 @@ struct History {
 
   // What follows `snapshot`, or null if it is the newest.
   [[nodiscard]] Result<SnapshotPtr> After(const Snapshot& snapshot) const;
+
+  // Fails with kOutOfRange unless both sides of `revision` are kept.
+  [[nodiscard]] Result<Step> StepTo(uint64_t revision) const;
+
+  // The phase and blend of an asset of the scene, in the run of one of its clocks.
+  [[nodiscard]] Result<StatePtr> StateIn(const Scene& scene, const Entry& asset,
+                                         const Entry& clock) const;
+  // Makes that quick for these assets, under the scene's own `clock`. Their edits are then gone
+  // through once, and not once for each.
+  [[nodiscard]] Result<> PrepareStates(const Scene& scene,
+                                       std::span<const Entry* const> assets) const;
 
   // For a query that is not about an instant: the revision that `moment` pins, or else the one in
   // effect at its time, or else the newest. Fails with kNotFound if the moment names a clock that

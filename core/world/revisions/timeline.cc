@@ -11,11 +11,54 @@ size_t Timeline::CountInEffectBy(double server_ms) const {
 
 void Timeline::ForgetBefore(double server_ms) {
   const auto count = static_cast<ptrdiff_t>(CountInEffectBy(server_ms));
-  if (count > 1) snapshots_.erase(snapshots_.begin(), snapshots_.begin() + count - 1);
+  if (count <= 1) return;
+  KeepEditsOfFirst(count);
+  snapshots_.erase(snapshots_.begin(), snapshots_.begin() + count - 1);
+}
+
+void Timeline::KeepEditsOfFirst(size_t count) {
+  std::vector<PastEdit> edits;
+  for (size_t i = 1; i < count; ++i) {
+    PastEdit edit{{snapshots_[i - 1], snapshots_[i]}, 0};
+    bool edited = false;
+    for (const v1::Change& change : edit.step.after->header().changes()) {
+      const EntryPtr& old = edit.step.before->Find(change.name());
+      const EntryPtr& now = edit.step.after->Find(change.name());
+      edited |= !(now ? now : old) || !(now ? now : old)->spec().has_clock();
+      if (old) edit.items += 1 + KindOf(old->spec()).size(old->spec()).items;
+    }
+    if (edited) edits.push_back(std::move(edit));
+  }
+  if (edits.empty()) return;
+  if (past_edits_) edits.insert(edits.begin(), past_edits_->begin(), past_edits_->end());
+
+  constexpr size_t kMostItems = 20'000;
+  size_t kept = 1;
+  for (size_t items = edits.back().items; kept < std::min(edits.size(), kMostPastEdits); ++kept) {
+    items += edits[edits.size() - 1 - kept].items;
+    if (items > kMostItems) break;
+  }
+  edits.erase(edits.begin(), edits.end() - static_cast<ptrdiff_t>(kept));
+  past_edits_ = std::make_shared<std::vector<PastEdit>>(std::move(edits));
+}
+
+std::optional<Step> Timeline::StepTo(uint64_t revision) const {
+  const auto first = std::ranges::lower_bound(snapshots_, revision, {}, &Snapshot::revision);
+  if (first != snapshots_.begin() && first != snapshots_.end()) return Step{*(first - 1), *first};
+  if (!past_edits_) return std::nullopt;
+  const auto made = [](const PastEdit& edit) { return edit.step.after->revision(); };
+  const auto edit = std::ranges::lower_bound(*past_edits_, revision, {}, made);
+  if (edit == past_edits_->end() || made(*edit) != revision) return std::nullopt;
+  return edit->step;
 }
 
 void Timeline::ForgetBelow(uint64_t revision) {
   std::erase_if(snapshots_, [&](const SnapshotPtr& s) { return s->revision() < revision; });
+  const auto is_gone = [&](const PastEdit& edit) { return edit.step.before->revision() < revision; };
+  if (!past_edits_ || std::ranges::none_of(*past_edits_, is_gone)) return;
+  auto edits = std::make_shared<std::vector<PastEdit>>(*past_edits_);
+  std::erase_if(*edits, is_gone);
+  past_edits_ = std::move(edits);
 }
 
 SnapshotPtr Timeline::InEffectAt(double server_ms) const {

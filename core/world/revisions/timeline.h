@@ -2,10 +2,21 @@
 
 #include <cstddef>
 #include <vector>
+#include <optional>
+#include <memory>
 
 #include "curvecast/core/world/revisions/snapshot.h"
 
 namespace curvecast {
+
+// A timeline keeps at most so many edits after it has dropped their revisions.
+inline constexpr size_t kMostPastEdits = 256;
+
+// The catalog on the two sides of one revision.
+struct Step {
+  SnapshotPtr before;
+  SnapshotPtr after;
+};
 
 // Recent revisions in order, those still to take effect included. Never empty.
 class Timeline {
@@ -14,8 +25,12 @@ class Timeline {
 
   void Append(SnapshotPtr snapshot) { snapshots_.push_back(std::move(snapshot)); }
 
-  // Drops the revisions that were replaced at or before `server_ms`.
+  // Drops the revisions that were replaced at or before `server_ms`. The last of those that edited
+  // something stay within reach of StepTo, for the sake of instances.
   void ForgetBefore(double server_ms);
+
+  // Drops those that take effect after `server_ms`, by which the oldest must have.
+  void ForgetAfter(double server_ms) { snapshots_.resize(CountInEffectBy(server_ms)); }
 
   // Drops the revisions below `revision`, which must not be past the newest.
   void ForgetBelow(uint64_t revision);
@@ -33,10 +48,22 @@ class Timeline {
   // The next one after `snapshot`. Null if there is none.
   [[nodiscard]] SnapshotPtr After(const Snapshot& snapshot) const;
 
+  // Nothing if it is not at hand.
+  [[nodiscard]] std::optional<Step> StepTo(uint64_t revision) const;
+
  private:
+  struct PastEdit {
+    Step step;
+    // The points, keys and frames that only it keeps in memory.
+    size_t items;
+  };
+
+  void KeepEditsOfFirst(size_t count);
   [[nodiscard]] size_t CountInEffectBy(double server_ms) const;
 
   std::vector<SnapshotPtr> snapshots_;
+  // In order. Shared between copies, and null for none.
+  std::shared_ptr<const std::vector<PastEdit>> past_edits_;
 };
 
 }  // namespace curvecast

@@ -4,9 +4,47 @@
 
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/name.h"
-#include "curvecast/core/world/revisions/history.h"
+#include "curvecast/core/world/playback/continuity.h"
+#include "curvecast/core/world/revisions/commit.h"
 
 namespace curvecast {
+namespace {
+
+// The phase that a rollback gives `mover` back in the run of `clock`.
+double RestoredPhase(const Timeline& timeline, const EntryPtr& mover, const Entry& clock) {
+  const uint64_t from = mover->edit().phases_from();
+  if (from == 0 || !BeganBefore(clock, from)) return 0;
+  // If that is before the pack, the rollback itself holds the phase.
+  const SnapshotPtr then = timeline.AtRevision(from);
+  const EntryPtr& version = then && then->Find(mover->key()) ? then->Find(mover->key()) : mover;
+  return StateIn(*version, clock).phase_ms();
+}
+
+// What `snapshot` does, done to the newest of `timeline`, where `clock` has been set. Its edits
+// find each mover at another place by that clock than the pack did.
+SnapshotPtr Redone(const Timeline& timeline, const Snapshot& snapshot, const EntryPtr& clock) {
+  const Snapshot& before = *timeline.newest();
+  std::vector<EntryPtr> puts;
+  for (const v1::Change& change : snapshot.header().changes()) {
+    const EntryPtr& entry = snapshot.Find(change.name());
+    if (!entry) continue;
+    const Entry* old = before.Find(change.name()).get();
+    if (!MayHaveRuns(*entry, snapshot.effect_ms()) || old == nullptr) {
+      puts.push_back(entry);
+      continue;
+    }
+    v1::AssetState state = StateIn(*old, *clock);
+    if (old->edit().revision() != entry->edit().revision()) {
+      state = RunCrossing(old, *entry, entry->edit(), snapshot.effect_ms())
+                  .StateAfter(*clock, state, *clock, RestoredPhase(timeline, entry, *clock));
+    }
+    puts.push_back(entry->With([&](v1::StoredAsset& stored) { SetStateIn(stored, clock->key(), state); }));
+  }
+  puts.push_back(clock);
+  return before.After(snapshot.header(), puts);
+}
+
+}  // namespace
 
 Result<Timeline> WithClockSet(const Timeline& timeline, const v1::ClockOperation& operation,
                               double server_ms) {
@@ -25,21 +63,19 @@ Result<Timeline> WithClockSet(const Timeline& timeline, const v1::ClockOperation
   stored.mutable_spec()->mutable_clock();
   *stored.mutable_state()->mutable_clock() =
       Operate(old ? old->state().clock() : NewClock(server_ms), operation, server_ms);
-  const std::array<EntryPtr, 1> clock = {std::make_shared<Entry>(std::move(stored))};
-  const auto with_clock = [&](const Snapshot& snapshot, double effect_ms) {
-    v1::Commit header = snapshot.header();
-    header.set_effect_ms(effect_ms);
-    return snapshot.After(header, clock);
-  };
+  if (!old || operation.has_seek_ms()) stored.set_run(current->revision());
+  const EntryPtr clock = std::make_shared<Entry>(std::move(stored));
 
-  Timeline changed(timeline.oldest());
+  Timeline changed = timeline;
+  changed.ForgetAfter(server_ms);
+  v1::Commit header = current->header();
+  header.set_effect_ms(server_ms);
+  header.clear_deletes();
+  header.clear_changes();
+  *header.add_changes() = MakeChange(name, v1::Change::STATE);
+  changed.Append(current->After(header, std::array{clock}));
   for (const SnapshotPtr& snapshot : timeline.snapshots()) {
-    if (snapshot->effect_ms() > server_ms) {
-      changed.Append(with_clock(*snapshot, snapshot->effect_ms()));
-    } else if (snapshot != timeline.oldest()) {
-      changed.Append(snapshot);
-    }
-    if (snapshot == current) changed.Append(with_clock(*current, server_ms));
+    if (snapshot->effect_ms() > server_ms) changed.Append(Redone(changed, *snapshot, clock));
   }
   return changed;
 }

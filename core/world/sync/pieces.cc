@@ -56,25 +56,38 @@ class Cutter {
         v1::Asset::descriptor()->FindFieldByNumber(stored.spec().kind_case());
     const FieldDescriptor* list =
         kind != nullptr ? kind->message_type()->FindFieldByNumber(kLongListField) : nullptr;
-    const bool split = bytes > piece_bytes_ && list != nullptr;
+    const bool split = bytes > piece_bytes_;
     if (auto ok = MakeRoom(split ? 0 : bytes); !ok) return ok;
     v1::StoredAsset& put = *piece_.mutable_commit()->add_puts() = stored;
     if (!split) return {};
+    put.clear_runs();
+    if (auto ok = list != nullptr ? AddList(stored, kind, list) : Result<>(); !ok) return ok;
+    for (const v1::RunState& run : stored.runs()) {
+      if (auto ok = MakeRoom(run.ByteSizeLong()); !ok) return ok;
+      *OpenPut().add_runs() = run;
+    }
+    return {};
+  }
 
+  // The put that is being split, in the current piece.
+  v1::StoredAsset& OpenPut() {
+    if (piece_.has_commit()) return *piece_.mutable_commit()->mutable_puts()->rbegin();
+    piece_.set_continues_asset(true);
+    return *piece_.mutable_commit()->add_puts();
+  }
+
+  Result<> AddList(const v1::StoredAsset& stored, const FieldDescriptor* kind, const FieldDescriptor* list) {
     const auto body_of = [&](v1::StoredAsset& asset) {
       return v1::Asset::GetReflection()->MutableMessage(asset.mutable_spec(), kind);
     };
     const Message& whole = v1::Asset::GetReflection()->GetMessage(stored.spec(), kind);
     const auto* reflection = whole.GetReflection();
-    Message* body = body_of(put);
+    Message* body = body_of(OpenPut());
     reflection->ClearField(body, list);
     for (int i = 0; i < reflection->FieldSize(whole, list); ++i) {
       const Message& item = reflection->GetRepeatedMessage(whole, list, i);
       if (auto ok = MakeRoom(item.ByteSizeLong()); !ok) return ok;
-      if (!piece_.has_commit()) {
-        piece_.set_continues_asset(true);
-        body = body_of(*piece_.mutable_commit()->add_puts());
-      }
+      if (!piece_.has_commit()) body = body_of(OpenPut());
       reflection->AddMessage(body, list)->CopyFrom(item);
     }
     return {};

@@ -1,0 +1,143 @@
+#include "curvecast/core/motion/internal/carry.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace curvecast::internal {
+namespace {
+
+// Two places are one if they differ by no more than these shares of a lap: the first through
+// rounding, and the second also through a trip from a distance to `u`.
+constexpr double kRoundingShare = 1e-13;
+constexpr double kSolvingShare = 1e-9;
+
+bool Descends(const Itinerary& itinerary) { return itinerary.to() < itinerary.from(); }
+
+// The last of the new passes, up to `lap`, that runs the way that the old mover is going.
+double LapIn(const Pacing& to, double lap, bool returning) {
+  lap = std::min(lap, to.passes - 1);
+  if (!to.returns || IsReturning(to, lap) == returning) return lap;
+  return lap > 0 ? lap - 1 : 0;
+}
+
+}  // namespace
+
+Carry::Carry(const Course& was, const Course& is)
+ : was_(&was), is_(&is), places_(was, is),
+      reversed_(Descends(was_->itinerary) != Descends(is_->itinerary)) {}
+
+double Carry::At(double time_ms, double clock_ms) const {
+  const Itinerary& was = was_->itinerary;
+  const Itinerary& is = is_->itinerary;
+  const Pacing& from = was.pacing();
+  const Pacing& to = is.pacing();
+  if (!(time_ms > was.start_ms())) return time_ms + (is.start_ms() - was.start_ms());
+  const Progress progress = was.At(time_ms);
+  if (progress.done && to.passes <= from.passes) {
+    if (HasEnded(to, time_ms)) return time_ms;
+    const double length_ms = to.passes * to.pass_ms;
+    const double rested_ms = time_ms - (from.start_ms + from.passes * from.pass_ms);
+    const double size_ms = std::abs(to.start_ms) + length_ms + std::abs(clock_ms);
+    return to.start_ms + length_ms + std::max(rested_ms, size_ms * 0x1p-49);
+  }
+
+  const bool returning = IsReturning(from, progress.lap);
+  const double played_ms =
+      std::clamp(time_ms - from.start_ms - progress.lap * from.pass_ms, 0.0, from.pass_ms);
+  const double place_ms = InPass(returning ? from.pass_ms - played_ms : played_ms);
+  // A ping-pong begins with the half of its first wait that no pass holds.
+  if (time_ms < from.start_ms && place_ms == 0) {
+    const double share = (time_ms - was.start_ms()) / (from.start_ms - was.start_ms());
+    const bool same_wait = from.start_ms == to.start_ms && was.start_ms() == is.start_ms();
+    if (same_wait) return time_ms;
+    if (to.start_ms > is.start_ms()) return is.start_ms() + (to.start_ms - is.start_ms()) * share;
+  }
+
+  const double lap = LapIn(to, progress.lap, returning);
+  const double lap_start_ms = to.start_ms + lap * to.pass_ms;
+  if (!std::isfinite(lap_start_ms)) return to.start_ms;
+  const double size_ms = std::abs(to.start_ms) + (lap + 1) * to.pass_ms + std::abs(clock_ms);
+  const double margin_ms = std::min(size_ms * 0x1p-49, to.pass_ms / 2);
+  const double found_ms =
+      lap_start_ms + std::clamp(IsReturning(to, lap) ? to.pass_ms - place_ms : place_ms, margin_ms,
+                                to.pass_ms - margin_ms);
+  const bool will_do = std::abs(found_ms - time_ms) <= 4 * margin_ms + to.pass_ms * kRoundingShare;
+  return will_do && is.At(time_ms).lap == lap ? time_ms : found_ms;
+}
+
+double Carry::InPass(double time_ms) const {
+  const Pacing& from = was_->itinerary.pacing();
+  const Pacing& to = is_->itinerary.pacing();
+  const Progress old = was_->itinerary.HeldInPass(time_ms);
+  const double place = is_->CoordinateAt(places_.At(was_->DistanceOf(old.coordinate)));
+
+  // Where only the speed is new, the same share of the same leg is the answer.
+  const double guess_ms = SameShare(from, to, reversed_ ? from.pass_ms - time_ms : time_ms);
+  const double guessed = is_->itinerary.HeldInPass(guess_ms).coordinate;
+  const bool same_path = was_->fingerprints.data() == is_->fingerprints.data();
+  const bool same_coordinates = same_path && was_->Lap() == is_->Lap();
+  const double miss = Gap(guessed, same_coordinates ? old.coordinate : place);
+  if (!reversed_ && miss <= kRoundingShare * is_->Lap()) return guess_ms;
+
+  // An ease or a progress track may pass one place many times. It goes on the way that it went.
+  const double heading = reversed_ ? -old.rate : old.rate;
+  const auto rank = [&](const Visit& visit) {
+    const bool passes = visit.enter_ms == visit.leave_ms;
+    return std::pair(passes && is_->itinerary.HeldInPass(visit.enter_ms).rate * heading < 0,
+                     std::abs(std::clamp(guess_ms, visit.enter_ms, visit.leave_ms) - guess_ms));
+  };
+  const std::vector<Visit> visits = VisitsTo(place, old.rate == 0);
+  const Visit& visit = *std::ranges::min_element(visits, {}, rank);
+  if (visit.enter_ms == visit.leave_ms) return visit.enter_ms;
+  return visit.enter_ms + (visit.leave_ms - visit.enter_ms) * ShareOfWait(time_ms, old.coordinate);
+}
+
+double Carry::Gap(double coordinate, double place) const {
+  const double gap = std::abs(coordinate - place);
+  if (!is_->closed || !(is_->Lap() > 0)) return gap;
+  const double rest = std::fmod(gap, is_->Lap());
+  return std::min(rest, is_->Lap() - rest);
+}
+
+std::vector<Carry::Visit> Carry::VisitsTo(double place, bool at_rest) const {
+  const Itinerary& itinerary = is_->itinerary;
+  const auto knots = is_->Knots();
+  const double lap = is_->Lap();
+  const auto gap = [&](const Itinerary::Knot& knot) { return Gap(knot.coordinate, place); };
+  const double nearest = std::ranges::min(knots, {}, gap).coordinate;
+  const bool on_knot = Gap(nearest, place) <= (at_rest ? kSolvingShare : kRoundingShare) * lap;
+
+  std::vector<Visit> visits;
+  if (on_knot) {
+    // The two ends of a whole lap are one place.
+    std::vector<double> seen;
+    for (const Itinerary::Knot& knot : knots) {
+      if (Gap(knot.coordinate, nearest) > kRoundingShare * lap ||
+          std::ranges::find(seen, knot.coordinate) != seen.end())
+        continue;
+      itinerary.AddVisits(knots, seen.emplace_back(knot.coordinate), visits);
+    }
+  } else if (is_->closed && lap > 0) {
+    const auto [least, greatest] = std::ranges::minmax(knots, {}, &Itinerary::Knot::coordinate);
+    const auto last = static_cast<int>(std::floor(greatest.coordinate / lap));
+    for (auto n = static_cast<int>(std::floor(least.coordinate / lap)); n <= last; ++n)
+      itinerary.AddVisits(knots, place + n * lap, visits);
+  } else {
+    itinerary.AddVisits(knots, place, visits);
+  }
+  if (visits.empty()) itinerary.AddVisits(knots, nearest, visits);
+  return visits;
+}
+
+double Carry::ShareOfWait(double time_ms, double coordinate) const {
+  std::vector<Visit> visits;
+  was_->itinerary.AddVisits(was_->Knots(), coordinate, visits);
+  for (const Visit& visit : visits) {
+    if (visit.enter_ms <= time_ms && time_ms <= visit.leave_ms && visit.enter_ms < visit.leave_ms)
+      return (time_ms - visit.enter_ms) / (visit.leave_ms - visit.enter_ms);
+  }
+  return 0;
+}
+
+}  // namespace curvecast::internal

@@ -1,0 +1,58 @@
+#pragma once
+
+// What a blend and an instance's transform do to a reading.
+
+#include <optional>
+
+#include "curvecast/core/motion/internal/reading.h"
+
+namespace curvecast::internal {
+
+// What an animation's values are.
+struct ValueForm {
+  int dimensions = 0;
+  bool is_rotation = false;
+
+  friend bool operator==(const ValueForm&, const ValueForm&) = default;
+
+  // How many numbers describe a turn of it.
+  [[nodiscard]] int TurnSize() const {
+    if (is_rotation || dimensions == 3) return 4;
+    return dimensions == 2 ? 1 : 0;
+  }
+};
+
+// An angle if `size` is 1, a quaternion if it is 4, and otherwise nothing.
+struct Rotation {
+  int size = 0;
+  Vec4 numbers;
+};
+
+// These two mean what the messages of the same names do.
+struct Blend {
+  double start_ms = 0;
+  double duration_ms = 0;
+  Vec4 offset;
+  Rotation turn;
+};
+
+struct Transform {
+  std::optional<double> scale;
+  Rotation rotation;
+  Vec4 translation;
+};
+
+// The blend that makes the reading `now` into `before` at `start_ms`. Nothing if they are the same,
+// or too far apart for a double.
+[[nodiscard]] std::optional<Blend> BlendBetween(ValueForm form, const Reading& before,
+                                                const Reading& now, double start_ms,
+                                                double duration_ms);
+
+// Adds what is left of `blend` at `server_ms`. Velocity is per second of a time that runs at
+// `rate`, so while that stands still, the fading is left out of it.
+void ApplyBlend(ValueForm form, const Blend& blend, double server_ms, double rate,
+                Reading& reading);
+
+void ApplyTransform(ValueForm form, const Transform& transform, Reading& reading);
+
+}  // namespace curvecast::internal

@@ -1,0 +1,32 @@
+#pragma once
+
+// Between the messages that say how an asset is played, and a Playhead.
+
+#include "curvecast/core/motion/internal/playhead.h"
+#include "curvecast/core/world/assets/timed_asset.h"
+#include "curvecast/v1/commit.pb.h"
+#include "curvecast/v1/instance.pb.h"
+
+namespace curvecast {
+
+using internal::Playhead;
+
+[[nodiscard]] inline double EndOf(const v1::Blend& blend) {
+  return blend.start_ms() + blend.duration_ms();
+}
+
+// Nothing once it has faded.
+[[nodiscard]] std::optional<internal::Blend> BlendAt(const v1::Blend& blend, double server_ms);
+[[nodiscard]] v1::Blend ToMessage(const internal::Blend& blend, internal::ValueForm form);
+
+[[nodiscard]] Playhead PlayheadOf(const v1::ClockState& clock, const v1::AssetState& state,
+                                  double server_ms);
+
+// Fails, naming the field, unless `instance` fits `asset`. Its target is not looked at.
+[[nodiscard]] Result<> CheckInstance(const TimedAsset& asset, const v1::Instance& instance);
+
+// With the instance's own phase and blend. It must have passed CheckInstance.
+[[nodiscard]] Playhead PlayheadOf(const v1::ClockState& clock, const v1::Instance& instance,
+                                  const TimedAsset& asset, double server_ms);
+
+}  // namespace curvecast

@@ -1,0 +1,97 @@
+#include "curvecast/core/world/publish/edits.h"
+
+#include <algorithm>
+
+#include "curvecast/core/world/assets/canonical_bytes.h"
+#include "curvecast/core/world/playback/continuity.h"
+
+namespace curvecast {
+namespace {
+
+bool IsSameVersion(const EntryPtr& a, const EntryPtr& b) {
+  return a->stored().revision() == b->stored().revision() || SameSpec(a->spec(), b->spec());
+}
+
+// The version of a mover whose phases a rollback brings back, or null. One outside the prefix has
+// none, unless it and its parts in `snapshot` are as they were.
+const Entry* RolledBackTo(const Snapshot& snapshot, const Entry& mover, const EditTerms& terms) {
+  if (!terms.earlier) return nullptr;
+  const Entry* then = terms.earlier->Find(mover.key()).get();
+  if (then == nullptr || !SameSpec(then->spec(), mover.spec())) return nullptr;
+  const bool restored = IsUnder(mover.key(), terms.prefix) ||
+      std::ranges::equal(terms.earlier->PartsOf(mover.spec()), snapshot.PartsOf(mover.spec()), IsSameVersion);
+  return restored ? then : nullptr;
+}
+
+double OwnPhase(const Snapshot& clocks, const Entry& mover) {
+  const EntryPtr& clock = clocks.Find(mover.clock_name());
+  return clock ? StateIn(mover, *clock).phase_ms() : 0;
+}
+
+bool KeepsPlace(const Entry* old, const Entry& mover) {
+  const v1::Mover& spec = mover.spec().mover();
+  return old != nullptr && old->spec().has_mover() && spec.on_edit() == v1::Mover::KEEP_PLACE &&
+         spec.start_ms() == old->spec().mover().start_ms() && mover.clock_name() == old->clock_name();
+}
+
+double BlendEndMs(const Entry* old, const Entry& asset, const v1::Edit& edit, double effect_ms) {
+  if (old == nullptr || !(asset.spec().has_mover() || asset.spec().has_track())) return 0;
+  if (edit.blend_ms() > 0) return effect_ms + edit.blend_ms();
+  const double end_ms = std::max(old->edit().blend_end_ms(), EndOf(old->state().blend()));
+  return !edit.resets() && end_ms > effect_ms ? end_ms : 0;
+}
+
+}  // namespace
+
+bool ResetsPhases(const Snapshot& base, const Entry& asset, const EditTerms& terms) {
+  if (!asset.spec().has_mover()) return false;
+  if (terms.restart) return PhaseOrigin(asset) != 0 || OwnPhase(base, asset) != 0;
+  const Entry* then = RolledBackTo(base, asset, terms);
+  return then != nullptr &&
+         (PhaseOrigin(*then) != PhaseOrigin(asset) || OwnPhase(base, *then) != OwnPhase(base, asset));
+}
+
+bool HasEditsInRun(const Snapshot& snapshot, const Entry& clock) {
+  bool found = false;
+  snapshot.ForEach("", [&](const EntryPtr& entry) {
+    found = BelongsInRuns(*entry, clock, snapshot.effect_ms()) || !IsAsAuthored(StateIn(*entry, clock));
+    return !found;
+  });
+  return found;
+}
+
+EntryPtr Edited(const Step& step, const Entry& asset, const EditTerms& terms) {
+  const Entry* old = step.before->Find(asset.key()).get();
+  const double effect_ms = step.after->effect_ms();
+  v1::Edit edit;
+  edit.set_revision(step.after->revision());
+  edit.set_blend_ms(terms.blend_ms);
+  edit.set_resets(terms.restart || (terms.earlier && IsUnder(asset.key(), terms.prefix)));
+  double given_phase_ms = 0;
+  if (asset.spec().has_mover()) {
+    const Entry* then = terms.restart ? nullptr : RolledBackTo(*step.after, asset, terms);
+    if (then != nullptr) {
+      edit.set_phases_from(PhaseOrigin(*then));
+      edit.set_resets(true);
+      given_phase_ms = OwnPhase(*step.after, *then);
+    } else if (terms.restart || !KeepsPlace(old, asset)) {
+      edit.set_phases_from(0);
+    }
+  }
+  edit.set_blend_end_ms(BlendEndMs(old, asset, edit, effect_ms));
+
+  return asset.With([&](v1::StoredAsset& stored) {
+    stored.clear_state();
+    *stored.mutable_edit() = edit;
+    if (!asset.spec().has_mover() && edit.blend_end_ms() == 0) return;
+    const Entry& clock = *step.after->Find(asset.clock_name());
+    // Its old clock may go in the same publish.
+    const auto old_clock = Scene{step.before, step.after}.ClockFor(old != nullptr ? *old : asset);
+    const Entry& was_by = *old_clock.value_or(&clock);
+    const v1::AssetState& old_state = old != nullptr ? StateIn(*old, was_by) : v1::AssetState::default_instance();
+    SetStateIn(stored, clock.key(),
+               RunCrossing(old, asset, edit, effect_ms).StateAfter(was_by, old_state, clock, given_phase_ms));
+  });
+}
+
+}  // namespace curvecast

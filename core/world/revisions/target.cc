@@ -1,0 +1,34 @@
+#include "curvecast/core/world/revisions/target.h"
+#include "curvecast/core/world/assets/timed_asset.h"
+
+namespace curvecast {
+
+Result<Target> Target::Find(const Snapshot& snapshot, const v1::Target& target) {
+  if (target.has_name()) {
+    return snapshot.Get(target.name()).and_then([](const Entry* found) { return Of(*found); });
+  }
+  if (!target.has_asset()) return InvalidArgument("target: must have a name or an asset");
+  const v1::Asset& spec = target.asset();
+  // Each of its events carries the name.
+  if (spec.name().size() > kMaxNameBytes) {
+    return InvalidArgument("inline asset: name: must be at most {} bytes, got {}", kMaxNameBytes,
+                           spec.name().size());
+  }
+  auto compiled = Compile(spec, snapshot.PartsOf(spec));
+  if (!compiled) return Forward(compiled);
+  return Target{&spec, std::move(*compiled), nullptr};
+}
+
+Result<Target> Target::Of(const Entry& entry) {
+  if (auto usable = entry.Usable(); !usable) return Forward(usable);
+  return Target{&entry.spec(), *entry.Compiled(), &entry};
+}
+
+size_t CompiledItems(const Target& target) {
+  if (target.entry != nullptr) return 0;
+  const TimedAsset* timed = target.asset->timed();
+  return KindOf(*target.spec).size(*target.spec).items +
+         (timed != nullptr ? timed->markers().names.size() : 0);
+}
+
+}  // namespace curvecast

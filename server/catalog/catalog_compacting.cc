@@ -1,0 +1,65 @@
+// The part of Catalog that forgets old revisions.
+
+#include <spdlog/spdlog.h>
+
+#include "curvecast/core/world/publish/saved_runs.h"
+#include "curvecast/server/catalog/catalog.h"
+
+namespace curvecast {
+
+Result<std::vector<v1::SavedRun>> Catalog::RunsBefore(const History& history, uint64_t oldest) const {
+  const auto kept = OldestRevision();
+  if (!kept) return Forward(kept);
+  if (oldest <= *kept) return {};
+  std::vector<uint64_t> rollbacks;
+  const auto note = [&](const v1::Commit& header) {
+    if (header.revision() <= oldest) return false;
+    if (header.has_rollback_revision() && header.rollback_revision() < oldest)
+      rollbacks.push_back(header.revision());
+    return true;
+  };
+  return store_->ReadHeaders(history.revision() + 1, note).and_then([&] {
+    return RunsToSave(history, oldest, rollbacks);
+  });
+}
+
+Result<v1::CompactResponse> Catalog::Compact(const v1::CompactRequest& request) {
+  const std::lock_guard publishing(publishing_);
+  if (auto current = CatchUp(); !current) return Forward(current);
+  const History history = Read();
+  if (request.before_revision() > history.revision())
+    return Forward(history.AtRevision(request.before_revision()), "before_revision");
+  const auto in_effect = history.InEffectAt(history.now_ms);
+  if (!in_effect) return Forward(in_effect);
+  const uint64_t oldest = std::min(request.before_revision(), (*in_effect)->revision());
+  const auto runs = RunsBefore(history, oldest);
+  if (!runs) return Forward(runs);
+  const std::lock_guard changing(changing_);
+  if (auto done = store_->Compact(oldest, *runs); !done) return Forward(done);
+
+  archive_.ForgetBelow(oldest);
+  auto timeline = std::make_shared<Timeline>(*Read().timeline);
+  timeline->ForgetBelow(oldest);
+  {
+    const std::lock_guard lock(mutex_);
+    timeline_ = std::move(timeline);
+    head_.oldest = std::max(head_.oldest, oldest);
+  }
+  return OldestRevision().map([](uint64_t kept) {
+    spdlog::info("compacted: the oldest revision is {}", kept);
+    v1::CompactResponse response;
+    response.set_oldest_revision(kept);
+    return response;
+  });
+}
+
+Result<uint64_t> Catalog::OldestRevision() const {
+  if (shared_ != nullptr) {
+    const std::lock_guard lock(mutex_);
+    return head_.oldest;
+  }
+  return store_->Range().map(
+      [](const auto& range) { return range.value_or(RevisionRange{}).oldest; });
+}
+
+}  // namespace curvecast
