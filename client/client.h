@@ -91,6 +91,9 @@ class Client {
   [[nodiscard]] Result<v1::EventsResponse> Events(const v1::EventsRequest& request) const {
     return Ask<v1::EventsResponse>(request);
   }
+  [[nodiscard]] Result<v1::RebaseResponse> Rebase(const v1::RebaseRequest& request) const {
+    return Ask<v1::RebaseResponse>(request);
+  }
   [[nodiscard]] Result<v1::SimplifyResponse> Simplify(const v1::SimplifyRequest& request) const {
     return Ask<v1::SimplifyResponse>(request);
   }

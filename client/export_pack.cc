@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "curvecast/client/replace_file.h"
+#include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/sync/pack.h"
 #include "curvecast/core/world/sync/pieces.h"
@@ -84,9 +85,14 @@ bool HasAssetsUnder(const v1::Pack& pack, const std::string& prefix) {
          std::any_of(pack.commits().begin(), pack.commits().end(), puts_one);
 }
 
-void ClearPhases(v1::Commit& commit) {
-  for (v1::StoredAsset& put : *commit.mutable_puts()) {
-    if (!put.spec().has_clock()) put.clear_state();
+// Leaves out all that the playtest did to the assets' timing.
+void MakeAsAuthored(v1::Commit& snapshot) {
+  for (v1::StoredAsset& put : *snapshot.mutable_puts()) {
+    put.clear_state();
+    put.clear_run();
+    put.clear_edit();
+    if (put.spec().has_clock())
+      *put.mutable_state()->mutable_clock() = NewClock(snapshot.effect_ms());
   }
 }
 
@@ -99,6 +105,7 @@ Result<v1::Pack> ExportPack(const Client& client, const ExportOptions& options) 
   if (options.to_ms && !options.from_ms) return InvalidArgument("a replay needs a time to start");
   v1::WatchRequest request;
   request.set_name("export");
+  request.set_omit_runs(!options.from_ms);
   for (const std::string& prefix : options.prefixes) {
     if (auto ok = CheckPrefix(prefix); !ok) return Forward(ok);
     request.add_prefixes(prefix);
@@ -113,10 +120,7 @@ Result<v1::Pack> ExportPack(const Client& client, const ExportOptions& options) 
     if (HasAssetsUnder(*pack, prefix)) continue;
     return Fail(ErrorCode::kNotFound, "no assets under {}", Quoted(prefix));
   }
-  if (options.no_phase) {
-    ClearPhases(*pack->mutable_snapshot());
-    for (v1::Commit& commit : *pack->mutable_commits()) ClearPhases(commit);
-  }
+  if (!options.from_ms) MakeAsAuthored(*pack->mutable_snapshot());
   pack->set_from_ms(std::max(pack->from_ms(), pack->snapshot().effect_ms()));
   return pack;
 }

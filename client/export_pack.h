@@ -21,13 +21,11 @@ struct ExportOptions {
   std::optional<double> from_ms;
   // The replay has the revisions that take effect up to this server time. Unset means now.
   std::optional<double> to_ms;
-  // Leaves out phases and blends, so that everything plays as it was authored.
-  bool no_phase = false;
 };
 
-// Reads a pack from a server. A snapshot starts playing where its revision took effect, so one
-// revision always gives the same pack. If `to_ms` is in the future, this waits for it. Fails with
-// kNotFound if a prefix matches nothing in the whole pack.
+// Reads a pack from a server. Unless it is a replay, its assets are as authored and its clocks
+// start at 0, running at rate 1. One revision always gives the same pack. If `to_ms` is in the
+// future, this waits for it. Fails with kNotFound if a prefix matches nothing in the whole pack.
 [[nodiscard]] Result<v1::Pack> ExportPack(const Client& client, const ExportOptions& options);
 
 // Writes a file for Replica::OpenPack. If that fails, what was there before stays.

@@ -19,6 +19,7 @@ Command RibbonCommand();
 Command NearestCommand();
 Command CameraCommand();
 Command MoversCommand();
+Command RebaseCommand();
 Command EventsCommand();
 Command ClockCommand();
 Command HistoryCommand();
@@ -47,6 +48,7 @@ const std::vector<Command>& Commands() {
       RibbonCommand(),
       NearestCommand(),
       MoversCommand(),
+      RebaseCommand(),
       EventsCommand(),
       CameraCommand(),
       ClockCommand(),

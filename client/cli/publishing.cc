@@ -24,7 +24,7 @@ constexpr Flag kBlend{
     "Let the movers and tracks that change glide to their new values over this long."};
 constexpr Flag kRestart{
     "restart", Flag::kSwitch, "",
-    "Put movers where their start_ms alone has them, instead of keeping their lap and place."};
+    "Put movers where their start_ms alone has them, instead of keeping their place."};
 constexpr Flag kNote{"note", Flag::kText, "TEXT", "Why, for the history."};
 constexpr Flag kAuthor{"author", Flag::kText, "NAME",
                        "Who, for the history. Default: your login name."};

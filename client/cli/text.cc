@@ -50,6 +50,12 @@ std::string Readable(double number) {
   return text;
 }
 
+std::string OffTimetable(double phase_ms) {
+  const double rounded_ms = std::round(std::abs(phase_ms) * 1000) / 1000;
+  if (rounded_ms == 0) return "";
+  return fmt::format("{} ms {}", Readable(rounded_ms), phase_ms > 0 ? "ahead" : "behind");
+}
+
 std::string Counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

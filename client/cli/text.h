@@ -16,6 +16,9 @@ void AppendReadable(double number, std::string& text);
 // The same, but a number that would lose most of its digits is written with an exponent.
 [[nodiscard]] std::string Readable(double number);
 
+// As in "250 ms ahead". Empty for a phase of less than a microsecond.
+[[nodiscard]] std::string OffTimetable(double phase_ms);
+
 // As in "1 asset" and "2 assets".
 [[nodiscard]] std::string Counted(size_t count, std::string_view noun);
 

@@ -62,7 +62,8 @@
  *   A ClockOperation without its name.
  * @typedef {{start_ms: number, duration_ms: number, offset: number[], turn: number[]}} Blend
  * @typedef {{clock?: ClockState, phase_ms: number, blend?: Blend}} AssetState
- * @typedef {{spec: Asset, state?: AssetState, revision: string}} StoredAsset
+ * @typedef {{spec: Asset, state?: AssetState, revision: string, run: string,
+ *   edit?: {revision: string}}} StoredAsset
  */
 
 /**

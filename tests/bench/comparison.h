@@ -8,7 +8,7 @@
 
 // The rows of the benchmark program. Any file under this folder adds its own:
 //
-//   const bool kAdded = AddComparison({.name = "Even bake",
+//   const bool kBakeRow = AddComparison({.name = "Even bake",
 //                                      .work = BakeEvenly,
 //                                      .baseline_name = "chord table",
 //                                      .baseline = BakeFromChords,

@@ -64,7 +64,7 @@ double IndexBytesPerSegment() {
   return static_cast<double>(NearestIndex<Vec3>(work.spline).HeapBytes()) / kSegments;
 }
 
-const bool kAdded[] = {
+const bool kNearestRows[] = {
     AddComparison({.name = "Nearest point, spline of 10,000",
                    .work = FindInIndex,
                    .baseline_name = "scan of the chord table",

@@ -79,7 +79,7 @@ double BytesPerSegment() {
   return static_cast<double>(spline.HeapBytes()) / spline.segment_count();
 }
 
-const bool kAdded[] = {
+const bool kSplineRows[] = {
     AddComparison({.name = "Point at distance, random order, batch",
                    .work = Timed(SampleBatch),
                    .baseline_name = "chord table",

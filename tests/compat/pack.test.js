@@ -6,10 +6,10 @@ import { test } from 'node:test';
 
 import { BIN } from '../web/support/programs.js';
 import { assertMatches } from './support/matches.js';
-import { copyFixture, readFixture } from './support/release.js';
+import { copyFixture, readExpectations } from './support/release.js';
 import { run, withFolder, withServer } from './support/scratch.js';
 
-const { revisions, series } = JSON.parse(readFixture('sqlite.json'));
+const { revisions, series } = readExpectations('sqlite.json');
 const newest = revisions.at(-1);
 
 /** Bakes a series from a pack, with no server. */

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 
 import { assertMatches } from './support/matches.js';
 import { postgresProgram, withPostgres } from './support/postgres.js';
-import { copyFixture, fixturePath, readFixture } from './support/release.js';
+import { copyFixture, fixturePath, readExpectations } from './support/release.js';
 import { run, withFolder, withServer } from './support/scratch.js';
 
 const AXES = { u: 'U', distance: 'DISTANCE', time: 'TIME_MS' };
@@ -68,6 +68,12 @@ async function checkStore(t, store, expected) {
       assert.ok((await server.commit(newest.revision + 1)).effect_ms > newest.effect_ms);
     });
   });
+  await t.test('can be compacted, once it has been brought up to date', () => withServer(store,
+    async (server) => {
+      const before_revision = expected.revisions[0].revision;
+      assertMatches(await server.call('Compact', { before_revision }),
+        { oldest_revision: String(before_revision) });
+    }));
   await t.test('keeps old and new across a restart', () => withServer(store, async (server) => {
     assertMatches(await server.get(added.name), added);
     await checkAssets(server, expected);
@@ -76,11 +82,11 @@ async function checkStore(t, store, expected) {
 
 test('the SQLite store', (t) => withFolder(async (folder) => {
   await copyFixture('catalog.sqlite', folder);
-  await checkStore(t, folder, JSON.parse(readFixture('sqlite.json')));
+  await checkStore(t, folder, readExpectations('sqlite.json'));
 }));
 
 test('the PostgreSQL store', (t) => withPostgres(async (url) => {
   await run(postgresProgram('psql'),
     ['--no-psqlrc', '--set=ON_ERROR_STOP=1', '--file', fixturePath('postgres.sql'), url]);
-  await checkStore(t, url, JSON.parse(readFixture('postgres.json')));
+  await checkStore(t, url, readExpectations('postgres.json'));
 }));

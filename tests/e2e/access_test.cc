@@ -116,6 +116,7 @@ TEST_F(Access, ALimitedTokenReadsItsOwnAndWhatThatRefersTo) {
       {"SampleScene", "instances {target {name: '@'}}"},
       {"SampleScene", "instances {target {name: 'a/cart'} clock: '@'}"},
       {"SampleScene", "prefix: 'a' moment {clock: '@'}"},
+      {"Rebase", "instances {target {name: '@'}}"},
       {"Events", "targets {name: '@'}"},
       {"Events", "instances {target {name: '@'}}"},
       {"Publish", "dry_run: true puts {name: 'a/new' mover {spline: '@' speed: 1}}"},

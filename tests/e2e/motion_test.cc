@@ -5,6 +5,7 @@
 #include "curvecast/client/replica.h"
 #include "curvecast/tests/support/messages.h"
 #include "curvecast/tests/support/server_process.h"
+#include "curvecast/tests/support/eventually.h"
 
 namespace curvecast {
 namespace {
@@ -66,19 +67,73 @@ TEST_F(MotionCli, AReplicaThatJoinsInMidBlendHasTheServersBits) {
       << "about half way from the old answer to the new";
 }
 
-TEST_F(MotionCli, ARestartOrAPackForShippingHasNoPhase) {
+TEST_F(MotionCli, APackForShippingIsAsAuthoredAndItsClocksRun) {
+  Put(400, {"--blend=600000"});
+  const std::string pack = folder_.path() / "l.pack";
+  Run({"export", "l", "--output", pack});
+  const auto shipped = Must(Replica::OpenPack(pack));
+  const View first = Must(shipped->Now());
+  EXPECT_LT(Must(first.TimeMs()), 60'000);
+  const double started_ms = first.server_ms() - Must(first.TimeMs());
+  Handle car("l/car");
+  EXPECT_NEAR(Must(Must(shipped->At(started_ms + 500)).Move<Vec2>(car)).position[0], 50, 1e-3);
+  EXPECT_NEAR(Must(Must(shipped->At(started_ms)).TimeMs()), 0, 1e-3);
+}
+
+TEST_F(MotionCli, EveryMatchKeepsItsPlaceOnTheServerInAReplicaAndInAReplay) {
+  Run({"put", folder_.Write("match.json", R"({"name": "match/1", "clock": {}})")});
+  Run({"clock", "match/1", "--pause", "--seek=700"});
+  const auto early = Replica::Connect({.server = {.address = server_.address()}, .prefixes = {"l", "match/1"}});
+  Must(early->WaitUntilReady(60'000));
+  Put(200, {});
   Put(400, {});
-  const auto car_in_pack = [&](std::vector<std::string> flags) {
-    const std::string pack = folder_.path() / "l.pack";
-    flags.insert(flags.begin(), {"export", "l", "--output", pack});
-    Run(flags);
-    Handle car("l/car");
-    return Must(Must(Must(Replica::OpenPack(pack))->Now()).Move<Vec2>(car)).position[0];
-  };
-  EXPECT_NEAR(car_in_pack({}), 100, 1e-9);
-  EXPECT_NEAR(car_in_pack({"--no-phase"}), 125, 1e-9);
-  Put(400, {"--restart"});
-  EXPECT_NEAR(car_in_pack({}), 125, 1e-9);
+  Run({"compact", "--before=6"});
+  server_.Restart();
+  EXPECT_THAT(Run({"movers", "--clock=match/1"}),
+              testing::ContainsRegex("l/car +280, 0 .*off its timetable: 2100 ms ahead"));
+  EXPECT_THAT(server_.Run({"get", "l/car", "--clock=match/1"}).err, HasSubstr("2100 ms ahead"));
+  EXPECT_THAT(server_.Run({"get", "l/car"}).err, HasSubstr("3750 ms ahead"));
+
+  const std::string pack = folder_.path() / "replay.pack";
+  Run({"export", "--since=-1h", "--output", pack});
+  const auto late = Replica::Connect({.server = {.address = server_.address()}, .prefixes = {"l", "match"}});
+  Must(late->WaitUntilReady(60'000));
+  const auto replay = Must(Replica::OpenPack(pack));
+  ASSERT_TRUE(Eventually([&] { return early->revision() == 6; }));
+  auto moment = Parse<v1::Moment>("clock: 'match/1'");
+  moment.set_server_ms(Must(late->NowMs()) + 1e6);
+  Handle car("l/car");
+  for (const Replica* replica : {early.get(), late.get(), replay.get()})
+    EXPECT_NEAR(Must(Must(replica->At(moment)).Move<Vec2>(car)).position[0], 280, 1e-9);
+}
+
+TEST_F(MotionCli, PushCanRestartWhatItHasNoEditFor) {
+  Put(100, {});
+  Run({"push", folder_.path()});
+  Put(400, {});
+  EXPECT_THAT(Run({"movers"}), HasSubstr("off its timetable"));
+  EXPECT_THAT(Run({"push", folder_.path(), "--restart"}), testing::ContainsRegex("set +l/car"));
+  EXPECT_THAT(Run({"movers"}), testing::ContainsRegex("l/car +125, 0"));
+  EXPECT_THAT(Run({"push", folder_.path(), "--restart"}), HasSubstr("Nothing changed"));
+}
+
+TEST_F(MotionCli, AnInstanceKeepsItsPlaceAndCanBeRebased) {
+  const std::string file = folder_.Write("enemies.json", "\xEF\xBB\xBF" R"({"instances": [
+      {"target": {"name": "l/car"}, "start_ms": 1150, "revision": 2}]})");
+  Put(400, {});
+  const auto at_40 = testing::ContainsRegex(R"(l/car \[0\] +40, 0)");
+  EXPECT_THAT(Run({"movers", "--instances", file}), at_40);
+  const std::string rebased = folder_.Write("rebased.json", Run({"rebase", file}));
+  Run({"compact", "--before=3"});
+  EXPECT_THAT(Run({"movers", "--instances", rebased}), at_40);
+  EXPECT_THAT(server_.Run({"rebase", file}).err, HasSubstr("instances[0]"));
+}
+
+TEST_F(MotionCli, AMissingTargetDoesNotHideTheOthersEvents) {
+  const Finished done = server_.Run({"events", "l/typo", "l/car", "--from=0", "--to=1000"});
+  EXPECT_NE(done.status, 0);
+  EXPECT_THAT(done.out, testing::ContainsRegex("1000 +end +l/car"));
+  EXPECT_THAT(done.err, HasSubstr("l/typo"));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <memory>
 #include <optional>
 #include <span>
 #include <type_traits>
@@ -15,7 +16,7 @@
 #include "curvecast/core/curves/spline_spec.h"
 #include "curvecast/core/math/box.h"
 #include "curvecast/core/math/vec.h"
-#include "curvecast/core/motion/path.h"
+#include "curvecast/core/motion/mover.h"
 #include "curvecast/core/result.h"
 #include "curvecast/core/tracks/key.h"
 #include "curvecast/core/tracks/wrap.h"
@@ -194,6 +195,41 @@ std::vector<Key<T>> DrawKeys(Corpus& corpus, int count, double reach) {
   return keys;
 }
 
+// The three timings take turns, each with what goes with it.
+template <BuiltInPoint T>
+MoverSpec DrawMover(Corpus& corpus, const Path<T>& path, int trial) {
+  const double length = path.spline().length();
+  MoverSpec spec;
+  spec.start_ms = corpus.Between(-500, 500);
+  if (trial % 3 == 0) {
+    spec.speed = length * corpus.Between(0.3, 2);
+  } else if (trial % 3 == 1) {
+    spec.duration_ms = corpus.Between(500, 3000);
+    if (corpus.OneIn(2)) spec.ease = static_cast<Ease>(corpus.Below(kEaseCount));
+  } else {
+    std::vector<Key<double>> keys = DrawKeys<double>(corpus, 5, 0.5);
+    for (Key<double>& key : keys) key.value += 0.5;
+    spec.progress =
+        std::make_shared<Track<double>>(Must(Track<double>::Create(keys, Wrap::kClamp)));
+  }
+  spec.wrap = kWraps[corpus.Below(3)];
+  if (spec.wrap != Wrap::kClamp) spec.repeat = corpus.Below(4);
+  if (corpus.OneIn(3)) {
+    spec.from_distance = length * corpus.Between(0, 0.4);
+    spec.to_distance = length * corpus.Between(0.6, 1);
+  } else if (!spec.progress && corpus.OneIn(2)) {
+    spec.stops = {{2, corpus.Between(0, 300)}, {4, corpus.Between(0, 300)}};
+  }
+  spec.reverse = corpus.OneIn(3);
+  if (corpus.OneIn(3)) spec.pace = Pace::kParameter;
+  const bool has_sides = kDimensions<T> == 2 || kDimensions<T> == 3;
+  if (has_sides && corpus.OneIn(2)) spec.side_offset = corpus.Between(-5, 5);
+  const bool ends = spec.wrap == Wrap::kClamp || spec.repeat > 0;
+  if (ends && corpus.OneIn(2)) spec.exit_speed = corpus.Between(0, 50);
+  spec.markers = {{.point = 3}, {.distance = corpus.Between(0, length)}, {.distance = 0}};
+  return spec;
+}
+
 // The sections.
 void Elementary(Corpus& corpus);
 void Quaternions(Corpus& corpus);
@@ -208,6 +244,8 @@ void Paths(Corpus& corpus);
 void Movers(Corpus& corpus);
 void Events(Corpus& corpus);
 void Pacings(Corpus& corpus);
+void Edits(Corpus& corpus);
+void Playheads(Corpus& corpus);
 void Cameras(Corpus& corpus);
 void MoverBatches(Corpus& corpus);
 void Ribbons(Corpus& corpus);

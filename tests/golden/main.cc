@@ -34,6 +34,8 @@ constexpr std::pair<const char*, void (*)(Corpus&)> kSections[] = {
     {"movers", Movers},
     {"events", Events},
     {"pacing", Pacings},
+    {"edits", Edits},
+    {"playheads", Playheads},
     {"cameras", Cameras},
     {"mover-batches", MoverBatches},
     {"ribbons", Ribbons},

@@ -15,41 +15,6 @@
 namespace curvecast::golden {
 namespace {
 
-// The three timings take turns, each with what goes with it.
-template <BuiltInPoint T>
-MoverSpec DrawMover(Corpus& corpus, const Path<T>& path, int trial) {
-  const double length = path.spline().length();
-  MoverSpec spec;
-  spec.start_ms = corpus.Between(-500, 500);
-  if (trial % 3 == 0) {
-    spec.speed = length * corpus.Between(0.3, 2);
-  } else if (trial % 3 == 1) {
-    spec.duration_ms = corpus.Between(500, 3000);
-    if (corpus.OneIn(2)) spec.ease = static_cast<Ease>(corpus.Below(kEaseCount));
-  } else {
-    std::vector<Key<double>> keys = DrawKeys<double>(corpus, 5, 0.5);
-    for (Key<double>& key : keys) key.value += 0.5;
-    spec.progress =
-        std::make_shared<Track<double>>(Must(Track<double>::Create(keys, Wrap::kClamp)));
-  }
-  spec.wrap = kWraps[corpus.Below(3)];
-  if (spec.wrap != Wrap::kClamp) spec.repeat = corpus.Below(4);
-  if (corpus.OneIn(3)) {
-    spec.from_distance = length * corpus.Between(0, 0.4);
-    spec.to_distance = length * corpus.Between(0.6, 1);
-  } else if (!spec.progress && corpus.OneIn(2)) {
-    spec.stops = {{2, corpus.Between(0, 300)}, {4, corpus.Between(0, 300)}};
-  }
-  spec.reverse = corpus.OneIn(3);
-  if (corpus.OneIn(3)) spec.pace = Pace::kParameter;
-  const bool has_sides = kDimensions<T> == 2 || kDimensions<T> == 3;
-  if (has_sides && corpus.OneIn(2)) spec.side_offset = corpus.Between(-5, 5);
-  const bool ends = spec.wrap == Wrap::kClamp || spec.repeat > 0;
-  if (ends && corpus.OneIn(2)) spec.exit_speed = corpus.Between(0, 50);
-  spec.markers = {{.point = 3}, {.distance = corpus.Between(0, length)}, {.distance = 0}};
-  return spec;
-}
-
 void AddFirings(Corpus& corpus, const EventSchedule& schedule) {
   for (const double around_ms : {0.0, 1.8e12}) {
     const TimeWindow window = {around_ms - corpus.Between(0, 2000),
@@ -117,6 +82,7 @@ void MoverBatches(Corpus& corpus) {
     std::vector<Mover<T>> movers;
     movers.reserve(kCount);
     std::vector<typename MoverBatch<T>::Member> members;
+    std::vector<double> phase_of_row;
     std::shared_ptr<const Path<T>> path;
     for (size_t row = 0; row < kCount; ++row) {
       if (row % 13 == 0)
@@ -129,16 +95,19 @@ void MoverBatches(Corpus& corpus) {
         spec.pace = Pace::kEven;
       }
       movers.push_back(Must(Mover<T>::Create(path, spec)));
-      members.push_back({&movers.back(), corpus.Between(-900, 900), row});
+      members.push_back({&movers.back(), row});
+      phase_of_row.push_back(corpus.Between(-900, 900));
     }
     const MoverBatch<T> batch(members);
+    std::vector<double> phases_ms(batch.phase_count());
+    for (size_t i = 0; i < kCount; ++i) phases_ms[i] = phase_of_row[batch.members()[i].row];
     std::array<std::array<T, kCount>, 3> vectors{};
     std::array<std::array<double, kCount>, 2> numbers{};
     const MoverColumns<T> out{vectors[0], vectors[1], vectors[2], numbers[0], numbers[1]};
     for (const double time_ms : {0.0, 700.3, 2900.0, 1.8e12}) {
-      if (corpus.batched()) batch.At(time_ms, /*with_phases=*/true, out);
-      for (const auto& [mover, phase_ms, row] : members) {
-        if (!corpus.batched()) out.Put(row, mover->At(time_ms + phase_ms));
+      if (corpus.batched()) batch.At(time_ms, phases_ms, out);
+      for (const auto& [mover, row] : members) {
+        if (!corpus.batched()) out.Put(row, mover->At(time_ms + phase_of_row[row]));
         corpus.Add(vectors[0][row], vectors[1][row], vectors[2][row], numbers[0][row],
                    numbers[1][row]);
       }

@@ -22,4 +22,5 @@ build_headers() {
   ninja -C "$scratch/$1" --quiet
 }
 build_headers core -DOPTIONAL=client -DCMAKE_DISABLE_FIND_PACKAGE_{gRPC,Protobuf}=ON
+build_headers world -DCMAKE_DISABLE_FIND_PACKAGE_gRPC=ON
 build_headers client

@@ -2,7 +2,9 @@
 
 #include <string>
 
+#include "curvecast/core/world/publish/audience.h"
 #include "curvecast/core/world/publish/draft.h"
+#include "curvecast/core/world/publish/run_deriver.h"
 #include "curvecast/core/world/revisions/commit.h"
 #include "curvecast/core/world/revisions/history.h"
 #include "curvecast/tests/support/messages.h"
@@ -16,20 +18,31 @@ struct TestWorld {
     const auto request = Parse<v1::PublishRequest>(text);
     const SnapshotPtr earlier =
         request.has_rollback() ? timeline.AtRevision(request.rollback().revision()) : nullptr;
-    const auto draft = Draft::Create(timeline.newest(), request, earlier.get());
+    const auto draft = Draft::Create(timeline.newest(), request, earlier);
     if (!draft) return Forward(draft);
     Applied applied =
         draft->Apply(timeline.newest()->revision() + 100, now_ms, now_ms + request.lead_ms());
+    const SnapshotPtr before = timeline.newest();
     timeline.Append(applied.snapshot);
+    const Delivery sent = Must(everything.Difference(history(), *before, *applied.snapshot));
+    mirrored.Append(mirrored.newest()->After(applied.snapshot->header(), sent.puts));
     return std::move(applied.commit);
   }
 
   [[nodiscard]] History history() const {
-    return {std::make_shared<Timeline>(timeline), now_ms, now_ms};
+    return {std::make_shared<Timeline>(timeline), now_ms, now_ms, nullptr, runs};
+  }
+
+  // The same as a replica of everything has it.
+  [[nodiscard]] History replica_history() const {
+    return {std::make_shared<Timeline>(mirrored), now_ms, now_ms};
   }
 
   double now_ms = 0;
   Timeline timeline{Snapshot().After(FirstCommit(1, 0))};
+  Timeline mirrored = timeline;
+  std::shared_ptr<const RunSource> runs = std::make_shared<RunDeriver>();
+  Audience everything{{}, true};
 };
 
 }  // namespace curvecast

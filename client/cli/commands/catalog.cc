@@ -54,11 +54,16 @@ Result<> Get(const Arguments& arguments) {
 
   v1::GetRequest request;
   *request.mutable_moment() = *moment;
+  request.mutable_moment()->set_clock(arguments.Text(kClock));
   for (const std::string& name : *names) request.add_names(name);
   auto got = client.Get(request);
   if (!got) return Forward(got);
   std::vector<v1::Asset> assets;
   for (v1::StoredAsset& stored : *got->mutable_assets()) {
+    if (const std::string off = OffTimetable(stored.state().phase_ms()); !off.empty()) {
+      PrintAside(fmt::format("note: {} is off its timetable since an edit: {}",
+                             Printable(stored.spec().name()), off));
+    }
     assets.push_back(std::move(*stored.mutable_spec()));
   }
   return Print(WriteAssetJson(assets));
@@ -138,9 +143,11 @@ Command ImportCommand() {
 Command GetCommand() {
   return {.name = "get",
           .summary = "Print assets as JSON.",
-          .details = "The output is an asset file, which put accepts.",
+          .details =
+              "The output is an asset file, which put accepts. A note on standard error tells of "
+              "each mover that an edit has put off its timetable.",
           .words = {"NAME...", 1},
-          .flags = {kRecursive, kRevision, kAt},
+          .flags = {kRecursive, kRevision, kAt, kClock},
           .examples = {"get door/height --revision 3", "get -r level1 > level1.json"},
           .run = Get};
 }

@@ -133,7 +133,7 @@ class WatchLoop {
       failed_ = true;
       return {};
     }
-    options_.force = false;
+    options_.force = options_.restart_all = false;
     Tell(findings, saved);
     if (failed_) PrintAside("Pushing again.");
     if (!published->changes().empty() || !started_) {
@@ -176,6 +176,7 @@ class WatchLoop {
 Result<> RunPush(const Arguments& arguments) {
   PushOptions options{.prune = arguments.Has(kPrune), .force = arguments.Has(kPushForce)};
   if (auto set = SetPublishFlags(arguments, options.header); !set) return set;
+  options.restart_all = options.header.restart();
   if (auto valid = CheckLead(options.header.lead_ms()); !valid) return Forward(valid, "--lead");
   auto workspace = OpenWorkspace(arguments);
   if (!workspace) return Forward(workspace);

@@ -10,9 +10,6 @@
 namespace curvecast::cli {
 namespace {
 
-constexpr Flag kNoPhase{
-    "no-phase", Flag::kSwitch, "",
-    "Leave out the phases and blends that live edits left behind, for shipping."};
 constexpr Flag kPackOutput{"output", Flag::kPath, "FILE", "The pack to write. Required.", 'o'};
 constexpr Flag kPackSince{"since", Flag::kText, "TIME",
                           "Make a replay that starts then: -5m, 14:30, 2026-12-25T14:30:05Z or "
@@ -85,8 +82,7 @@ Result<ExportOptions> ExportOptionsOf(const Arguments& arguments, const Client& 
       PrintAside("note: recording until " + LocalTime(**to_ms));
     }
   }
-  return ExportOptions{arguments.words(), arguments.Count(kRevision), *from_ms, *to_ms,
-                       arguments.Has(kNoPhase)};
+  return ExportOptions{arguments.words(), arguments.Count(kRevision), *from_ms, *to_ms};
 }
 
 Result<> Export(const Arguments& arguments) {
@@ -134,11 +130,12 @@ Command ExportCommand() {
   return {.name = "export",
           .summary = "Write assets to a pack file, to ship or to replay.",
           .details =
-              "A pack holds the assets under each PREFIX, or all, and whatever they refer to. With "
-              "--since it also holds the revisions of that time. A game opens it with no server, "
+              "A pack holds the assets under each PREFIX, or all, and whatever they refer to, as "
+              "authored and with clocks that start at 0. With --since it is a replay of that time "
+              "instead. A game opens it with no server, "
               "and put restores its assets.",
           .words = {"[PREFIX...]"},
-          .flags = {kPackOutput, kRevision, kPackSince, kPackUntil, kNoPhase},
+          .flags = {kPackOutput, kRevision, kPackSince, kPackUntil},
           .examples = {"export level1 --output level1.pack",
                        "export level1 match/7 --since -5m -o bug.pack",
                        "export --since 14:30 --until 14:45 -o playtest.pack"},

@@ -18,6 +18,8 @@ bool IsRefusal(const Error& error) {
          error.code == ErrorCode::kResourceExhausted;
 }
 
+bool MovesThings(const v1::Asset& spec) { return spec.has_mover() || spec.has_spline(); }
+
 // One try at a push, against one state of the server.
 class Attempt {
  public:
@@ -57,6 +59,7 @@ class Attempt {
 
   Batch Plan() {
     planned_ = {};
+    restarted_.clear();
     Batch batch;
     for (Comparison& asset : workspace_.Compare()) {
       if (kept_.contains(asset.name)) continue;
@@ -64,6 +67,8 @@ class Attempt {
         batch.push_back(std::move(asset));
       } else if (asset.verdict == Comparison::kInStep) {
         workspace_.Agree(asset, asset.live != nullptr ? asset.live->revision() : 0);
+        if (options_.restart_all && asset.live != nullptr && MovesThings(asset.live->spec()))
+          restarted_.push_back(asset.live);
       }
     }
     if (options_.prune && workspace_.strangers() > 0) {
@@ -125,11 +130,15 @@ class Attempt {
       }
       (*request.mutable_expected_revisions())[asset.name] = asset.live ? asset.live->revision() : 0;
     }
+    for (const v1::StoredAsset* live : restarted_) {
+      *request.add_puts() = live->spec();
+      (*request.mutable_expected_revisions())[live->spec().name()] = live->revision();
+    }
     return request;
   }
 
   Result<v1::PublishResponse> Send(const Batch& batch) {
-    if (batch.empty()) {
+    if (batch.empty() && restarted_.empty()) {
       Save();
       v1::PublishResponse nothing;
       nothing.mutable_stamp()->set_revision(workspace_.revision());
@@ -216,6 +225,8 @@ class Attempt {
   Findings& findings_;
   // What the latest plan left out.
   Findings planned_;
+  // What is in step, and is put again only for the sake of the restart.
+  std::vector<const v1::StoredAsset*> restarted_;
   // Names that the server will not delete.
   std::set<std::string> kept_;
   // Empty if the folder can be trusted.

@@ -11,6 +11,8 @@ struct PushOptions {
   bool prune = false;
   // Overwrite live edits.
   bool force = false;
+  // Apply the header's `restart` also to the movers that have not been edited.
+  bool restart_all = false;
   // Set while watching. Saves that are not over are then left for a later push, and nothing is
   // pruned on the word of a folder that was replaced or emptied.
   const SaveWatcher* watcher = nullptr;

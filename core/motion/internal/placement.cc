@@ -36,25 +36,26 @@ void TurnAll(const auto& turn, Reading& reading) {
 
 }  // namespace
 
-std::optional<Blend> BlendBetween(ValueForm form, const Reading& before, const Reading& now,
-                                  double start_ms, double duration_ms) {
+std::optional<Fade> BlendBetween(ValueForm form, const Reading& before, const Reading& now,
+                                 double start_ms, double duration_ms) {
   const Vec4 offset = before.position - now.position;
   const bool turns = before.heading != now.heading || before.orientation != now.orientation;
   const bool finite = std::ranges::all_of(offset.at, [](double x) { return std::isfinite(x); });
   if (!finite || (offset == Vec4{} && !turns)) return std::nullopt;
-  Blend blend{start_ms, duration_ms};
+  Fade blend{start_ms, duration_ms};
   if (form.is_rotation) {
     blend.turn = {4, Compose(before.position, Inverse(now.position))};
     return blend;
   }
   blend.offset = offset;
-  if (turns && form.dimensions == 2) blend.turn = {1, Widen(WrappedAngle(before.heading - now.heading))};
+  if (turns && form.dimensions == 2)
+    blend.turn = {1, Widen(WrappedAngle(before.heading - now.heading))};
   if (turns && form.dimensions == 3)
     blend.turn = {4, Compose(before.orientation, Inverse(now.orientation))};
   return blend;
 }
 
-void ApplyBlend(ValueForm form, const Blend& blend, double server_ms, double rate,
+void ApplyBlend(ValueForm form, const Fade& blend, double server_ms, double rate,
                 Reading& reading) {
   const double t = std::clamp((server_ms - blend.start_ms) / blend.duration_ms, 0.0, 1.0);
   const double weight = 1 - t * t * (3 - 2 * t);

@@ -28,8 +28,8 @@ struct Rotation {
   Vec4 numbers;
 };
 
-// These two mean what the messages of the same names do.
-struct Blend {
+// These two mean what the messages Blend and Transform do.
+struct Fade {
   double start_ms = 0;
   double duration_ms = 0;
   Vec4 offset;
@@ -44,14 +44,13 @@ struct Transform {
 
 // The blend that makes the reading `now` into `before` at `start_ms`. Nothing if they are the same,
 // or too far apart for a double.
-[[nodiscard]] std::optional<Blend> BlendBetween(ValueForm form, const Reading& before,
-                                                const Reading& now, double start_ms,
-                                                double duration_ms);
+[[nodiscard]] std::optional<Fade> BlendBetween(ValueForm form, const Reading& before,
+                                               const Reading& now, double start_ms,
+                                               double duration_ms);
 
 // Adds what is left of `blend` at `server_ms`. Velocity is per second of a time that runs at
 // `rate`, so while that stands still, the fading is left out of it.
-void ApplyBlend(ValueForm form, const Blend& blend, double server_ms, double rate,
-                Reading& reading);
+void ApplyBlend(ValueForm form, const Fade& blend, double server_ms, double rate, Reading& reading);
 
 void ApplyTransform(ValueForm form, const Transform& transform, Reading& reading);
 

@@ -33,7 +33,7 @@ struct Playhead {
   ClockLine clock;
   double phase_ms = 0;
   // Set only while it fades.
-  std::optional<Blend> blend;
+  std::optional<Fade> blend;
   std::optional<Instance> instance;
 
   // The time on the animation's own axis when the clock reads `clock_ms`. It never falls as that

@@ -19,8 +19,8 @@ double Crossing::KeptPhase(const Playhead& before, const Playhead& after) const 
                 : internal::KeptPhase(was_->pacing(), is_->pacing(), before, after);
 }
 
-std::optional<internal::Blend> Crossing::BlendFor(Playhead before, Playhead after,
-                                                  double blend_ms) const {
+std::optional<internal::Fade> Crossing::BlendFor(Playhead before, Playhead after,
+                                                 double blend_ms) const {
   if (was_->form() != is_->form()) return std::nullopt;
   if (blend_ms == 0) return before.blend;
   if (!is_->columns().Has(v1::Samples::VELOCITY)) return std::nullopt;

@@ -20,8 +20,8 @@ class Crossing {
 
   // The blend of `blend_ms` that hides what difference remains. If that is 0, it is the one that
   // `before` still has. Neither's transform counts.
-  [[nodiscard]] std::optional<internal::Blend> BlendFor(Playhead before, Playhead after,
-                                                        double blend_ms) const;
+  [[nodiscard]] std::optional<internal::Fade> BlendFor(Playhead before, Playhead after,
+                                                       double blend_ms) const;
 
   [[nodiscard]] const TimedAsset& was() const { return *was_; }
   [[nodiscard]] const TimedAsset& is() const { return *is_; }

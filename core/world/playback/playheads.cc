@@ -47,10 +47,12 @@ Result<> CheckBlend(const TimedAsset& asset, const v1::Blend& blend) {
   if (!asset.columns().Has(v1::Samples::VELOCITY))
     return InvalidArgument("blend: a {} takes none", asset.kind());
   if (!(std::isfinite(EndOf(blend)) && blend.duration_ms() > 0)) {
-    return InvalidArgument("blend: must have a finite start_ms and a positive duration_ms, got {} and {}",
-                           blend.start_ms(), blend.duration_ms());
+    return InvalidArgument(
+        "blend: must have a finite start_ms and a positive duration_ms, got {} and {}",
+        blend.start_ms(), blend.duration_ms());
   }
-  if (asset.is_rotation() && blend.turn().empty()) return InvalidArgument("blend.turn: is required");
+  if (asset.is_rotation() && blend.turn().empty())
+    return InvalidArgument("blend.turn: is required");
   if (auto ok = CheckTurn("blend.turn", blend.turn(), asset); !ok) return ok;
   return CheckNumbers("blend.offset", blend.offset(), asset.dimensions());
 }
@@ -63,18 +65,21 @@ internal::Transform ToTransform(const v1::Transform& transform) {
 
 }  // namespace
 
-std::optional<internal::Blend> BlendAt(const v1::Blend& blend, double server_ms) {
+std::optional<internal::Fade> BlendAt(const v1::Blend& blend, double server_ms) {
   if (!(blend.duration_ms() > 0 && server_ms < EndOf(blend))) return std::nullopt;
-  return internal::Blend{blend.start_ms(), blend.duration_ms(), Padded(blend.offset()),
-                         {blend.turn_size(), Padded(blend.turn())}};
+  return internal::Fade{blend.start_ms(),
+                        blend.duration_ms(),
+                        Padded(blend.offset()),
+                        {blend.turn_size(), Padded(blend.turn())}};
 }
 
-v1::Blend ToMessage(const internal::Blend& blend, internal::ValueForm form) {
+v1::Blend ToMessage(const internal::Fade& blend, internal::ValueForm form) {
   v1::Blend message;
   message.set_start_ms(blend.start_ms);
   message.set_duration_ms(blend.duration_ms);
   const auto& offset = blend.offset.at;
-  if (!form.is_rotation) message.mutable_offset()->Add(offset.begin(), offset.begin() + form.dimensions);
+  if (!form.is_rotation)
+    message.mutable_offset()->Add(offset.begin(), offset.begin() + form.dimensions);
   const auto& turn = blend.turn.numbers.at;
   message.mutable_turn()->Add(turn.begin(), turn.begin() + std::min(blend.turn.size, 4));
   return message;
@@ -102,8 +107,10 @@ Result<> CheckInstance(const TimedAsset& asset, const v1::Instance& instance) {
 Playhead PlayheadOf(const v1::ClockState& clock, const v1::Instance& instance,
                     const TimedAsset& asset, double server_ms) {
   return {server_ms, LineOf(clock), instance.phase_ms(), BlendAt(instance.blend(), server_ms),
-          Playhead::Instance{instance.start_ms(), instance.has_rate() ? instance.rate() : 1,
-                             asset.origin_ms(), instance.has_transform() ? std::optional(ToTransform(instance.transform())) : std::nullopt}};
+          Playhead::Instance{
+              instance.start_ms(), instance.has_rate() ? instance.rate() : 1, asset.origin_ms(),
+              instance.has_transform() ? std::optional(ToTransform(instance.transform()))
+                                       : std::nullopt}};
 }
 
 }  // namespace curvecast

@@ -16,8 +16,8 @@ using internal::Playhead;
 }
 
 // Nothing once it has faded.
-[[nodiscard]] std::optional<internal::Blend> BlendAt(const v1::Blend& blend, double server_ms);
-[[nodiscard]] v1::Blend ToMessage(const internal::Blend& blend, internal::ValueForm form);
+[[nodiscard]] std::optional<internal::Fade> BlendAt(const v1::Blend& blend, double server_ms);
+[[nodiscard]] v1::Blend ToMessage(const internal::Fade& blend, internal::ValueForm form);
 
 [[nodiscard]] Playhead PlayheadOf(const v1::ClockState& clock, const v1::AssetState& state,
                                   double server_ms);

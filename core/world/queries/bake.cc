@@ -190,7 +190,7 @@ size_t ProgressKeys(const Snapshot& snapshot, const v1::Asset& spec) {
   return keys;
 }
 
-Result<std::vector<Plan>> PlanJobs(const History& history, const Snapshot& snapshot,
+Result<std::vector<Plan>> PlanJobs(const Snapshot& snapshot,
                                    const v1::BakeRequest& request, const Limits& limits,
                                    const std::stop_token& stop) {
   std::vector<Plan> plans;
@@ -226,7 +226,7 @@ Result<> Bake(const History& history, const v1::BakeRequest& request, const Piec
   }
   const auto snapshot = history.Choose(request.moment());
   if (!snapshot) return Forward(snapshot);
-  const auto plans = PlanJobs(history, **snapshot, request, limits, stop);
+  const auto plans = PlanJobs(**snapshot, request, limits, stop);
   if (!plans) return Forward(plans);
 
   const v1::Stamp stamp = history.StampFor(**snapshot, request.moment());
@@ -248,7 +248,7 @@ bool IsLargeBake(const History& history, const v1::BakeRequest& request) {
   const auto snapshot = history.Choose(request.moment());
   if (!snapshot) return false;
   const auto plans =
-      PlanJobs(history, **snapshot, request, {.items_per_query = kSamplesPerPiece}, {});
+      PlanJobs(**snapshot, request, {.items_per_query = kSamplesPerPiece}, {});
   if (!plans) return plans.error().code == ErrorCode::kResourceExhausted;
   uint64_t total = 0;
   return std::ranges::any_of(

@@ -31,7 +31,7 @@ class Collector {
       if (named.contains(&entry->spec())) continue;
       const auto playback = Published(scene, *Target::Of(*entry));
       if (!playback) return Forward(playback);
-      if (auto ok = Play(*playback, entry->spec(), std::nullopt, window); !ok) return ok;
+      if (auto ok = Play(*playback, entry->spec(), -1, window); !ok) return ok;
     }
     ++pieces_;
     return {};
@@ -90,13 +90,13 @@ class Collector {
   // Plays the target or instance of this index in `outcomes_`. A target is added to `named`.
   Result<> AddAskedFor(size_t index, const Scene& scene, const TimeWindow& window,
                        std::set<const v1::Asset*>& named) {
-    std::optional<int> instance = static_cast<int>(index) - request_.targets_size();
-    if (*instance < 0) instance.reset();
+    // Negative for a target.
+    const int instance = static_cast<int>(index) - request_.targets_size();
     const auto target =
-        Target::Find(*scene.content, instance ? request_.instances(*instance).target()
+        Target::Find(*scene.content, instance >= 0 ? request_.instances(instance).target()
                                               : request_.targets(static_cast<int>(index)));
     const auto playback = target.and_then([&](const Target& found) {
-      return instance ? player_.Play(scene, found, request_.instances(*instance))
+      return instance >= 0 ? player_.Play(scene, found, request_.instances(instance))
                       : Published(scene, found);
     });
     const size_t items = 1 + player_.TakeWork() + (target ? CompiledItems(*target) : 0);
@@ -109,11 +109,11 @@ class Collector {
     Result<>& outcome = outcomes_[index];
     if (is_missing(playback) ? pieces_ == 0 : outcome || is_missing(outcome))
       outcome = playback.map([](const Playback&) {});
-    if (!playback || (!instance && !named.insert(target->spec).second)) return {};
+    if (!playback || (instance < 0 && !named.insert(target->spec).second)) return {};
     return Play(*playback, *target->spec, instance, window);
   }
 
-  Result<> Play(const Playback& playback, const v1::Asset& spec, std::optional<int> instance,
+  Result<> Play(const Playback& playback, const v1::Asset& spec, int instance,
                 const TimeWindow& window) {
     const internal::ClockLine& clock = playback.head.clock;
     // The ends are carried over to the asset's own axis, and markers are compared with them there.
@@ -136,7 +136,7 @@ class Collector {
       v1::Event& event = *response_.add_events();
       event.set_name(markers.names[firing.marker]);
       event.set_asset(spec.name());
-      if (instance) event.set_instance(*instance);
+      if (instance >= 0) event.set_instance(instance);
       event.set_time_ms(std::clamp(playback.head.ClockMs(firing.time_ms), from_ms, to_ms));
       if (!in_server_time) continue;
       const double since_ms = clock.rate > 0 ? (event.time_ms() - clock.anchor_time_ms) / clock.rate : 0;

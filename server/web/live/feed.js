@@ -15,7 +15,7 @@ import { PieceJoiner } from './pieces.js';
  * @typedef {(news: News) => void} Listener
  */
 
-const REQUEST = JSON.stringify({ name: 'viewer', bookmark_ms: 500 });
+const REQUEST = JSON.stringify({ name: 'viewer', bookmark_ms: 500, omit_runs: true });
 /** Long enough for a machine that is busy with a build or a game. */
 const SILENCE_MS = 10_000;
 /** A settled time may be this far ahead of the present. */

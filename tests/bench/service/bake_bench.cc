@@ -109,7 +109,7 @@ double PeakBytesAfterBaking(uint64_t points) {
   return splines.server().process().PeakResidentBytes();
 }
 
-const bool kAdded =
+const bool kBakeRows =
     AddComparison<StreamedBake>({.name = "Streamed float bake",
                                  .work = &StreamedBake::Bake,
                                  .baseline_name = "a bare stream of the same bytes",

@@ -34,11 +34,11 @@ class OneSample {
   v1::SampleRequest request_;
 };
 
-const bool kAdded = AddComparison<OneSample>({.name = "One sample over gRPC",
-                                              .work = &OneSample::Sample,
-                                              .baseline_name = "an empty call",
-                                              .baseline = &OneSample::CallEmpty,
-                                              .target = TimesItsTime(1.2)});
+const bool kCallRows = AddComparison<OneSample>({.name = "One sample over gRPC",
+                                                 .work = &OneSample::Sample,
+                                                 .baseline_name = "an empty call",
+                                                 .baseline = &OneSample::CallEmpty,
+                                                 .target = TimesItsTime(1.2)});
 
 }  // namespace
 }  // namespace curvecast::bench

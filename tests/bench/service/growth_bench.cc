@@ -122,7 +122,7 @@ double MemoryRatio() {
 
 constexpr Target kFlat = AtMost(1.25);
 
-const bool kAdded[] = {
+const bool kGrowthRows[] = {
     AddComparison<ManyAssets>({.name = "One publish among 100,000 assets",
                                .work = &ManyAssets::PublishInTenfold,
                                .baseline_name = "10,000",

@@ -125,7 +125,7 @@ class SceneCall {
   size_t reply_bytes_ = 0;
 };
 
-const bool kTickAdded =
+const bool kTickMoverRows =
     AddComparison<Tick<Vec2>>({.name = "A tick of 10,000 movers over 100 splines, in a Replica",
                                .work = &Tick<Vec2>::Sample,
                                .baseline_name = "chord tables",

@@ -111,7 +111,7 @@ bool AddOneReplica(const char* name) {
                              .target = TimesItsTime(3)});
 }
 
-const bool kAdded[] = {
+const bool kPublishRows[] = {
     AddOneReplica<OneReplica<Kind::kTrack>>("Publish a track until one replica has it"),
     AddOneReplica<OneReplica<Kind::kSpline>>("Publish a spline until one replica has it"),
     AddComparison<ManyWatchers>({.name = "Publish until 1,000 watchers have it",

@@ -101,8 +101,8 @@ bool AddRow(const std::string& name, void (Level::*sample)()) {
                     .target = AtMost(5)});
 }
 
-const bool kAdded = AddRow("p99 of a sample over gRPC", &Level::SampleOverGrpc) &&
-                    AddRow("p99 of a tick of 100 movers in a Replica", &Level::Tick);
+const bool kUnderLoadRows = AddRow("p99 of a sample over gRPC", &Level::SampleOverGrpc) &&
+                            AddRow("p99 of a tick of 100 movers in a Replica", &Level::Tick);
 
 }  // namespace
 }  // namespace curvecast::bench

@@ -82,15 +82,15 @@ function series() {
   const byDistance = ({ asset, to, value, arc }) => sampled(asset.name, NEWEST, 'distance',
     { to: arc(to), value: (distance) => value(to * invert((t) => arc(to * t), distance)) },
     DISTANCE_TOLERANCE * arc(to));
-  const cart = (revision, length, phaseMs) => sampled('level/cart', revision, 'time',
-    { to: 7000, value: (ms) => [(ms + phaseMs) / 20 % length, 0] }, DISTANCE_TOLERANCE * length);
+  const cart = (revision, length) => sampled('level/cart', revision, 'time',
+    { to: 7000, value: (ms) => [ms / 20 % length, 0] }, DISTANCE_TOLERANCE * length);
   const prop = (name, revision, value) =>
     sampled(name, revision, 'time', { to: 8, value: () => [value] });
   return [
     ...SPLINES.map((shape) => sampled(shape.asset.name, NEWEST, 'u', shape)),
     ...SPLINES.filter(({ arc }) => arc).map(byDistance),
     ...TIMED.map((shape) => sampled(shape.asset.name, NEWEST, 'time', shape)),
-    cart(3, 100, 0), cart(4, 200, 5500), cart(NEWEST, 200, 5500),
+    cart(3, 100), cart(4, 200), cart(NEWEST, 200),
     prop('props/door', 2, 1), prop('props/door', 5, 10), prop('props/door', NEWEST, 1),
     prop('props/lamp', 6, 3), prop('props/crate', NEWEST, 2),
   ];
@@ -122,9 +122,9 @@ function calls(effectMs) {
         { up: [-Math.sin(0.5), Math.cos(0.5), 0], width_left: [2], width_right: [3] } }] }),
     call("a track's markers", 'Events', { targets: [{ name: 'tracks/linear' }], to_ms: 1600 },
       { events: [{ name: 'click', time_ms: 300 }, { name: 'click', time_ms: 1300 }] }),
-    call("a mover's markers, with its phase", 'Events',
+    call("a mover's markers", 'Events',
       { targets: [{ name: 'level/cart' }], to_ms: 4000 },
-      { events: [{ name: 'gate', time_ms: 3000 }] }, DISTANCE_TOLERANCE * 4000),
+      { events: [{ name: 'gate', time_ms: 500 }] }, DISTANCE_TOLERANCE * 4000),
     // The target's jump pushes the box by 40, of which the view covers half in a half-life.
     call('the camera', 'StepCamera', { rig: { name: 'level/camera' },
       targets: { time_ms: [0, 0, 100], position: [0, 0, 50, 0, 50, 0] } },

@@ -17,7 +17,8 @@ class TimedWorld : public testing::Test {
 
   View At(double server_ms, const std::string& moment = "") {
     return Must(internal::ViewState::Create(
-        world_.history(), Parse<v1::Moment>(fmt::format("server_ms: {} {}", server_ms, moment))));
+        world_.replica_history(),
+        Parse<v1::Moment>(fmt::format("server_ms: {} {}", server_ms, moment))));
   }
 
   TestWorld world_;

@@ -46,6 +46,17 @@ class StoreTest : public testing::TestWithParam<std::string> {
     return contents;
   }
 
+  static std::vector<v1::SavedRun> SavedPhase(double phase_ms) {
+    return {Parse<v1::SavedRun>(
+        fmt::format("clock: 'match' states {{name: 'a' state {{phase_ms: {}}}}}", phase_ms))};
+  }
+
+  v1::SavedRun RunOf(const std::string& clock) {
+    v1::SavedRun run;
+    EXPECT_EQ(Must(store_->ReadRun(clock, run)), Must(store_->Range()).value().oldest);
+    return run;
+  }
+
   Place place_{GetParam()};
   std::unique_ptr<Store> store_ = Must(OpenStore(place_.location));
 };
@@ -76,12 +87,25 @@ TEST_P(StoreTest, GivesBackCommitsAndHeaders) {
 }
 
 TEST_P(StoreTest, CompactionKeepsWhatLaterRevisionsNeed) {
-  Must(store_->Compact(2));
+  Must(store_->Compact(2, {}));
   EXPECT_EQ(Must(store_->Range()).value().oldest, 2);
   EXPECT_THAT(Contents(2), UnorderedElementsAre("a2", "b1"));
   EXPECT_TRUE(store_->ReadCommit(3));
   EXPECT_EQ(ErrorOf(store_->ReadCommit(2)).code, ErrorCode::kOutOfRange);
   EXPECT_EQ(ErrorOf(store_->ReadSnapshot(1)).code, ErrorCode::kOutOfRange);
+}
+
+TEST_P(StoreTest, EachCompactionReplacesTheSavedRuns) {
+  EXPECT_EQ(RunOf("match").states_size(), 0);
+  Must(store_->Compact(1, SavedPhase(5)));
+  Must(store_->Compact(2, SavedPhase(7)));
+  // As from a node that is behind.
+  Must(store_->Compact(1, SavedPhase(5)));
+  Must(store_->Compact(2, {}));
+  EXPECT_EQ(RunOf("match").states().at(0).state().phase_ms(), 7);
+  EXPECT_EQ(RunOf("other").states_size(), 0);
+  Must(store_->Compact(3, {}));
+  EXPECT_EQ(RunOf("match").states_size(), 0);
 }
 
 TEST_P(StoreTest, FindsTheRevisionInEffect) {
@@ -132,7 +156,7 @@ TEST_P(StoreTest, KeepsNamesAsBytes) {
 }
 
 TEST_P(StoreTest, IsCopiedWholeWhileInUse) {
-  Must(store_->Compact(1));
+  Must(store_->Compact(1, SavedPhase(5)));
   Must(store_->WriteTimeMark({4e12}));
   const Place sqlite("sqlite");
   const Place postgres("postgres");
@@ -148,6 +172,7 @@ TEST_P(StoreTest, IsCopiedWholeWhileInUse) {
     EXPECT_THAT(Contents(3), UnorderedElementsAre("a2"));
     EXPECT_EQ(Must(store_->FindRequest("two")).value().commit_id(), 72);
     EXPECT_FALSE(Must(store_->FindRequest("")));
+    EXPECT_EQ(RunOf("match").states().at(0).state().phase_ms(), 5);
     EXPECT_EQ(Must(store_->RevisionAt(20)), 2);
     EXPECT_GE(Must(store_->ReadTimeMark()).ceiling_ms, 4e12);
     Must(store_->Append(Parse<v1::Commit>("revision: 4 effect_ms: 40 deletes: 'a'")));

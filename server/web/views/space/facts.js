@@ -37,15 +37,18 @@ export function rigFacts(rig) {
  * @param {import('../../messages.js').Mover} mover
  * @param {string} spline Its full name.
  * @param {import('./traffic.js').Pose | undefined} pose
+ * @param {number} phaseMs
  * @returns {Facts}
  */
-export function moverFacts({ wrap }, spline, pose) {
+export function moverFacts({ wrap }, spline, pose, phaseMs) {
+  const off = `${brief(Math.abs(phaseMs), 4)} ms ${phaseMs > 0 ? 'ahead' : 'behind'}`;
   return [
     ['Spline', spline],
     ['Wrap', words(wrap)],
     ['Lap', pose ? String(pose.lap[0] + 1) : ''],
     ['Distance', pose ? brief(pose.distance[0], 4) : ''],
     ['Speed', pose ? `${brief(Math.hypot(...pose.velocity), 3)} /s` : ''],
+    ['Timetable', Math.abs(phaseMs) < 0.0005 ? 'on time' : off],
   ];
 }
 

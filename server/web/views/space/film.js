@@ -2,6 +2,7 @@
 
 import { clockOf } from '../../assets.js';
 import { Errand } from './errand.js';
+import { phaseMs } from './phase.js';
 import { mix, unpack } from './vectors.js';
 
 /** @typedef {import('../../messages.js').Asset} Asset */
@@ -38,7 +39,7 @@ export class Film {
     const progress = lead?.mover?.progress && catalog.resolve(lead.name, lead.mover.progress);
     const inputs = [name, lead?.name, path?.name, progress]
       .map((input) => input && `${input} ${catalog.get(input)?.revision}`)
-      .concat(String(lead && catalog.get(lead.name)?.state?.phase_ms))
+      .concat(String(phaseMs(catalog, lead)))
       .join();
     if (inputs === this.#inputs) return;
     this.#inputs = inputs;
@@ -66,11 +67,13 @@ export class Film {
   }
 
   #playhead() {
-    const { time } = this.#context;
+    const { time, catalog } = this.#context;
     const clock = this.#mover && clockOf(this.#mover);
     const { startMs, endMs } = this.#span;
+    // A bake is of the mover as authored.
+    const playedMs = time.readingMs(clock) + phaseMs(catalog, this.#mover);
     return {
-      timeMs: Math.min(Math.max(time.readingMs(clock), startMs), endMs),
+      timeMs: Math.min(Math.max(playedMs, startMs), endMs),
       aheadMs: AHEAD_MS * Math.max(time.rate(clock), 1),
     };
   }
@@ -78,8 +81,7 @@ export class Film {
   /** @param {Asset} asset */
   async #measure({ name, mover }) {
     const { api, catalog } = this.#context;
-    const { start_ms, duration_ms } = await api.call('Measure', { target: { name } });
-    const startMs = start_ms - (catalog.get(name)?.state?.phase_ms ?? 0);
+    const { start_ms: startMs, duration_ms } = await api.call('Measure', { target: { name } });
     const passes = mover?.wrap === 'CLAMP' ? 1 : mover?.repeat || Infinity;
     const halfLifeMs = catalog.get(this.#context.name)?.spec.camera_rig?.half_life_ms ?? 0;
     const endMs = startMs + (passes * duration_ms || 0) + SETTLING_HALF_LIVES * halfLifeMs;

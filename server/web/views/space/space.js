@@ -10,6 +10,7 @@ import { ShotLayer, drawLevel, idleShot } from './draw-rig.js';
 import { Editor } from './editor.js';
 import { moverFacts, rigFacts, splineFacts } from './facts.js';
 import { Film } from './film.js';
+import { phaseMs } from './phase.js';
 import { listen } from './gestures.js';
 import { Lens } from './lens.js';
 import { placeUnder } from './polyline.js';
@@ -134,9 +135,10 @@ export function createSpaceView(shared) {
   function describe(pose) {
     const spline = editor.draft ?? editable()?.spline;
     const mover = cast.rig ? undefined : cast.lead?.mover;
+    const offMs = phaseMs(context.catalog, cast.lead);
     const facts = [
       ...(cast.rig ? rigFacts(cast.rig) : []),
-      ...(mover ? moverFacts(mover, cast.path?.name ?? '', pose) : []),
+      ...(mover ? moverFacts(mover, cast.path?.name ?? '', pose, offMs) : []),
       ...(spline ? splineFacts(spline, scenery.path?.measure.length, editor.selected?.index) : []),
     ];
     if (JSON.stringify(facts) !== described) context.describe(facts);

@@ -5,46 +5,13 @@
 #include "curvecast/core/world/queries/events.h"
 #include "curvecast/core/world/sync/mirror.h"
 #include "curvecast/core/world/sync/pieces.h"
-#include "curvecast/tests/core/world/timed_world.h"
+#include "curvecast/tests/core/world/playback/lane.h"
 
 namespace curvecast {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-// A lane along +X with a marker half way, and a car that laps it at one unit a millisecond.
-std::string Lane(double length) {
-  return fmt::format(
-      " puts {{name: 'l/lane' spline {{kind: LINEAR markers {{name: 'half' distance: {}}} "
-      "points {{position: [0, 0]}} points {{position: [{}, 0]}}}}}}",
-      length / 2, length);
-}
-std::string Car(const std::string& fields = "speed: 1000 wrap: LOOP") {
-  return " puts {name: 'l/car' mover {spline: './lane' " + fields + "}}";
-}
-
-class Motion : public TimedWorld {
- protected:
-  Motion() { PublishAt(0, Lane(100) + Car()); }
-
-  MoverSample<Vec2> CarAt(double server_ms) { return Must(At(server_ms).Move<Vec2>(car_)); }
-
-  Result<std::vector<std::string>> Fired(const std::string& text) {
-    return Events(world_.history(), Parse<v1::EventsRequest>(text))
-        .map([](const v1::EventsResponse& response) {
-          std::vector<std::string> fired;
-          for (const v1::Event& event : response.events()) {
-            fired.push_back(
-                fmt::format("{} {:.0f}", event.name(),
-                            event.has_server_ms() ? event.server_ms() : event.time_ms()));
-          }
-          return fired;
-        });
-  }
-
-  Handle car_{"l/car"};
-};
 
 TEST_F(Motion, ReshapingInTheHundredthLapKeepsTheLapAndTheFraction) {
   EXPECT_THAT(Changes(PublishAt(9925, Lane(200))), ElementsAre("STATE l/car", "CHANGED l/lane"));
@@ -58,7 +25,7 @@ TEST_F(Motion, ReshapingInTheHundredthLapKeepsTheLapAndTheFraction) {
   EXPECT_NEAR(CarAt(9945).position[0], 90, 1e-9);
   PublishAt(9945, "rollback {revision: 1}");
   EXPECT_EQ(CarAt(9946).lap, 99);
-  EXPECT_NEAR(CarAt(9946).position[0], 46, 1e-9);
+  EXPECT_EQ(CarAt(9946).position[0], 46);
 }
 
 TEST_F(Motion, StopsAndWrapsCanChangeWithoutAJump) {
@@ -96,7 +63,7 @@ TEST_F(Motion, AFinishedMoverStaysFinishedAndAWaitingOneWaits) {
   EXPECT_NEAR(CarAt(6010).position[0], 10, 1e-9);
 }
 
-TEST_F(Motion, AnotherClockPlaysItWithoutThePhase) {
+TEST_F(Motion, AClockThatIsMadeWithTheEditPlaysItAsAuthored) {
   PublishAt(9925, "puts {name: 'match' clock {}}" + Lane(200));
   EXPECT_NEAR(Must(At(9930, "clock: 'match'").Move<Vec2>(car_)).position[0], 5, 1e-9);
   EXPECT_NEAR(Must(At(9930, "clock: 'main'").Move<Vec2>(car_)).position[0], 55, 1e-9);
@@ -207,8 +174,8 @@ TEST_F(Motion, AWindowOfServerTimeFollowsEachRevisionAndClock) {
   PublishAt(175, Lane(200));                          // Three quarters through its second lap.
   PublishAt(400, "clock_operations {paused: true}");  // At 175 of 200.
   PublishAt(500, "clock_operations {paused: false rate: 5}");
-  PublishAt(530, "clock_operations {seek_ms: 1e6 rate: 1}");  // A phase of 175 puts it at 175.
-  const auto want = ElementsAre("half 50", "half 150", "half 325", "half 525", "half 655");
+  PublishAt(530, "clock_operations {seek_ms: 1e6 rate: 1}");  // As authored again, at 0.
+  const auto want = ElementsAre("half 50", "half 150", "half 325", "half 525", "half 630");
   EXPECT_THAT(Must(Fired("prefix: 'l' server_time: true to_ms: 700")), want);
   std::vector<std::string> ticked;
   for (int tick_ms = 0; tick_ms < 700; tick_ms += 25) {
@@ -236,15 +203,31 @@ TEST_F(Motion, EventsOfManyAssetsComeInOrder) {
               ElementsAre("step 190", "step 230"));
   EXPECT_EQ(ErrorOf(Fired("targets {name: 'l/walk'} to_ms: 1e14")).code,
             ErrorCode::kResourceExhausted);
-  EXPECT_EQ(ErrorOf(Fired("targets {name: 'typo'} server_time: true to_ms: 1")).code,
-            ErrorCode::kNotFound);
-  EXPECT_EQ(ErrorOf(Fired("targets {name: 'l/lane'} to_ms: 1")).code, ErrorCode::kInvalidArgument);
   EXPECT_THAT(ErrorOf(Fired("from_ms: 2 to_ms: 1")).message, HasSubstr("to_ms"));
   EXPECT_THAT(
       ErrorOf(
           world_.Publish("puts {name: 't' track {keys {value: 0} markers {name: 'm' time_ms: 1}}}"))
           .message,
       HasSubstr("markers[0].time_ms"));
+}
+
+TEST_F(Motion, ATargetThatCannotBePlayedHasItsOwnProblem) {
+  for (const char* window : {"to_ms: 60", "server_time: true to_ms: 60"}) {
+    const auto fired = Must(Events(
+        world_.history(),
+        Parse<v1::EventsRequest>(
+            std::string("targets {name: 'typo'} targets {name: 'l/car'} targets {name: 'l/lane'} "
+                        "instances {target {name: 'l/car'} clock: 'none'} ") +
+            window)));
+    ASSERT_EQ(fired.events_size(), 1);
+    EXPECT_EQ(fired.events(0).time_ms(), 50);
+    ASSERT_EQ(fired.problems_size(), 3);
+    EXPECT_TRUE(fired.problems(0).has_target());
+    EXPECT_EQ(fired.problems(0).problem().code(), static_cast<int>(ErrorCode::kNotFound));
+    EXPECT_EQ(fired.problems(1).target(), 2);
+    EXPECT_THAT(fired.problems(1).problem().message(), HasSubstr("does not change with time"));
+    EXPECT_TRUE(fired.problems(2).has_instance());
+  }
 }
 
 }  // namespace

@@ -2,12 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include <map>
-#include <random>
-
 #include "curvecast/core/world/assets/canonical_bytes.h"
 #include "curvecast/core/world/assets/name.h"
-#include "curvecast/core/world/queries/browse.h"
 #include "curvecast/tests/support/test_world.h"
 
 namespace curvecast {
@@ -15,95 +11,6 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-std::vector<std::string> Names(const v1::ListResponse& page) {
-  std::vector<std::string> names;
-  for (const auto& asset : page.assets()) names.push_back(asset.name());
-  return names;
-}
-
-TEST(Name, FollowsTheRules) {
-  for (const std::string& good : {std::string("a"), std::string("niveau/côte 🏁"),
-                                  std::string("<b>'\""), std::string(255, 'x')}) {
-    EXPECT_TRUE(CheckName(good)) << good;
-  }
-  for (const char* bad : {"", "/a", "a/", "a//b", "a/../b", ".", "a\nb", "a\x7f", "\xc2\x85",
-                          "\xff", "\xc3", "\xe0\x80\xaf", "\xed\xa0\x80"}) {
-    EXPECT_FALSE(CheckName(bad)) << Quoted(bad);
-  }
-  EXPECT_FALSE(CheckName(std::string(256, 'x')));
-}
-
-TEST(Name, IsQuotedSafely) {
-  EXPECT_EQ(Quoted("é\n\xff"), "\"é\\x0a\\xff\"");
-  EXPECT_LT(Quoted(std::string(100'000, 'x')).size(), 400);
-}
-
-TEST(PersistentMap, MatchesAnOrdinaryMapAndLeavesCopiesAlone) {
-  struct Item {
-    [[nodiscard]] const std::string& key() const { return name; }
-    std::string name;
-    int value;
-  };
-  using Model = std::map<std::string, int>;
-  std::vector<std::pair<PersistentMap<Item>, Model>> copies;
-  PersistentMap<Item> map;
-  Model model;
-  std::mt19937 random(3);
-  for (int step = 0; step < 3000; ++step) {
-    const std::string key = std::to_string(random() % 300);
-    if (random() % 3 == 0) {
-      map.Erase(key);
-      model.erase(key);
-    } else {
-      map.Put(std::make_shared<Item>(Item{key, step}));
-      model[key] = step;
-    }
-    ASSERT_EQ(map.Find(key) != nullptr, model.contains(key));
-    if (step % 100 == 0) copies.emplace_back(map, model);
-  }
-  for (const auto& [copy, want] : copies) {
-    std::vector<Model::value_type> got;
-    copy.ForEachFrom("2", [&](const auto& item) {
-      got.emplace_back(item->name, item->value);
-      return true;
-    });
-    EXPECT_EQ(got, std::vector<Model::value_type>(want.lower_bound("2"), want.end()));
-  }
-}
-
-TEST(List, MatchesWholeFoldersAndPagesThroughOneRevision) {
-  TestWorld world;
-  std::string puts;
-  for (const char* name : {"level1", "level1-b", "level1/a", "level1/b/c", "level10/a"}) {
-    puts += " puts " + Line(name, 1);
-  }
-  Must(world.Publish(puts));
-  const auto list = [&](const std::string& text) {
-    return List(world.history(), Parse<v1::ListRequest>(text));
-  };
-  for (const char* prefix : {"prefix: 'level1'", "prefix: 'level1/'"}) {
-    EXPECT_THAT(Names(Must(list(prefix))), ElementsAre("level1", "level1/a", "level1/b/c"));
-  }
-
-  const auto first = Must(list("prefix: 'level1' page_size: 2"));
-  EXPECT_THAT(Names(first), ElementsAre("level1", "level1/a"));
-  Must(world.Publish("deletes: 'level1/b/c'"));
-  const auto second = Must(list("prefix: 'level1' page_token: '" + first.next_page_token() + "'"));
-  EXPECT_THAT(Names(second), ElementsAre("level1/b/c"));
-  EXPECT_EQ(second.next_page_token(), "");
-  EXPECT_EQ(ErrorOf(list("page_token: 'nonsense'")).code, ErrorCode::kInvalidArgument);
-}
-
-TEST(Get, RefusesAReplyThatIsTooLarge) {
-  TestWorld world;
-  Must(world.Publish("puts " + Line("a", 1)));
-  const auto get = [&](const char* text) {
-    return Get(world.history(), Parse<v1::GetRequest>(text), {.get_bytes = 80});
-  };
-  EXPECT_TRUE(get("names: 'a'"));
-  EXPECT_EQ(ErrorOf(get("names: ['a', 'a', 'a']")).code, ErrorCode::kResourceExhausted);
-}
 
 TEST(Draft, ReportsOnlyWhatChanges) {
   TestWorld world;
@@ -183,26 +90,6 @@ TEST(Draft, RefusesAFieldFromANewerVersion) {
       request.mutable_puts(0)->mutable_spline()->mutable_points(1)->MergeFromString(field_99_is_1));
   EXPECT_THAT(ErrorOf(Draft::Create(TestWorld().timeline.newest(), request)).message,
               HasSubstr("spline.points[1].#99: unknown field"));
-}
-
-TEST(History, ChoosesByRevisionOrByTime) {
-  TestWorld world;
-  Must(world.Publish("lead_ms: 100 puts " + Line("a", 1)));
-  Must(world.Publish("lead_ms: 200 puts " + Line("a", 2)));
-  const auto choose = [&](const char* text) {
-    return world.history().Choose(Parse<v1::Moment>(text));
-  };
-  EXPECT_EQ(Must(choose(""))->revision(), 2);
-  EXPECT_EQ(Must(choose("server_ms: 99.9"))->revision(), 0);
-  EXPECT_EQ(Must(choose("server_ms: 100"))->revision(), 1);
-  EXPECT_EQ(Must(choose("server_ms: 500 revision: 1"))->revision(), 1);
-  EXPECT_EQ(ErrorOf(choose("revision: 3")).code, ErrorCode::kOutOfRange);
-  EXPECT_EQ(ErrorOf(choose("server_ms: -1")).code, ErrorCode::kOutOfRange);
-  EXPECT_EQ(ErrorOf(choose("server_ms: nan")).code, ErrorCode::kInvalidArgument);
-
-  world.timeline.ForgetBefore(150);
-  EXPECT_EQ(Must(choose("server_ms: 150"))->revision(), 1);
-  EXPECT_EQ(ErrorOf(choose("revision: 0")).code, ErrorCode::kOutOfRange);
 }
 
 }  // namespace

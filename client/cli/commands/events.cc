@@ -1,6 +1,4 @@
-// The commands about what plays: movers and events.
-#include <google/protobuf/descriptor.h>
-
+// The command that lists events.
 #include "curvecast/client/cli/command.h"
 #include "curvecast/client/cli/instants.h"
 #include "curvecast/client/cli/json.h"
@@ -46,6 +44,16 @@ Result<> SetWindow(const Arguments& arguments, const Client& client, v1::EventsR
   return {};
 }
 
+std::string EventsTable(const v1::EventsResponse& fired, bool in_server_time) {
+  if (fired.events().empty()) return "No events in that window.\n";
+  std::vector<Row> rows = {{"time_ms", "event", "asset", in_server_time ? "at" : ""}};
+  for (const v1::Event& event : fired.events()) {
+    rows.push_back({Readable(event.time_ms()), event.name(), event.asset(),
+                    event.has_server_ms() ? LocalTime(event.server_ms()) : ""});
+  }
+  return Table(std::move(rows));
+}
+
 Result<> Events(const Arguments& arguments) {
   const Client client = ClientOf(arguments);
   v1::EventsRequest request;
@@ -72,70 +80,16 @@ Result<> Events(const Arguments& arguments) {
     if (auto names = NamesOf(arguments, client, listed); !names) return Forward(names);
   }
 
-  if (arguments.Has(kJson)) return PrintJson(MembersOf(*fired));
-  if (fired->events().empty()) return Print("No events in that window.\n");
-  std::vector<Row> rows = {{"time_ms", "event", "asset", request.server_time() ? "at" : ""}};
-  for (const v1::Event& event : fired->events()) {
-    rows.push_back({Readable(event.time_ms()), event.name(), event.asset(),
-                    event.has_server_ms() ? LocalTime(event.server_ms()) : ""});
+  // The others' events are printed before the failure of a target is told.
+  const auto& problems = fired->problems();
+  if (problems.empty() || problems.size() < request.targets_size()) {
+    auto printed = arguments.Has(kJson) ? PrintJson(MembersOf(*fired))
+                                        : Print(EventsTable(*fired, request.server_time()));
+    if (!printed || problems.empty()) return printed;
   }
-  return Print(Table(std::move(rows)));
-}
-
-// Entry `index` of a column of numbers.
-std::vector<double> EntryOf(const v1::Samples& samples,
-                            const google::protobuf::FieldDescriptor* column, int index) {
-  const auto* reflection = v1::Samples::GetReflection();
-  const int width = reflection->FieldSize(samples, column) / static_cast<int>(samples.count());
-  std::vector<double> numbers(width);
-  for (int i = 0; i < width; ++i)
-    numbers[i] = reflection->GetRepeatedDouble(samples, column, index * width + i);
-  return numbers;
-}
-
-Result<> Movers(const Arguments& arguments) {
-  const Client client = ClientOf(arguments);
-  const auto moment = MomentOf(arguments, client);
-  if (!moment) return Forward(moment);
-  v1::SampleSceneRequest request;
-  *request.mutable_moment() = *moment;
-  request.mutable_moment()->set_clock(arguments.Text(kClock));
-  request.set_prefix(arguments.words().empty() ? "" : arguments.words()[0]);
-  request.set_all_columns(true);
-  const auto scene = client.SampleScene(request);
-  if (!scene) return Forward(scene);
-  if (!scene->problems().empty()) return Failure(ErrorOf(scene->problems(0).problem()));
-
-  std::vector<Row> rows = {{"mover", "position", "velocity", "distance", "lap", ""}};
-  std::vector<std::string> movers;
-  for (const v1::SampleGroup& group : scene->groups()) {
-    const v1::Samples& samples = group.samples();
-    for (int i = 0; i < group.names_size(); ++i) {
-      Row& row = rows.emplace_back(Row{group.names(i)});
-      JsonMembers members = {{"name", JsonString(group.names(i))}};
-      for (const char* name : {"value", "velocity", "distance", "lap"}) {
-        std::vector<std::string> readable;
-        std::vector<std::string> exact;
-        for (const double number :
-             EntryOf(samples, v1::Samples::descriptor()->FindFieldByName(name), i)) {
-          readable.push_back(Readable(number));
-          exact.push_back(JsonNumber(number));
-        }
-        const bool is_vector = row.size() < 3;
-        members.emplace_back(name, is_vector ? JsonArray(exact) : exact[0]);
-        row.push_back(Join(readable, ", "));
-      }
-      row.emplace_back(samples.done(i) ? "done" : "");
-      members.emplace_back("done", samples.done(i) ? "true" : "false");
-      movers.push_back(JsonObject(members));
-    }
-  }
-  if (arguments.Has(kJson)) {
-    return PrintJson({{"revision", std::to_string(scene->stamp().revision())},
-                      {"server_ms", JsonNumber(scene->stamp().server_ms())},
-                      {"movers", JsonArray(movers)}});
-  }
-  return Print(movers.empty() ? "No movers.\n" : Table(std::move(rows)));
+  for (int i = 0; i + 1 < problems.size(); ++i)
+    PrintAside("error: " + Printable(problems[i].problem().message()));
+  return found->files.Locate(ErrorOf(problems.rbegin()->problem()));
 }
 
 }  // namespace
@@ -152,18 +106,6 @@ Command EventsCommand() {
           {kWindowFrom, kWindowTo, kSince, kUntil, kIncludeFrom, kRecursive, kClock}),
       .examples = {"events door/height --from 0 --to 5000", "events -r level1 --since -10s"},
       .run = Events};
-}
-
-Command MoversCommand() {
-  return {
-      .name = "movers",
-      .summary = "Say where every mover is.",
-      .details =
-          "All the movers under PREFIX are sampled at one instant. For more about one, use sample.",
-      .words = {"[PREFIX]", 0, 1},
-      .flags = {kAt, kRevision, kClock},
-      .examples = {"movers level1", "movers --at -2s --json"},
-      .run = Movers};
 }
 
 }  // namespace curvecast::cli

@@ -1,0 +1,15 @@
+// How far an edit has put a mover off its timetable.
+
+import { clockOf } from '../../assets.js';
+
+/**
+ * @param {import('../view.js').ViewContext['catalog']} catalog
+ * @param {import('../../messages.js').Asset | undefined} mover
+ * @returns {number} What is added to its clock's reading. A seek since the edit makes that 0.
+ */
+export function phaseMs(catalog, mover) {
+  const stored = mover && catalog.get(mover.name);
+  if (!stored?.state) return 0;
+  const run = Number(catalog.get(clockOf(stored.spec))?.run ?? 0);
+  return run === 0 || run < Number(stored.edit?.revision ?? 0) ? stored.state.phase_ms : 0;
+}
