@@ -53,7 +53,7 @@ std::multimap<std::string, std::string> Seeds() {
       {"Compact", "before_revision: 1"},
       {"Sample", "queries {target {name: 'car'} now: true all_columns: true}"},
       {"SampleScene", "prefix: '' " + instance},
-      {"Rebase", "instances {target {name: 'mover'} revision: 1 blend {duration_ms: 9}} " + instance},
+      {"Rebase", "instances {target {name: 'car'} revision: 1 blend {duration_ms: 9}} " + instance},
       {"Events", "prefix: '' to_ms: 900 " + instance},
       {"Nearest", "target {asset {" + kRoad + "}} points: [3, 3] around: 5 reach: 4"},
       {"Nearest", "target {asset {" + kRail + "}} points: [3, 3, 3] all_columns: true"},
