@@ -17,6 +17,7 @@ curvecast_library(core core HEADERS
   curves/internal/spline_layout.h curves/internal/spline_segments.h curves/internal/velocity_curve.h
   tracks/internal/key_checks.h tracks/internal/piece.h tracks/internal/weights.h
   motion/internal/framing.h motion/internal/itinerary.h motion/internal/pacing.h
+  motion/internal/cornering.h motion/internal/corners.h motion/internal/inversions.h
   motion/internal/profile.h)
 curvecast_sources(curvecast_core math math/internal curves curves/internal tracks tracks/internal
   motion motion/internal bake bake/internal)

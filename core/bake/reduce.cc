@@ -67,21 +67,29 @@ double AngleBetween(const Vec4& a, const Vec4& b) {
   return 2 * Atan2(Length(a - b), Length(a + b));
 }
 
+// Whether the way from rotation key `i` leads to the negative of the next key.
+bool ArrivesAtNegative(std::span<const Key<Vec4>> keys, size_t i) {
+  const Vec4& from = keys[i].value;
+  const Vec4& to = keys[i + 1].value;
+  if (Lasts(keys, i) && keys[i].interp == Interp::kHermite) return false;
+  if (Lasts(keys, i) && keys[i].interp == Interp::kCubic) {
+    return internal::HaveOppositeSigns(from, to);
+  }
+  return Dot(Normalized(from), Normalized(to)) < 0;
+}
+
 // Gives quaternions the signs that make their motion continuous, and length 1 unless the length
-// shapes a cubic.
-void AlignRotations(std::vector<Key<Vec4>>& keys) {
+// shapes a cubic. `keys` are the `original` ones, with kHermite in place of kCubic.
+void AlignRotations(std::span<const Key<Vec4>> original, std::vector<Key<Vec4>>& keys) {
   for (size_t i = 0; i < keys.size(); ++i) {
     Key<Vec4>& key = keys[i];
     if (i > 0 && keys[i - 1].interp == Interp::kHermite) continue;
     if (key.interp != Interp::kHermite) key.value = Normalized(key.value);
   }
   double sign = 1;
-  Quaternion previous = Normalized(keys.front().value);
   for (size_t i = 1; i < keys.size(); ++i) {
     Key<Vec4>& key = keys[i];
-    const Quaternion unit = Normalized(key.value);
-    if (keys[i - 1].interp != Interp::kHermite && Dot(previous, unit) < 0) sign = -sign;
-    previous = unit;
+    if (ArrivesAtNegative(original, i - 1)) sign = -sign;
     // Adding zero turns -0 into 0.
     key.value = key.value * sign + Vec4{};
     if (key.in_slope) key.in_slope = *key.in_slope * sign;
@@ -102,7 +110,7 @@ std::vector<Key<T>> SelfContained(std::span<const Key<T>> keys, TrackOptions opt
     result[i].out_weight = result[i + 1].in_weight = kPlainWeight;
   }
   if constexpr (std::same_as<T, Vec4>) {
-    if (options.rotation) AlignRotations(result);
+    if (options.rotation) AlignRotations(keys, result);
   }
   return result;
 }

@@ -81,6 +81,17 @@ class Ruler {
     return by_u_ ? spline().UAt(place.distance) : place.distance;
   }
 
+  // The distance at a coordinate, counting whole laps.
+  [[nodiscard]] double DistanceOf(double coordinate) const {
+    if (!by_u_) return coordinate;
+    const double u = spline().NormalizeU(coordinate);
+    return spline().DistanceAt(u) + DistanceOfLaps(coordinate, u);
+  }
+  // The length of the laps that lie between a coordinate by `u` and the `u` that it wraps to.
+  [[nodiscard]] double DistanceOfLaps(double coordinate, double u) const {
+    return spline().closed() ? std::round((coordinate - u) / lap()) * spline().length() : 0;
+  }
+
   // Calls `visit` with each coordinate from `least` to `greatest` that is the place `coordinate`.
   template <typename Visit>
   void ForEachLap(double coordinate, double least, double greatest, Visit visit) const {
@@ -158,6 +169,26 @@ internal::ItinerarySpec Timing(const Ruler<T>& ruler, const Range& range, const 
   return timing;
 }
 
+template <BuiltInPoint T>
+internal::UsedStretch UsedStretchOf(const Spline<T>& spline, const Ruler<T>& ruler,
+                                    const internal::Itinerary& itinerary, const MoverSpec& spec,
+                                    double length) {
+  const auto distances_at = [&](double a, double b) {
+    return Box<double>{ruler.DistanceOf(std::min(a, b)), ruler.DistanceOf(std::max(a, b))};
+  };
+  const double from = itinerary.from();
+  const double span = itinerary.to() - from;
+  internal::UsedStretch stretch;
+  stretch.range = distances_at(from, itinerary.to());
+  if (spec.progress) {
+    const Box<double> shares = spec.progress->Bounds();
+    stretch.travelled = distances_at(from + span * shares.min, from + span * shares.max);
+  }
+  stretch.circles =
+      spline.closed() && length == spline.length() && spec.wrap == Wrap::kLoop && spec.repeat != 1;
+  return stretch;
+}
+
 }  // namespace
 
 template <BuiltInPoint T>
@@ -168,7 +199,10 @@ Mover<T>::Mover(std::shared_ptr<const Path<T>> path, internal::Itinerary itinera
       side_offset_(spec.side_offset),
       exit_speed_(spec.exit_speed),
       length_(length),
-      itinerary_(std::move(itinerary)) {}
+      itinerary_(std::move(itinerary)),
+      cornering_(*path_,
+                 UsedStretchOf(path_->spline(), Ruler<T>(*path_, pace_), itinerary_, spec, length),
+                 side_offset_) {}
 
 template <BuiltInPoint T>
 Result<Mover<T>> Mover<T>::Create(std::shared_ptr<const Path<T>> path, const MoverSpec& spec) {
@@ -205,22 +239,6 @@ Result<Mover<T>> Mover<T>::Create(std::shared_ptr<const Path<T>> path, const Mov
 }
 
 template <BuiltInPoint T>
-T Mover<T>::Swing(double u) const {
-  if constexpr (kDimensions<T> == 2 || kDimensions<T> == 3) {
-    // A central difference, kept inside the segment because the left vector jumps at a corner. The
-    // step balances its truncation against rounding, at about 1e-10 each.
-    constexpr double kStep = 1e-5;
-    const Spline<T>& spline = path_->spline();
-    const double segment = std::min(std::floor(u), spline.segment_count() - 1.0);
-    const double before = std::max(u - kStep, segment);
-    const double after = std::min(u + kStep, std::nextafter(segment + 1, 0.0));
-    const double travelled = Length(spline.Tangent((before + after) / 2)) * (after - before);
-    if (travelled > 1 / kLargest) return (path_->Left(after) - path_->Left(before)) / travelled;
-  }
-  return T{};
-}
-
-template <BuiltInPoint T>
 MoverSample<T> Mover<T>::At(double time_ms) const {
   const Spline<T>& spline = path_->spline();
   const internal::Progress progress = itinerary_.At(time_ms);
@@ -230,6 +248,7 @@ MoverSample<T> Mover<T>::At(double time_ms) const {
 
   SplinePose<T> pose;
   double speed = progress.rate * 1000;
+  double unwrapped_distance = progress.coordinate;
   if (pace_ == Pace::kEven) {
     sample.distance = spline.NormalizeDistance(progress.coordinate);
     pose = spline.PoseAtDistance(sample.distance);
@@ -237,27 +256,39 @@ MoverSample<T> Mover<T>::At(double time_ms) const {
     const double u = spline.NormalizeU(progress.coordinate);
     pose = {u, spline.At(u), spline.Direction(u)};
     sample.distance = spline.DistanceAt(u);
+    unwrapped_distance =
+        sample.distance + Ruler<T>(*path_, pace_).DistanceOfLaps(progress.coordinate, u);
     speed *= Length(spline.Tangent(u));
   }
   sample.u = pose.u;
   sample.position = pose.position;
 
-  // Where it has come to rest on a corner, it keeps the direction that it arrived with.
-  double facing_u = pose.u;
-  if (progress.done && pose.u == std::floor(pose.u)) {
+  internal::Whereabouts here = {pose.u, sample.distance, unwrapped_distance};
+  const auto on_joint = [&] { return pose.u == std::floor(pose.u); };
+  if (const auto inner = cornering_.OnInnerLeg(here)) {
+    if (inner->u != pose.u) pose.direction = spline.Direction(inner->u);
+    // It has that leg's pace too, unless it is within a segment that stands still.
+    if (pace_ == Pace::kParameter && (speed != 0 || on_joint())) {
+      speed = progress.rate * 1000 * Length(spline.Tangent(inner->u));
+    }
+    here = *inner;
+  } else if (progress.done && on_joint()) {
+    // Where it has come to rest on any other joint, it keeps the direction that it arrived with.
     const double end = spline.segment_count();
-    if (progress.descending && spline.closed() && pose.u == end) facing_u = 0;
-    if (!progress.descending && spline.closed() && pose.u == 0) facing_u = end;
-    if (!progress.descending && pose.u > 0 && pose.u < end) facing_u = std::nextafter(pose.u, 0.0);
-    pose.direction = spline.Direction(facing_u);
+    if (progress.descending && spline.closed() && pose.u == end) here.u = here.distance = 0;
+    if (!progress.descending && spline.closed() && pose.u == 0) {
+      here.u = end;
+      here.distance = spline.length();
+    }
+    if (!progress.descending && pose.u > 0 && pose.u < end) here.u = std::nextafter(pose.u, 0.0);
+    pose.direction = spline.Direction(here.u);
   }
 
   T along = pose.direction;
-  if constexpr (kDimensions<T> == 2 || kDimensions<T> == 3) {
-    if (side_offset_ != 0) {
-      sample.position = sample.position + path_->Left(facing_u) * side_offset_;
-      along = along + Swing(facing_u) * side_offset_;
-    }
+  if (side_offset_ != 0) {
+    const auto [left, swing] = cornering_.SideAt(*path_, here);
+    sample.position = sample.position + left * side_offset_;
+    along = along + swing * side_offset_;
   }
   // Adding zero turns each -0 into 0.
   sample.velocity = along * speed + T{};
@@ -265,7 +296,7 @@ MoverSample<T> Mover<T>::At(double time_ms) const {
   if (progress.done) sample.push = sample.direction * exit_speed_ + T{};
   if constexpr (kDimensions<T> == 2) sample.heading = HeadingOf(sample.direction);
   if constexpr (kDimensions<T> == 3) {
-    sample.up = path_->Up(facing_u);
+    sample.up = path_->Up(here.u);
     sample.orientation = Facing(sample.direction, sample.up);
   }
   return sample;

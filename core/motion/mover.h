@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "curvecast/core/motion/internal/cornering.h"
 #include "curvecast/core/motion/internal/itinerary.h"
 #include "curvecast/core/motion/mover_sample.h"
 #include "curvecast/core/motion/path.h"
@@ -55,6 +56,7 @@ template <BuiltInPoint T>
 class Mover {
  public:
   // Fails, naming the field, for a number that is out of range or fields that do not go together.
+  // The first mover with a side offset on a path finds that path's corners, in linear time.
   [[nodiscard]] static Result<Mover> Create(std::shared_ptr<const Path<T>> path,
                                             const MoverSpec& spec);
 
@@ -76,12 +78,11 @@ class Mover {
   Mover(std::shared_ptr<const Path<T>> path, internal::Itinerary itinerary, const MoverSpec& spec,
         double length);
 
-  // Whether it keeps to the spline itself, at one speed.
+  // Whether it keeps to the spline itself, at one speed, and always faces along it.
   [[nodiscard]] bool IsSteady() const {
-    return pace_ == Pace::kEven && side_offset_ == 0 && itinerary_.IsSteady();
+    return pace_ == Pace::kEven && side_offset_ == 0 && itinerary_.IsSteady() &&
+           !cornering_.EndsOnCorner();
   }
-  // The change of the left vector per unit of distance.
-  [[nodiscard]] T Swing(double u) const;
 
   std::shared_ptr<const Path<T>> path_;
   Pace pace_;
@@ -89,6 +90,7 @@ class Mover {
   double exit_speed_;
   double length_;
   internal::Itinerary itinerary_;
+  internal::Cornering<T> cornering_;
   EventSchedule events_;
 };
 

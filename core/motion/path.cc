@@ -58,6 +58,7 @@ Path<T>::Path(Spline<T> spline, const SplineSpec<T>& spec, const PathDetails& de
       width_right_(ProfileOf(details.width_right, internal::Profile::Quantity::kNumber)) {
   if constexpr (kDimensions<T> == 3) {
     upright_ = internal::UprightFraming(spline_);
+    if (details.framing == Framing::kUpright) inversions_ = internal::Inversions(spline_);
     if (details.framing == Framing::kMinimalTwist) {
       minimal_twist_.emplace(spline_, upright_.Up(spline_, 0, spline_.Direction(0)));
     }
@@ -88,7 +89,7 @@ internal::Profile Path<T>::ProfileOf(const PointValues& values,
 template <BuiltInPoint T>
 size_t Path<T>::HeapBytes() const {
   return spline_.HeapBytes() + roll_.HeapBytes() + width_left_.HeapBytes() +
-         width_right_.HeapBytes() + upright_.HeapBytes() +
+         width_right_.HeapBytes() + upright_.HeapBytes() + inversions_.HeapBytes() +
          (minimal_twist_ ? minimal_twist_->HeapBytes() : 0);
 }
 
@@ -110,8 +111,9 @@ double Path<T>::ValueAt(const internal::Profile& profile, double u) const {
 template <BuiltInPoint T>
 Vec3 Path<T>::UpFacing([[maybe_unused]] const T& direction, [[maybe_unused]] double u) const {
   if constexpr (kDimensions<T> == 3) {
-    const Vec3 up = minimal_twist_ ? minimal_twist_->Up(spline_, u, direction)
-                                   : upright_.Up(spline_, u, direction);
+    const Vec3 up = minimal_twist_
+                        ? minimal_twist_->Up(spline_, u, direction)
+                        : inversions_.Up(spline_, u, direction, upright_.Up(spline_, u, direction));
     return has_roll() ? internal::Rolled(up, direction, Roll(u)) : up;
   }
   return kDimensions<T> == 2 ? Vec3{0, 0, 1} : Vec3{0, 1, 0};

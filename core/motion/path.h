@@ -1,20 +1,29 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "curvecast/core/curves/spline.h"
 #include "curvecast/core/math/quaternion.h"
+#include "curvecast/core/motion/internal/corners.h"
 #include "curvecast/core/motion/internal/framing.h"
+#include "curvecast/core/motion/internal/inversions.h"
 #include "curvecast/core/motion/internal/profile.h"
 
 namespace curvecast {
 
 // How `up` is chosen along a 3D path.
 enum class Framing {
-  kUpright,       // As near to +Y as the direction allows. For roads.
-  kMinimalTwist,  // Starts upright and turns as little as it can, so it never flips.
+  // Level, as kNeverInverted, until the path goes over the top: within about 10 degrees of
+  // vertical, and out with its heading reversed. It then carries on upside down. For roads and
+  // loops.
+  kUpright,
+  // Starts upright and turns as little as it can, so it never flips.
+  kMinimalTwist,
+  // As near to +Y as the direction allows, so it flips where the path passes the vertical.
+  kNeverInverted,
 };
 
 // What a path has beyond its curve. Entry i of a list belongs to control point i. A list may be
@@ -49,7 +58,8 @@ class Path {
   // Whether any point gives one.
   [[nodiscard]] bool has_roll() const { return !roll_.empty(); }
   [[nodiscard]] bool has_widths() const { return !width_left_.empty() || !width_right_.empty(); }
-  // The memory that the path holds, its spline's included.
+  // The memory that the path holds, its spline's included. Left out is the list of corners that
+  // the first mover with a side offset adds, at 64 bytes a corner.
   [[nodiscard]] size_t HeapBytes() const;
 
   // The `u` of control point i < point_count(); for a handle or a B-spline's point, the place that
@@ -76,6 +86,8 @@ class Path {
   [[nodiscard]] double WidthRight(double u) const { return ValueAt(width_right_, u); }
 
  private:
+  friend struct internal::Parts;
+
   Path(Spline<T> spline, const SplineSpec<T>& spec, const PathDetails& details);
 
   [[nodiscard]] internal::Profile ProfileOf(const std::vector<std::optional<double>>& values,
@@ -91,7 +103,10 @@ class Path {
   internal::Profile width_right_;
   // In 3D only. Minimal twist starts from the upright frame.
   internal::UprightFraming upright_;
+  internal::Inversions inversions_;
   std::optional<internal::MinimalTwistFraming> minimal_twist_;
+  // Copies of the path share it.
+  std::shared_ptr<internal::CornerCache> corners_ = std::make_shared<internal::CornerCache>();
 };
 
 extern template class Path<double>;

@@ -44,8 +44,9 @@ struct TrackOptions {
   // kink. A step from the last value to the first, as from 360 degrees to 0, does not count.
   bool smooth_loop = false;
   // The values are quaternions (x, y, z, w) of any length but 0, and samples have length 1. kLinear
-  // and kEased slerp the short way. kCubic and kHermite work per component on the keys as they are
-  // given, and then normalise. Only for Vec4.
+  // and kEased slerp the short way. kCubic and kHermite work per component, and then normalise:
+  // kCubic the short way, whatever the keys' signs, and kHermite on the keys as they are given.
+  // Only for Vec4.
   bool rotation = false;
 };
 

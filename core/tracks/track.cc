@@ -77,6 +77,12 @@ Box<T> BoundsOfPieces(std::size_t count, PieceAt piece_at) {
         i > 0 && i + 1 < count && piece_at(i - 1).start_ms == piece_at(i + 1).start_ms;
     if (!hidden) builder.Add(key_of(piece));
     builder.AddOvershoot(piece);
+    if constexpr (std::same_as<T, Vec4>) {
+      if (!piece.rotation || !piece.is_cubic()) continue;
+      // The short way may lead up to the negative of the next key.
+      const Quaternion next = key_of(piece_at(i + 1));
+      if (internal::HaveOppositeSigns(piece.Cubic(1), next)) builder.Add(Vec4{} - next);
+    }
   }
   return builder.bounds();
 }

@@ -12,8 +12,8 @@
  * @typedef {'CATMULL_ROM' | 'LINEAR' | 'QUADRATIC' | 'CUBIC' | 'BEZIER' | 'HERMITE' | 'BSPLINE'
  *   } SplineKind
  * @typedef {{kind: SplineKind, closed: boolean, alpha?: number, tangent_scale?: number,
- *   ends: 'MIRROR' | 'REPEAT', framing: 'UPRIGHT' | 'MINIMAL_TWIST', markers: PathMarker[],
- *   points: SplinePoint[]}} Spline
+ *   ends: 'MIRROR' | 'REPEAT', framing: 'UPRIGHT' | 'MINIMAL_TWIST' | 'NEVER_INVERTED',
+ *   markers: PathMarker[], points: SplinePoint[]}} Spline
  */
 
 /**

@@ -251,5 +251,8 @@ void MoverBatches(Corpus& corpus);
 void Ribbons(Corpus& corpus);
 void Reductions(Corpus& corpus);
 void Searches(Corpus& corpus);
+void Corners(Corpus& corpus);
+void Loops(Corpus& corpus);
+void ShortTurns(Corpus& corpus);
 
 }  // namespace curvecast::golden

@@ -41,6 +41,9 @@ constexpr std::pair<const char*, void (*)(Corpus&)> kSections[] = {
     {"ribbons", Ribbons},
     {"reductions", Reductions},
     {"searches", Searches},
+    {"corners", Corners},
+    {"loops", Loops},
+    {"short-turns", ShortTurns},
 };
 
 // A line for each section, with its hash and its count of numbers, and then one for them all.

@@ -1,6 +1,6 @@
 #pragma once
 
-// The two ways of choosing `up` along a 3D spline; Path is the way to use them. Each is immutable,
+// Two ways of choosing `up` along a 3D spline; Path is the way to use them. Each is immutable,
 // and must be asked with the spline that it was made for and that spline's direction at `u`.
 
 #include <cstddef>

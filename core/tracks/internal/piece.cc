@@ -2,6 +2,14 @@
 
 namespace curvecast::internal {
 
+bool HaveOppositeSigns(const Vec4& from, const Vec4& to) {
+  if (const double dot = Dot(from, to); dot > 0 && std::isnormal(dot)) return false;
+  // Above the rounding of keys that were once floats, which must not reverse a spin in half turns.
+  constexpr double kHalfTurnTie = 1e-6;
+  // Normalised, since the product of the keys themselves may overflow or vanish.
+  return Dot(Normalized(from), Normalized(to)) < -kHalfTurnTie;
+}
+
 Quaternion RotationAt(const Piece<Vec4>& piece, const Weights* weights, double fraction) {
   if (!piece.is_cubic()) {
     if (fraction == 0) return piece.value;

@@ -92,26 +92,44 @@ bool Lasts(std::span<const Key<T>> keys, std::size_t i) {
   return i + 1 < keys.size() && keys[i].time_ms < keys[i + 1].time_ms;
 }
 
+// Whether the short way from rotation `from` leads to the negative of `to`. They have any length.
+// False if they are half a turn apart, where neither way is shorter.
+[[nodiscard]] bool HaveOppositeSigns(const Vec4& from, const Vec4& to);
+
+// `quantity`, which has the sign of the key `owner`, in the sign of the key `reference`. Only a
+// rotation has two signs.
+template <Point T>
+T InSignOf(const Key<T>& reference, const Key<T>& owner, const T& quantity, bool rotation) {
+  if constexpr (std::same_as<T, Vec4>) {
+    if (rotation && HaveOppositeSigns(reference.value, owner.value)) return Vec4{} - quantity;
+  }
+  return quantity;
+}
+
+// The value of `neighbour`, as the short way from `key` reaches it.
+template <Point T>
+T ValueBeside(const Key<T>& key, const Key<T>& neighbour, bool rotation) {
+  return InSignOf(key, neighbour, neighbour.value, rotation);
+}
+
 // The slope across a loop's seam, at the first key or else the last, times `length_ms`.
 template <Point T>
 T SeamTangent(std::span<const Key<T>> keys, bool at_first, double length_ms, bool rotation) {
+  const Key<T>& first = keys.front();
+  const Key<T>& last = keys.back();
   const Key<T>& before = keys[keys.size() - 2];
-  const T leaving = keys[1].value - keys.front().value;
-  const T arriving = keys.back().value - before.value;
+  const T leaving = ValueBeside(first, keys[1], rotation) - first.value;
+  const T arriving = last.value - ValueBeside(last, before, rotation);
   // Halved, since two intervals may overflow where one does not.
   const double half_ms =
-      (keys[1].time_ms - keys.front().time_ms) / 2 + (keys.back().time_ms - before.time_ms) / 2;
+      (keys[1].time_ms - first.time_ms) / 2 + (last.time_ms - before.time_ms) / 2;
   const double share = length_ms / half_ms / 2;
-  if constexpr (std::same_as<T, Vec4>) {
-    // A whole turn ends on the negative of its first key.
-    if (rotation && Dot(keys.front().value, keys.back().value) < 0) {
-      return (at_first ? leaving - arriving : arriving - leaving) * share;
-    }
-  }
-  return (leaving + arriving) * share;
+  // A whole turn ends on the negative of its first key.
+  if (at_first) return (leaving + InSignOf(first, last, arriving, rotation)) * share;
+  return (InSignOf(last, first, leaving, rotation) + arriving) * share;
 }
 
-// The Catmull-Rom slope at key `i`, times `length_ms`.
+// The Catmull-Rom slope at key `i`, times `length_ms`. A rotation's is in the sign of that key.
 template <Point T>
 T CubicTangent(std::span<const Key<T>> keys, std::size_t i, double length_ms,
                TrackOptions options) {
@@ -121,7 +139,9 @@ T CubicTangent(std::span<const Key<T>> keys, std::size_t i, double length_ms,
   }
   const Key<T>& before = keys[i > 0 && Lasts(keys, i - 1) ? i - 1 : i];
   const Key<T>& after = keys[Lasts(keys, i) ? i + 1 : i];
-  return (after.value - before.value) * (length_ms / (after.time_ms - before.time_ms));
+  const T change = ValueBeside(keys[i], after, options.rotation) -
+                   ValueBeside(keys[i], before, options.rotation);
+  return change * (length_ms / (after.time_ms - before.time_ms));
 }
 
 // The weights of the piece that starts at key `i`.
@@ -144,8 +164,11 @@ Piece<T> MakeCubicPiece(std::span<const Key<T>> keys, std::size_t i, TrackOption
     return *slope * (3 * weight * length_ms);
   };
   const T leaving = tangent(i, key.out_slope, weights.leaving);
-  const T arriving = tangent(i + 1, next.in_slope, weights.arriving);
-  const T change = next.value - key.value;
+  // As in glTF, kHermite takes a rotation's signs as they are given.
+  const bool short_way = options.rotation && key.interp == Interp::kCubic;
+  const T arriving =
+      InSignOf(key, next, tangent(i + 1, next.in_slope, weights.arriving), short_way);
+  const T change = ValueBeside(key, next, short_way) - key.value;
   const T cubic = (leaving - change) + (arriving - change);
   const T quadratic = (change - leaving) - cubic;
   const bool plain = weights.leaving == kPlainWeight && weights.arriving == kPlainWeight;

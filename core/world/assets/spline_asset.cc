@@ -218,6 +218,7 @@ template class SplineAsset<Vec4>;
 PathDetails ToDetails(const v1::Spline& message) {
   PathDetails details;
   if (message.framing() == v1::Spline::MINIMAL_TWIST) details.framing = Framing::kMinimalTwist;
+  if (message.framing() == v1::Spline::NEVER_INVERTED) details.framing = Framing::kNeverInverted;
   for (int i = 0; i < message.points_size(); ++i) {
     const auto give = [i](std::vector<std::optional<double>>& values, double value) {
       values.resize(i);

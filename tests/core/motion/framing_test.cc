@@ -91,7 +91,7 @@ TEST(MinimalTwist, GoesRoundAVerticalLoopWithoutAFlip) {
   const Path<Vec3> path = Twistless(loop);
   for (int i = 0; i <= 240; ++i) EXPECT_LT(Gap(path.Left(i / 20.0), kMinusZ), 1e-12) << i;
   EXPECT_LT(Gap(path.Up(6), kMinusY), 1e-12);
-  EXPECT_LT(Gap(PathOf(loop).Up(6), kY), 1e-12);
+  EXPECT_LT(Gap(PathOf(loop, {.framing = Framing::kNeverInverted}).Up(6), kY), 1e-12);
 }
 
 TEST(MinimalTwist, HasNoSeam) {
@@ -140,7 +140,7 @@ TEST(Framing, GivesTheUpThatCanBeReadOff) {
       {"a drop pitches down", line({o, kX, {1, -1, 0}}), 1.5, kX, kX},
       {"a climb after a wait", line({o, kX, kX, kX, {1, 1, 0}}), 3.5, kMinusX, kMinusX},
       {"a wait before a climb", line({o, kX, kX, {1, 1, 0}}), 1.5, kMinusX, kMinusX},
-      {"over the top", line({o, kX, {1, 1, 0}, kY}), 2.5, kY, kMinusY},
+      {"over the top", line({o, kX, {1, 1, 0}, kY}), 2.5, kMinusY, kMinusY},
       {"off the side", line({o, kX, {1, 1, 0}, {1, 1, 1}}), 2.5, kY, kMinusX},
       {"a vertical start looks ahead", line({o, kY, {1, 1, 0}}), 0, kMinusX, kMinusX},
       {"and so arrives upright", line({o, kY, {1, 1, 0}}), 1.5, kY, kY},

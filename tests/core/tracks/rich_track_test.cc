@@ -195,12 +195,12 @@ TEST(RotationTrack, GivesUnitQuaternionsWorkedByHand) {
       {"a step", {{0, none * 3, Interp::kStep}, {4, AboutZ(2)}}, 2, none},
       {"before the start", {{0, none * 3, Interp::kCubic}, {4, AboutZ(2)}}, -1, none},
       {"after the end", {{0, none}, {4, AboutZ(2) * 3}}, 5, AboutZ(2)},
-      {"a cubic does not flip", {{0, none, Interp::kCubic}, {4, AboutZ(5)}}, 2, AboutZ(2.5)},
+      {"Hermite does not flip", {{0, none, Interp::kHermite}, {4, AboutZ(5)}}, 2, AboutZ(2.5)},
       {"nor normalise its keys",
        {{0, none * 4, Interp::kHermite}, {4, {3, 0, 0, 0}}},
        2,
        {0.6, 0, 0, 0.8}},
-      {"through zero", {{0, AboutZ(1), Interp::kCubic}, {4, AboutZ(1) * -1}}, 2, AboutZ(1)},
+      {"through zero", {{0, AboutZ(1), Interp::kHermite}, {4, AboutZ(1) * -1}}, 2, AboutZ(1)},
   };
   for (const auto& c : cases) {
     const auto track = Make(c.keys, kRotation);

@@ -37,9 +37,15 @@ TEST(SplineAsset, TakesItsFraming) {
   const std::string over_the_top =
       "kind: LINEAR points {position: [0, 0, 0]} points {position: [1, 0, 0]} "
       "points {position: [1, 1, 0]} points {position: [0, 1, 0]}";
-  EXPECT_THAT(SamplesOf(over_the_top, "at: 3 columns: UP").up(), Near({0, 1, 0}));
-  EXPECT_THAT(SamplesOf(over_the_top + " framing: MINIMAL_TWIST", "at: 3 columns: UP").up(),
-              Near({0, -1, 0}));
+  EXPECT_THAT(SamplesOf(over_the_top, "at: 3 columns: UP").up(), Near({0, -1, 0}));
+  EXPECT_THAT(SamplesOf(over_the_top + " framing: NEVER_INVERTED", "at: 3 columns: UP").up(),
+              Near({0, 1, 0}));
+  const std::string off_the_side =
+      "kind: LINEAR points {position: [0, 0, 0]} points {position: [1, 0, 0]} "
+      "points {position: [1, 1, 0]} points {position: [1, 1, 1]}";
+  EXPECT_THAT(SamplesOf(off_the_side, "at: 3 columns: UP").up(), Near({0, 1, 0}));
+  EXPECT_THAT(SamplesOf(off_the_side + " framing: MINIMAL_TWIST", "at: 3 columns: UP").up(),
+              Near({-1, 0, 0}));
 }
 
 TEST(SplineAsset, RollAndWidthsThatNoPointGivesComeOnlyByName) {

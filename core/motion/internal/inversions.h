@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "curvecast/core/curves/spline.h"
+
+namespace curvecast::internal {
+
+// Carries a level frame over the top of each loop, and on upside down until the next. An open
+// spline starts upright. A closed one is upright on its lower parts, unless the others are over
+// twice as long. If it goes over an odd number of times, it makes half a roll in the longest part.
+//
+// Immutable. It must be asked with the spline that it was made for. Holds memory only for a spline
+// that passes the vertical.
+class Inversions {
+ public:
+  Inversions() = default;
+  explicit Inversions(const Spline<Vec3>& spline);
+
+  // `direction` is the spline's at `u`, and `level_up` is what UprightFraming gives there. That
+  // comes back bit for bit wherever the spline is upright and outside a passage.
+  [[nodiscard]] Vec3 Up(const Spline<Vec3>& spline, double u, const Vec3& direction,
+                        const Vec3& level_up) const {
+    return passages_.empty() ? level_up : CarriedUp(spline, u, direction, level_up);
+  }
+
+  [[nodiscard]] size_t HeapBytes() const { return passages_.capacity() * sizeof(Passage); }
+
+ private:
+  // A stretch near the vertical, over which the left vector eases from one level value to another.
+  struct Passage {
+    double from_u;
+    double to_u;
+    double from_distance;
+    double to_distance;
+    Vec3 from_left;
+    Vec3 to_left;
+    bool inverted_after;
+  };
+  // The part of a closed spline from one passage that inverts to the next.
+  struct Part;
+
+  [[nodiscard]] Vec3 CarriedUp(const Spline<Vec3>& spline, double u, const Vec3& direction,
+                               const Vec3& level_up) const;
+  // How much of the half roll is done at `distance`, less 1 if it began in the lap before.
+  [[nodiscard]] double HalfRollsAt(double distance, double length) const;
+  // These take the parts in order.
+  void ChooseUprightParts(const Spline<Vec3>& spline, const std::vector<Part>& parts);
+  void PlaceHalfRoll(double length, const std::vector<Part>& parts);
+
+  // One that crosses the seam is here twice, first and last.
+  std::vector<Passage> passages_;
+  // Whether upright and inverted, as the passages have them, change places.
+  bool swapped_ = false;
+  // The half roll, if it has a length.
+  double roll_distance_ = 0;
+  double roll_length_ = 0;
+};
+
+}  // namespace curvecast::internal

@@ -1,0 +1,28 @@
+#pragma once
+
+// Finds where a 3D spline pitches past the vertical, upwards or downwards.
+
+#include <vector>
+
+#include "curvecast/core/curves/spline.h"
+
+namespace curvecast::internal {
+
+// A stretch within 30 degrees of vertical, in which a level frame would flip or whip round. It may
+// be a single corner.
+struct VerticalPassage {
+  // On a closed spline `to_u` may lie in the next lap.
+  double from_u;
+  double to_u;
+  // Horizontal unit vectors: the headings with which the spline comes in and goes out.
+  Vec3 heading_in;
+  Vec3 heading_out;
+  // Whether it goes over the top. If not, it overhangs for a while and comes back.
+  bool inverts;
+  bool climbs;
+};
+
+// In order. Takes time in proportion to the segments.
+[[nodiscard]] std::vector<VerticalPassage> FindVerticalPassages(const Spline<Vec3>& spline);
+
+}  // namespace curvecast::internal
