@@ -8,7 +8,7 @@
 #include <exception>
 #include <thread>
 
-#include "curvecast/core/world/publish/checks.h"
+#include "curvecast/core/world/revisions/commit.h"
 #include "curvecast/server/access_settings.h"
 #include "curvecast/server/api/api.h"
 #include "curvecast/server/catalog/catalog.h"

@@ -17,13 +17,13 @@
 #include "curvecast/v1/camera.pb.h"
 #include "curvecast/v1/catalog.pb.h"
 #include "curvecast/v1/events.pb.h"
+#include "curvecast/v1/instance.pb.h"
 #include "curvecast/v1/measure.pb.h"
 #include "curvecast/v1/nearest.pb.h"
 #include "curvecast/v1/ribbon.pb.h"
 #include "curvecast/v1/sample.pb.h"
 #include "curvecast/v1/scene.pb.h"
 #include "curvecast/v1/simplify.pb.h"
-#include "curvecast/v1/instance.pb.h"
 
 namespace curvecast {
 
@@ -208,9 +208,9 @@ class View {
   std::shared_ptr<const internal::ViewState> state_;
 };
 
-// `instance` at the new view's revision: it plays as before, and needs no edit up to there. If it has
-// no `revision`, it is taken to be of the old view's, so call this on the first tick of each new
-// revision, with the view of the tick before.
+// `instance` at the new view's revision: it plays as before, and needs no edit up to there. If it
+// has no `revision`, it is taken to be of the old view's, so call this on the first tick of each
+// new revision, with the view of the tick before.
 [[nodiscard]] Result<v1::Instance> Rebase(v1::Instance instance, const View& old_view,
                                           const View& new_view);
 

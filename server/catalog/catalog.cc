@@ -8,11 +8,11 @@
 
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/publish/draft.h"
+#include "curvecast/core/world/publish/run_deriver.h"
 #include "curvecast/core/world/revisions/commit.h"
 #include "curvecast/core/world/sync/low_priority.h"
 #include "curvecast/server/catalog/cancellable.h"
 #include "curvecast/server/catalog/turn.h"
-#include "curvecast/core/world/publish/run_deriver.h"
 
 namespace curvecast {
 namespace {
@@ -26,7 +26,8 @@ Catalog::Catalog(std::unique_ptr<Store> store, CatalogOptions options)
     : options_(std::move(options)),
       store_(std::move(store)),
       shared_(dynamic_cast<SharedStore*>(store_.get())),
-      archive_(*store_), runs_(std::make_shared<RunDeriver>()) {}
+      archive_(*store_),
+      runs_(std::make_shared<RunDeriver>()) {}
 
 // Both have a thread that uses the other members.
 Catalog::~Catalog() {

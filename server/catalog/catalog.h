@@ -93,7 +93,8 @@ class Catalog {
   // Null if `base` is no longer the newest.
   [[nodiscard]] Result<SnapshotPtr> Commit(const Draft& draft, const SnapshotPtr& base,
                                            double lead_ms);
-  [[nodiscard]] Result<std::vector<v1::SavedRun>> RunsBefore(const History& history, uint64_t oldest) const;
+  [[nodiscard]] Result<std::vector<v1::SavedRun>> RunsBefore(const History& history,
+                                                             uint64_t oldest) const;
   void Announce(uint64_t revision);
   void NoteHealth(const Result<>& health);
 

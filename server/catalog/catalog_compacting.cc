@@ -7,7 +7,8 @@
 
 namespace curvecast {
 
-Result<std::vector<v1::SavedRun>> Catalog::RunsBefore(const History& history, uint64_t oldest) const {
+Result<std::vector<v1::SavedRun>> Catalog::RunsBefore(const History& history,
+                                                      uint64_t oldest) const {
   const auto kept = OldestRevision();
   if (!kept) return Forward(kept);
   if (oldest <= *kept) return {};

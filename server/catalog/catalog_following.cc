@@ -2,11 +2,11 @@
 
 #include <spdlog/spdlog.h>
 
+#include "curvecast/core/world/publish/run_deriver.h"
 #include "curvecast/core/world/revisions/commit.h"
 #include "curvecast/server/catalog/catalog.h"
 #include "curvecast/server/catalog/database_clock.h"
 #include "curvecast/server/catalog/turn.h"
-#include "curvecast/core/world/publish/run_deriver.h"
 
 namespace curvecast {
 namespace {

@@ -9,8 +9,7 @@ std::shared_ptr<const v1::WatchResponse> StepCache::Find(const SnapshotPtr& to,
   return found != steps_.end() && to_.lock() == to ? found->second : nullptr;
 }
 
-void StepCache::Offer(const SnapshotPtr& to, const Key& key,
-                      const v1::WatchResponse& piece) {
+void StepCache::Offer(const SnapshotPtr& to, const Key& key, const v1::WatchResponse& piece) {
   constexpr size_t kMostBytes = 64 << 10;
   constexpr size_t kMostSteps = 64;
   if (piece.more() || piece.continues() || piece.ByteSizeLong() > kMostBytes) return;

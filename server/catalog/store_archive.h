@@ -23,7 +23,8 @@ class StoreArchive final : public Archive {
   [[nodiscard]] Result<uint64_t> RevisionAt(double server_ms) const override {
     return store_.RevisionAt(server_ms);
   }
-  [[nodiscard]] Result<uint64_t> ReadRun(const std::string& clock, v1::SavedRun& run) const override {
+  [[nodiscard]] Result<uint64_t> ReadRun(const std::string& clock,
+                                         v1::SavedRun& run) const override {
     return store_.ReadRun(clock, run);
   }
 

@@ -74,25 +74,25 @@ Result<> SendBookmark(const History& history, const WatchSink& sink) {
   return sink(bookmark);
 }
 
-Result<> Send(const Result<Delivery>& delivery, std::optional<double> settled_ms, const WatchSink& sink) {
+Result<> Send(const Result<Delivery>& delivery, std::optional<double> settled_ms,
+              const WatchSink& sink) {
   return delivery ? SendInPieces(*delivery, settled_ms, sink) : Forward(delivery);
 }
 
 // Sends the step from `before` to the newest revision. One that was made for another watcher has an
 // earlier `settled_ms`, which is as true.
 Result<> SendLastStep(const Snapshot& before, const History& history, Audience& audience,
-                      const StepCache::Key& key, StepCache& cache,
-                      const WatchSink& sink) {
+                      const StepCache::Key& key, StepCache& cache, const WatchSink& sink) {
   const SnapshotPtr& newest = history.timeline->newest();
   if (const auto step = cache.Find(newest, key)) {
     audience.Follow(step->commit());
     return sink(*step);
   }
   return Send(audience.Difference(history, before, *newest), history.settled_ms,
-                      [&](const v1::WatchResponse& piece) {
-                        cache.Offer(newest, key, piece);
-                        return sink(piece);
-                      });
+              [&](const v1::WatchResponse& piece) {
+                cache.Offer(newest, key, piece);
+                return sink(piece);
+              });
 }
 
 // With rare bookmarks, no failed write would show for a long time that the client has gone.
@@ -115,7 +115,8 @@ Result<> Watch(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& req
                const std::string& peer, const WatchSink& sink,
                const std::function<bool()>& cancelled) {
   if (auto ok = Check(request); !ok) return ok;
-  const StepCache::Key key({request.prefixes().begin(), request.prefixes().end()}, !request.omit_runs());
+  const StepCache::Key key({request.prefixes().begin(), request.prefixes().end()},
+                           !request.omit_runs());
   Audience audience(key.first, key.second);
   const double bookmark_ms = request.has_bookmark_ms() ? request.bookmark_ms() : kDefaultBookmarkMs;
   // The watcher may come from a node that was further on. If the store is away, it is not told that

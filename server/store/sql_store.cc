@@ -25,9 +25,10 @@ Result<std::optional<RevisionRange>> ReadRange(Sql& connection) {
 
 Result<> CheckFormat(uint64_t found) {
   if (found >= 1 && found <= kStoreFormat) return {};
-  return Fail(ErrorCode::kFailedPrecondition,
-              "it has format version {}, and this server reads up to version {}; use a newer server",
-              found, kStoreFormat);
+  return Fail(
+      ErrorCode::kFailedPrecondition,
+      "it has format version {}, and this server reads up to version {}; use a newer server", found,
+      kStoreFormat);
 }
 
 Result<std::optional<RevisionRange>> SqlStore::Range() const {
@@ -183,7 +184,8 @@ Result<> SqlStore::CopyRuns(const SqlStore& source) {
   return source.reader_->Run("SELECT oldest, record FROM runs", {}, [&](const Sql::Row& row) {
     v1::SavedRun run;
     return FromRecord(row.Bytes(1), run).and_then([&] {
-      return writer_->Run("INSERT INTO runs VALUES ($1, $2, $3)", {row.Integer(0), run.clock(), row.Bytes(1)});
+      return writer_->Run("INSERT INTO runs VALUES ($1, $2, $3)",
+                          {row.Integer(0), run.clock(), row.Bytes(1)});
     });
   });
 }

@@ -82,8 +82,9 @@ Result<> Prepare(Sqlite& database, Access access) {
   auto set = tables > 0 ? Result<>() : database.RunScript("PRAGMA auto_vacuum = INCREMENTAL");
   if (set) set = database.RunScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
   if (!set || (tables > 0 && version == kStoreFormat)) return set;
-  const std::string script = tables > 0 ? kUpgrade : fmt::format("{} PRAGMA application_id = {}; {}",
-                                         kSchema, kApplicationId, kUpgrade);
+  const std::string script = tables > 0 ? kUpgrade
+                                        : fmt::format("{} PRAGMA application_id = {}; {}", kSchema,
+                                                      kApplicationId, kUpgrade);
   return database.Transaction([&] { return database.RunScript(script.c_str()); });
 }
 
@@ -106,7 +107,8 @@ class SqliteStore final : private std::optional<FolderLock>, public SqlStore {
     const std::lock_guard lock(writing_);
     return writer_->Transaction([&]() -> Result<> {
       for (const v1::SavedRun& run : runs) {
-        auto saved = writer_->Run("INSERT OR IGNORE INTO runs VALUES (?, ?, ?)", {oldest, run.clock(), ToRecord(run)});
+        auto saved = writer_->Run("INSERT OR IGNORE INTO runs VALUES (?, ?, ?)",
+                                  {oldest, run.clock(), ToRecord(run)});
         if (!saved) return saved;
       }
       return writer_->Run("DELETE FROM commits WHERE revision < ?", {oldest})

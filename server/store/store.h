@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <string>
 #include <span>
+#include <string>
 
 #include "curvecast/core/result.h"
 #include "curvecast/v1/commit.pb.h"
@@ -66,7 +66,8 @@ class Store {
   [[nodiscard]] virtual Result<> Compact(uint64_t oldest, std::span<const v1::SavedRun> runs) = 0;
 
   // Fills `run` if the last compaction kept one for this clock. Gives the oldest revision.
-  [[nodiscard]] virtual Result<uint64_t> ReadRun(const std::string& clock, v1::SavedRun& run) const = 0;
+  [[nodiscard]] virtual Result<uint64_t> ReadRun(const std::string& clock,
+                                                 v1::SavedRun& run) const = 0;
 
   // The last revision that takes effect at or before `server_ms`. kOutOfRange if none is kept.
   [[nodiscard]] virtual Result<uint64_t> RevisionAt(double server_ms) const = 0;

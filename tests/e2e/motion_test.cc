@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 
 #include "curvecast/client/replica.h"
+#include "curvecast/tests/support/eventually.h"
 #include "curvecast/tests/support/messages.h"
 #include "curvecast/tests/support/server_process.h"
-#include "curvecast/tests/support/eventually.h"
 
 namespace curvecast {
 namespace {
@@ -83,7 +83,8 @@ TEST_F(MotionCli, APackForShippingIsAsAuthoredAndItsClocksRun) {
 TEST_F(MotionCli, EveryMatchKeepsItsPlaceOnTheServerInAReplicaAndInAReplay) {
   Run({"put", folder_.Write("match.json", R"({"name": "match/1", "clock": {}})")});
   Run({"clock", "match/1", "--pause", "--seek=700"});
-  const auto early = Replica::Connect({.server = {.address = server_.address()}, .prefixes = {"l", "match/1"}});
+  const auto early =
+      Replica::Connect({.server = {.address = server_.address()}, .prefixes = {"l", "match/1"}});
   Must(early->WaitUntilReady(60'000));
   Put(200, {});
   Put(400, {});
@@ -96,7 +97,8 @@ TEST_F(MotionCli, EveryMatchKeepsItsPlaceOnTheServerInAReplicaAndInAReplay) {
 
   const std::string pack = folder_.path() / "replay.pack";
   Run({"export", "--since=-1h", "--output", pack});
-  const auto late = Replica::Connect({.server = {.address = server_.address()}, .prefixes = {"l", "match"}});
+  const auto late =
+      Replica::Connect({.server = {.address = server_.address()}, .prefixes = {"l", "match"}});
   Must(late->WaitUntilReady(60'000));
   const auto replay = Must(Replica::OpenPack(pack));
   ASSERT_TRUE(Eventually([&] { return early->revision() == 6; }));
@@ -118,7 +120,9 @@ TEST_F(MotionCli, PushCanRestartWhatItHasNoEditFor) {
 }
 
 TEST_F(MotionCli, AnInstanceKeepsItsPlaceAndCanBeRebased) {
-  const std::string file = folder_.Write("enemies.json", "\xEF\xBB\xBF" R"({"instances": [
+  const std::string file = folder_.Write("enemies.json",
+                                         "\xEF\xBB\xBF"
+                                         R"({"instances": [
       {"target": {"name": "l/car"}, "start_ms": 1150, "revision": 2}]})");
   Put(400, {});
   const auto at_40 = testing::ContainsRegex(R"(l/car \[0\] +40, 0)");

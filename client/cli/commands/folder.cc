@@ -15,7 +15,7 @@
 #include "curvecast/client/cli/text.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/assets/name.h"
-#include "curvecast/core/world/publish/checks.h"
+#include "curvecast/core/world/revisions/commit.h"
 
 namespace curvecast::cli {
 namespace {

@@ -24,7 +24,9 @@ double LapIn(const Pacing& to, double lap, bool returning) {
 }  // namespace
 
 Carry::Carry(const Course& was, const Course& is)
- : was_(&was), is_(&is), places_(was, is),
+    : was_(&was),
+      is_(&is),
+      places_(was, is),
       reversed_(Descends(was_->itinerary) != Descends(is_->itinerary)) {}
 
 double Carry::At(double time_ms, double clock_ms) const {

@@ -12,10 +12,10 @@ class Carry {
   // Both must outlive this.
   Carry(const Course& was, const Course& is);
 
-  // The time at which the new mover is where the old one is at `time_ms`, in the same lap and as far
-  // into any wait. A place that the new range lacks becomes the nearest that it has. One that has
-  // not set off is as long before its start, and one that has finished stays so, unless it now has
-  // more passes. If `time_ms` itself will do, that is the answer.
+  // The time at which the new mover is where the old one is at `time_ms`, in the same lap and as
+  // far into any wait. A place that the new range lacks becomes the nearest that it has. One that
+  // has not set off is as long before its start, and one that has finished stays so, unless it now
+  // has more passes. If `time_ms` itself will do, that is the answer.
   //
   // The answer stays in its lap when it is rounded as a number of the size of `clock_ms` is.
   [[nodiscard]] double At(double time_ms, double clock_ms) const;

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <vector>
-#include <atomic>
 
 #include "curvecast/core/internal/parts.h"
 #include "curvecast/core/motion/mover.h"
@@ -18,7 +18,8 @@ template <BuiltInPoint T>
 class Course {
  public:
   // `points` are the Fingerprints of the path's control points. Both must outlive this.
-  Course(const Itinerary& timing, std::span<const uint64_t> points, bool is_closed, double lap_length)
+  Course(const Itinerary& timing, std::span<const uint64_t> points, bool is_closed,
+         double lap_length)
       : itinerary(timing), fingerprints(points), closed(is_closed), length(lap_length) {}
   virtual ~Course() { delete knots_.load(); }
 

@@ -104,7 +104,8 @@ MoverBatch<T>::MoverBatch(std::vector<Member> members) {
 }
 
 template <BuiltInPoint T>
-void MoverBatch<T>::At(double clock_ms, std::span<const double> phases_ms, const MoverColumns<T>& out) const {
+void MoverBatch<T>::At(double clock_ms, std::span<const double> phases_ms,
+                       const MoverColumns<T>& out) const {
   const auto put_alone = [&](const Member& member) {
     out.Put(member.row, member.mover->At(clock_ms + phases_ms[&member - members_.data()]));
   };

@@ -1,7 +1,7 @@
 #include "curvecast/core/motion/internal/playhead.h"
 
-#include <cmath>
 #include <algorithm>
+#include <cmath>
 
 namespace curvecast::internal {
 

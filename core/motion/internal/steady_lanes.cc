@@ -35,8 +35,8 @@ HWY_INLINE Lanes Rest(Lanes dividend, Lanes divisor, Lanes whole) {
 }
 
 // Itinerary::At and Spline::NormalizeDistance, for a mover that is under way.
-void AdvanceLanes(const SteadyTimings& timings, size_t first, double clock_ms, const double* phases_ms,
-                  const internal::ArcTable& arc, SteadyBlock& block) {
+void AdvanceLanes(const SteadyTimings& timings, size_t first, double clock_ms,
+                  const double* phases_ms, const internal::ArcTable& arc, SteadyBlock& block) {
   const Lanes zero = All(0);
   const Lanes length = All(arc.length());
   const Lanes lap_length = arc.closed() ? length : zero;

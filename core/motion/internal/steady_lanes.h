@@ -36,7 +36,8 @@ struct SteadyBlock {
   alignas(64) Numbers heading;
 };
 
-// Fills `distance` and `speed` for the movers from `first` on. `phases_ms` is laid out as `timings`.
+// Fills `distance` and `speed` for the movers from `first` on. `phases_ms` is laid out as
+// `timings`.
 void Advance(const SteadyTimings& timings, size_t first, double clock_ms, const double* phases_ms,
              const internal::ArcTable& arc, SteadyBlock& block);
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "curvecast/core/motion/internal/playhead.h"
 #include "curvecast/core/world/assets/timed_asset.h"
 #include "curvecast/v1/clock.pb.h"
-#include "curvecast/core/motion/internal/playhead.h"
 
 namespace curvecast {
 

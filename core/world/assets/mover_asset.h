@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "curvecast/core/internal/parts.h"
+#include "curvecast/core/motion/internal/course.h"
 #include "curvecast/core/motion/mover.h"
 #include "curvecast/core/world/assets/timed_asset.h"
 #include "curvecast/v1/mover.pb.h"
-#include "curvecast/core/motion/internal/course.h"
 
 namespace curvecast {
 
@@ -15,8 +15,10 @@ class MoverAsset final : public TimedAsset {
  public:
   MoverAsset(Mover<T> mover, std::vector<std::string> marker_names,
              std::shared_ptr<const std::vector<uint64_t>> fingerprints)
-      : TimedAsset({std::move(marker_names), mover.events()}), mover_(std::move(mover)),
-        fingerprints_(std::move(fingerprints)), course_(mover_, *fingerprints_) {}
+      : TimedAsset({std::move(marker_names), mover.events()}),
+        mover_(std::move(mover)),
+        fingerprints_(std::move(fingerprints)),
+        course_(mover_, *fingerprints_) {}
 
   [[nodiscard]] const Mover<T>& mover() const { return mover_; }
 

@@ -242,7 +242,8 @@ Result<AssetPtr> CompileSpline(const v1::Spline& spec) {
     if (!curve) return Forward(curve);
     Result<Path<T>> path = Path<T>::Create(*curve, ToDetails(spec));
     if (!path) return Forward(path);
-    return std::make_shared<SplineAsset<T>>(std::make_shared<const Path<T>>(std::move(*path)), curve->points);
+    return std::make_shared<SplineAsset<T>>(std::make_shared<const Path<T>>(std::move(*path)),
+                                            curve->points);
   };
   return WithPointTypeOf(spec.points(0).position(), "points[0].position", compile);
 }

@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "curvecast/core/curves/nearest.h"
+#include "curvecast/core/motion/internal/course.h"
 #include "curvecast/core/motion/path.h"
 #include "curvecast/core/world/assets/compiled_asset.h"
 #include "curvecast/v1/spline.pb.h"
-#include "curvecast/core/motion/internal/course.h"
 
 namespace curvecast {
 
@@ -16,7 +16,9 @@ class SplineAsset final : public CompiledAsset {
  public:
   // `points` are the control points that `path` was made from.
   SplineAsset(std::shared_ptr<const Path<T>> path, std::span<const T> points)
-      : path_(std::move(path)), spline_(path_->spline()), nearest_(spline_),
+      : path_(std::move(path)),
+        spline_(path_->spline()),
+        nearest_(spline_),
         fingerprints_(std::make_shared<std::vector<uint64_t>>(internal::Fingerprints(points))) {}
 
   [[nodiscard]] const std::shared_ptr<const Path<T>>& path() const { return path_; }

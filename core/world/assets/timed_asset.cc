@@ -47,8 +47,7 @@ std::optional<Extent> TimedAsset::ExtentOn(v1::Axis::Kind axis) const {
 
 void TimedAsset::Sample(const Sampling& sampling, std::span<const double> at, Samples& out) const {
   for (const double time_ms : at) {
-    AppendReading(Read(time_ms, sampling.wrap), time_ms, dimensions(),
-                  sampling.columns, out);
+    AppendReading(Read(time_ms, sampling.wrap), time_ms, dimensions(), sampling.columns, out);
   }
 }
 

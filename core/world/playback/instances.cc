@@ -62,7 +62,8 @@ Result<std::vector<Step>> InstancePlayer::EditsOf(const Snapshot& content,
                   "far back; rebase it sooner",
                   instance.revision(), revision);
     }
-    if (history_.archive != nullptr && steps_.size() < kMostPastEdits) steps_.emplace(revision, *step);
+    if (history_.archive != nullptr && steps_.size() < kMostPastEdits)
+      steps_.emplace(revision, *step);
     later = edits.emplace_back(std::move(*step)).before.get();
   }
   return edits;
@@ -76,7 +77,8 @@ Result<v1::Instance> InstancePlayer::Rebase(const Scene& scene, const Target& ta
   const size_t items = 2 * CompiledItems(target);
   for (auto step = edits->rbegin(); step != edits->rend(); ++step) {
     const Scene then{step->after, step->after, step->after->effect_ms(), scene.clock};
-    CarryInstance(*step->before, then, LastEdit(*step->after, instance.target()).blend_ms(), rebased);
+    CarryInstance(*step->before, then, LastEdit(*step->after, instance.target()).blend_ms(),
+                  rebased);
     work_ += 1 + items;
   }
   rebased.set_revision(std::max(instance.revision(), scene.content->revision()));

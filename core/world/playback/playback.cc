@@ -43,7 +43,8 @@ Result<Playback> Playback::Of(const Scene& scene, const Target& target,
   const auto clock =
       instance.clock().empty() ? scene.ClockFor(target) : scene.FindClock(instance.clock());
   if (!clock) return Forward(clock);
-  return Playback{*timed, PlayheadOf((*clock)->state().clock(), instance, **timed, scene.server_ms)};
+  return Playback{*timed,
+                  PlayheadOf((*clock)->state().clock(), instance, **timed, scene.server_ms)};
 }
 
 Result<Reading> Playback::Read(std::optional<Wrap> wrap) const {

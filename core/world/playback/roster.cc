@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <functional>
+#include <map>
 
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/mover_asset.h"
@@ -42,10 +42,11 @@ Roster<T>::Roster(std::span<const Entry* const> movers) {
 
 template <BuiltInPoint T>
 bool Roster<T>::IsCurrent(const Scene& scene, const RosterStates& states) const {
-  return std::ranges::equal(groups_, states.groups, [&](const Group& group, const RosterStates::Group& own) {
-    const auto clock = ClockOf(group, scene);
-    return clock && own.clock == (*clock)->key() && own.run == (*clock)->stored().run();
-  });
+  return std::ranges::equal(
+      groups_, states.groups, [&](const Group& group, const RosterStates::Group& own) {
+        const auto clock = ClockOf(group, scene);
+        return clock && own.clock == (*clock)->key() && own.run == (*clock)->stored().run();
+      });
 }
 
 template <BuiltInPoint T>
@@ -71,7 +72,8 @@ Result<> Roster<T>::Update(const History& history, const Scene& scene, RosterSta
       // A pack may hold an end that is not a number, which has no place in an order.
       const double end_ms = EndOf((*state)->blend());
       if (!(*state)->has_blend() || std::isnan(end_ms)) continue;
-      own.blended.push_back({end_ms, (*entries_[row]->Compiled())->timed(), std::move(*state), row});
+      own.blended.push_back(
+          {end_ms, (*entries_[row]->Compiled())->timed(), std::move(*state), row});
     }
     std::ranges::sort(own.blended, std::greater(), &RosterStates::Blended::end_ms);
     own.clock = (*clock)->key();

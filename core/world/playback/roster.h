@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "curvecast/core/motion/internal/mover_batch.h"
-#include "curvecast/core/world/revisions/history.h"
 #include "curvecast/core/world/assets/timed_asset.h"
+#include "curvecast/core/world/revisions/history.h"
 
 namespace curvecast {
 

@@ -26,7 +26,8 @@ Result<std::shared_ptr<const PrefixRosters::States>> PrefixRosters::StatesIn(
     const History& history, const Scene& scene) const {
   const auto all = [&](auto& states, auto holds) {
     size_t i = 0;
-    return std::apply([&](const auto&... roster) { return (holds(roster, states[i++]) && ...); }, rosters);
+    return std::apply([&](const auto&... roster) { return (holds(roster, states[i++]) && ...); },
+                      rosters);
   };
   auto& slot = states_[std::hash<std::string>()(scene.clock) % states_.size()];
   auto found = slot.Load();

@@ -37,19 +37,23 @@ T ToValue(const Reading& reading) {
 auto View::Play(const Handle& bound, auto at, auto narrow) const {
   const Playhead head = PlayheadOf(*bound.clock_, *bound.state_, state_->scene.server_ms);
   // Only an instance can fail to play.
-  return head.IsPlain() ? at(head.AssetMs()) : narrow(*Playback{bound.asset_->timed(), head}.Read());
+  return head.IsPlain() ? at(head.AssetMs())
+                        : narrow(*Playback{bound.asset_->timed(), head}.Read());
 }
 
 template <BuiltInPoint T>
 Result<T> View::Value(Handle& track) const {
   const auto found = FindTrack<T>(track);
   if (!found) return Forward(found);
-  return Play(track, [&](double time_ms) { return (*found)->At(time_ms); }, ToValue<T>);
+  return Play(
+      track, [&](double time_ms) { return (*found)->At(time_ms); }, ToValue<T>);
 }
 
 Result<FrameSample> View::Frame(Handle& frame_track) const {
   if (const auto found = FindFrameTrack(frame_track); !found) return Forward(found);
-  const auto at = [&](double time_ms) { return ToFrame(frame_track.asset_->timed()->Read(time_ms)); };
+  const auto at = [&](double time_ms) {
+    return ToFrame(frame_track.asset_->timed()->Read(time_ms));
+  };
   return Play(frame_track, at, ToFrame);
 }
 
@@ -57,14 +61,17 @@ template <BuiltInPoint T>
 Result<MoverSample<T>> View::Move(Handle& mover) const {
   const auto found = FindMover<T>(mover);
   if (!found) return Forward(found);
-  return Play(mover, [&](double time_ms) { return (*found)->At(time_ms); }, Resized<T, Vec4>);
+  return Play(
+      mover, [&](double time_ms) { return (*found)->At(time_ms); }, Resized<T, Vec4>);
 }
 
 Result<v1::Instance> View::Start(const std::string& name) const {
   v1::Instance instance;
   instance.mutable_target()->set_name(name);
-  const auto playback = Target::Find(*state_->scene.content, instance.target())
-      .and_then([&](const Target& target) { return Playback::AsAuthored(state_->scene, target); });
+  const auto playback =
+      Target::Find(*state_->scene.content, instance.target()).and_then([&](const Target& target) {
+        return Playback::AsAuthored(state_->scene, target);
+      });
   if (!playback) return Forward(playback);
   instance.set_clock(state_->scene.clock);
   instance.set_start_ms(playback->ClockMs());
@@ -106,15 +113,19 @@ Result<v1::Instance> Rebase(v1::Instance instance, const View& old_view, const V
   if (instance.has_revision()) return InstancePlayer(history).Rebase(scene, *target, instance);
 
   const Scene& old_scene = internal::ViewState::Of(old_view).scene;
-  const auto playable = Target::Find(*old_scene.content, instance.target())
-      .and_then([&](const Target& was) { return Playback::Of(scene, was, instance); });
+  const auto playable =
+      Target::Find(*old_scene.content, instance.target()).and_then([&](const Target& was) {
+        return Playback::Of(scene, was, instance);
+      });
   if (!playable) return Forward(playable);
   // Not the view's own instant, so that machines which tick at different times agree.
   Scene reload = scene;
-  reload.server_ms = std::min(std::max(scene.clocks->effect_ms(), old_scene.server_ms), scene.server_ms);
+  reload.server_ms =
+      std::min(std::max(scene.clocks->effect_ms(), old_scene.server_ms), scene.server_ms);
   if (old_scene.content == scene.content) return instance;
   const v1::Edit& edit = LastEdit(*scene.content, instance.target());
-  CarryInstance(*old_scene.content, reload, edit.revision() > old_view.revision() ? edit.blend_ms() : 0, instance);
+  CarryInstance(*old_scene.content, reload,
+                edit.revision() > old_view.revision() ? edit.blend_ms() : 0, instance);
   return Playback::Of(scene, *target, instance).map([&](const Playback&) { return instance; });
 }
 

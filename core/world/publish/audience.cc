@@ -77,7 +77,8 @@ Result<> Audience::AddRuns(const History& history, const Snapshot& snapshot, Del
   if (!states) return Forward(states);
   for (size_t i = 0; i < edited.size(); ++i) {
     const auto row = std::span(*states).subspan(i * clocks.size(), clocks.size());
-    if (std::ranges::all_of(row, [](const StatePtr& state) { return IsAsAuthored(*state); })) continue;
+    if (std::ranges::all_of(row, [](const StatePtr& state) { return IsAsAuthored(*state); }))
+      continue;
     *edited[i] = (*edited[i])->With([&](v1::StoredAsset& stored) {
       for (size_t clock = 0; clock < clocks.size(); ++clock) {
         if (IsAsAuthored(*row[clock])) continue;

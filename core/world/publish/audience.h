@@ -26,7 +26,8 @@ class Audience {
 
  private:
   void Note(const v1::StoredAsset& put);
-  [[nodiscard]] Result<> AddRuns(const History& history, const Snapshot& snapshot, Delivery& delivery);
+  [[nodiscard]] Result<> AddRuns(const History& history, const Snapshot& snapshot,
+                                 Delivery& delivery);
 
   Scope scope_;
   bool with_runs_;

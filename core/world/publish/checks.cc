@@ -6,6 +6,7 @@
 #include "curvecast/core/world/assets/known_fields.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/assets/references.h"
+#include "curvecast/core/world/revisions/commit.h"
 
 namespace curvecast {
 namespace {
@@ -52,12 +53,6 @@ Result<> CheckReferencesOf(const v1::Asset& spec, const Snapshot& snapshot) {
 }
 
 }  // namespace
-
-Result<> CheckLead(double lead_ms) {
-  constexpr double kMaxLeadMs = 2000;
-  if (lead_ms >= 0 && lead_ms <= kMaxLeadMs) return {};
-  return InvalidArgument("must be from 0 to {}, got {}", kMaxLeadMs, lead_ms);
-}
 
 Result<> CheckRequest(const v1::PublishRequest& publish) {
   if (auto ok = CheckFieldsKnown(publish); !ok) return ok;

@@ -7,9 +7,6 @@
 
 namespace curvecast {
 
-// Fails unless `lead_ms` is from 0 to 2,000.
-[[nodiscard]] Result<> CheckLead(double lead_ms);
-
 // Its names, texts and lead, and that it knows of no field that this version does not.
 [[nodiscard]] Result<> CheckRequest(const v1::PublishRequest& publish);
 

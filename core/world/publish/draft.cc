@@ -27,7 +27,8 @@ Result<Draft> Draft::Create(SnapshotPtr base, const v1::PublishRequest& publish,
 
   Draft draft;
   draft.base_ = std::move(base);
-  draft.terms_ = {publish.blend_ms(), publish.restart(), std::move(earlier), publish.rollback().prefix()};
+  draft.terms_ = {publish.blend_ms(), publish.restart(), std::move(earlier),
+                  publish.rollback().prefix()};
   if (draft.terms_.earlier) draft.header_.set_rollback_revision(draft.terms_.earlier->revision());
   draft.header_.set_revision(draft.base_->revision() + 1);
   draft.header_.set_author(publish.author());
@@ -73,8 +74,8 @@ Result<> Draft::Stage(const v1::PublishRequest& publish, const std::stop_token& 
   return {};
 }
 
-// Puts a mover again, for a new state, if its spline or track changes, or if a restart or a rollback
-// changes its phases.
+// Puts a mover again, for a new state, if its spline or track changes, or if a restart or a
+// rollback changes its phases.
 void Draft::RenewMovers(const v1::PublishRequest& publish) {
   std::set<std::string> changed;
   for (const v1::Change& change : changes()) changed.insert(change.name());

@@ -37,8 +37,7 @@ class Draft {
   [[nodiscard]] Applied Apply(uint64_t commit_id, double publish_ms, double effect_ms) const;
 
  private:
-  [[nodiscard]] Result<> Stage(const v1::PublishRequest& publish,
-                               const std::stop_token& stop);
+  [[nodiscard]] Result<> Stage(const v1::PublishRequest& publish, const std::stop_token& stop);
   [[nodiscard]] Result<> Delete(const std::string& name);
   [[nodiscard]] Result<> Put(const v1::Asset& spec);
   [[nodiscard]] Result<> RollBack(std::string_view prefix, const Snapshot& earlier);

@@ -19,7 +19,8 @@ const Entry* RolledBackTo(const Snapshot& snapshot, const Entry& mover, const Ed
   const Entry* then = terms.earlier->Find(mover.key()).get();
   if (then == nullptr || !SameSpec(then->spec(), mover.spec())) return nullptr;
   const bool restored = IsUnder(mover.key(), terms.prefix) ||
-      std::ranges::equal(terms.earlier->PartsOf(mover.spec()), snapshot.PartsOf(mover.spec()), IsSameVersion);
+                        std::ranges::equal(terms.earlier->PartsOf(mover.spec()),
+                                           snapshot.PartsOf(mover.spec()), IsSameVersion);
   return restored ? then : nullptr;
 }
 
@@ -31,7 +32,8 @@ double OwnPhase(const Snapshot& clocks, const Entry& mover) {
 bool KeepsPlace(const Entry* old, const Entry& mover) {
   const v1::Mover& spec = mover.spec().mover();
   return old != nullptr && old->spec().has_mover() && spec.on_edit() == v1::Mover::KEEP_PLACE &&
-         spec.start_ms() == old->spec().mover().start_ms() && mover.clock_name() == old->clock_name();
+         spec.start_ms() == old->spec().mover().start_ms() &&
+         mover.clock_name() == old->clock_name();
 }
 
 double BlendEndMs(const Entry* old, const Entry& asset, const v1::Edit& edit, double effect_ms) {
@@ -47,14 +49,15 @@ bool ResetsPhases(const Snapshot& base, const Entry& asset, const EditTerms& ter
   if (!asset.spec().has_mover()) return false;
   if (terms.restart) return PhaseOrigin(asset) != 0 || OwnPhase(base, asset) != 0;
   const Entry* then = RolledBackTo(base, asset, terms);
-  return then != nullptr &&
-         (PhaseOrigin(*then) != PhaseOrigin(asset) || OwnPhase(base, *then) != OwnPhase(base, asset));
+  return then != nullptr && (PhaseOrigin(*then) != PhaseOrigin(asset) ||
+                             OwnPhase(base, *then) != OwnPhase(base, asset));
 }
 
 bool HasEditsInRun(const Snapshot& snapshot, const Entry& clock) {
   bool found = false;
   snapshot.ForEach("", [&](const EntryPtr& entry) {
-    found = BelongsInRuns(*entry, clock, snapshot.effect_ms()) || !IsAsAuthored(StateIn(*entry, clock));
+    found =
+        BelongsInRuns(*entry, clock, snapshot.effect_ms()) || !IsAsAuthored(StateIn(*entry, clock));
     return !found;
   });
   return found;
@@ -88,9 +91,11 @@ EntryPtr Edited(const Step& step, const Entry& asset, const EditTerms& terms) {
     // Its old clock may go in the same publish.
     const auto old_clock = Scene{step.before, step.after}.ClockFor(old != nullptr ? *old : asset);
     const Entry& was_by = *old_clock.value_or(&clock);
-    const v1::AssetState& old_state = old != nullptr ? StateIn(*old, was_by) : v1::AssetState::default_instance();
+    const v1::AssetState& old_state =
+        old != nullptr ? StateIn(*old, was_by) : v1::AssetState::default_instance();
     SetStateIn(stored, clock.key(),
-               RunCrossing(old, asset, edit, effect_ms).StateAfter(was_by, old_state, clock, given_phase_ms));
+               RunCrossing(old, asset, edit, effect_ms)
+                   .StateAfter(was_by, old_state, clock, given_phase_ms));
   });
 }
 

@@ -17,7 +17,8 @@ struct EditTerms {
   std::string prefix;
 };
 
-// Whether a restart or a rollback would change the phases of an asset that stays as it is in `base`.
+// Whether a restart or a rollback would change the phases of an asset that stays as it is in
+// `base`.
 [[nodiscard]] bool ResetsPhases(const Snapshot& base, const Entry& asset, const EditTerms& terms);
 
 // Whether any asset may have a phase or a blend in the run of `clock`.

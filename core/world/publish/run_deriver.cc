@@ -1,8 +1,8 @@
 #include "curvecast/core/world/publish/run_deriver.h"
 
 #include <algorithm>
-#include <map>
 #include <iterator>
+#include <map>
 #include <utility>
 
 #include "curvecast/core/world/playback/continuity.h"
@@ -38,7 +38,8 @@ class Derivation {
     }
     std::vector<StatePtr> states;
     states.reserve(wanted.size() * clocks_.size());
-    for (const Version& version : wanted) std::ranges::copy(At(version).states, std::back_inserter(states));
+    for (const Version& version : wanted)
+      std::ranges::copy(At(version).states, std::back_inserter(states));
     return states;
   }
 
@@ -69,7 +70,8 @@ class Derivation {
   bool Recall(Version version, Node& node) {
     std::vector<StatePtr> states;
     for (const Entry* clock : clocks_) {
-      states.push_back(BeganBefore(*clock, version.edit) ? memo_.Find(*clock, version) : Shared({}));
+      states.push_back(BeganBefore(*clock, version.edit) ? memo_.Find(*clock, version)
+                                                         : Shared({}));
       if (!states.back()) return false;
     }
     node.states = std::move(states);
@@ -82,7 +84,8 @@ class Derivation {
     if (all_known) return {};
     const auto step = history_.StepTo(edit);
     if (!step) {
-      const bool compacted = step.error().code == ErrorCode::kOutOfRange && history_.archive != nullptr;
+      const bool compacted =
+          step.error().code == ErrorCode::kOutOfRange && history_.archive != nullptr;
       return compacted ? ReadSaved(edit, nodes) : Forward(step);
     }
     must_be_kept_ = std::min(must_be_kept_, edit - 1);
@@ -90,7 +93,8 @@ class Derivation {
       if (node.known) continue;
       const EntryPtr& old = step->before->Find(name);
       const EntryPtr& now = step->after->Find(name);
-      if (!now) return Fail(ErrorCode::kDataLoss, "{}: revision {} lacks it", AssetLabel(name), edit);
+      if (!now)
+        return Fail(ErrorCode::kDataLoss, "{}: revision {} lacks it", AssetLabel(name), edit);
       const bool builds_on_old = !now->edit().has_phases_from() || now->edit().blend_end_ms() != 0;
       if (old && builds_on_old && MayHaveRuns(*old, step->after->effect_ms()))
         node.previous = &Need({name, old->edit().revision()});
@@ -117,11 +121,13 @@ class Derivation {
       const auto oldest = history_.archive->ReadRun(clocks_[i]->key(), run);
       if (!oldest) return Forward(oldest);
       if (*oldest > must_be_kept_) {
-        return Fail(ErrorCode::kUnavailable, "revision {} was compacted during the call; try again", must_be_kept_);
+        return Fail(ErrorCode::kUnavailable, "revision {} was compacted during the call; try again",
+                    must_be_kept_);
       }
       for (v1::SavedState& saved : *run.mutable_states()) {
         if (!BeganBefore(*clocks_[i], saved.edit())) continue;
-        const auto row = saved_.try_emplace({saved.edit(), saved.name()}, clocks_.size(), Shared({}));
+        const auto row =
+            saved_.try_emplace({saved.edit(), saved.name()}, clocks_.size(), Shared({}));
         row.first->second[i] = Shared(std::move(*saved.mutable_state()));
       }
     }

@@ -5,8 +5,8 @@
 
 namespace curvecast {
 
-// What must be kept of each run if the revisions below `oldest` are to go. `rollbacks` are the later
-// revisions that brought one of those back. The history must have `runs`.
+// What must be kept of each run if the revisions below `oldest` are to go. `rollbacks` are the
+// later revisions that brought one of those back. The history must have `runs`.
 [[nodiscard]] Result<std::vector<v1::SavedRun>> RunsToSave(const History& history, uint64_t oldest,
                                                            std::span<const uint64_t> rollbacks);
 

@@ -190,9 +190,8 @@ size_t ProgressKeys(const Snapshot& snapshot, const v1::Asset& spec) {
   return keys;
 }
 
-Result<std::vector<Plan>> PlanJobs(const Snapshot& snapshot,
-                                   const v1::BakeRequest& request, const Limits& limits,
-                                   const std::stop_token& stop) {
+Result<std::vector<Plan>> PlanJobs(const Snapshot& snapshot, const v1::BakeRequest& request,
+                                   const Limits& limits, const std::stop_token& stop) {
   std::vector<Plan> plans;
   uint64_t samples = 0;
   uint64_t probe_budget = limits.evaluations_per_bake;
@@ -247,8 +246,7 @@ bool IsLargeBake(const History& history, const v1::BakeRequest& request) {
   if (std::ranges::any_of(request.jobs(), &v1::BakeJob::has_tolerance)) return true;
   const auto snapshot = history.Choose(request.moment());
   if (!snapshot) return false;
-  const auto plans =
-      PlanJobs(**snapshot, request, {.items_per_query = kSamplesPerPiece}, {});
+  const auto plans = PlanJobs(**snapshot, request, {.items_per_query = kSamplesPerPiece}, {});
   if (!plans) return plans.error().code == ErrorCode::kResourceExhausted;
   uint64_t total = 0;
   return std::ranges::any_of(

@@ -138,9 +138,8 @@ Signal SignalOf(const Subject& subject, BakeLayout& layout) {
     });
   }
   if (spec.has_mover()) {
-    return As<MoverAsset>(subject, [&](const auto& asset) {
-      return MoverSignal(asset.mover(), spec.mover());
-    });
+    return As<MoverAsset>(
+        subject, [&](const auto& asset) { return MoverSignal(asset.mover(), spec.mover()); });
   }
   Signal signal{.at = [timed = subject.asset().timed(), wrap = sampling.wrap](double time_ms) {
     return Signal::Probe{timed->Read(time_ms, wrap).position};

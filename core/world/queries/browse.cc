@@ -49,8 +49,10 @@ Result<v1::GetResponse> Get(const History& history, const v1::GetRequest& reques
   }
   // A blend is given even if it has faded.
   const bool live = history.Pinning(request.moment()).live_clocks();
-  const SnapshotPtr in_effect = history.InEffectAt(response.stamp().server_ms()).value_or(*snapshot);
-  Scene scene{*snapshot, live ? in_effect : *snapshot, -HUGE_VAL, history.ClockIn(request.moment())};
+  const SnapshotPtr in_effect =
+      history.InEffectAt(response.stamp().server_ms()).value_or(*snapshot);
+  Scene scene{*snapshot, live ? in_effect : *snapshot, -HUGE_VAL,
+              history.ClockIn(request.moment())};
   if (!scene.CheckClock()) scene.clocks = in_effect;
   if (auto ok = history.PrepareStates(scene, found); !ok) return Forward(ok);
   for (const Entry* entry : found) {

@@ -208,8 +208,7 @@ Result<> BakeCamera(const History& history, const v1::BakeCameraRequest& request
   auto camera = RunningCamera::Create(**snapshot, request);
   if (!camera) return Forward(camera);
   if (!request.has_follow()) return InvalidArgument("follow: must have a name or an asset");
-  const auto followed =
-      Subject::Find(**snapshot, request.follow());
+  const auto followed = Subject::Find(**snapshot, request.follow());
   if (!followed) return Forward(followed);
   const CompiledAsset& asset = followed->asset();
   const auto extent = asset.ExtentOn(v1::Axis::TIME_MS);
@@ -233,8 +232,7 @@ Result<> BakeCamera(const History& history, const v1::BakeCameraRequest& request
     at.resize(std::min<uint64_t>(kFramesPerPiece, times->count - first));
     for (size_t i = 0; i < at.size(); ++i) at[i] = times->At(first + i);
     samples.Clear();
-    asset.Sample({.axis = v1::Axis::TIME_MS, .columns = {v1::Samples::VALUE}},
-                 at, samples);
+    asset.Sample({.axis = v1::Axis::TIME_MS, .columns = {v1::Samples::VALUE}}, at, samples);
     frames.Clear();
     for (size_t i = 0; i < at.size() && frames.switches_size() < kFramesPerPiece; ++i) {
       target.time_ms = at[i];

@@ -15,7 +15,11 @@ namespace {
 class Collector {
  public:
   Collector(const History& history, const v1::EventsRequest& request, const Limits& limits)
-      : history_(history), request_(request), limits_(limits), budget_(limits), player_(history),
+      : history_(history),
+        request_(request),
+        limits_(limits),
+        budget_(limits),
+        player_(history),
         outcomes_(request.targets_size() + request.instances_size()) {}
 
   // `window` is in server time if the request's is.
@@ -94,10 +98,10 @@ class Collector {
     const int instance = static_cast<int>(index) - request_.targets_size();
     const auto target =
         Target::Find(*scene.content, instance >= 0 ? request_.instances(instance).target()
-                                              : request_.targets(static_cast<int>(index)));
+                                                   : request_.targets(static_cast<int>(index)));
     const auto playback = target.and_then([&](const Target& found) {
       return instance >= 0 ? player_.Play(scene, found, request_.instances(instance))
-                      : Published(scene, found);
+                           : Published(scene, found);
     });
     const size_t items = 1 + player_.TakeWork() + (target ? CompiledItems(*target) : 0);
     if (auto ok = budget_.Spend(items); !ok) return ok;
@@ -139,7 +143,8 @@ class Collector {
       if (instance >= 0) event.set_instance(instance);
       event.set_time_ms(std::clamp(playback.head.ClockMs(firing.time_ms), from_ms, to_ms));
       if (!in_server_time) continue;
-      const double since_ms = clock.rate > 0 ? (event.time_ms() - clock.anchor_time_ms) / clock.rate : 0;
+      const double since_ms =
+          clock.rate > 0 ? (event.time_ms() - clock.anchor_time_ms) / clock.rate : 0;
       event.set_server_ms(
           std::clamp(clock.anchor_server_ms + since_ms, window.from_ms, window.to_ms));
     }

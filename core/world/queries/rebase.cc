@@ -20,7 +20,8 @@ Result<v1::RebaseResponse> Rebase(const History& history, const v1::RebaseReques
     const auto target = Target::Find(*scene->content, instance.target());
     const auto rebased = target.and_then([&](const Target& found) -> Result<v1::Instance> {
       if (instance.has_revision()) return player.Rebase(*scene, found, instance);
-      return InvalidArgument("instance of {}: revision: is required", AssetLabel(found.spec->name()));
+      return InvalidArgument("instance of {}: revision: is required",
+                             AssetLabel(found.spec->name()));
     });
     if (auto ok = budget.Spend(player.TakeWork() + (target ? CompiledItems(*target) : 0)); !ok)
       return Forward(ok);

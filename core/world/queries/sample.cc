@@ -19,8 +19,8 @@ Result<> AnswerAt(const Subject& subject, const Sampling& sampling, std::span<co
   return {};
 }
 
-Result<> AnswerNow(const Subject& subject, const Sampling& sampling, const History& history, const Scene& scene,
-                   v1::Samples& out) {
+Result<> AnswerNow(const Subject& subject, const Sampling& sampling, const History& history,
+                   const Scene& scene, v1::Samples& out) {
   const auto playback = Playback::Of(history, scene, subject.target());
   if (!playback) return Forward(playback);
   out.set_count(1);
@@ -30,8 +30,8 @@ Result<> AnswerNow(const Subject& subject, const Sampling& sampling, const Histo
 }
 
 // `scene` is used only if the query is for now.
-Result<> Answer(const Result<Subject>& subject, const History& history, const Scene& scene, const v1::SampleQuery& query,
-                v1::Samples& out) {
+Result<> Answer(const Result<Subject>& subject, const History& history, const Scene& scene,
+                const v1::SampleQuery& query, v1::Samples& out) {
   if (!subject) return Forward(subject);
   const auto sampling = subject->ReadSampling(query);
   if (!sampling) return Forward(sampling);
@@ -41,7 +41,8 @@ Result<> Answer(const Result<Subject>& subject, const History& history, const Sc
   return AnswerNow(*subject, *sampling, history, scene, out);
 }
 
-Result<> PrepareStates(const History& history, const Scene& scene, const v1::SampleRequest& request) {
+Result<> PrepareStates(const History& history, const Scene& scene,
+                       const v1::SampleRequest& request) {
   if (scene.clock.empty()) return {};
   std::vector<const Entry*> played;
   for (const v1::SampleQuery& query : request.queries()) {

@@ -24,8 +24,8 @@ class Grouper {
     const TimedAsset& asset = *playback.asset;
     v1::SampleGroup& group = GroupFor(asset);
     v1::Samples& samples = *group.mutable_samples();
-    AppendReading(*reading, playback.ClockMs(), asset.dimensions(),
-                  wanted_ & asset.columns(), samples);
+    AppendReading(*reading, playback.ClockMs(), asset.dimensions(), wanted_ & asset.columns(),
+                  samples);
     samples.set_count(samples.count() + 1);
     if (with_phases_) group.add_phase_ms(playback.head.phase_ms);
     return &group;
@@ -61,8 +61,8 @@ Result<ColumnSet> Wanted(const v1::SampleSceneRequest& request) {
 }
 
 template <BuiltInPoint T>
-void FillGroup(const Roster<T>& roster, const RosterStates& states, const Scene& scene, ColumnSet wanted, bool with_names,
-                   v1::SampleGroup& group) {
+void FillGroup(const Roster<T>& roster, const RosterStates& states, const Scene& scene,
+               ColumnSet wanted, bool with_names, v1::SampleGroup& group) {
   using v1::Samples;
   const std::vector<std::string>& names = roster.names();
   group.set_kind("mover");
@@ -73,16 +73,16 @@ void FillGroup(const Roster<T>& roster, const RosterStates& states, const Scene&
   const auto rows = [&](Column column) { return wanted.Has(column) ? names.size() : 0; };
   const size_t headings = kDimensions<T> == 2 ? rows(Samples::HEADING) : 0;
   roster.Sample(scene, states,
-                       {Allocate<T>(*samples.mutable_value(), rows(Samples::VALUE)),
-                        Allocate<T>(*samples.mutable_velocity(), rows(Samples::VELOCITY)),
-                        Allocate<T>(*samples.mutable_direction(), rows(Samples::DIRECTION)),
-                        Allocate<double>(*samples.mutable_heading(), headings),
-                        Allocate<double>(*samples.mutable_distance(), rows(Samples::DISTANCE))});
+                {Allocate<T>(*samples.mutable_value(), rows(Samples::VALUE)),
+                 Allocate<T>(*samples.mutable_velocity(), rows(Samples::VELOCITY)),
+                 Allocate<T>(*samples.mutable_direction(), rows(Samples::DIRECTION)),
+                 Allocate<double>(*samples.mutable_heading(), headings),
+                 Allocate<double>(*samples.mutable_distance(), rows(Samples::DISTANCE))});
 }
 
 // Adds the groups of all the movers at once. If it cannot, it adds none and returns false.
-bool AddTogether(const PrefixRosters& found, const History& history, const Scene& scene, ColumnSet wanted, bool with_names,
-                 v1::SampleSceneResponse& response) {
+bool AddTogether(const PrefixRosters& found, const History& history, const Scene& scene,
+                 ColumnSet wanted, bool with_names, v1::SampleSceneResponse& response) {
   using v1::Samples;
   constexpr ColumnSet kOfRosters = {Samples::VALUE, Samples::VELOCITY, Samples::DIRECTION,
                                     Samples::HEADING, Samples::DISTANCE};
@@ -92,7 +92,8 @@ bool AddTogether(const PrefixRosters& found, const History& history, const Scene
   for (const int dimensions : found.dimensions) {
     const auto fill = [&]<typename T>(const Roster<T>& roster) {
       if (kDimensions<T> != dimensions) return;
-      FillGroup(roster, (**states)[dimensions - 1], scene, wanted, with_names, *response.add_groups());
+      FillGroup(roster, (**states)[dimensions - 1], scene, wanted, with_names,
+                *response.add_groups());
     };
     std::apply([&](const auto&... rosters) { (fill(rosters), ...); }, found.rosters);
   }
@@ -124,7 +125,9 @@ Result<v1::SampleSceneResponse> SampleScene(const History& history,
   *response.mutable_stamp() = history.StampFor(*scene->content, request.moment());
   const bool with_names =
       !request.has_known_revision() || request.known_revision() != scene->content->revision();
-  if (found && !request.with_phases() && AddTogether(*found, history, *scene, *wanted, with_names, response)) movers = {};
+  if (found && !request.with_phases() &&
+      AddTogether(*found, history, *scene, *wanted, with_names, response))
+    movers = {};
   if (auto ok = history.PrepareStates(*scene, movers); !ok) return Forward(ok);
   Grouper grouper(*wanted, request.with_phases(), response);
   const auto add = [&](const Playback& playback) { return grouper.Add(playback); };

@@ -9,11 +9,11 @@
 #include "curvecast/core/world/queries/events.h"
 #include "curvecast/core/world/queries/measure.h"
 #include "curvecast/core/world/queries/nearest.h"
+#include "curvecast/core/world/queries/rebase.h"
 #include "curvecast/core/world/queries/ribbons.h"
 #include "curvecast/core/world/queries/sample.h"
 #include "curvecast/core/world/queries/scene.h"
 #include "curvecast/core/world/queries/simplify.h"
-#include "curvecast/core/world/queries/rebase.h"
 
 namespace curvecast {
 namespace {

@@ -36,6 +36,12 @@ v1::Commit FirstCommit(uint64_t commit_id, double server_ms) {
   return commit;
 }
 
+Result<> CheckLead(double lead_ms) {
+  constexpr double kMaxLeadMs = 2000;
+  if (lead_ms >= 0 && lead_ms <= kMaxLeadMs) return {};
+  return InvalidArgument("must be from 0 to {}, got {}", kMaxLeadMs, lead_ms);
+}
+
 v1::Change MakeChange(const std::string& name, v1::Change::Kind kind) {
   v1::Change change;
   change.set_name(name);

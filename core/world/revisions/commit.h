@@ -1,5 +1,6 @@
 #pragma once
 
+#include "curvecast/core/result.h"
 #include "curvecast/v1/commit.pb.h"
 
 namespace curvecast {
@@ -9,6 +10,9 @@ namespace curvecast {
 
 // Revision 0 of a new catalog that starts at `server_ms`.
 [[nodiscard]] v1::Commit FirstCommit(uint64_t commit_id, double server_ms);
+
+// Fails unless `lead_ms` is from 0 to 2,000.
+[[nodiscard]] Result<> CheckLead(double lead_ms);
 
 [[nodiscard]] v1::Change MakeChange(const std::string& name, v1::Change::Kind kind);
 

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <vector>
-#include <functional>
 
 #include "curvecast/core/result.h"
 #include "curvecast/core/world/assets/kind.h"

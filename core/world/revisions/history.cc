@@ -68,7 +68,8 @@ Result<Step> History::StepTo(uint64_t revision) const {
   if (auto step = timeline->StepTo(revision)) return std::move(*step);
   auto after = AtRevision(revision);
   if (!after) return Forward(after);
-  auto before = archive != nullptr ? archive->AtRevision(revision - 1, **after) : AtRevision(revision - 1);
+  auto before =
+      archive != nullptr ? archive->AtRevision(revision - 1, **after) : AtRevision(revision - 1);
   if (!before) return Forward(before);
   return Step{std::move(*before), std::move(*after)};
 }

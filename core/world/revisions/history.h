@@ -6,10 +6,10 @@
 #include <span>
 #include <vector>
 
-#include "curvecast/core/world/revisions/timeline.h"
-#include "curvecast/v1/moment.pb.h"
 #include "curvecast/core/world/revisions/runs.h"
 #include "curvecast/core/world/revisions/target.h"
+#include "curvecast/core/world/revisions/timeline.h"
+#include "curvecast/v1/moment.pb.h"
 
 namespace curvecast {
 namespace v1 {
@@ -31,13 +31,14 @@ class Archive {
   [[nodiscard]] virtual Result<uint64_t> RevisionAt(double server_ms) const = 0;
   // What the last compaction saved of a clock's run, which may be nothing, and the oldest revision
   // that it kept.
-  [[nodiscard]] virtual Result<uint64_t> ReadRun(const std::string& clock, v1::SavedRun& run) const = 0;
+  [[nodiscard]] virtual Result<uint64_t> ReadRun(const std::string& clock,
+                                                 v1::SavedRun& run) const = 0;
 };
 
 struct History;
 
-// Works out the states that a server's entries do not hold: those under other clocks than their own.
-// Any thread may call it.
+// Works out the states that a server's entries do not hold: those under other clocks than their
+// own. Any thread may call it.
 class RunSource {
  public:
   // An asset as one revision left it.

@@ -34,7 +34,8 @@ const v1::AssetState& StateIn(const Entry& asset, const Entry& clock) {
   if (!BeganBefore(clock, asset.edit().revision())) return authored;
   if (clock.key() == asset.clock_name()) return asset.state();
   const auto run = RunOf(asset.stored(), clock.key());
-  return run != asset.stored().runs().end() && run->clock() == clock.key() ? run->state() : authored;
+  return run != asset.stored().runs().end() && run->clock() == clock.key() ? run->state()
+                                                                           : authored;
 }
 
 void SetStateIn(v1::StoredAsset& asset, const std::string& clock, v1::AssetState state) {

@@ -54,7 +54,9 @@ std::optional<Step> Timeline::StepTo(uint64_t revision) const {
 
 void Timeline::ForgetBelow(uint64_t revision) {
   std::erase_if(snapshots_, [&](const SnapshotPtr& s) { return s->revision() < revision; });
-  const auto is_gone = [&](const PastEdit& edit) { return edit.step.before->revision() < revision; };
+  const auto is_gone = [&](const PastEdit& edit) {
+    return edit.step.before->revision() < revision;
+  };
   if (!past_edits_ || std::ranges::none_of(*past_edits_, is_gone)) return;
   auto edits = std::make_shared<std::vector<PastEdit>>(*past_edits_);
   std::erase_if(*edits, is_gone);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
-#include <optional>
 #include <memory>
+#include <optional>
+#include <vector>
 
 #include "curvecast/core/world/revisions/snapshot.h"
 

@@ -38,7 +38,8 @@ SnapshotPtr Redone(const Timeline& timeline, const Snapshot& snapshot, const Ent
       state = RunCrossing(old, *entry, entry->edit(), snapshot.effect_ms())
                   .StateAfter(*clock, state, *clock, RestoredPhase(timeline, entry, *clock));
     }
-    puts.push_back(entry->With([&](v1::StoredAsset& stored) { SetStateIn(stored, clock->key(), state); }));
+    puts.push_back(
+        entry->With([&](v1::StoredAsset& stored) { SetStateIn(stored, clock->key(), state); }));
   }
   puts.push_back(clock);
   return before.After(snapshot.header(), puts);

@@ -61,7 +61,9 @@ class Cutter {
     v1::StoredAsset& put = *piece_.mutable_commit()->add_puts() = stored;
     if (!split) return {};
     put.clear_runs();
-    if (auto ok = list != nullptr ? AddList(stored, kind, list) : Result<>(); !ok) return ok;
+    if (auto ok = list != nullptr && list->is_repeated() ? AddList(stored, kind, list) : Result<>();
+        !ok)
+      return ok;
     for (const v1::RunState& run : stored.runs()) {
       if (auto ok = MakeRoom(run.ByteSizeLong()); !ok) return ok;
       *OpenPut().add_runs() = run;
@@ -76,7 +78,8 @@ class Cutter {
     return *piece_.mutable_commit()->add_puts();
   }
 
-  Result<> AddList(const v1::StoredAsset& stored, const FieldDescriptor* kind, const FieldDescriptor* list) {
+  Result<> AddList(const v1::StoredAsset& stored, const FieldDescriptor* kind,
+                   const FieldDescriptor* list) {
     const auto body_of = [&](v1::StoredAsset& asset) {
       return v1::Asset::GetReflection()->MutableMessage(asset.mutable_spec(), kind);
     };

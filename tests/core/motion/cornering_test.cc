@@ -300,11 +300,11 @@ TEST(Cornering, GivesTheSameBitsInABatch) {
   }
   std::vector<MoverBatch<Vec2>::Member> members;
   members.reserve(movers.size());
-  for (const Mover<Vec2>& mover : movers) members.push_back({&mover, 0, members.size()});
+  for (const Mover<Vec2>& mover : movers) members.push_back({&mover, members.size()});
   const MoverBatch<Vec2> batch(members);
   std::vector<Vec2> velocities(movers.size());
   for (const double time_ms : {0.0, 1e-12, 500.0, 1000 - 1e-12, 1000.0, 1000 + 1e-12, 2000.0}) {
-    batch.At(time_ms, false, {.velocity = velocities});
+    batch.At(time_ms, std::vector<double>(batch.phase_count()), {.velocity = velocities});
     for (size_t row = 0; row < movers.size(); ++row) {
       EXPECT_TRUE(SameBits(velocities[row], movers[row].At(time_ms).velocity)) << time_ms;
       EXPECT_EQ(velocities[row][0], 0) << row << " at " << time_ms;

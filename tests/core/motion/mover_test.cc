@@ -11,18 +11,18 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 template <typename T>
-std::shared_ptr<const Path<T>> PathOf(const SplineSpec<T>& spec) {
+std::shared_ptr<const Path<T>> SharedPath(const SplineSpec<T>& spec) {
   return std::make_shared<Path<T>>(Path<T>::Create(spec).value());
 }
 
 // Along +X to 6, then along +Y to 4.
 auto Hook() {
-  return PathOf<Vec2>({.kind = SplineKind::kLinear, .points = {{0, 0}, {6, 0}, {6, 4}}});
+  return SharedPath<Vec2>({.kind = SplineKind::kLinear, .points = {{0, 0}, {6, 0}, {6, 4}}});
 }
 
 // Sides of 4, 1, 4 and 1.
 auto Ring() {
-  return PathOf<Vec2>(
+  return SharedPath<Vec2>(
       {.kind = SplineKind::kLinear, .closed = true, .points = {{0, 0}, {4, 0}, {4, 1}, {0, 1}}});
 }
 
@@ -173,7 +173,7 @@ TEST(Mover, KeepsItsTimetable) {
 }
 
 TEST(Mover, EndsExactlyOnTheEndWithAPush) {
-  const auto path = PathOf<Vec2>({.points = {{0.1, 0.7}, {3.3, -1}, {5.9, 0.3}}});
+  const auto path = SharedPath<Vec2>({.points = {{0.1, 0.7}, {3.3, -1}, {5.9, 0.3}}});
   EXPECT_EQ(On(path, {.speed = 0.37, .from_distance = 1.3}).At(1e6).position, (Vec2{5.9, 0.3}));
   const auto to_the_corner = On(Hook(), {.speed = 1000, .to_distance = 6, .exit_speed = 3});
   EXPECT_EQ(to_the_corner.At(5).push, (Vec2{0, 0}));
@@ -189,7 +189,7 @@ TEST(Mover, EndsExactlyOnTheEndWithAPush) {
 
 TEST(Mover, VelocityIsTheRateOfItsPositionAndItFacesThatWay) {
   const auto path =
-      PathOf<Vec3>({.closed = true, .points = {{0, 0, 0}, {9, 2, 1}, {7, 0, 12}, {-3, -2, 6}}});
+      SharedPath<Vec3>({.closed = true, .points = {{0, 0, 0}, {9, 2, 1}, {7, 0, 12}, {-3, -2, 6}}});
   for (const Pace pace : {Pace::kEven, Pace::kParameter}) {
     const MoverSpec spec{.duration_ms = 1000,
                          .ease = Ease::kSineInOut,

@@ -20,6 +20,12 @@ v1::Samples SamplesOf(const std::string& spline, const std::string& rest) {
   return Must(Sample(TestWorld().history(), request)).results(0).samples();
 }
 
+Result<AssetPtr> CompiledSpline(const v1::Spline& spline) {
+  v1::Asset asset;
+  *asset.mutable_spline() = spline;
+  return kSplineKind.compile(asset, nullptr);
+}
+
 TEST(SplineAsset, FillsTheFrameAndTheEdges) {
   const v1::Samples got = SamplesOf(
       "kind: LINEAR points {position: [0, 0, 0] roll: 0 width_left: 2} points {position: [0, 0, 1] "
@@ -60,7 +66,7 @@ TEST(SplineAsset, RollAndWidthsThatNoPointGivesComeOnlyByName) {
 
 TEST(SplineAsset, ChecksItsMarkers) {
   const auto compile = [](const std::string& marker) {
-    return CompileSpline(Parse<v1::Spline>(
+    return CompiledSpline(Parse<v1::Spline>(
         "points {position: 0} points {position: 1} markers {name: 'a' point: 0} markers {" +
         marker + "}"));
   };

@@ -97,7 +97,7 @@ class MoversTogether : public testing::Test {
     v1::Moment moment;
     moment.set_server_ms(server_ms);
     moment.set_clock(clock);
-    return Must(internal::ViewState::Create(world_.history(), moment));
+    return Must(internal::ViewState::Create(world_.replica_history(), moment));
   }
 
   // Calls `check` with views before, in and after a blended reload, by every kind of clock.

@@ -133,19 +133,19 @@ TEST_F(CameraQueries, ALongBakeComesInPiecesThatJoin) {
   EXPECT_EQ(next, 14'001);
 }
 
-TEST_F(CameraQueries, ALongBakeBehindAMoverGoesOnAndKeepsItsPhase) {
+TEST_F(CameraQueries, ALongBakeBehindAMoverGoesOnAndIsAsAuthored) {
   Must(
       world_.Publish("puts {name: 'loose' camera_rig {view_size: [2, 2]}} puts {name: 'car' mover "
                      "{spline: 'lane' speed: 100}}"));
-  // Halfway along, at 1000 ms, it slows to half the speed: x = 100 + (t - 1000) / 20.
+  // Halfway along, at 1000 ms, it slows to half the speed. As authored, x = t / 20.
   world_.now_ms = 1000;
   Must(world_.Publish("puts {name: 'car' mover {spline: 'lane' speed: 50}}"));
   const auto pieces =
       Must(Pieces("rig {name: 'loose'} follow {name: 'car'} fps: 10000 from_ms: 1000"));
   ASSERT_GT(pieces.size(), 2);
   for (const auto& piece : pieces) {
-    EXPECT_EQ(piece.total(), 20'001);
-    EXPECT_NEAR(piece.frames().box(0), 100 + piece.first() / 200.0, 1e-9);
+    EXPECT_EQ(piece.total(), 30'001);
+    EXPECT_NEAR(piece.frames().box(0), 50 + piece.first() / 200.0, 1e-9);
   }
 }
 
