@@ -5,5 +5,7 @@ find_package(TinyGLTF REQUIRED)
 add_library(curvecast_formats STATIC)
 add_library(curvecast::formats ALIAS curvecast_formats)
 curvecast_sources(curvecast_formats . import export)
+# The fuzz targets replace a function of this at link time.
+set_source_files_properties(import/source_file.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(curvecast_formats PUBLIC curvecast::world
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml TinyGLTF::TinyGLTF)

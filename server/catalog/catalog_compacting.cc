@@ -19,9 +19,14 @@ Result<std::vector<v1::SavedRun>> Catalog::RunsBefore(const History& history,
       rollbacks.push_back(header.revision());
     return true;
   };
-  return store_->ReadHeaders(history.revision() + 1, note).and_then([&] {
+  auto runs = store_->ReadHeaders(history.revision() + 1, note).and_then([&] {
     return RunsToSave(history, oldest, rollbacks);
   });
+  if (runs) return runs;
+  // Another node may have compacted further meanwhile.
+  const auto range = store_->Range();
+  if (range && *range && (*range)->oldest >= oldest) return {};
+  return runs;
 }
 
 Result<v1::CompactResponse> Catalog::Compact(const v1::CompactRequest& request) {

@@ -297,7 +297,13 @@ TEST_F(Cli, APackGivesTheServersBits) {
     return revisions;
   };
   EXPECT_THAT(revisions_seen(replay), ElementsAre(2, 3, 4, 5));
-  EXPECT_THAT(revisions_seen(snapshot), ElementsAre(5));
+
+  // A snapshot has that revision's assets, and not the playtest's slow clock.
+  const auto shipped = Must(Replica::OpenPack(snapshot));
+  const View first = Must(shipped->At(to_ms.get<double>()));
+  EXPECT_EQ(first.revision(), 5);
+  EXPECT_NEAR(Must(Must(shipped->At(first.server_ms() + 100)).TimeMs("arena/time")),
+              Must(first.TimeMs("arena/time")) + 100, 1e-3);
 }
 
 TEST_F(Cli, PutRestoresAPackAndLeavesClocksAlone) {

@@ -132,7 +132,9 @@ TEST(Limits, ASmallRequestCannotAskForEndlessWork) {
                 "--max-assets");
   const std::string named =
       "targets {asset {name: '" + std::string(256, 'x') + "' track {keys {value: 0}}}}";
-  EXPECT_THAT(ErrorOf(ask(&Client::Events, named)).message, HasSubstr("at most 255 bytes"));
+  EXPECT_THAT(
+      Must(client.Events(Parse<v1::EventsRequest>(named))).problems().at(0).problem().message(),
+      HasSubstr("at most 255 bytes"));
 
   // Revisions count even where the clock that is asked for does not exist yet.
   const auto events_until_new = [&](const std::string& clock) {

@@ -18,13 +18,15 @@ StatePtr Shared(v1::AssetState state) {
   return std::make_shared<v1::AssetState>(std::move(state));
 }
 
-// One call of Derive. It walks back from the versions that are wanted until it meets states that
+Failure Overtaken() { return Fail(ErrorCode::kAborted, "a compaction came in between"); }
+
+// One try at Derive. It walks back from the versions that are wanted until it meets states that
 // are known, and then forward again. It holds no revision that it has passed.
 class Derivation {
  public:
   Derivation(const History& history, uint64_t revision, std::span<const Entry* const> clocks,
-             RunMemo& memo)
-      : history_(history), clocks_(clocks), memo_(memo), must_be_kept_(revision) {}
+             RunMemo& memo, uint64_t& oldest)
+      : history_(history), clocks_(clocks), memo_(memo), oldest_(oldest), must_be_kept_(revision) {}
 
   Result<std::vector<StatePtr>> Run(std::span<const Version> wanted) {
     for (const Version& version : wanted) Need(version).wanted = true;
@@ -82,6 +84,7 @@ class Derivation {
     bool all_known = true;
     for (auto& [name, node] : nodes) all_known &= Recall({name, edit}, node);
     if (all_known) return {};
+    if (edit <= oldest_) return ReadSaved(edit, nodes);
     const auto step = history_.StepTo(edit);
     if (!step) {
       const bool compacted =
@@ -120,10 +123,8 @@ class Derivation {
       v1::SavedRun run;
       const auto oldest = history_.archive->ReadRun(clocks_[i]->key(), run);
       if (!oldest) return Forward(oldest);
-      if (*oldest > must_be_kept_) {
-        return Fail(ErrorCode::kUnavailable, "revision {} was compacted during the call; try again",
-                    must_be_kept_);
-      }
+      oldest_ = *oldest;
+      if (oldest_ > must_be_kept_) return Overtaken();
       for (v1::SavedState& saved : *run.mutable_states()) {
         if (!BeganBefore(*clocks_[i], saved.edit())) continue;
         const auto row =
@@ -137,7 +138,7 @@ class Derivation {
   Result<> WorkOut(uint64_t edit, Nodes& nodes) {
     if (std::ranges::all_of(nodes, [](const auto& named) { return named.second.known; })) return {};
     const auto step = history_.StepTo(edit);
-    if (!step) return Fail(ErrorCode::kUnavailable, "{}; try again", step.error().message);
+    if (!step) return step.error().code == ErrorCode::kOutOfRange ? Overtaken() : Forward(step);
     // The clocks as they were then. Null for a run that had not begun.
     std::vector<const Entry*> then;
     for (const Entry* clock : clocks_) {
@@ -189,6 +190,8 @@ class Derivation {
   const History& history_;
   std::span<const Entry* const> clocks_;
   RunMemo& memo_;
+  // The oldest revision in the store, as far as is known. Memory may still hold older ones.
+  uint64_t& oldest_;
   // By edit.
   std::map<uint64_t, Nodes> plan_;
   std::map<std::string, EntryPtr> last_entries_;
@@ -206,10 +209,12 @@ Result<std::vector<StatePtr>> RunDeriver::Derive(const History& history, uint64_
   if (versions.size() == 1 && clocks.size() == 1) {
     if (StatePtr state = memo_.Find(*clocks[0], versions[0])) return std::vector{std::move(state)};
   }
-  const auto derive = [&] { return Derivation(history, revision, clocks, memo_).Run(versions); };
-  auto states = derive();
-  // A compaction may have come in between.
-  return !states && states.error().code == ErrorCode::kUnavailable ? derive() : states;
+  // Each try that fails has met another compaction.
+  for (uint64_t oldest = 0; oldest <= revision;) {
+    auto states = Derivation(history, revision, clocks, memo_, oldest).Run(versions);
+    if (states || states.error().code != ErrorCode::kAborted) return states;
+  }
+  return Fail(ErrorCode::kOutOfRange, "revision {} is no longer kept", revision);
 }
 
 }  // namespace curvecast

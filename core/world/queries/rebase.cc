@@ -26,7 +26,7 @@ Result<v1::RebaseResponse> Rebase(const History& history, const v1::RebaseReques
     if (auto ok = budget.Spend(player.TakeWork() + (target ? CompiledItems(*target) : 0)); !ok)
       return Forward(ok);
     v1::RebaseResult& result = *response.add_results();
-    *result.mutable_instance() = rebased.value_or(instance);
+    if (rebased) *result.mutable_instance() = *rebased;
     if (!rebased) *result.mutable_problem() = ToProblem(rebased.error());
   }
   return response;

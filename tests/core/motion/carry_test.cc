@@ -75,7 +75,7 @@ TEST(Carry, APlaceThatIsGoneBecomesTheNearest) {
 
 TEST(Carry, ItKeepsItsShareOfAWait) {
   const Rider old(AlongX({0, 50, 100}), {.speed = 1000, .stops = {{1, 400}}});
-  const Rider now(AlongX({0, 80, 100, 300}), {.speed = 500, .stops = {{2, 7}, {1, 40}}});
+  const Rider now(AlongX({0, 80, 300}), {.speed = 500, .stops = {{2, 7}, {1, 40}}});
   EXPECT_NEAR(now.TimeAfter(old, 50 + 100), 160 + 10, 1e-9);
 }
 
@@ -152,10 +152,16 @@ TEST_F(RandomCarries, ANewTimingNeverMovesIt) {
   for (int trial = 0; trial < 280; ++trial) {
     const SplineSpec<Vec2> spline = DrawSpline(trial);
     const Rider old(spline, DrawTiming(true));
-    const Rider now(spline, DrawTiming(true));
+    const MoverSpec spec = DrawTiming(true);
+    const Rider now(spline, spec);
+    // These eases skip a thousandth of the way, and have no time for the places there.
+    const bool skips =
+        spec.ease && ((spec.ease >= Ease::kExpoIn && spec.ease <= Ease::kExpoInOut) ||
+                      (spec.ease >= Ease::kElasticIn && spec.ease <= Ease::kElasticInOut));
+    const double most = skips ? now.mover.length() / 1024 : 1e-4;
     for (int i = 0; i < 20; ++i) {
       const double time_ms = Between(0, i % 2 == 0 ? 2e4 : 1e7);
-      ASSERT_LT(Length(now.After(old, time_ms).position - old.mover.At(time_ms).position), 1e-4)
+      ASSERT_LT(Length(now.After(old, time_ms).position - old.mover.At(time_ms).position), most)
           << "trial " << trial << " at " << time_ms;
     }
   }
@@ -165,6 +171,8 @@ TEST_F(RandomCarries, PointsPutInFarAwayNeverMoveIt) {
   int checked = 0;
   for (int trial = 0; trial < 280; ++trial) {
     SplineSpec<Vec2> spline = DrawSpline(trial);
+    // Every point shapes all of that kind.
+    if (spline.kind == SplineKind::kBezier) continue;
     const MoverSpec spec = DrawTiming(false);
     const Rider old(spline, spec);
     for (int i = 0; i < 6; ++i) AddPoint(spline, 12);
