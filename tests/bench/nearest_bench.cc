@@ -14,7 +14,7 @@ namespace curvecast::bench {
 namespace {
 
 constexpr int kSegments = 10'000;
-constexpr int kQueries = 256;
+constexpr int kNearestQueries = 256;
 
 // Points all along the spline, up to about a segment's length away from it.
 struct Work {
@@ -28,7 +28,7 @@ struct Work {
   }
 
   Spline<Vec3> spline = Spline<Vec3>::Create(UnevenWalk(kSegments + 1)).value();
-  std::vector<Vec3> points = std::vector<Vec3>(kQueries);
+  std::vector<Vec3> points = std::vector<Vec3>(kNearestQueries);
 };
 
 void FindInIndex(benchmark::State& state) {
@@ -70,7 +70,7 @@ const bool kNearestRows[] = {
                    .baseline_name = "scan of the chord table",
                    .baseline = ScanChords,
                    .target = TimesFaster(500),
-                   .queries = kQueries}),
+                   .queries = kNearestQueries}),
     AddFigure({.name = "Nearest point, index per segment",
                .measure = IndexBytesPerSegment,
                .unit = "bytes",

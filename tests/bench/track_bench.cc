@@ -10,13 +10,13 @@ namespace curvecast::bench {
 namespace {
 
 constexpr std::size_t kKeys = 64;
-constexpr std::size_t kQueries = 262'144;
+constexpr std::size_t kTrackQueries = 262'144;
 
 enum class Order { kRandom, kSorted };
 
 // A linear 3D track of unevenly timed keys, and times within it.
 struct Workload {
-  explicit Workload(Order order) : times_ms(kQueries), values(kQueries) {
+  explicit Workload(Order order) : times_ms(kTrackQueries), values(kTrackQueries) {
     std::mt19937_64 random(1);
     std::uniform_real_distribution<double> gap_ms(10, 400);
     std::uniform_real_distribution<double> coordinate(-50, 50);
@@ -56,7 +56,7 @@ void SearchAndMix(benchmark::State& state, Order order) {
     key_values.push_back(key.value);
   }
   while (state.KeepRunning()) {
-    for (std::size_t i = 0; i < kQueries; ++i) {
+    for (std::size_t i = 0; i < kTrackQueries; ++i) {
       const double time_ms =
           std::clamp(work.times_ms[i], key_times_ms.front(), key_times_ms.back());
       const auto next = std::upper_bound(key_times_ms.begin() + 1, key_times_ms.end() - 1, time_ms);
@@ -76,7 +76,7 @@ bool AddRow(const char* name, Order order, double times_faster) {
        .baseline_name = "binary search",
        .baseline = [order](benchmark::State& state) { SearchAndMix(state, order); },
        .target = TimesFaster(times_faster),
-       .queries = kQueries});
+       .queries = kTrackQueries});
 }
 
 const bool kRandomAdded = AddRow("Linear track, random times, batch", Order::kRandom, 8);

@@ -28,9 +28,9 @@ constexpr uint64_t kLeastReloads = 5;
 constexpr std::chrono::milliseconds kPause(1);
 
 // A server with movers on the usual spline, and a replica of it. Both compile each reload.
-class Level {
+class BusyLevel {
  public:
-  Level() {
+  BusyLevel() {
     v1::PublishRequest publish;
     *publish.add_puts() = WalkAsset("level/path");
     for (int i = 0; i < kMovers; ++i) {
@@ -96,7 +96,7 @@ class Level {
 
 bool AddRow(const std::string& name, void (Level::*sample)()) {
   return AddFigure({.name = name + ", under bakes and reloads",
-                    .measure = [sample] { return Level().Slowdown(sample); },
+                    .measure = [sample] { return BusyLevel().Slowdown(sample); },
                     .unit = "times the idle p99",
                     .target = AtMost(5)});
 }
