@@ -55,7 +55,7 @@ class BusyLevel {
   }
 
   // The p99 of `sample` under load, over its p99 when idle.
-  double Slowdown(void (Level::*sample)()) {
+  double Slowdown(void (BusyLevel::*sample)()) {
     const double idle_us = P99Us(sample, 0);
     Process load({ProgramPath("curvecast-bench-load"), server_.address()});
     load.AwaitOut("baked");
@@ -73,7 +73,7 @@ class BusyLevel {
   [[nodiscard]] uint64_t Revision() const { return replica_->revision().value_or(0); }
 
   // Goes on at least until the replica has `revision`.
-  double P99Us(void (Level::*sample)(), uint64_t revision) {
+  double P99Us(void (BusyLevel::*sample)(), uint64_t revision) {
     std::vector<double> times_us;
     while (times_us.size() < kSamples || Revision() < revision) {
       if (times_us.size() > 10 * kSamples) throw std::runtime_error("the reloads have stalled");
@@ -94,15 +94,15 @@ class BusyLevel {
       Parse<v1::SampleRequest>("queries {target {name: 'level/path'} at: 100}");
 };
 
-bool AddRow(const std::string& name, void (Level::*sample)()) {
+bool AddRow(const std::string& name, void (BusyLevel::*sample)()) {
   return AddFigure({.name = name + ", under bakes and reloads",
                     .measure = [sample] { return BusyLevel().Slowdown(sample); },
                     .unit = "times the idle p99",
                     .target = AtMost(5)});
 }
 
-const bool kUnderLoadRows = AddRow("p99 of a sample over gRPC", &Level::SampleOverGrpc) &&
-                            AddRow("p99 of a tick of 100 movers in a Replica", &Level::Tick);
+const bool kUnderLoadRows = AddRow("p99 of a sample over gRPC", &BusyLevel::SampleOverGrpc) &&
+                            AddRow("p99 of a tick of 100 movers in a Replica", &BusyLevel::Tick);
 
 }  // namespace
 }  // namespace curvecast::bench
