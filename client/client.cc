@@ -34,16 +34,25 @@ Result<v1::PublishResponse> Client::Publish(const v1::PublishRequest& request) c
   return Forward(published);
 }
 
-Result<v1::ListResponse> Client::List(v1::ListRequest request) const {
-  v1::ListResponse all;
+template <typename Reply, typename Request>
+Result<Reply> Client::AllPages(Request request) const {
+  Reply all;
   do {
-    auto page = Ask<v1::ListResponse>(request);
+    auto page = Ask<Reply>(request);
     if (!page) return page;
     request.set_page_token(page->next_page_token());
     page->clear_next_page_token();
     all.MergeFrom(*page);
   } while (!request.page_token().empty());
   return all;
+}
+
+Result<v1::ListResponse> Client::List(v1::ListRequest request) const {
+  return AllPages<v1::ListResponse>(std::move(request));
+}
+
+Result<v1::DiffResponse> Client::Diff(v1::DiffRequest request) const {
+  return AllPages<v1::DiffResponse>(std::move(request));
 }
 
 Result<> Client::Answer(const Message& request, Message& reply) const {

@@ -74,9 +74,8 @@ class Client {
       const v1::ListRevisionsRequest& request) const {
     return Ask<v1::ListRevisionsResponse>(request);
   }
-  [[nodiscard]] Result<v1::DiffResponse> Diff(const v1::DiffRequest& request) const {
-    return Ask<v1::DiffResponse>(request);
-  }
+  // Follows the pages, as List does.
+  [[nodiscard]] Result<v1::DiffResponse> Diff(v1::DiffRequest request) const;
   [[nodiscard]] Result<v1::CompactResponse> Compact(const v1::CompactRequest& request) const {
     return Ask<v1::CompactResponse>(request);
   }
@@ -144,6 +143,8 @@ class Client {
   }
 
  private:
+  template <typename Reply, typename Request>
+  [[nodiscard]] Result<Reply> AllPages(Request request) const;
   // The type of the request decides which call is made.
   template <typename Reply>
   [[nodiscard]] Result<Reply> Ask(const google::protobuf::Message& request) const {

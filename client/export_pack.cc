@@ -58,6 +58,7 @@ Result<v1::Pack> RecordReplay(const Client& client, v1::WatchRequest request, do
 
   // The recording ends with the first bookmark after `to_ms`.
   request.set_bookmark_ms(20);
+  request.set_skip_unrelated(true);
   request.mutable_moment()->set_server_ms(from_ms);
   auto pack = Record(client, request, to_ms);
   if (!pack && pack.error().code == ErrorCode::kOutOfRange) {

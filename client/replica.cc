@@ -87,6 +87,7 @@ class LiveReplica final : public Replica {
     request.mutable_prefixes()->Assign(options_.prefixes.begin(), options_.prefixes.end());
     request.set_name(options_.name);
     request.set_watcher_id(id_);
+    request.set_skip_unrelated(true);
     bool needs_snapshot = true;
     const auto take = [&](const v1::WatchResponse& message) -> Result<> {
       if (auto fed = Feed(message); !fed) return fed;

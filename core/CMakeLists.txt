@@ -19,7 +19,7 @@ curvecast_library(core core HEADERS
   motion/internal/framing.h motion/internal/itinerary.h motion/internal/pacing.h
   motion/internal/cornering.h motion/internal/corners.h motion/internal/inversions.h
   motion/internal/profile.h)
-curvecast_sources(curvecast_core math math/internal curves curves/internal tracks tracks/internal
+curvecast_sources(curvecast_core internal math math/internal curves curves/internal tracks tracks/internal
   motion motion/internal bake bake/internal)
 # Highway includes each of these again for every instruction set.
 set_source_files_properties(

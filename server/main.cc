@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <exception>
 #include <thread>
+#include <chrono>
 
 #include "curvecast/core/world/revisions/commit.h"
 #include "curvecast/server/access_settings.h"
@@ -47,6 +48,25 @@ int AwaitStop(const sigset_t& signals) {
   }
 }
 
+// A database that has frozen would hold up the calls that wait for it, and closing. Nothing is lost
+// by not waiting: a publish is acknowledged only once it is durable.
+void EndSoonRegardless() {
+  std::thread([] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1'600));
+    spdlog::warn("stopping without waiting any longer for the store, or for a compile");
+    std::_Exit(0);
+  }).detach();
+}
+
+// Each watcher and each call has a thread, and a limit on the address space counts their stacks.
+void LimitStacks() {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, size_t{1} << 20);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
+}
+
 // Each client takes a descriptor, and the usual soft limit is only 1,024.
 void RaiseDescriptorLimit() {
   rlimit limit{};
@@ -70,6 +90,7 @@ Result<> Serve(const Settings& settings) {
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files then acts as a full disk.
   RaiseDescriptorLimit();
   LimitArenas();
+  LimitStacks();
   StartLog(settings);
 
   if (auto ok = CheckLead(settings.lead_ms); !ok) return Forward(ok, "--lead");
@@ -93,6 +114,7 @@ Result<> Serve(const Settings& settings) {
 
   const int signal = AwaitStop(stop_signals);
   spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
+  EndSoonRegardless();
   // In this order, the two ports' grace periods run side by side.
   if (*viewer) (*viewer)->BeginStop();
   server->reset();

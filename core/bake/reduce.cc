@@ -12,6 +12,7 @@
 #include "curvecast/core/math/elementary.h"
 #include "curvecast/core/tracks/internal/key_checks.h"
 #include "curvecast/core/tracks/track.h"
+#include "curvecast/core/internal/meter.h"
 
 // The original is cut into stretches on which it is a cubic in time, exactly or to a known slack.
 // Its difference from a candidate piece is then a cubic too, and so lies in the hull of four
@@ -153,6 +154,7 @@ class Reducer {
       Link<T> link = {keys_[from], keys_[from + 1]};
       from = internal::FarthestReach(from, from + 1, limit, [&](size_t to) {
         if (stop_.stop_requested()) return false;
+        internal::Spend(10 * (to - from));
         const std::optional<Link<T>> found = Fit(from, to);
         if (found) link = *found;
         return found.has_value();

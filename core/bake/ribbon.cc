@@ -7,6 +7,7 @@
 #include "curvecast/core/bake/internal/ribbon_edges.h"
 #include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/math/even_step.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {
@@ -264,12 +265,16 @@ Result<std::vector<RibbonSection>> BakeRibbon(const Path<T>& path, const RibbonO
   if (auto checked = CheckRibbon(path, options); !checked) return Forward(checked);
   const bool closed = path.spline().closed();
   const double length = path.spline().length();
+  // Beside the ribs there are smoothed ones, and later the edges and the sections.
+  const auto count = static_cast<size_t>(*CountSections(path.spline(), options));
+  internal::Hold(count * (sizeof(Station) + sizeof(Rib) + std::max(sizeof(Rib), 4 * sizeof(Vec3) + sizeof(RibbonSection))));
   const std::vector<Station> stations = PlaceStations(path.spline(), options);
 
   std::vector<Rib> ribs(stations.size() - (closed ? 1 : 0));
   double width_sum = 0;
   for (size_t i = 0; i < ribs.size(); ++i) {
     if (stop.stop_requested()) return Stopped();
+    internal::Spend(5);
     const double u = stations[i].u;
     ribs[i] = RibAt(path, options, stations[i]);
     width_sum += options.width_left.value_or(path.WidthLeft(u)) +

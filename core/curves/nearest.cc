@@ -9,6 +9,7 @@
 #include "curvecast/core/curves/internal/nearest_bounds.h"
 #include "curvecast/core/curves/internal/nearest_minima.h"
 #include "curvecast/core/internal/parts.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {
@@ -132,6 +133,7 @@ class NearestIndex<T>::Search {
 
   template <size_t kMaxDegree>
   void Descend(int level, int parent) {
+    if (level == 1) internal::Spend(10);
     internal::BoxQueue<T> boxes = BoxesIn(level, parent, first_segment_, last_segment_);
     // The nearest goes first, since what it finds may rule out the others.
     for (auto next = boxes.Pop(); next.squared_gap <= squared_box_limit_; next = boxes.Pop()) {
@@ -178,6 +180,7 @@ class NearestIndex<T>::Search {
       const std::span<Contender> left(contenders_.data(), contender_count_);
       Contender& next = *std::ranges::min_element(left, {}, &Contender::squared_bound);
       if (next.squared_bound > squared_limit_) break;
+      internal::Spend(kMaxDegree < 4 ? 5 : 500);
       Solve<kMaxDegree>(std::exchange(next, left.back()).segment);
     }
     contender_count_ = 0;

@@ -5,6 +5,7 @@
 #include <concepts>
 
 #include "curvecast/core/tracks/internal/rotation_extremes.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {
@@ -71,6 +72,7 @@ Box<T> BoundsOfPieces(std::size_t count, PieceAt piece_at) {
   const auto key_of = [](const Piece<T>& piece) { return internal::ValueAt(piece, nullptr, 0); };
   BoundsBuilder<T> builder(key_of(piece_at(0)));
   for (std::size_t i = 0; i < count; ++i) {
+    internal::Spend(1);
     const Piece<T> piece = piece_at(i);
     // The middle one of three keys at one time is never shown, nor approached.
     const bool hidden =

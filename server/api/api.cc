@@ -13,6 +13,7 @@
 #include "curvecast/server/catalog/status.h"
 #include "curvecast/server/catalog/watch.h"
 #include "curvecast/v1/bake.pb.h"
+#include "curvecast/core/world/revisions/commit.h"
 
 namespace curvecast {
 namespace {
@@ -30,6 +31,26 @@ int ThreadsFor(const Message& request) {
 Result<> Api::Authenticate(const Call& call) const {
   if (!tokens_) return {};
   return tokens_->Find(call.Header(kAuthorizationHeader)).map([](const Grant*) {});
+}
+
+std::string Api::OwnerOf(const Call& call) const {
+  if (!tokens_ || tokens_->size() < 2) return {};
+  const auto grant = tokens_->Find(call.Header(kAuthorizationHeader));
+  return grant ? std::string((*grant)->digest.begin(), (*grant)->digest.end()) : "revoked";
+}
+
+Result<> Api::Metered(const Route& route, const Call& call, size_t request_bytes,
+                      const std::function<Result<>()>& serve) {
+  if (auto known = Authenticate(call); !known) return known;
+  // Compiling and answering the largest requests takes about this much for each of their bytes.
+  constexpr size_t kBytesPerByte = 200;
+  CallMeter meter({limits_, memory_, [&] { return OwnerOf(call); }, [&] { return call.cancelled(); },
+                   &ServerLimits::work, route.writes ? SIZE_MAX : kBytesPerByte * request_bytes});
+  if (route.writes) meter.BecomeBulk();
+  return meter.Run([&] {
+    internal::Hold(request_bytes);
+    return serve();
+  });
 }
 
 Result<> Api::Admit(const Route& route, Call& call, const Message& request) {
@@ -78,10 +99,11 @@ std::optional<std::string> Api::SeenAfter(const Call& call) const {
 
 Result<v1::PublishResponse> Api::Publish(const Call& call, const v1::PublishRequest& request) {
   const auto cancelled = [&] { return call.cancelled(); };
-  if (const Grant* limit = LimitOf(call)) {
-    return PublishLimited(catalog_, *limit, request, cancelled);
-  }
-  return catalog_.Publish(request, cancelled);
+  const Grant* limit = LimitOf(call);
+  auto response = limit != nullptr ? PublishLimited(catalog_, *limit, request, cancelled)
+                                   : catalog_.Publish(request, cancelled);
+  if (response) response->set_more_changes(CutToFit(*response->mutable_changes()));
+  return response;
 }
 
 Result<v1::ListRevisionsResponse> Api::ListRevisions(const Call& call,
@@ -100,6 +122,12 @@ Result<> Api::Answer(const Query& query, const Call& call, const Message& reques
   const History history = HistoryFor(call);
   const bool bulk = query.is_bulk != nullptr && query.is_bulk(history, request);
   const auto cancelled = [&] { return call.cancelled(); };
+  CallMeter& meter = *CallMeter::Current();
+  std::optional<Pool::Share> place;
+  if (bulk) {
+    if (auto free = place.emplace(bulk_calls_, OwnerOf(call)).Resize(1); !free) return free;
+    meter.BecomeBulk();
+  }
   // Bulk work must not read the catalog, whose lock every sample needs.
   const auto run = [&](Message* reply, const MessageSink& pieces, const std::stop_token& stop) {
     const QueryContext context{history, limits_, &rosters_, bulk ? ThreadsFor(request) : 1, stop};
@@ -114,23 +142,28 @@ Result<> Api::Answer(const Query& query, const Call& call, const Message& reques
     const auto answer = [&](const std::stop_token& stop) {
       return run(reply.get(), nullptr, stop);
     };
-    return (bulk ? bulk_calls_.Run([&] { return RunCancellable(cancelled, answer); }) : answer({}))
+    return (bulk ? RunCancellable(cancelled, answer) : answer({}))
         .and_then([&] { return sink(*reply); });
   }
   if (!bulk) return run(nullptr, sink, {});
-  return bulk_calls_.Run([&] {
-    const std::stop_source stop;
-    return LowPriorityStream<Message>::Run(
-        [&](const auto& made) { return run(nullptr, made, stop.get_token()); }, sink, cancelled,
-        stop);
-  });
+  const std::stop_source stop;
+  CallMeter making(meter.TermsForHelper());
+  const std::stop_callback on_stop(stop.get_token(), [&] { making.Stop(); });
+  const auto make = [&](const MessageSink& made) {
+    return making.Run([&] { return run(nullptr, made, stop.get_token()); });
+  };
+  // Only `stop` ends the making, so the sending must not end by an exception.
+  const auto send = [&](const Message& piece) { return meter.Run([&] { return sink(piece); }); };
+  return LowPriorityStream<Message>::Run(make, send, cancelled, stop);
 }
 
 Result<> Api::Watch(const Call& call, const v1::WatchRequest& request, const MessageSink& sink) {
-  return watches_.Run([&] {
-    return curvecast::Watch(catalog_, watchers_, request, call.peer(), std::cref(sink),
-                            [&] { return call.cancelled(); });
-  });
+  Pool::Share place(watches_, OwnerOf(call));
+  if (auto free = place.Resize(1); !free) return free;
+  // It has no end, and holds one piece at a time.
+  const internal::MeterScope unmetered(nullptr);
+  return curvecast::Watch(catalog_, watchers_, request, call.peer(), std::cref(sink),
+                          [&] { return call.cancelled(); });
 }
 
 Result<v1::ProbeResponse> Api::Probe(const Call& /*call*/, const v1::ProbeRequest& request) {

@@ -6,7 +6,7 @@
 #include "curvecast/server/api/access/admission.h"
 #include "curvecast/server/api/call.h"
 #include "curvecast/server/api/metrics.h"
-#include "curvecast/server/api/places.h"
+#include "curvecast/server/api/call_meter.h"
 #include "curvecast/server/api/routes.h"
 #include "curvecast/server/catalog/catalog.h"
 #include "curvecast/server/catalog/watchers.h"
@@ -30,6 +30,12 @@ class Api {
 
   // Fails as Admit would for want of a token, so that a port need not read the request first.
   [[nodiscard]] Result<> Authenticate(const Call& call) const;
+
+  // Returns `serve()`, in which a port parses a request of so many bytes, admits and runs it, and
+  // encodes the reply. All of that is on the call's meter, which may end it. A request that lacks a
+  // token, or is too large, is refused first.
+  [[nodiscard]] Result<> Metered(const Route& route, const Call& call, size_t request_bytes,
+                                 const std::function<Result<>()>& serve);
 
   // A port calls this before each call, which it then makes only if this succeeds.
   [[nodiscard]] Result<> Admit(const Route& route, Call& call, const Message& request);
@@ -60,17 +66,20 @@ class Api {
   // A port makes each call, with its admission, through `metrics().Count`.
   [[nodiscard]] Metrics& metrics() { return metrics_; }
   [[nodiscard]] std::string MetricsText() const {
-    return metrics_.Text(catalog_, watchers_, bulk_calls_.taken());
+    return metrics_.Text(catalog_, watchers_, bulk_calls_->taken(), memory_.all->taken());
   }
 
   // Whether this node should be given calls: its store worked when that was last tried.
   [[nodiscard]] bool IsReady() const { return catalog_.Health().has_value(); }
 
   // Makes every watch, open or still to come, fail with kUnavailable.
-  void EndWatches() { catalog_.EndWaits(); }
+  void EndWatches() { catalog_.announcer().End(); }
 
  private:
   [[nodiscard]] Result<> ReachSeen(const Call& call);
+
+  // Whose share of a Pool the call draws on.
+  [[nodiscard]] std::string OwnerOf(const Call& call) const;
 
   // The history that Admit has settled on for a call.
   [[nodiscard]] History HistoryFor(const Call& call) const;
@@ -82,8 +91,9 @@ class Api {
   Watchers watchers_;
   RosterCache rosters_;
   const ServerLimits limits_;
-  Places watches_{limits_, &ServerLimits::watchers};
-  Places bulk_calls_{limits_, &ServerLimits::bulk_calls};
+  const std::shared_ptr<Pool> watches_ = std::make_shared<Pool>(limits_, &ServerLimits::watchers);
+  const std::shared_ptr<Pool> bulk_calls_ = std::make_shared<Pool>(limits_, &ServerLimits::bulk_calls);
+  const MemoryBudget memory_{limits_};
   Metrics metrics_;
 };
 

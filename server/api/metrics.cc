@@ -62,7 +62,7 @@ struct Metrics::Calls {
   prometheus::Family<prometheus::Histogram>& seconds =
       prometheus::BuildHistogram()
           .Name("curvecast_call_seconds")
-          .Help("How long calls took, without parsing.")
+          .Help("How long calls took.")
           .Register(registry);
   // Each method has a type of request to itself.
   std::unordered_map<const google::protobuf::Descriptor*, Method> by_request;
@@ -81,7 +81,7 @@ void Metrics::Record(const google::protobuf::Message& request, const Result<>& o
   calls_->CounterOf(method, outcome ? 0 : static_cast<size_t>(outcome.error().code)).Increment();
 }
 
-std::string Metrics::Text(const Catalog& catalog, const Watchers& watchers, size_t bakes) const {
+std::string Metrics::Text(const Catalog& catalog, const Watchers& watchers, size_t bakes, size_t held_bytes) const {
   google::protobuf::RepeatedPtrField<v1::Watcher> listed;
   watchers.CopyTo(listed);
   const uint64_t revision = catalog.Read().revision();
@@ -98,6 +98,7 @@ std::string Metrics::Text(const Catalog& catalog, const Watchers& watchers, size
       {Gauge("curvecast_revision", "The newest revision that this node has.", revision),
        Gauge("curvecast_store_healthy", "1 while the store works.", catalog.Health() ? 1 : 0),
        Gauge("curvecast_bulk_calls", "Bulk calls that are running.", bakes),
+       Gauge("curvecast_call_memory_bytes", "What calls have drawn from --max-memory.", held_bytes),
        Gauge("curvecast_watchers", "Open watches.", listed.size()),
        Gauge("curvecast_watchers_behind", "Watches not yet sent the newest revision.", behind),
        Gauge("curvecast_watcher_lag_revisions", "Revisions not yet sent to the slowest watch.",

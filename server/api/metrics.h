@@ -33,7 +33,7 @@ class Metrics {
 
   // The calls so far and the state at this instant, in Prometheus's text format.
   [[nodiscard]] std::string Text(const Catalog& catalog, const Watchers& watchers,
-                                 size_t bakes) const;
+                                 size_t bakes, size_t held_bytes) const;
 
  private:
   struct Calls;

@@ -20,7 +20,10 @@ std::vector<Route> MakeRoutes() {
   Route publish = RouteTo(&Api::Publish, PublishRule);
   publish.asset_lists = {Publish::kPutsFieldNumber, Publish::kDeletesFieldNumber,
                          Publish::kClockOperationsFieldNumber};
+  publish.writes = true;
   publish.bytes = &ServerLimits::publish_bytes;
+  Route compact = RouteTo(&Api::Compact, CompactRule);
+  compact.writes = true;
   // A newer replica may report more of itself, and must still get the time.
   Route probe = RouteTo(&Api::Probe, ProbeRule);
   probe.lenient = true;
@@ -29,7 +32,7 @@ std::vector<Route> MakeRoutes() {
       publish,
       probe,
       RouteTo(&Api::ListRevisions, RuleFor(Reads::kListing)),
-      RouteTo(&Api::Compact, CompactRule),
+      compact,
       RouteTo(&Api::GetStatus, AnyTokenRule),
       {&MethodFor(v1::WatchRequest::default_instance()), WatchRule,
        [](Api& api, const Call& call, const Message& request, const MessageSink& sink) {

@@ -28,6 +28,8 @@ struct Route {
   Limit bytes = nullptr;
   // Whether a request may have fields that this version does not know.
   bool lenient = false;
+  // Whether it changes the catalog. That is bulk work, whose memory no request's size accounts for.
+  bool writes = false;
 };
 
 // One for each call of service.proto.

@@ -1,6 +1,9 @@
 #include "curvecast/server/api/server_limits.h"
 
 #include <algorithm>
+#include <sys/resource.h>
+#include <unistd.h>
+#include <fstream>
 
 namespace curvecast {
 namespace {
@@ -33,6 +36,10 @@ constexpr LimitFlag kFlags[] = {
     {&L::sections_per_ribbon, "--max-ribbon-sections", "cross-sections in one ribbon",
      kMostSections},
     {&L::bulk_calls, "--max-bulk-calls", "bulk calls at once"},
+    {&L::work, "--max-work", "steps of work in one call, of which a second has about 10 million"},
+    {&L::bulk_work, "--max-bulk-work", "steps of work in one publish or bulk call"},
+    {&L::memory, "--max-memory", "bytes of memory that all calls hold at once"},
+    {&L::query_memory, "--max-query-memory", "bytes of that for the replies and working memory of small queries"},
     {&L::watchers, "--max-watchers", "watchers at once"},
 };
 
@@ -40,7 +47,21 @@ const LimitFlag& FlagOf(Limit limit) {
   return *std::ranges::find(kFlags, limit, &LimitFlag::limit);
 }
 
+// The least of the machine's memory, the container's limit and the process's own.
+size_t UsableMemory() {
+  size_t bytes = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  if (size_t most = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> most) bytes = std::min(bytes, most);
+  for (const int resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0) bytes = std::min<size_t>(bytes, limit.rlim_cur);
+  }
+  return bytes;
+}
+
 }  // namespace
+
+ServerLimits::ServerLimits() : memory(std::min(UsableMemory() / 5 * 2, size_t{8} << 30)) {
+  samples_per_bake = 10'000'000'000;
+}
 
 std::span<const LimitFlag> LimitFlags() { return kFlags; }
 

@@ -11,7 +11,7 @@ namespace curvecast {
 // The most that clients may ask of a server. docs/operation.md has the table. They apply to
 // requests alone, never to what is already stored.
 struct ServerLimits : Limits {
-  ServerLimits() { samples_per_bake = 10'000'000'000; }
+  ServerLimits();
 
   size_t points_per_asset = 1'000'000;
   size_t keys_per_asset = 1'000'000;
@@ -20,6 +20,14 @@ struct ServerLimits : Limits {
   size_t publish_bytes = size_t{64} << 20;
   size_t watchers = 10'000;
   size_t bulk_calls = 64;
+  // The steps of a Meter in one call, and in a publish or a bulk call.
+  size_t work = 200'000'000;
+  size_t bulk_work = 6'000'000'000;
+  // What all calls may hold between them. By default that is two fifths of the memory that the
+  // process may use, and at most 8 GiB.
+  size_t memory;
+  // The part of that which queries may hold beyond what the size of their requests accounts for.
+  size_t query_memory = size_t{256} << 20;
   // The ports apply these two, since they come before there is a message.
   size_t request_bytes = size_t{80} << 20;
   size_t json_depth = 32;

@@ -13,6 +13,7 @@
 #include "curvecast/core/world/sync/low_priority.h"
 #include "curvecast/server/catalog/cancellable.h"
 #include "curvecast/server/catalog/turn.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {
@@ -21,6 +22,13 @@ double JustAfter(double time_ms) { return std::nextafter(time_ms, HUGE_VAL); }
 double JustBefore(double time_ms) { return std::nextafter(time_ms, -HUGE_VAL); }
 
 }  // namespace
+
+// What one publish keeps from one attempt to the next.
+struct Catalog::Tries {
+  std::unique_lock<std::timed_mutex> lock;
+  std::optional<Turn> turn;
+  std::optional<Draft> draft;
+};
 
 Catalog::Catalog(std::unique_ptr<Store> store, CatalogOptions options)
     : options_(std::move(options)),
@@ -64,6 +72,7 @@ Result<> Catalog::Load() {
     if (auto appended = store_->Append(*newest); !appended) return appended;
   }
   timeline_ = std::make_shared<Timeline>(Snapshot().After(std::move(*newest)));
+  Announce();
   return {};
 }
 
@@ -80,15 +89,14 @@ History Catalog::Read() const {
 Result<v1::PublishResponse> Catalog::Publish(const v1::PublishRequest& request,
                                              const std::function<bool()>& cancelled,
                                              const Vet& vet) {
-  const std::lock_guard lock(publishing_);
   if (cancelled()) return Fail(ErrorCode::kCancelled, "the publish was cancelled");
   if (auto current = CatchUp(); !current) return Forward(current);
-  std::optional<Turn> turn;
-  // The first attempt compiles before it takes the turn. A later one has the turn throughout, and
-  // loses only if that runs out.
+  Tries tries{std::unique_lock(publishing_, std::defer_lock)};
+  // The first attempt compiles before it takes the lock and the turn. A later one has them
+  // throughout, compiles only what has changed under it, and loses only if the turn runs out.
   constexpr int kAttempts = 6;
   for (int i = 0; i < kAttempts; ++i) {
-    auto response = Attempt(request, cancelled, vet, turn);
+    auto response = Attempt(request, cancelled, vet, tries);
     if (!response) return Forward(response);
     if (*response) return std::move(**response);
   }
@@ -98,7 +106,7 @@ Result<v1::PublishResponse> Catalog::Publish(const v1::PublishRequest& request,
 Result<std::optional<v1::PublishResponse>> Catalog::Attempt(const v1::PublishRequest& request,
                                                             const std::function<bool()>& cancelled,
                                                             const Vet& vet,
-                                                            std::optional<Turn>& turn) {
+                                                            Tries& tries) {
   // Read before the request id is looked for, so that a twin that lands in between is noticed.
   const History history = Read();
   if (!request.request_id().empty()) {
@@ -112,12 +120,17 @@ Result<std::optional<v1::PublishResponse>> Catalog::Attempt(const v1::PublishReq
     }
   }
   if (auto ok = vet ? vet(history) : Result<>(); !ok) return Forward(ok);
-  const auto draft = Prepare(history, request, cancelled);
-  if (!draft) return Forward(draft);
+  auto prepared = Prepare(history, request, cancelled, tries.draft ? &*tries.draft : nullptr);
+  if (!prepared) return Forward(prepared);
+  const Draft* draft = &tries.draft.emplace(std::move(*prepared));
   if (cancelled()) return Fail(ErrorCode::kCancelled, "the publish was cancelled");
 
   Result<SnapshotPtr> made = history.timeline->newest();
   if (!request.dry_run() && !draft->changes().empty()) {
+    while (!tries.lock && !tries.lock.try_lock_for(kAskCancelledEvery)) {
+      if (cancelled()) return Fail(ErrorCode::kCancelled, "the publish was cancelled");
+    }
+    std::optional<Turn>& turn = tries.turn;
     const auto take_turn = [&]() -> Result<> {
       const auto head = turn.emplace(*shared_).Take(NowMs() - history.now_ms, cancelled);
       return head ? CatchUp() : Forward(head);
@@ -132,6 +145,8 @@ Result<std::optional<v1::PublishResponse>> Catalog::Attempt(const v1::PublishReq
     }
     if (!made) return Forward(made);
     if (!*made) return std::nullopt;
+    turn.reset();
+    tries.lock.unlock();
   }
 
   v1::PublishResponse response;
@@ -142,15 +157,16 @@ Result<std::optional<v1::PublishResponse>> Catalog::Attempt(const v1::PublishReq
 }
 
 Result<Draft> Catalog::Prepare(const History& history, const v1::PublishRequest& request,
-                               const std::function<bool()>& cancelled) const {
+                               const std::function<bool()>& cancelled, const Draft* earlier_try) const {
   Result<SnapshotPtr> earlier;
   if (request.has_rollback()) earlier = history.AtRevision(request.rollback().revision());
   if (!earlier) return Forward(earlier, "rollback.revision");
   const auto create = [&](const std::stop_token& stop) {
-    return Draft::Create(history.timeline->newest(), request, *earlier, stop);
+    return Draft::Create(history.timeline->newest(), request, *earlier, stop, earlier_try);
   };
-  // A rollback is a small request that may bring back any amount.
-  const bool large = request.has_rollback() || request.ByteSizeLong() >= kLargeCompileBytes;
+  // A rollback is a small request that may bring back any amount. A second try holds the lock, and
+  // so must not give way.
+  const bool large = earlier_try == nullptr && (request.has_rollback() || request.ByteSizeLong() >= kLargeCompileBytes);
   return large ? RunCancellable(cancelled, create) : create({});
 }
 
@@ -170,6 +186,8 @@ Result<v1::PublishResponse> Catalog::Repeat(const v1::PublishRequest& request,
 }
 
 Result<SnapshotPtr> Catalog::Commit(const Draft& draft, const SnapshotPtr& base, double lead_ms) {
+  // Once its time has been promised, nothing may stop it half way.
+  const internal::MeterScope unmetered(nullptr);
   const std::lock_guard changing(changing_);
   std::unique_lock lock(mutex_);
   // Holding on to the old timeline also keeps its destruction out from under the lock.
@@ -196,19 +214,14 @@ Result<SnapshotPtr> Catalog::Commit(const Draft& draft, const SnapshotPtr& base,
   if (appended || appended.error().code != ErrorCode::kAborted) NoteHealth(appended);
   if (!appended) return Forward(appended);
   if (shared_ != nullptr) ids_.Add({applied.commit.revision(), applied.commit.commit_id()});
-  Announce(applied.commit.revision());
+  Announce();
   spdlog::info("revision {} by {}: {} put, {} deleted", applied.commit.revision(),
                Quoted(applied.commit.author()), applied.commit.puts_size(),
                applied.commit.deletes_size());
   return applied.snapshot;
 }
 
-void Catalog::Announce(uint64_t revision) {
-  std::unique_lock lock(waiting_);
-  if (std::exchange(announced_revision_, revision) == revision) return;
-  lock.unlock();
-  announced_.notify_all();
-}
+void Catalog::Announce() { announcer_.Announce(*Read().timeline); }
 
 void Catalog::NoteHealth(const Result<>& health) {
   std::unique_lock lock(mutex_);
@@ -226,20 +239,6 @@ Result<> Catalog::Health() const {
 uint64_t Catalog::losses() const {
   const std::lock_guard lock(mutex_);
   return losses_;
-}
-
-Result<> Catalog::AwaitRevisionAfter(uint64_t revision, double timeout_ms) const {
-  std::unique_lock lock(waiting_);
-  announced_.wait_for(lock, std::chrono::duration<double, std::milli>(timeout_ms),
-                      [&] { return waits_ended_ || announced_revision_ > revision; });
-  if (waits_ended_) return Fail(ErrorCode::kUnavailable, "the server is stopping");
-  return {};
-}
-
-void Catalog::EndWaits() {
-  const std::lock_guard lock(waiting_);
-  waits_ended_ = true;
-  announced_.notify_all();
 }
 
 }  // namespace curvecast

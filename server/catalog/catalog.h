@@ -1,6 +1,5 @@
 #pragma once
 
-#include <condition_variable>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -14,11 +13,11 @@
 #include "curvecast/server/store/shared_store.h"
 #include "curvecast/v1/catalog.pb.h"
 #include "curvecast/v1/revisions.pb.h"
+#include "curvecast/server/catalog/announcer.h"
 
 namespace curvecast {
 
 class Draft;
-class Turn;
 
 struct CatalogOptions {
   // The lead of a publish that gives none.
@@ -72,30 +71,31 @@ class Catalog {
   // every few seconds at least, so this recovers without a publish.
   [[nodiscard]] Result<> Health() const;
 
-  // Returns once there is a revision after `revision`, or `timeout_ms` has passed. Fails with
-  // kUnavailable from the call of EndWaits on.
-  [[nodiscard]] Result<> AwaitRevisionAfter(uint64_t revision, double timeout_ms) const;
-  void EndWaits();
+  // Tells watchers of each new revision.
+  [[nodiscard]] Announcer& announcer() { return announcer_; }
 
  private:
+  struct Tries;
+
   Catalog(std::unique_ptr<Store> store, CatalogOptions options);
 
   [[nodiscard]] Result<> Load();
   [[nodiscard]] uint64_t NewCommitId();
   [[nodiscard]] Result<Draft> Prepare(const History& history, const v1::PublishRequest& request,
-                                      const std::function<bool()>& cancelled) const;
+                                      const std::function<bool()>& cancelled, const Draft* earlier_try) const;
   [[nodiscard]] Result<v1::PublishResponse> Repeat(const v1::PublishRequest& request,
                                                    const v1::Commit& first) const;
-  // Nothing if another node got in first. `turn` is empty until the first attempt that needs one.
+  // Nothing if another publish got in first.
   [[nodiscard]] Result<std::optional<v1::PublishResponse>> Attempt(
       const v1::PublishRequest& request, const std::function<bool()>& cancelled, const Vet& vet,
-      std::optional<Turn>& turn);
+      Tries& tries);
   // Null if `base` is no longer the newest.
   [[nodiscard]] Result<SnapshotPtr> Commit(const Draft& draft, const SnapshotPtr& base,
                                            double lead_ms);
   [[nodiscard]] Result<std::vector<v1::SavedRun>> RunsBefore(const History& history,
                                                              uint64_t oldest) const;
-  void Announce(uint64_t revision);
+  // Needs `changing_`.
+  void Announce();
   void NoteHealth(const Result<>& health);
 
   // These are for a shared store. Follow needs `changing_`.
@@ -112,8 +112,8 @@ class Catalog {
   StoreArchive archive_;
   RecentIds ids_;
 
-  // Held for a whole publish or compaction.
-  std::mutex publishing_;
+  // Held for a compaction, and by a publish from when it has compiled.
+  std::timed_mutex publishing_;
   // Used under that. It is kept, because making one asks the processor, which is slow in a VM.
   std::random_device random_;
 
@@ -133,11 +133,7 @@ class Catalog {
   uint64_t losses_ = 0;
   Result<> health_;
 
-  // Watchers wait on these. They are apart from `mutex_`, so that waking many delays no reader.
-  mutable std::mutex waiting_;
-  mutable std::condition_variable announced_;
-  uint64_t announced_revision_ = 0;
-  bool waits_ended_ = false;
+  Announcer announcer_;
 
   // It uses all of the above.
   std::jthread follower_;

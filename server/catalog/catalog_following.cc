@@ -99,7 +99,7 @@ Result<> Catalog::Follow(const Head& head) {
     after = std::move(*fresh);
   }
   while (after->newest()->revision() < *head.revision) {
-    auto next = archive_.After(*after->newest());
+    auto next = archive_.After(*after->newest(), after->newest()->revision() + 1);
     if (!next) return Forward(next);
     ids_.Add({(*next)->revision(), (*next)->header().commit_id()});
     after->Append(std::move(*next));
@@ -121,7 +121,7 @@ Result<> Catalog::Follow(const Head& head) {
     losses_ += *intact ? 0 : 1;
     if (!*intact) runs_ = std::make_shared<RunDeriver>();
   }
-  Announce(*head.revision);
+  Announce();
   return {};
 }
 

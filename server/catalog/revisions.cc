@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/revisions/commit.h"
 
 namespace curvecast {
 namespace {
@@ -41,6 +42,12 @@ Result<v1::ListRevisionsResponse> ListRevisions(const Catalog& catalog,
     changes.erase(std::remove_if(changes.begin(), changes.end(), elsewhere), changes.end());
     if (changes.empty()) return true;
     commit.clear_deletes();
+    // One that does not fit what is left of this page starts the next.
+    if (bytes > 0 && bytes + commit.ByteSizeLong() > kReplyListBytes) {
+      response.set_next_before_revision(commit.revision() + 1);
+      return false;
+    }
+    commit.set_more_changes(CutToFit(changes));
     bytes += commit.ByteSizeLong();
     *response.add_commits() = std::move(commit);
     return true;

@@ -44,8 +44,8 @@ void StoreArchive::ForgetBelow(uint64_t revision) {
   cache_.remove_if([&](const SnapshotPtr& s) { return s->revision() < revision; });
 }
 
-Result<SnapshotPtr> StoreArchive::After(const Snapshot& snapshot) const {
-  auto commit = store_.ReadCommit(snapshot.revision() + 1);
+Result<SnapshotPtr> StoreArchive::After(const Snapshot& snapshot, uint64_t revision) const {
+  auto commit = store_.ReadCommit(revision);
   if (!commit) return Forward(commit);
   return snapshot.After(std::move(*commit));
 }

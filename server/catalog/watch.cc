@@ -1,11 +1,14 @@
 #include "curvecast/server/catalog/watch.h"
 
 #include <cmath>
+#include <algorithm>
+#include <utility>
 
 #include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/version.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/publish/audience.h"
+#include "curvecast/core/world/sync/scoped_walk.h"
 
 namespace curvecast {
 namespace {
@@ -66,48 +69,103 @@ v1::Watcher Describe(const v1::WatchRequest& request, const std::string& peer, d
   return watcher;
 }
 
-Result<> SendBookmark(const History& history, const WatchSink& sink) {
-  v1::WatchResponse bookmark;
-  bookmark.set_revision(history.revision());
-  bookmark.set_settled_ms(history.settled_ms);
-  bookmark.set_evaluator_version(kEvaluatorVersion);
-  return sink(bookmark);
-}
+// Sends one watcher what comes after its start.
+class Feed {
+ public:
+  Feed(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& request, const WatchSink& sink)
+      : steps_(watchers.steps()), sink_(sink),
+        key_({request.prefixes().begin(), request.prefixes().end()}, !request.omit_runs()),
+        audience_(key_.first, key_.second),
+        wanted_(request.skip_unrelated() ? key_.first : std::vector<std::string>()),
+        listener_(catalog.announcer(), wanted_) {}
 
-Result<> Send(const Result<Delivery>& delivery, std::optional<double> settled_ms,
-              const WatchSink& sink) {
-  return delivery ? SendInPieces(*delivery, settled_ms, sink) : Forward(delivery);
-}
-
-// Sends the step from `before` to the newest revision. One that was made for another watcher has an
-// earlier `settled_ms`, which is as true.
-Result<> SendLastStep(const Snapshot& before, const History& history, Audience& audience,
-                      const StepCache::Key& key, StepCache& cache, const WatchSink& sink) {
-  const SnapshotPtr& newest = history.timeline->newest();
-  if (const auto step = cache.Find(newest, key)) {
-    audience.Follow(step->commit());
-    return sink(*step);
+  // Without `send`, the watcher has the snapshot already.
+  Result<> StartAt(const History& history, const SnapshotPtr& snapshot, bool send) {
+    walk_.emplace(wanted_, snapshot);
+    sent_ = snapshot->revision();
+    return send ? Send(audience_.Everything(history, *snapshot), std::nullopt, sink_) : Result<>();
   }
-  return Send(audience.Difference(history, before, *newest), history.settled_ms,
-              [&](const v1::WatchResponse& piece) {
-                cache.Offer(newest, key, piece);
-                return sink(piece);
-              });
-}
 
-// With rare bookmarks, no failed write would show for a long time that the client has gone.
-Result<> AwaitNews(const Catalog& catalog, uint64_t revision, double bookmark_ms,
-                   const std::function<bool()>& cancelled) {
-  constexpr double kSliceMs = 1'000;
-  double left_ms = bookmark_ms;
-  while (left_ms > kSliceMs) {
-    if (auto ok = catalog.AwaitRevisionAfter(revision, kSliceMs); !ok) return ok;
-    if (catalog.Read().revision() > revision) return {};
-    if (cancelled()) return Stopped();
-    left_ms -= kSliceMs;
+  // Sends what is new in `history`, and ends on a message with its `settled_ms`.
+  Result<> CatchUp(const History& history) {
+    const SnapshotPtr& newest = history.timeline->newest();
+    while (true) {
+      const uint64_t quiet = std::min(listener_.QuietUntil(walk_->revision()), newest->revision());
+      if (quiet > walk_->revision() && quiet >= history.timeline->oldest()->revision())
+        walk_->MoveTo(history.timeline->AtRevision(quiet));
+      const auto step = walk_->Next(history);
+      if (!step) return Forward(step);
+      if (!*step) return SendBookmark(history);
+      if (auto ok = SendStep(history, **step); !ok || sent_ == newest->revision()) return ok;
+    }
   }
-  return catalog.AwaitRevisionAfter(revision, left_ms);
-}
+
+  // With rare bookmarks, no failed write would show for a long time that the client has gone.
+  Result<> AwaitNews(double bookmark_ms, const std::function<bool()>& cancelled) {
+    constexpr double kSliceMs = 250;
+    for (double left_ms = bookmark_ms;;) {
+      const auto news = listener_.Await(sent_, std::min(left_ms, kSliceMs));
+      if (!news) return Forward(news);
+      left_ms -= kSliceMs;
+      if (*news || left_ms <= 0) return {};
+      if (cancelled()) return Stopped();
+    }
+  }
+
+  [[nodiscard]] uint64_t sent() const { return sent_; }
+
+ private:
+  static Result<> Send(const Result<Delivery>& delivery, std::optional<double> settled_ms, const WatchSink& sink) {
+    return delivery ? SendInPieces(*delivery, settled_ms, sink) : Forward(delivery);
+  }
+
+  Result<> SendStep(const History& history, const Step& step) {
+    const uint64_t follows = std::exchange(sent_, step.after->revision());
+    // `settled_ms` holds only for one who has every revision that was known with it.
+    const bool last = sent_ == history.revision();
+    // A message that was made for another watcher has an earlier `settled_ms`, which is as true.
+    const bool shared = last && follows + 1 == sent_;
+    if (const auto message = shared ? steps_.Find(step.after, key_) : nullptr) {
+      audience_.Follow(message->commit());
+      return sink_(*message);
+    }
+    auto delivery = audience_.Difference(history, *step.before, *step.after);
+    if (delivery) SetFollows(follows, delivery->header);
+    return Send(delivery, last ? std::optional(history.settled_ms) : std::nullopt,
+                [&](const v1::WatchResponse& piece) {
+                  if (shared) steps_.Offer(step.after, key_, piece);
+                  return sink_(piece);
+                });
+  }
+
+  // If revisions have been skipped, the newest comes as an empty commit instead.
+  Result<> SendBookmark(const History& history) {
+    v1::WatchResponse bookmark;
+    const uint64_t follows = std::exchange(sent_, history.revision());
+    if (follows == sent_) {
+      bookmark.set_revision(sent_);
+    } else {
+      SetFollows(follows, *bookmark.mutable_commit() = BareHeader(*history.timeline->newest()));
+    }
+    bookmark.set_settled_ms(history.settled_ms);
+    bookmark.set_evaluator_version(kEvaluatorVersion);
+    return sink_(bookmark);
+  }
+
+  static void SetFollows(uint64_t follows, v1::Commit& commit) {
+    follows + 1 == commit.revision() ? commit.clear_follows() : commit.set_follows(follows);
+  }
+
+  StepCache& steps_;
+  const WatchSink& sink_;
+  const StepCache::Key key_;
+  Audience audience_;
+  // The revisions that touch this are sent.
+  const Scope wanted_;
+  Announcer::Listener listener_;
+  std::optional<ScopedWalk> walk_;
+  uint64_t sent_ = 0;
+};
 
 }  // namespace
 
@@ -115,42 +173,27 @@ Result<> Watch(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& req
                const std::string& peer, const WatchSink& sink,
                const std::function<bool()>& cancelled) {
   if (auto ok = Check(request); !ok) return ok;
-  const StepCache::Key key({request.prefixes().begin(), request.prefixes().end()},
-                           !request.omit_runs());
-  Audience audience(key.first, key.second);
   const double bookmark_ms = request.has_bookmark_ms() ? request.bookmark_ms() : kDefaultBookmarkMs;
   // The watcher may come from a node that was further on. If the store is away, it is not told that
   // its cursor is wrong.
   if (request.cursor().revision() > catalog.Read().revision()) {
     if (auto current = catalog.CatchUp(); !current) return current;
   }
+  Feed feed(catalog, watchers, request, sink);
   const uint64_t losses = catalog.losses();
   History history = catalog.Read();
-  auto sent = Start(catalog, history, request);
-  if (!sent) return Forward(sent);
+  auto start = Start(catalog, history, request);
+  if (!start) return Forward(start);
 
   Watchers::Listing listing(watchers, request.watcher_id(),
                             Describe(request, peer, history.now_ms));
-  if (!request.has_cursor()) {
-    if (auto ok = Send(audience.Everything(history, **sent), std::nullopt, sink); !ok) return ok;
-  }
-  listing.SetSent((*sent)->revision());
+  if (auto ok = feed.StartAt(history, *start, !request.has_cursor()); !ok) return ok;
+  start->reset();
+  listing.SetSent(feed.sent());
   while (true) {
-    if ((*sent)->revision() == history.revision()) {
-      if (auto ok = SendBookmark(history, sink); !ok) return ok;
-    }
-    while ((*sent)->revision() < history.revision()) {
-      auto next = history.After(**sent);
-      if (!next) return Forward(next);
-      // `settled_ms` holds only for one who has every revision that was known with it.
-      auto ok = (*next)->revision() == history.revision()
-                    ? SendLastStep(**sent, history, audience, key, watchers.steps(), sink)
-                    : Send(audience.Difference(history, **sent, **next), std::nullopt, sink);
-      if (!ok) return ok;
-      sent = std::move(next);
-      listing.SetSent((*sent)->revision());
-    }
-    if (auto ok = AwaitNews(catalog, history.revision(), bookmark_ms, cancelled); !ok) return ok;
+    if (auto ok = feed.CatchUp(history); !ok) return ok;
+    listing.SetSent(feed.sent());
+    if (auto ok = feed.AwaitNews(bookmark_ms, cancelled); !ok) return ok;
     history = catalog.Read();
     if (catalog.losses() != losses) {
       return Fail(ErrorCode::kFailedPrecondition,

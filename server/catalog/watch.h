@@ -8,7 +8,7 @@
 namespace curvecast {
 
 // The call of the same name in service.proto. It runs until `sink` or something else fails.
-// While it has nothing to send, it asks `cancelled` every second.
+// While it has nothing to send, it asks `cancelled` four times a second.
 //
 // Nothing is queued for a watcher. It has a place in the log, and reads on from there at its own
 // pace: from memory while it keeps up, and otherwise from the store.

@@ -12,6 +12,7 @@ namespace {
 
 // About what a large bake has made ahead of its reader.
 constexpr size_t kStreamBytes = 8 << 20;
+constexpr std::string_view kLinesType = "application/x-ndjson";
 
 class HttpCall final : public Call {
  public:
@@ -27,42 +28,10 @@ class HttpCall final : public Call {
   const Exchange& exchange_;
 };
 
-Result<> AnswerOnce(const Exchange& exchange, const Route& route, const Message& request) {
-  std::string text;
-  auto done = RunRoute(exchange, route, request, [&](const Message& response) -> Result<> {
-    const size_t bytes = response.ByteSizeLong();
-    // A publish has been committed by now, so it must not seem to fail.
-    if (bytes > kMaxReplyBytes && route.method->name != "Publish") {
-      return Fail(
-          ErrorCode::kResourceExhausted,
-          "a reply over HTTP must be at most {} bytes in binary, got {}; ask for less, or use gRPC",
-          kMaxReplyBytes, bytes);
-    }
-    auto written = exchange.json.Write(exchange.socket, response);
-    if (!written) return Forward(written);
-    text = std::move(*written);
-    return {};
+Result<> Metered(const Exchange& exchange, const Route& route, size_t request_bytes, const std::function<Result<>()>& serve) {
+  return exchange.api.metrics().Count(*route.method->request, [&] {
+    return exchange.api.Metered(route, HttpCall(exchange), request_bytes, serve);
   });
-  if (done) exchange.reply.Send(200, kJsonType, std::move(text += '\n'));
-  return done;
-}
-
-Result<> AnswerInLines(const Exchange& exchange, const Route& route, const Message& request) {
-  Reply& reply = exchange.reply;
-  const auto begin = [&] {
-    if (!reply.streaming())
-      reply.BeginStream("application/x-ndjson", kStreamBytes + request.ByteSizeLong());
-  };
-  auto done = RunRoute(exchange, route, request, [&](const Message& response) -> Result<> {
-    auto text = exchange.json.Write(exchange.socket, response);
-    if (!text) return Forward(text);
-    begin();
-    return reply.Write(std::move(*text += '\n'));
-  });
-  if (!done && !reply.streaming()) return done;
-  begin();
-  if (done || reply.Write(ErrorJson(done.error()) + '\n')) reply.EndStream();
-  return {};
 }
 
 Result<> AdmitAndRun(const Exchange& exchange, const Route& route, const Message& request,
@@ -76,6 +45,34 @@ Result<> AdmitAndRun(const Exchange& exchange, const Route& route, const Message
   auto done = exchange.api.Run(route, call, request, sink);
   if (route.method->streams) seat.EndStream();
   return done;
+}
+
+Result<> AnswerOnce(const Exchange& exchange, const Route& route, const Message& request, std::string& text) {
+  return AdmitAndRun(exchange, route, request, [&](const Message& response) -> Result<> {
+    const size_t bytes = response.ByteSizeLong();
+    // A publish has been committed by now, so it must not seem to fail.
+    const internal::MeterScope metered(route.writes ? nullptr : internal::Meter::Current());
+    if (bytes > kMaxReplyBytes) {
+      return Fail(
+          ErrorCode::kResourceExhausted,
+          "a reply over HTTP must be at most {} bytes in binary, got {}; ask for less, or use gRPC",
+          kMaxReplyBytes, bytes);
+    }
+    auto written = exchange.json.Write(exchange.socket, response);
+    if (!written) return Forward(written);
+    text = std::move(*written);
+    return {};
+  });
+}
+
+Result<> AnswerInLines(const Exchange& exchange, const Route& route, const Message& request) {
+  Reply& reply = exchange.reply;
+  return AdmitAndRun(exchange, route, request, [&](const Message& response) -> Result<> {
+    auto text = exchange.json.Write(exchange.socket, response);
+    if (!text) return Forward(text);
+    if (!reply.streaming()) reply.BeginStream(kLinesType, kStreamBytes + request.ByteSizeLong());
+    return reply.Write(std::move(*text += '\n'));
+  });
 }
 
 }  // namespace
@@ -92,17 +89,26 @@ bool RefuseStranger(const Exchange& exchange, const Route* route) {
 
 Result<> RunRoute(const Exchange& exchange, const Route& route, const Message& request,
                   const MessageSink& sink) {
-  return exchange.api.metrics().Count(request,
-                                      [&] { return AdmitAndRun(exchange, route, request, sink); });
+  return Metered(exchange, route, 0, [&] { return AdmitAndRun(exchange, route, request, sink); });
 }
 
 void AnswerPost(const Exchange& exchange, const Route& route, std::string body) {
-  const std::unique_ptr<Message> request(route.method->request->New());
-  const auto answered =
-      exchange.json.Read(exchange.socket, std::move(body), *request).and_then([&] {
-        return (route.method->streams ? AnswerInLines : AnswerOnce)(exchange, route, *request);
-      });
-  if (!answered) exchange.reply.Refuse(Refusal(Forward(answered)));
+  std::string text;
+  const auto answered = Metered(exchange, route, body.size(), [&] {
+    const std::unique_ptr<Message> request(route.method->request->New());
+    return exchange.json.Read(exchange.socket, std::move(body), *request).and_then([&] {
+      return route.method->streams ? AnswerInLines(exchange, route, *request) : AnswerOnce(exchange, route, *request, text);
+    });
+  });
+  Reply& reply = exchange.reply;
+  if (route.method->streams && (answered || reply.streaming())) {
+    if (!reply.streaming()) reply.BeginStream(kLinesType, kStreamBytes);
+    if (answered || reply.Write(ErrorJson(answered.error()) + '\n')) reply.EndStream();
+    return;
+  }
+  // What waits for a slow client is bounded by Connections.
+  if (answered) return reply.Send(200, kJsonType, std::move(text += '\n'));
+  reply.Refuse(Refusal(Forward(answered)));
 }
 
 }  // namespace curvecast::http

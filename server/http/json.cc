@@ -3,11 +3,15 @@
 #include <google/protobuf/message.h>
 #include <google/protobuf/stubs/common.h>
 #include <google/protobuf/util/json_util.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+#include <google/protobuf/util/type_resolver_util.h>
+#include <google/protobuf/util/type_resolver.h>
 
 #include "curvecast/core/internal/stopped.h"
-#include "curvecast/core/world/sync/low_priority.h"
+#include "curvecast/server/catalog/cancellable.h"
 #include "curvecast/server/api/at_exit.h"
 #include "curvecast/server/http/limits.h"
+#include "curvecast/server/api/request_weight.h"
 
 namespace curvecast::http {
 namespace {
@@ -43,14 +47,28 @@ Result<std::string> Prepare(std::string_view text, const ServerLimits& limits) {
   std::string prepared;
   size_t copied = 0;
   std::string open;
+  // An object, a string and any other value take about this much once they are parsed.
+  constexpr size_t kObjectBytes = 160;
+  constexpr size_t kStringBytes = 48;
+  constexpr size_t kValueBytes = 16;
+  // The text is prepared, and turned into binary form, before that is parsed.
+  RequestWeight weight{text.size(), 3 * text.size()};
+  // The objects in the list at each depth.
+  std::vector<size_t> objects(limits.json_depth + 2);
   for (size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
     if (c == '"' || c == '\'') {
       i = EndOfString(text, i);
+      weight.parsed_bytes += kStringBytes;
+    } else if (c == ',') {
+      weight.parsed_bytes += kValueBytes;
     } else if (c == '[' || c == '{') {
       if (c == '[' && !open.ends_with('{')) {
         return InvalidArgument("byte {}: an array must be the value of a field", i);
       }
+      if (c == '[') objects[open.size() + 1] = 0;
+      if (c == '{') weight.parsed_bytes += kObjectBytes;
+      if (c == '{' && open.ends_with('[')) weight.longest_list = std::max(weight.longest_list, ++objects[open.size()]);
       open += c;
       if (auto fits = CheckLimit(limits, &ServerLimits::json_depth, open.size()); !fits) {
         return Forward(fits, fmt::format("byte {}", i));
@@ -64,18 +82,46 @@ Result<std::string> Prepare(std::string_view text, const ServerLimits& limits) {
       copied = i + 2;
     }
   }
+  if (auto ok = HoldForParsing(weight, limits); !ok) return Forward(ok);
   prepared.append(text.substr(copied));
   return prepared;
 }
 
-Result<> Parse(std::string_view text, const ServerLimits& limits, Message& message) {
+// Gives a text in short pieces, and ends early if asked to stop.
+class StoppableText final : public google::protobuf::io::ZeroCopyInputStream {
+ public:
+  StoppableText(std::string_view text, std::stop_token stop)
+      : pieces_(text.data(), static_cast<int>(text.size()), kLargeBytes), stop_(std::move(stop)) {}
+
+  bool Next(const void** data, int* size) override { return !stop_.stop_requested() && pieces_.Next(data, size); }
+  void BackUp(int count) override { pieces_.BackUp(count); }
+  bool Skip(int count) override { return pieces_.Skip(count); }
+  [[nodiscard]] int64_t ByteCount() const override { return pieces_.ByteCount(); }
+
+ private:
+  google::protobuf::io::ArrayInputStream pieces_;
+  std::stop_token stop_;
+};
+
+Result<> Parse(std::string_view text, const ServerLimits& limits, const std::stop_token& stop, Message& message) {
   const auto prepared = Prepare(text, limits);
   if (!prepared) return Forward(prepared);
   google::protobuf::util::JsonParseOptions options;
   options.case_insensitive_enum_parsing = true;
-  const auto status = google::protobuf::util::JsonStringToMessage(*prepared, &message, options);
-  if (status.ok()) return {};
-  return InvalidArgument("{}", std::string(status.message()));
+  constexpr const char* kTypes = "type.googleapis.com";
+  static const std::unique_ptr<google::protobuf::util::TypeResolver> kResolver(
+      google::protobuf::util::NewTypeResolverForDescriptorPool(kTypes, google::protobuf::DescriptorPool::generated_pool()));
+  StoppableText input(*prepared, stop);
+  std::string binary;
+  {
+    google::protobuf::io::StringOutputStream output(&binary);
+    const auto status = google::protobuf::util::JsonToBinaryStream(
+        kResolver.get(), fmt::format("{}/{}", kTypes, message.GetDescriptor()->full_name()), &input, &output, options);
+    if (stop.stop_requested()) return Stopped();
+    if (!status.ok()) return InvalidArgument("{}", std::string(status.message()));
+  }
+  if (message.ParseFromString(binary)) return {};
+  return InvalidArgument("is not a valid message");
 }
 
 Result<std::string> Print(const Message& message) {
@@ -96,8 +142,8 @@ Result<std::string> Print(const Message& message) {
 }  // namespace
 
 template <typename Work>
-auto JsonCodec::InTurn(const Socket& socket, size_t bytes, Work work) -> decltype(work()) {
-  if (bytes < kLargeBytes) return work();
+auto JsonCodec::InTurn(const Socket& socket, size_t bytes, Work work) -> decltype(work({})) {
+  if (bytes < kLargeBytes) return work({});
   {
     std::unique_lock lock(mutex_);
     const size_t turn = turns_given_++;
@@ -109,7 +155,7 @@ auto JsonCodec::InTurn(const Socket& socket, size_t bytes, Work work) -> decltyp
     turn_ended_.notify_all();
   }};
   if (socket.cancelled()) return Stopped();
-  return StartAtLowPriority(work).get();
+  return RunCancellable([&] { return socket.cancelled(); }, work);
 }
 
 Result<> JsonCodec::Read(const Socket& socket, std::string text, Message& message) {
@@ -119,13 +165,19 @@ Result<> JsonCodec::Read(const Socket& socket, std::string text, Message& messag
   if (text.size() >= kLargeBytes && queued > kMaxQueuedBytes) {
     return Fail(ErrorCode::kUnavailable, "too many large requests at once; try again");
   }
-  const auto parsed = InTurn(socket, text.size(), [&] { return Parse(text, limits_, message); });
+  const auto parsed = InTurn(socket, text.size(), [&](const std::stop_token& stop) { return Parse(text, limits_, stop, message); });
   if (!parsed) return Forward(parsed, message.GetDescriptor()->name());
   return {};
 }
 
 Result<std::string> JsonCodec::Write(const Socket& socket, const Message& message) {
-  return InTurn(socket, message.ByteSizeLong(), [&] { return Print(message); });
+  const size_t bytes = message.ByteSizeLong();
+  return InTurn(socket, bytes, [&](const std::stop_token& /*stop*/) {
+    // Protobuf builds a tree with a node for every number and every field.
+    const internal::HeldMemory tree;
+    if (bytes >= kLargeBytes) internal::Hold(16 * bytes + 8 * message.SpaceUsedLong());
+    return Print(message);
+  });
 }
 
 }  // namespace curvecast::http

@@ -33,7 +33,7 @@ class JsonCodec {
 
  private:
   template <typename Work>
-  auto InTurn(const Socket& socket, size_t bytes, Work work) -> decltype(work());
+  auto InTurn(const Socket& socket, size_t bytes, Work work) -> decltype(work({}));
 
   const ServerLimits& limits_;
   std::mutex mutex_;

@@ -4,8 +4,10 @@
 #include <grpcpp/server_context.h>
 #include <grpcpp/support/method_handler.h>
 #include <grpcpp/support/sync_stream.h>
+#include <grpcpp/support/proto_buffer_reader.h>
 
 #include "curvecast/core/internal/stopped.h"
+#include "curvecast/server/api/request_weight.h"
 
 namespace curvecast {
 namespace {
@@ -32,18 +34,48 @@ class RpcCall final : public Call {
   const ServerContext* context_;
 };
 
+// Counts before it parses. Parsing frees the bytes, which gRPC does not look at again.
+Result<> Parse(const Route& route, const ServerLimits& limits, ByteBuffer& bytes, Message& request) {
+  if (auto ok = route.bytes != nullptr ? CheckLimit(limits, route.bytes, bytes.Length()) : Result<>(); !ok) return ok;
+  // Even at sixty times their size, these are not worth counting.
+  constexpr size_t kFewBytes = 4 << 10;
+  if (bytes.Length() > kFewBytes) {
+    grpc::ProtoBufferReader reader(&bytes);
+    if (auto ok = HoldForParsing(Weigh(reader, *request.GetDescriptor()), limits); !ok) return ok;
+  }
+  const Status parsed = Codec::Deserialize(&bytes, &request);
+  if (parsed.ok()) return {};
+  return Fail(ErrorCode::kInternal, "{}", parsed.error_message());
+}
+
+// gRPC sends a reply after the call has ended, as slowly as the client reads. A large one keeps its
+// part of the budget until then.
+Result<> Encode(const Route& route, const Message& message, ByteBuffer& reply) {
+  struct Encoded {
+    std::string bytes;
+    std::unique_ptr<CallMeter::Draw> draw;
+  };
+  const size_t size = message.ByteSizeLong();
+  // A write has been committed by now, so it must not seem to fail.
+  if (!route.writes) internal::Hold(size);
+  auto encoded = std::make_unique<Encoded>();
+  if (!message.SerializeToString(&encoded->bytes)) return Fail(ErrorCode::kInternal, "the reply cannot be encoded");
+  encoded->draw = CallMeter::Current()->HandOver(size);
+  char* const data = encoded->bytes.data();
+  const grpc::Slice slice(data, size, [](void* owner) { delete static_cast<Encoded*>(owner); }, encoded.release());
+  reply = ByteBuffer(&slice, 1);
+  return {};
+}
+
 Status Serve(Api& api, const Route& route, ServerContext* context, const ByteBuffer* bytes,
              const MessageSink& sink) {
-  const std::unique_ptr<Message> request(route.method->request->New());
-  // Parsing frees the bytes, which gRPC does not look at again.
-  if (Status parsed = Codec::Deserialize(const_cast<ByteBuffer*>(bytes), request.get());
-      !parsed.ok()) {
-    return parsed;
-  }
   RpcCall call(context);
-  const Result<> done = api.metrics().Count(*request, [&] {
-    return api.Admit(route, call, *request).and_then([&] {
-      return api.Run(route, call, *request, sink);
+  const Result<> done = api.metrics().Count(*route.method->request, [&] {
+    return api.Metered(route, call, bytes->Length(), [&] {
+      const std::unique_ptr<Message> request(route.method->request->New());
+      return Parse(route, api.limits(), const_cast<ByteBuffer&>(*bytes), *request)
+          .and_then([&] { return api.Admit(route, call, *request); })
+          .and_then([&] { return api.Run(route, call, *request, sink); });
     });
   });
   if (const auto seen = api.SeenAfter(call)) {
@@ -56,12 +88,7 @@ Status Serve(Api& api, const Route& route, ServerContext* context, const ByteBuf
 grpc::internal::MethodHandler* NewReplyHandler(Api& api, const Route& route) {
   const auto handle = [&route](Api* to, ServerContext* context, const ByteBuffer* request,
                                ByteBuffer* reply) {
-    return Serve(*to, route, context, request, [&](const Message& message) -> Result<> {
-      bool owned = false;
-      const Status written = Codec::Serialize(message, reply, &owned);
-      if (written.ok()) return {};
-      return Fail(ErrorCode::kInternal, "{}", written.error_message());
-    });
+    return Serve(*to, route, context, request, [&](const Message& message) { return Encode(route, message, *reply); });
   };
   return new grpc::internal::RpcMethodHandler<Api, ByteBuffer, ByteBuffer>(handle, &api);
 }

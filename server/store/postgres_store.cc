@@ -48,6 +48,7 @@ constexpr const char* kPostgresUpgrade = R"(
   SELECT pg_advisory_xact_lock(hashtext('curvecast'));
   CREATE TABLE IF NOT EXISTS runs (
     oldest bigint, clock bytea, record bytea NOT NULL, PRIMARY KEY (oldest, clock));
+  CREATE INDEX IF NOT EXISTS versions_by_name ON versions (name, until, revision);
   UPDATE head SET format = 2 WHERE format = 1;
 )";
 constexpr const char* kFormatQuery = "SELECT max(format) FROM head";

@@ -1,5 +1,7 @@
 #include "curvecast/server/store/sql_store.h"
 
+#include <set>
+
 #include "curvecast/core/world/revisions/record.h"
 
 namespace curvecast {
@@ -64,6 +66,30 @@ Result<v1::Commit> SqlStore::ReadCommit(uint64_t revision) const {
                           {revision}, PutsInto(commit));
     });
   });
+}
+
+Result<std::vector<uint64_t>> SqlStore::RevisionsUnder(std::span<const std::string> prefixes,
+                                                       uint64_t after, uint64_t last) const {
+  std::set<uint64_t> found;
+  const auto note = [&](const Sql::Row& row) -> Result<> {
+    for (const uint64_t revision : {row.Integer(0), row.Integer(1)}) {
+      if (revision > after && revision <= last) found.insert(revision);
+    }
+    return {};
+  };
+  const auto read = ReadWhole(after, [&](v1::Commit& /*header*/) -> Result<> {
+    for (const std::string& prefix : prefixes) {
+      // "0" follows "/". Adding 0 keeps the query on the index of names.
+      auto ok = reader_->Run(
+          "SELECT revision, until FROM versions "
+          "WHERE name >= $1 AND name < $2 AND until + 0 > $3 AND revision + 0 <= $4",
+          {prefix, prefix + '0', after, last}, note);
+      if (!ok) return ok;
+    }
+    return {};
+  });
+  if (!read) return Forward(read);
+  return std::vector(found.begin(), found.end());
 }
 
 Result<> SqlStore::ReadHeaders(uint64_t before,

@@ -32,6 +32,7 @@ class SqlStore : public virtual Store {
   [[nodiscard]] Result<v1::Commit> ReadSnapshot(uint64_t revision) const final;
   [[nodiscard]] Result<v1::Commit> ReadUndo(uint64_t revision, uint64_t later) const final;
   [[nodiscard]] Result<v1::Commit> ReadCommit(uint64_t revision) const final;
+  [[nodiscard]] Result<std::vector<uint64_t>> RevisionsUnder(std::span<const std::string> prefixes, uint64_t after, uint64_t last) const final;
   [[nodiscard]] Result<> ReadHeaders(uint64_t before,
                                      const std::function<bool(v1::Commit)>& visit) const final;
   [[nodiscard]] Result<std::optional<v1::Commit>> FindRequest(std::string_view id) const final;

@@ -34,6 +34,7 @@ constexpr const char* kSchema = R"(
 constexpr const char* kUpgrade = R"(
   CREATE TABLE runs (
     oldest INTEGER NOT NULL, clock BLOB NOT NULL, record BLOB NOT NULL, UNIQUE (oldest, clock));
+  CREATE INDEX versions_by_name ON versions (name, until, revision);
   PRAGMA user_version = 2;
 )";
 

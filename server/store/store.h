@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "curvecast/core/result.h"
 #include "curvecast/v1/commit.pb.h"
@@ -56,6 +57,11 @@ class Store {
   // as it returns true. It must not call the store.
   [[nodiscard]] virtual Result<> ReadHeaders(
       uint64_t before, const std::function<bool(v1::Commit)>& visit) const = 0;
+
+  // The revisions in (after, last] that put or deleted a name that is under one of `prefixes`, and
+  // perhaps some others, in order. No prefix may be empty. kOutOfRange if `after` is not kept.
+  [[nodiscard]] virtual Result<std::vector<uint64_t>> RevisionsUnder(
+      std::span<const std::string> prefixes, uint64_t after, uint64_t last) const = 0;
 
   // The commit with this request id, without its puts.
   [[nodiscard]] virtual Result<std::optional<v1::Commit>> FindRequest(

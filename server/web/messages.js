@@ -69,8 +69,8 @@
 /**
  * @typedef {{name: string, kind: 'CHANGED' | 'ADDED' | 'DELETED' | 'STATE'}} Change
  * @typedef {{revision: string, commit_id: string, effect_ms: number, publish_ms: number,
- *   author: string, note: string, puts: StoredAsset[], deletes: string[], changes: Change[]
- *   }} Commit
+ *   author: string, note: string, puts: StoredAsset[], deletes: string[], changes: Change[],
+ *   more_changes: string}} Commit
  * @typedef {{revision: string, server_ms: number, settled_ms: number}} Stamp
  * @typedef {{stamp: Stamp, effect_ms: number, changes: Change[]}} PublishResponse
  * @typedef {{commits: Commit[], next_before_revision?: string, oldest_revision: string

@@ -100,7 +100,7 @@ Result<> Export(const Arguments& arguments) {
     PrintAside("note: the server's history goes back only to " + start);
   }
   const v1::Commit& first = pack->snapshot();
-  const uint64_t last = first.revision() + pack->commits_size();
+  const uint64_t last = (pack->commits().empty() ? first : *pack->commits().rbegin()).revision();
   if (arguments.Has(kJson)) {
     return PrintJson({{"revision", std::to_string(last)},
                       {"from_revision", std::to_string(first.revision())},

@@ -58,7 +58,7 @@ std::string Summary(const v1::Commit& commit) {
     parts.push_back(Verb(commit.changes(i)) + ' ' + commit.changes(i).name());
   }
   if (commit.changes_size() > kMostNamed) {
-    parts.push_back(fmt::format("and {} more", commit.changes_size() - kMostNamed));
+    parts.push_back(fmt::format("and {} more", commit.changes_size() - kMostNamed + commit.more_changes()));
   }
   return Join(parts, ", ");
 }
@@ -136,7 +136,7 @@ Result<uint64_t> BeforeLastChange(const Client& client, const std::string& prefi
     const auto page = ReadRevisions(client, prefix, before, 20);
     if (!page) return Forward(page);
     for (const v1::Commit& commit : page->commits()) {
-      if (std::none_of(commit.changes().begin(), commit.changes().end(), counts)) continue;
+      if (commit.more_changes() == 0 && std::ranges::none_of(commit.changes(), counts)) continue;
       return std::max<uint64_t>(commit.revision(), 1) - 1;
     }
     if (!page->has_next_before_revision()) return page->oldest_revision();

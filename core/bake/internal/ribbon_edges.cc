@@ -1,4 +1,5 @@
 #include "curvecast/core/bake/internal/ribbon_edges.h"
+#include "curvecast/core/internal/meter.h"
 
 #include <algorithm>
 #include <cmath>
@@ -130,6 +131,7 @@ class Unfolder {
     double watch = 0;
     for (int64_t k = 0; k < count_ || (closed_ && watch > 0 && k < 2 * count_); ++k) {
       if (stop_.stop_requested()) return;
+      Spend(1);
       const int64_t i = way > 0 ? k : count_ - 1 - k;
       const bool at_fold = Folds(side, i - 1) || Folds(side, i);
       if (!at_fold && watch <= 0) continue;
@@ -244,6 +246,7 @@ class Unfolder {
       suspects.push_back(start);
       while (!suspects.empty()) {
         if (stop_.stop_requested()) return;
+        Spend(1);
         const int64_t i = suspects.back();
         suspects.pop_back();
         for (const int side : {kLeft, kRight}) {

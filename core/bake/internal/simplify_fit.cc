@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "curvecast/core/bake/internal/reduce_reach.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast::internal {
 namespace {
@@ -207,6 +208,7 @@ class Fitter {
 
   [[nodiscard]] std::optional<FittedSegment> Fit(Index from, const Joint& start, Index to) const {
     if (stop_.stop_requested() || !may_join_(from, to)) return std::nullopt;
+    Spend(10 * (to - from));
     Attempt attempt(outline_, from, to);
     return shape_ == FitShape::kSmooth ? attempt.Curve(start, JointAt(to)) : attempt.Line();
   }

@@ -1,4 +1,5 @@
 #include "curvecast/core/curves/internal/arc_table.h"
+#include "curvecast/core/internal/meter.h"
 
 #include <algorithm>
 #include <cmath>
@@ -46,6 +47,9 @@ void ArcTable::AddSegment(SpeedSource& source, int degree) {
 }
 
 void ArcTable::Append(std::span<const FittedSpan> fitted, double length) {
+  // A list that grows has up to twice the room that it needs.
+  Hold(2 * (sizeof(Segment) + fitted.size() * (sizeof(Span) + sizeof(int))));
+  Spend(1 + 5 * fitted.size());
   const auto first_span = static_cast<uint32_t>(spans_.size());
   for (const FittedSpan& span : fitted) {
     fit_error_ = std::max(fit_error_, span.error);

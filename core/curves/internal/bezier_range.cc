@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "curvecast/core/curves/internal/de_casteljau.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast::internal {
 namespace {
@@ -30,6 +31,7 @@ void Widen(Box<double>& range, std::span<const double> points, int halvings_left
 }  // namespace
 
 void WidenToHold(Box<double>& range, std::span<const double> points) {
+  Spend(points.size());
   Widen(range, points, kMaxHalvings);
 }
 

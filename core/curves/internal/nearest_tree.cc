@@ -5,6 +5,7 @@
 
 #include "curvecast/core/curves/internal/nearest_bounds.h"
 #include "curvecast/core/curves/internal/nearest_minima.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast::internal {
 
@@ -33,6 +34,7 @@ RunTree<T>::RunTree(const SegmentChain<T>& chain, int segment_count) {
     group.max[axis][box % kWidth] = high;
   };
   for (int segment = 0; segment < segment_count; ++segment) {
+    Spend(1);
     const Box<T> box = BoxAround(chain.PointsOf(segment));
     const Coordinates low = CoordinatesOf(box.min);
     const Coordinates high = CoordinatesOf(box.max);

@@ -47,7 +47,8 @@ double Carry::At(double time_ms, double clock_ms) const {
   const bool returning = IsReturning(from, progress.lap);
   const double played_ms =
       std::clamp(time_ms - from.start_ms - progress.lap * from.pass_ms, 0.0, from.pass_ms);
-  const double place_ms = InPass(returning ? from.pass_ms - played_ms : played_ms);
+  const double old_ms = returning ? from.pass_ms - played_ms : played_ms;
+  const double place_ms = InPass(old_ms);
   // A ping-pong begins with the half of its first wait that no pass holds.
   if (time_ms < from.start_ms && place_ms == 0) {
     const double share = (time_ms - was.start_ms()) / (from.start_ms - was.start_ms());
@@ -61,9 +62,12 @@ double Carry::At(double time_ms, double clock_ms) const {
   if (!std::isfinite(lap_start_ms)) return to.start_ms;
   const double size_ms = std::abs(to.start_ms) + (lap + 1) * to.pass_ms + std::abs(clock_ms);
   const double margin_ms = std::min(size_ms * 0x1p-49, to.pass_ms / 2);
-  const double found_ms =
-      lap_start_ms + std::clamp(IsReturning(to, lap) ? to.pass_ms - place_ms : place_ms, margin_ms,
-                                to.pass_ms - margin_ms);
+  // One at rest has arrived, and fired any marker there, so it must be past the place if it can be.
+  const bool at_rest = was.HeldInPass(old_ms).rate == 0 || progress.done;
+  const bool runs_on = to.returns || lap + 1 >= to.passes ||
+      Gap(is.HeldInPass(0).coordinate, is.HeldInPass(to.pass_ms).coordinate) <= kRoundingShare * is_->Lap();
+  const double in_lap_ms = (IsReturning(to, lap) ? to.pass_ms - place_ms : place_ms) + (at_rest ? margin_ms : 0);
+  const double found_ms = lap_start_ms + std::clamp(in_lap_ms, margin_ms, to.pass_ms + (at_rest && runs_on ? margin_ms : -margin_ms));
   const bool will_do = std::abs(found_ms - time_ms) <= 4 * margin_ms + to.pass_ms * kRoundingShare;
   return will_do && is.At(time_ms).lap == lap ? time_ms : found_ms;
 }

@@ -7,6 +7,7 @@
 #include "curvecast/core/internal/parts.h"
 #include "curvecast/core/motion/internal/velocity_piece.h"
 #include "curvecast/core/motion/path.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast::internal {
 namespace {
@@ -99,6 +100,7 @@ std::vector<Corner> FindAllCorners(const Path<T>& path) {
   int before = spline.closed() ? spline.segment_count() - 1 : -1;
   while (before >= 0 && spline.SegmentLength(before) == 0) --before;
   for (int segment = 0; segment < spline.segment_count(); ++segment) {
+    Spend(10);
     if (spline.SegmentLength(segment) == 0) continue;
     if (before >= 0) {
       const CornerLegs legs = LegsOfJoint(spline, before, segment);

@@ -10,6 +10,7 @@
 #include "curvecast/core/internal/parts.h"
 #include "curvecast/core/math/quaternion.h"
 #include "curvecast/core/motion/internal/segment_motion.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast::internal {
 namespace {
@@ -124,6 +125,7 @@ Vec3 Rolled(const Vec3& up, const Vec3& direction, double angle) {
 UprightFraming::UprightFraming(const Spline<Vec3>& spline) {
   bool in_stretch = false;
   for (int segment = 0; segment < spline.segment_count(); ++segment) {
+    Spend(1);
     if (!IsVerticalThroughout(spline.SegmentVelocity(segment))) {
       in_stretch = false;
     } else if (!in_stretch && IsVertical(spline.Direction(segment))) {
@@ -231,6 +233,9 @@ MinimalTwistFraming::MinimalTwistFraming(const Spline<Vec3>& spline, const Vec3&
   for (int segment = 0; segment < spline.segment_count(); ++segment) {
     first_nodes_.push_back(nodes_.size());
     builder.AddSegment(spline.SegmentVelocity(segment), spline.Direction(segment));
+    const size_t added = nodes_.size() - first_nodes_.back();
+    Hold(2 * added * sizeof(Node));
+    Spend(10 * added);
   }
   first_nodes_.push_back(nodes_.size());
   nodes_.shrink_to_fit();

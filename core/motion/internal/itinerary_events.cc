@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "curvecast/core/motion/internal/itinerary.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast::internal {
 namespace {
@@ -19,6 +20,7 @@ constexpr size_t kMostComparisons = 100'000'000;
 // The first time after `before_ms` at which `reached` holds, given that it does at `after_ms`.
 template <typename Predicate>
 double FirstTime(double before_ms, double after_ms, Predicate reached) {
+  Spend(32);
   for (int step = 0; step < 64; ++step) {
     const double middle_ms = before_ms + (after_ms - before_ms) / 2;
     (reached(middle_ms) ? after_ms : before_ms) = middle_ms;
@@ -64,6 +66,7 @@ std::vector<Itinerary::Knot> Itinerary::MonotonicPieces() const {
   };
   add(0);
   for (size_t i = 1; i < breaks_ms.size(); ++i) {
+    Spend(straight ? 1 : kSamples);
     const double start_ms = breaks_ms[i - 1];
     // Just short of the break, where a track may jump.
     const double end_ms = std::nextafter(breaks_ms[i], start_ms);
@@ -87,6 +90,7 @@ std::vector<Itinerary::Knot> Itinerary::MonotonicPieces() const {
 
 void Itinerary::AddVisits(std::span<const Knot> knots, double coordinate,
                           std::vector<Visit>& visits) const {
+  Spend(1 + knots.size() / 16);
   for (size_t i = 0; i < knots.size(); ++i) {
     const Knot& knot = knots[i];
     const int side = Sign(knot.coordinate - coordinate);
@@ -155,6 +159,7 @@ Result<EventSchedule> Itinerary::Schedule(std::span<const Sight> sights) const {
     AddSeries(sights[i].marker, visits, series);
     visits.clear();
   }
+  Hold(series.capacity() * sizeof(series[0]));
   const double period_ms = pacing_.pass_ms * (spec_.wrap == Wrap::kPingPong ? 2 : 1);
   return EventSchedule(std::move(series), period_ms > 0 ? period_ms : 1);
 }

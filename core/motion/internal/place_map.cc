@@ -11,7 +11,8 @@ PlaceMap::PlaceMap(const Course& was, const Course& is) : was_(was), is_(is) {
   if (a.size() == b.size()) return;
   front_ = std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
   const size_t back = std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
-  pairs_ = std::min({front_ + back, a.size(), b.size()});
+  // The two runs may share a point, as when a detour leaves from it and comes back to it.
+  pairs_ = std::min(front_ + back, std::min(a.size(), b.size()) + 1);
 }
 
 size_t PlaceMap::PointOf(const Course& course, size_t pair) const {
@@ -32,7 +33,7 @@ double PlaceMap::At(double distance) const {
   ptrdiff_t passed = 0;
   for (auto ahead = static_cast<ptrdiff_t>(pairs_); passed < ahead;) {
     const ptrdiff_t middle = (passed + ahead) / 2;
-    if (was_.DistanceOfPoint(PointOf(was_, middle)) <= distance) {
+    if (was_.DistanceOfPoint(PointOf(was_, middle)) < distance) {
       passed = middle + 1;
     } else {
       ahead = middle;
@@ -56,7 +57,7 @@ double PlaceMap::At(double distance) const {
   const Pair start = from.value_or(Pair{0, 0});
   const Pair end = to.value_or(Pair{was_.length, is_.length});
 
-  const double share = end.was > start.was ? (distance - start.was) / (end.was - start.was) : 0;
+  const double share = end.was > start.was ? (distance - start.was) / (end.was - start.was) : 1;
   double found = start.is + (end.is - start.is) * share;
   if (is_.closed && found < 0) found += is_.length;
   if (is_.closed && found > is_.length) found -= is_.length;

@@ -7,6 +7,7 @@
 #include "curvecast/core/curves/internal/velocity_curve.h"
 #include "curvecast/core/math/quaternion.h"
 #include "curvecast/core/motion/internal/velocity_piece.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast::internal {
 namespace {
@@ -60,6 +61,7 @@ bool WindsRoundVertical(std::span<const Vec3> directions) {
 // True only if every slope is under 30 degrees, so that not even a corner can pass the vertical.
 bool HasOnlyMildSlopes(const Spline<Vec3>& spline) {
   for (int segment = 0; segment < spline.segment_count(); ++segment) {
+    Spend(1);
     const std::span<const Vec3> velocity = spline.SegmentVelocity(segment);
     const Vec3 ahead = velocity.front() + velocity.back();
     // No less than the level length of `ahead`. 1.74 is over the tangent of 60 degrees.
@@ -120,7 +122,10 @@ class VerticalPassageFinder {
       : spline_(spline), count_(spline.segment_count()) {}
 
   std::vector<VerticalPassage> Find() && {
-    for (int segment = 0; segment < count_; ++segment) AddSegment(segment);
+    for (int segment = 0; segment < count_; ++segment) {
+ Spend(10);
+ AddSegment(segment);
+}
     if (!spline_.closed()) {
       EndRun(std::nullopt);
       return std::move(passages_);

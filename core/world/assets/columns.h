@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <initializer_list>
 #include <span>
+#include <bit>
 
 #include "curvecast/core/math/vec.h"
 #include "curvecast/v1/samples.pb.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 
@@ -23,6 +25,10 @@ class ColumnSet {
 
   constexpr void Add(Column column) { bits_ |= uint64_t{1} << column; }
   [[nodiscard]] constexpr bool Has(Column column) const { return (bits_ >> column & 1) != 0; }
+  // About what so many samples take in memory.
+  [[nodiscard]] constexpr size_t BytesOf(size_t samples, int dimensions) const {
+    return samples * (std::popcount(bits_) * dimensions + 2) * sizeof(double);
+  }
   friend constexpr bool operator==(ColumnSet, ColumnSet) = default;
   friend constexpr ColumnSet operator&(ColumnSet a, ColumnSet b) {
     return FromBits(a.bits_ & b.bits_);
@@ -60,7 +66,11 @@ template <typename Input, typename Function>
 void Fill(google::protobuf::RepeatedField<double>& column, std::span<Input> inputs,
           Function entry) {
   const auto entries = Allocate<std::invoke_result_t<Function, Input&>>(column, inputs.size());
-  for (size_t i = 0; i < inputs.size(); ++i) entries[i] = entry(inputs[i]);
+  constexpr size_t kBetweenReports = 1024;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (i % kBetweenReports == kBetweenReports - 1) internal::Spend(kBetweenReports);
+    entries[i] = entry(inputs[i]);
+  }
 }
 
 }  // namespace curvecast

@@ -8,6 +8,8 @@
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/assets/track_asset.h"
+#include "curvecast/core/internal/meter.h"
+#include <algorithm>
 
 namespace curvecast {
 namespace {
@@ -35,6 +37,13 @@ const AssetKind& KindOf(v1::Asset::KindCase field) {
 }
 
 Result<AssetPtr> Compile(const v1::Asset& spec, const PartFinder& parts) {
+  // Tables whose size depends on the shape are reported as they grow.
+  constexpr size_t kBytesPerAsset = 1'000;
+  constexpr size_t kBytesPerItem = 400;
+  const AssetSize size = KindOf(spec).size(spec);
+  const size_t items = std::max({size.points, size.keys, size.items});
+  internal::Hold(kBytesPerAsset + items * kBytesPerItem);
+  internal::Spend(20 + items);
   const auto known = CheckAllKnown(spec);
   auto compiled = known ? KindOf(spec).compile(spec, parts) : Forward(known);
   if (!compiled) return Forward(compiled, AssetLabel(spec.name()));

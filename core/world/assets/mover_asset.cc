@@ -5,6 +5,7 @@
 #include "curvecast/core/world/assets/references.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/assets/track_asset.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {
@@ -90,6 +91,9 @@ Result<AssetPtr> CompileMover(const v1::Asset& asset, const PartFinder& parts) {
   const auto compiled = PartOf("spline", spec.spline(), spline, v1::Asset::kSpline);
   if (!compiled) return Forward(compiled);
   const v1::Spline& shape = spline.spec->spline();
+  // It has its own copy of the markers, and looks through all of its track.
+  for (const v1::PathMarker& marker : shape.markers()) internal::Hold(2 * sizeof(std::string) + marker.name().size());
+  internal::Spend(shape.markers_size() + (progress.spec != nullptr ? progress.spec->track().keys_size() : 0));
   const auto checked = ToSpec(spec, shape, progress);
   if (!checked) return Forward(checked);
 

@@ -31,6 +31,14 @@ inline constexpr std::string_view kMainClock = "main";
 // Whether `name` is the folder `prefix` or lies inside it. Everything is under the empty prefix.
 [[nodiscard]] bool IsUnder(std::string_view name, std::string_view prefix);
 
+// Calls `visit` with each prefix that `name` is under, without a slash: itself first, and "" last.
+template <typename Visit>
+void ForEachFolderOf(std::string_view name, Visit visit) {
+  for (size_t end = name.size(); end != 0 && end != std::string_view::npos; end = name.rfind('/', end - 1))
+    visit(name.substr(0, end));
+  visit(std::string_view());
+}
+
 // `name` inside the folder `prefix`.
 [[nodiscard]] std::string JoinName(std::string_view prefix, std::string_view name);
 

@@ -1,6 +1,7 @@
 #include "curvecast/core/world/assets/timed_asset.h"
 
 #include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 
@@ -47,6 +48,7 @@ std::optional<Extent> TimedAsset::ExtentOn(v1::Axis::Kind axis) const {
 
 void TimedAsset::Sample(const Sampling& sampling, std::span<const double> at, Samples& out) const {
   for (const double time_ms : at) {
+    internal::Spend(3);
     AppendReading(Read(time_ms, sampling.wrap), time_ms, dimensions(), sampling.columns, out);
   }
 }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "curvecast/core/world/assets/conversions.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {
@@ -101,6 +102,7 @@ Result<std::vector<Key<T>>> ToKeys(const v1::Track& spec) {
   std::vector<Key<T>> keys;
   keys.reserve(spec.keys_size());
   for (const v1::Key& message : spec.keys()) {
+    internal::Spend(3);
     const auto key = ToKey<T>(message);
     if (!key) return InvalidArgument("keys[{}].{}", keys.size(), key.error().message);
     keys.push_back(*key);

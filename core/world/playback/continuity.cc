@@ -1,6 +1,7 @@
 #include "curvecast/core/world/playback/continuity.h"
 
 #include "curvecast/core/motion/internal/crossing.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 
@@ -15,6 +16,7 @@ Crossing::Crossing(const TimedAsset& was, const TimedAsset& is) : was_(&was), is
 }
 
 double Crossing::KeptPhase(const Playhead& before, const Playhead& after) const {
+  internal::Spend(20);
   return carry_ ? internal::KeptPhase(*carry_, before, after)
                 : internal::KeptPhase(was_->pacing(), is_->pacing(), before, after);
 }

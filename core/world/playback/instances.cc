@@ -24,7 +24,7 @@ const v1::Edit& LastEdit(const Snapshot& snapshot, const v1::Target& target) {
   return *last;
 }
 
-void CarryInstance(const Snapshot& before, const Scene& scene, double blend_ms,
+void CarryInstance(const Snapshot& before, const Scene& scene, const v1::Edit& edit,
                    v1::Instance& instance) {
   const auto left = BlendAt(instance.blend(), scene.server_ms);
   const auto was = Target::Find(before, instance.target());
@@ -44,7 +44,8 @@ void CarryInstance(const Snapshot& before, const Scene& scene, double blend_ms,
   if (is->spec->mover().on_edit() != v1::Mover::KEEP_TIMETABLE)
     to->head.phase_ms = crossing->KeptPhase(from->head, to->head);
   instance.set_phase_ms(to->head.phase_ms);
-  if (const auto blend = crossing->BlendFor(from->head, to->head, blend_ms))
+  if (edit.resets() && edit.blend_ms() == 0) return;
+  if (const auto blend = crossing->BlendFor(from->head, to->head, edit.blend_ms()))
     *instance.mutable_blend() = ToMessage(*blend, crossing->is().form());
 }
 
@@ -77,7 +78,7 @@ Result<v1::Instance> InstancePlayer::Rebase(const Scene& scene, const Target& ta
   const size_t items = 2 * CompiledItems(target);
   for (auto step = edits->rbegin(); step != edits->rend(); ++step) {
     const Scene then{step->after, step->after, step->after->effect_ms(), scene.clock};
-    CarryInstance(*step->before, then, LastEdit(*step->after, instance.target()).blend_ms(),
+    CarryInstance(*step->before, then, LastEdit(*step->after, instance.target()),
                   rebased);
     work_ += 1 + items;
   }

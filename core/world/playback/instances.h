@@ -42,7 +42,7 @@ class InstancePlayer {
 
 // Takes `instance` from its target in `before` to that in the scene, at the scene's instant. It
 // changes only the phase and the blend, and leaves one that `before` cannot play as it is.
-void CarryInstance(const Snapshot& before, const Scene& scene, double blend_ms,
+void CarryInstance(const Snapshot& before, const Scene& scene, const v1::Edit& edit,
                    v1::Instance& instance);
 
 }  // namespace curvecast

@@ -9,6 +9,7 @@
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/publish/checks.h"
 #include "curvecast/core/world/revisions/commit.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 
@@ -21,12 +22,13 @@ uint64_t RequestHash(const v1::PublishRequest& publish) {
 }
 
 Result<Draft> Draft::Create(SnapshotPtr base, const v1::PublishRequest& publish,
-                            SnapshotPtr earlier, const std::stop_token& stop) {
+                            SnapshotPtr earlier, const std::stop_token& stop, const Draft* first_try) {
   if (auto ok = CheckRequest(publish); !ok) return Forward(ok);
   if (auto ok = CheckExpectations(*base, publish); !ok) return Forward(ok);
 
   Draft draft;
   draft.base_ = std::move(base);
+  draft.first_try_ = first_try;
   draft.terms_ = {publish.blend_ms(), publish.restart(), std::move(earlier),
                   publish.rollback().prefix()};
   if (draft.terms_.earlier) draft.header_.set_rollback_revision(draft.terms_.earlier->revision());
@@ -36,6 +38,7 @@ Result<Draft> Draft::Create(SnapshotPtr base, const v1::PublishRequest& publish,
   draft.header_.set_request_id(publish.request_id());
   if (!publish.request_id().empty()) draft.header_.set_request_hash(RequestHash(publish));
   if (auto ok = draft.Stage(publish, stop); !ok) return Forward(ok);
+  draft.first_try_ = nullptr;
   for (int i = 0; i < publish.clock_operations_size(); ++i) {
     if (auto ok = draft.Schedule(publish.clock_operations(i)); !ok) {
       return Forward(ok, fmt::format("clock_operations[{}]", i));
@@ -58,20 +61,44 @@ Result<> Draft::Stage(const v1::PublishRequest& publish, const std::stop_token& 
     if (auto ok = Put(spec); !ok) return ok;
   }
   RenewMovers(publish);
-  v1::Commit staging = header_;
-  staging.mutable_puts()->Swap(&puts_);
-  staged_ = base_->After(std::move(staging));
+  StagePuts();
   if (auto ok = CheckReferences(*base_, *staged_); !ok) return ok;
   // Those with parts come last, so that a fault in a spline is reported as the spline's.
   for (const bool has_parts : {false, true}) {
     for (const v1::Change& change : changes()) {
       if (stop.stop_requested()) return Stopped();
       const EntryPtr& entry = staged_->Find(change.name());
-      if (entry && (KindOf(entry->spec()).parts != nullptr) == has_parts && !entry->Compiled())
+      if (entry && (KindOf(entry->spec()).parts != nullptr) == has_parts && !entry->CompiledForCaller())
         return Forward(entry->Compiled());
     }
   }
   return {};
+}
+
+void Draft::StagePuts() {
+  staged_ = base_->After(header_, {});
+  // Those with parts come last, so that their parts are there.
+  for (const bool has_parts : {false, true}) {
+    std::vector<EntryPtr> entries;
+    for (const v1::Asset* spec : puts_) {
+      if ((KindOf(*spec).parts != nullptr) != has_parts) continue;
+      Parts parts = staged_->PartsOf(*spec);
+      const bool again = first_try_ != nullptr && std::ranges::binary_search(first_try_->puts_, spec);
+      const EntryPtr tried = again ? first_try_->staged_->Find(spec->name()) : nullptr;
+      if (tried && tried->parts() == parts) {
+        entries.push_back(tried);
+        continue;
+      }
+      // The entry's copy, and those that Apply makes.
+      internal::Hold(3 * spec->SpaceUsedLong());
+      internal::Spend(20);
+      v1::StoredAsset stored;
+      *stored.mutable_spec() = *spec;
+      entries.push_back(std::make_shared<Entry>(std::move(stored), std::move(parts)));
+    }
+    staged_ = staged_->After(header_, entries);
+  }
+  std::ranges::sort(puts_);
 }
 
 // Puts a mover again, for a new state, if its spline or track changes, or if a restart or a
@@ -82,7 +109,7 @@ void Draft::RenewMovers(const v1::PublishRequest& publish) {
   std::set<std::string> handled = changed;
   const auto renew = [&](const EntryPtr& entry) {
     if (!entry->spec().has_mover() || !handled.insert(entry->key()).second) return true;
-    *puts_.Add() = entry->stored();
+    puts_.push_back(&entry->spec());
     *header_.add_changes() = MakeChange(entry->key(), v1::Change::STATE);
     return true;
   };
@@ -121,10 +148,14 @@ Result<> Draft::Put(const v1::Asset& spec) {
     return Fail(ErrorCode::kFailedPrecondition, "{}: is a clock, which a put does not replace",
                 AssetLabel(spec.name()));
   }
-  if (old && SameSpec(old->spec(), spec)) return {};
-  v1::StoredAsset& stored = *puts_.Add();
-  *stored.mutable_spec() = spec;
-  stored.set_revision(header_.revision());
+  // Comparing large specs is slow, and the first try has done it.
+  const bool compared = first_try_ != nullptr && first_try_->base_->Find(spec.name()) == old;
+  const auto was_same = [&] {
+    const auto change = std::ranges::lower_bound(first_try_->changes(), spec.name(), {}, &v1::Change::name);
+    return change == first_try_->changes().end() || change->name() != spec.name() || change->kind() == v1::Change::STATE;
+  };
+  if (old && (compared ? was_same() : SameSpec(old->spec(), spec))) return {};
+  puts_.push_back(&spec);
   *header_.add_changes() = MakeChange(spec.name(), old ? v1::Change::CHANGED : v1::Change::ADDED);
   return {};
 }
@@ -165,20 +196,18 @@ Result<> Draft::Schedule(const v1::ClockOperation& operation) {
   return {};
 }
 
-EntryPtr Draft::ClockAfter(const Entry& clock, double effect_ms) const {
-  return clock.With([&](v1::StoredAsset& stored) {
-    if (!stored.state().has_clock()) {
-      *stored.mutable_state()->mutable_clock() = NewClock(effect_ms);
-      stored.set_run(header_.revision());
-    }
-    const auto found = operations_.find(clock.key());
-    if (found == operations_.end()) return;
-    v1::ClockState& state = *stored.mutable_state()->mutable_clock();
-    for (const v1::ClockOperation& operation : found->second) {
-      state = Operate(state, operation, effect_ms);
-      if (operation.has_seek_ms()) stored.set_run(header_.revision());
-    }
-  });
+void Draft::OperateClock(v1::StoredAsset& clock, double effect_ms) const {
+  if (!clock.state().has_clock()) {
+    *clock.mutable_state()->mutable_clock() = NewClock(effect_ms);
+    clock.set_run(header_.revision());
+  }
+  const auto found = operations_.find(clock.spec().name());
+  if (found == operations_.end()) return;
+  v1::ClockState& state = *clock.mutable_state()->mutable_clock();
+  for (const v1::ClockOperation& operation : found->second) {
+    state = Operate(state, operation, effect_ms);
+    if (operation.has_seek_ms()) clock.set_run(header_.revision());
+  }
 }
 
 Applied Draft::Apply(uint64_t commit_id, double publish_ms, double effect_ms) const {
@@ -195,7 +224,12 @@ Applied Draft::Apply(uint64_t commit_id, double publish_ms, double effect_ms) co
     for (const v1::Change& change : changes()) {
       const EntryPtr& entry = snapshot->Find(change.name());
       if (!entry || entry->spec().has_clock() != clocks) continue;
-      finished.push_back(clocks ? ClockAfter(*entry, effect_ms) : Edited(step, *entry, terms_));
+      const uint64_t changed_at = change.kind() == v1::Change::STATE
+          ? base_->Find(change.name())->stored().revision() : commit.revision();
+      finished.push_back(entry->With([&](v1::StoredAsset& stored) {
+        stored.set_revision(changed_at);
+        clocks ? OperateClock(stored, effect_ms) : AddEdit(step, *entry, terms_, stored);
+      }));
     }
     snapshot = snapshot->After(commit, finished);
   }

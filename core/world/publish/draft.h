@@ -23,10 +23,11 @@ struct Applied {
 class Draft {
  public:
   // Fails for the first thing wrong with `publish`. If that has a rollback, `earlier` must be the
-  // revision that it names. `stop` ends it between two assets, with kCancelled.
+  // revision that it names. `stop` ends it between two assets, with kCancelled. `first_try` is a
+  // draft of the same publish on an older base, whose compiled assets are used again.
   [[nodiscard]] static Result<Draft> Create(SnapshotPtr base, const v1::PublishRequest& publish,
                                             SnapshotPtr earlier = nullptr,
-                                            const std::stop_token& stop = {});
+                                            const std::stop_token& stop = {}, const Draft* first_try = nullptr);
 
   // What would change, in order of name. If nothing would, there must be no commit.
   [[nodiscard]] const google::protobuf::RepeatedPtrField<v1::Change>& changes() const {
@@ -40,17 +41,21 @@ class Draft {
   [[nodiscard]] Result<> Stage(const v1::PublishRequest& publish, const std::stop_token& stop);
   [[nodiscard]] Result<> Delete(const std::string& name);
   [[nodiscard]] Result<> Put(const v1::Asset& spec);
+  // Makes `staged_`, with no compiling.
+  void StagePuts();
   [[nodiscard]] Result<> RollBack(std::string_view prefix, const Snapshot& earlier);
   void RenewMovers(const v1::PublishRequest& publish);
   [[nodiscard]] Result<> Schedule(const v1::ClockOperation& operation);
-  [[nodiscard]] EntryPtr ClockAfter(const Entry& clock, double effect_ms) const;
+  void OperateClock(v1::StoredAsset& clock, double effect_ms) const;
 
   SnapshotPtr base_;
   v1::Commit header_;
-  // The catalog after the publish, but with no new states yet.
+  // The catalog after the publish, but with no new states or revisions yet.
   SnapshotPtr staged_;
-  // What goes into `staged_`. Empty once that is made.
-  google::protobuf::RepeatedPtrField<v1::StoredAsset> puts_;
+  // What goes into `staged_`: specs of the request, of `base_` and of a rollback's revision.
+  std::vector<const v1::Asset*> puts_;
+  // Set only during Create.
+  const Draft* first_try_ = nullptr;
   EditTerms terms_;
   std::map<std::string, std::vector<v1::ClockOperation>> operations_;
 };

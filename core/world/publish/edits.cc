@@ -9,7 +9,7 @@ namespace curvecast {
 namespace {
 
 bool IsSameVersion(const EntryPtr& a, const EntryPtr& b) {
-  return a->stored().revision() == b->stored().revision() || SameSpec(a->spec(), b->spec());
+  return a == b || SameSpec(a->spec(), b->spec());
 }
 
 // The version of a mover whose phases a rollback brings back, or null. One outside the prefix has
@@ -63,7 +63,7 @@ bool HasEditsInRun(const Snapshot& snapshot, const Entry& clock) {
   return found;
 }
 
-EntryPtr Edited(const Step& step, const Entry& asset, const EditTerms& terms) {
+void AddEdit(const Step& step, const Entry& asset, const EditTerms& terms, v1::StoredAsset& stored) {
   const Entry* old = step.before->Find(asset.key()).get();
   const double effect_ms = step.after->effect_ms();
   v1::Edit edit;
@@ -83,8 +83,6 @@ EntryPtr Edited(const Step& step, const Entry& asset, const EditTerms& terms) {
   }
   edit.set_blend_end_ms(BlendEndMs(old, asset, edit, effect_ms));
 
-  return asset.With([&](v1::StoredAsset& stored) {
-    stored.clear_state();
     *stored.mutable_edit() = edit;
     if (!asset.spec().has_mover() && edit.blend_end_ms() == 0) return;
     const Entry& clock = *step.after->Find(asset.clock_name());
@@ -96,7 +94,6 @@ EntryPtr Edited(const Step& step, const Entry& asset, const EditTerms& terms) {
     SetStateIn(stored, clock.key(),
                RunCrossing(old, asset, edit, effect_ms)
                    .StateAfter(was_by, old_state, clock, given_phase_ms));
-  });
 }
 
 }  // namespace curvecast

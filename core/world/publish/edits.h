@@ -24,8 +24,8 @@ struct EditTerms {
 // Whether any asset may have a phase or a blend in the run of `clock`.
 [[nodiscard]] bool HasEditsInRun(const Snapshot& snapshot, const Entry& clock);
 
-// `asset`, which the step changes, with its `edit` and with its state under its own clock. The
-// step's clocks must have their states.
-[[nodiscard]] EntryPtr Edited(const Step& step, const Entry& asset, const EditTerms& terms);
+// Gives `stored` the `edit` of `asset`, which the step changes, and its state under its own clock.
+// The step's clocks must have their states.
+void AddEdit(const Step& step, const Entry& asset, const EditTerms& terms, v1::StoredAsset& stored);
 
 }  // namespace curvecast

@@ -12,6 +12,7 @@
 #include "curvecast/core/world/queries/bake_layout.h"
 #include "curvecast/core/world/queries/ordered_pipeline.h"
 #include "curvecast/core/world/sync/low_priority.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {
@@ -207,6 +208,7 @@ Result<std::vector<Plan>> PlanJobs(const Snapshot& snapshot, const v1::BakeReque
                                     ProgressKeys(snapshot, spec)
                               : 0;
     if (auto ok = budget.Spend(subject->compiled_items() + breaks); !ok) return Forward(ok, "jobs");
+    internal::Hold(2 * sizeof(Plan) + 4 * breaks * sizeof(double));
     auto layout = LayOutBake(*subject, job, probe_budget, stop);
     if (!layout) return Forward(layout);
     samples += std::min(layout->total, UINT64_MAX - samples);
@@ -229,6 +231,16 @@ Result<> Bake(const History& history, const v1::BakeRequest& request, const Piec
   if (!plans) return Forward(plans);
 
   const v1::Stamp stamp = history.StampFor(**snapshot, request.moment());
+  // Each thread has some pieces in hand, and more wait to be sent.
+  size_t piece_bytes = 0;
+  for (const Plan& plan : *plans) {
+    const ColumnSet columns = plan.layout.sampling.columns;
+    const uint64_t most = columns == ColumnSet{v1::Samples::VALUE} ? kValuesPerPiece : kSamplesPerPiece;
+    piece_bytes = std::max(piece_bytes, columns.BytesOf(std::min(most, plan.layout.total), plan.subject.asset().dimensions()));
+  }
+  internal::Hold(piece_bytes * (2 * threads + 3));
+  // From here the work has a limit of its own, and goes only as fast as the client reads.
+  const internal::MeterScope unmetered(nullptr);
   OrderedPipeline<Piece> pipeline(
       threads, [&](Piece& piece) { piece.outcome = Evaluate(stamp, piece); },
       [&](const Piece& piece) {

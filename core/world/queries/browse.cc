@@ -1,29 +1,17 @@
 #include "curvecast/core/world/queries/browse.h"
 
 #include <algorithm>
-#include <charconv>
 #include <vector>
 
 #include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/internal/meter.h"
+#include "curvecast/core/world/queries/page_token.h"
 
 namespace curvecast {
 namespace {
 
 constexpr uint32_t kDefaultPageSize = 1'000;
 constexpr uint32_t kMaxPageSize = 10'000;  // With the longest names, still under 4 MiB.
-
-// A page token is "REVISION:LAST NAME". Pins `moment` to that revision and returns the name.
-Result<std::string_view> ReadPageToken(std::string_view token, v1::Moment& moment) {
-  if (token.empty()) return token;
-  uint64_t revision = 0;
-  const char* end = token.data() + token.size();
-  const auto [colon, error] = std::from_chars(token.data(), end, revision);
-  if (error != std::errc() || colon == end || *colon != ':') {
-    return InvalidArgument("page_token: must come from an earlier reply, got {}", Quoted(token));
-  }
-  moment.set_revision(revision);
-  return token.substr(colon + 1 - token.data());
-}
 
 }  // namespace
 
@@ -45,6 +33,8 @@ Result<v1::GetResponse> Get(const History& history, const v1::GetRequest& reques
                   "for fewer",
                   limits.get_bytes, found.size() + 1, bytes);
     }
+    internal::Hold((*entry)->stored().SpaceUsedLong());
+    internal::Spend(10 + (*entry)->stored().ByteSizeLong() / 10);
     found.push_back(*entry);
   }
   // A blend is given even if it has faded.
@@ -56,6 +46,7 @@ Result<v1::GetResponse> Get(const History& history, const v1::GetRequest& reques
   if (!scene.CheckClock()) scene.clocks = in_effect;
   if (auto ok = history.PrepareStates(scene, found); !ok) return Forward(ok);
   for (const Entry* entry : found) {
+    internal::Spend(10 + entry->stored().ByteSizeLong() / 10);
     v1::StoredAsset& asset = *response.add_assets() = entry->stored();
     asset.clear_runs();
     const auto clock = scene.ClockFor(*entry);
@@ -72,8 +63,9 @@ Result<v1::GetResponse> Get(const History& history, const v1::GetRequest& reques
 Result<v1::ListResponse> List(const History& history, const v1::ListRequest& request) {
   if (auto ok = CheckPrefix(request.prefix()); !ok) return Forward(ok);
   v1::Moment moment = request.moment();
-  const auto after = ReadPageToken(request.page_token(), moment);
-  if (!after) return Forward(after);
+  const auto token = request.page_token().empty() ? PageToken() : PageToken::Read(request.page_token());
+  if (!token) return Forward(token);
+  if (!request.page_token().empty()) moment.set_revision(token->revision);
   const auto snapshot = history.Choose(moment);
   if (!snapshot) return Forward(snapshot);
 
@@ -84,7 +76,7 @@ Result<v1::ListResponse> List(const History& history, const v1::ListRequest& req
   const auto add = [&](const EntryPtr& entry) {
     if (response.assets_size() == page_size) {
       response.set_next_page_token(
-          fmt::format("{}:{}", (*snapshot)->revision(), response.assets().rbegin()->name()));
+          PageToken{(*snapshot)->revision(), response.assets().rbegin()->name()}.Text());
       return false;
     }
     v1::AssetSummary& summary = *response.add_assets();
@@ -93,7 +85,7 @@ Result<v1::ListResponse> List(const History& history, const v1::ListRequest& req
     summary.set_revision(entry->stored().revision());
     return true;
   };
-  (*snapshot)->ForEach(request.prefix(), add, *after);
+  (*snapshot)->ForEach(request.prefix(), add, token->after);
   return response;
 }
 

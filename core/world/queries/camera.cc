@@ -7,6 +7,7 @@
 #include "curvecast/core/world/assets/camera_asset.h"
 #include "curvecast/core/world/assets/conversions.h"
 #include "curvecast/core/world/queries/subject.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {
@@ -76,6 +77,7 @@ class RunningCamera {
                              state_->target.time_ms, target.time_ms);
     }
     const CameraRig& rig = static_cast<const CameraAsset&>(subject_.asset()).rig();
+    internal::Spend(2 + subject_.spec().camera_rig().triggers_size() / 16);
     std::vector<CameraSwitch> fired;
     const CameraState state = state_ ? rig.Step(*state_, target, &fired) : rig.Start(target);
     state_ = state;

@@ -7,6 +7,9 @@
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/playback/instances.h"
 #include "curvecast/core/world/queries/subject.h"
+#include "curvecast/core/internal/meter.h"
+#include "curvecast/core/world/assets/references.h"
+#include "curvecast/core/world/sync/scoped_walk.h"
 
 namespace curvecast {
 namespace {
@@ -126,6 +129,7 @@ class Collector {
     const double from_ms = in_server_time ? clock.At(window.from_ms) : window.from_ms;
     const double to_ms = in_server_time ? clock.At(window.to_ms) : window.to_ms;
     const Markers& markers = playback.asset->markers();
+    internal::Spend(5 + markers.names.size());
     firings_.clear();
     const auto ok =
         markers.schedule.Collect(playback.head.AssetWindow({from_ms, to_ms, window.include_from}),
@@ -137,6 +141,7 @@ class Collector {
     }
 
     for (const Firing& firing : firings_) {
+      internal::Hold(sizeof(v1::Event) + 2 * sizeof(std::string) + spec.name().size() + markers.names[firing.marker].size());
       v1::Event& event = *response_.add_events();
       event.set_name(markers.names[firing.marker]);
       event.set_asset(spec.name());
@@ -163,6 +168,31 @@ class Collector {
   v1::EventsResponse response_;
 };
 
+// All that the request may play, and the clocks that it may play by.
+Scope ScopeOf(const v1::EventsRequest& request, const Scene& scene, bool pinned) {
+  std::vector<std::string> names = {std::string(kMainClock)};
+  const auto add = [&](const std::string& name) {
+    if (!name.empty()) names.push_back(name);
+  };
+  const auto add_target = [&](const v1::Target& target) {
+    add(target.name());
+    if (!target.has_asset()) return;
+    add(ClockOf(target.asset()));
+    for (const Reference& reference : ReferencesOf(target.asset())) add(reference.target);
+  };
+  add(scene.clock);
+  if (request.has_prefix()) names.push_back(request.prefix());
+  std::ranges::for_each(request.targets(), add_target);
+  for (const v1::Instance& instance : request.instances()) {
+    add_target(instance.target());
+    add(instance.clock());
+  }
+  if (!pinned) return Scope(std::move(names));
+  // Pinned content may name clocks that the live content does not.
+  for (const std::string& name : Scope(names).ReachedByReference(*scene.content)) add(name);
+  return Scope(std::move(names));
+}
+
 Result<v1::EventsResponse> InServerTime(const History& history, const v1::EventsRequest& request,
                                         const Limits& limits) {
   v1::Moment moment = request.moment();
@@ -173,12 +203,24 @@ Result<v1::EventsResponse> InServerTime(const History& history, const v1::Events
   const bool follows = !pin.has_revision() || pin.live_clocks();
 
   Collector collector(history, request, limits);
+  // Most windows lie within one revision, and need no scope.
+  const auto last_revision = history.RevisionAt(request.to_ms());
+  if (follows && !last_revision) return Forward(last_revision);
+  const auto next_ms = [&] {
+    const SnapshotPtr next = history.timeline->After(*scene->clocks);
+    return next ? next->effect_ms() : HUGE_VAL;
+  };
+  const bool walks = follows && (*last_revision != scene->clocks->revision() || next_ms() <= request.to_ms());
+  const std::optional<Scope> scope = walks ? std::optional(ScopeOf(request, *scene, pin.has_revision())) : std::nullopt;
+  std::optional<ScopedWalk> walk;
+  if (scope) walk.emplace(*scope, scene->clocks);
+
   TimeWindow piece{request.from_ms(), request.to_ms(), request.include_from()};
   for (size_t spanned = 1;; ++spanned) {
-    const auto next = follows ? history.After(*scene->clocks) : SnapshotPtr();
+    const auto next = walk ? walk->Next(history, request.to_ms()) : std::nullopt;
     if (!next) return Forward(next);
-    const bool last = *next == nullptr || (*next)->effect_ms() > request.to_ms();
-    piece.to_ms = last ? request.to_ms() : (*next)->effect_ms();
+    const bool last = !*next;
+    piece.to_ms = last ? request.to_ms() : (*next)->after->effect_ms();
     // Nothing plays by a clock that is not there yet, or any more.
     if (scene->clock.empty() || scene->FindClock(scene->clock) ||
         (last && collector.pieces() == 0)) {
@@ -187,16 +229,18 @@ Result<v1::EventsResponse> InServerTime(const History& history, const v1::Events
     if (last) break;
     if (spanned >= limits.revisions_per_window) {
       return Fail(ErrorCode::kResourceExhausted,
-                  "the window spans more than {} revisions; cut it up",
+                  "the window spans more than {} revisions that change what it plays; cut it up",
                   limits.revisions_per_window);
     }
-    scene->clocks = *next;
+    scene->clocks = (*next)->after;
     scene->server_ms = piece.to_ms;
-    if (!pin.has_revision()) scene->content = *next;
+    if (!pin.has_revision()) scene->content = scene->clocks;
     piece = {piece.to_ms};
   }
   moment.set_server_ms(request.to_ms());
-  return collector.Finish(history.StampFor(*scene->content, moment));
+  v1::Stamp stamp = history.StampFor(*scene->content, moment);
+  if (!pin.has_revision()) stamp.set_revision(*last_revision);
+  return collector.Finish(std::move(stamp));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "curvecast/core/result.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 
@@ -35,6 +36,7 @@ class ItemBudget {
   explicit ItemBudget(const Limits& limits) : most_(limits.items_per_query) {}
 
   [[nodiscard]] Result<> Spend(size_t items) {
+    internal::Spend(items);
     spent_ += items;
     if (spent_ <= most_) return {};
     return Fail(ErrorCode::kResourceExhausted,

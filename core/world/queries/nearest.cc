@@ -6,6 +6,7 @@
 
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/queries/subject.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {
@@ -73,8 +74,10 @@ Result<> Answer(const Subject& subject, const v1::NearestRequest& request, Colum
                 Samples& out) {
   const auto& asset = static_cast<const SplineAsset<T>&>(subject.asset());
   const std::span<const T> points = Entries<T>(request.points());
+  internal::Hold(wanted.BytesOf(points.size(), kDimensions<T>));
   std::vector<double> us(points.size());
   for (size_t i = 0; i < points.size(); ++i) {
+    internal::Spend(5);
     std::optional<DistanceWindow> window;
     if (!request.around().empty()) window = {request.around(static_cast<int>(i)), request.reach()};
     const auto found = asset.Nearest(points[i], window);

@@ -8,6 +8,7 @@
 #include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/queries/subject.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {
@@ -104,6 +105,7 @@ Result<> BakeRibbons(const History& history, const v1::BakeRibbonsRequest& reque
   v1::BakeRibbonsResponse header;
   *header.mutable_stamp() = history.StampFor(**snapshot, request.moment());
   for (const RibbonPlan& plan : plans) {
+    const internal::HeldMemory for_this_job;
     const auto sections =
         plan.WithPath([&](const auto& path) { return BakeRibbon(path, plan.options, stop); });
     if (!sections) return Forward(sections);

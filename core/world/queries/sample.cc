@@ -5,6 +5,7 @@
 
 #include "curvecast/core/world/playback/playback.h"
 #include "curvecast/core/world/queries/subject.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {
@@ -36,6 +37,7 @@ Result<> Answer(const Result<Subject>& subject, const History& history, const Sc
   const auto sampling = subject->ReadSampling(query);
   if (!sampling) return Forward(sampling);
   out.set_dimensions(subject->asset().dimensions());
+  internal::Hold(sampling->columns.BytesOf(query.at_size() + 1, subject->asset().dimensions()));
   if (!query.now()) return AnswerAt(*subject, *sampling, Entries(query.at()), out);
   if (!query.at().empty()) return subject->Refuse("now: cannot go with `at`");
   return AnswerNow(*subject, *sampling, history, scene, out);
@@ -78,6 +80,8 @@ Result<v1::SampleResponse> Sample(const History& history, const v1::SampleReques
   ItemBudget budget(limits);
   for (const v1::SampleQuery& query : queries) {
     const Snapshot& used = query.now() ? *scene->content : **snapshot;
+    internal::Spend(10);
+    internal::Hold(sizeof(v1::SampleResult) + sizeof(v1::Samples));
     v1::SampleResult& result = *response.add_results();
     result.set_revision(used.revision());
     const auto subject = Subject::Find(used, query.target());

@@ -7,6 +7,7 @@
 #include "curvecast/core/world/playback/instances.h"
 #include "curvecast/core/world/playback/roster_cache.h"
 #include "curvecast/core/world/queries/subject.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {
@@ -22,6 +23,8 @@ class Grouper {
     const auto reading = playback.Read();
     if (!reading) return Forward(reading);
     const TimedAsset& asset = *playback.asset;
+    internal::Spend(10);
+    internal::Hold(2 * (wanted_ & asset.columns()).BytesOf(1, asset.dimensions()));
     v1::SampleGroup& group = GroupFor(asset);
     v1::Samples& samples = *group.mutable_samples();
     AppendReading(*reading, playback.ClockMs(), asset.dimensions(), wanted_ & asset.columns(),
@@ -65,6 +68,7 @@ void FillGroup(const Roster<T>& roster, const RosterStates& states, const Scene&
                ColumnSet wanted, bool with_names, v1::SampleGroup& group) {
   using v1::Samples;
   const std::vector<std::string>& names = roster.names();
+  internal::Hold(wanted.BytesOf(names.size(), kDimensions<T>));
   group.set_kind("mover");
   if (with_names) group.mutable_names()->Add(names.begin(), names.end());
   Samples& samples = *group.mutable_samples();
@@ -125,6 +129,11 @@ Result<v1::SampleSceneResponse> SampleScene(const History& history,
   *response.mutable_stamp() = history.StampFor(*scene->content, request.moment());
   const bool with_names =
       !request.has_known_revision() || request.known_revision() != scene->content->revision();
+  if (with_names) {
+    size_t bytes = 0;
+    for (const Entry* mover : movers) bytes += 2 * sizeof(std::string) + mover->key().size();
+    internal::Hold(bytes);
+  }
   if (found && !request.with_phases() &&
       AddTogether(*found, history, *scene, *wanted, with_names, response))
     movers = {};

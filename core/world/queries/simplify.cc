@@ -9,6 +9,7 @@
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/assets/track_asset.h"
 #include "curvecast/core/world/queries/subject.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {
@@ -93,6 +94,9 @@ Result<v1::SimplifyResponse> Simplify(const History& history, const v1::Simplify
                            subject->asset().kind());
   }
 
+  // The copy, and what the search keeps for each point or key.
+  constexpr size_t kBytesPerItem = 1'000;
+  internal::Hold(original.SpaceUsedLong() + CountOf(original) * kBytesPerItem);
   v1::SimplifyResponse response;
   v1::Asset& asset = *response.mutable_asset() = original;
   const auto simplify = [&]<typename T>(T) -> Result<double> {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "curvecast/core/world/assets/conversions.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 
@@ -72,6 +73,8 @@ Result<ColumnSet> Subject::CheckColumns(const google::protobuf::RepeatedField<in
 }
 
 v1::Problem ToProblem(const Error& error) {
+  constexpr size_t kBytesBesideText = 160;
+  internal::Hold(kBytesBesideText + error.message.size());
   v1::Problem problem;
   problem.set_code(static_cast<int>(error.code));
   problem.set_message(error.message);

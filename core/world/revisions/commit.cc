@@ -49,6 +49,18 @@ v1::Change MakeChange(const std::string& name, v1::Change::Kind kind) {
   return change;
 }
 
+size_t CutToFit(google::protobuf::RepeatedPtrField<v1::Change>& changes, size_t most, size_t bytes) {
+  constexpr size_t kFramingBytes = 3;
+  int kept = 0;
+  for (size_t used = 0; kept < changes.size() && static_cast<size_t>(kept) < most; ++kept) {
+    used += changes[kept].ByteSizeLong() + kFramingBytes;
+    if (used > bytes) break;
+  }
+  const int cut = changes.size() - kept;
+  changes.DeleteSubrange(kept, cut);
+  return cut;
+}
+
 void SortByName(google::protobuf::RepeatedPtrField<v1::Change>& changes) {
   std::sort(changes.pointer_begin(), changes.pointer_end(),
             [](const v1::Change* a, const v1::Change* b) { return a->name() < b->name(); });

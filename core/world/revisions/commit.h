@@ -16,6 +16,13 @@ namespace curvecast {
 
 [[nodiscard]] v1::Change MakeChange(const std::string& name, v1::Change::Kind kind);
 
+// What the lists in one reply may come to. Stock clients take messages of 4 MiB.
+inline constexpr size_t kReplyListBytes = (4 << 20) - (64 << 10);
+
+// Keeps the first changes, at most `most` and at most `bytes` of them. Returns how many went.
+size_t CutToFit(google::protobuf::RepeatedPtrField<v1::Change>& changes, size_t most = SIZE_MAX,
+                size_t bytes = kReplyListBytes);
+
 void SortByName(google::protobuf::RepeatedPtrField<v1::Change>& changes);
 
 }  // namespace curvecast

@@ -2,17 +2,31 @@
 
 #include "curvecast/core/world/assets/known_fields.h"
 #include "curvecast/core/world/assets/references.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 
 Entry::Entry(v1::StoredAsset stored, Parts parts)
     : stored_(std::move(stored)), parts_(std::move(parts)), clock_name_(ClockOf(spec())) {}
 
+Result<AssetPtr> Entry::CompileNow() const {
+  const auto known = CheckAllKnown(state());
+  return known ? Compile(spec(), parts_) : Forward(known, AssetLabel(key()) + ": state");
+}
+
 const Result<AssetPtr>& Entry::Compiled() const {
+  if (is_compiled_) return compiled_;
   std::call_once(compile_once_, [this] {
-    const auto known = CheckAllKnown(state());
-    compiled_ = known ? Compile(spec(), parts_) : Forward(known, AssetLabel(key()) + ": state");
+    const internal::MeterScope unmetered(nullptr);
+    compiled_ = CompileNow();
+    is_compiled_ = true;
   });
+  return compiled_;
+}
+
+const Result<AssetPtr>& Entry::CompiledForCaller() const {
+  if (!is_compiled_) compiled_ = CompileNow();
+  is_compiled_ = true;
   return compiled_;
 }
 
@@ -24,7 +38,8 @@ Result<> Entry::Usable() const {
 EntryPtr Entry::With(const std::function<void(v1::StoredAsset&)>& change) const {
   auto entry = std::make_shared<Entry>(stored_);
   change(entry->stored_);
-  std::call_once(entry->compile_once_, [&] { entry->compiled_ = Compiled(); });
+  entry->compiled_ = Compiled();
+  entry->is_compiled_ = true;
   return entry;
 }
 

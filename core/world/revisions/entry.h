@@ -5,6 +5,7 @@
 #include <mutex>
 #include <string>
 #include <vector>
+#include <atomic>
 
 #include "curvecast/core/result.h"
 #include "curvecast/core/world/assets/kind.h"
@@ -32,21 +33,28 @@ class Entry {
   [[nodiscard]] const v1::Asset& spec() const { return stored_.spec(); }
   [[nodiscard]] const v1::AssetState& state() const { return stored_.state(); }
   [[nodiscard]] const v1::Edit& edit() const { return stored_.edit(); }
+  [[nodiscard]] const Parts& parts() const { return parts_; }
   // The full name of its own clock.
   [[nodiscard]] const std::string& clock_name() const { return clock_name_; }
 
-  // The form that answers queries, or why there is none. The first call compiles it.
+  // The form that answers queries, or why there is none. The first call compiles it. That is the
+  // catalog's work and not the caller's, so no meter can end it.
   [[nodiscard]] const Result<AssetPtr>& Compiled() const;
+  // The same for a publish, whose meter counts it and may end it. No other thread may have this.
+  [[nodiscard]] const Result<AssetPtr>& CompiledForCaller() const;
 
   // Fails with kFailedPrecondition if it does not compile. The server publishes no such asset, so
   // this one comes from a newer version.
   [[nodiscard]] Result<> Usable() const;
 
  private:
+  [[nodiscard]] Result<AssetPtr> CompileNow() const;
+
   v1::StoredAsset stored_;
   Parts parts_;
   std::string clock_name_;
   mutable std::once_flag compile_once_;
+  mutable std::atomic<bool> is_compiled_ = false;
   mutable Result<AssetPtr> compiled_;
 };
 

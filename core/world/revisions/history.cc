@@ -57,9 +57,14 @@ Result<SnapshotPtr> History::InEffectAt(double server_ms) const {
               std::max(earliest_ms, timeline->oldest()->effect_ms()));
 }
 
+Result<uint64_t> History::RevisionAt(double server_ms) const {
+  if (archive != nullptr && server_ms < timeline->oldest()->effect_ms()) return archive->RevisionAt(server_ms);
+  return InEffectAt(server_ms).map([](const SnapshotPtr& snapshot) { return snapshot->revision(); });
+}
+
 Result<SnapshotPtr> History::After(const Snapshot& snapshot) const {
   const bool archived = snapshot.revision() + 1 < timeline->oldest()->revision();
-  if (archived && archive != nullptr) return archive->After(snapshot);
+  if (archived && archive != nullptr) return archive->After(snapshot, snapshot.revision() + 1);
   if (archived) return AtRevision(snapshot.revision() + 1);
   return timeline->After(snapshot);
 }

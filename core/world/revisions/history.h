@@ -27,7 +27,11 @@ class Archive {
   // The result shares with `later` the assets that have not changed between them.
   [[nodiscard]] virtual Result<SnapshotPtr> AtRevision(uint64_t revision,
                                                        const Snapshot& later) const = 0;
-  [[nodiscard]] virtual Result<SnapshotPtr> After(const Snapshot& snapshot) const = 0;
+  // `snapshot` with the commit of `revision` applied, and none of those in between.
+  [[nodiscard]] virtual Result<SnapshotPtr> After(const Snapshot& snapshot, uint64_t revision) const = 0;
+  // The revisions in (after, last] that may have changed something under `prefixes`, in order.
+  [[nodiscard]] virtual Result<std::vector<uint64_t>> RevisionsUnder(
+      std::span<const std::string> prefixes, uint64_t after, uint64_t last) const = 0;
   [[nodiscard]] virtual Result<uint64_t> RevisionAt(double server_ms) const = 0;
   // What the last compaction saved of a clock's run, which may be nothing, and the oldest revision
   // that it kept.
@@ -97,6 +101,9 @@ struct History {
 
   [[nodiscard]] Result<SnapshotPtr> AtRevision(uint64_t wanted) const;
   [[nodiscard]] Result<SnapshotPtr> InEffectAt(double server_ms) const;
+
+  // The same, without reading the assets.
+  [[nodiscard]] Result<uint64_t> RevisionAt(double server_ms) const;
 
   // What follows `snapshot`, or null if it is the newest.
   [[nodiscard]] Result<SnapshotPtr> After(const Snapshot& snapshot) const;

@@ -1,5 +1,6 @@
 #include "curvecast/core/world/revisions/target.h"
 #include "curvecast/core/world/assets/timed_asset.h"
+#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 
@@ -14,9 +15,16 @@ Result<Target> Target::Find(const Snapshot& snapshot, const v1::Target& target) 
     return InvalidArgument("inline asset: name: must be at most {} bytes, got {}", kMaxNameBytes,
                            spec.name().size());
   }
+  struct Inline {
+    internal::HeldMemory memory;
+    AssetPtr asset;
+  };
+  const auto made = std::make_shared<Inline>();
   auto compiled = Compile(spec, snapshot.PartsOf(spec));
   if (!compiled) return Forward(compiled);
-  return Target{&spec, std::move(*compiled), nullptr};
+  made->memory.Close();
+  made->asset = std::move(*compiled);
+  return Target{&spec, AssetPtr(made, made->asset.get()), nullptr};
 }
 
 Result<Target> Target::Of(const Entry& entry) {

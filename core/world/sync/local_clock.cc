@@ -1,6 +1,7 @@
 #include "curvecast/core/world/sync/local_clock.h"
 
 #include <array>
+#include <algorithm>
 
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/name.h"
@@ -72,7 +73,10 @@ Result<Timeline> WithClockSet(const Timeline& timeline, const v1::ClockOperation
   v1::Commit header = current->header();
   header.set_effect_ms(server_ms);
   header.clear_deletes();
-  header.clear_changes();
+  // Of several snapshots at one instant only the last is seen, so it names all their changes.
+  if (current->effect_ms() != server_ms) header.clear_changes();
+  const auto is_this_clock = [&](const v1::Change& change) { return change.name() == name; };
+  if (std::ranges::none_of(header.changes(), is_this_clock))
   *header.add_changes() = MakeChange(name, v1::Change::STATE);
   changed.Append(current->After(header, std::array{clock}));
   for (const SnapshotPtr& snapshot : timeline.snapshots()) {

@@ -44,7 +44,10 @@ SnapshotPtr Follow(const Snapshot& before, v1::Commit commit) {
 }
 
 Result<> CheckFollows(const Snapshot& last, const v1::Commit& commit) {
-  if (commit.revision() == last.revision() + 1 && commit.effect_ms() >= last.effect_ms()) return {};
+  // It may have had some of those that were skipped, from another source.
+  const uint64_t follows = commit.has_follows() ? commit.follows() : commit.revision() - 1;
+  const bool joins = follows <= last.revision() && last.revision() < commit.revision();
+  if (joins && commit.effect_ms() >= last.effect_ms()) return {};
   return Fail(ErrorCode::kDataLoss, "revision {} cannot follow revision {}", commit.revision(),
               last.revision());
 }

@@ -3,6 +3,10 @@
 #include <google/protobuf/descriptor.h>
 
 #include <utility>
+#include <google/protobuf/util/field_mask_util.h>
+#include <algorithm>
+#include <array>
+#include <vector>
 
 #include "curvecast/core/version.h"
 
@@ -14,6 +18,24 @@ using google::protobuf::Message;
 
 // Every kind of asset that has a long list (points, keys, frames) gives it this field number.
 constexpr int kLongListField = 15;
+
+// Copies all but the `skipped` fields, so that many watchers of a large asset do not each copy it.
+void CopyWithout(const Message& from, const std::array<const FieldDescriptor*, 2>& skipped, Message& to) {
+  const auto* reflection = from.GetReflection();
+  std::vector<const FieldDescriptor*> fields;
+  reflection->ListFields(from, &fields);
+  google::protobuf::FieldMask whole;
+  for (const FieldDescriptor* field : fields) {
+    if (std::ranges::find(skipped, field) != skipped.end()) continue;
+    if (field->message_type() != nullptr && !field->is_repeated()) {
+      CopyWithout(reflection->GetMessage(from, field), skipped, *reflection->MutableMessage(&to, field));
+    } else {
+      whole.add_paths(std::string(field->name()));
+    }
+  }
+  google::protobuf::util::FieldMaskUtil::MergeMessageTo(from, whole, {}, &to);
+  reflection->MutableUnknownFields(&to)->MergeFrom(reflection->GetUnknownFields(from));
+}
 
 class Cutter {
  public:
@@ -58,10 +80,14 @@ class Cutter {
         kind != nullptr ? kind->message_type()->FindFieldByNumber(kLongListField) : nullptr;
     const bool split = bytes > piece_bytes_;
     if (auto ok = MakeRoom(split ? 0 : bytes); !ok) return ok;
-    v1::StoredAsset& put = *piece_.mutable_commit()->add_puts() = stored;
-    if (!split) return {};
-    put.clear_runs();
-    if (auto ok = list != nullptr && list->is_repeated() ? AddList(stored, kind, list) : Result<>();
+    v1::StoredAsset& put = *piece_.mutable_commit()->add_puts();
+    if (!split) {
+      put = stored;
+      return {};
+    }
+    if (list != nullptr && !list->is_repeated()) list = nullptr;
+    CopyWithout(stored, {list, v1::StoredAsset::descriptor()->FindFieldByNumber(v1::StoredAsset::kRunsFieldNumber)}, put);
+    if (auto ok = list != nullptr ? AddList(stored, kind, list) : Result<>();
         !ok)
       return ok;
     for (const v1::RunState& run : stored.runs()) {
@@ -86,7 +112,6 @@ class Cutter {
     const Message& whole = v1::Asset::GetReflection()->GetMessage(stored.spec(), kind);
     const auto* reflection = whole.GetReflection();
     Message* body = body_of(OpenPut());
-    reflection->ClearField(body, list);
     for (int i = 0; i < reflection->FieldSize(whole, list); ++i) {
       const Message& item = reflection->GetRepeatedMessage(whole, list, i);
       if (auto ok = MakeRoom(item.ByteSizeLong()); !ok) return ok;

@@ -19,6 +19,8 @@ void Gather(const Snapshot& snapshot, const EntryPtr& entry, EntriesByName& foun
   }
 }
 
+}  // namespace
+
 v1::Commit BareHeader(const Snapshot& snapshot) {
   v1::Commit header;
   header.set_revision(snapshot.revision());
@@ -28,16 +30,37 @@ v1::Commit BareHeader(const Snapshot& snapshot) {
   return header;
 }
 
-}  // namespace
-
 Scope::Scope(std::vector<std::string> prefixes) : prefixes_(std::move(prefixes)) {
   if (prefixes_.empty()) prefixes_.emplace_back();
+  for (std::string& prefix : prefixes_) prefix.resize(FolderOf(prefix).size());
+  std::ranges::sort(prefixes_);
+  prefixes_.erase(std::unique(prefixes_.begin(), prefixes_.end()), prefixes_.end());
+}
+
+bool Scope::IsUnderAPrefix(std::string_view name) const {
+  bool found = false;
+  ForEachFolderOf(name, [&](std::string_view folder) {
+    found = found || std::binary_search(prefixes_.begin(), prefixes_.end(), folder);
+  });
+  return found;
+}
+
+bool Scope::Touches(const Snapshot& before, const Snapshot& after) const {
+  return std::ranges::any_of(after.header().changes(), [&](const v1::Change& change) {
+    return Reaches(before, change.name()) || Reaches(after, change.name());
+  });
+}
+
+std::set<std::string> Scope::ReachedByReference(const Snapshot& snapshot) const {
+  std::set<std::string> names;
+  for (const EntryPtr& entry : Everything(snapshot).puts) {
+    if (!IsUnderAPrefix(entry->key())) names.insert(entry->key());
+  }
+  return names;
 }
 
 bool Scope::Reaches(const Snapshot& snapshot, const std::string& name) const {
-  bool reached = name == kMainClock ||
-                 std::any_of(prefixes_.begin(), prefixes_.end(),
-                             [&](const std::string& prefix) { return IsUnder(name, prefix); });
+  bool reached = name == kMainClock || IsUnderAPrefix(name);
   if (reached) return true;
   // References cannot form a cycle, since each kind of asset only refers to simpler kinds.
   snapshot.ForEachReferrer(name, [&](const EntryPtr& referrer) {
@@ -72,6 +95,7 @@ Delivery Scope::Difference(const Snapshot& before, const Snapshot& after) const 
   }
 
   Delivery delivery{false, BareHeader(after)};
+  if (before.revision() + 1 != after.revision()) delivery.header.set_follows(before.revision());
   for (const auto& [name, entry] : old_reach) {
     if (!after.Find(name) || !Reaches(after, entry->key()))
       delivery.header.add_deletes(entry->key());

@@ -37,6 +37,8 @@ class Tokens {
   // does not depend on how much of a token is right.
   [[nodiscard]] Result<const Grant*> Find(std::optional<std::string_view> authorization) const;
 
+  [[nodiscard]] size_t size() const { return grants_.size(); }
+
  private:
   std::vector<Grant> grants_;
 };

@@ -91,7 +91,7 @@ export function commitRow(commit, context) {
   const own = commit.changes.filter(({ name }) => name === context.subject);
   const all = edits.length > 0 ? edits : commit.changes;
   const changes = context.everything ? all : own.filter(({ kind }) => kind === 'DELETED');
-  const unlisted = changes.length - MOST_CHANGES;
+  const unlisted = changes.length - MOST_CHANGES + Number(commit.more_changes);
   return html('li', { 'data-revision': revision },
     html('div', { class: 'byline' },
       html('span', { class: 'number' }, revision),

@@ -7,8 +7,8 @@
 namespace curvecast::bench {
 
 Audience::Audience(const std::string& address, const std::string& method, int count,
-                   size_t least_bytes)
-    : least_bytes_(least_bytes) {
+                   size_t least_bytes, std::string request)
+    : least_bytes_(least_bytes), request_(std::move(request)) {
   for (int i = 0; i < count; ++i) {
     Reader& reader = readers_.emplace_back();
     reader.channel = PlainChannel(address);
@@ -41,8 +41,8 @@ void Audience::Count(size_t bytes) {
 }
 
 void Audience::Serve() {
-  const grpc::Slice nothing;
-  const grpc::ByteBuffer request(&nothing, 1);
+  const grpc::Slice bytes(request_);
+  const grpc::ByteBuffer request(&bytes, 1);
   void* tag = nullptr;
   for (bool ok = false; queue_.Next(&tag, &ok);) {
     Reader& reader = *static_cast<Reader*>(tag);

@@ -10,12 +10,13 @@
 
 namespace curvecast::bench {
 
-// Many readers of a server's stream, each on a connection of its own. They send an empty request,
+// Many readers of a server's stream, each on a connection of its own. They send one request,
 // and parse nothing, so they cost the same whatever the server. One thread serves them all.
 class Audience {
  public:
   // Messages of fewer than `least_bytes` are read but not counted.
-  Audience(const std::string& address, const std::string& method, int count, size_t least_bytes);
+  Audience(const std::string& address, const std::string& method, int count, size_t least_bytes,
+ std::string request = "");
   ~Audience();
 
   // Waits until each reader has had one more message, and returns the size of the last. Throws if
@@ -35,6 +36,7 @@ class Audience {
   void Count(size_t bytes);
 
   size_t least_bytes_;
+  std::string request_;
   grpc::CompletionQueue queue_;
   std::deque<Reader> readers_;
 

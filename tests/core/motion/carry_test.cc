@@ -79,6 +79,43 @@ TEST(Carry, ItKeepsItsShareOfAWait) {
   EXPECT_NEAR(now.TimeAfter(old, 50 + 100), 160 + 10, 1e-9);
 }
 
+TEST(Carry, OneThatHasArrivedDoesNotArriveAgain) {
+  for (const Wrap wrap : {Wrap::kClamp, Wrap::kPingPong}) {
+    for (const size_t point : {1, 2}) {
+      MoverSpec spec{.speed = 37, .wrap = wrap, .markers = {{.point = point}}};
+      const Rider now(AlongX({0, 33.3, 100}), spec);
+      spec.stops = {{point, 9000}};
+      const Rider old(AlongX({0, 33.3, 100}), spec);
+      for (int step = 0; step < 50; ++step) {
+        const double time_ms = now.TimeAfter(old, 3000 + 31.7 * step);
+        std::vector<Firing> firings;
+        ASSERT_TRUE(now.mover.events().Collect({time_ms, time_ms + 100}, 9, firings));
+        EXPECT_EQ(firings.size(), 0);
+        EXPECT_NEAR(now.mover.At(time_ms).position[0], point == 1 ? 33.3 : 100, 1e-9);
+      }
+    }
+  }
+}
+
+TEST(Carry, OneAtTheEndOfABSplineStaysThereWhenThatGrows) {
+  SplineSpec<Vec2> spline = AlongX({0, 10, 20, 30, 40, 50});
+  spline.kind = SplineKind::kBSpline;
+  const MoverSpec spec{.speed = 10, .wrap = Wrap::kPingPong, .stops = {{4, 5000}}};
+  const Rider old(spline, spec);
+  spline.points.push_back({200, 0});
+  const MoverSample<Vec2> sample = Rider(spline, spec).After(old, 4000);
+  EXPECT_NEAR(sample.position[0], 40, 1e-9);
+  EXPECT_EQ(sample.velocity[0], 0);
+}
+
+TEST(Carry, ADetourThatReturnsToItsPointMovesNobodyElsewhere) {
+  const Rider direct(AlongX({0, 100, 200}), kLooping);
+  const Rider detour(AlongX({0, 100, 50, 100, 200}), kLooping);
+  EXPECT_NEAR(detour.TimeAfter(direct, 120), 220, 1e-9);
+  EXPECT_NEAR(detour.TimeAfter(direct, 80), 80, 1e-9);
+  EXPECT_NEAR(direct.TimeAfter(detour, 220), 120, 1e-9);
+}
+
 TEST(Carry, OnTheWayBackItGoesOnBack) {
   const Rider old(AlongX({0, 100}), {.speed = 1000, .wrap = Wrap::kPingPong});
   const Rider now(AlongX({0, 100, 200}),

@@ -131,6 +131,16 @@ TEST_P(StoreTest, ListsALongHistoryWhole) {
   EXPECT_EQ(next, 0);
 }
 
+TEST_P(StoreTest, FindsTheRevisionsUnderAPrefix) {
+  using Names = std::vector<std::string>;
+  Must(store_->Append(Parse<v1::Commit>("revision: 4 puts {spec {name: 'b/c'}}")));
+  Must(store_->Append(Parse<v1::Commit>("revision: 5 puts {spec {name: 'b0'}}")));
+  EXPECT_THAT(Must(store_->RevisionsUnder(Names{"b"}, 0, 5)), testing::ElementsAre(1, 3, 4));
+  EXPECT_THAT(Must(store_->RevisionsUnder(Names{"a", "b"}, 1, 3)), testing::ElementsAre(2, 3));
+  Must(store_->Compact(2, {}));
+  EXPECT_EQ(ErrorOf(store_->RevisionsUnder(Names{"a"}, 1, 5)).code, ErrorCode::kOutOfRange);
+}
+
 TEST_P(StoreTest, LeadsBackToAnEarlierRevision) {
   const v1::Commit undo = Must(store_->ReadUndo(1, 3));
   EXPECT_THAT(undo.deletes(), UnorderedElementsAre("a"));

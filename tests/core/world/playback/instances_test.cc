@@ -51,6 +51,12 @@ TEST_F(Instances, OneBlendsInItsOwnPlacement) {
   EXPECT_NEAR(XOf(placed, 1020), 3 * 60, 1e-9);
 }
 
+TEST_F(Instances, ARollbackEndsTheBlendOfTheEditThatItUndoes) {
+  PublishAt(1010, "blend_ms: 60000" + Car("speed: 1000 wrap: LOOP side_offset: 50"));
+  PublishAt(1020, "rollback {revision: 1}");
+  EXPECT_EQ(Must(At(1020).Move<Vec2>(started_)).position[1], 0);
+}
+
 TEST_F(Instances, AnInlineMoverFollowsEditsOfItsSpline) {
   const auto own =
       Parse<v1::Instance>("target {asset {mover {spline: 'l/lane' speed: 100}}} revision: 1");

@@ -5,6 +5,7 @@
 #include "curvecast/core/world/assets/canonical_bytes.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/tests/support/test_world.h"
+#include "curvecast/core/world/assets/compiled_asset.h"
 
 namespace curvecast {
 namespace {
@@ -25,6 +26,24 @@ TEST(Draft, ReportsOnlyWhatChanges) {
   EXPECT_EQ(after->Find("c")->stored().revision(), 2);
   EXPECT_FALSE(after->Find("d"));
   EXPECT_TRUE(world.timeline.newest()->Find("d"));
+}
+
+TEST(Draft, ASecondTryCompilesOnlyWhatHasChangedUnderIt) {
+  TestWorld world;
+  Must(world.Publish("puts " + Line("lane", 1) + " puts " + Line("same", 1)));
+  const auto request = Parse<v1::PublishRequest>("puts " + Line("new", 5) + " puts " + Line("same", 1) + " puts {name: 'car' mover {spline: 'lane' speed: 1}}");
+  const Draft first = Must(Draft::Create(world.timeline.newest(), request));
+  Must(world.Publish("puts " + Line("lane", 2) + " puts " + Line("same", 2)));
+  const Draft second = Must(Draft::Create(world.timeline.newest(), request, nullptr, {}, &first));
+  EXPECT_THAT(Changes(second), ElementsAre("ADDED car", "ADDED new", "CHANGED same"));
+
+  const SnapshotPtr then = first.Apply(1, 0, 0).snapshot;
+  const SnapshotPtr now = second.Apply(1, 0, 0).snapshot;
+  EXPECT_EQ(*now->Find("new")->Compiled(), *then->Find("new")->Compiled());
+  EXPECT_EQ(now->Find("new")->stored().revision(), 3);
+  v1::MeasureResponse measured;
+  (*now->Find("car")->Compiled())->Measure({}, measured);
+  EXPECT_EQ(measured.length(), 2);
 }
 
 TEST(Draft, IgnoresTheOrderOfLabels) {

@@ -1,0 +1,87 @@
+#pragma once
+
+// Lets a server count and end the work that it does for a client. Long loops report to the meter of
+// their thread. Without one, as in a game, a report does nothing, and no answer depends on it.
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+namespace curvecast::internal {
+
+// Its owner ends the work by throwing, as an allocation may. For one thread at a time.
+class Meter {
+ public:
+  // The calling thread's, or null.
+  [[nodiscard]] static Meter* Current();
+
+  void Spend(uint64_t steps) {
+    constexpr uint64_t kStepsBetweenChecks = 20'000;
+    spent_ += steps;
+    if (spent_ - checked_ < kStepsBetweenChecks) return;
+    checked_ = spent_;
+    CheckWork();
+  }
+  void Hold(size_t bytes) {
+    held_ += bytes;
+    CheckMemory();
+  }
+  void Release(size_t bytes) {
+    held_ -= bytes;
+    CheckMemory();
+  }
+  // Ends the work at its next check. Any thread may call this.
+  void Stop() { stopped_ = true; }
+
+  [[nodiscard]] uint64_t spent() const { return spent_; }
+  [[nodiscard]] size_t held() const { return held_; }
+  [[nodiscard]] bool stopped() const { return stopped_; }
+
+ protected:
+  ~Meter() = default;
+
+ private:
+  virtual void CheckWork() = 0;
+  // It may throw only if `held` has grown.
+  virtual void CheckMemory() = 0;
+
+  uint64_t spent_ = 0;
+  uint64_t checked_ = 0;
+  size_t held_ = 0;
+  std::atomic<bool> stopped_ = false;
+};
+
+// Makes a meter, or none, the calling thread's for as long as it lives.
+class MeterScope {
+ public:
+  explicit MeterScope(Meter* meter);
+  MeterScope(const MeterScope&) = delete;
+  ~MeterScope();
+
+ private:
+  Meter* outer_;
+};
+
+// A step is about a tenth of a microsecond of work.
+void Spend(uint64_t steps);
+
+// Reports memory that is about to be taken, until the call ends or a HeldMemory gives it back.
+void Hold(size_t bytes);
+
+// Gives back what its thread holds between its construction and `Close`, or else its destruction.
+class HeldMemory {
+ public:
+  HeldMemory();
+  HeldMemory(const HeldMemory&) = delete;
+  ~HeldMemory();
+
+  void Close();
+
+ private:
+  Meter* meter_;
+  size_t start_ = 0;
+  size_t bytes_ = 0;
+  bool closed_ = false;
+};
+
+}  // namespace curvecast::internal
