@@ -19,14 +19,14 @@ target_link_libraries(curvecast_catalog
 # The calls, which both ports translate to.
 add_library(curvecast_api STATIC)
 curvecast_sources(curvecast_api api api/access)
-target_link_libraries(curvecast_api PUBLIC curvecast_catalog OpenSSL::Crypto)
+target_link_libraries(curvecast_api PUBLIC curvecast_catalog OpenSSL::SSL OpenSSL::Crypto)
 target_link_libraries(curvecast_api PRIVATE PkgConfig::prometheus)
 
 add_library(curvecast_rpc STATIC)
 curvecast_sources(curvecast_rpc rpc)
 target_link_libraries(curvecast_rpc
   PUBLIC curvecast_api
-  PRIVATE gRPC::grpc++ gRPC::grpc++_reflection spdlog::spdlog)
+  PRIVATE gRPC::grpc gRPC::grpc++ gRPC::grpc++_reflection spdlog::spdlog)
 
 # The viewer's files become a source file.
 file(GLOB_RECURSE web_files CONFIGURE_DEPENDS web/*.html web/*.js web/*.css web/*.svg)

@@ -1,14 +1,16 @@
 #include "curvecast/server/access_settings.h"
 
 #include <arpa/inet.h>
-#include <openssl/pem.h>
 #include <spdlog/spdlog.h>
 
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
+#include <algorithm>
+#include <chrono>
+#include <vector>
 
+#include "curvecast/core/world/revisions/commit.h"
+#include "curvecast/core/world/sync/waiting.h"
 #include "curvecast/server/api/address.h"
+#include "curvecast/server/watched_files.h"
 
 namespace curvecast {
 namespace {
@@ -27,12 +29,6 @@ bool IsBeyondLoopback(const std::string& text) {
 
 Result<> CheckExposure(const Settings& settings) {
   const bool has_tls = !settings.tls_cert.empty();
-  if (has_tls && IsBeyondLoopback(settings.http)) {
-    return InvalidArgument(
-        "--http {}: this port has no TLS, so with --tls-cert it must be on loopback or off; put a "
-        "proxy with TLS in front of it",
-        settings.http);
-  }
   if (settings.allow_anonymous && !settings.tokens.empty()) {
     return InvalidArgument("--allow-anonymous: cannot go with --tokens");
   }
@@ -50,70 +46,79 @@ Result<> CheckExposure(const Settings& settings) {
   return {};
 }
 
-// The error leaves the path out, in case a secret was given in its place.
-Result<std::string> ReadSmallFile(const std::string& path) {
-  constexpr size_t kMostBytes = 4 << 20;
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-  std::string text(kMostBytes + 1, '\0');
-  if (file) text.resize(std::fread(text.data(), 1, text.size(), file.get()));
-  if (!file || std::ferror(file.get()) != 0) {
-    return InvalidArgument("cannot read the file: {}", std::strerror(errno));
-  }
-  if (text.size() > kMostBytes) return InvalidArgument("the file must be at most 4 MiB");
-  text.shrink_to_fit();
-  return text;
+Result<double> MaxPrefixLead(const Settings& settings) {
+  constexpr double kUsualMs = 500;
+  const double lead_ms = settings.max_prefix_lead_ms.value_or(std::max(kUsualMs, settings.lead_ms));
+  if (auto ok = CheckLead(lead_ms); !ok) return Forward(ok);
+  if (lead_ms >= settings.lead_ms) return lead_ms;
+  return InvalidArgument("must be at least --lead, which is {}, got {}", settings.lead_ms, lead_ms);
 }
 
-// The first object of its kind in `pem`, or null. It never asks for a passphrase.
-template <typename T>
-std::shared_ptr<T> ReadPem(const std::string& pem, T* (*read)(BIO*, T**, pem_password_cb*, void*),
-                           void (*release)(T*)) {
-  const std::unique_ptr<BIO, int (*)(BIO*)> source(
-      BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), BIO_free);
-  const auto no_passphrase = [](char*, int, int, void*) { return -1; };
-  return {read(source.get(), nullptr, no_passphrase, nullptr), release};
+WatchedFiles TokenFile(const Settings& settings, double max_lead_ms,
+                       const std::shared_ptr<CurrentTokens>& current) {
+  const auto apply = [=](const std::vector<std::string>& contents) -> Result<> {
+    auto tokens = Tokens::Parse(contents[0], max_lead_ms);
+    if (!tokens) return Forward(tokens, "--tokens");
+    current->Store(std::make_shared<Tokens>(std::move(*tokens)));
+    return {};
+  };
+  return {"the tokens", {{"--tokens", settings.tokens}}, apply};
 }
 
-// gRPC would report each of these faults as a port that cannot be opened.
-Result<ServerTls> ReadTls(const Settings& settings) {
-  if (settings.tls_cert.empty() || settings.tls_key.empty()) {
-    return InvalidArgument("TLS needs both --tls-cert and --tls-key");
-  }
-  const auto chain = ReadSmallFile(settings.tls_cert);
-  if (!chain) return Forward(chain, "--tls-cert");
-  const auto certificate = ReadPem(*chain, PEM_read_bio_X509, X509_free);
-  if (!certificate) return InvalidArgument("--tls-cert: the file holds no PEM certificate");
-  const auto key = ReadSmallFile(settings.tls_key);
-  if (!key) return Forward(key, "--tls-key");
-  const auto parsed = ReadPem(*key, PEM_read_bio_PrivateKey, EVP_PKEY_free);
-  if (!parsed) return InvalidArgument("--tls-key: the file holds no PEM key without a passphrase");
-  if (X509_check_private_key(certificate.get(), parsed.get()) != 1) {
-    return InvalidArgument("--tls-key: is not the key of the certificate in --tls-cert");
-  }
-  if (settings.tls_client_ca.empty()) return ServerTls{*chain, *key};
-  const auto client_ca = ReadSmallFile(settings.tls_client_ca);
-  if (!client_ca) return Forward(client_ca, "--tls-client-ca");
-  if (!ReadPem(*client_ca, PEM_read_bio_X509, X509_free)) {
-    return InvalidArgument("--tls-client-ca: the file holds no PEM certificate");
-  }
-  return ServerTls{*chain, *key, *client_ca};
+WatchedFiles CertificateFiles(const Settings& settings,
+                              const std::shared_ptr<CurrentCertificate>& current) {
+  std::vector<WatchedFiles::File> files = {{"--tls-cert", settings.tls_cert},
+                                           {"--tls-key", settings.tls_key}};
+  const bool checks_clients = !settings.tls_client_ca.empty();
+  if (checks_clients) files.push_back({"--tls-client-ca", settings.tls_client_ca});
+  const auto apply = [=](const std::vector<std::string>& contents) -> Result<> {
+    // No authorities would mean that no client is asked for a certificate.
+    if (checks_clients && contents[2].empty()) {
+      return InvalidArgument("--tls-client-ca: the file holds no PEM certificate");
+    }
+    auto made = Certificate::Create({contents[0], contents[1], checks_clients ? contents[2] : ""});
+    if (!made) return Forward(made);
+    current->Store(std::make_shared<Certificate>(std::move(*made)));
+    return {};
+  };
+  return {"the certificate", std::move(files), apply};
+}
+
+// Reading the files again also notices a link that is moved, and a change on a network disk.
+std::jthread StartReloading(std::vector<WatchedFiles> watched) {
+  return std::jthread([all = std::move(watched)](const std::stop_token& stop) mutable {
+    constexpr std::chrono::milliseconds kLookEvery(500);
+    while (SleepUnlessStopped(stop, kLookEvery)) {
+      for (WatchedFiles& files : all) files.Look();
+    }
+  });
 }
 
 }  // namespace
 
 Result<AccessSettings> ReadAccessSettings(const Settings& settings) {
   if (auto ok = CheckExposure(settings); !ok) return Forward(ok);
+  const auto max_lead_ms = MaxPrefixLead(settings);
+  if (!max_lead_ms) return Forward(max_lead_ms, "--max-prefix-lead");
   AccessSettings access;
+  std::vector<WatchedFiles> watched;
   if (!settings.tokens.empty()) {
-    auto tokens = ReadSmallFile(settings.tokens).and_then(Tokens::Parse);
-    if (!tokens) return Forward(tokens, "--tokens");
-    access.tokens = std::make_shared<Tokens>(std::move(*tokens));
+    const auto tokens = std::make_shared<CurrentTokens>();
+    watched.push_back(TokenFile(settings, *max_lead_ms, tokens));
+    access.tokens = tokens;
   }
   if (!settings.tls_cert.empty() || !settings.tls_key.empty() || !settings.tls_client_ca.empty()) {
-    auto tls = ReadTls(settings);
-    if (!tls) return Forward(tls);
-    access.tls = std::move(*tls);
+    if (settings.tls_cert.empty() || settings.tls_key.empty()) {
+      return InvalidArgument("TLS needs both --tls-cert and --tls-key");
+    }
+    const auto tls = std::make_shared<CurrentCertificate>();
+    watched.push_back(CertificateFiles(settings, tls));
+    access.tls = tls;
   }
+  for (WatchedFiles& files : watched) {
+    if (auto ok = files.Load(); !ok) return Forward(ok);
+  }
+  if (!watched.empty()) access.reloader = StartReloading(std::move(watched));
   return access;
 }
 

@@ -56,12 +56,14 @@ void RaiseDescriptorLimit() {
 }
 
 // Null if the port is off.
-Result<std::unique_ptr<http::Server>> StartHttp(Api& api, const Settings& settings) {
+Result<std::unique_ptr<http::Server>> StartHttp(Api& api, const Settings& settings,
+                                                const AccessSettings& access) {
   if (settings.http == "off") return nullptr;
   return http::Server::Start(api, {.address = settings.http,
                                    .allowed_origins = settings.allowed_origins,
                                    .allowed_hosts = settings.allowed_hosts,
-                                   .web_root = settings.web_root});
+                                   .web_root = settings.web_root,
+                                   .tls = access.tls});
 }
 
 Result<> Serve(const Settings& settings) {
@@ -83,11 +85,12 @@ Result<> Serve(const Settings& settings) {
   Api api(**catalog, settings.limits, access->tokens);
   auto server = RpcServer::Start(api, settings.listen, access->tls);
   if (!server) return Forward(server);
-  const auto viewer = StartHttp(api, settings);
+  const auto viewer = StartHttp(api, settings, *access);
   if (!viewer) return Forward(viewer);
 
   spdlog::info("the store {} is at revision {}", label, (*catalog)->Read().revision());
-  if (*viewer) fmt::print("viewer on http://{}\n", (*viewer)->address());
+  if (*viewer)
+    fmt::print("viewer on {}://{}\n", access->tls ? "https" : "http", (*viewer)->address());
   fmt::print("listening on {}\n", (*server)->address());
   std::fflush(stdout);
 

@@ -35,13 +35,18 @@ tl::expected<Settings, int> ReadSettings(int argc, char** argv) {
     app.add_option(flag, path, help)->type_name("FILE")->check(not_empty);
   };
   add_file("--tokens", settings.tokens, "Answer only calls with one of this file's tokens");
-  add_file("--tls-cert", settings.tls_cert, "Serve gRPC over TLS, with this PEM certificate chain");
+  add_file("--tls-cert", settings.tls_cert,
+           "Serve both ports over TLS, with this PEM certificate chain");
   add_file("--tls-key", settings.tls_key, "The certificate's PEM key");
   add_file("--tls-client-ca", settings.tls_client_ca,
            "Require client certificates that this authority has signed");
   app.add_flag("--allow-anonymous", settings.allow_anonymous,
                "Allow listening beyond loopback without --tokens");
   app.add_option("--lead", settings.lead_ms, "How long a publish that does not say takes to land")
+      ->type_name("MS");
+  app.add_option_function<double>(
+         "--max-prefix-lead", [&](double lead_ms) { settings.max_prefix_lead_ms = lead_ms; },
+         "The longest lead for a token with a prefix; by default 500, or --lead if that is more")
       ->type_name("MS");
   app.add_option("--log-level", settings.log_level, "The least level logged to standard error")
       ->check(CLI::IsMember({"debug", "info", "warn", "error", "off"}));

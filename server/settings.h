@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <tl/expected.hpp>
 #include <vector>
@@ -23,6 +24,7 @@ struct Settings {
   std::string tls_client_ca;
   bool allow_anonymous = false;
   double lead_ms = 250;
+  std::optional<double> max_prefix_lead_ms;
   std::string log_level = "info";
   std::string log_format = "text";
   ServerLimits limits;

@@ -6,6 +6,8 @@
 #include "curvecast/core/world/assets/known_fields.h"
 #include "curvecast/core/world/sync/token.h"
 #include "curvecast/server/api/access/limited_publish.h"
+#include "curvecast/server/api/access/listings.h"
+#include "curvecast/server/api/access/revocable_call.h"
 #include "curvecast/server/api/low_priority_stream.h"
 #include "curvecast/server/api/request_size.h"
 #include "curvecast/server/catalog/cancellable.h"
@@ -29,7 +31,7 @@ int ThreadsFor(const Message& request) {
 
 Result<> Api::Authenticate(const Call& call) const {
   if (!tokens_) return {};
-  return tokens_->Find(call.Header(kAuthorizationHeader)).map([](const Grant*) {});
+  return tokens_->Load()->Find(call.Header(kAuthorizationHeader)).map([](const auto&) {});
 }
 
 Result<> Api::Admit(const Route& route, Call& call, const Message& request) {
@@ -39,18 +41,31 @@ Result<> Api::Admit(const Route& route, Call& call, const Message& request) {
         .and_then([&] { return ReachSeen(call); });
   };
   if (!tokens_) return ready();
-  const auto grant = tokens_->Find(call.Header(kAuthorizationHeader));
+  const auto grant = tokens_->Load()->Find(call.Header(kAuthorizationHeader));
   if (!grant) return Forward(grant);
   if (auto ok = ready(); !ok) return ok;
-  return Authorize(route.rule, **grant, catalog_, limits_, request).map([&](Admission&& admission) {
+  return Authorize(route.rule, *grant, catalog_, limits_, request).map([&](Admission&& admission) {
     call.admission_ = std::make_shared<Admission>(std::move(admission));
   });
 }
 
 Result<> Api::Run(const Route& route, const Call& call, const Message& request,
                   const MessageSink& sink) {
-  const bool amended = call.admission_ && call.admission_->request;
-  return route.run(*this, call, amended ? *call.admission_->request : request, sink);
+  if (!call.admission_) return route.run(*this, call, request, sink);
+  const Admission& admission = *call.admission_;
+  const RevocableCall revocable(call, request, admission.grant, *tokens_);
+  // A single reply is not held back, since it may be that of a publish that has been committed.
+  const MessageSink checked = [&](const Message& piece) {
+    return revocable.CheckGrant().and_then([&] { return sink(piece); });
+  };
+  const auto run = [&](const Message& asked, const MessageSink& to) {
+    return route.run(*this, revocable, asked, to);
+  };
+  const Message& amended = admission.request ? *admission.request : request;
+  Result<> done = admission.prefixes.empty() ? run(amended, route.method->streams ? checked : sink)
+                                             : ListAcross(admission.prefixes, amended, run, sink);
+  if (done || done.error().code != ErrorCode::kCancelled) return done;
+  return revocable.CheckGrant().and_then([&] { return done; });
 }
 
 History Api::HistoryFor(const Call& call) const {

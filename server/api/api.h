@@ -23,7 +23,7 @@ class Api {
  public:
   // `catalog` must outlive this. Without `tokens`, anyone may make any call.
   explicit Api(Catalog& catalog, const ServerLimits& limits = {},
-               std::shared_ptr<const Tokens> tokens = nullptr)
+               std::shared_ptr<const CurrentTokens> tokens = nullptr)
       : catalog_(catalog), tokens_(std::move(tokens)), limits_(limits) {}
 
   [[nodiscard]] const ServerLimits& limits() const { return limits_; }
@@ -35,7 +35,8 @@ class Api {
   [[nodiscard]] Result<> Admit(const Route& route, Call& call, const Message& request);
 
   // Makes an admitted call. `sink` gets the reply, or each piece of a stream, on the caller's
-  // thread. It may wait for the client, and its failure ends the call.
+  // thread. It may wait for the client, and its failure ends the call. So does revoking or
+  // narrowing the call's token.
   [[nodiscard]] Result<> Run(const Route& route, const Call& call, const Message& request,
                              const MessageSink& sink);
 
@@ -78,7 +79,7 @@ class Api {
   [[nodiscard]] static const Grant* LimitOf(const Call& call);
 
   Catalog& catalog_;
-  std::shared_ptr<const Tokens> tokens_;
+  std::shared_ptr<const CurrentTokens> tokens_;
   Watchers watchers_;
   RosterCache rosters_;
   const ServerLimits limits_;

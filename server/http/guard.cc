@@ -53,11 +53,18 @@ bool OpensTheViewer(const Request& request) {
          request.Header("sec-fetch-mode") == "navigate";
 }
 
+// These take no token and tell nothing of the catalog, and what asks them seldom has certificates.
+bool IsHealthCheck(const Request& request) {
+  return request.path == "/healthz" || request.path == "/readyz";
+}
+
 }  // namespace
 
 Result<Guard> Guard::Create(const std::vector<std::string>& origins,
-                            const std::vector<std::string>& hosts) {
+                            const std::vector<std::string>& hosts,
+                            std::shared_ptr<const CurrentCertificate> tls) {
   Guard guard;
+  guard.tls_ = std::move(tls);
   for (const std::string& text : origins) {
     const auto origin = ReadOrigin(text);
     if (!origin) return Forward(origin);
@@ -73,10 +80,13 @@ Result<Guard> Guard::Create(const std::vector<std::string>& origins,
 }
 
 Result<> Guard::Check(const Request& request) const {
+  if (tls_ && !request.is_tls && !IsHealthCheck(request)) {
+    return InvalidArgument("this port has TLS: use https://, not http://");
+  }
   const std::string host = Lowered(request.Header("host").value_or(""));
   if (auto ok = CheckHost(host); !ok) return ok;
   if (const auto origin = request.Header("origin")) {
-    if (*origin == "http://" + host || Allows(*origin)) return {};
+    if (*origin == (request.is_tls ? "https://" : "http://") + host || Allows(*origin)) return {};
     return Fail(ErrorCode::kPermissionDenied,
                 R"(Origin: pages from "{}" may not use this server; see its flag --allow-origin)",
                 *origin);
@@ -98,6 +108,7 @@ Result<> Guard::CheckHost(const std::string& host) const {
   if (host.empty()) return InvalidArgument("Host: the header is missing");
   const std::string name = WithoutPort(host);
   if (IsIpAddress(name) || std::find(hosts_.begin(), hosts_.end(), name) != hosts_.end()) return {};
+  if (tls_ && tls_->Load()->Names(name)) return {};
   return Fail(ErrorCode::kPermissionDenied,
               R"(Host: "{}" is not a name of this server; see its flag --allow-host)", name);
 }

@@ -64,11 +64,12 @@ uint16_t PortOf(int listener) {
 
 class RunningServer final : public Server {
  public:
-  RunningServer(Api& api, Guard guard, std::string web_root, const std::string& host, int listener)
+  RunningServer(Api& api, Guard guard, ServerOptions options, const std::string& host, int listener)
       : api_(api),
         listener_(listener),
         address_(fmt::format("{}:{}", host, PortOf(listener))),
-        site_(api, std::move(guard), std::move(web_root)),
+        tls_(std::move(options.tls)),
+        site_(api, std::move(guard), std::move(options.web_root)),
         acceptor_([this] { Accept(); }) {}
 
   ~RunningServer() override {
@@ -96,7 +97,7 @@ class RunningServer final : public Server {
         continue;
       }
       connections_.Admit(descriptor, [this](Connections::Seat& seat) {
-        Socket socket(seat);
+        Socket socket(seat, tls_.get());
         site_.Serve(socket);
       });
     }
@@ -105,6 +106,7 @@ class RunningServer final : public Server {
   Api& api_;
   const int listener_;
   const std::string address_;
+  const std::shared_ptr<const CurrentCertificate> tls_;
   std::atomic<bool> stopping_ = false;
   Site site_;
   // After `site_`, which its threads use until it is destroyed.
@@ -133,13 +135,13 @@ Result<std::unique_ptr<Server>> Server::Start(Api& api, ServerOptions options) {
                 options.address, listener.error().message);
   }
   options.allowed_hosts.push_back(address->host);
-  auto guard = Guard::Create(options.allowed_origins, options.allowed_hosts);
+  auto guard = Guard::Create(options.allowed_origins, options.allowed_hosts, options.tls);
   if (!guard) {
     close(*listener);
     return Forward(guard);
   }
-  return std::make_unique<RunningServer>(api, std::move(*guard), std::move(options.web_root),
-                                         address->host, *listener);
+  return std::make_unique<RunningServer>(api, std::move(*guard), std::move(options), address->host,
+                                         *listener);
 }
 
 }  // namespace curvecast::http

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "curvecast/core/result.h"
+#include "curvecast/server/api/access/certificate.h"
 
 namespace curvecast {
 class Api;
@@ -20,6 +21,8 @@ struct ServerOptions {
   std::vector<std::string> allowed_hosts;
   // A folder of files to serve in place of the built-in viewer. May be empty.
   std::string web_root;
+  // If not null, the port answers nothing but health checks without TLS.
+  std::shared_ptr<const CurrentCertificate> tls;
 };
 
 // Serves the viewer, and the API as JSON, until it is destroyed. Destroying it gives running calls

@@ -16,6 +16,7 @@ struct Request {
   // By name in lower case. The values of a repeated header are joined by commas.
   std::map<std::string, std::string, std::less<>> headers;
   bool is_http_1_0 = false;
+  bool is_tls = false;
   bool keep_alive = false;
 
   [[nodiscard]] std::optional<std::string_view> Header(std::string_view name) const {

@@ -72,6 +72,7 @@ tl::expected<Request, Refusal> RequestReader::ReadHead() {
   }
   if (parser_->content_length().value_or(0) > kMaxBodyBytes) return BodyTooLarge();
   Request request = Describe(parser_->get());
+  request.is_tls = socket_.is_tls();
   // Beast would take the body of any other coding for the next request.
   if (Lowered(request.Header("transfer-encoding").value_or("chunked")) != "chunked") {
     return Malformed("Transfer-Encoding must be chunked or absent");

@@ -7,7 +7,6 @@
 #include <sys/socket.h>
 
 #include <array>
-#include <cerrno>
 
 #include "curvecast/server/http/limits.h"
 
@@ -19,11 +18,10 @@ using Block = std::array<char, 32 << 10>;
 
 Failure Gone() { return Fail(ErrorCode::kCancelled, "the connection has closed"); }
 
-bool WouldBlock(ssize_t result) { return result < 0 && (errno == EAGAIN || errno == EINTR); }
-
 }  // namespace
 
-Socket::Socket(Connections::Seat& seat) : seat_(seat) {
+Socket::Socket(Connections::Seat& seat, const CurrentCertificate* certificate)
+    : seat_(seat), transport_(seat.descriptor(), certificate) {
   const int on = 1;
   setsockopt(seat_.descriptor(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
 }
@@ -50,33 +48,31 @@ bool Socket::cancelled() const {
 
 Result<> Socket::Read(std::string& buffer, const Connections::Wait& wait) {
   Block block;
-  while (true) {
-    if (auto ready = Await(POLLIN, wait, wait.since + kPatience); !ready) return ready;
-    const ssize_t count = recv(seat_.descriptor(), block.data(), block.size(), MSG_DONTWAIT);
-    if (WouldBlock(count)) continue;
-    if (count <= 0) return Gone();
-    buffer.append(block.data(), count);
-    return {};
+  for (short events = POLLIN; events != 0;) {
+    if (auto ready = Await(events, wait, wait.since + kPatience); !ready) return ready;
+    const Transport::Progress got = transport_.Receive(block);
+    buffer.append(block.data(), got.bytes);
+    if (got.bytes > 0) return {};
+    events = got.awaits;
   }
+  if (transport_.refused()) Linger();
+  return Gone();
 }
 
 Result<> Socket::Write(std::string_view bytes, size_t held_bytes) {
   const Connections::Wait wait{Clock::now(), bytes.size() + held_bytes};
   while (!bytes.empty()) {
-    const ssize_t count =
-        send(seat_.descriptor(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-    if (count >= 0) {
-      bytes.remove_prefix(count);
-      continue;
-    }
-    if (!WouldBlock(count)) return Gone();
-    if (auto ready = Await(POLLOUT, wait, wait.since + kPatience); !ready) return ready;
+    const Transport::Progress sent = transport_.Send(bytes);
+    bytes.remove_prefix(sent.bytes);
+    if (sent.bytes > 0) continue;
+    if (sent.awaits == 0) return Gone();
+    if (auto ready = Await(sent.awaits, wait, wait.since + kPatience); !ready) return ready;
   }
   return {};
 }
 
 void Socket::Linger() {
-  shutdown(seat_.descriptor(), SHUT_WR);
+  transport_.EndOutput();
   const Connections::Wait wait{.since = Clock::now(), .idle = true};
   Block block;
   while (Await(POLLIN, wait, wait.since + std::chrono::seconds(2))) {

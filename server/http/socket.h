@@ -5,6 +5,7 @@
 
 #include "curvecast/core/result.h"
 #include "curvecast/server/http/connections.h"
+#include "curvecast/server/http/transport.h"
 
 namespace curvecast::http {
 
@@ -12,9 +13,12 @@ namespace curvecast::http {
 // has gone or has been dropped, and with kDeadlineExceeded once kPatience has passed since `since`.
 class Socket {
  public:
-  explicit Socket(Connections::Seat& seat);
+  // `certificate` is as for Transport.
+  Socket(Connections::Seat& seat, const CurrentCertificate* certificate);
 
   [[nodiscard]] std::string peer() const;
+  // Known once something has been read.
+  [[nodiscard]] bool is_tls() const { return transport_.is_tls(); }
   // A client that has closed only its sending side counts as gone: the two look alike.
   [[nodiscard]] bool cancelled() const;
 
@@ -34,6 +38,7 @@ class Socket {
   [[nodiscard]] Result<> Await(short events, const Connections::Wait& wait, Instant deadline);
 
   Connections::Seat& seat_;
+  Transport transport_;
 };
 
 }  // namespace curvecast::http

@@ -13,6 +13,7 @@
 #include "curvecast/core/world/sync/waiting.h"
 #include "curvecast/server/api/address.h"
 #include "curvecast/server/rpc/service.h"
+#include "curvecast/server/rpc/tls_credentials.h"
 
 namespace curvecast {
 namespace {
@@ -31,16 +32,6 @@ void Configure(grpc::ServerBuilder& builder) {
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 1'000);
 }
 
-std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const std::optional<ServerTls>& tls) {
-  if (!tls) return grpc::InsecureServerCredentials();
-  grpc::SslServerCredentialsOptions options(
-      tls->client_authorities.empty() ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
-                                      : GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
-  options.pem_root_certs = tls->client_authorities;
-  options.pem_key_cert_pairs.push_back({tls->key, tls->certificate_chain});
-  return grpc::SslServerCredentials(options);
-}
-
 class RunningServer final : public RpcServer {
  public:
   explicit RunningServer(Api& api) : api_(api), service_(api) {}
@@ -53,7 +44,8 @@ class RunningServer final : public RpcServer {
     server_->Shutdown(std::chrono::system_clock::now() + kGracePeriod);
   }
 
-  Result<> Listen(const std::string& address, const std::optional<ServerTls>& tls) {
+  Result<> Listen(const std::string& address,
+                  const std::shared_ptr<const CurrentCertificate>& tls) {
     // gRPC itself would take a missing port as 443, and a large one modulo 65536.
     const auto parts = SplitAddress(address);
     if (!parts) {
@@ -69,13 +61,14 @@ class RunningServer final : public RpcServer {
     Configure(builder);
     builder.SetMaxReceiveMessageSize(static_cast<int>(api_.limits().request_bytes));
     int port = 0;
-    builder.AddListeningPort(address, CredentialsFor(tls), &port);
+    credentials_ = tls ? NewTlsCredentials(tls) : grpc::InsecureServerCredentials();
+    builder.AddListeningPort(address, credentials_, &port);
     builder.RegisterService(&service_);
     server_ = builder.BuildAndStart();
     if (!server_) {
       return Fail(ErrorCode::kUnavailable,
                   "cannot listen on {}: the port is in use, or the address is not this machine's{}",
-                  address, tls ? ", or OpenSSL refuses the certificate or its key" : "");
+                  address, tls ? ", or gRPC refuses the certificate or its key" : "");
     }
     for (const ServiceMethod& method : ServiceMethods()) {
       server_->GetHealthCheckService()->SetServingStatus(method.service, true);
@@ -100,6 +93,7 @@ class RunningServer final : public RpcServer {
 
   Api& api_;
   RpcService service_;
+  std::shared_ptr<grpc::ServerCredentials> credentials_;
   std::unique_ptr<grpc::Server> server_;
   std::string address_;
   std::jthread health_reporter_;
@@ -107,8 +101,8 @@ class RunningServer final : public RpcServer {
 
 }  // namespace
 
-Result<std::unique_ptr<RpcServer>> RpcServer::Start(Api& api, const std::string& address,
-                                                    const std::optional<ServerTls>& tls) {
+Result<std::unique_ptr<RpcServer>> RpcServer::Start(
+    Api& api, const std::string& address, const std::shared_ptr<const CurrentCertificate>& tls) {
   auto server = std::make_unique<RunningServer>(api);
   if (auto listening = server->Listen(address, tls); !listening) return Forward(listening);
   return server;

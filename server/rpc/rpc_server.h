@@ -1,30 +1,23 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "curvecast/core/result.h"
+#include "curvecast/server/api/access/certificate.h"
 
 namespace curvecast {
 
 class Api;
 
-// The contents of PEM files.
-struct ServerTls {
-  std::string certificate_chain;
-  std::string key;
-  // If not empty, each client must show a certificate that one of these has signed.
-  std::string client_authorities;
-};
-
 // Serves the API over gRPC, with the standard health and reflection services, until it is
 // destroyed. Destroying it gives running calls a moment to finish, then cancels them.
 class RpcServer {
  public:
-  // `address` is HOST:PORT, where port 0 picks a free one. `api` must outlive the server.
+  // `address` is HOST:PORT, where port 0 picks a free one. `api` must outlive the server. With
+  // `tls`, the port takes nothing else.
   [[nodiscard]] static Result<std::unique_ptr<RpcServer>> Start(
-      Api& api, const std::string& address, const std::optional<ServerTls>& tls);
+      Api& api, const std::string& address, const std::shared_ptr<const CurrentCertificate>& tls);
 
   virtual ~RpcServer() = default;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/server/api/access/limited_publish.h"
@@ -13,7 +14,7 @@
 
 namespace curvecast {
 
-// What the rules work with. The methods named Limit are for a limited grant.
+// What the rules work with. The methods named Limit are for a grant that may not read all.
 class Gate {
  public:
   Gate(Admission& admission, const Catalog& catalog, const Limits& limits)
@@ -21,18 +22,20 @@ class Gate {
         grant_(admission.grant),
         catalog_(catalog),
         limits_(limits),
-        reads_(grant_) {}
+        reads_(grant_.reads) {}
 
-  [[nodiscard]] bool limited() const { return grant_.limited(); }
+  [[nodiscard]] bool limited() const { return !grant_.reads.whole(); }
 
   Result<> Check(const v1::PublishRequest& request) {
-    if (!grant_.writes) return ReadOnly();
-    if (!grant_.limited()) return {};
-    if (auto ok = CheckWrites(grant_, request); !ok) return ok;
-    // Each prefix has request ids of its own. One that is too long is left to be refused.
+    if (grant_.writes.empty()) return ReadOnly();
+    if (grant_.writes.whole()) return {};
+    const auto folder = CheckWrites(grant_, request);
+    if (!folder) return Forward(folder);
+    // Each prefix has request ids of its own, so a retry is known even if its token has been
+    // replaced, or given other prefixes. An id that is too long is left to be refused.
     if (const std::string& id = request.request_id(); !id.empty() && id.size() <= kMaxNameBytes) {
       std::string own;
-      for (const unsigned char byte : Sha256(grant_.prefix + '\n' + id)) {
+      for (const unsigned char byte : Sha256(*folder + '\n' + id)) {
         own += fmt::format("{:02x}", byte);
       }
       Edit(request).set_request_id(own);
@@ -41,23 +44,28 @@ class Gate {
   }
 
   Result<> Check(const v1::CompactRequest& /*request*/) {
-    if (!grant_.writes) return ReadOnly();
-    if (!grant_.limited()) return {};
+    if (grant_.writes.empty()) return ReadOnly();
+    if (grant_.writes.whole()) return {};
     return Fail(ErrorCode::kPermissionDenied,
-                "the token is limited to {}, and compacting forgets the whole catalog's history",
-                Quoted(grant_.prefix));
+                "the token may write only {}, and compacting forgets the whole catalog's history",
+                grant_.writes.Text());
   }
 
   Result<> Check(const v1::WatchRequest& request) {
     OwnWatcherId(request);
-    if (!grant_.limited()) return {};
+    if (!limited()) return {};
     DropClock(request);
-    if (request.prefixes().empty()) Edit(request).add_prefixes(grant_.prefix);
-    for (int i = 0; i < request.prefixes_size(); ++i) {
-      const auto narrowed = Narrowed(request.prefixes(i));
+    Edit(request).clear_prefixes();
+    // A prefix may stand for many, so one that is repeated is taken once.
+    std::set<std::string_view> taken;
+    for (const std::string& prefix : request.prefixes()) {
+      if (!taken.insert(prefix).second) continue;
+      const auto narrowed = Narrowed(prefix);
       if (!narrowed) return Forward(narrowed);
-      Edit(request).set_prefixes(i, *narrowed);
+      for (const std::string& part : *narrowed) Edit(request).add_prefixes(part);
     }
+    if (!taken.empty()) return {};
+    for (const std::string& folder : grant_.reads.list()) Edit(request).add_prefixes(folder);
     return {};
   }
 
@@ -78,7 +86,9 @@ class Gate {
 
   Result<> LimitListing(const Message& request) {
     DropClock(request);
-    return Narrow(request).map([](const std::string&) {});
+    return Narrow(request).map([&](std::vector<std::string>&& parts) {
+      if (parts.size() > 1) admission_.prefixes = std::move(parts);
+    });
   }
 
   Result<> Limit(const v1::GetRequest& request) {
@@ -88,7 +98,7 @@ class Gate {
 
   // A query for now uses the revision in effect, and the others may use a newer one.
   Result<> Limit(const v1::SampleRequest& request) {
-    ReadCheck now(grant_);
+    ReadCheck now(grant_.reads);
     int for_now = 0;
     for (const v1::SampleQuery& query : request.queries()) {
       (query.now() ? now : reads_).Add(query.target());
@@ -127,26 +137,33 @@ class Gate {
                                 [&](const v1::Instance& instance) { reads_.Add(instance); });
     const auto* prefix = Field(request, "prefix");
     if (prefix == nullptr || !request.GetReflection()->HasField(request, prefix)) return {};
-    return Narrow(request).map([&](const std::string& narrowed) { reads_.AddPlayed(narrowed); });
+    const auto parts = Narrow(request);
+    if (!parts) return Forward(parts);
+    if (parts->size() > 1) {
+      return Fail(ErrorCode::kPermissionDenied,
+                  "prefix: this call plays one prefix, so name one of the token's: {}",
+                  grant_.reads.Text());
+    }
+    reads_.AddPlayed(parts->front());
+    return {};
   }
 
-  // The part of `prefix` that lies within the grant's.
-  [[nodiscard]] Result<std::string> Narrowed(const std::string& prefix) const {
-    if (IsUnder(FolderOf(prefix), grant_.prefix)) return prefix;
-    if (IsUnder(grant_.prefix, prefix)) return grant_.prefix;
+  // The parts of `prefix` that the grant may read. There is at least one.
+  [[nodiscard]] Result<std::vector<std::string>> Narrowed(const std::string& prefix) const {
+    if (auto parts = grant_.reads.SharedWith(prefix); !parts.empty()) return parts;
     return Fail(ErrorCode::kPermissionDenied,
                 "the token may not read under {}: it is limited to {}", Quoted(prefix),
-                Quoted(grant_.prefix));
+                grant_.reads.Text());
   }
 
-  // Narrows the request's `prefix`, and returns it.
-  Result<std::string> Narrow(const Message& request) {
+  // Returns those parts of the request's `prefix`, and narrows it to the first.
+  Result<std::vector<std::string>> Narrow(const Message& request) {
     const auto* field = Field(request, "prefix");
     const std::string asked = request.GetReflection()->GetString(request, field);
-    auto narrowed = Narrowed(asked);
-    if (narrowed && *narrowed != asked)
-      request.GetReflection()->SetString(&Edit(request), field, *narrowed);
-    return narrowed;
+    auto parts = Narrowed(asked);
+    if (parts && parts->front() != asked)
+      request.GetReflection()->SetString(&Edit(request), field, parts->front());
+    return parts;
   }
 
   // For a call that plays nothing, and would only tell whether the clock exists.
@@ -240,15 +257,16 @@ Result<> ProbeRule(Gate& gate, const Message& request) {
   return gate.Check(static_cast<const v1::ProbeRequest&>(request));
 }
 
-Result<Admission> Authorize(Rule rule, const Grant& grant, const Catalog& catalog,
-                            const Limits& limits, const Message& request) {
-  Admission admission{grant};
+Result<Admission> Authorize(Rule rule, const std::shared_ptr<const Grant>& grant,
+                            const Catalog& catalog, const Limits& limits, const Message& request) {
+  Admission admission{*grant, grant};
   Gate gate(admission, catalog, limits);
   if (auto ok = rule(gate, request); !ok) return Forward(ok);
   return admission;
 }
 
-void Redact(const Grant& /*grant*/, v1::ListRevisionsResponse& response) {
+void Redact(const Grant& grant, v1::ListRevisionsResponse& response) {
+  if (grant.reads.whole()) return;
   for (v1::Commit& commit : *response.mutable_commits()) {
     commit.clear_request_id();
     commit.clear_request_hash();
@@ -256,8 +274,9 @@ void Redact(const Grant& /*grant*/, v1::ListRevisionsResponse& response) {
 }
 
 void Redact(const Grant& grant, v1::GetStatusResponse& response) {
+  if (grant.reads.whole()) return;
   const auto outside = [&](const std::string& prefix) {
-    return !IsUnder(FolderOf(prefix), grant.prefix);
+    return !grant.reads.Holds(FolderOf(prefix));
   };
   const auto hidden = [&](const v1::Watcher& watcher) {
     const auto& prefixes = watcher.prefixes();

@@ -4,6 +4,8 @@
 
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "curvecast/core/world/queries/table.h"
 #include "curvecast/server/api/access/tokens.h"
@@ -14,11 +16,15 @@ namespace curvecast {
 
 // The terms on which a call with a token goes ahead.
 struct Admission {
+  // As it was when the call came.
   const Grant& grant;
+  std::shared_ptr<const Grant> grant_owner;
   // What the request was checked against, and so must be answered from. Empty if any will do.
   std::optional<History> history;
   // What to answer in place of the request, of the same type. May be null.
   std::unique_ptr<google::protobuf::Message> request;
+  // For a listing whose prefix has several of the grant's under it: those, for ListAcross.
+  std::vector<std::string> prefixes;
 };
 
 class Gate;
@@ -34,8 +40,9 @@ using Rule = Result<> (*)(Gate& gate, const Message& request);
 [[nodiscard]] Result<> WatchRule(Gate& gate, const Message& request);
 [[nodiscard]] Result<> ProbeRule(Gate& gate, const Message& request);
 
-[[nodiscard]] Result<Admission> Authorize(Rule rule, const Grant& grant, const Catalog& catalog,
-                                          const Limits& limits, const Message& request);
+[[nodiscard]] Result<Admission> Authorize(Rule rule, const std::shared_ptr<const Grant>& grant,
+                                          const Catalog& catalog, const Limits& limits,
+                                          const Message& request);
 
 // Each takes out of a reply what a limited grant may not see.
 void Redact(const Grant& grant, v1::ListRevisionsResponse& response);

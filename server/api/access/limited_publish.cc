@@ -11,22 +11,36 @@ namespace curvecast {
 namespace {
 
 Result<> CheckReads(const Grant& grant, const History& history, const v1::PublishRequest& request) {
-  ReadCheck reads(grant);
-  for (const v1::Asset& spec : request.puts()) reads.AddReferences(spec);
+  ReadCheck reads(grant.reads);
+  // A reference holds its target in place, and shows it to whoever reads the referrer. So the right
+  // to read an asset is no right to make the first reference to it.
+  ReadCheck references(grant.writes);
+  const auto add_references = [&](const v1::Asset& spec) {
+    reads.AddReferences(spec);
+    references.AddReferences(spec);
+  };
+  for (const v1::Asset& spec : request.puts()) add_references(spec);
   for (const auto& [name, revision] : request.expected_revisions()) reads.AddName(name);
   if (request.has_rollback()) {
     // Otherwise a rollback would win back a reference that has been taken away.
     const auto earlier = history.AtRevision(request.rollback().revision());
     if (!earlier) return Forward(earlier, "rollback.revision");
     (*earlier)->ForEach(request.rollback().prefix(), [&](const EntryPtr& entry) {
-      reads.AddReferences(entry->spec());
+      add_references(entry->spec());
       return true;
     });
   }
-  return reads.At(*history.timeline->newest());
+  const Snapshot& newest = *history.timeline->newest();
+  if (auto ok = reads.At(newest); !ok) return ok;
+  const std::string* name = references.Unreached(newest);
+  if (name == nullptr) return {};
+  return Fail(ErrorCode::kPermissionDenied,
+              "the token may only read {}: the first reference to it from {} needs a token that "
+              "may write both",
+              Quoted(*name), grant.writes.Text());
 }
 
-// The assets outside the prefix that refer to what `request` may change.
+// The assets that the grant may not write, and that refer to what `request` may change.
 std::vector<EntryPtr> Dependents(const Grant& grant, const Snapshot& base,
                                  const v1::PublishRequest& request) {
   std::set<EntryPtr> touched;
@@ -42,7 +56,7 @@ std::vector<EntryPtr> Dependents(const Grant& grant, const Snapshot& base,
   std::vector<EntryPtr> dependents;
   for (const EntryPtr& entry : touched) {
     base.ForEachReferrer(entry->key(), [&](const EntryPtr& referrer) {
-      if (!IsUnder(referrer->key(), grant.prefix)) dependents.push_back(referrer);
+      if (!grant.writes.Holds(referrer->key())) dependents.push_back(referrer);
       return true;
     });
   }
@@ -51,7 +65,7 @@ std::vector<EntryPtr> Dependents(const Grant& grant, const Snapshot& base,
 
 }  // namespace
 
-Result<> CheckWrites(const Grant& grant, const v1::PublishRequest& request) {
+Result<std::string> CheckWrites(const Grant& grant, const v1::PublishRequest& request) {
   std::vector<std::string_view> names(request.deletes().begin(), request.deletes().end());
   for (const v1::Asset& spec : request.puts()) names.emplace_back(spec.name());
   for (const v1::ClockOperation& operation : request.clock_operations()) {
@@ -59,11 +73,18 @@ Result<> CheckWrites(const Grant& grant, const v1::PublishRequest& request) {
   }
   if (request.has_rollback()) names.push_back(FolderOf(request.rollback().prefix()));
   for (const std::string_view name : names) {
-    if (IsUnder(name, grant.prefix)) continue;
-    return Fail(ErrorCode::kPermissionDenied, "the token may not change {}: it is limited to {}",
-                name.empty() ? "the whole catalog" : Quoted(name), Quoted(grant.prefix));
+    if (grant.writes.Holds(name)) continue;
+    return Fail(ErrorCode::kPermissionDenied, "the token may not change {}: it may write only {}",
+                name.empty() ? "the whole catalog" : Quoted(name), grant.writes.Text());
   }
-  return {};
+  // Revisions take effect in order, so each later one waits for this one.
+  if (request.lead_ms() > grant.max_lead_ms) {
+    return Fail(ErrorCode::kPermissionDenied,
+                "lead_ms: must be at most {} for a token with a prefix, since a lead delays "
+                "everyone's publishes, got {}; see the server's flag --max-prefix-lead",
+                grant.max_lead_ms, request.lead_ms());
+  }
+  return names.empty() ? grant.writes.list().front() : *grant.writes.Around(names.front());
 }
 
 Result<v1::PublishResponse> PublishLimited(Catalog& catalog, const Grant& grant,
@@ -75,7 +96,7 @@ Result<v1::PublishResponse> PublishLimited(Catalog& catalog, const Grant& grant,
     dependents = Dependents(grant, *history.timeline->newest(), request);
     // A restart does not reach the movers that only play by a clock here.
     const auto is_part = [&](const Reference& reference) {
-      return reference.kind != v1::Asset::kClock && IsUnder(reference.target, grant.prefix);
+      return reference.kind != v1::Asset::kClock && grant.writes.Holds(reference.target);
     };
     const auto moves = [&](const EntryPtr& entry) {
       return entry->spec().has_mover() && std::ranges::any_of(ReferencesOf(entry->spec()), is_part);
@@ -83,22 +104,23 @@ Result<v1::PublishResponse> PublishLimited(Catalog& catalog, const Grant& grant,
     if (!request.restart() || std::none_of(dependents.begin(), dependents.end(), moves)) return {};
     return Fail(ErrorCode::kPermissionDenied,
                 "restart: the token may not restart the movers outside {} that use these assets",
-                Quoted(grant.prefix));
+                grant.writes.Text());
   };
   auto response = catalog.Publish(request, cancelled, vet);
   if (response) {
     auto& changes = *response->mutable_changes();
-    const auto elsewhere = [&](const v1::Change& c) { return !IsUnder(c.name(), grant.prefix); };
+    const auto elsewhere = [&](const v1::Change& c) { return !grant.reads.Holds(c.name()); };
     changes.erase(std::remove_if(changes.begin(), changes.end(), elsewhere), changes.end());
     return response;
   }
   // A conflict is about a name that the request gave, and may read.
   if (response.error().code == ErrorCode::kAborted) return response;
   for (const EntryPtr& dependent : dependents) {
+    if (grant.reads.Holds(dependent->key())) continue;
     if (!response.error().message.starts_with(AssetLabel(dependent->key()))) continue;
     return Fail(ErrorCode::kFailedPrecondition,
                 "the change would break an asset outside {} that refers to what it changes",
-                Quoted(grant.prefix));
+                grant.writes.Text());
   }
   return response;
 }

@@ -2,12 +2,13 @@
 
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/assets/references.h"
+#include "curvecast/core/world/sync/scope.h"
 
 namespace curvecast {
 
 void ReadCheck::AddName(const std::string& name) {
   if (name.empty() || name == kMainClock) return;
-  (IsUnder(name, grant_.prefix) ? inside_ : outside_).insert(name);
+  (folders_.Holds(name) ? inside_ : outside_).insert(name);
 }
 
 void ReadCheck::AddClock(const std::string& name) {
@@ -31,15 +32,22 @@ void ReadCheck::Add(const v1::Instance& instance) {
   AddClock(instance.clock());
 }
 
-Result<> ReadCheck::At(const Snapshot& snapshot) const {
+const std::string* ReadCheck::Unreached(const Snapshot& snapshot) const {
+  if (outside_.empty()) return nullptr;
+  const Scope scope(folders_.list());
   for (const std::string& name : outside_) {
-    if (scope_.Reaches(snapshot, name)) continue;
-    return Fail(ErrorCode::kPermissionDenied,
-                "the token may not read {}: it is limited to {} and what that refers to at "
-                "revision {}",
-                Quoted(name), Quoted(grant_.prefix), snapshot.revision());
+    if (!scope.Reaches(snapshot, name)) return &name;
   }
-  return {};
+  return nullptr;
+}
+
+Result<> ReadCheck::At(const Snapshot& snapshot) const {
+  const std::string* name = Unreached(snapshot);
+  if (name == nullptr) return {};
+  return Fail(ErrorCode::kPermissionDenied,
+              "the token may not read {}: it is limited to {} and what that refers to at "
+              "revision {}",
+              Quoted(*name), folders_.Text(), snapshot.revision());
 }
 
 Result<> ReadCheck::AtChosen(const History& history, const v1::Moment& moment) {
@@ -76,7 +84,7 @@ Result<> ReadCheck::InScenes(const History& history, const v1::Moment& moment, d
 }
 
 ReadCheck ReadCheck::ClocksIn(const Snapshot& content, bool overridden) const {
-  ReadCheck clocks(grant_);
+  ReadCheck clocks(folders_);
   const auto add = [&](const EntryPtr& entry) {
     if (entry && (!overridden || entry->spec().has_clock())) clocks.AddName(ClockOf(entry->spec()));
     return true;

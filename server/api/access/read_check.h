@@ -4,26 +4,28 @@
 #include <string>
 
 #include "curvecast/core/world/revisions/history.h"
-#include "curvecast/core/world/sync/scope.h"
-#include "curvecast/server/api/access/tokens.h"
+#include "curvecast/server/api/access/folders.h"
 #include "curvecast/v1/instance.pb.h"
 
 namespace curvecast {
 
-// Gathers the stored assets that a request would read, and checks them against a limited grant.
+// Gathers the stored assets that a request would read, and checks them against a token's folders.
 // A refusal is kPermissionDenied, and is the same whether or not the asset exists.
 class ReadCheck {
  public:
-  // `grant` must outlive this.
-  explicit ReadCheck(const Grant& grant) : grant_(grant), scope_({grant.prefix}) {}
+  // `folders` must outlive this, and must not be empty.
+  explicit ReadCheck(const Folders& folders) : folders_(folders) {}
 
   void AddName(const std::string& name);
   // What `spec` refers to.
   void AddReferences(const v1::Asset& spec);
   void Add(const v1::Target& target);
   void Add(const v1::Instance& instance);
-  // A prefix within the grant's, whose assets are played.
+  // A prefix within the folders, whose assets are played.
   void AddPlayed(const std::string& prefix) { played_.insert(prefix); }
+
+  // A name that is out of reach, or null.
+  [[nodiscard]] const std::string* Unreached(const Snapshot& snapshot) const;
 
   [[nodiscard]] Result<> At(const Snapshot& snapshot) const;
 
@@ -39,11 +41,10 @@ class ReadCheck {
   // The clocks that were named, and unless they are `overridden`, those that the assets play by.
   [[nodiscard]] ReadCheck ClocksIn(const Snapshot& content, bool overridden) const;
 
-  const Grant& grant_;
-  Scope scope_;
+  const Folders& folders_;
   // The names that only a reference can make readable.
   std::set<std::string> outside_;
-  // Names and prefixes within the grant's.
+  // Names and prefixes within the folders.
   std::set<std::string> inside_;
   std::set<std::string> played_;
   // The names that are read as clocks.

@@ -22,8 +22,18 @@ std::string_view TakeWord(std::string_view& rest) {
   return word;
 }
 
+// Each name in a request is compared with each of them.
+constexpr size_t kMostLinesPerToken = 100;
+
+struct TokenLine {
+  int number = 0;
+  Digest digest{};
+  bool writes = false;
+  std::string_view folder;
+};
+
 // The columns may be mixed up, so any of them could be the secret.
-Result<Grant> ParseLine(std::string_view line) {
+Result<TokenLine> ParseLine(int number, std::string_view line) {
   const std::string_view access = TakeWord(line);
   if (access != "read-only" && access != "read-write") {
     return InvalidArgument("must start with read-only or read-write");
@@ -37,7 +47,29 @@ Result<Grant> ParseLine(std::string_view line) {
   if (!line.empty() && !CheckName(FolderOf(line))) {
     return InvalidArgument("the prefix must be a folder's name, as in level1 or match/7");
   }
-  return Grant{Sha256(token), access == "read-write", std::string(FolderOf(line))};
+  return TokenLine{number, Sha256(token), access == "read-write", FolderOf(line)};
+}
+
+// From all the lines of one token.
+Result<Grant> GrantOf(const std::vector<TokenLine>& lines, double max_lead_ms) {
+  if (lines.size() > kMostLinesPerToken) {
+    return InvalidArgument("line {}: a token may have at most {} lines",
+                           lines[kMostLinesPerToken].number, kMostLinesPerToken);
+  }
+  Grant grant{.digest = lines.front().digest, .max_lead_ms = max_lead_ms};
+  for (const TokenLine& line : lines) {
+    grant.reads.Add(line.folder);
+    if (!line.writes) continue;
+    grant.writes.Add(line.folder);
+    // Whoever wrote such a line believes that it protects something.
+    for (const TokenLine& other : lines) {
+      if (other.writes || !IsUnder(other.folder, line.folder)) continue;
+      return InvalidArgument(
+          "line {}: cannot make read-only what line {} lets the same token write", other.number,
+          line.number);
+    }
+  }
+  return grant;
 }
 
 }  // namespace
@@ -51,26 +83,32 @@ Digest Sha256(std::string_view bytes) {
   return digest;
 }
 
-Result<Tokens> Tokens::Parse(std::string_view text) {
-  Tokens tokens;
-  std::map<Digest, int> lines;
+Result<Tokens> Tokens::Parse(std::string_view text, double max_lead_ms) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  if (text.find('\0') != std::string_view::npos) return InvalidArgument("the file must be UTF-8");
+  std::map<Digest, std::vector<TokenLine>> by_token;
   for (int number = 1; !text.empty(); ++number) {
     const size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
     const std::string_view line = Trimmed(text.substr(0, end));
     text.remove_prefix(end);
     if (line.empty() || line.starts_with('#')) continue;
-    auto grant = ParseLine(line);
-    if (!grant) return Forward(grant, fmt::format("line {}", number));
-    if (const auto [first, added] = lines.emplace(grant->digest, number); !added) {
-      return InvalidArgument("line {}: has the same token as line {}", number, first->second);
-    }
-    tokens.grants_.push_back(std::move(*grant));
+    const auto parsed = ParseLine(number, line);
+    if (!parsed) return Forward(parsed, fmt::format("line {}", number));
+    by_token[parsed->digest].push_back(*parsed);
   }
-  if (tokens.grants_.empty()) return InvalidArgument("the file holds no token");
+  if (by_token.empty()) return InvalidArgument("the file holds no token");
+  Tokens tokens;
+  for (const auto& [digest, lines] : by_token) {
+    auto grant = GrantOf(lines, max_lead_ms);
+    if (!grant) return Forward(grant);
+    tokens.grants_.push_back(std::make_shared<Grant>(std::move(*grant)));
+  }
   return tokens;
 }
 
-Result<const Grant*> Tokens::Find(std::optional<std::string_view> authorization) const {
+Result<std::shared_ptr<const Grant>> Tokens::Find(
+    std::optional<std::string_view> authorization) const {
   std::string_view token = authorization.value_or("");
   if (strcasecmp(std::string(TakeWord(token)).c_str(), "bearer") != 0) {
     return Fail(ErrorCode::kUnauthenticated,
@@ -79,12 +117,17 @@ Result<const Grant*> Tokens::Find(std::optional<std::string_view> authorization)
   }
   // Digests have one length, and all of them are compared.
   const Digest digest = Sha256(token);
-  const Grant* found = nullptr;
-  for (const Grant& grant : grants_) {
-    if (CRYPTO_memcmp(grant.digest.data(), digest.data(), digest.size()) == 0) found = &grant;
+  std::shared_ptr<const Grant> found;
+  for (const auto& grant : grants_) {
+    if (CRYPTO_memcmp(grant->digest.data(), digest.data(), digest.size()) == 0) found = grant;
   }
-  if (found != nullptr) return found;
+  if (found) return found;
   return Fail(ErrorCode::kUnauthenticated, "this server does not know the token");
+}
+
+const Grant* Tokens::WithDigest(const Digest& digest) const {
+  const auto found = std::ranges::lower_bound(grants_, digest, {}, &Grant::digest);
+  return found != grants_.end() && (*found)->digest == digest ? found->get() : nullptr;
 }
 
 }  // namespace curvecast

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "curvecast/core/result.h"
+#include "curvecast/core/world/playback/shared_slot.h"
+#include "curvecast/server/api/access/folders.h"
 
 namespace curvecast {
 
@@ -18,27 +21,40 @@ using Digest = std::array<unsigned char, 32>;
 struct Grant {
   // Of the token, which itself is not kept.
   Digest digest{};
-  bool writes = false;
-  // A folder, with no slash at its end. Empty for the whole catalog.
-  std::string prefix;
+  // Never empty, and it covers `writes`.
+  Folders reads;
+  Folders writes;
+  // The longest lead of a publish, unless it may write the whole catalog.
+  double max_lead_ms = 0;
 
-  [[nodiscard]] bool limited() const { return !prefix.empty(); }
+  // Whether it has a prefix, for reading or for writing.
+  [[nodiscard]] bool limited() const {
+    return !reads.whole() || !(writes.empty() || writes.whole());
+  }
 };
 
 // The tokens that a server accepts. No error repeats any part of one, or of their file. Immutable:
 // share it freely between threads.
 class Tokens {
  public:
-  // Each line is "read-only|read-write TOKEN [PREFIX]", a comment or empty. An error names the
-  // line.
-  [[nodiscard]] static Result<Tokens> Parse(std::string_view text);
+  // Each line is "read-only|read-write TOKEN [PREFIX]", a comment or empty. A token on several
+  // lines has the access of them all. An error names the line. Each grant gets `max_lead_ms`.
+  [[nodiscard]] static Result<Tokens> Parse(std::string_view text, double max_lead_ms);
 
   // The grant for the value of an Authorization header, or else kUnauthenticated. The time taken
   // does not depend on how much of a token is right.
-  [[nodiscard]] Result<const Grant*> Find(std::optional<std::string_view> authorization) const;
+  [[nodiscard]] Result<std::shared_ptr<const Grant>> Find(
+      std::optional<std::string_view> authorization) const;
+
+  // The grant, or null, of a token that has been found before. It lives as long as this does.
+  [[nodiscard]] const Grant* WithDigest(const Digest& digest) const;
 
  private:
-  std::vector<Grant> grants_;
+  // In order of digest. A stream keeps its own grant, and not every file that there has been.
+  std::vector<std::shared_ptr<const Grant>> grants_;
 };
+
+// The tokens in force. It is never empty.
+using CurrentTokens = SharedSlot<Tokens>;
 
 }  // namespace curvecast
