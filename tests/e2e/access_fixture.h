@@ -20,6 +20,10 @@ inline constexpr const char* kReader = "reader-0123456789abcdef";
 inline constexpr const char* kWriterA = "writer-a-0123456789abcdef";
 inline constexpr const char* kReaderA = "reader-a-0123456789abcdef";
 inline constexpr const char* kWriterB = "writer-b-0123456789abcdef";
+// It writes "a" and "match 7", and reads "b" and "lib" too.
+inline constexpr const char* kMatch = "match-0123456789abcdef";
+// It writes "a", and reads everything.
+inline constexpr const char* kOverseer = "overseer-0123456789abcdef";
 
 inline constexpr ErrorCode kOk{};
 inline constexpr ErrorCode kDenied = ErrorCode::kPermissionDenied;
@@ -119,13 +123,16 @@ class Access : public testing::Test {
   }
 
   ScratchFolder folder_;
-  HttpServer server_{
-      {"--tokens",
-       folder_.Write(
-           "tokens",
-           fmt::format("# Who may do what.\n\nread-write {}\n  read-only\t{}\r\nread-write {} "
-                       "a\nread-only {}  a/\nread-write {} b",
-                       kAdmin, kReader, kWriterA, kReaderA, kWriterB))}};
+  const std::string token_lines_ =
+      fmt::format(
+          "read-only {0} lib\nread-write {0} match 7\nread-write {0} a\nread-only {0} b\n"
+          "read-write {1} a\nread-only {1}\n",
+          kMatch, kOverseer) +
+      fmt::format(
+          "# Who may do what.\n\nread-write {}\n  read-only\t{}\r\nread-write {} "
+          "a\nread-only {}  a/\nread-write {} b",
+          kAdmin, kReader, kWriterA, kReaderA, kWriterB);
+  HttpServer server_{{"--tokens", folder_.Write("tokens", token_lines_)}};
   std::shared_ptr<grpc::Channel> channel_ =
       grpc::CreateChannel(server_.grpc_address(), grpc::InsecureChannelCredentials());
 };

@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "curvecast/client/replica.h"
+#include "curvecast/tests/e2e/tls_fixture.h"
 #include "curvecast/tests/support/eventually.h"
 #include "curvecast/tests/support/messages.h"
 #include "curvecast/tests/support/server_process.h"
@@ -14,58 +15,6 @@ namespace {
 
 using testing::HasSubstr;
 using testing::Not;
-using Words = std::vector<std::string>;
-
-constexpr const char* kSecret = "secret-0123456789abcdef";
-
-class Tls : public testing::Test {
- protected:
-  Tls() {
-    Issue("ca", "", "");
-    Issue("server", "ca", "IP:127.0.0.1");
-  }
-
-  // Makes NAME.pem and NAME.key. With no `signer`, it is an authority.
-  void Issue(const std::string& name, const std::string& signer, const std::string& host) const {
-    Words command = {"/usr/bin/env", "openssl",     "req",
-                     "-x509",        "-nodes",      "-newkey",
-                     "ec",           "-pkeyopt",    "ec_paramgen_curve:P-256",
-                     "-subj",        "/CN=" + name, "-out",
-                     Pem(name),      "-keyout",     Key(name)};
-    if (!signer.empty()) {
-      command.insert(command.end(),
-                     {"-CA", Pem(signer), "-CAkey", Key(signer), "-addext",
-                      "subjectAltName=" + host, "-addext", "basicConstraints=CA:FALSE"});
-    }
-    const Finished done = RunProgram(command);
-    if (done.status != 0) throw std::runtime_error("openssl failed: " + done.err);
-  }
-
-  std::string Pem(const std::string& name) const { return folder_.path() / (name + ".pem"); }
-  std::string Key(const std::string& name) const { return folder_.path() / (name + ".key"); }
-
-  Words Serving(const std::string& name, Words flags = {}) const {
-    flags.insert(flags.end(), {"--tls-cert", Pem(name), "--tls-key", Key(name)});
-    return flags;
-  }
-
-  // Why the server does not start. Its store cannot be made, so it never comes to open a port.
-  std::string RefusalOf(Words flags) const {
-    flags.insert(flags.begin(), {ProgramPath("curvecast-server"), "--store",
-                                 folder_.Write("no-folder", "") + "/store"});
-    const Finished done = RunProgram(flags);
-    EXPECT_NE(done.status, 0);
-    EXPECT_THAT(done.out + done.err, Not(HasSubstr(kSecret)));
-    return done.err;
-  }
-
-  static ErrorCode FailureOf(const ClientOptions& options) {
-    return ErrorOf(Client(options).GetStatus()).code;
-  }
-
-  ScratchFolder folder_;
-  std::string tokens_ = folder_.Write("tokens", fmt::format("read-write {}\n", kSecret));
-};
 
 TEST_F(Tls, CarriesCallsWatchesAndProbesAndLogsNoToken) {
   Words command = Serving("server", {"--listen=127.0.0.1:0", "--http=off", "--tokens", tokens_,
@@ -141,7 +90,8 @@ TEST_F(Tls, TheServerRefusesBadOrUnsafeSettings) {
       {{"--listen=127.0.0.1.test:0"}, "beyond loopback"},
       {{"--http=0.0.0.0:0"}, "--http 0.0.0.0:0: beyond loopback"},
       {Serving("server", {"--listen=0.0.0.0:0"}), "beyond loopback"},
-      {Serving("server", {"--http=0.0.0.0:0", "--tokens", tokens_}), "put a proxy"},
+      {Serving("server", {"--http=0.0.0.0:0", "--tokens", tokens_}), passes},
+      {Serving("server", {"--http=0.0.0.0:0"}), "beyond loopback"},
       {{"--listen=0.0.0.0:0", "--allow-anonymous"}, passes},
       {{"--listen=0.0.0.0:0", "--tokens", tokens_}, passes},
       {{"--listen=[::1]:0", "--http=localhost:0"}, passes},
@@ -155,6 +105,10 @@ TEST_F(Tls, TheServerRefusesBadOrUnsafeSettings) {
       {{"--tls-cert", Pem("server"), "--tls-key", Pem("server")}, "no PEM key"},
       {{"--tls-cert", Pem("server"), "--tls-key", Key("ca")}, "is not the key"},
       {Serving("server", {"--tls-client-ca", tokens_}), "--tls-client-ca: the file holds no PEM"},
+      {Serving("server", {"--tls-client-ca", folder_.Write("empty", "")}),
+       "--tls-client-ca: the file holds no PEM"},
+      {{"--max-prefix-lead=2001"}, "--max-prefix-lead: must be from 0 to 2000"},
+      {{"--max-prefix-lead=100"}, "--max-prefix-lead: must be at least --lead, which is 250"},
   };
   for (const auto& [flags, says] : cases) EXPECT_THAT(RefusalOf(flags), HasSubstr(says));
 }
@@ -169,12 +123,17 @@ TEST_F(Tls, ABadTokensFileNamesItsLineButNoToken) {
       {"read-only {0} /\n", "line 1: the prefix"},
       {"read-only {0} a//{0}\n", "line 1: the prefix"},
       {"read-only {0} # Ann\n", "line 1: a comment"},
-      {"read-only {0}\n#\nread-write {0} a", "line 3: has the same token as line 1"},
+      {"read-only {0} a/b\n#\nread-write {0} a", "line 1: cannot make read-only what line 3"},
+      {"read-write {0}\nread-only {0}", "line 2: cannot make read-only what line 1"},
   };
   for (const auto& [text, says] : cases) {
     const std::string file = folder_.Write("bad", fmt::format(fmt::runtime(text), kSecret));
     EXPECT_THAT(RefusalOf({"--tokens", file}), HasSubstr(says));
   }
+  std::string lines;
+  for (int i = 0; i < 101; ++i) lines += fmt::format("read-only {} match/{}\n", kSecret, i);
+  EXPECT_THAT(RefusalOf({"--tokens", folder_.Write("bad", lines)}),
+              HasSubstr("line 101: a token may have at most 100 lines"));
 }
 
 }  // namespace
