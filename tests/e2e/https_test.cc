@@ -68,9 +68,9 @@ TEST_F(Https, ServesTheViewerCallsAndLargeMessages) {
   Start({"--tokens", tokens_});
   EXPECT_THAT(Curl("/"), testing::AllOf(HasSubstr("<html"), EndsWith("200")));
   EXPECT_THAT(Curl("/v1/List", {"--json", "{}"}), EndsWith("401"));
-  const auto call = [&](const std::string& method, const std::string& json) {
+  const auto call = [&](const std::string& method, const std::string& body) {
     return Curl("/v1/" + method,
-                {"--oauth2-bearer", kSecret, "--json", "@" + folder_.Write("body", json)});
+                {"--oauth2-bearer", kSecret, "--json", "@" + folder_.Write("body", body)});
   };
   // Each of these is many TLS records, and the bake is more than a socket's buffers hold.
   const std::string put = R"({"puts": [{"name": "lane", "spline": {"kind": "linear",

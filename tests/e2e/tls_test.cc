@@ -116,6 +116,9 @@ TEST_F(Tls, TheServerRefusesBadOrUnsafeSettings) {
 TEST_F(Tls, ABadTokensFileNamesItsLineButNoToken) {
   const std::pair<const char*, const char*> cases[] = {
       {"# None yet.\n", "holds no token"},
+      {"# Ann.\rread-only {0}\r", "not in CR alone"},
+      {"\xFF\xFEr", "not UTF-16"},
+      {"\xEF\xBB\xBF# After a byte order mark.\n{0}", "line 2: must start with"},
       {"\n{0} read-only\n", "line 2: must start with read-only or read-write"},
       {"read-only\n", "line 1: a token must be"},
       {"read-only level1 {0}\n", "line 1: a token must be"},

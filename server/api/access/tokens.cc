@@ -86,7 +86,13 @@ Digest Sha256(std::string_view bytes) {
 Result<Tokens> Tokens::Parse(std::string_view text, double max_lead_ms) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  if (text.find('\0') != std::string_view::npos) return InvalidArgument("the file must be UTF-8");
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    return InvalidArgument("the file must be UTF-8, not UTF-16");
+  }
+  if (text.starts_with('#') && text.find('\r') < text.size() - 1 &&
+      text.find('\n') == std::string_view::npos) {
+    return InvalidArgument("lines must end in LF or CRLF, not in CR alone");
+  }
   std::map<Digest, std::vector<TokenLine>> by_token;
   for (int number = 1; !text.empty(); ++number) {
     const size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
