@@ -7,6 +7,7 @@
 #include <grpc/grpc_security.h>
 
 #include <mutex>
+#include <type_traits>
 #include <utility>
 
 #if __has_include(<grpc/credentials.h>)
@@ -40,8 +41,9 @@ class CertificateFeed {
     if (feed.given_ == before) return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_UNCHANGED;
     const Certificate::Pem& pem = feed.given_->pem();
     const grpc_ssl_pem_key_cert_pair pair{pem.key.c_str(), pem.chain.c_str()};
-    *config = grpc_ssl_server_certificate_config_create(
-        pem.client_authorities.empty() ? nullptr : pem.client_authorities.c_str(), &pair, 1);
+    // gRPC aborts without authorities, even where it asks no client for a certificate.
+    const std::string& roots = pem.client_authorities.empty() ? pem.chain : pem.client_authorities;
+    *config = grpc_ssl_server_certificate_config_create(roots.c_str(), &pair, 1);
     return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_NEW;
   }
 

@@ -47,6 +47,7 @@ TEST_F(Access, EveryFieldThatCouldNameAnAssetIsKnown) {
   EXPECT_THAT(found, testing::UnorderedElementsAreArray({"Asset.name",
                                                          "Asset.source",
                                                          "ClockOperation.name",
+                                                         "DiffRequest.page_token",
                                                          "DiffRequest.prefix",
                                                          "EventsRequest.prefix",
                                                          "ExpectedRevisionsEntry.key",
