@@ -1,7 +1,7 @@
 find_package(CLI11 CONFIG REQUIRED)
 
 add_executable(curvecast)
-curvecast_sources(curvecast . commands folder)
+curvecast_sources(curvecast . commands folder put)
 target_link_libraries(curvecast PRIVATE curvecast::client curvecast_formats CLI11::CLI11)
 set_source_files_properties(main.cc PROPERTIES
   COMPILE_DEFINITIONS CURVECAST_VERSION="${PROJECT_VERSION}")

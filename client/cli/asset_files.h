@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,14 +16,22 @@ class AssetFiles {
                                                const ImportOptions& options);
 
   [[nodiscard]] const std::vector<v1::Asset>& assets() const { return assets_; }
+  // The file that assets()[index] came from.
+  [[nodiscard]] const std::string& PathOf(size_t index) const { return paths_[index]; }
+  // Where the asset `name` is, as in "doors.json: line 12". It must be one of these.
+  [[nodiscard]] const std::string& PlaceOf(const std::string& name) const {
+    return places_.at(name);
+  }
 
   // A server's `refusal`, with the file and line in front if it is about one of these assets.
   [[nodiscard]] Failure Locate(const Error& refusal) const;
 
  private:
   std::vector<v1::Asset> assets_;
-  // One for each asset, as in "doors.json: line 12".
-  std::vector<std::string> places_;
+  // One for each asset.
+  std::vector<std::string> paths_;
+  // By name.
+  std::map<std::string, std::string> places_;
 };
 
 }  // namespace curvecast::cli

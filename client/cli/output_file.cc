@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "curvecast/client/cli/replaced_output.h"
 #include "curvecast/client/cli/text.h"
 
 namespace curvecast::cli {
@@ -107,8 +108,8 @@ std::vector<std::string> Shortened(std::string part) {
 
 }  // namespace
 
-OutputFile::OutputFile(std::unique_ptr<FileDraft> draft)
-    : draft_(std::move(draft)), draft_path_(draft_->path()) {}
+OutputFile::OutputFile(fs::path file, std::unique_ptr<FileDraft> draft)
+    : file_(std::move(file)), draft_(std::move(draft)), draft_path_(draft_->path()) {}
 
 OutputFile::~OutputFile() {
   draft_.reset();
@@ -125,7 +126,11 @@ Result<std::unique_ptr<OutputFile>> OutputFile::Create(const fs::path& file) {
   auto draft = FileDraft::Create(file);
   if (!draft) return Forward(draft);
   if (lock) Drafts().emplace_back((*draft)->path());
-  return std::unique_ptr<OutputFile>(new OutputFile(std::move(*draft)));
+  return std::unique_ptr<OutputFile>(new OutputFile(file, std::move(*draft)));
+}
+
+Result<> OutputFile::Commit() {
+  return ReplaceKeepingCopy(file_, [&] { return draft_->Commit(); });
 }
 
 Result<> WriteOutputFile(const fs::path& file, std::string_view bytes) {

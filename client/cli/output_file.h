@@ -9,7 +9,8 @@
 
 namespace curvecast::cli {
 
-// A FileDraft that Ctrl-C, SIGTERM and a hang-up do not leave behind either.
+// A FileDraft that Ctrl-C, SIGTERM and a hang-up do not leave behind either. It replaces a file
+// as ReplaceKeepingCopy does.
 class OutputFile {
  public:
   [[nodiscard]] static Result<std::unique_ptr<OutputFile>> Create(
@@ -20,11 +21,12 @@ class OutputFile {
   ~OutputFile();
 
   [[nodiscard]] Result<> Write(std::string_view bytes) { return draft_->Write(bytes); }
-  [[nodiscard]] Result<> Commit() { return draft_->Commit(); }
+  [[nodiscard]] Result<> Commit();
 
  private:
-  explicit OutputFile(std::unique_ptr<FileDraft> draft);
+  OutputFile(std::filesystem::path file, std::unique_ptr<FileDraft> draft);
 
+  std::filesystem::path file_;
   std::unique_ptr<FileDraft> draft_;
   std::string draft_path_;
 };

@@ -26,8 +26,6 @@ constexpr Flag kRestart{
     "restart", Flag::kSwitch, "",
     "Put movers where their start_ms alone has them, instead of keeping their place."};
 constexpr Flag kNote{"note", Flag::kText, "TEXT", "Why, for the history."};
-constexpr Flag kAuthor{"author", Flag::kText, "NAME",
-                       "Who, for the history. Default: your login name."};
 
 std::string LoginName() {
   for (const char* variable : {"LOGNAME", "USER"}) {

@@ -9,6 +9,8 @@ namespace curvecast::cli {
 
 inline constexpr Flag kDryRun{"dry-run", Flag::kSwitch, "",
                               "Check everything and say what would change, but change nothing."};
+inline constexpr Flag kAuthor{"author", Flag::kText, "NAME",
+                              "Who, for the history. Default: your login name."};
 
 // Publish heeds these two, for the commands that list them.
 inline constexpr Flag kExpect{

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "curvecast/client/cli/command.h"
+#include "curvecast/client/cli/get_assets.h"
 #include "curvecast/client/replica.h"
 #include "curvecast/core/world/assets/name.h"
 
@@ -24,6 +25,11 @@ Result<v1::Moment> Source::MomentOf(const Arguments& arguments) const {
     moment.set_revision(arguments.Count(kRevision).value_or(newest_));
   }
   return moment;
+}
+
+Result<v1::GetResponse> Source::Get(const v1::GetRequest& request) const {
+  if (const Client* client = std::get_if<Client>(&from_)) return GetInBatches(*client, request);
+  return std::get<View>(from_).Get(request);
 }
 
 Result<v1::ListResponse> Source::List(const std::string& prefix, const v1::Moment& moment) const {

@@ -29,9 +29,7 @@ class Source {
   [[nodiscard]] Result<Targets> TargetsOf(const Arguments& arguments, v1::Moment& moment,
                                           bool (*wanted)(std::string_view kind)) const;
 
-  [[nodiscard]] Result<v1::GetResponse> Get(const v1::GetRequest& request) const {
-    return std::visit([&](const auto& from) { return from.Get(request); }, from_);
-  }
+  [[nodiscard]] Result<v1::GetResponse> Get(const v1::GetRequest& request) const;
   [[nodiscard]] Result<v1::SimplifyResponse> Simplify(const v1::SimplifyRequest& request) const {
     return std::visit([&](const auto& from) { return from.Simplify(request); }, from_);
   }

@@ -1,10 +1,12 @@
 // The commands that change and read the catalog: put, get, list and rm. And import, which is put
 // without a catalog.
 #include "curvecast/client/cli/command.h"
+#include "curvecast/client/cli/get_assets.h"
 #include "curvecast/client/cli/import_flags.h"
 #include "curvecast/client/cli/json.h"
 #include "curvecast/client/cli/output.h"
 #include "curvecast/client/cli/publishing.h"
+#include "curvecast/client/cli/put/put.h"
 #include "curvecast/client/cli/requests.h"
 #include "curvecast/client/cli/text.h"
 #include "curvecast/client/formats/asset_json.h"
@@ -16,6 +18,7 @@ namespace {
 constexpr Flag kPrefix{"prefix", Flag::kText, "FOLDER", "Put every asset inside this folder."};
 constexpr Flag kName{"name", Flag::kText, "NAME",
                      "The name of the one asset. Default for CSV: the file's, without its ending."};
+constexpr Flag kPutForce{"force", Flag::kSwitch, "", "Replace the live edits of other authors."};
 
 Result<AssetFiles> ReadFiles(const Arguments& arguments) {
   if (arguments.Has(kName) && arguments.words().size() > 1) {
@@ -38,11 +41,17 @@ Result<> Import(const Arguments& arguments) {
 Result<> Put(const Arguments& arguments) {
   const auto files = ReadFiles(arguments);
   if (!files) return Forward(files);
-  v1::PublishRequest request;
-  for (const v1::Asset& asset : files->assets()) *request.add_puts() = asset;
-  const auto published = Publish(arguments, ClientOf(arguments), std::move(request));
-  if (!published) return files->Locate(published.error());
-  return {};
+  PutOptions options{.server = ClientOptionsOf(arguments).address,
+                     .author_is_login = !arguments.Has(kAuthor),
+                     .force = arguments.Has(kPutForce)};
+  // A bare --expect takes its name from the request.
+  for (const v1::Asset& asset : files->assets()) options.header.add_puts()->set_name(asset.name());
+  if (auto set = SetPublishFlags(arguments, options.header); !set) return set;
+  options.header.clear_puts();
+  const auto published = PutFiles(ClientOf(arguments), *files, options);
+  if (!published) return Forward(published);
+  if (!options.header.dry_run()) WaitUntilInEffect(*published);
+  return PrintPublished(arguments, *published);
 }
 
 Result<> Get(const Arguments& arguments) {
@@ -56,7 +65,7 @@ Result<> Get(const Arguments& arguments) {
   *request.mutable_moment() = *moment;
   request.mutable_moment()->set_clock(arguments.Text(kClock));
   for (const std::string& name : *names) request.add_names(name);
-  auto got = client.Get(request);
+  auto got = GetInBatches(client, request);
   if (!got) return Forward(got);
   std::vector<v1::Asset> assets;
   for (v1::StoredAsset& stored : *got->mutable_assets()) {
@@ -118,9 +127,10 @@ Command PutCommand() {
           .details =
               "Reads asset JSON, packs, glTF, GLB, Aseprite sheets, Tiled maps and tilesets, SVG, "
               "Phaser paths, and CSV of waypoints or keyframes. All the files make one revision, "
-              "or none if anything is refused. Returns once the revision is in effect.",
+              "or none if anything is refused. Another author's live edit is never replaced "
+              "without --force. Returns once the revision is in effect.",
           .words = {"FILE...", 1},
-          .flags = WithEditFlags(WithImportFlags({kPrefix, kName, kExpect, kRequestId})),
+          .flags = WithEditFlags(WithImportFlags({kPrefix, kName, kPutForce, kExpect, kRequestId})),
           .examples = {"put doors.json hero.json --note 'slower doors'",
                        "put circuit.csv --closed --prefix level1",
                        "put points.txt --columns _,x,y --name lane --dry-run"},

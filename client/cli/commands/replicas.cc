@@ -3,6 +3,7 @@
 #include "curvecast/client/cli/instants.h"
 #include "curvecast/client/cli/json.h"
 #include "curvecast/client/cli/output.h"
+#include "curvecast/client/cli/replaced_output.h"
 #include "curvecast/client/cli/requests.h"
 #include "curvecast/client/cli/text.h"
 #include "curvecast/client/export_pack.h"
@@ -93,7 +94,8 @@ Result<> Export(const Arguments& arguments) {
   if (!options) return Forward(options);
   const auto pack = ExportPack(client, *options);
   if (!pack) return Forward(pack);
-  if (auto saved = SavePack(*pack, file); !saved) return saved;
+  const auto save = [&] { return SavePack(*pack, file); };
+  if (auto saved = ReplaceKeepingCopy(file, save); !saved) return saved;
 
   const std::string start = LocalTime(pack->from_ms());
   if (options->from_ms && pack->from_ms() > *options->from_ms) {

@@ -14,9 +14,8 @@
 namespace curvecast::cli {
 namespace {
 
-constexpr const char* kHome = ".curvecast";
 constexpr std::string_view kHeading = "# curvecast ledger ";
-constexpr int kFormat = 1;
+constexpr int kFormat = 2;
 
 // 0 if the first line is damaged.
 int StatedFormat(std::string_view text) {
@@ -27,8 +26,12 @@ int StatedFormat(std::string_view text) {
   return format;
 }
 
-// One spelling for the usual ways to write an address. Names are not looked up, since what they
-// resolve to can change while the server stays the same.
+Path PrefixPath(const Path& root, const std::string& server) {
+  return root / kHiddenFolder / fmt::format("prefix-{:016x}", HashOf(PlainAddress(server)));
+}
+
+}  // namespace
+
 std::string PlainAddress(std::string_view address) {
   if (address.starts_with("unix:") || address.starts_with("unix-abstract:"))
     return std::string(address);
@@ -44,12 +47,6 @@ std::string PlainAddress(std::string_view address) {
   return colon == std::string_view::npos ? host : host.append(address.substr(colon));
 }
 
-Path PrefixPath(const Path& root, const std::string& server) {
-  return root / kHome / fmt::format("prefix-{:016x}", HashOf(PlainAddress(server)));
-}
-
-}  // namespace
-
 // Locking the folder itself needs no right to write in it.
 Ledger::Lock::Lock(const Path& root)
     : descriptor_(open(root.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
@@ -63,7 +60,7 @@ Ledger::Lock::~Lock() {
 Ledger::Ledger(const Path& root, const std::string& server, const std::string& prefix)
     : root_(root),
       prefix_(prefix),
-      path_(root / kHome /
+      path_(root / kHiddenFolder /
             fmt::format("agreed-{:016x}", HashOf(PlainAddress(server) + '\n' + prefix))),
       prefix_path_(PrefixPath(root, server)) {}
 
@@ -89,6 +86,9 @@ Result<> Ledger::Load() {
     std::string name;
     line >> std::hex >> agreed.fingerprint >> agreed.sent_fingerprint >> agreed.source_hash >>
         std::dec >> agreed.revision;
+    // Format 1 has no more numbers. What its one revision says is checked like the rest.
+    agreed.last_revision = agreed.revision;
+    if (line.peek() == ' ') line >> agreed.last_revision >> agreed.in_other_history;
     std::getline(line.ignore(), name, '\t');
     if (std::getline(line, agreed.file) && CheckName(name)) assets[name] = std::move(agreed);
   }
@@ -99,8 +99,9 @@ Result<> Ledger::Save() {
   std::string text =
       fmt::format("{}{}: what was in step at the last push or pull.\n", kHeading, kFormat);
   for (const auto& [name, agreed] : assets) {
-    text += fmt::format("{:x} {:x} {:x} {}\t{}\t{}\n", agreed.fingerprint, agreed.sent_fingerprint,
-                        agreed.source_hash, agreed.revision, name, agreed.file);
+    text += fmt::format("{:x} {:x} {:x} {} {} {:d}\t{}\t{}\n", agreed.fingerprint,
+                        agreed.sent_fingerprint, agreed.source_hash, agreed.revision,
+                        agreed.last_revision, agreed.in_other_history, name, agreed.file);
   }
   if (text != saved_) {
     if (auto written = Write(path_, text); !written) return written;
@@ -113,8 +114,8 @@ Result<> Ledger::Save() {
 Result<Path> Ledger::KeepCopy(const std::string& file) const {
   const std::optional<std::string> bytes = ReadFile(root_ / file);
   if (!bytes) return Fail(ErrorCode::kNotFound, "{}: cannot be read", (root_ / file).string());
-  Path copy =
-      root_ / kHome / "replaced" / fmt::format("{:016x}", HashOf(*bytes)) / Path(file).filename();
+  Path copy = root_ / kHiddenFolder / "replaced" / fmt::format("{:016x}", HashOf(*bytes)) /
+              Path(file).filename();
   if (auto written = Write(copy, *bytes); !written) return Forward(written);
   return copy;
 }
@@ -124,7 +125,7 @@ Result<> Ledger::Write(const Path& path, std::string_view bytes) const {
     return Forward(inside);
   }
   // The memory is one machine's, so it keeps itself out of version control.
-  const Path ignore = root_ / kHome / ".gitignore";
+  const Path ignore = root_ / kHiddenFolder / ".gitignore";
   if (StampOf(ignore).error != 0) {
     if (auto written = WriteAtomically(ignore, "*\n"); !written) return written;
   }

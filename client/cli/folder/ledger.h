@@ -9,14 +9,24 @@
 
 namespace curvecast::cli {
 
+inline constexpr const char* kHiddenFolder = ".curvecast";
+
+// One spelling for the usual ways to write an address. Names are not looked up, since what they
+// resolve to can change while the server stays the same.
+[[nodiscard]] std::string PlainAddress(std::string_view address);
+
 // The version of an asset on which the folder and the server last agreed.
 struct Agreed {
   // 0 until they first agree.
   uint64_t fingerprint = 0;
   // That of a version that was sent with no answer, and so may be live. Otherwise 0.
   uint64_t sent_fingerprint = 0;
-  // A revision at which the asset was live.
+  // The history that was agreed with is one in which this version was live from `revision` to at
+  // least `last_revision`.
   uint64_t revision = 0;
+  uint64_t last_revision = 0;
+  // Whether the server's history was found to lack it. Compaction may later remove the proof.
+  bool in_other_history = false;
   // The hash of the `source` that the file gave it.
   uint64_t source_hash = 0;
   std::string file;

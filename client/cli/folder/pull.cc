@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "curvecast/client/cli/put/known_versions.h"
 #include "curvecast/client/formats/asset_json.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/assets/name.h"
@@ -68,6 +69,7 @@ class Puller {
       }
     }
     if (options_.dry_run) return pulled;
+    TellPut(pulled);
     if (auto saved = workspace_.ledger().Save(); !saved) return Forward(saved);
     return pulled;
   }
@@ -200,10 +202,11 @@ class Puller {
 
     if (old != nullptr) {
       if (auto kept = KeepCopy(file, edits); !kept) return kept;
-      if (StampOf(*path) != old->stamp) {
-        return Fail(ErrorCode::kAborted, "{}: was saved during the pull, so pull again",
-                    sources_.Label(file));
-      }
+    }
+    const FileStamp stamp = StampOf(*path);
+    if (old != nullptr ? stamp != old->stamp : stamp.error == 0) {
+      return Fail(ErrorCode::kAborted, "{}: was saved during the pull, so pull again",
+                  sources_.Label(file));
     }
     if (assets.empty()) {
       std::error_code error;
@@ -217,17 +220,17 @@ class Puller {
     return {};
   }
 
-  // Saves the old file if it holds something that may be nowhere else.
+  // Saves the old file, and says so if it is known to hold something that may be nowhere else.
   Result<> KeepCopy(const std::string& file, const Edits& edits) {
+    const auto copy = workspace_.ledger().KeepCopy(file);
+    if (!copy) return Forward(copy);
     const bool loses_edit = std::any_of(edits.begin(), edits.end(), [](const Comparison& edit) {
-      return edit.local != nullptr && edit.verdict == Comparison::kConflict;
+      return edit.local != nullptr &&
+             (edit.verdict == Comparison::kConflict || edit.is_history_unsure);
     });
     const bool loses_asset = std::any_of(
         edits.begin(), edits.end(), [](const Comparison& edit) { return edit.live == nullptr; });
-    if (!loses_edit && !loses_asset && !HasComment(ReadFile(sources_.root() / file).value_or("")))
-      return {};
-    const auto copy = workspace_.ledger().KeepCopy(file);
-    if (!copy) return Forward(copy);
+    if (!loses_edit && !loses_asset && !HasComment(ReadFile(*copy).value_or(""))) return {};
     findings_.notes.push_back(fmt::format("{}: the version with your {} is kept as {}",
                                           sources_.Label(file),
                                           loses_edit    ? "edits"
@@ -235,6 +238,19 @@ class Puller {
                                                         : "comments",
                                           copy->string()));
     return {};
+  }
+
+  // These files now hold the live edits, so a put of one loses none.
+  void TellPut(const std::vector<Pulled>& pulled) {
+    if (pulled.empty()) return;
+    KnownVersions known(workspace_.server());
+    for (const Pulled& asset : pulled) {
+      const auto agreed = workspace_.ledger().assets.find(asset.name);
+      if (agreed == workspace_.ledger().assets.end()) continue;
+      known.NoteLive(asset.name, KnownVersions::File(sources_.root() / asset.file),
+                     agreed->second.fingerprint, workspace_.server_ms());
+    }
+    std::ignore = known.Save();  // At worst, put asks for --force.
   }
 
   void Remember(const Comparison& edit, const std::string& file) {
@@ -245,6 +261,7 @@ class Puller {
     workspace_.ledger().assets[edit.name] = {
         .fingerprint = edit.live_fingerprint,
         .revision = edit.live->revision(),
+        .last_revision = workspace_.revision(),
         .source_hash = HashOf(edit.local != nullptr ? edit.local->source() : AsUtf8(file)),
         .file = file};
   }

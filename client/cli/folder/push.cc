@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "curvecast/client/cli/put/known_versions.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
@@ -152,6 +153,8 @@ class Attempt {
       if (asset.verdict == Comparison::kEditedHere && asset.live != nullptr) {
         agreed.fingerprint = asset.live_fingerprint;
         agreed.revision = asset.live->revision();
+        agreed.last_revision = workspace_.revision();
+        agreed.in_other_history = false;
       }
       agreed.sent_fingerprint = asset.local_fingerprint;
       agreed.file = asset.file;
@@ -163,9 +166,23 @@ class Attempt {
       ledger = before;
     } else if (published) {
       for (const Comparison& asset : batch) workspace_.Agree(asset, published->stamp().revision());
+      TellPut(batch, published->stamp().server_ms());
     }
     Save();
     return published;
+  }
+
+  // A later put must not take these versions for the edits of someone with the same login name.
+  void TellPut(const Batch& batch, double server_ms) const {
+    KnownVersions known(workspace_.server());
+    for (const Comparison& asset : batch) {
+      if (asset.local == nullptr) continue;
+      for (const auto holder : {KnownVersions::Author(options_.header.author()),
+                                KnownVersions::File(workspace_.sources().root() / asset.file)}) {
+        known.NoteLive(asset.name, holder, asset.local_fingerprint, server_ms);
+      }
+    }
+    std::ignore = known.Save();  // At worst, put asks for --force.
   }
 
   // A folder that cannot be written to can still be pushed.

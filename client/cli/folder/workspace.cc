@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "curvecast/client/cli/get_assets.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
@@ -13,6 +14,7 @@ Comparison::Verdict Judge(uint64_t local, uint64_t live, const Agreed& agreed) {
   const bool live_is_ours =
       live == agreed.fingerprint || (live != 0 && live == agreed.sent_fingerprint);
   if (live_is_ours) return Comparison::kEditedHere;
+  if (agreed.in_other_history) return Comparison::kConflict;
   return local == agreed.fingerprint ? Comparison::kEditedLive : Comparison::kConflict;
 }
 
@@ -23,17 +25,24 @@ std::string Comparison::Label() const {
 }
 
 std::string Comparison::LiveEdit() const {
+  if (in_other_history) {
+    return fmt::format(
+        "{} in a history that lacks your last version, as after a restore or with a new store",
+        live == nullptr ? "was deleted"
+                        : fmt::format("is live from revision {}", live->revision()));
+  }
   if (live == nullptr) return "was deleted live";
   return fmt::format("was changed live at revision {}", live->revision());
 }
 
 std::string Comparison::Conflict() const {
   const std::string cause =
-      has_agreed ? fmt::format("it {}, and {} here", LiveEdit(), local ? "edited" : "deleted")
-                 : fmt::format(
-                       "another version is live from revision {}, which this folder has "
-                       "never had",
-                       live->revision());
+      in_other_history ? "it " + LiveEdit()
+      : has_agreed     ? fmt::format("it {}, and {} here", LiveEdit(), local ? "edited" : "deleted")
+                       : fmt::format(
+                             "another version is live from revision {}, which this folder has "
+                                 "never had",
+                             live->revision());
   return fmt::format(
       "{}: conflict: {}. Keep yours with push --force{}, or take the live one with "
       "pull --force",
@@ -42,24 +51,32 @@ std::string Comparison::Conflict() const {
 
 Workspace::Workspace(const Path& root, Client client, const std::string& server,
                      const ImportOptions& options)
-    : sources_(root, options), client_(std::move(client)), ledger_(root, server, options.prefix) {}
+    : sources_(root, options),
+      client_(std::move(client)),
+      server_(server),
+      ledger_(root, server, options.prefix) {}
 
 Result<> Workspace::Refresh(bool with_strangers, Findings& findings, const SaveWatcher* watcher) {
   if (auto read = sources_.Refresh(watcher); !read) return read;
   if (auto loaded = ledger_.Load(); !loaded) return loaded;
   IndexFiles(findings);
-  Result<> fetched = FetchLive(with_strangers);
-  if (fetched) fetched = ForgetOtherStores();
-  // A server that comes back may have another store, where the same revisions mean other things.
-  if (!fetched) live_.clear();
-  return fetched;
+  auto unsure = FetchLive(with_strangers).and_then([&] {
+    return CheckHistory(client_, live_, ledger_.assets);
+  });
+  if (!unsure) {
+    // A server that comes back may have another store, where the same revisions mean other things.
+    live_.assets.clear();
+    return Forward(unsure);
+  }
+  unsure_ = std::move(*unsure);
+  return {};
 }
 
 bool Workspace::ServerHasMoved() {
   v1::GetRequest nothing;
   const auto got = client_.Get(nothing);
-  if (!got || got->stamp().revision() < revision_) live_.clear();
-  return !got || got->stamp().revision() != revision_;
+  if (!got || got->stamp().revision() < live_.revision) live_.assets.clear();
+  return !got || got->stamp().revision() != live_.revision;
 }
 
 void Workspace::IndexFiles(Findings& findings) {
@@ -110,69 +127,54 @@ Result<> Workspace::FetchLive(bool with_strangers) {
   request.set_prefix(sources_.prefix());
   const auto listed = client_.List(request);
   if (!listed) return Forward(listed);
-  revision_ = listed->stamp().revision();
+  std::map<std::string, LiveAsset> before = std::move(live_.assets);
+  live_ = {.revision = listed->stamp().revision(), .server_ms = listed->stamp().server_ms()};
   strangers_ = 0;
-  std::map<std::string, Live> before = std::exchange(live_, {});
   std::vector<std::string> stale;
   for (const v1::AssetSummary& summary : listed->assets()) {
     const std::string& name = summary.name();
     if (!with_strangers && !local_.contains(name) && !ledger_.assets.contains(name)) {
       if (summary.kind() != "clock") ++strangers_;
-    } else if (auto old = before.extract(name);
-               old && old.mapped().stored.revision() == summary.revision()) {
-      live_.insert(std::move(old));
+      continue;
+    }
+    live_.last_change = std::max(live_.last_change, summary.revision());
+    // The store may have been replaced unseen, so what a push could overwrite is always read anew.
+    if (auto old = before.extract(name); old &&
+                                         old.mapped().stored.revision() == summary.revision() &&
+                                         IsLocal(name, old.mapped().fingerprint)) {
+      live_.assets.insert(std::move(old));
     } else {
       stale.push_back(name);
     }
   }
-  return Fetch(stale);
+  return Fetch(stale).and_then([&] { return FetchUnlisted(); });
+}
+
+// A token with a prefix lists only what is under it. The rest has not been deleted.
+Result<> Workspace::FetchUnlisted() {
+  std::vector<std::string> names;
+  for (const auto& [name, agreed] : ledger_.assets) {
+    if (agreed.fingerprint != 0 && !live_.assets.contains(name)) names.push_back(name);
+  }
+  return Fetch(names);
 }
 
 Result<> Workspace::Fetch(const std::vector<std::string>& names) {
-  size_t batch = 256;
-  for (size_t done = 0; done < names.size();) {
-    v1::GetRequest request;
-    request.mutable_moment()->set_revision(revision_);
-    const size_t end = std::min(names.size(), done + batch);
-    for (size_t i = done; i < end; ++i) request.add_names(names[i]);
-    auto got = client_.Get(request);
-    if (!got && got.error().code == ErrorCode::kResourceExhausted && batch > 1) {
-      batch /= 2;
-      continue;
-    }
-    if (!got) return Forward(got);
-    for (v1::StoredAsset& stored : *got->mutable_assets()) {
-      Live& live = live_[stored.spec().name()];
-      live.fingerprint = FingerprintOf(stored.spec());
-      live.stored = std::move(stored);
-    }
-    done = end;
+  if (names.empty()) return {};
+  auto got = GetExisting(client_, names, live_.revision);
+  if (!got) return Forward(got);
+  for (v1::StoredAsset& stored : *got->mutable_assets()) {
+    LiveAsset& live = live_.assets[stored.spec().name()];
+    live.fingerprint = FingerprintOf(stored.spec());
+    live.stored = std::move(stored);
   }
   return {};
 }
 
-// An asset that is missing live was deleted by someone, unless this store never had it.
-Result<> Workspace::ForgetOtherStores() {
-  std::vector<std::string> never_here;
-  for (const auto& [name, agreed] : ledger_.assets) {
-    if (live_.contains(name) || agreed.fingerprint == 0) continue;
-    if (agreed.revision > revision_) {
-      never_here.push_back(name);
-      continue;
-    }
-    v1::GetRequest request;
-    request.add_names(name);
-    request.mutable_moment()->set_revision(agreed.revision);
-    const auto then = client_.Get(request);
-    if (then) continue;
-    if (then.error().code == ErrorCode::kNotFound) {
-      never_here.push_back(name);
-    } else if (then.error().code != ErrorCode::kOutOfRange) {
-      return Forward(then);
-    }
-  }
-  for (const std::string& name : never_here) ledger_.assets.erase(name);
-  return {};
+bool Workspace::IsLocal(const std::string& name, uint64_t fingerprint) const {
+  const auto local = local_.find(name);
+  return local != local_.end() &&
+         sources_.files().at(local->second.file).fingerprints[local->second.index] == fingerprint;
 }
 
 std::string Workspace::PlaceOf(const Local& local) const {
@@ -201,6 +203,8 @@ std::vector<Comparison> Workspace::Compare() const {
     asset.file = agreed.file;
     asset.place = sources_.Label(agreed.file);
     asset.has_agreed = agreed.fingerprint != 0;
+    asset.in_other_history = agreed.in_other_history;
+    asset.is_history_unsure = unsure_.contains(name);
   }
   for (const auto& [name, local] : local_) {
     const SourceFile& source = sources_.files().at(local.file);
@@ -211,7 +215,7 @@ std::vector<Comparison> Workspace::Compare() const {
     asset.local = &source.imported.assets[local.index];
     asset.local_fingerprint = source.fingerprints[local.index];
   }
-  for (const auto& [name, live] : live_) {
+  for (const auto& [name, live] : live_.assets) {
     by_name[name].live = &live.stored;
     by_name[name].live_fingerprint = live.fingerprint;
   }
@@ -235,6 +239,7 @@ void Workspace::Agree(const Comparison& asset, uint64_t revision) {
   }
   ledger_.assets[asset.name] = {.fingerprint = asset.local_fingerprint,
                                 .revision = revision,
+                                .last_revision = std::max(revision, live_.last_change),
                                 .source_hash = HashOf(asset.local->source()),
                                 .file = asset.file};
 }

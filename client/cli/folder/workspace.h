@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "curvecast/client/cli/folder/history_check.h"
 #include "curvecast/client/cli/folder/ledger.h"
 #include "curvecast/client/cli/folder/source_files.h"
 #include "curvecast/client/client.h"
@@ -26,7 +27,7 @@ struct Comparison {
     kInStep,
     kEditedHere,  // Added, changed or deleted in the folder.
     kEditedLive,  // The same on the server.
-    kConflict,    // Both, or they differ and have never agreed.
+    kConflict,    // Both, or they differ and have never agreed in this history.
   };
 
   std::string name;
@@ -43,6 +44,10 @@ struct Comparison {
   uint64_t local_fingerprint = 0;
   uint64_t live_fingerprint = 0;
   bool has_agreed = false;
+  // Whether the server's history lacks the agreed version.
+  bool in_other_history = false;
+  // Whether it may, for all that compaction has left.
+  bool is_history_unsure = false;
 
   // The start of a message, as in `doors.json: line 3: asset "door"`.
   [[nodiscard]] std::string Label() const;
@@ -79,9 +84,11 @@ class Workspace {
 
   [[nodiscard]] const SourceFiles& sources() const { return sources_; }
   [[nodiscard]] const Client& client() const { return client_; }
+  [[nodiscard]] const std::string& server() const { return server_; }
   [[nodiscard]] Ledger& ledger() { return ledger_; }
-  // The newest revision at the last Refresh.
-  [[nodiscard]] uint64_t revision() const { return revision_; }
+  // The newest revision, and the server time, at the last Refresh.
+  [[nodiscard]] uint64_t revision() const { return live_.revision; }
+  [[nodiscard]] double server_ms() const { return live_.server_ms; }
   // How many live assets that Refresh did not fetch, clocks aside.
   [[nodiscard]] size_t strangers() const { return strangers_; }
 
@@ -90,26 +97,25 @@ class Workspace {
     std::string file;
     size_t index = 0;
   };
-  struct Live {
-    v1::StoredAsset stored;
-    uint64_t fingerprint = 0;
-  };
 
   void IndexFiles(Findings& findings);
   void IndexAsset(const Local& local, Findings& findings);
   [[nodiscard]] Result<> FetchLive(bool with_strangers);
   [[nodiscard]] Result<> Fetch(const std::vector<std::string>& names);
-  [[nodiscard]] Result<> ForgetOtherStores();
+  [[nodiscard]] Result<> FetchUnlisted();
+  [[nodiscard]] bool IsLocal(const std::string& name, uint64_t fingerprint) const;
   [[nodiscard]] std::string PlaceOf(const Local& local) const;
   [[nodiscard]] bool IsHeld(const Comparison& asset) const;
 
   SourceFiles sources_;
   Client client_;
+  std::string server_;
   Ledger ledger_;
   std::map<std::string, Local> local_;
-  std::map<std::string, Live> live_;
+  LiveAssets live_;
+  // What CheckHistory could not tell.
+  std::set<std::string> unsure_;
   std::set<std::string> held_;
-  uint64_t revision_ = 0;
   size_t strangers_ = 0;
 };
 
