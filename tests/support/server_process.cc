@@ -31,7 +31,8 @@ void ServerProcess::Restart() {
 
 Finished ServerProcess::Run(std::vector<std::string> words) const {
   words.insert(words.begin(), ProgramPath("curvecast"));
-  return RunProgram(words, {"CURVECAST_SERVER=" + address_});
+  return RunProgram(words, {"CURVECAST_SERVER=" + address_,
+                            "XDG_STATE_HOME=" + (folder_.path() / "state").string()});
 }
 
 }  // namespace curvecast
