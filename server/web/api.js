@@ -4,7 +4,8 @@ import { authorization } from './token.js';
 
 /** The gRPC status codes that the page tells apart. */
 export const Code = {
-  UNKNOWN: 2, NOT_FOUND: 5, ABORTED: 10, OUT_OF_RANGE: 11, UNAVAILABLE: 14, UNAUTHENTICATED: 16,
+  UNKNOWN: 2, NOT_FOUND: 5, FAILED_PRECONDITION: 9, ABORTED: 10, OUT_OF_RANGE: 11, UNAVAILABLE: 14,
+  UNAUTHENTICATED: 16,
 };
 
 export class ApiError extends Error {

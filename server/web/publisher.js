@@ -24,7 +24,7 @@ function newRequestId() {
 
 /** @param {string} source */
 export function sourceWarning(source) {
-  return `Imported from ${source}. That file will win over edits made here when it is next put.`;
+  return `Imported from ${source}. Edits made here are not in that file until it is pulled.`;
 }
 
 export class Publisher {

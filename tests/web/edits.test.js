@@ -47,10 +47,10 @@ viewerTest("someone else's edit during a drag is shown and stands", async ({ ser
   assert.equal(await server.revision(), 3);
 });
 
-viewerTest('an imported asset warns that its file will win', async ({ server, open }) => {
+viewerTest('an imported asset warns that its file lacks the edits', async ({ server, open }) => {
   await server.put([{ ...lane('lane'), source: 'levels/one.svg' }]);
   const page = await open('lane');
-  const warning = /levels\/one\.svg.*will win/;
+  const warning = /levels\/one\.svg.*not in that file/;
   await page.locator('#details').getByText(warning).waitFor();
 
   await drag(page, PEAK, 0, -40);

@@ -91,7 +91,12 @@ export class Feed {
     const url = `/v1/Watch?request=${encodeURIComponent(REQUEST)}`;
     const options = { lastId: this.#cursor, silenceMs: SILENCE_MS, signal };
     for await (const { event, data, id } of readEvents(url, options)) {
-      if (event === 'failure') return JSON.parse(data).error.message;
+      if (event === 'failure') {
+        const { code, message } = JSON.parse(data).error;
+        // The token's prefixes have changed, or the store has lost commits.
+        if (code === Code.FAILED_PRECONDITION) this.#cursor = undefined;
+        return message;
+      }
       /** @type {WatchResponse} */
       const piece = JSON.parse(data);
       const delivery = joiner.add(piece);
