@@ -27,6 +27,7 @@ sigset_t BlockStopSignals() {
   sigemptyset(&signals);
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGUSR1);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   return signals;
 }
@@ -38,11 +39,20 @@ void LimitArenas() {
   mallopt(M_ARENA_MAX, 2 * static_cast<int>(std::thread::hardware_concurrency()));
 }
 
-// Returns the signal. Meanwhile it gives free memory back to the system, which glibc would keep.
-int AwaitStop(const sigset_t& signals) {
+void PutBack(Store& store) {
+  const Result<> done = store.PutBack();
+  if (done) return spdlog::info("the store is in its place");
+  spdlog::error("cannot write the store back: {}", done.error().message);
+}
+
+// Returns the signal. Meanwhile it gives free memory back to the system, which glibc would keep,
+// and answers SIGUSR1.
+int AwaitStop(const sigset_t& signals, Store& store) {
   constexpr timespec kTrimEvery{.tv_sec = 10};
   for (;;) {
-    if (const int signal = sigtimedwait(&signals, nullptr, &kTrimEvery); signal > 0) return signal;
+    const int signal = sigtimedwait(&signals, nullptr, &kTrimEvery);
+    if (signal == SIGINT || signal == SIGTERM) return signal;
+    if (signal == SIGUSR1) PutBack(store);
     malloc_trim(0);
   }
 }
@@ -70,7 +80,6 @@ Result<> Serve(const Settings& settings) {
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files then acts as a full disk.
   RaiseDescriptorLimit();
   LimitArenas();
-  StartLog(settings);
 
   if (auto ok = CheckLead(settings.lead_ms); !ok) return Forward(ok, "--lead");
   const auto access = ReadAccessSettings(settings);
@@ -78,6 +87,7 @@ Result<> Serve(const Settings& settings) {
   const std::string label = StoreLabel(settings.store);
   auto store = OpenStore(settings.store);
   if (!store) return Forward(store);
+  Store& opened = **store;
   const auto catalog = Catalog::Open(std::move(*store), {.default_lead_ms = settings.lead_ms});
   if (!catalog) return Forward(catalog, "cannot load the store " + label);
   Api api(**catalog, settings.limits, access->tokens);
@@ -91,7 +101,7 @@ Result<> Serve(const Settings& settings) {
   fmt::print("listening on {}\n", (*server)->address());
   std::fflush(stdout);
 
-  const int signal = AwaitStop(stop_signals);
+  const int signal = AwaitStop(stop_signals, opened);
   spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
   // In this order, the two ports' grace periods run side by side.
   if (*viewer) (*viewer)->BeginStop();
@@ -107,6 +117,7 @@ Result<> Copy(const std::string& from, const std::string& to) {
 }
 
 Result<> Run(const Settings& settings) {
+  StartLog(settings);
   if (!settings.backup_to.empty()) return Copy(settings.store, settings.backup_to);
   if (!settings.restore_from.empty()) return Copy(settings.restore_from, settings.store);
   return Serve(settings);

@@ -29,9 +29,10 @@ Catalog::Catalog(std::unique_ptr<Store> store, CatalogOptions options)
       archive_(*store_),
       runs_(std::make_shared<RunDeriver>()) {}
 
-// Both have a thread that uses the other members.
+// Each has a thread that uses the other members.
 Catalog::~Catalog() {
   follower_ = {};
+  reclaimer_.reset();
   clock_.reset();
 }
 
@@ -40,6 +41,7 @@ Result<std::unique_ptr<Catalog>> Catalog::Open(std::unique_ptr<Store> store,
   std::unique_ptr<Catalog> catalog(new Catalog(std::move(store), std::move(options)));
   auto loaded = catalog->shared_ != nullptr ? catalog->Join() : catalog->Load();
   if (!loaded) return Forward(loaded);
+  catalog->reclaimer_ = std::make_unique<Reclaimer>(*catalog->store_, *catalog->clock_);
   return catalog;
 }
 
@@ -99,6 +101,8 @@ Result<std::optional<v1::PublishResponse>> Catalog::Attempt(const v1::PublishReq
                                                             const std::function<bool()>& cancelled,
                                                             const Vet& vet,
                                                             std::optional<Turn>& turn) {
+  // A retry, or a publish that changes nothing, also says that the work is safe.
+  if (auto in_place = store_->CheckInPlace(); !in_place) return Forward(in_place);
   // Read before the request id is looked for, so that a twin that lands in between is noticed.
   const History history = Read();
   if (!request.request_id().empty()) {
@@ -219,6 +223,7 @@ void Catalog::NoteHealth(const Result<>& health) {
 }
 
 Result<> Catalog::Health() const {
+  if (auto in_place = store_->CheckInPlace(); !in_place) return in_place;
   const std::lock_guard lock(mutex_);
   return health_;
 }

@@ -9,6 +9,7 @@
 
 #include "curvecast/core/world/revisions/history.h"
 #include "curvecast/server/catalog/recent_ids.h"
+#include "curvecast/server/catalog/reclaimer.h"
 #include "curvecast/server/catalog/server_clock.h"
 #include "curvecast/server/catalog/store_archive.h"
 #include "curvecast/server/store/shared_store.h"
@@ -111,6 +112,7 @@ class Catalog {
   std::unique_ptr<TimeSource> clock_;
   StoreArchive archive_;
   RecentIds ids_;
+  std::unique_ptr<Reclaimer> reclaimer_;
 
   // Held for a whole publish or compaction.
   std::mutex publishing_;

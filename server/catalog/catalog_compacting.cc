@@ -30,7 +30,7 @@ Result<std::vector<v1::SavedRun>> Catalog::RunsBefore(const History& history,
 }
 
 Result<v1::CompactResponse> Catalog::Compact(const v1::CompactRequest& request) {
-  const std::lock_guard publishing(publishing_);
+  std::unique_lock publishing(publishing_);
   if (auto current = CatchUp(); !current) return Forward(current);
   const History history = Read();
   if (request.before_revision() > history.revision())
@@ -40,7 +40,7 @@ Result<v1::CompactResponse> Catalog::Compact(const v1::CompactRequest& request) 
   const uint64_t oldest = std::min(request.before_revision(), (*in_effect)->revision());
   const auto runs = RunsBefore(history, oldest);
   if (!runs) return Forward(runs);
-  const std::lock_guard changing(changing_);
+  std::unique_lock changing(changing_);
   if (auto done = store_->Compact(oldest, *runs); !done) return Forward(done);
 
   archive_.ForgetBelow(oldest);
@@ -51,6 +51,12 @@ Result<v1::CompactResponse> Catalog::Compact(const v1::CompactRequest& request) 
     timeline_ = std::move(timeline);
     head_.oldest = std::max(head_.oldest, oldest);
   }
+  changing.unlock();
+  publishing.unlock();
+  reclaimer_->Run([this] {
+    const std::lock_guard lock(waiting_);
+    return waits_ended_;
+  });
   return OldestRevision().map([](uint64_t kept) {
     spdlog::info("compacted: the oldest revision is {}", kept);
     v1::CompactResponse response;

@@ -1,27 +1,36 @@
 #include "curvecast/server/store/location.h"
 
-#include "curvecast/server/store/postgres.h"
 #include "curvecast/server/store/postgres_store.h"
+#include "curvecast/server/store/postgres_url.h"
 #include "curvecast/server/store/sqlite_store.h"
 
 namespace curvecast {
 namespace {
 
-bool IsUrl(const std::string& location) { return location.find("://") != std::string::npos; }
+bool IsUrl(std::string_view location) {
+  return location.starts_with("postgresql://") || location.starts_with("postgres://");
+}
+
+// Taken for a folder, a mistyped database would start an empty store, named for its password.
+bool ResemblesDatabase(std::string_view location) {
+  const auto has = [&](std::string_view part) { return location.find(part) != location.npos; };
+  const bool has_password = location.find('@', location.find(':')) != location.npos;
+  // As in postgres:/host, user@host, host:5432 and host=name.
+  const std::string_view first_part = location.substr(0, location.find('/'));
+  return has_password || has("password=") || has("dbname=") || has("://") ||
+         first_part.find_first_of(":@=") != location.npos || location.starts_with("postgres//") ||
+         location.starts_with("postgresql//");
+}
 
 }  // namespace
 
 Result<std::unique_ptr<SqlStore>> OpenStore(const std::string& location, Access access) {
-  if (!IsUrl(location) && (location.find("password=") != std::string::npos ||
-                           location.find("dbname=") != std::string::npos)) {
-    return InvalidArgument("cannot open the store: name a database by a postgresql:// URL");
-  }
-  if (!IsUrl(location)) return OpenSqliteStore(location, access);
-  if (location.starts_with("postgresql://") || location.starts_with("postgres://")) {
-    return OpenPostgresStore(location, access);
-  }
-  return InvalidArgument("cannot open the store {}: it must be a folder or a postgresql:// URL",
-                         StoreLabel(location));
+  if (IsUrl(location)) return OpenPostgresStore(location, access);
+  if (!ResemblesDatabase(location)) return OpenSqliteStore(location, access);
+  return InvalidArgument(
+      "cannot open the store: it must be a folder or a postgresql:// URL, and looks like a "
+      "mistyped "
+      "URL; if it is a folder, start it with ./ or give it a plainer name");
 }
 
 std::string StoreLabel(const std::string& location) {

@@ -9,10 +9,11 @@
 
 namespace curvecast {
 
+// Refuses, without quoting it, a folder's name that looks like a mistyped database.
 [[nodiscard]] Result<std::unique_ptr<SqlStore>> OpenStore(const std::string& location,
                                                           Access access = Access::kWrite);
 
-// The location for messages, without any password.
+// A location that has been opened, for messages, without any password.
 [[nodiscard]] std::string StoreLabel(const std::string& location);
 
 // Copies a store that may be in use, history included, into a new one.

@@ -7,6 +7,7 @@
 #include <bit>
 #include <cerrno>
 #include <limits>
+#include <random>
 #include <vector>
 
 namespace curvecast {
@@ -26,8 +27,26 @@ std::string BigEndian(uint64_t number, int bytes) {
   return encoded;
 }
 
-std::string FirstLine(std::string_view message) {
-  return std::string(message.substr(0, message.find('\n')));
+// The SQLSTATE of a write to a server that takes none.
+constexpr std::string_view kReadOnlyState = "25006";
+
+uint64_t NewSessionTag() {
+  std::random_device random;
+  return std::uniform_int_distribution<uint64_t>(1, std::numeric_limits<int64_t>::max())(random);
+}
+
+PGconn* ConnectToHost(const std::string& url, const char* kind) {
+  // The URL comes last, so it may override these.
+  const char* const keys[] = {
+      "connect_timeout",           "tcp_user_timeout", "target_session_attrs",
+      "fallback_application_name", "dbname",           nullptr};
+  const char* const values[] = {"3", "5000", kind, "curvecast", url.c_str(), nullptr};
+  return PQconnectdbParams(keys, values, /*expand_dbname=*/1);
+}
+
+std::string_view ErrorField(const PGresult* result, int field) {
+  const char* text = PQresultErrorField(result, field);
+  return text != nullptr ? text : "";
 }
 
 class PostgresRow final : public Sql::Row {
@@ -97,11 +116,17 @@ bool Await(const PGconn* connection, short events, int timeout_ms) {
 
 void Postgres::Closer::operator()(pg_conn* connection) const { PQfinish(connection); }
 
+Postgres::Postgres(std::shared_ptr<PostgresDatabase> database, std::string setup, int patience_ms)
+    : database_(std::move(database)),
+      setup_(std::move(setup)),
+      patience_ms_(patience_ms),
+      tag_(NewSessionTag()) {}
+
 Failure Postgres::Disconnect(std::string_view reason) {
-  const std::string message =
-      FirstLine(reason.empty() ? PQerrorMessage(connection_.get()) : reason);
+  Failure failure = database_->Report("the database is out of reach",
+                                      reason.empty() ? PQerrorMessage(connection_.get()) : reason);
   connection_.reset();
-  return Fail(ErrorCode::kUnavailable, "the database is out of reach: {}", message);
+  return failure;
 }
 
 Result<> Postgres::Connect() {
@@ -109,33 +134,55 @@ Result<> Postgres::Connect() {
   for (int i = 0; i < 2 && connection_ && Await(connection_.get(), POLLIN, 0); ++i) {
     if (PQconsumeInput(connection_.get()) == 0) connection_.reset();
   }
+  if (!in_transaction_ && server_ != database_->server()) connection_.reset();
   if (connection_) return {};
   if (in_transaction_) return Disconnect("the connection was lost");
 
-  // libpq's message about a bad URL would quote it, password and all.
-  const std::string_view address = std::string_view(url_).substr(url_.find("://") + 3);
-  const size_t at = address.rfind('@', address.find_last_of('?'));
-  if (at != address.npos && address.find_first_of("/@") < at) {
-    return InvalidArgument(R"(write "/" as %2F and "@" as %40 in a user's name or password)");
+  connection_.reset(ConnectToHost(database_->url(), "read-write"));
+  if (database_->only_read() && PQstatus(connection_.get()) != CONNECTION_OK) {
+    connection_.reset(ConnectToHost(database_->url(), "any"));
   }
-  PQconninfoOption* parsed = PQconninfoParse(url_.c_str(), nullptr);
-  if (parsed == nullptr) return InvalidArgument("it is not a URL that libpq can read");
-  PQconninfoFree(parsed);
-
-  // The URL comes last, so it may override these.
-  const char* const keys[] = {
-      "connect_timeout",           "tcp_user_timeout", "target_session_attrs",
-      "fallback_application_name", "dbname",           nullptr};
-  const char* const values[] = {"3", "5000", "read-write", "curvecast", url_.c_str(), nullptr};
-  connection_.reset(PQconnectdbParams(keys, values, /*expand_dbname=*/1));
   if (PQstatus(connection_.get()) != CONNECTION_OK) return Disconnect();
   PQsetNoticeProcessor(
       connection_.get(), [](void*, const char*) {}, nullptr);
   if (PQsetnonblocking(connection_.get(), 1) != 0) return Disconnect();
+  Result<> begun = BeginSession();
+  if (!begun) connection_.reset();
+  return begun;
+}
+
+Result<> Postgres::BeginSession() {
+  if (auto ended = server_ != 0 ? EndFormerSessions() : Result<>(); !ended) return ended;
   if (PQsendQuery(connection_.get(), setup_.c_str()) == 0) return Disconnect();
-  Result<> set_up = TakeResults(nullptr);
-  if (!set_up) connection_.reset();
-  return set_up;
+  return TakeResults(nullptr).and_then([&] {
+    return Query(
+        "SELECT (date_part('epoch', pg_postmaster_start_time()) * 1e6)::bigint, "
+        "pg_advisory_lock_shared($1)",
+        {tag_}, [&](const Row& row) -> Result<> {
+          server_ = row.Integer(0);
+          database_->set_server(server_);
+          return {};
+        });
+  });
+}
+
+// A session that is stuck, or whose network failed, does not see its client leave. One that waits
+// for a standby is spared, since ending it would show every node a commit that a failover may lose.
+// It keeps this connection's place until the standby is back.
+Result<> Postgres::EndFormerSessions() {
+  bool waiting = false;
+  auto asked = Query(R"(
+    SELECT CASE WHEN wait_event IS DISTINCT FROM 'SyncRep' THEN pg_terminate_backend(pid) END
+    FROM pg_stat_activity WHERE pid IN (
+      SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND pid <> pg_backend_pid()
+        AND ((classid::bigint << 32) | objid::bigint) = $1))",
+                     {tag_}, [&](const Row& row) -> Result<> {
+                       waiting = waiting || row.IsNull(0);
+                       return {};
+                     });
+  if (waiting) return Disconnect("an earlier write still waits for a synchronous standby");
+  // A role that may not end sessions must still be able to connect.
+  return connection_ ? Result<>() : asked;
 }
 
 Result<> Postgres::AwaitResult() {
@@ -160,8 +207,11 @@ Result<> Postgres::TakeResults(const RowSink& on_row) {
     if (!result) return outcome;
     if (PQstatus(connection_.get()) != CONNECTION_OK) return Disconnect();
     if (outcome && PQresultStatus(result.get()) == PGRES_FATAL_ERROR) {
-      outcome = Fail(ErrorCode::kUnavailable, "the database failed: {}",
-                     FirstLine(PQresultErrorMessage(result.get())));
+      const std::string_view reason = ErrorField(result.get(), PG_DIAG_MESSAGE_PRIMARY);
+      // libpq looks for the writable host only when it connects.
+      if (ErrorField(result.get(), PG_DIAG_SQLSTATE) == kReadOnlyState) return Disconnect(reason);
+      outcome = database_->Report("the database failed",
+                                  reason.empty() ? PQresultErrorMessage(result.get()) : reason);
     }
     for (int row = 0; outcome && on_row && row < PQntuples(result.get()); ++row) {
       outcome = on_row(PostgresRow(result.get(), row));
@@ -171,7 +221,11 @@ Result<> Postgres::TakeResults(const RowSink& on_row) {
 
 Result<> Postgres::Execute(const char* sql, std::initializer_list<Argument> arguments,
                            const RowSink& on_row) {
-  if (auto connected = Connect(); !connected) return connected;
+  return Connect().and_then([&] { return Query(sql, arguments, on_row); });
+}
+
+Result<> Postgres::Query(const char* sql, std::initializer_list<Argument> arguments,
+                         const RowSink& on_row) {
   const Parameters parameters(sql, arguments);
   if (PQsendQueryParams(connection_.get(), sql, static_cast<int>(arguments.size()),
                         parameters.types.data(), parameters.values.data(),
@@ -219,15 +273,6 @@ std::string Postgres::PackList(std::span<const std::string> items) {
                        BigEndian(items.size(), 4) + BigEndian(1, 4);
   for (const std::string& item : items) packed.append(BigEndian(item.size(), 4)).append(item);
   return packed;
-}
-
-std::string WithoutSecrets(std::string_view url) {
-  const size_t start = url.find("://") + 3;
-  std::string_view rest = url.substr(start);
-  // A password may hold a "?", and a parameter an "@": in doubt, show nothing.
-  const size_t at = rest.rfind('@');
-  if (at != rest.npos) rest = rest.find('?') < at ? "" : rest.substr(at + 1);
-  return fmt::format("{}{}", url.substr(0, start), rest.substr(0, rest.find('?')));
 }
 
 }  // namespace curvecast

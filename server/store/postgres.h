@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "curvecast/server/store/postgres_database.h"
 #include "curvecast/server/store/sql.h"
 
 struct pg_conn;
@@ -12,12 +13,12 @@ namespace curvecast {
 
 // A connection to PostgreSQL that is made on first use, and again after it is lost. Rows may hold
 // only bigint, double precision and bytea. Every failure is kUnavailable, and a database that stays
-// silent for `patience_ms` counts as lost.
+// silent for `patience_ms` counts as lost. It keeps one session on the server, not one for each
+// attempt.
 class Postgres final : public Sql {
  public:
   // `setup` holds statements to run on each new connection.
-  Postgres(std::string url, std::string setup, int patience_ms)
-      : url_(std::move(url)), setup_(std::move(setup)), patience_ms_(patience_ms) {}
+  Postgres(std::shared_ptr<PostgresDatabase> database, std::string setup, int patience_ms);
 
   // Runs statements that are separated by semicolons, as one transaction.
   [[nodiscard]] Result<> RunScript(const std::string& sql);
@@ -37,18 +38,23 @@ class Postgres final : public Sql {
   [[nodiscard]] Result<> Execute(const char* sql, std::initializer_list<Argument> arguments,
                                  const RowSink& on_row) override;
   [[nodiscard]] Result<> Connect();
+  [[nodiscard]] Result<> BeginSession();
+  [[nodiscard]] Result<> EndFormerSessions();
+  [[nodiscard]] Result<> Query(const char* sql, std::initializer_list<Argument> arguments,
+                               const RowSink& on_row);
   [[nodiscard]] Result<> AwaitResult();
   [[nodiscard]] Result<> TakeResults(const RowSink& on_row);
   [[nodiscard]] Failure Disconnect(std::string_view reason = {});
 
-  std::string url_;
+  std::shared_ptr<PostgresDatabase> database_;
   std::string setup_;
   int patience_ms_;
+  // Each of its sessions holds the advisory lock of this number, by which the next one finds it.
+  uint64_t tag_;
   std::unique_ptr<pg_conn, Closer> connection_;
+  // Which server it reached last, as PostgresDatabase names them. 0 before the first connection.
+  uint64_t server_ = 0;
   bool in_transaction_ = false;
 };
-
-// `url` without its password or parameters, for messages.
-[[nodiscard]] std::string WithoutSecrets(std::string_view url);
 
 }  // namespace curvecast

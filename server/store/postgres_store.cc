@@ -6,6 +6,7 @@
 #include "curvecast/core/world/revisions/commit.h"
 #include "curvecast/core/world/revisions/record.h"
 #include "curvecast/server/store/postgres.h"
+#include "curvecast/server/store/postgres_url.h"
 #include "curvecast/server/store/shared_store.h"
 #include "curvecast/server/store/time_floor.h"
 
@@ -22,9 +23,15 @@ constexpr int kPatienceMs = 5'000;
 //
 // Server time is the database's wall clock plus `offset_ms`, and at least `latest_ms`. When the
 // wall clock is set back, the next Settle raises the offset.
+//
+// CREATE SCHEMA IF NOT EXISTS would need the right to make one even if an administrator has.
 constexpr const char* kPostgresSchema = R"(
   SELECT pg_advisory_xact_lock(hashtext('curvecast'));
-  CREATE SCHEMA IF NOT EXISTS curvecast;
+  DO $$ BEGIN
+    IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'curvecast') THEN
+      CREATE SCHEMA curvecast;
+    END IF;
+  END $$;
   CREATE TABLE IF NOT EXISTS commits (
     revision bigint PRIMARY KEY, effect_ms float8 NOT NULL, request_id bytea, record bytea NOT NULL);
   CREATE INDEX IF NOT EXISTS commits_by_effect ON commits (effect_ms, revision);
@@ -52,8 +59,12 @@ constexpr const char* kPostgresUpgrade = R"(
 )";
 constexpr const char* kFormatQuery = "SELECT max(format) FROM head";
 
+// A session that waits for a lock does not see its client leave, so the database must give up
+// before the node does. To change a row, a statement may wait for two locks in turn.
 constexpr const char* kSetup =
-    "SET search_path = curvecast; SET default_transaction_isolation = 'read committed';";
+    "SET search_path = curvecast; SET default_transaction_isolation = 'read committed';"
+    "SET lock_timeout = '14s';";
+constexpr const char* kBrief = "SET statement_timeout = '4500ms';";
 // Whatever the database's default, a commit is on disk before it is acknowledged.
 constexpr const char* kDurable =
     "SELECT set_config('synchronous_commit', 'on', false) "
@@ -102,12 +113,12 @@ Result<double> ReadTime(Sql& connection) {
 
 class PostgresStore final : public SqlStore, public SharedStore {
  public:
-  PostgresStore(const std::string& url, std::unique_ptr<Postgres> writer)
-      : SqlStore(std::move(writer), std::make_unique<Postgres>(url, kSetup, kBulkPatienceMs),
+  PostgresStore(const std::shared_ptr<PostgresDatabase>& database, std::unique_ptr<Postgres> writer)
+      : SqlStore(std::move(writer), std::make_unique<Postgres>(database, kSetup, kBulkPatienceMs),
                  "SELECT record FROM versions WHERE until > $1 AND until <= $2 AND revision <= $1"),
-        control_(url, std::string(kSetup) + kHasty, kPatienceMs),
-        clock_(url, kSetup, kPatienceMs),
-        listener_(url, "LISTEN curvecast", kPatienceMs) {}
+        control_(database, std::string(kSetup) + kBrief + kHasty, kPatienceMs),
+        clock_(database, std::string(kSetup) + kBrief, kPatienceMs),
+        listener_(database, "LISTEN curvecast", kPatienceMs) {}
 
   Result<> Append(const v1::Commit& commit) override {
     const std::vector<std::string> deletes(commit.deletes().begin(), commit.deletes().end());
@@ -143,15 +154,14 @@ class PostgresStore final : public SqlStore, public SharedStore {
       records.push_back(ToRecord(run));
     }
     const std::lock_guard lock(writing_);
-    // The head comes last, so that no node waits for the deleting.
+    // The head comes last, so that no node waits for the rest.
     return writer_->Run(R"(
-      WITH forgotten AS (DELETE FROM commits WHERE revision < $1 RETURNING 1),
-      unused AS (DELETE FROM versions WHERE until <= $1 RETURNING 1),
-      stale AS (DELETE FROM runs WHERE oldest < $1),
+      WITH stale AS (DELETE FROM runs WHERE oldest < $1 RETURNING 1),
       saved AS (
-        INSERT INTO runs SELECT $1, * FROM unnest($2::bytea[], $3::bytea[]) ON CONFLICT DO NOTHING)
-      UPDATE head SET oldest = greatest(oldest, $1)
-      WHERE (SELECT count(*) FROM forgotten) + (SELECT count(*) FROM unused) > 0)",
+        INSERT INTO runs SELECT $1, * FROM unnest($2::bytea[], $3::bytea[])
+        ON CONFLICT DO NOTHING RETURNING 1)
+      UPDATE head SET oldest = $1
+      WHERE oldest < $1 AND (SELECT count(*) FROM stale) + (SELECT count(*) FROM saved) >= 0)",
                         {oldest, Postgres::PackList(clocks), Postgres::PackList(records)});
   }
 
@@ -230,10 +240,8 @@ class PostgresStore final : public SqlStore, public SharedStore {
 
   Result<> FinishCopy(const v1::Commit& newest, double ceiling_ms) override {
     return writer_
-        ->Run(
-            "UPDATE head SET revision = $1, commit_id = $2, "
-            "oldest = (SELECT min(revision) FROM commits)",
-            {newest.revision(), IdBytes(newest.commit_id())})
+        ->Run("UPDATE head SET revision = $1, commit_id = $2",
+              {newest.revision(), IdBytes(newest.commit_id())})
         .and_then([&] { return RaiseTime(ceiling_ms); });
   }
 
@@ -271,30 +279,32 @@ class PostgresStore final : public SqlStore, public SharedStore {
 
 // Makes the tables if there are none, and checks and upgrades the format.
 Result<> Prepare(Postgres& database, Access access) {
-  uint64_t number = 0;
-  const auto take = [&](const Sql::Row& row) -> Result<> {
-    number = row.Integer(0);
-    return {};
-  };
-  auto ok = database.Run("SELECT count(to_regclass('curvecast.head'))", {}, take);
-  if (ok && number == 0) {
+  const auto tables = database.ReadInteger("SELECT count(to_regclass('curvecast.head'))");
+  if (!tables) return Forward(tables);
+  if (*tables == 0) {
     if (access == Access::kRead) return Fail(ErrorCode::kNotFound, "it holds no catalog");
-    ok = database.RunScript(std::string(kPostgresSchema) + kPostgresUpgrade);
+    if (auto made = database.RunScript(std::string(kPostgresSchema) + kPostgresUpgrade); !made)
+      return made;
   }
-  if (ok) ok = database.Run(kFormatQuery, {}, take);
-  if (ok) ok = CheckFormat(number);
-  const bool upgrade = ok && number < kStoreFormat && access == Access::kWrite;
-  return upgrade ? database.RunScript(kPostgresUpgrade) : ok;
+  const auto format = database.ReadInteger(kFormatQuery);
+  if (!format) return Forward(format);
+  if (auto known = CheckFormat(*format); !known) return known;
+  const bool upgrade = *format < kStoreFormat && access == Access::kWrite;
+  return upgrade ? database.RunScript(kPostgresUpgrade) : Result<>();
 }
 
 }  // namespace
 
 Result<std::unique_ptr<SqlStore>> OpenPostgresStore(const std::string& url, Access access) {
-  auto writer = std::make_unique<Postgres>(url, std::string(kSetup) + kDurable, kBulkPatienceMs);
+  if (auto ok = CheckPostgresUrl(url); !ok) return Forward(ok, "cannot open the store's URL");
+  const auto database = std::make_shared<PostgresDatabase>(url, access == Access::kRead);
+  auto writer =
+      std::make_unique<Postgres>(database, std::string(kSetup) + kDurable, kBulkPatienceMs);
   if (auto prepared = Prepare(*writer, access); !prepared) {
     return Forward(prepared, "cannot open the store " + WithoutSecrets(url));
   }
-  return std::make_unique<PostgresStore>(url, std::move(writer));
+  database->HideDetails();
+  return std::make_unique<PostgresStore>(database, std::move(writer));
 }
 
 }  // namespace curvecast

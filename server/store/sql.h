@@ -38,6 +38,17 @@ class Sql {
     return Execute(sql, arguments, on_row);
   }
 
+  // The same, but gives the first column of the last row, or 0 if there is no row.
+  [[nodiscard]] Result<uint64_t> ReadInteger(const char* sql,
+                                             std::initializer_list<Argument> arguments = {}) {
+    uint64_t number = 0;
+    const auto take = [&](const Row& row) -> Result<> {
+      number = row.Integer(0);
+      return {};
+    };
+    return Execute(sql, arguments, take).map([&] { return number; });
+  }
+
   // Commits what `work` does, or rolls it back if that fails. Its reads see one state of the data.
   [[nodiscard]] virtual Result<> Transaction(const std::function<Result<>()>& work) = 0;
 

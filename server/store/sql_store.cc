@@ -9,12 +9,13 @@ Sql::RowSink PutsInto(v1::Commit& commit) {
   return [&commit](const Sql::Row& row) { return FromRecord(row.Bytes(0), *commit.add_puts()); };
 }
 
-Result<std::optional<RevisionRange>> ReadRange(Sql& connection) {
+Result<std::optional<RevisionRange>> ReadRange(Sql& connection, uint64_t format = kStoreFormat) {
   std::optional<RevisionRange> range;
   auto read = connection.Run(
-      "SELECT (SELECT min(revision) FROM commits), (SELECT max(revision) FROM commits)", {},
-      [&](const Sql::Row& row) -> Result<> {
-        if (!row.IsNull(0)) range = RevisionRange{row.Integer(0), row.Integer(1)};
+      format == 1 ? "SELECT min(revision), max(revision) FROM commits"
+                  : "SELECT (SELECT oldest FROM head), (SELECT max(revision) FROM commits)",
+      {}, [&](const Sql::Row& row) -> Result<> {
+        if (!row.IsNull(1)) range = RevisionRange{row.Integer(0), row.Integer(1)};
         return {};
       });
   if (!read) return Forward(read);
@@ -75,7 +76,8 @@ Result<> SqlStore::ReadHeaders(uint64_t before,
     bool wanted = true;
     uint64_t count = 0;
     auto read = reader_->Run(
-        "SELECT record FROM commits WHERE revision < $1 ORDER BY revision DESC LIMIT $2",
+        "SELECT record FROM commits WHERE revision < $1 AND revision >= (SELECT oldest FROM head) "
+        "ORDER BY revision DESC LIMIT $2",
         {before, page}, [&](const Sql::Row& row) -> Result<> {
           v1::Commit header;
           if (auto ok = FromRecord(row.Bytes(0), header); !ok) return ok;
@@ -105,7 +107,8 @@ Result<uint64_t> SqlStore::RevisionAt(double server_ms) const {
   Result<uint64_t> revision =
       Fail(ErrorCode::kOutOfRange, "server time {} is before the oldest revision kept", server_ms);
   auto read = reader_->Run(
-      "SELECT revision FROM commits WHERE effect_ms <= $1 "
+      "SELECT revision FROM commits WHERE effect_ms <= $1 AND +revision >= (SELECT oldest FROM "
+      "head) "
       "ORDER BY effect_ms DESC, revision DESC LIMIT 1",
       {server_ms}, [&](const Sql::Row& row) -> Result<> {
         revision = row.Integer(0);
@@ -119,8 +122,8 @@ Result<uint64_t> SqlStore::ReadRun(const std::string& clock, v1::SavedRun& run) 
   const std::lock_guard lock(reading_);
   uint64_t oldest = 0;
   auto read = reader_->Run(
-      "SELECT first, (SELECT record FROM runs WHERE oldest = first AND clock = $1) "
-      "FROM (SELECT min(revision) AS first FROM commits) AS kept",
+      "SELECT oldest, (SELECT record FROM runs WHERE runs.oldest = head.oldest AND clock = $1) "
+      "FROM head",
       {clock}, [&](const Sql::Row& row) {
         oldest = row.Integer(0);
         return row.IsNull(1) ? Result<>() : FromRecord(row.Bytes(1), run);
@@ -137,13 +140,15 @@ Result<RevisionRange> SqlStore::CopyFrom(const SqlStore& source) {
     const auto present = ReadRange(*writer_);
     if (!present) return Forward(present);
     if (*present) return Fail(ErrorCode::kAlreadyExists, "the destination holds a catalog already");
-    const auto range = ReadRange(*source.reader_);
+    const auto format = source.reader_->ReadInteger(source.FormatQuery());
+    if (!format) return Forward(format);
+    const auto range = ReadRange(*source.reader_, *format);
     if (!range) return Forward(range);
     if (!*range) return Fail(ErrorCode::kNotFound, "the source holds no catalog");
     copied = **range;
     v1::Commit newest;
-    return CopyRows(*source.reader_, newest)
-        .and_then([&] { return CopyRuns(source); })
+    return CopyRows(*source.reader_, copied.oldest, newest)
+        .and_then([&] { return *format == 1 ? Result<>() : CopyRuns(*source.reader_); })
         .and_then([&] { return source.ReadCeilingMs(*source.reader_); })
         .and_then([&](double ceiling_ms) { return FinishCopy(newest, ceiling_ms); });
   };
@@ -154,7 +159,7 @@ Result<RevisionRange> SqlStore::CopyFrom(const SqlStore& source) {
   return copied;
 }
 
-Result<> SqlStore::CopyRows(Sql& source, v1::Commit& newest) {
+Result<> SqlStore::CopyRows(Sql& source, uint64_t oldest, v1::Commit& newest) {
   const auto copy_commit = [&](const Sql::Row& row) {
     return FromRecord(row.Bytes(0), newest).and_then([&] {
       return writer_->Run("INSERT INTO commits VALUES ($1, $2, nullif($3, $4), $5)",
@@ -169,19 +174,20 @@ Result<> SqlStore::CopyRows(Sql& source, v1::Commit& newest) {
                           {row.Integer(0), stored.spec().name(), row.Integer(1), row.Bytes(2)});
     });
   };
-  return source.Run("SELECT record FROM commits ORDER BY revision", {}, copy_commit).and_then([&] {
-    return source.Run("SELECT revision, until, record FROM versions", {}, copy_version);
-  });
+  return source
+      .Run(
+          "SELECT record FROM commits WHERE revision >= $1 OR request_id IS NOT NULL "
+          "ORDER BY revision",
+          {oldest}, copy_commit)
+      .and_then([&] {
+        return source.Run("SELECT revision, until, record FROM versions WHERE +until > $1",
+                          {oldest}, copy_version);
+      })
+      .and_then([&] { return writer_->Run("UPDATE head SET oldest = $1", {oldest}); });
 }
 
-Result<> SqlStore::CopyRuns(const SqlStore& source) {
-  uint64_t format = 0;
-  auto read = source.reader_->Run(source.FormatQuery(), {}, [&](const Sql::Row& row) -> Result<> {
-    format = row.Integer(0);
-    return {};
-  });
-  if (!read || format == 1) return read;
-  return source.reader_->Run("SELECT oldest, record FROM runs", {}, [&](const Sql::Row& row) {
+Result<> SqlStore::CopyRuns(Sql& source) {
+  return source.Run("SELECT oldest, record FROM runs", {}, [&](const Sql::Row& row) {
     v1::SavedRun run;
     return FromRecord(row.Bytes(1), run).and_then([&] {
       return writer_->Run("INSERT INTO runs VALUES ($1, $2, $3)",
@@ -207,11 +213,12 @@ Result<> SqlStore::ReadReplacedBy(uint64_t later, v1::Commit& commit) const {
 
 Result<> SqlStore::ReadHeader(uint64_t revision, v1::Commit& commit) const {
   bool found = false;
-  auto read = reader_->Run("SELECT record FROM commits WHERE revision = $1", {revision},
-                           [&](const Sql::Row& row) {
-                             found = true;
-                             return FromRecord(row.Bytes(0), commit);
-                           });
+  auto read = reader_->Run(
+      "SELECT record FROM commits WHERE revision = $1 AND revision >= (SELECT oldest FROM head)",
+      {revision}, [&](const Sql::Row& row) {
+        found = true;
+        return FromRecord(row.Bytes(0), commit);
+      });
   if (!read || found) return read;
   const auto range = ReadRange(*reader_);
   if (!range) return Forward(range);

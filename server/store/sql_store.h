@@ -12,20 +12,25 @@ namespace curvecast {
 // A store that is opened to read must exist, and may be in use by a server.
 enum class Access { kWrite, kRead };
 
-// Version 1 lacks the table `runs`. A store that is opened to write is brought up to date.
+// Version 1 lacks the table `runs`, and on SQLite `head`. A store that is opened to write is
+// brought up to date.
 inline constexpr uint64_t kStoreFormat = 2;
 
 // Fails unless a store's format version is one that this server reads.
 [[nodiscard]] Result<> CheckFormat(uint64_t found);
 
-// What the stores have in common: three tables, and all the reading of them.
+// What the stores have in common: four tables, and all the reading of them.
 //
 //   commits (revision, effect_ms, request_id, record)   each commit without its puts
 //   versions (revision, name, until, record)            the puts
 //   runs (oldest, clock, record)                        what a compaction saved of each run
+//   head (oldest)                                       one row: the oldest revision that is kept
 //
 // `until` is the revision that replaced or deleted a version, so that reading the newest catalog
 // skips all of history.
+//
+// A compaction only raises `oldest`. Commits below it, and versions that end at or below it, stay
+// until they are reclaimed, so every read but FindRequest must pass them by.
 class SqlStore : public virtual Store {
  public:
   [[nodiscard]] Result<std::optional<RevisionRange>> Range() const final;
@@ -37,6 +42,8 @@ class SqlStore : public virtual Store {
   [[nodiscard]] Result<std::optional<v1::Commit>> FindRequest(std::string_view id) const final;
   [[nodiscard]] Result<uint64_t> RevisionAt(double server_ms) const final;
   [[nodiscard]] Result<uint64_t> ReadRun(const std::string& clock, v1::SavedRun& run) const final;
+  [[nodiscard]] Result<> Reclaim(double requests_from_ms,
+                                 const std::function<bool()>& cancelled) final;
 
   // Copies one state of `source`, which may be in use, into this store: all of it, or nothing.
   // Fails unless this store is new and the source is not, and if a record is damaged.
@@ -60,6 +67,16 @@ class SqlStore : public virtual Store {
   [[nodiscard]] virtual Result<> FinishCopy(const v1::Commit& newest, double ceiling_ms) = 0;
   virtual void AfterCopy() {}
 
+  // One step of Reclaim. It handles at most so many rows or pages, and tells whether it found any.
+  using ReclaimStep = std::function<Result<bool>(uint64_t most)>;
+  static constexpr uint64_t kLargestStep = 1024;
+  // Takes a step. The caller holds `writing_`, as for the next.
+  [[nodiscard]] virtual Result<bool> TakeStep(const ReclaimStep& step) {
+    return step(kLargestStep);
+  }
+  // The step that gives the room of deleted rows back to the disk.
+  [[nodiscard]] virtual Result<bool> Shrink(uint64_t /*most*/) { return false; }
+
   mutable std::mutex writing_;
   const std::unique_ptr<Sql> writer_;
   mutable std::mutex reading_;
@@ -72,8 +89,8 @@ class SqlStore : public virtual Store {
   // Gives `commit`, in place of its deletes, those assets of its revision that are gone by `later`.
   [[nodiscard]] Result<> ReadReplacedBy(uint64_t later, v1::Commit& commit) const;
   [[nodiscard]] Result<> ReadHeader(uint64_t revision, v1::Commit& commit) const;
-  [[nodiscard]] Result<> CopyRows(Sql& source, v1::Commit& newest);
-  [[nodiscard]] Result<> CopyRuns(const SqlStore& source);
+  [[nodiscard]] Result<> CopyRows(Sql& source, uint64_t oldest, v1::Commit& newest);
+  [[nodiscard]] Result<> CopyRuns(Sql& source);
 
   const char* replaced_by_;
 };

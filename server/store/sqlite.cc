@@ -9,6 +9,8 @@
 namespace curvecast {
 namespace {
 
+constexpr int kBusyTimeoutMs = 5'000;
+
 int Bind(sqlite3_stmt* statement, int index, const Sqlite::Argument& argument) {
   if (const auto* integer = std::get_if<uint64_t>(&argument)) {
     constexpr uint64_t kLargest = std::numeric_limits<int64_t>::max();
@@ -58,7 +60,7 @@ Result<Sqlite> Sqlite::Open(const std::filesystem::path& file, bool read_only) {
   Sqlite sqlite;
   sqlite.database_.reset(database);
   if (code != SQLITE_OK) return sqlite.LastError();
-  sqlite3_busy_timeout(database, 5'000);
+  sqlite3_busy_timeout(database, kBusyTimeoutMs);
   return sqlite;
 }
 
@@ -98,6 +100,30 @@ Result<> Sqlite::Transaction(const std::function<Result<>()>& work) {
   // Some errors roll back by themselves. The first error is the one worth reporting.
   if (!done && sqlite3_get_autocommit(database_.get()) == 0) std::ignore = Run("ROLLBACK");
   return done;
+}
+
+Result<> Sqlite::Allocate(uint64_t bytes) {
+  // SQLite heeds the hint only for a file that grows in chunks.
+  int chunk_bytes = 4096;
+  auto hint = static_cast<sqlite3_int64>(bytes);
+  sqlite3_file_control(database_.get(), "main", SQLITE_FCNTL_CHUNK_SIZE, &chunk_bytes);
+  if (sqlite3_file_control(database_.get(), "main", SQLITE_FCNTL_SIZE_HINT, &hint) == SQLITE_OK) {
+    return {};
+  }
+  return Fail(ErrorCode::kUnavailable, "the store failed: its file cannot grow");
+}
+
+Result<> Sqlite::EmptyLog() {
+  // Publishes wait meanwhile.
+  constexpr int kReaderTimeoutMs = 200;
+  sqlite3_busy_timeout(database_.get(), kReaderTimeoutMs);
+  const int code = sqlite3_wal_checkpoint_v2(database_.get(), "main", SQLITE_CHECKPOINT_TRUNCATE,
+                                             nullptr, nullptr);
+  sqlite3_busy_timeout(database_.get(), kBusyTimeoutMs);
+  if (code == SQLITE_BUSY) {
+    return Fail(ErrorCode::kUnavailable, "a backup or another long read is under way");
+  }
+  return code == SQLITE_OK ? Result<>() : LastError();
 }
 
 Failure Sqlite::LastError() const {

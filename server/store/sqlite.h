@@ -23,6 +23,13 @@ class Sqlite final : public Sql {
 
   [[nodiscard]] Result<> Transaction(const std::function<Result<>()>& work) override;
 
+  // Makes the database's file at least this long, with room on the disk behind all of it.
+  [[nodiscard]] Result<> Allocate(uint64_t bytes);
+
+  // Moves the write-ahead log into the database, and cuts it to nothing. Fails soon if another
+  // connection is still reading from it.
+  [[nodiscard]] Result<> EmptyLog();
+
  private:
   struct Closer {
     void operator()(sqlite3* database) const;

@@ -1,17 +1,12 @@
 #include "curvecast/server/store/sqlite_store.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstring>
-#include <optional>
+#include <algorithm>
 #include <utility>
 
 #include "curvecast/core/world/revisions/commit.h"
 #include "curvecast/core/world/revisions/record.h"
 #include "curvecast/server/store/sqlite.h"
+#include "curvecast/server/store/sqlite_folder.h"
 
 namespace curvecast {
 namespace {
@@ -34,29 +29,20 @@ constexpr const char* kSchema = R"(
 constexpr const char* kUpgrade = R"(
   CREATE TABLE runs (
     oldest INTEGER NOT NULL, clock BLOB NOT NULL, record BLOB NOT NULL, UNIQUE (oldest, clock));
+  CREATE TABLE head (oldest INTEGER NOT NULL);
+  INSERT INTO head SELECT coalesce(min(revision), 0) FROM commits;
   PRAGMA user_version = 2;
 )";
 
-// An exclusive lock on a folder. The system drops it when the process dies.
-class FolderLock {
- public:
-  static Result<FolderLock> Take(const std::filesystem::path& folder) {
-    FolderLock lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    if (lock.descriptor_ >= 0 && flock(lock.descriptor_, LOCK_EX | LOCK_NB) == 0) return lock;
-    return Fail(ErrorCode::kFailedPrecondition, "{}",
-                errno == EWOULDBLOCK ? "another server is using it" : std::strerror(errno));
-  }
+// The log shrinks back to its usual size after a large publish. Some builds of SQLite overwrite
+// each page that they free, which would make the log as large as what a compaction deletes.
+constexpr const char* kWriterSetup = R"(
+  PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+  PRAGMA journal_size_limit = 8388608; PRAGMA secure_delete = FAST;
+)";
 
-  FolderLock(FolderLock&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
-  ~FolderLock() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
-
- private:
-  explicit FolderLock(int descriptor) : descriptor_(descriptor) {}
-
-  int descriptor_;
-};
+// Publishes leave this much of the disk for a compaction to work in.
+constexpr uint64_t kSpareBytes = 1 << 20;
 
 // Makes the tables in a new file, and checks and upgrades an old one.
 Result<> Prepare(Sqlite& database, Access access) {
@@ -80,7 +66,7 @@ Result<> Prepare(Sqlite& database, Access access) {
   if (access == Access::kRead) return {};
   // Vacuuming lets a compaction give space back. It can only be turned on in a new file.
   auto set = tables > 0 ? Result<>() : database.RunScript("PRAGMA auto_vacuum = INCREMENTAL");
-  if (set) set = database.RunScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+  if (set) set = database.RunScript(kWriterSetup);
   if (!set || (tables > 0 && version == kStoreFormat)) return set;
   const std::string script = tables > 0 ? kUpgrade
                                         : fmt::format("{} PRAGMA application_id = {}; {}", kSchema,
@@ -88,33 +74,54 @@ Result<> Prepare(Sqlite& database, Access access) {
   return database.Transaction([&] { return database.RunScript(script.c_str()); });
 }
 
-class SqliteStore final : private std::optional<FolderLock>, public SqlStore {
+struct SqliteConnections {
+  Sqlite writer;
+  Sqlite reader;
+};
+
+Result<SqliteConnections> ConnectTo(SqliteFolder& folder, Access access) {
+  auto writer = Sqlite::Open(folder.database(), access == Access::kRead);
+  if (!writer) return Forward(writer);
+  if (auto prepared = Prepare(*writer, access); !prepared) return Forward(prepared);
+  auto reader = Sqlite::Open(folder.database(), access == Access::kRead);
+  if (!reader) return Forward(reader);
+  // A connection opens the log when it first reads.
+  if (auto read = writer->Run("PRAGMA user_version"); !read) return Forward(read);
+  folder.RememberFiles();
+  return SqliteConnections{std::move(*writer), std::move(*reader)};
+}
+
+// A base of the store, so that the folder's lock outlives the connections.
+struct FolderHolder {
+  std::unique_ptr<SqliteFolder> folder_;
+};
+
+class SqliteStore final : private FolderHolder, public SqlStore {
  public:
-  // The lock is a base so that it outlives the connections.
-  SqliteStore(std::optional<FolderLock> lock, Sqlite writer, Sqlite reader)
-      : std::optional<FolderLock>(std::move(lock)),
-        SqlStore(std::make_unique<Sqlite>(std::move(writer)),
-                 std::make_unique<Sqlite>(std::move(reader)),
+  SqliteStore(std::unique_ptr<SqliteFolder> folder, SqliteConnections connections)
+      : FolderHolder{std::move(folder)},
+        SqlStore(std::make_unique<Sqlite>(std::move(connections.writer)),
+                 std::make_unique<Sqlite>(std::move(connections.reader)),
                  "SELECT record FROM versions INDEXED BY versions_by_end "
                  "WHERE until > $1 AND until <= $2 AND revision <= $1") {}
 
   Result<> Append(const v1::Commit& commit) override {
     const std::lock_guard lock(writing_);
-    return writer_->Transaction([&] { return Write(commit); });
+    return Change([&] { return Write(commit).and_then([&] { return MakeRoom(kSpareBytes); }); });
   }
 
   Result<> Compact(uint64_t oldest, std::span<const v1::SavedRun> runs) override {
     const std::lock_guard lock(writing_);
-    return writer_->Transaction([&]() -> Result<> {
+    std::ignore = writer().EmptyLog();  // On a full disk, that is all the room there is.
+    return Change([&]() -> Result<> {
       for (const v1::SavedRun& run : runs) {
         auto saved = writer_->Run("INSERT OR IGNORE INTO runs VALUES (?, ?, ?)",
                                   {oldest, run.clock(), ToRecord(run)});
         if (!saved) return saved;
       }
-      return writer_->Run("DELETE FROM commits WHERE revision < ?", {oldest})
+      return writer_->Run("UPDATE head SET oldest = max(oldest, ?)", {oldest})
           .and_then([&] { return writer_->Run("DELETE FROM runs WHERE oldest < ?", {oldest}); })
-          .and_then([&] { return writer_->Run("DELETE FROM versions WHERE until <= ?", {oldest}); })
-          .and_then([&] { return writer_->Run("PRAGMA incremental_vacuum"); });
+          .and_then([&] { return MakeRoom(0); });
     });
   }
 
@@ -125,10 +132,85 @@ class SqliteStore final : private std::optional<FolderLock>, public SqlStore {
 
   Result<> WriteTimeMark(const TimeMark& mark) override {
     const std::lock_guard lock(writing_);
-    return WriteMark(mark);
+    return CheckInPlace().and_then([&] { return WriteMark(mark); });
+  }
+
+  Result<> CheckInPlace() const override { return folder_->CheckFiles(); }
+
+  Result<> PutBack() override {
+    const std::scoped_lock lock(writing_, reading_);
+    if (CheckInPlace()) return {};
+    // If the database's own file is still there, this makes it whole.
+    std::ignore = writer().EmptyLog();
+    const auto copy_into = [&](const std::filesystem::path& file) {
+      return writer_->Run("VACUUM INTO CAST(? AS TEXT)", {file.native()});
+    };
+    auto connections =
+        folder_->Refill(copy_into).and_then([&] { return ConnectTo(*folder_, Access::kWrite); });
+    if (!connections) return Forward(connections);
+    writer() = std::move(connections->writer);
+    static_cast<Sqlite&>(*reader_) = std::move(connections->reader);
+    // It must have the log open before that can be removed again.
+    return reader_->Run("PRAGMA user_version");
   }
 
  private:
+  Sqlite& writer() { return static_cast<Sqlite&>(*writer_); }
+
+  // A transaction that commits only where the next start will find it. If it fails, it gives back
+  // the room that it took.
+  Result<> Change(const std::function<Result<>()>& work) {
+    if (auto in_place = CheckInPlace(); !in_place) return in_place;
+    const uint64_t bytes_before = folder_->DatabaseBytes();
+    auto done =
+        writer_->Transaction([&] { return work().and_then([&] { return CheckInPlace(); }); });
+    if (done || done.error().code != ErrorCode::kUnavailable || !CheckInPlace()) return done;
+    std::error_code ignored;
+    if (folder_->DatabaseBytes() > bytes_before) {
+      std::filesystem::resize_file(folder_->database(), bytes_before, ignored);
+    }
+    std::ignore = writer().EmptyLog();
+    return done;
+  }
+
+  // Gives the pages that this transaction adds their room in the database's file. Otherwise a disk
+  // that fills up would leave a log that cannot be emptied, and so no way to compact.
+  Result<> MakeRoom(uint64_t spare_bytes) {
+    const auto needed = writer_->ReadInteger(
+        "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
+    if (!needed) return Forward(needed);
+    const uint64_t present = folder_->DatabaseBytes();
+    if (*needed <= present) return {};
+    if (folder_->FreeBytes() < *needed - present + spare_bytes) {
+      return Fail(ErrorCode::kUnavailable,
+                  "the store failed: its disk is full; free some room, or compact it");
+    }
+    return writer().Allocate(*needed);
+  }
+
+  // Each step starts with an empty log, and is sized for the room that is left.
+  Result<bool> TakeStep(const ReclaimStep& step) override {
+    // A row or a page touches a few pages in each tree that refers to it.
+    constexpr uint64_t kLogBytesEach = 32 << 10;
+    bool found = false;
+    auto done = CheckInPlace().and_then([&] { return writer().EmptyLog(); }).and_then([&] {
+      const uint64_t most =
+          std::clamp<uint64_t>(folder_->FreeBytes() / kLogBytesEach, 1, kLargestStep);
+      return Change([&] { return step(most).map([&](bool any) { found = any; }); });
+    });
+    return done.map([&] { return found; });
+  }
+
+  Result<bool> Shrink(uint64_t most) override {
+    constexpr const char* kCount = "PRAGMA freelist_count";
+    const auto before = writer_->ReadInteger(kCount);
+    if (!before) return Forward(before);
+    return writer()
+        .RunScript(fmt::format("PRAGMA incremental_vacuum({})", most).c_str())
+        .and_then([&] { return writer_->ReadInteger(kCount); })
+        .map([&](uint64_t after) { return after < *before; });
+  }
+
   const char* FormatQuery() const override { return "PRAGMA user_version"; }
 
   Result<double> ReadCeilingMs(Sql& connection) const override {
@@ -181,41 +263,25 @@ class SqliteStore final : private std::optional<FolderLock>, public SqlStore {
   }
 };
 
-bool HasBytes(const std::filesystem::path& file) {
-  std::error_code missing;
-  return std::filesystem::file_size(file, missing) > 0 && !missing;
-}
-
-Result<FolderLock> MakeAndLock(const std::filesystem::path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) return Fail(ErrorCode::kFailedPrecondition, "{}", error.message());
-  return FolderLock::Take(folder);
-}
-
-Result<std::unique_ptr<SqlStore>> Open(const std::filesystem::path& folder, Access access) {
-  std::optional<FolderLock> lock;
+Result<std::unique_ptr<SqlStore>> Open(const std::filesystem::path& path, Access access) {
+  auto folder = std::make_unique<SqliteFolder>(path);
   if (access == Access::kWrite) {
-    auto taken = MakeAndLock(folder);
-    if (!taken) return Forward(taken);
-    lock.emplace(std::move(*taken));
+    if (auto claimed = folder->Claim(); !claimed) return Forward(claimed);
   }
 
-  const std::filesystem::path file = folder / "catalog.sqlite";
+  const bool is_new = folder->DatabaseBytes() == 0;
   // SQLite would take this for a new database, and delete the log with the only copy of the data.
-  if (!HasBytes(file) && HasBytes(file.string() + "-wal")) {
+  if (is_new && folder->LogBytes() > 0) {
     return Fail(ErrorCode::kDataLoss,
                 "it is damaged: catalog.sqlite is empty or missing, but its log is not");
   }
-  if (!HasBytes(file) && access == Access::kRead) {
-    return Fail(ErrorCode::kNotFound, "it holds no catalog");
+  if (is_new) {
+    if (access == Access::kRead) return Fail(ErrorCode::kNotFound, "it holds no catalog");
+    if (auto made = folder->MakeDatabase(); !made) return Forward(made);
   }
-  auto writer = Sqlite::Open(file, access == Access::kRead);
-  if (!writer) return Forward(writer);
-  if (auto prepared = Prepare(*writer, access); !prepared) return Forward(prepared);
-  auto reader = Sqlite::Open(file, access == Access::kRead);
-  if (!reader) return Forward(reader);
-  return std::make_unique<SqliteStore>(std::move(lock), std::move(*writer), std::move(*reader));
+  auto connections = ConnectTo(*folder, access);
+  if (!connections) return Forward(connections);
+  return std::make_unique<SqliteStore>(std::move(folder), std::move(*connections));
 }
 
 }  // namespace

@@ -57,13 +57,19 @@ class Store {
   [[nodiscard]] virtual Result<> ReadHeaders(
       uint64_t before, const std::function<bool(v1::Commit)>& visit) const = 0;
 
-  // The commit with this request id, without its puts.
+  // The commit with this request id, without its puts. Its revision may have been compacted.
   [[nodiscard]] virtual Result<std::optional<v1::Commit>> FindRequest(
       std::string_view id) const = 0;
 
   // Forgets the revisions below `oldest`, which must not be past the newest, and keeps `runs` in
-  // place of those of the last compaction: all of that, or nothing.
+  // place of those of the last compaction: all of that, or nothing. Reclaim frees the room.
   [[nodiscard]] virtual Result<> Compact(uint64_t oldest, std::span<const v1::SavedRun> runs) = 0;
+
+  // Deletes what compactions have forgotten, in steps that need little room and let other writes
+  // in between. It spares the request ids of commits that took effect from `requests_from_ms` on.
+  // If it fails or is cancelled, the next call does the rest.
+  [[nodiscard]] virtual Result<> Reclaim(double requests_from_ms,
+                                         const std::function<bool()>& cancelled) = 0;
 
   // Fills `run` if the last compaction kept one for this clock. Gives the oldest revision.
   [[nodiscard]] virtual Result<uint64_t> ReadRun(const std::string& clock,
@@ -74,6 +80,12 @@ class Store {
 
   [[nodiscard]] virtual Result<TimeMark> ReadTimeMark() const = 0;
   [[nodiscard]] virtual Result<> WriteTimeMark(const TimeMark& mark) = 0;
+
+  // Fails, as writes then do, if files that the store has open were removed, moved or replaced, so
+  // that the next start would not find them. Reads go on. It waits for no other call.
+  [[nodiscard]] virtual Result<> CheckInPlace() const { return {}; }
+  // If so, writes the whole store where it was, and carries on there. It replaces no other store.
+  [[nodiscard]] virtual Result<> PutBack() { return {}; }
 };
 
 }  // namespace curvecast
