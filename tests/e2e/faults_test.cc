@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "curvecast/client/client.h"
+#include "curvecast/tests/support/eventually.h"
 #include "curvecast/tests/support/messages.h"
 #include "curvecast/tests/support/server_process.h"
 
@@ -81,6 +82,72 @@ TEST_F(Faults, AFullDiskRefusesPublishesUntilThereIsRoom) {
   fill_up(++length);
   server_.Restart();
   EXPECT_EQ(PairLength(), length);
+}
+
+TEST_F(Faults, AFullDiskIsFreedByACompaction) {
+  // The server gets a disk of 8 MiB that only it sees.
+  const ScratchFolder disk;
+  std::vector<std::string> command = {
+      "unshare",   "--map-root-user",
+      "--mount",   "sh",
+      "-c",        R"(mount -t tmpfs -o size=8m disk "$0" && exec "$@")",
+      disk.path(), ProgramPath("curvecast-server"),
+      "--version"};
+  if (RunProgram(command).status != 0) GTEST_SKIP() << "this user may not make a mount namespace";
+  command.back() = "--store=" + disk.path().string();
+  command.insert(command.end(),
+                 {"--listen=127.0.0.1:0", "--http=off", "--lead=0", "--log-level=warn"});
+  Process server(command);
+  const Client client({.address = server.AwaitOut("listening on ")});
+  const std::string seen = fmt::format("/proc/{}/root{}", server.pid(), disk.path().string());
+
+  auto request = Parse<v1::PublishRequest>("puts {name: 'long' track {}}");
+  v1::Track& track = *request.mutable_puts(0)->mutable_track();
+  for (int i = 0; i < 2000; ++i)
+    *track.add_keys() = Parse<v1::Track>(fmt::format("keys {{time_ms: {} value: 0}}", i)).keys(0);
+  v1::CompactRequest compact;
+  const auto publish = [&] {
+    track.mutable_keys(0)->set_value(0, static_cast<double>(compact.before_revision()));
+    return client.Publish(request).map([&](const v1::PublishResponse& published) {
+      compact.set_before_revision(published.stamp().revision());
+    });
+  };
+  // First its own publishes fill the disk. Then another file does, to the last byte.
+  while (publish()) ASSERT_LT(compact.before_revision(), 1000);
+  Must(client.Compact(compact));
+  EXPECT_GT(std::filesystem::space(seen).available, 7'500'000);
+
+  for (int i = 0; i < 40; ++i) Must(publish());
+  const uintmax_t rest = std::filesystem::space(seen).available;
+  std::ofstream(seen + "/other") << std::string(rest, 'x');
+  ASSERT_EQ(std::filesystem::space(seen).available, 0);
+  Must(client.Compact(compact));
+  EXPECT_GT(std::filesystem::space(seen).available + rest, 7'500'000);
+  Must(publish());
+}
+
+TEST_F(Faults, ARemovedStoreRefusesPublishesUntilItIsWrittenBack) {
+  const Client client = NewClient();
+  Must(PutPair(client, 1));
+  std::filesystem::remove_all(server_.store());
+  EXPECT_THAT(Must(client.GetStatus()).store_problem(), HasSubstr("removed"));
+  // The first would change nothing.
+  for (const double length : {1, 2}) {
+    const Error refusal = ErrorOf(PutPair(client, length));
+    EXPECT_EQ(refusal.code, ErrorCode::kUnavailable);
+    EXPECT_THAT(refusal.message, HasSubstr("removed"));
+    EXPECT_THAT(refusal.message, testing::Not(HasSubstr(server_.store())));
+  }
+  EXPECT_EQ(PairLength(), 1);
+
+  server_.process().AwaitErr(fmt::format("kill -USR1 {}", server_.process().pid()));
+  server_.process().Signal(SIGUSR1);
+  ASSERT_TRUE(Eventually([&] { return PutPair(client, 2).has_value(); }));
+  EXPECT_EQ(Must(client.GetStatus()).store_problem(), "");
+  server_.Restart();
+  EXPECT_EQ(PairLength(), 2);
+  const auto first = Parse<v1::MeasureRequest>("target {name: 'a'} moment {revision: 1}");
+  EXPECT_EQ(Must(NewClient().Measure(first)).length(), 1);
 }
 
 TEST_F(Faults, ADamagedOrNewerStoreIsRefusedAndLeftAsItIs) {

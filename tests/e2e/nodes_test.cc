@@ -59,6 +59,9 @@ TEST_F(Nodes, AnswerFromWhatTheyHaveWhileTheDatabaseIsDown) {
   const Error refusal = ErrorOf(PutLane(client, 6));
   EXPECT_EQ(refusal.code, ErrorCode::kUnavailable);
   EXPECT_THAT(refusal.message, HasSubstr("the database is out of reach"));
+  EXPECT_THAT(refusal.message, Not(HasSubstr(database_.host())));
+  EXPECT_THAT(Must(client.GetStatus()).store_problem(), Not(HasSubstr(database_.host())));
+  node.process().AwaitErr(database_.host());
   EXPECT_EQ(Must(LaneLength(client)), 5);
   EXPECT_THAT(node.Run({"status"}).out, HasSubstr("publishes fail: the database is out of reach"));
   const double settled_ms = Must(client.GetStatus()).stamp().settled_ms();
@@ -181,6 +184,54 @@ TEST_F(Nodes, ACommitWhoseAnswerIsLostLandsOnce) {
   EXPECT_EQ(Must(PutLane(client, 0.5)).stamp().revision(), count + 1);
 }
 
+TEST_F(Nodes, KeepToFiveConnectionsEachWhileASynchronousStandbyIsAway) {
+  const Client writer = ClientOf(AddNode());
+  const Client other = ClientOf(AddNode());
+  Must(PutLane(other, 1));
+  const auto sessions = [&](const std::string& condition) {
+    return database_.Query(
+        "SELECT pid FROM pg_stat_activity WHERE application_name = 'curvecast' AND " + condition +
+        " ORDER BY pid");
+  };
+  database_.Query("ALTER SYSTEM SET synchronous_standby_names = 'absent'");
+  database_.Query("SELECT pg_reload_conf()");
+  // The setting takes a moment to reach every connection.
+  auto publishing = std::async(std::launch::async, [&] {
+    for (int length = 2; Must(other.GetStatus()).store_problem().empty(); ++length)
+      std::ignore = PutLane(writer, length);
+  });
+  ASSERT_TRUE(Eventually([&] { return !sessions("wait_event = 'SyncRep'").empty(); }));
+  const std::string before = sessions("true");
+  // By then a node has given up on a statement, and is trying the next.
+  ASSERT_TRUE(Eventually([&] {
+    return !Must(other.GetStatus()).store_problem().empty() &&
+           !sessions("wait_event_type = 'Lock' AND query_start > now() - interval '1 s'").empty();
+  }));
+  EXPECT_EQ(sessions("true"), before);
+  EXPECT_LE(std::ranges::count(before, '\n'), 10);
+
+  database_.Query("ALTER SYSTEM RESET synchronous_standby_names");
+  database_.Query("SELECT pg_reload_conf()");
+  Must(PutLane(other, 0.5));
+}
+
+TEST_F(Nodes, LeaveAPrimaryThatHasTurnedReadOnly) {
+  PostgresProcess successor;
+  AddNode().Kill();
+  successor.CopyFrom(database_, /*as_standby=*/false);
+  const Client client = ClientOf(
+      nodes_.emplace_back(std::vector<std::string>(), database_.url() + "," + successor.host()));
+  const std::string count =
+      "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'curvecast'";
+  database_.Query("ALTER SYSTEM SET default_transaction_read_only = on");
+  database_.Query("SELECT pg_reload_conf()");
+
+  ASSERT_TRUE(Eventually([&] { return successor.Query(count) != "0\n" && PutLane(client, 2); }));
+  EXPECT_EQ(successor.Query("SELECT revision FROM curvecast.head"), "1\n");
+  EXPECT_EQ(Must(client.ListRevisions({})).commits(0).revision(), 1);
+  EXPECT_TRUE(Eventually([&] { return database_.Query(count) == "0\n"; }));
+}
+
 TEST_F(Nodes, ATurnThatIsNeverUsedRunsOut) {
   const Client client = ClientOf(AddNode());
   const double ends_ms = std::stod(database_.Query(
@@ -222,7 +273,7 @@ TEST_F(Nodes, RefuseANewerFormatAndKeepThePasswordOutOfMessages) {
                {"postgresql://me:hunter2%zz@/db", "not a URL"},
                {"postgresql://me:hunter2/x@/db?host=" + database_.data(), "%2F"},
                {"postgresql://me:x@hunter2@/db?host=" + database_.data(), "%40"},
-               {"dbname=db password=hunter2", "by a postgresql:// URL"},
+               {"dbname=db password=hunter2", "a folder or a postgresql:// URL"},
                {"mysql://me:hunter2@/db", "a folder or a postgresql:// URL"}};
   for (const auto& c : cases) {
     const Finished run = RunProgram(

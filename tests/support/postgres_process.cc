@@ -46,7 +46,7 @@ PostgresProcess::~PostgresProcess() {
 }
 
 std::string PostgresProcess::url() const {
-  return "postgresql:///postgres?user=test&host=" + folder_.path().string();
+  return "postgresql:///postgres?user=test&host=" + host();
 }
 
 void PostgresProcess::Start() {
@@ -54,7 +54,7 @@ void PostgresProcess::Start() {
   process_.emplace(Command({"postgres", "-D", data(), "-k", folder_.path(),
                             "--listen_addresses=", "--fsync=off", "--shared_buffers=16MB",
                             "--log_min_messages=log", "--log_min_error_statement=panic"}));
-  process_->AwaitErr("ready to accept connections");
+  process_->AwaitErr("ready to accept");
 }
 
 void PostgresProcess::Stop() {
@@ -62,6 +62,16 @@ void PostgresProcess::Stop() {
   process_->Signal(SIGQUIT);
   process_->Wait();
   process_.reset();
+}
+
+void PostgresProcess::CopyFrom(PostgresProcess& other, bool as_standby) {
+  Stop();
+  other.Stop();
+  std::filesystem::remove_all(data());
+  RunOrThrow({"/bin/cp", "-a", other.data(), data()});
+  if (as_standby) RunOrThrow({"/bin/touch", data() + "/standby.signal"});
+  other.Start();
+  Start();
 }
 
 std::string PostgresProcess::Query(const std::string& sql) const {

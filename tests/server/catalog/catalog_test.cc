@@ -52,6 +52,23 @@ TEST_F(CatalogTest, NoChangeAndADryRunMakeNoRevision) {
   EXPECT_EQ(catalog_->Read().revision(), 1);
 }
 
+TEST_F(CatalogTest, ARetryLandsOnceForADayWhateverIsCompacted) {
+  const std::string first = "request_id: 'once' puts " + Line("a", 1);
+  const double effect_ms = Publish(first).effect_ms();
+  Publish("puts " + Line("a", 2));
+  const auto compact = Parse<v1::CompactRequest>("before_revision: 2");
+  uptime_ms_ += 86'400'000;
+  ASSERT_EQ(Must(catalog_->Compact(compact)).oldest_revision(), 2);
+  const v1::PublishResponse again = Publish(first);
+  EXPECT_EQ(again.stamp().revision(), 1);
+  EXPECT_EQ(again.effect_ms(), effect_ms);
+  EXPECT_EQ(again.changes_size(), 1);
+
+  uptime_ms_ += 1000;
+  Must(catalog_->Compact(compact));
+  EXPECT_EQ(Publish(first).stamp().revision(), 3);
+}
+
 TEST_F(CatalogTest, ACancelledPublishDoesNotLand) {
   const auto request = Parse<v1::PublishRequest>("puts " + Line("a", 1));
   EXPECT_EQ(ErrorOf(catalog_->Publish(request, [] { return true; })).code, ErrorCode::kCancelled);

@@ -1,8 +1,11 @@
 #include "curvecast/server/store/postgres_store.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
+#include "curvecast/server/store/location.h"
+#include "curvecast/server/store/postgres.h"
 #include "curvecast/server/store/shared_store.h"
+#include "curvecast/tests/support/eventually.h"
 #include "curvecast/tests/support/messages.h"
 #include "curvecast/tests/support/postgres_process.h"
 
@@ -55,6 +58,70 @@ TEST_F(PostgresStoreTest, ANodeRemembersTheTimeForADatabaseThatHasForgottenIt) {
   EXPECT_GE(Must(one_.ReadTimeMs()), before_ms);
   Must(one_.Settle());
   EXPECT_GE(Must(other_.ReadTimeMs()), before_ms);
+}
+
+TEST_F(PostgresStoreTest, UsesASchemaThatAnAdministratorMadeForTheRole) {
+  database_.Query(
+      "DROP SCHEMA curvecast CASCADE; CREATE ROLE plain LOGIN; CREATE SCHEMA curvecast "
+      "AUTHORIZATION plain");
+  Must(Must(OpenPostgresStore(database_.url() + "&user=plain"))->Append({}));
+}
+
+TEST_F(PostgresStoreTest, SaysWhyEachHostFailed) {
+  const std::string host = database_.host();
+  const std::string url = fmt::format("{}/first,{}/second", database_.url(), host);
+  EXPECT_THAT(
+      ErrorOf(OpenPostgresStore(url)).message,
+      testing::AllOf(testing::HasSubstr(host + "/first"), testing::HasSubstr(host + "/second")));
+}
+
+TEST_F(PostgresStoreTest, IsBackedUpFromAStandbyIfThereIsNoPrimary) {
+  Must(one_.Append({}));
+  PostgresProcess standby;
+  standby.CopyFrom(database_, /*as_standby=*/true);
+  Must(one_.Append(Parse<v1::Commit>("revision: 1")));
+  const ScratchFolder backups;
+  EXPECT_EQ(Must(CopyStore(standby.url(), backups.path() / "a")).newest, 0);
+  EXPECT_EQ(Must(CopyStore(standby.url() + "," + database_.host(), backups.path() / "b")).newest,
+            1);
+  EXPECT_FALSE(OpenPostgresStore(standby.url()));
+}
+
+TEST_F(PostgresStoreTest, ReclaimingDeletesTheRows) {
+  for (int revision = 0; revision < 3; ++revision) {
+    Must(one_.Append(
+        Parse<v1::Commit>(fmt::format("revision: {} puts {{spec {{name: 'a'}}}}", revision))));
+  }
+  Must(one_.Compact(2, {}));
+  Must(other_.Reclaim(0, [] { return false; }));
+  EXPECT_EQ(database_.Query("SELECT revision FROM curvecast.commits UNION ALL SELECT revision FROM "
+                            "curvecast.versions"),
+            "2\n2\n");
+}
+
+TEST_F(PostgresStoreTest, AConnectionThatGivesUpLeavesNoTrailOfSessions) {
+  const auto shared =
+      std::make_shared<PostgresDatabase>(database_.url() + "&application_name=hasty", false);
+  Postgres connection(shared, "SELECT", /*patience_ms=*/200);
+  const auto sessions_are = [&](const char* want) {
+    return Eventually([&] {
+      return database_.Query(
+                 "SELECT wait_event FROM pg_stat_activity WHERE application_name = 'hasty'") ==
+             want;
+    });
+  };
+  for (int i = 0; i < 3; ++i) EXPECT_FALSE(connection.Run("SELECT pg_sleep(3600)"));
+  ASSERT_TRUE(Eventually([&] { return connection.Run("SELECT").has_value(); }));
+  EXPECT_TRUE(sessions_are("ClientRead\n"));
+
+  // A write that waits for a standby is left to wait, and no other joins it.
+  database_.Query("ALTER SYSTEM SET synchronous_standby_names = 'absent'");
+  database_.Query("SELECT pg_reload_conf()");
+  ASSERT_TRUE(Eventually([&] {
+    const auto written = connection.Run("UPDATE curvecast.head SET turn = 0");
+    return !written && written.error().message.ends_with("synchronous standby");
+  }));
+  EXPECT_TRUE(sessions_are("SyncRep\n"));
 }
 
 }  // namespace

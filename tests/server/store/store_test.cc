@@ -51,6 +51,10 @@ class StoreTest : public testing::TestWithParam<std::string> {
         fmt::format("clock: 'match' states {{name: 'a' state {{phase_ms: {}}}}}", phase_ms))};
   }
 
+  void Reclaim(double requests_from_ms) {
+    Must(store_->Reclaim(requests_from_ms, [] { return false; }));
+  }
+
   v1::SavedRun RunOf(const std::string& clock) {
     v1::SavedRun run;
     EXPECT_EQ(Must(store_->ReadRun(clock, run)), Must(store_->Range()).value().oldest);
@@ -93,6 +97,39 @@ TEST_P(StoreTest, CompactionKeepsWhatLaterRevisionsNeed) {
   EXPECT_TRUE(store_->ReadCommit(3));
   EXPECT_EQ(ErrorOf(store_->ReadCommit(2)).code, ErrorCode::kOutOfRange);
   EXPECT_EQ(ErrorOf(store_->ReadSnapshot(1)).code, ErrorCode::kOutOfRange);
+}
+
+TEST_P(StoreTest, WhatIsCompactedIsGoneBeforeAndAfterItIsReclaimed) {
+  Must(store_->Compact(3, {}));
+  for (const char* when : {"before", "after"}) {
+    SCOPED_TRACE(when);
+    EXPECT_EQ(Must(store_->Range()).value().oldest, 3);
+    EXPECT_EQ(ErrorOf(store_->ReadSnapshot(2)).code, ErrorCode::kOutOfRange);
+    EXPECT_EQ(ErrorOf(store_->ReadCommit(3)).code, ErrorCode::kOutOfRange);
+    EXPECT_EQ(ErrorOf(store_->RevisionAt(29)).code, ErrorCode::kOutOfRange);
+    Must(store_->ReadHeaders(-1, [](const v1::Commit& header) {
+      EXPECT_EQ(header.revision(), 3);
+      return true;
+    }));
+    EXPECT_THAT(Contents(3), UnorderedElementsAre("a2"));
+    Reclaim(0);
+  }
+}
+
+TEST_P(StoreTest, KeepsARequestIdUntilItIsBothCompactedAndOld) {
+  Reclaim(1000);
+  Must(store_->Compact(3, {}));
+  Reclaim(20);
+  EXPECT_EQ(Must(store_->FindRequest("two")).value().commit_id(), 72);
+
+  const Place backup(GetParam() == "sqlite" ? "postgres" : "sqlite");
+  Must(CopyStore(place_.location, backup.location));
+  const auto copy = Must(OpenStore(backup.location));
+  EXPECT_EQ(Must(copy->FindRequest("two")).value().commit_id(), 72);
+  EXPECT_EQ(Must(copy->Range()).value().oldest, 3);
+
+  Reclaim(21);
+  EXPECT_FALSE(Must(store_->FindRequest("two")));
 }
 
 TEST_P(StoreTest, EachCompactionReplacesTheSavedRuns) {
