@@ -85,8 +85,10 @@ Result<SqliteConnections> ConnectTo(SqliteFolder& folder, Access access) {
   if (auto prepared = Prepare(*writer, access); !prepared) return Forward(prepared);
   auto reader = Sqlite::Open(folder.database(), access == Access::kRead);
   if (!reader) return Forward(reader);
-  // A connection opens the log when it first reads.
-  if (auto read = writer->Run("PRAGMA user_version"); !read) return Forward(read);
+  // A connection opens the log when it first reads, and by then that may have been removed.
+  for (Sqlite* connection : {&*writer, &*reader}) {
+    if (auto read = connection->Run("PRAGMA user_version"); !read) return Forward(read);
+  }
   folder.RememberFiles();
   return SqliteConnections{std::move(*writer), std::move(*reader)};
 }
@@ -149,13 +151,13 @@ class SqliteStore final : private FolderHolder, public SqlStore {
         folder_->Refill(copy_into).and_then([&] { return ConnectTo(*folder_, Access::kWrite); });
     if (!connections) return Forward(connections);
     writer() = std::move(connections->writer);
-    static_cast<Sqlite&>(*reader_) = std::move(connections->reader);
-    // It must have the log open before that can be removed again.
-    return reader_->Run("PRAGMA user_version");
+    reader() = std::move(connections->reader);
+    return {};
   }
 
  private:
   Sqlite& writer() { return static_cast<Sqlite&>(*writer_); }
+  Sqlite& reader() { return static_cast<Sqlite&>(*reader_); }
 
   // A transaction that commits only where the next start will find it. If it fails, it gives back
   // the room that it took.
@@ -222,7 +224,15 @@ class SqliteStore final : private FolderHolder, public SqlStore {
   }
 
   // Out of WAL mode, a backup can be read where nothing can be written. A server turns it back on.
-  void AfterCopy() override { std::ignore = writer_->Run("PRAGMA journal_mode = DELETE"); }
+  void AfterCopy() override {
+    // The mode cannot change while another connection has the log open.
+    auto unused = Sqlite::Open(folder_->database());
+    if (!unused) return;
+    const std::lock_guard lock(reading_);
+    reader() = std::move(*unused);
+    std::ignore = writer_->Run("PRAGMA journal_mode = DELETE");
+    folder_->RememberFiles();
+  }
 
   static Result<TimeMark> ReadMark(Sql& connection) {
     TimeMark mark;
