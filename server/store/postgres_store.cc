@@ -235,6 +235,11 @@ class PostgresStore final : public SqlStore, public SharedStore {
   const char* FormatQuery() const override { return kFormatQuery; }
   Result<double> ReadCeilingMs(Sql& connection) const override { return ReadTime(connection); }
 
+  const char* DeleteVersionsQuery() const override {
+    return "DELETE FROM versions WHERE ctid = ANY(ARRAY(SELECT ctid FROM versions "
+           "WHERE until <= (SELECT oldest FROM head) ORDER BY until LIMIT $1)) RETURNING until";
+  }
+
   // A node that starts meanwhile must not begin a catalog of its own.
   Result<> BeginCopy() override { return writer_->Run("LOCK TABLE head IN EXCLUSIVE MODE"); }
 

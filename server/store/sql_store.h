@@ -70,6 +70,8 @@ class SqlStore : public virtual Store {
   // One step of Reclaim. It handles at most so many rows or pages, and tells whether it found any.
   using ReclaimStep = std::function<Result<bool>(uint64_t most)>;
   static constexpr uint64_t kLargestStep = 1024;
+  // Deletes up to $1 versions that end at or below the oldest revision, and gives their `until`.
+  [[nodiscard]] virtual const char* DeleteVersionsQuery() const = 0;
   // Takes a step. The caller holds `writing_`, as for the next.
   [[nodiscard]] virtual Result<bool> TakeStep(const ReclaimStep& step) {
     return step(kLargestStep);

@@ -10,14 +10,9 @@ namespace curvecast {
 
 Result<> SqlStore::Reclaim(double requests_from_ms, const std::function<bool()>& cancelled) {
   const auto delete_versions = [&](uint64_t most) {
-    return writer_
-        ->ReadInteger(R"(
-      DELETE FROM versions WHERE (revision, name) IN (
-        SELECT revision, name FROM versions WHERE until <= (SELECT oldest FROM head)
-        ORDER BY until LIMIT $1)
-      RETURNING CAST(1 AS bigint))",
-                      {most})
-        .map([](uint64_t any) { return any != 0; });
+    return writer_->ReadInteger(DeleteVersionsQuery(), {most}).map([](uint64_t until) {
+      return until != 0;
+    });
   };
   // Each step starts where the last one ended, so that spared commits are passed only once.
   uint64_t next = 0;

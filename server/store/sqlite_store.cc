@@ -190,6 +190,11 @@ class SqliteStore final : private FolderHolder, public SqlStore {
     return writer().Allocate(*needed);
   }
 
+  const char* DeleteVersionsQuery() const override {
+    return "DELETE FROM versions WHERE rowid IN (SELECT rowid FROM versions "
+           "WHERE until <= (SELECT oldest FROM head) LIMIT $1) RETURNING until";
+  }
+
   // Each step starts with an empty log, and is sized for the room that is left.
   Result<bool> TakeStep(const ReclaimStep& step) override {
     // A row or a page touches a few pages in each tree that refers to it.
