@@ -120,7 +120,7 @@ inline void Fill(CLI::App& app, std::string path) {
 // CLI11's errors quote what they refuse, which may be a URL with a password.
 inline std::string Complaint(const CLI::App* /*app*/, const CLI::Error& error) {
   std::string text = error.what();
-  if (const size_t url = text.find("://"); url != std::string::npos) {
+  if (const size_t url = text.find(":/"); url != std::string::npos) {
     text.replace(url, std::string::npos, "://...");
   }
   return text + "\nRun with --help for more information.\n";

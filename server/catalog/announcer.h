@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <map>
@@ -45,6 +46,7 @@ class Announcer {
   // Tells of the timeline's revisions that are new. Calls must not overlap.
   void Announce(const Timeline& timeline);
   void End();
+  [[nodiscard]] bool ended() const { return ended_; }
 
  private:
   // Adds those for whom `name` is in scope to `concerned`. `seen` has the prefixes added so far.
@@ -53,7 +55,7 @@ class Announcer {
 
   std::mutex mutex_;
   uint64_t announced_ = 0;
-  bool ended_ = false;
+  std::atomic<bool> ended_ = false;
   std::map<std::string, std::set<Listener*>, std::less<>> by_prefix_;
 };
 

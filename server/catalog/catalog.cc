@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/publish/draft.h"
 #include "curvecast/core/world/publish/run_deriver.h"
@@ -13,7 +14,6 @@
 #include "curvecast/core/world/sync/low_priority.h"
 #include "curvecast/server/catalog/cancellable.h"
 #include "curvecast/server/catalog/turn.h"
-#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {
@@ -37,9 +37,10 @@ Catalog::Catalog(std::unique_ptr<Store> store, CatalogOptions options)
       archive_(*store_),
       runs_(std::make_shared<RunDeriver>()) {}
 
-// Both have a thread that uses the other members.
+// Each has a thread that uses the other members.
 Catalog::~Catalog() {
   follower_ = {};
+  reclaimer_.reset();
   clock_.reset();
 }
 
@@ -48,6 +49,7 @@ Result<std::unique_ptr<Catalog>> Catalog::Open(std::unique_ptr<Store> store,
   std::unique_ptr<Catalog> catalog(new Catalog(std::move(store), std::move(options)));
   auto loaded = catalog->shared_ != nullptr ? catalog->Join() : catalog->Load();
   if (!loaded) return Forward(loaded);
+  catalog->reclaimer_ = std::make_unique<Reclaimer>(*catalog->store_, *catalog->clock_);
   return catalog;
 }
 
@@ -105,8 +107,9 @@ Result<v1::PublishResponse> Catalog::Publish(const v1::PublishRequest& request,
 
 Result<std::optional<v1::PublishResponse>> Catalog::Attempt(const v1::PublishRequest& request,
                                                             const std::function<bool()>& cancelled,
-                                                            const Vet& vet,
-                                                            Tries& tries) {
+                                                            const Vet& vet, Tries& tries) {
+  // A retry, or a publish that changes nothing, also says that the work is safe.
+  if (auto in_place = store_->CheckInPlace(); !in_place) return Forward(in_place);
   // Read before the request id is looked for, so that a twin that lands in between is noticed.
   const History history = Read();
   if (!request.request_id().empty()) {
@@ -138,6 +141,16 @@ Result<std::optional<v1::PublishResponse>> Catalog::Attempt(const v1::PublishReq
     if (shared_ != nullptr && !turn) {
       if (auto taken = take_turn(); !taken) return Forward(taken);
     }
+    // A compaction while it compiled may have taken the phases that a rollback brings back.
+    if (request.has_rollback()) {
+      const auto oldest = OldestRevision();
+      if (!oldest) return Forward(oldest);
+      if (request.rollback().revision() < *oldest) {
+        return Fail(ErrorCode::kOutOfRange,
+                    "rollback.revision: revision {} has just been compacted",
+                    request.rollback().revision());
+      }
+    }
     const double lead_ms = request.has_lead_ms() ? request.lead_ms() : options_.default_lead_ms;
     made = Commit(*draft, *made, lead_ms);
     if (!made && made.error().code == ErrorCode::kAborted) {
@@ -157,7 +170,8 @@ Result<std::optional<v1::PublishResponse>> Catalog::Attempt(const v1::PublishReq
 }
 
 Result<Draft> Catalog::Prepare(const History& history, const v1::PublishRequest& request,
-                               const std::function<bool()>& cancelled, const Draft* earlier_try) const {
+                               const std::function<bool()>& cancelled,
+                               const Draft* earlier_try) const {
   Result<SnapshotPtr> earlier;
   if (request.has_rollback()) earlier = history.AtRevision(request.rollback().revision());
   if (!earlier) return Forward(earlier, "rollback.revision");
@@ -166,7 +180,8 @@ Result<Draft> Catalog::Prepare(const History& history, const v1::PublishRequest&
   };
   // A rollback is a small request that may bring back any amount. A second try holds the lock, and
   // so must not give way.
-  const bool large = earlier_try == nullptr && (request.has_rollback() || request.ByteSizeLong() >= kLargeCompileBytes);
+  const bool large = earlier_try == nullptr &&
+                     (request.has_rollback() || request.ByteSizeLong() >= kLargeCompileBytes);
   return large ? RunCancellable(cancelled, create) : create({});
 }
 
@@ -232,6 +247,7 @@ void Catalog::NoteHealth(const Result<>& health) {
 }
 
 Result<> Catalog::Health() const {
+  if (auto in_place = store_->CheckInPlace(); !in_place) return in_place;
   const std::lock_guard lock(mutex_);
   return health_;
 }

@@ -7,13 +7,14 @@
 #include <thread>
 
 #include "curvecast/core/world/revisions/history.h"
+#include "curvecast/server/catalog/announcer.h"
 #include "curvecast/server/catalog/recent_ids.h"
+#include "curvecast/server/catalog/reclaimer.h"
 #include "curvecast/server/catalog/server_clock.h"
 #include "curvecast/server/catalog/store_archive.h"
 #include "curvecast/server/store/shared_store.h"
 #include "curvecast/v1/catalog.pb.h"
 #include "curvecast/v1/revisions.pb.h"
-#include "curvecast/server/catalog/announcer.h"
 
 namespace curvecast {
 
@@ -82,7 +83,8 @@ class Catalog {
   [[nodiscard]] Result<> Load();
   [[nodiscard]] uint64_t NewCommitId();
   [[nodiscard]] Result<Draft> Prepare(const History& history, const v1::PublishRequest& request,
-                                      const std::function<bool()>& cancelled, const Draft* earlier_try) const;
+                                      const std::function<bool()>& cancelled,
+                                      const Draft* earlier_try) const;
   [[nodiscard]] Result<v1::PublishResponse> Repeat(const v1::PublishRequest& request,
                                                    const v1::Commit& first) const;
   // Nothing if another publish got in first.
@@ -111,8 +113,9 @@ class Catalog {
   std::unique_ptr<TimeSource> clock_;
   StoreArchive archive_;
   RecentIds ids_;
+  std::unique_ptr<Reclaimer> reclaimer_;
 
-  // Held for a compaction, and by a publish from when it has compiled.
+  // Held by a publish from when it has compiled, and by a compaction while it writes.
   std::timed_mutex publishing_;
   // Used under that. It is kept, because making one asks the processor, which is slow in a VM.
   std::random_device random_;
