@@ -20,7 +20,7 @@ using Words = std::vector<std::string>;
 // Each live asset's one number: a track's first value, or a spline's first x.
 using Values = std::map<std::string, double>;
 
-std::string Track(const std::string& name, int value, const std::string& more = "") {
+std::string TrackJson(const std::string& name, int value, const std::string& more = "") {
   return fmt::format(R"({{"name": "{}", {}"track": {{"keys": [{{"value": [{}]}}]}}}})", name, more,
                      value);
 }
@@ -101,13 +101,13 @@ class Folder : public testing::Test {
 };
 
 TEST_F(Folder, PushNamesAssetsAndPassesOverOtherFiles) {
-  Write("deep/doors.json", FileOf({Track("door", 1)}));
+  Write("deep/doors.json", FileOf({TrackJson("door", 1)}));
   Write("deep/nameless.json", R"({"track": {"keys": [{"value": [4]}]}})");
   Write("a/lane.csv", Lane(2));
   Write("b/lane.closed.csv", Lane(3));
   for (const char* copy : {"doors.json~", ".doors.json", "#doors.json#", "doors.json.orig",
                            "doors.json.Xy12ab", ".git/doors.json", "drafts/doors.json"}) {
-    Write(copy, FileOf({Track("door", 9)}));
+    Write(copy, FileOf({TrackJson("door", 9)}));
   }
   Write(".curvecastignore", "# Not ready.\r\ndrafts/\r\n");
   Write("README.md", "Sizes\n\n1, 2\n3, 4\n5, 6\n");
@@ -132,13 +132,13 @@ TEST_F(Folder, PushNamesAssetsAndPassesOverOtherFiles) {
 
 TEST_F(Folder, BrokenFilesStayLiveAndHoldUpNoOther) {
   for (const std::string name : {"cut", "refused", "emptied", "good"}) {
-    Write(name + ".json", FileOf({Track(name, 1), Track(name + "2", 1)}));
+    Write(name + ".json", FileOf({TrackJson(name, 1), TrackJson(name + "2", 1)}));
   }
   Do("push");
   Write("cut.json", "{\"assets\": [\n\n{\"name\": ");
-  Write("refused.json", FileOf({Track("half", 2), R"({"name": "refused", "track": {}})"}));
+  Write("refused.json", FileOf({TrackJson("half", 2), R"({"name": "refused", "track": {}})"}));
   Write("emptied.json", "");
-  Write("good.json", FileOf({Track("good", 2)}));
+  Write("good.json", FileOf({TrackJson("good", 2)}));
 
   const Finished done = Run("push", {"--prune"});
   EXPECT_EQ(done.status, 1);
@@ -155,30 +155,31 @@ TEST_F(Folder, BrokenFilesStayLiveAndHoldUpNoOther) {
 }
 
 TEST_F(Folder, AnAssetMovedIntoABrokenFileIsNotPruned) {
-  Write("a.json", Track("door", 1));
+  Write("a.json", TrackJson("door", 1));
   Do("push");
   fs::remove(Path("a.json"));
-  Write("b.json", FileOf({Track("door", 2)}) + "}");
+  Write("b.json", FileOf({TrackJson("door", 2)}) + "}");
   EXPECT_EQ(Run("push", {"--prune"}).status, 1);
-  Write("b.json", FileOf({Track("door", 2), R"({"name": "refused", "track": {}})"}));
+  Write("b.json", FileOf({TrackJson("door", 2), R"({"name": "refused", "track": {}})"}));
   EXPECT_EQ(Run("push", {"--prune"}).status, 1);
   EXPECT_EQ(Live(), (Values{{"door", 1}}));
 }
 
 TEST_F(Folder, ACopyOfAFileIsReportedAndTheOriginalKeepsItsNames) {
-  Write("door.json", Track("door", 1));
+  Write("door.json", TrackJson("door", 1));
   Do("push");
-  Write("door copy.json", Track("door", 9));
-  Write("door.json", Track("door", 2));
+  Write("door copy.json", TrackJson("door", 9));
+  Write("door.json", TrackJson("door", 2));
   EXPECT_THAT(Run("push").err, AllOf(HasSubstr("door copy.json: line 1"), HasSubstr("already used"),
                                      HasSubstr("door.json: line 1")));
   EXPECT_EQ(Live(), (Values{{"door", 2}}));
 }
 
 TEST_F(Folder, PruneDeletesOnlyWhatTheFolderHadAndNoClock) {
-  Write("a.json", FileOf({Track("gone", 1), Track("edited", 1), R"({"name": "c", "clock": {}})"}));
+  Write("a.json",
+        FileOf({TrackJson("gone", 1), TrackJson("edited", 1), R"({"name": "c", "clock": {}})"}));
   Do("push");
-  EditLive({Track("theirs", 5), Track("edited", 5)});
+  EditLive({TrackJson("theirs", 5), TrackJson("edited", 5)});
   fs::remove(Path("a.json"));
   Do("push");
   EXPECT_TRUE(Live().contains("gone"));
@@ -187,14 +188,15 @@ TEST_F(Folder, PruneDeletesOnlyWhatTheFolderHadAndNoClock) {
 }
 
 TEST_F(Folder, ALiveEditIsOverwrittenOnlyByForce) {
-  Write("a.json", FileOf({Track("door", 1), Track("lift", 1), Track("gate", 1)}));
+  Write("a.json", FileOf({TrackJson("door", 1), TrackJson("lift", 1), TrackJson("gate", 1)}));
   Do("push");
-  EditLive({Track("door", 5), Track("new", 5)});
+  EditLive({TrackJson("door", 5), TrackJson("new", 5)});
   server_.Run({"rm", "gate"});
   Do("push");
   EXPECT_EQ(Live(), (Values{{"door", 5}, {"lift", 1}, {"new", 5}}));
 
-  Write("a.json", FileOf({Track("door", 2), Track("lift", 2), Track("gate", 2), Track("new", 2)}));
+  Write("a.json", FileOf({TrackJson("door", 2), TrackJson("lift", 2), TrackJson("gate", 2),
+                          TrackJson("new", 2)}));
   const Finished done = Run("push");
   EXPECT_EQ(done.status, 1);
   EXPECT_THAT(done.err, AllOf(HasSubstr("line 2: asset \"door\": conflict"),
@@ -205,26 +207,26 @@ TEST_F(Folder, ALiveEditIsOverwrittenOnlyByForce) {
 }
 
 TEST_F(Folder, AnEmptyStoreAtTheSameAddressIsFilledAgain) {
-  Write("a.json", Track("door", 1));
+  Write("a.json", TrackJson("door", 1));
   Do("push");
   server_.Kill();
   fs::remove_all(server_.store());
   server_.Restart();
-  EditLive({Track("other", 5)});
+  EditLive({TrackJson("other", 5)});
   Do("push");
   EXPECT_EQ(Live(), (Values{{"door", 1}, {"other", 5}}));
 }
 
 TEST_F(Folder, WatchFollowsTheWaysThatEditorsSave) {
-  Write("a.json", Track("a", 1));
-  Write("b.json", Track("b", 1));
+  Write("a.json", TrackJson("a", 1));
+  Write("b.json", TrackJson("b", 1));
   Process& watch = Watch({"--prune"});
 
-  Write("a.json.tmp", Track("a", 2));
+  Write("a.json.tmp", TrackJson("a", 2));
   fs::rename(Path("a.json.tmp"), Path("a.json"));
   watch.AwaitOut("Revision 2");
   fs::rename(Path("b.json"), Path("b.json~"));
-  Write("b.json", Track("b", 2));
+  Write("b.json", TrackJson("b", 2));
   watch.AwaitOut("Revision 3");
   EXPECT_EQ(Live(), (Values{{"a", 2}, {"b", 2}}));
 
@@ -235,9 +237,9 @@ TEST_F(Folder, WatchFollowsTheWaysThatEditorsSave) {
     // While one file is still open, the others of the same save wait for it.
     std::ofstream slow(Path("a.json"));
     slow << ' ' << std::flush;
-    Write("b.json", Track("b", 3));
+    Write("b.json", TrackJson("b", 3));
     Write("new/deep/lane.csv", Lane(3));
-    slow << Track("a", 3);
+    slow << TrackJson("a", 3);
   }
   watch.AwaitOut("Revision 4");
   EXPECT_EQ(Live(), (Values{{"a", 3}, {"b", 3}, {"new/deep/lane", 3}}));
@@ -254,36 +256,36 @@ TEST_F(Folder, WatchFollowsTheWaysThatEditorsSave) {
 }
 
 TEST_F(Folder, WatchOutlastsTheServerAndSharesTheFolderWithPull) {
-  Write("a.json", Track("a", 1));
+  Write("a.json", TrackJson("a", 1));
   Process& watch = Watch();
   server_.Kill();
-  Write("a.json", Track("a", 2));
+  Write("a.json", TrackJson("a", 2));
   watch.AwaitErr("Still watching");
   server_.Restart();
   watch.AwaitOut("Revision 2");
   EXPECT_EQ(Live(), (Values{{"a", 2}}));
 
-  EditLive({Track("a", 5)});
+  EditLive({TrackJson("a", 5)});
   watch.AwaitErr("was changed live at revision 3");
-  Write("a.json", Track("a", 3));
+  Write("a.json", TrackJson("a", 3));
   watch.AwaitErr("conflict");
   Do("pull", {"--force"});
   watch.AwaitErr("No errors are left");
-  Write("a.json", Track("a", 6));
+  Write("a.json", TrackJson("a", 6));
   watch.AwaitOut("Revision 4");
   EXPECT_EQ(Live(), (Values{{"a", 6}}));
 }
 
 TEST_F(Folder, WatchPrunesNothingForAFolderThatWasReplacedOrEmptied) {
-  Write("a.json", Track("a", 1));
-  Write("b.json", Track("b", 1));
+  Write("a.json", TrackJson("a", 1));
+  Write("b.json", TrackJson("b", 1));
   Process& watch = Watch({"--prune"});
   const fs::path away = scratch_.path() / "away";
   fs::rename(root_, away);
   fs::create_directory(root_);
   watch.AwaitErr("was replaced by another folder");
   EXPECT_TRUE(fs::is_empty(root_));
-  Write("c.json", Track("c", 1));
+  Write("c.json", TrackJson("c", 1));
   watch.AwaitOut("Revision 2");
   EXPECT_EQ(Live(), (Values{{"a", 1}, {"b", 1}, {"c", 1}}));
 
@@ -298,7 +300,7 @@ TEST_F(Folder, WatchPrunesNothingForAFolderThatWasReplacedOrEmptied) {
 }
 
 TEST_F(Folder, PullKeepsACopyOfWhatItDeletes) {
-  const std::string both = FileOf({Track("door", 1), Track("lift", 1)});
+  const std::string both = FileOf({TrackJson("door", 1), TrackJson("lift", 1)});
   Write("a.json", both);
   Do("push");
   server_.Run({"rm", "door"});
@@ -310,7 +312,7 @@ TEST_F(Folder, PullKeepsACopyOfWhatItDeletes) {
 }
 
 TEST_F(Folder, ANewerLedgerIsRefusedAndLeftAsItIs) {
-  Write("a.json", Track("a", 1));
+  Write("a.json", TrackJson("a", 1));
   Do("push");
   std::string ledger;
   for (const auto& entry : fs::directory_iterator(Path(".curvecast"))) {
@@ -318,19 +320,19 @@ TEST_F(Folder, ANewerLedgerIsRefusedAndLeftAsItIs) {
   }
   const std::string newer = "# curvecast ledger 12: laid out in another way.\n";
   Write(ledger, newer);
-  Write("a.json", Track("a", 2));
+  Write("a.json", TrackJson("a", 2));
   for (const char* command : {"push", "pull"}) {
     const Finished done = Run(command, {"--force"});
     EXPECT_EQ(done.status, 1);
     EXPECT_THAT(done.err, HasSubstr("a newer curvecast wrote this ledger, in format 12"));
   }
   EXPECT_EQ(Read(ledger), newer);
-  EXPECT_EQ(Read("a.json"), Track("a", 2));
+  EXPECT_EQ(Read("a.json"), TrackJson("a", 2));
   EXPECT_EQ(Live(), (Values{{"a", 1}}));
 }
 
 TEST_F(Folder, WatchHoldsBackFilesThatAreBeingWrittenAndPushesTheRest) {
-  Write("a.json", Track("a", 1));
+  Write("a.json", TrackJson("a", 1));
   Write("lane.csv", Lane(1));
   Process& watch = Watch({"--prune"});
   std::ofstream slow(Path("lane.csv"));
@@ -341,7 +343,7 @@ TEST_F(Folder, WatchHoldsBackFilesThatAreBeingWrittenAndPushesTheRest) {
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
   });
-  Write("a.json", Track("a", 2));
+  Write("a.json", TrackJson("a", 2));
   watch.AwaitErr("lane.csv: is still being written");
   watch.AwaitOut("Revision 2");
   EXPECT_EQ(Live(), (Values{{"a", 2}, {"lane", 1}}));
@@ -355,13 +357,13 @@ TEST_F(Folder, WatchHoldsBackFilesThatAreBeingWrittenAndPushesTheRest) {
 }
 
 TEST_F(Folder, PushKeepsToTheLastPrefixHoweverTheAddressIsSpelt) {
-  Write("a.json", Track("a", 1));
+  Write("a.json", TrackJson("a", 1));
   Do("push", {"--prefix=w"});
-  Write("a.json", Track("a", 2));
+  Write("a.json", TrackJson("a", 2));
   EXPECT_THAT(Run("push").err, HasSubstr("using the prefix \"w\""));
   EXPECT_EQ(Live(), (Values{{"w/a", 2}}));
 
-  Write("a.json", Track("a", 3));
+  Write("a.json", TrackJson("a", 3));
   const std::string port = server_.address().substr(server_.address().rfind(':'));
   const Finished done =
       RunProgram({ProgramPath("curvecast"), "push", root_, "--server", "LocalHost" + port});
@@ -369,14 +371,14 @@ TEST_F(Folder, PushKeepsToTheLastPrefixHoweverTheAddressIsSpelt) {
   EXPECT_EQ(Live(), (Values{{"w/a", 3}}));
 
   EXPECT_THAT(Run("push", {"--prefix=/"}).err, HasSubstr("using the whole catalog"));
-  Write("a.json", Track("a", 4));
+  Write("a.json", TrackJson("a", 4));
   Do("push");
   EXPECT_EQ(Live(), (Values{{"a", 4}, {"w/a", 3}}));
 }
 
 TEST_F(Folder, ABareDiffShowsTheLastPushAfterAClockOperation) {
-  EditLive({Track("a", 1)});
-  Write("b.json", Track("b", 1));
+  EditLive({TrackJson("a", 1)});
+  Write("b.json", TrackJson("b", 1));
   Do("push");
   ASSERT_EQ(server_.Run({"clock", "--pause"}).status, 0);
   ASSERT_EQ(Revision(), 3);
@@ -384,14 +386,15 @@ TEST_F(Folder, ABareDiffShowsTheLastPushAfterAClockOperation) {
 }
 
 TEST_F(Folder, PullWritesLiveEditsAndKeepsLocalOnes) {
-  const std::string untouched = "// Mine.\n" + Track("still", 1);
+  const std::string untouched = "// Mine.\n" + TrackJson("still", 1);
   Write("still.json", untouched);
-  Write("sub/a.json", FileOf({Track("door", 1), Track("lift", 1), Track("gate", 1)}));
-  Write("last.json", Track("last", 1));
+  Write("sub/a.json", FileOf({TrackJson("door", 1), TrackJson("lift", 1), TrackJson("gate", 1)}));
+  Write("last.json", TrackJson("last", 1));
   Do("push", {"--prefix=p"});
-  EditLive({Track("p/door", 5), Track("p/fx/new", 5, R"("source": "x.blend", )"), Track("q", 5)});
+  EditLive({TrackJson("p/door", 5), TrackJson("p/fx/new", 5, R"("source": "x.blend", )"),
+            TrackJson("q", 5)});
   server_.Run({"rm", "p/gate", "p/last"});
-  Write("sub/a.json", FileOf({Track("door", 1), Track("lift", 2), Track("gate", 1)}));
+  Write("sub/a.json", FileOf({TrackJson("door", 1), TrackJson("lift", 2), TrackJson("gate", 1)}));
 
   Do("pull");
   EXPECT_EQ(Read("still.json"), untouched);
@@ -405,15 +408,15 @@ TEST_F(Folder, PullWritesLiveEditsAndKeepsLocalOnes) {
 }
 
 TEST_F(Folder, PullLosesNothingInAConflictOrATable) {
-  Write("a.json", Track("door", 1));
+  Write("a.json", TrackJson("door", 1));
   Write("lane.csv", Lane(1));
   Do("push");
-  EditLive({Track("door", 5), Track("lane", 5)});
-  Write("a.json", Track("door", 2));
+  EditLive({TrackJson("door", 5), TrackJson("lane", 5)});
+  Write("a.json", TrackJson("door", 2));
   EXPECT_THAT(Run("pull").err, AllOf(HasSubstr("conflict"), HasSubstr("only asset JSON")));
-  EXPECT_EQ(Read("a.json"), Track("door", 2));
+  EXPECT_EQ(Read("a.json"), TrackJson("door", 2));
 
-  EXPECT_EQ(KeptCopy(Run("pull", {"--force"}).err), Track("door", 2));
+  EXPECT_EQ(KeptCopy(Run("pull", {"--force"}).err), TrackJson("door", 2));
   EXPECT_THAT(Read("a.json"), HasSubstr("[5]"));
   EXPECT_EQ(Read("lane.csv"), Lane(1));
 
@@ -424,20 +427,21 @@ TEST_F(Folder, PullLosesNothingInAConflictOrATable) {
 }
 
 TEST_F(Folder, PullStaysInsideTheFolderAndReplacesNoOtherFile) {
-  const fs::path outside = scratch_.Write("outside/linked.json", Track("linked", 1));
+  const fs::path outside = scratch_.Write("outside/linked.json", TrackJson("linked", 1));
   Write("package.json", R"({"name": "game"})");
   fs::create_directory_symlink(outside.parent_path(), Path("link"));
   Do("push");
-  EditLive({Track("linked", 5)});
+  EditLive({TrackJson("linked", 5)});
   EXPECT_THAT(Run("pull").err, HasSubstr("leads out of the folder"));
   Do("push", {"--force"});
 
-  EditLive({Track("up", 5, R"("source": "../outside/up.json", )"), Track("link/x", 5),
-            Track("root", 5, fmt::format(R"("source": "{}", )", outside.string())),
-            Track(".git/config", 5), Track("package", 5), Track(std::string(255, 'n'), 5)});
+  EditLive({TrackJson("up", 5, R"("source": "../outside/up.json", )"), TrackJson("link/x", 5),
+            TrackJson("root", 5, fmt::format(R"("source": "{}", )", outside.string())),
+            TrackJson(".git/config", 5), TrackJson("package", 5),
+            TrackJson(std::string(255, 'n'), 5)});
   Do("pull");
   EXPECT_EQ(std::distance(fs::directory_iterator(outside.parent_path()), {}), 1);
-  EXPECT_EQ(ReadWholeFile(outside), Track("linked", 1));
+  EXPECT_EQ(ReadWholeFile(outside), TrackJson("linked", 1));
   EXPECT_EQ(Read("package.json"), R"({"name": "game"})");
   for (const char* file :
        {"up.json", "root.json", "link_x.json", "_git/config.json", "package-2.json"}) {
