@@ -46,7 +46,8 @@ std::string Describe(const v1::PublishResponse& published, bool dry_run) {
   for (const v1::Change& change : published.changes()) {
     rows.push_back({Verb(change), change.name()});
   }
-  if (published.more_changes() > 0) rows.push_back({"and", fmt::format("{} more", published.more_changes())});
+  if (published.more_changes() > 0)
+    rows.push_back({"and", fmt::format("{} more", published.more_changes())});
   return Table(rows) + (dry_run
                             ? fmt::format("Dry run: the catalog stays at revision {}.\n", revision)
                             : fmt::format("Revision {} is in effect.\n", revision));

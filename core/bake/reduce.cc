@@ -8,11 +8,11 @@
 #include <utility>
 
 #include "curvecast/core/bake/internal/reduce_reach.h"
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/math/elementary.h"
 #include "curvecast/core/tracks/internal/key_checks.h"
 #include "curvecast/core/tracks/track.h"
-#include "curvecast/core/internal/meter.h"
 
 // The original is cut into stretches on which it is a cubic in time, exactly or to a known slack.
 // Its difference from a candidate piece is then a cubic too, and so lies in the hull of four

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "curvecast/core/bake/internal/ribbon_edges.h"
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/math/even_step.h"
-#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {
@@ -267,7 +267,8 @@ Result<std::vector<RibbonSection>> BakeRibbon(const Path<T>& path, const RibbonO
   const double length = path.spline().length();
   // Beside the ribs there are smoothed ones, and later the edges and the sections.
   const auto count = static_cast<size_t>(*CountSections(path.spline(), options));
-  internal::Hold(count * (sizeof(Station) + sizeof(Rib) + std::max(sizeof(Rib), 4 * sizeof(Vec3) + sizeof(RibbonSection))));
+  internal::Hold(count * (sizeof(Station) + sizeof(Rib) +
+                          std::max(sizeof(Rib), 4 * sizeof(Vec3) + sizeof(RibbonSection))));
   const std::vector<Station> stations = PlaceStations(path.spline(), options);
 
   std::vector<Rib> ribs(stations.size() - (closed ? 1 : 0));

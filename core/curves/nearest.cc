@@ -8,8 +8,8 @@
 
 #include "curvecast/core/curves/internal/nearest_bounds.h"
 #include "curvecast/core/curves/internal/nearest_minima.h"
-#include "curvecast/core/internal/parts.h"
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/internal/parts.h"
 
 namespace curvecast {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <concepts>
 
-#include "curvecast/core/tracks/internal/rotation_extremes.h"
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/tracks/internal/rotation_extremes.h"
 
 namespace curvecast {
 namespace {

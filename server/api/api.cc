@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "curvecast/core/world/assets/known_fields.h"
+#include "curvecast/core/world/revisions/commit.h"
 #include "curvecast/core/world/sync/token.h"
 #include "curvecast/server/api/access/limited_publish.h"
 #include "curvecast/server/api/access/listings.h"
@@ -15,7 +16,6 @@
 #include "curvecast/server/catalog/status.h"
 #include "curvecast/server/catalog/watch.h"
 #include "curvecast/v1/bake.pb.h"
-#include "curvecast/core/world/revisions/commit.h"
 
 namespace curvecast {
 namespace {
@@ -47,8 +47,9 @@ Result<> Api::Metered(const Route& route, const Call& call, size_t request_bytes
   if (auto known = Authenticate(call); !known) return known;
   // Compiling and answering the largest requests takes about this much for each of their bytes.
   constexpr size_t kBytesPerByte = 200;
-  CallMeter meter({limits_, memory_, [&] { return OwnerOf(call); }, [&] { return call.cancelled(); },
-                   &ServerLimits::work, route.writes ? SIZE_MAX : kBytesPerByte * request_bytes});
+  CallMeter meter({limits_, memory_, [&] { return OwnerOf(call); },
+                   [&] { return call.cancelled(); }, &ServerLimits::work,
+                   route.writes ? SIZE_MAX : kBytesPerByte * request_bytes});
   if (route.writes) meter.BecomeBulk();
   return meter.Run([&] {
     internal::Hold(request_bytes);
@@ -158,8 +159,9 @@ Result<> Api::Answer(const Query& query, const Call& call, const Message& reques
     const auto answer = [&](const std::stop_token& stop) {
       return run(reply.get(), nullptr, stop);
     };
-    return (bulk ? RunCancellable(cancelled, answer) : answer({}))
-        .and_then([&] { return sink(*reply); });
+    return (bulk ? RunCancellable(cancelled, answer) : answer({})).and_then([&] {
+      return sink(*reply);
+    });
   }
   if (!bulk) return run(nullptr, sink, {});
   const std::stop_source stop;

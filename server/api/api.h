@@ -5,8 +5,8 @@
 #include "curvecast/core/world/playback/roster_cache.h"
 #include "curvecast/server/api/access/admission.h"
 #include "curvecast/server/api/call.h"
-#include "curvecast/server/api/metrics.h"
 #include "curvecast/server/api/call_meter.h"
+#include "curvecast/server/api/metrics.h"
 #include "curvecast/server/api/routes.h"
 #include "curvecast/server/catalog/catalog.h"
 #include "curvecast/server/catalog/watchers.h"
@@ -93,7 +93,8 @@ class Api {
   RosterCache rosters_;
   const ServerLimits limits_;
   const std::shared_ptr<Pool> watches_ = std::make_shared<Pool>(limits_, &ServerLimits::watchers);
-  const std::shared_ptr<Pool> bulk_calls_ = std::make_shared<Pool>(limits_, &ServerLimits::bulk_calls);
+  const std::shared_ptr<Pool> bulk_calls_ =
+      std::make_shared<Pool>(limits_, &ServerLimits::bulk_calls);
   const MemoryBudget memory_{limits_};
   Metrics metrics_;
 };

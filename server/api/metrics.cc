@@ -59,11 +59,10 @@ struct Metrics::Calls {
           .Name("curvecast_calls_total")
           .Help("Calls that have ended, on either port.")
           .Register(registry);
-  prometheus::Family<prometheus::Histogram>& seconds =
-      prometheus::BuildHistogram()
-          .Name("curvecast_call_seconds")
-          .Help("How long calls took.")
-          .Register(registry);
+  prometheus::Family<prometheus::Histogram>& seconds = prometheus::BuildHistogram()
+                                                           .Name("curvecast_call_seconds")
+                                                           .Help("How long calls took.")
+                                                           .Register(registry);
   // Each method has a type of request to itself.
   std::unordered_map<const google::protobuf::Descriptor*, Method> by_request;
 };
@@ -81,7 +80,8 @@ void Metrics::Record(const google::protobuf::Message& request, const Result<>& o
   calls_->CounterOf(method, outcome ? 0 : static_cast<size_t>(outcome.error().code)).Increment();
 }
 
-std::string Metrics::Text(const Catalog& catalog, const Watchers& watchers, size_t bakes, size_t held_bytes) const {
+std::string Metrics::Text(const Catalog& catalog, const Watchers& watchers, size_t bakes,
+                          size_t held_bytes) const {
   google::protobuf::RepeatedPtrField<v1::Watcher> listed;
   watchers.CopyTo(listed);
   const uint64_t revision = catalog.Read().revision();

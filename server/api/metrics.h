@@ -32,8 +32,8 @@ class Metrics {
   }
 
   // The calls so far and the state at this instant, in Prometheus's text format.
-  [[nodiscard]] std::string Text(const Catalog& catalog, const Watchers& watchers,
-                                 size_t bakes, size_t held_bytes) const;
+  [[nodiscard]] std::string Text(const Catalog& catalog, const Watchers& watchers, size_t bakes,
+                                 size_t held_bytes) const;
 
  private:
   struct Calls;

@@ -18,7 +18,8 @@ class Pool {
   class Share {
    public:
     // `owner` stands for a token. It is empty on a server with fewer than two.
-    Share(std::shared_ptr<Pool> pool, std::string owner) : pool_(std::move(pool)), owner_(std::move(owner)) {}
+    Share(std::shared_ptr<Pool> pool, std::string owner)
+        : pool_(std::move(pool)), owner_(std::move(owner)) {}
     Share(const Share&) = delete;
     ~Share() { std::ignore = Resize(0); }
 

@@ -4,10 +4,10 @@
 #include <google/protobuf/message.h>
 #include <google/protobuf/wire_format_lite.h>
 
+#include <google/protobuf/descriptor.pb.h>
 #include <algorithm>
 #include <array>
 #include <unordered_map>
-#include <google/protobuf/descriptor.pb.h>
 
 #include "curvecast/core/internal/meter.h"
 
@@ -43,7 +43,8 @@ class Scale {
       }
       if (form != Wire::WIRETYPE_LENGTH_DELIMITED) {
         // It may be an element of a list, or be kept as an unknown field.
-        if (field == nullptr || field->is_repeated() || !Fits(*field, form)) weight.parsed_bytes += kOverheadBytes;
+        if (field == nullptr || field->is_repeated() || !Fits(*field, form))
+          weight.parsed_bytes += kOverheadBytes;
         if (!Wire::SkipField(&in_, tag)) return false;
         continue;
       }
@@ -67,10 +68,12 @@ class Scale {
     if (!in_.ReadVarintSizeAsInt(&size)) return false;
     if (field == nullptr || field->message_type() == nullptr) {
       // A byte of a packed list of integers may become eight.
-      const bool widens = field != nullptr && field->is_packable() && Fits(*field, Wire::WIRETYPE_VARINT);
+      const bool widens =
+          field != nullptr && field->is_packable() && Fits(*field, Wire::WIRETYPE_VARINT);
       const bool packed = field != nullptr && field->is_packable();
       if (!in_.Skip(size)) return false;
-      weight.parsed_bytes += (packed ? kOverheadBytes : 3 * kOverheadBytes) + size_t{widens ? 8U : 1U} * size;
+      weight.parsed_bytes +=
+          (packed ? kOverheadBytes : 3 * kOverheadBytes) + size_t{widens ? 8U : 1U} * size;
       return true;
     }
     if (!in_.IncrementRecursionDepth()) return false;
@@ -85,7 +88,9 @@ class Scale {
     const auto [known, is_new] = sizes_.try_emplace(&type, 4 * kOverheadBytes);
     // The entry of a map has no message of its own.
     if (is_new && !type.options().map_entry())
-      known->second = google::protobuf::MessageFactory::generated_factory()->GetPrototype(&type)->SpaceUsedLong();
+      known->second = google::protobuf::MessageFactory::generated_factory()
+                          ->GetPrototype(&type)
+                          ->SpaceUsedLong();
     return known->second;
   }
 
@@ -108,13 +113,17 @@ RequestWeight Weigh(google::protobuf::io::ZeroCopyInputStream& bytes, const Desc
 
 Result<> HoldForParsing(const RequestWeight& weight, const ServerLimits& limits) {
   using L = ServerLimits;
-  constexpr Limit kOfLists[] = {&L::points_per_asset, &L::keys_per_asset, &L::assets_per_call, &L::samples_per_call};
-  const size_t longest = limits.*std::ranges::max(kOfLists, {}, [&](Limit limit) { return limits.*limit; });
+  constexpr Limit kOfLists[] = {&L::points_per_asset, &L::keys_per_asset, &L::assets_per_call,
+                                &L::samples_per_call};
+  const size_t longest =
+      limits.*std::ranges::max(kOfLists, {}, [&](Limit limit) { return limits.*limit; });
   // Real requests grow at most about twenty times, and one of empty elements sixty.
   constexpr size_t kMostGrowth = 32;
   constexpr size_t kAlwaysParsed = 8 << 20;
   if (weight.parsed_bytes > kAlwaysParsed && weight.longest_list > longest) {
-    Error error{ErrorCode::kResourceExhausted, fmt::format("at most {} elements in one list, got {}", longest, weight.longest_list)};
+    Error error{
+        ErrorCode::kResourceExhausted,
+        fmt::format("at most {} elements in one list, got {}", longest, weight.longest_list)};
     NameFlags(error, kOfLists);
     return Failure(std::move(error));
   }

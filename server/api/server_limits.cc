@@ -1,8 +1,8 @@
 #include "curvecast/server/api/server_limits.h"
 
-#include <algorithm>
 #include <sys/resource.h>
 #include <unistd.h>
+#include <algorithm>
 #include <fstream>
 
 namespace curvecast {
@@ -39,7 +39,8 @@ constexpr LimitFlag kFlags[] = {
     {&L::work, "--max-work", "steps of work in one call, of which a second has about 10 million"},
     {&L::bulk_work, "--max-bulk-work", "steps of work in one publish or bulk call"},
     {&L::memory, "--max-memory", "bytes of memory that all calls hold at once"},
-    {&L::query_memory, "--max-query-memory", "bytes of that for the replies and working memory of small queries"},
+    {&L::query_memory, "--max-query-memory",
+     "bytes of that for the replies and working memory of small queries"},
     {&L::watchers, "--max-watchers", "watchers at once"},
 };
 
@@ -50,9 +51,11 @@ const LimitFlag& FlagOf(Limit limit) {
 // The least of the machine's memory, the container's limit and the process's own.
 size_t UsableMemory() {
   size_t bytes = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  if (size_t most = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> most) bytes = std::min(bytes, most);
+  if (size_t most = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> most)
+    bytes = std::min(bytes, most);
   for (const int resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    if (rlimit limit{}; getrlimit(resource, &limit) == 0) bytes = std::min<size_t>(bytes, limit.rlim_cur);
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0)
+      bytes = std::min<size_t>(bytes, limit.rlim_cur);
   }
   return bytes;
 }

@@ -30,9 +30,11 @@ uint64_t Announcer::Listener::QuietUntil(uint64_t revision) {
 
 Result<bool> Announcer::Listener::Await(uint64_t revision, double timeout_ms) {
   std::unique_lock lock(announcer_.mutex_);
-  const bool news = woken_.wait_for(lock, std::chrono::duration<double, std::milli>(timeout_ms), [&] {
-    return announcer_.ended_ || (touching_.empty() ? known_after_ : touching_.back()) > revision;
-  });
+  const bool news =
+      woken_.wait_for(lock, std::chrono::duration<double, std::milli>(timeout_ms), [&] {
+        return announcer_.ended_ ||
+               (touching_.empty() ? known_after_ : touching_.back()) > revision;
+      });
   if (announcer_.ended_) return Fail(ErrorCode::kUnavailable, "the server is stopping");
   return news;
 }

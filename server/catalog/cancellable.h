@@ -5,8 +5,8 @@
 #include <future>
 #include <stop_token>
 
-#include "curvecast/core/world/sync/low_priority.h"
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/world/sync/low_priority.h"
 
 namespace curvecast {
 
@@ -16,8 +16,8 @@ inline constexpr std::chrono::milliseconds kAskCancelledEvery(20);
 // Where GCC 12 barely optimises, it warns wrongly of a std::stop_source that is made in line.
 [[nodiscard]] std::stop_source NewStopSource();
 
-// Returns `work(stop)`, which runs at low priority, on the caller's meter. The calling thread waits, and requests the stop
-// once `cancelled`, which no other thread is given, says so.
+// Returns `work(stop)`, which runs at low priority, on the caller's meter. The calling thread
+// waits, and requests the stop once `cancelled`, which no other thread is given, says so.
 template <typename Work>
 auto RunCancellable(const std::function<bool()>& cancelled, const Work& work) {
   std::stop_source stop = NewStopSource();

@@ -19,8 +19,11 @@ class StoreArchive final : public Archive {
 
   [[nodiscard]] Result<SnapshotPtr> AtRevision(uint64_t revision,
                                                const Snapshot& later) const override;
-  [[nodiscard]] Result<SnapshotPtr> After(const Snapshot& snapshot, uint64_t revision) const override;
-  [[nodiscard]] Result<std::vector<uint64_t>> RevisionsUnder(std::span<const std::string> prefixes, uint64_t after, uint64_t last) const override {
+  [[nodiscard]] Result<SnapshotPtr> After(const Snapshot& snapshot,
+                                          uint64_t revision) const override;
+  [[nodiscard]] Result<std::vector<uint64_t>> RevisionsUnder(std::span<const std::string> prefixes,
+                                                             uint64_t after,
+                                                             uint64_t last) const override {
     return store_.RevisionsUnder(prefixes, after, last);
   }
   [[nodiscard]] Result<uint64_t> RevisionAt(double server_ms) const override {

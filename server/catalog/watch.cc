@@ -1,7 +1,7 @@
 #include "curvecast/server/catalog/watch.h"
 
-#include <cmath>
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "curvecast/core/internal/stopped.h"
@@ -73,7 +73,8 @@ v1::Watcher Describe(const v1::WatchRequest& request, const std::string& peer, d
 class Feed {
  public:
   Feed(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& request, const WatchSink& sink)
-      : steps_(watchers.steps()), sink_(sink),
+      : steps_(watchers.steps()),
+        sink_(sink),
         key_({request.prefixes().begin(), request.prefixes().end()}, !request.omit_runs()),
         audience_(key_.first, key_.second),
         wanted_(request.skip_unrelated() ? key_.first : std::vector<std::string>()),
@@ -115,7 +116,8 @@ class Feed {
   [[nodiscard]] uint64_t sent() const { return sent_; }
 
  private:
-  static Result<> Send(const Result<Delivery>& delivery, std::optional<double> settled_ms, const WatchSink& sink) {
+  static Result<> Send(const Result<Delivery>& delivery, std::optional<double> settled_ms,
+                       const WatchSink& sink) {
     return delivery ? SendInPieces(*delivery, settled_ms, sink) : Forward(delivery);
   }
 

@@ -28,7 +28,8 @@ class HttpCall final : public Call {
   const Exchange& exchange_;
 };
 
-Result<> Metered(const Exchange& exchange, const Route& route, size_t request_bytes, const std::function<Result<>()>& serve) {
+Result<> Metered(const Exchange& exchange, const Route& route, size_t request_bytes,
+                 const std::function<Result<>()>& serve) {
   return exchange.api.metrics().Count(*route.method->request, [&] {
     return exchange.api.Metered(route, HttpCall(exchange), request_bytes, serve);
   });
@@ -47,7 +48,8 @@ Result<> AdmitAndRun(const Exchange& exchange, const Route& route, const Message
   return done;
 }
 
-Result<> AnswerOnce(const Exchange& exchange, const Route& route, const Message& request, std::string& text) {
+Result<> AnswerOnce(const Exchange& exchange, const Route& route, const Message& request,
+                    std::string& text) {
   return AdmitAndRun(exchange, route, request, [&](const Message& response) -> Result<> {
     const size_t bytes = response.ByteSizeLong();
     // A publish has been committed by now, so it must not seem to fail.
@@ -97,7 +99,8 @@ void AnswerPost(const Exchange& exchange, const Route& route, std::string body) 
   const auto answered = Metered(exchange, route, body.size(), [&] {
     const std::unique_ptr<Message> request(route.method->request->New());
     return exchange.json.Read(exchange.socket, std::move(body), *request).and_then([&] {
-      return route.method->streams ? AnswerInLines(exchange, route, *request) : AnswerOnce(exchange, route, *request, text);
+      return route.method->streams ? AnswerInLines(exchange, route, *request)
+                                   : AnswerOnce(exchange, route, *request, text);
     });
   });
   Reply& reply = exchange.reply;

@@ -1,17 +1,17 @@
 #include "curvecast/server/http/json.h"
 
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/message.h>
 #include <google/protobuf/stubs/common.h>
 #include <google/protobuf/util/json_util.h>
-#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
-#include <google/protobuf/util/type_resolver_util.h>
 #include <google/protobuf/util/type_resolver.h>
+#include <google/protobuf/util/type_resolver_util.h>
 
 #include "curvecast/core/internal/stopped.h"
-#include "curvecast/server/catalog/cancellable.h"
 #include "curvecast/server/api/at_exit.h"
-#include "curvecast/server/http/limits.h"
 #include "curvecast/server/api/request_weight.h"
+#include "curvecast/server/catalog/cancellable.h"
+#include "curvecast/server/http/limits.h"
 
 namespace curvecast::http {
 namespace {
@@ -68,7 +68,8 @@ Result<std::string> Prepare(std::string_view text, const ServerLimits& limits) {
       }
       if (c == '[') objects[open.size() + 1] = 0;
       if (c == '{') weight.parsed_bytes += kObjectBytes;
-      if (c == '{' && open.ends_with('[')) weight.longest_list = std::max(weight.longest_list, ++objects[open.size()]);
+      if (c == '{' && open.ends_with('['))
+        weight.longest_list = std::max(weight.longest_list, ++objects[open.size()]);
       open += c;
       if (auto fits = CheckLimit(limits, &ServerLimits::json_depth, open.size()); !fits) {
         return Forward(fits, fmt::format("byte {}", i));
@@ -93,7 +94,9 @@ class StoppableText final : public google::protobuf::io::ZeroCopyInputStream {
   StoppableText(std::string_view text, std::stop_token stop)
       : pieces_(text.data(), static_cast<int>(text.size()), kLargeBytes), stop_(std::move(stop)) {}
 
-  bool Next(const void** data, int* size) override { return !stop_.stop_requested() && pieces_.Next(data, size); }
+  bool Next(const void** data, int* size) override {
+    return !stop_.stop_requested() && pieces_.Next(data, size);
+  }
   void BackUp(int count) override { pieces_.BackUp(count); }
   bool Skip(int count) override { return pieces_.Skip(count); }
   [[nodiscard]] int64_t ByteCount() const override { return pieces_.ByteCount(); }
@@ -103,20 +106,23 @@ class StoppableText final : public google::protobuf::io::ZeroCopyInputStream {
   std::stop_token stop_;
 };
 
-Result<> Parse(std::string_view text, const ServerLimits& limits, const std::stop_token& stop, Message& message) {
+Result<> Parse(std::string_view text, const ServerLimits& limits, const std::stop_token& stop,
+               Message& message) {
   const auto prepared = Prepare(text, limits);
   if (!prepared) return Forward(prepared);
   google::protobuf::util::JsonParseOptions options;
   options.case_insensitive_enum_parsing = true;
   constexpr const char* kTypes = "type.googleapis.com";
   static const std::unique_ptr<google::protobuf::util::TypeResolver> kResolver(
-      google::protobuf::util::NewTypeResolverForDescriptorPool(kTypes, google::protobuf::DescriptorPool::generated_pool()));
+      google::protobuf::util::NewTypeResolverForDescriptorPool(
+          kTypes, google::protobuf::DescriptorPool::generated_pool()));
   StoppableText input(*prepared, stop);
   std::string binary;
   {
     google::protobuf::io::StringOutputStream output(&binary);
     const auto status = google::protobuf::util::JsonToBinaryStream(
-        kResolver.get(), fmt::format("{}/{}", kTypes, message.GetDescriptor()->full_name()), &input, &output, options);
+        kResolver.get(), fmt::format("{}/{}", kTypes, message.GetDescriptor()->full_name()), &input,
+        &output, options);
     if (stop.stop_requested()) return Stopped();
     if (!status.ok()) return InvalidArgument("{}", std::string(status.message()));
   }
@@ -165,7 +171,9 @@ Result<> JsonCodec::Read(const Socket& socket, std::string text, Message& messag
   if (text.size() >= kLargeBytes && queued > kMaxQueuedBytes) {
     return Fail(ErrorCode::kUnavailable, "too many large requests at once; try again");
   }
-  const auto parsed = InTurn(socket, text.size(), [&](const std::stop_token& stop) { return Parse(text, limits_, stop, message); });
+  const auto parsed = InTurn(socket, text.size(), [&](const std::stop_token& stop) {
+    return Parse(text, limits_, stop, message);
+  });
   if (!parsed) return Forward(parsed, message.GetDescriptor()->name());
   return {};
 }

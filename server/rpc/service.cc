@@ -3,8 +3,8 @@
 #include <grpcpp/impl/codegen/proto_utils.h>
 #include <grpcpp/server_context.h>
 #include <grpcpp/support/method_handler.h>
-#include <grpcpp/support/sync_stream.h>
 #include <grpcpp/support/proto_buffer_reader.h>
+#include <grpcpp/support/sync_stream.h>
 
 #include "curvecast/core/internal/stopped.h"
 #include "curvecast/server/api/request_weight.h"
@@ -35,8 +35,12 @@ class RpcCall final : public Call {
 };
 
 // Counts before it parses. Parsing frees the bytes, which gRPC does not look at again.
-Result<> Parse(const Route& route, const ServerLimits& limits, ByteBuffer& bytes, Message& request) {
-  if (auto ok = route.bytes != nullptr ? CheckLimit(limits, route.bytes, bytes.Length()) : Result<>(); !ok) return ok;
+Result<> Parse(const Route& route, const ServerLimits& limits, ByteBuffer& bytes,
+               Message& request) {
+  if (auto ok =
+          route.bytes != nullptr ? CheckLimit(limits, route.bytes, bytes.Length()) : Result<>();
+      !ok)
+    return ok;
   // Even at sixty times their size, these are not worth counting.
   constexpr size_t kFewBytes = 4 << 10;
   if (bytes.Length() > kFewBytes) {
@@ -59,10 +63,12 @@ Result<> Encode(const Route& route, const Message& message, ByteBuffer& reply) {
   // A write has been committed by now, so it must not seem to fail.
   if (!route.writes) internal::Hold(size);
   auto encoded = std::make_unique<Encoded>();
-  if (!message.SerializeToString(&encoded->bytes)) return Fail(ErrorCode::kInternal, "the reply cannot be encoded");
+  if (!message.SerializeToString(&encoded->bytes))
+    return Fail(ErrorCode::kInternal, "the reply cannot be encoded");
   encoded->draw = CallMeter::Current()->HandOver(size);
   char* const data = encoded->bytes.data();
-  const grpc::Slice slice(data, size, [](void* owner) { delete static_cast<Encoded*>(owner); }, encoded.release());
+  const grpc::Slice slice(
+      data, size, [](void* owner) { delete static_cast<Encoded*>(owner); }, encoded.release());
   reply = ByteBuffer(&slice, 1);
   return {};
 }
@@ -88,7 +94,8 @@ Status Serve(Api& api, const Route& route, ServerContext* context, const ByteBuf
 grpc::internal::MethodHandler* NewReplyHandler(Api& api, const Route& route) {
   const auto handle = [&route](Api* to, ServerContext* context, const ByteBuffer* request,
                                ByteBuffer* reply) {
-    return Serve(*to, route, context, request, [&](const Message& message) { return Encode(route, message, *reply); });
+    return Serve(*to, route, context, request,
+                 [&](const Message& message) { return Encode(route, message, *reply); });
   };
   return new grpc::internal::RpcMethodHandler<Api, ByteBuffer, ByteBuffer>(handle, &api);
 }

@@ -4,9 +4,9 @@
 #include <grpcpp/create_channel.h>
 
 #include <csignal>
+#include <deque>
 #include <future>
 #include <latch>
-#include <deque>
 
 #include "curvecast/client/client.h"
 #include "curvecast/tests/e2e/http/http_server.h"
@@ -70,8 +70,10 @@ class Stalled {
 TEST(Cost, ARequestOfEmptyElementsIsRefusedBeforeItIsParsed) {
   CostlyServer costly;
   const double idle_mib = costly.PeakMiB();
-  EXPECT_THAT(ErrorOf(costly.client.Publish(costly::EmptyKeys(kSixteenMiB, 1))).message, HasSubstr("--max-keys"));
-  EXPECT_THAT(ErrorOf(costly.client.Publish(costly::EmptyKeys(kSixteenMiB, 64))).message, HasSubstr("nearly all empty"));
+  EXPECT_THAT(ErrorOf(costly.client.Publish(costly::EmptyKeys(kSixteenMiB, 1))).message,
+              HasSubstr("--max-keys"));
+  EXPECT_THAT(ErrorOf(costly.client.Publish(costly::EmptyKeys(kSixteenMiB, 64))).message,
+              HasSubstr("nearly all empty"));
   EXPECT_LT(costly.PeakMiB(), idle_mib + 3 * 16);
 
   CostlyServer by_http;
@@ -86,13 +88,16 @@ TEST(Cost, ARequestWithNoTokenIsNotParsed) {
   const double idle_mib = costly.PeakMiB();
   v1::PublishRequest real;
   *real.add_puts() = costly::Ring("large", 800'000);
-  EXPECT_EQ(ErrorOf(Client({.address = costly.server.grpc_address()}).Publish(real)).code, ErrorCode::kUnauthenticated);
-  EXPECT_LT(costly.PeakMiB(), idle_mib + 3 * (static_cast<double>(real.ByteSizeLong()) / kMebibyte));
+  EXPECT_EQ(ErrorOf(Client({.address = costly.server.grpc_address()}).Publish(real)).code,
+            ErrorCode::kUnauthenticated);
+  EXPECT_LT(costly.PeakMiB(),
+            idle_mib + 3 * (static_cast<double>(real.ByteSizeLong()) / kMebibyte));
 }
 
 TEST(Cost, SmallRequestsShareABoundedPartOfTheBudget) {
   CostlyServer costly;
-  EXPECT_THAT(ErrorOf(costly.client.Get(costly::RingAgainAndAgain(1'300))).message, HasSubstr("--max-query-memory"));
+  EXPECT_THAT(ErrorOf(costly.client.Get(costly::RingAgainAndAgain(1'300))).message,
+              HasSubstr("--max-query-memory"));
   EXPECT_EQ(Must(costly.client.Get(costly::RingAgainAndAgain(20))).assets_size(), 20);
   std::string names = R"({"names": ["ring")";
   for (int i = 0; i < 70; ++i) names += R"(, "ring")";
@@ -101,12 +106,14 @@ TEST(Cost, SmallRequestsShareABoundedPartOfTheBudget) {
     std::deque<Stalled> ribbons;
     int refused = 0;
     for (int i = 0; i < 16; ++i) {
-      const Stalled& ribbon = ribbons.emplace_back([&](auto sink) { return costly.client.BakeRibbons(costly::FinestRibbon(), sink); });
+      const Stalled& ribbon = ribbons.emplace_back(
+          [&](auto sink) { return costly.client.BakeRibbons(costly::FinestRibbon(), sink); });
       refused += ribbon.began() ? 0 : 1;
     }
     EXPECT_GT(refused, 10);
     EXPECT_LT(refused, 16);
-    EXPECT_TRUE(costly.client.Sample(Parse<v1::SampleRequest>("queries {target {name: 'ring'} at: 1}")));
+    EXPECT_TRUE(
+        costly.client.Sample(Parse<v1::SampleRequest>("queries {target {name: 'ring'} at: 1}")));
   }
   EXPECT_LT(costly.PeakMiB(), 400);
   EXPECT_TRUE(Eventually([&] { return costly.Reports("curvecast_call_memory_bytes 0\n"); }));
@@ -117,15 +124,19 @@ TEST(Cost, APublishThatOutgrowsTheBudgetChangesNothing) {
   v1::PublishRequest large;
   *large.add_puts() = costly::Ring("large", 100'000);
   EXPECT_THAT(ErrorOf(costly.client.Publish(large)).message, HasSubstr("--max-memory"));
-  EXPECT_EQ(Must(costly.client.Publish(Parse<v1::PublishRequest>("deletes: 'ring'"))).stamp().revision(), 2);
+  EXPECT_EQ(
+      Must(costly.client.Publish(Parse<v1::PublishRequest>("deletes: 'ring'"))).stamp().revision(),
+      2);
 }
 
 TEST(Cost, WorkIsCountedAgainstALimit) {
   CostlyServer costly({"--max-work=3000000", "--max-bulk-work=3000000"});
   EXPECT_TRUE(costly.client.Sample(costly::InlineMovers(2)));
-  EXPECT_THAT(ErrorOf(costly.client.Sample(costly::InlineMovers(1'000))).message, HasSubstr("--max-work"));
+  EXPECT_THAT(ErrorOf(costly.client.Sample(costly::InlineMovers(1'000))).message,
+              HasSubstr("--max-work"));
   EXPECT_TRUE(costly.client.Nearest(costly::CentreOfTheRing(2)));
-  EXPECT_THAT(ErrorOf(costly.client.Nearest(costly::CentreOfTheRing(100'000))).message, HasSubstr("--max-work"));
+  EXPECT_THAT(ErrorOf(costly.client.Nearest(costly::CentreOfTheRing(100'000))).message,
+              HasSubstr("--max-work"));
   v1::PublishRequest movers;
   for (int i = 0; i < 1'000; ++i) {
     *movers.add_puts() = costly::InlineMovers(1).queries(0).target().asset();
@@ -139,9 +150,11 @@ TEST(Cost, WorkEndsWhenItsClientHasGone) {
   CostlyServer costly({"--max-work=1000000000000"});
   const Client hasty({.address = costly.server.grpc_address(), .timeout_ms = 500});
   ErrorOf(hasty.Sample(costly::InlineMovers(50'000)));
-  EXPECT_TRUE(Eventually([&] { return costly.Reports(R"({code="CANCELLED",method="Sample"} 1)"); }));
+  EXPECT_TRUE(
+      Eventually([&] { return costly.Reports(R"({code="CANCELLED",method="Sample"} 1)"); }));
   ErrorOf(hasty.Nearest(costly::CentreOfTheRing(500'000)));
-  EXPECT_TRUE(Eventually([&] { return costly.Reports(R"({code="CANCELLED",method="Nearest"} 1)"); }));
+  EXPECT_TRUE(
+      Eventually([&] { return costly.Reports(R"({code="CANCELLED",method="Nearest"} 1)"); }));
 }
 
 TEST(Cost, AClockDoesNotWaitForAnotherPublishToCompile) {
@@ -166,7 +179,10 @@ TEST(Cost, OneTokenCannotTakeEveryPlace) {
   const ScratchFolder folder;
   const std::string admin(32, 'a');
   const std::string greedy(32, 'g');
-  const CostlyServer costly({"--max-bulk-calls=8", "--tokens", folder.Write("tokens", "read-write " + admin + "\nread-only " + greedy)}, admin);
+  const CostlyServer costly(
+      {"--max-bulk-calls=8", "--tokens",
+       folder.Write("tokens", "read-write " + admin + "\nread-only " + greedy)},
+      admin);
   const auto bake = Parse<v1::BakeRequest>("jobs {target {name: 'ring'} count: 1000000000}");
   const Client other({.address = costly.server.grpc_address(), .token = greedy});
   std::deque<Stalled> bakes;
@@ -178,7 +194,8 @@ TEST(Cost, OneTokenCannotTakeEveryPlace) {
 
 TEST(Cost, LongListsOfChangesFitAStockClient) {
   const HttpServer server;
-  const auto stock = v1::CatalogService::NewStub(grpc::CreateChannel(server.grpc_address(), grpc::InsecureChannelCredentials()));
+  const auto stock = v1::CatalogService::NewStub(
+      grpc::CreateChannel(server.grpc_address(), grpc::InsecureChannelCredentials()));
   constexpr int kCount = 30'000;
   v1::PublishRequest publish;
   for (int i = 0; i < kCount; ++i) {
@@ -202,11 +219,15 @@ TEST(Cost, LongListsOfChangesFitAStockClient) {
     v1::DiffResponse page;
     grpc::ClientContext to_diff;
     ASSERT_TRUE(stock->Diff(&to_diff, request, &page).ok());
-    for (const v1::Change& change : page.changes()) ASSERT_EQ(change.name(), publish.puts(seen++).name());
+    for (const v1::Change& change : page.changes())
+      ASSERT_EQ(change.name(), publish.puts(seen++).name());
     request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty());
   EXPECT_EQ(seen, kCount);
-  EXPECT_EQ(Must(Client({.address = server.grpc_address()}).Diff(Parse<v1::DiffRequest>("page_size: 7000"))).changes_size(), kCount);
+  EXPECT_EQ(Must(Client({.address = server.grpc_address()})
+                     .Diff(Parse<v1::DiffRequest>("page_size: 7000")))
+                .changes_size(),
+            kCount);
 }
 
 }  // namespace

@@ -139,7 +139,8 @@ TEST(Limits, ASmallRequestCannotAskForEndlessWork) {
   // Revisions count even where the clock that is asked for does not exist yet.
   const auto events_until_new = [&](const std::string& clock) {
     const double last_ms =
-        Must(client.Publish(Parse<v1::PublishRequest>("puts {name: '" + clock + "' clock {}} clock_operations {seek_ms: 0}")))
+        Must(client.Publish(Parse<v1::PublishRequest>("puts {name: '" + clock +
+                                                      "' clock {}} clock_operations {seek_ms: 0}")))
             .effect_ms();
     return ask(&Client::Events,
                fmt::format("server_time: true from_ms: {} to_ms: {} moment {{clock: '{}'}}",

@@ -43,12 +43,14 @@ v1::PublishRequest Level() {
 }
 
 v1::PublishRequest EmptyKeys(size_t bytes, int tracks) {
-  const std::string one = WithField(v1::Track(), v1::Track::kKeysFieldNumber, "").SerializeAsString();
+  const std::string one =
+      WithField(v1::Track(), v1::Track::kKeysFieldNumber, "").SerializeAsString();
   std::string keys;
   while (keys.size() < bytes / tracks) keys += one;
   v1::PublishRequest request;
   for (int i = 0; i < tracks; ++i) {
-    *request.add_puts() = WithField(Parse<v1::Asset>(fmt::format("name: 'empty{}'", i)), v1::Asset::kTrackFieldNumber, keys);
+    *request.add_puts() = WithField(Parse<v1::Asset>(fmt::format("name: 'empty{}'", i)),
+                                    v1::Asset::kTrackFieldNumber, keys);
   }
   return request;
 }
@@ -66,11 +68,13 @@ v1::GetRequest RingAgainAndAgain(int times) {
 }
 
 v1::BakeRibbonsRequest FinestRibbon() {
-  return Parse<v1::BakeRibbonsRequest>("jobs {target {name: 'ring'} count: 500000 width_left: 1 width_right: 1}");
+  return Parse<v1::BakeRibbonsRequest>(
+      "jobs {target {name: 'ring'} count: 500000 width_left: 1 width_right: 1}");
 }
 
 v1::SampleRequest InlineMovers(int count) {
-  const auto query = Parse<v1::SampleQuery>("target {asset {mover {spline: 'lane' progress: 'progress'}}} at: 1");
+  const auto query =
+      Parse<v1::SampleQuery>("target {asset {mover {spline: 'lane' progress: 'progress'}}} at: 1");
   v1::SampleRequest request;
   for (int i = 0; i < count; ++i) *request.add_queries() = query;
   return request;

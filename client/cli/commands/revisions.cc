@@ -58,7 +58,8 @@ std::string Summary(const v1::Commit& commit) {
     parts.push_back(Verb(commit.changes(i)) + ' ' + commit.changes(i).name());
   }
   if (commit.changes_size() > kMostNamed) {
-    parts.push_back(fmt::format("and {} more", commit.changes_size() - kMostNamed + commit.more_changes()));
+    parts.push_back(
+        fmt::format("and {} more", commit.changes_size() - kMostNamed + commit.more_changes()));
   }
   return Join(parts, ", ");
 }

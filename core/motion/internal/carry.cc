@@ -65,9 +65,13 @@ double Carry::At(double time_ms, double clock_ms) const {
   // One at rest has arrived, and fired any marker there, so it must be past the place if it can be.
   const bool at_rest = was.HeldInPass(old_ms).rate == 0 || progress.done;
   const bool runs_on = to.returns || lap + 1 >= to.passes ||
-      Gap(is.HeldInPass(0).coordinate, is.HeldInPass(to.pass_ms).coordinate) <= kRoundingShare * is_->Lap();
-  const double in_lap_ms = (IsReturning(to, lap) ? to.pass_ms - place_ms : place_ms) + (at_rest ? margin_ms : 0);
-  const double found_ms = lap_start_ms + std::clamp(in_lap_ms, margin_ms, to.pass_ms + (at_rest && runs_on ? margin_ms : -margin_ms));
+                       Gap(is.HeldInPass(0).coordinate, is.HeldInPass(to.pass_ms).coordinate) <=
+                           kRoundingShare * is_->Lap();
+  const double in_lap_ms =
+      (IsReturning(to, lap) ? to.pass_ms - place_ms : place_ms) + (at_rest ? margin_ms : 0);
+  const double found_ms =
+      lap_start_ms +
+      std::clamp(in_lap_ms, margin_ms, to.pass_ms + (at_rest && runs_on ? margin_ms : -margin_ms));
   const bool will_do = std::abs(found_ms - time_ms) <= 4 * margin_ms + to.pass_ms * kRoundingShare;
   return will_do && is.At(time_ms).lap == lap ? time_ms : found_ms;
 }

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <memory>
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/internal/parts.h"
 #include "curvecast/core/motion/internal/velocity_piece.h"
 #include "curvecast/core/motion/path.h"
-#include "curvecast/core/internal/meter.h"
 
 namespace curvecast::internal {
 namespace {

@@ -62,7 +62,9 @@ bool CourseOf<T>::IsJoint(size_t point) const {
   const double u = path_.UOfPoint(point);
   // The outermost points of an open B-spline only share the places of their neighbours.
   const size_t last = path_.point_count() - 1;
-  if (!closed && last > 0 && (point == 0 || point == last) && path_.UOfPoint(point == 0 ? 1 : last - 1) == u) return false;
+  if (!closed && last > 0 && (point == 0 || point == last) &&
+      path_.UOfPoint(point == 0 ? 1 : last - 1) == u)
+    return false;
   return u == std::floor(u);
 }
 

@@ -7,10 +7,10 @@
 #include <span>
 
 #include "curvecast/core/curves/internal/velocity_curve.h"
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/internal/parts.h"
 #include "curvecast/core/math/quaternion.h"
 #include "curvecast/core/motion/internal/segment_motion.h"
-#include "curvecast/core/internal/meter.h"
 
 namespace curvecast::internal {
 namespace {

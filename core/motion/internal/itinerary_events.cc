@@ -4,8 +4,8 @@
 #include <cmath>
 #include <functional>
 
-#include "curvecast/core/motion/internal/itinerary.h"
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/motion/internal/itinerary.h"
 
 namespace curvecast::internal {
 namespace {

@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "curvecast/core/curves/internal/velocity_curve.h"
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/math/quaternion.h"
 #include "curvecast/core/motion/internal/velocity_piece.h"
-#include "curvecast/core/internal/meter.h"
 
 namespace curvecast::internal {
 namespace {
@@ -123,9 +123,9 @@ class VerticalPassageFinder {
 
   std::vector<VerticalPassage> Find() && {
     for (int segment = 0; segment < count_; ++segment) {
- Spend(10);
- AddSegment(segment);
-}
+      Spend(10);
+      AddSegment(segment);
+    }
     if (!spline_.closed()) {
       EndRun(std::nullopt);
       return std::move(passages_);

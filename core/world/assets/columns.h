@@ -1,13 +1,13 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <initializer_list>
 #include <span>
-#include <bit>
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/math/vec.h"
 #include "curvecast/v1/samples.pb.h"
-#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 

@@ -1,5 +1,7 @@
 #include "curvecast/core/world/assets/kind.h"
 
+#include <algorithm>
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/camera_asset.h"
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/frame_track_asset.h"
@@ -8,8 +10,6 @@
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/assets/track_asset.h"
-#include "curvecast/core/internal/meter.h"
-#include <algorithm>
 
 namespace curvecast {
 namespace {

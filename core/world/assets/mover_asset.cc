@@ -1,11 +1,11 @@
 #include "curvecast/core/world/assets/mover_asset.h"
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/conversions.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/assets/references.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/assets/track_asset.h"
-#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {
@@ -92,8 +92,10 @@ Result<AssetPtr> CompileMover(const v1::Asset& asset, const PartFinder& parts) {
   if (!compiled) return Forward(compiled);
   const v1::Spline& shape = spline.spec->spline();
   // It has its own copy of the markers, and looks through all of its track.
-  for (const v1::PathMarker& marker : shape.markers()) internal::Hold(2 * sizeof(std::string) + marker.name().size());
-  internal::Spend(shape.markers_size() + (progress.spec != nullptr ? progress.spec->track().keys_size() : 0));
+  for (const v1::PathMarker& marker : shape.markers())
+    internal::Hold(2 * sizeof(std::string) + marker.name().size());
+  internal::Spend(shape.markers_size() +
+                  (progress.spec != nullptr ? progress.spec->track().keys_size() : 0));
   const auto checked = ToSpec(spec, shape, progress);
   if (!checked) return Forward(checked);
 

@@ -34,7 +34,8 @@ inline constexpr std::string_view kMainClock = "main";
 // Calls `visit` with each prefix that `name` is under, without a slash: itself first, and "" last.
 template <typename Visit>
 void ForEachFolderOf(std::string_view name, Visit visit) {
-  for (size_t end = name.size(); end != 0 && end != std::string_view::npos; end = name.rfind('/', end - 1))
+  for (size_t end = name.size(); end != 0 && end != std::string_view::npos;
+       end = name.rfind('/', end - 1))
     visit(name.substr(0, end));
   visit(std::string_view());
 }

@@ -1,7 +1,7 @@
 #include "curvecast/core/world/assets/timed_asset.h"
 
-#include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 

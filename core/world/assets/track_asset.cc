@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "curvecast/core/world/assets/conversions.h"
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/world/assets/conversions.h"
 
 namespace curvecast {
 namespace {

@@ -1,7 +1,7 @@
 #include "curvecast/core/world/playback/continuity.h"
 
-#include "curvecast/core/motion/internal/crossing.h"
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/motion/internal/crossing.h"
 
 namespace curvecast {
 

@@ -78,8 +78,7 @@ Result<v1::Instance> InstancePlayer::Rebase(const Scene& scene, const Target& ta
   const size_t items = 2 * CompiledItems(target);
   for (auto step = edits->rbegin(); step != edits->rend(); ++step) {
     const Scene then{step->after, step->after, step->after->effect_ms(), scene.clock};
-    CarryInstance(*step->before, then, LastEdit(*step->after, instance.target()),
-                  rebased);
+    CarryInstance(*step->before, then, LastEdit(*step->after, instance.target()), rebased);
     work_ += 1 + items;
   }
   rebased.set_revision(std::max(instance.revision(), scene.content->revision()));

@@ -125,7 +125,8 @@ Result<v1::Instance> Rebase(v1::Instance instance, const View& old_view, const V
   if (old_scene.content == scene.content) return instance;
   const v1::Edit& edit = LastEdit(*scene.content, instance.target());
   CarryInstance(*old_scene.content, reload,
-                edit.revision() > old_view.revision() ? edit : v1::Edit::default_instance(), instance);
+                edit.revision() > old_view.revision() ? edit : v1::Edit::default_instance(),
+                instance);
   return Playback::Of(scene, *target, instance).map([&](const Playback&) { return instance; });
 }
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include <set>
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/world/assets/canonical_bytes.h"
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/publish/checks.h"
 #include "curvecast/core/world/revisions/commit.h"
-#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 
@@ -22,7 +22,8 @@ uint64_t RequestHash(const v1::PublishRequest& publish) {
 }
 
 Result<Draft> Draft::Create(SnapshotPtr base, const v1::PublishRequest& publish,
-                            SnapshotPtr earlier, const std::stop_token& stop, const Draft* first_try) {
+                            SnapshotPtr earlier, const std::stop_token& stop,
+                            const Draft* first_try) {
   if (auto ok = CheckRequest(publish); !ok) return Forward(ok);
   if (auto ok = CheckExpectations(*base, publish); !ok) return Forward(ok);
 
@@ -68,7 +69,8 @@ Result<> Draft::Stage(const v1::PublishRequest& publish, const std::stop_token& 
     for (const v1::Change& change : changes()) {
       if (stop.stop_requested()) return Stopped();
       const EntryPtr& entry = staged_->Find(change.name());
-      if (entry && (KindOf(entry->spec()).parts != nullptr) == has_parts && !entry->CompiledForCaller())
+      if (entry && (KindOf(entry->spec()).parts != nullptr) == has_parts &&
+          !entry->CompiledForCaller())
         return Forward(entry->Compiled());
     }
   }
@@ -83,7 +85,8 @@ void Draft::StagePuts() {
     for (const v1::Asset* spec : puts_) {
       if ((KindOf(*spec).parts != nullptr) != has_parts) continue;
       Parts parts = staged_->PartsOf(*spec);
-      const bool again = first_try_ != nullptr && std::ranges::binary_search(first_try_->puts_, spec);
+      const bool again =
+          first_try_ != nullptr && std::ranges::binary_search(first_try_->puts_, spec);
       const EntryPtr tried = again ? first_try_->staged_->Find(spec->name()) : nullptr;
       if (tried && tried->parts() == parts) {
         entries.push_back(tried);
@@ -151,8 +154,10 @@ Result<> Draft::Put(const v1::Asset& spec) {
   // Comparing large specs is slow, and the first try has done it.
   const bool compared = first_try_ != nullptr && first_try_->base_->Find(spec.name()) == old;
   const auto was_same = [&] {
-    const auto change = std::ranges::lower_bound(first_try_->changes(), spec.name(), {}, &v1::Change::name);
-    return change == first_try_->changes().end() || change->name() != spec.name() || change->kind() == v1::Change::STATE;
+    const auto change =
+        std::ranges::lower_bound(first_try_->changes(), spec.name(), {}, &v1::Change::name);
+    return change == first_try_->changes().end() || change->name() != spec.name() ||
+           change->kind() == v1::Change::STATE;
   };
   if (old && (compared ? was_same() : SameSpec(old->spec(), spec))) return {};
   puts_.push_back(&spec);
@@ -225,7 +230,8 @@ Applied Draft::Apply(uint64_t commit_id, double publish_ms, double effect_ms) co
       const EntryPtr& entry = snapshot->Find(change.name());
       if (!entry || entry->spec().has_clock() != clocks) continue;
       const uint64_t changed_at = change.kind() == v1::Change::STATE
-          ? base_->Find(change.name())->stored().revision() : commit.revision();
+                                      ? base_->Find(change.name())->stored().revision()
+                                      : commit.revision();
       finished.push_back(entry->With([&](v1::StoredAsset& stored) {
         stored.set_revision(changed_at);
         clocks ? OperateClock(stored, effect_ms) : AddEdit(step, *entry, terms_, stored);

@@ -27,7 +27,8 @@ class Draft {
   // draft of the same publish on an older base, whose compiled assets are used again.
   [[nodiscard]] static Result<Draft> Create(SnapshotPtr base, const v1::PublishRequest& publish,
                                             SnapshotPtr earlier = nullptr,
-                                            const std::stop_token& stop = {}, const Draft* first_try = nullptr);
+                                            const std::stop_token& stop = {},
+                                            const Draft* first_try = nullptr);
 
   // What would change, in order of name. If nothing would, there must be no commit.
   [[nodiscard]] const google::protobuf::RepeatedPtrField<v1::Change>& changes() const {

@@ -63,7 +63,8 @@ bool HasEditsInRun(const Snapshot& snapshot, const Entry& clock) {
   return found;
 }
 
-void AddEdit(const Step& step, const Entry& asset, const EditTerms& terms, v1::StoredAsset& stored) {
+void AddEdit(const Step& step, const Entry& asset, const EditTerms& terms,
+             v1::StoredAsset& stored) {
   const Entry* old = step.before->Find(asset.key()).get();
   const double effect_ms = step.after->effect_ms();
   v1::Edit edit;
@@ -83,17 +84,17 @@ void AddEdit(const Step& step, const Entry& asset, const EditTerms& terms, v1::S
   }
   edit.set_blend_end_ms(BlendEndMs(old, asset, edit, effect_ms));
 
-    *stored.mutable_edit() = edit;
-    if (!asset.spec().has_mover() && edit.blend_end_ms() == 0) return;
-    const Entry& clock = *step.after->Find(asset.clock_name());
-    // Its old clock may go in the same publish.
-    const auto old_clock = Scene{step.before, step.after}.ClockFor(old != nullptr ? *old : asset);
-    const Entry& was_by = *old_clock.value_or(&clock);
-    const v1::AssetState& old_state =
-        old != nullptr ? StateIn(*old, was_by) : v1::AssetState::default_instance();
-    SetStateIn(stored, clock.key(),
-               RunCrossing(old, asset, edit, effect_ms)
-                   .StateAfter(was_by, old_state, clock, given_phase_ms));
+  *stored.mutable_edit() = edit;
+  if (!asset.spec().has_mover() && edit.blend_end_ms() == 0) return;
+  const Entry& clock = *step.after->Find(asset.clock_name());
+  // Its old clock may go in the same publish.
+  const auto old_clock = Scene{step.before, step.after}.ClockFor(old != nullptr ? *old : asset);
+  const Entry& was_by = *old_clock.value_or(&clock);
+  const v1::AssetState& old_state =
+      old != nullptr ? StateIn(*old, was_by) : v1::AssetState::default_instance();
+  SetStateIn(stored, clock.key(),
+             RunCrossing(old, asset, edit, effect_ms)
+                 .StateAfter(was_by, old_state, clock, given_phase_ms));
 }
 
 }  // namespace curvecast

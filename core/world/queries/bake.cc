@@ -7,12 +7,12 @@
 #include <span>
 #include <vector>
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/world/assets/references.h"
 #include "curvecast/core/world/queries/bake_layout.h"
 #include "curvecast/core/world/queries/ordered_pipeline.h"
 #include "curvecast/core/world/sync/low_priority.h"
-#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {
@@ -235,8 +235,10 @@ Result<> Bake(const History& history, const v1::BakeRequest& request, const Piec
   size_t piece_bytes = 0;
   for (const Plan& plan : *plans) {
     const ColumnSet columns = plan.layout.sampling.columns;
-    const uint64_t most = columns == ColumnSet{v1::Samples::VALUE} ? kValuesPerPiece : kSamplesPerPiece;
-    piece_bytes = std::max(piece_bytes, columns.BytesOf(std::min(most, plan.layout.total), plan.subject.asset().dimensions()));
+    const uint64_t most =
+        columns == ColumnSet{v1::Samples::VALUE} ? kValuesPerPiece : kSamplesPerPiece;
+    piece_bytes = std::max(piece_bytes, columns.BytesOf(std::min(most, plan.layout.total),
+                                                        plan.subject.asset().dimensions()));
   }
   internal::Hold(piece_bytes * (2 * threads + 3));
   // From here the work has a limit of its own, and goes only as fast as the client reads.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/queries/page_token.h"
 
 namespace curvecast {
@@ -63,7 +63,8 @@ Result<v1::GetResponse> Get(const History& history, const v1::GetRequest& reques
 Result<v1::ListResponse> List(const History& history, const v1::ListRequest& request) {
   if (auto ok = CheckPrefix(request.prefix()); !ok) return Forward(ok);
   v1::Moment moment = request.moment();
-  const auto token = request.page_token().empty() ? PageToken() : PageToken::Read(request.page_token());
+  const auto token =
+      request.page_token().empty() ? PageToken() : PageToken::Read(request.page_token());
   if (!token) return Forward(token);
   if (!request.page_token().empty()) moment.set_revision(token->revision);
   const auto snapshot = history.Choose(moment);

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <vector>
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/camera_asset.h"
 #include "curvecast/core/world/assets/conversions.h"
 #include "curvecast/core/world/queries/subject.h"
-#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {

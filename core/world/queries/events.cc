@@ -4,11 +4,11 @@
 #include <set>
 #include <vector>
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/assets/references.h"
 #include "curvecast/core/world/playback/instances.h"
 #include "curvecast/core/world/queries/subject.h"
-#include "curvecast/core/internal/meter.h"
-#include "curvecast/core/world/assets/references.h"
 #include "curvecast/core/world/sync/scoped_walk.h"
 
 namespace curvecast {
@@ -141,7 +141,8 @@ class Collector {
     }
 
     for (const Firing& firing : firings_) {
-      internal::Hold(sizeof(v1::Event) + 2 * sizeof(std::string) + spec.name().size() + markers.names[firing.marker].size());
+      internal::Hold(sizeof(v1::Event) + 2 * sizeof(std::string) + spec.name().size() +
+                     markers.names[firing.marker].size());
       v1::Event& event = *response_.add_events();
       event.set_name(markers.names[firing.marker]);
       event.set_asset(spec.name());
@@ -210,8 +211,10 @@ Result<v1::EventsResponse> InServerTime(const History& history, const v1::Events
     const SnapshotPtr next = history.timeline->After(*scene->clocks);
     return next ? next->effect_ms() : HUGE_VAL;
   };
-  const bool walks = follows && (*last_revision != scene->clocks->revision() || next_ms() <= request.to_ms());
-  const std::optional<Scope> scope = walks ? std::optional(ScopeOf(request, *scene, pin.has_revision())) : std::nullopt;
+  const bool walks =
+      follows && (*last_revision != scene->clocks->revision() || next_ms() <= request.to_ms());
+  const std::optional<Scope> scope =
+      walks ? std::optional(ScopeOf(request, *scene, pin.has_revision())) : std::nullopt;
   std::optional<ScopedWalk> walk;
   if (scope) walk.emplace(*scope, scene->clocks);
 

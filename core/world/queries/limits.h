@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "curvecast/core/result.h"
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/result.h"
 
 namespace curvecast {
 

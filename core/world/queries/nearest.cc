@@ -4,9 +4,9 @@
 #include <cmath>
 #include <vector>
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/queries/subject.h"
-#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "curvecast/core/bake/ribbon.h"
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/queries/subject.h"
-#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {

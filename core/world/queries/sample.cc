@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/playback/playback.h"
 #include "curvecast/core/world/queries/subject.h"
-#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <vector>
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/playback/instances.h"
 #include "curvecast/core/world/playback/roster_cache.h"
 #include "curvecast/core/world/queries/subject.h"
-#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {

@@ -5,11 +5,11 @@
 
 #include "curvecast/core/bake/reduce.h"
 #include "curvecast/core/bake/simplify.h"
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/conversions.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/assets/track_asset.h"
 #include "curvecast/core/world/queries/subject.h"
-#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 namespace {

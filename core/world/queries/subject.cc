@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "curvecast/core/world/assets/conversions.h"
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/world/assets/conversions.h"
 
 namespace curvecast {
 

@@ -49,7 +49,8 @@ v1::Change MakeChange(const std::string& name, v1::Change::Kind kind) {
   return change;
 }
 
-size_t CutToFit(google::protobuf::RepeatedPtrField<v1::Change>& changes, size_t most, size_t bytes) {
+size_t CutToFit(google::protobuf::RepeatedPtrField<v1::Change>& changes, size_t most,
+                size_t bytes) {
   constexpr size_t kFramingBytes = 3;
   int kept = 0;
   for (size_t used = 0; kept < changes.size() && static_cast<size_t>(kept) < most; ++kept) {

@@ -1,8 +1,8 @@
 #include "curvecast/core/world/revisions/entry.h"
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/known_fields.h"
 #include "curvecast/core/world/assets/references.h"
-#include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
 

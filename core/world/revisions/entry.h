@@ -1,11 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <vector>
-#include <atomic>
 
 #include "curvecast/core/result.h"
 #include "curvecast/core/world/assets/kind.h"

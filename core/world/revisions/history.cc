@@ -58,8 +58,10 @@ Result<SnapshotPtr> History::InEffectAt(double server_ms) const {
 }
 
 Result<uint64_t> History::RevisionAt(double server_ms) const {
-  if (archive != nullptr && server_ms < timeline->oldest()->effect_ms()) return archive->RevisionAt(server_ms);
-  return InEffectAt(server_ms).map([](const SnapshotPtr& snapshot) { return snapshot->revision(); });
+  if (archive != nullptr && server_ms < timeline->oldest()->effect_ms())
+    return archive->RevisionAt(server_ms);
+  return InEffectAt(server_ms).map(
+      [](const SnapshotPtr& snapshot) { return snapshot->revision(); });
 }
 
 Result<SnapshotPtr> History::After(const Snapshot& snapshot) const {

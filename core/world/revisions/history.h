@@ -28,7 +28,8 @@ class Archive {
   [[nodiscard]] virtual Result<SnapshotPtr> AtRevision(uint64_t revision,
                                                        const Snapshot& later) const = 0;
   // `snapshot` with the commit of `revision` applied, and none of those in between.
-  [[nodiscard]] virtual Result<SnapshotPtr> After(const Snapshot& snapshot, uint64_t revision) const = 0;
+  [[nodiscard]] virtual Result<SnapshotPtr> After(const Snapshot& snapshot,
+                                                  uint64_t revision) const = 0;
   // The revisions in (after, last] that may have changed something under `prefixes`, in order.
   [[nodiscard]] virtual Result<std::vector<uint64_t>> RevisionsUnder(
       std::span<const std::string> prefixes, uint64_t after, uint64_t last) const = 0;

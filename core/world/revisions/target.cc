@@ -1,6 +1,6 @@
 #include "curvecast/core/world/revisions/target.h"
-#include "curvecast/core/world/assets/timed_asset.h"
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/world/assets/timed_asset.h"
 
 namespace curvecast {
 

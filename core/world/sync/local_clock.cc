@@ -1,7 +1,7 @@
 #include "curvecast/core/world/sync/local_clock.h"
 
-#include <array>
 #include <algorithm>
+#include <array>
 
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/name.h"
@@ -77,7 +77,7 @@ Result<Timeline> WithClockSet(const Timeline& timeline, const v1::ClockOperation
   if (current->effect_ms() != server_ms) header.clear_changes();
   const auto is_this_clock = [&](const v1::Change& change) { return change.name() == name; };
   if (std::ranges::none_of(header.changes(), is_this_clock))
-  *header.add_changes() = MakeChange(name, v1::Change::STATE);
+    *header.add_changes() = MakeChange(name, v1::Change::STATE);
   changed.Append(current->After(header, std::array{clock}));
   for (const SnapshotPtr& snapshot : timeline.snapshots()) {
     if (snapshot->effect_ms() > server_ms) changed.Append(Redone(changed, *snapshot, clock));

@@ -2,10 +2,10 @@
 
 #include <google/protobuf/descriptor.h>
 
-#include <utility>
 #include <google/protobuf/util/field_mask_util.h>
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "curvecast/core/version.h"
@@ -20,7 +20,8 @@ using google::protobuf::Message;
 constexpr int kLongListField = 15;
 
 // Copies all but the `skipped` fields, so that many watchers of a large asset do not each copy it.
-void CopyWithout(const Message& from, const std::array<const FieldDescriptor*, 2>& skipped, Message& to) {
+void CopyWithout(const Message& from, const std::array<const FieldDescriptor*, 2>& skipped,
+                 Message& to) {
   const auto* reflection = from.GetReflection();
   std::vector<const FieldDescriptor*> fields;
   reflection->ListFields(from, &fields);
@@ -28,7 +29,8 @@ void CopyWithout(const Message& from, const std::array<const FieldDescriptor*, 2
   for (const FieldDescriptor* field : fields) {
     if (std::ranges::find(skipped, field) != skipped.end()) continue;
     if (field->message_type() != nullptr && !field->is_repeated()) {
-      CopyWithout(reflection->GetMessage(from, field), skipped, *reflection->MutableMessage(&to, field));
+      CopyWithout(reflection->GetMessage(from, field), skipped,
+                  *reflection->MutableMessage(&to, field));
     } else {
       whole.add_paths(std::string(field->name()));
     }
@@ -86,10 +88,11 @@ class Cutter {
       return {};
     }
     if (list != nullptr && !list->is_repeated()) list = nullptr;
-    CopyWithout(stored, {list, v1::StoredAsset::descriptor()->FindFieldByNumber(v1::StoredAsset::kRunsFieldNumber)}, put);
-    if (auto ok = list != nullptr ? AddList(stored, kind, list) : Result<>();
-        !ok)
-      return ok;
+    CopyWithout(
+        stored,
+        {list, v1::StoredAsset::descriptor()->FindFieldByNumber(v1::StoredAsset::kRunsFieldNumber)},
+        put);
+    if (auto ok = list != nullptr ? AddList(stored, kind, list) : Result<>(); !ok) return ok;
     for (const v1::RunState& run : stored.runs()) {
       if (auto ok = MakeRoom(run.ByteSizeLong()); !ok) return ok;
       *OpenPut().add_runs() = run;

@@ -37,7 +37,8 @@ Result<std::optional<Step>> ScopedWalk::Next(const History& history, double unti
 Result<std::optional<Step>> ScopedWalk::Candidate(const History& history, double until_ms) {
   const SnapshotPtr& oldest = history.timeline->oldest();
   if (history.archive != nullptr && passed_ + 1 < oldest->revision() && passed_ >= listed_to_) {
-    const auto last = until_ms < oldest->effect_ms() ? history.RevisionAt(until_ms) : oldest->revision();
+    const auto last =
+        until_ms < oldest->effect_ms() ? history.RevisionAt(until_ms) : oldest->revision();
     if (!last) return Forward(last);
     if (*last <= passed_) return std::nullopt;
     if (auto ok = ListUpTo(history, *last); !ok) return Forward(ok);
@@ -49,10 +50,12 @@ Result<std::optional<Step>> ScopedWalk::Candidate(const History& history, double
   if (listed_.empty() && referred_ && passed_ >= oldest->revision())
     MoveTo(history.timeline->AtRevision(passed_));
 
-  const bool from_archive = history.archive != nullptr && (referred_ || passed_ + 1 < oldest->revision());
+  const bool from_archive =
+      history.archive != nullptr && (referred_ || passed_ + 1 < oldest->revision());
   if (from_archive) internal::Spend(1'000);
-  auto next = from_archive ? history.archive->After(*at_, listed_.empty() ? passed_ + 1 : listed_.front())
-                           : history.After(*at_);
+  auto next = from_archive
+                  ? history.archive->After(*at_, listed_.empty() ? passed_ + 1 : listed_.front())
+                  : history.After(*at_);
   if (!next) return Forward(next);
   if (!*next) return std::nullopt;
   return Step{at_, std::move(*next)};

@@ -17,7 +17,8 @@ class ScopedWalk {
 
   // The next step that touches the scope and takes effect by `until_ms`. Nothing if the history has
   // none.
-  [[nodiscard]] Result<std::optional<Step>> Next(const History& history, double until_ms = HUGE_VAL);
+  [[nodiscard]] Result<std::optional<Step>> Next(const History& history,
+                                                 double until_ms = HUGE_VAL);
 
   // Goes on from a revision, which the caller knows that nothing in scope comes before.
   void MoveTo(SnapshotPtr snapshot);

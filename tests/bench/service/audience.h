@@ -16,7 +16,7 @@ class Audience {
  public:
   // Messages of fewer than `least_bytes` are read but not counted.
   Audience(const std::string& address, const std::string& method, int count, size_t least_bytes,
- std::string request = "");
+           std::string request = "");
   ~Audience();
 
   // Waits until each reader has had one more message, and returns the size of the last. Throws if

@@ -25,7 +25,8 @@ class BusyMatch {
     Must(client_.Publish(level));
     if (watchers == 0) return;
     const auto watch = Parse<v1::WatchRequest>("prefixes: 'level' skip_unrelated: true");
-    watchers_.emplace(server_.address(), "/curvecast.v1.SyncService/Watch", watchers, 1'000, watch.SerializeAsString());
+    watchers_.emplace(server_.address(), "/curvecast.v1.SyncService/Watch", watchers, 1'000,
+                      watch.SerializeAsString());
     watchers_->AwaitAll();
   }
 
@@ -39,7 +40,8 @@ class BusyMatch {
   ServerProcess server_;
   Client client_{{.address = server_.address()}};
   std::optional<Audience> watchers_;
-  const v1::PublishRequest seek_ = Parse<v1::PublishRequest>("clock_operations {name: 'match' seek_ms: 0}");
+  const v1::PublishRequest seek_ =
+      Parse<v1::PublishRequest>("clock_operations {name: 'match' seek_ms: 0}");
 };
 
 struct UnrelatedWatchers {
@@ -70,13 +72,18 @@ class PastPlaytest {
     Must(client_.Events(request));
   }
 
-  void Replay() { Must(ExportPack(client_, {.prefixes = {"level"}, .from_ms = from_ms_, .to_ms = to_ms_})); }
+  void Replay() {
+    Must(ExportPack(client_, {.prefixes = {"level"}, .from_ms = from_ms_, .to_ms = to_ms_}));
+  }
 
   // A replica that asks for all of that history.
   void Follow() {
     std::binary_semaphore caught_up{0};
-    const auto replica = Replica::Connect({.server = {.address = server_.address()}, .prefixes = {"level"}, .history_ms = 1e7,
-                                           .on_update = [&](const Update& /*update*/) { caught_up.release(); }});
+    const auto replica =
+        Replica::Connect({.server = {.address = server_.address()},
+                          .prefixes = {"level"},
+                          .history_ms = 1e7,
+                          .on_update = [&](const Update& /*update*/) { caught_up.release(); }});
     caught_up.acquire();
   }
 
@@ -84,7 +91,9 @@ class PastPlaytest {
   void Fill(const std::filesystem::path& folder, int matches) {
     spdlog::set_level(spdlog::level::warn);
     const auto catalog = Must(Catalog::Open(Must(OpenSqliteStore(folder)), {.default_lead_ms = 0}));
-    const auto publish = [&](const v1::PublishRequest& request) { return to_ms_ = Must(catalog->Publish(request)).effect_ms(); };
+    const auto publish = [&](const v1::PublishRequest& request) {
+      return to_ms_ = Must(catalog->Publish(request)).effect_ms();
+    };
     constexpr int kEdits = 20;
     for (int edit = 0; edit <= kEdits; ++edit) {
       for (int i = 0; edit > 0 && i < matches / kEdits; ++i) {
@@ -92,7 +101,8 @@ class PastPlaytest {
         publish(Parse<v1::PublishRequest>("puts {" + name + " clock {}}"));
         publish(Parse<v1::PublishRequest>("clock_operations {" + name + " paused: true}"));
       }
-      auto level = Parse<v1::PublishRequest>("puts {name: 'level/car' mover {spline: './path' speed: 50 wrap: LOOP}}");
+      auto level = Parse<v1::PublishRequest>(
+          "puts {name: 'level/car' mover {spline: './path' speed: 50 wrap: LOOP}}");
       v1::Asset& path = *level.add_puts() = WalkAsset("level/path", 64, edit);
       *path.mutable_spline()->add_markers() = Parse<v1::PathMarker>("name: 'gate' point: 9");
       const double effect_ms = publish(level);
@@ -118,7 +128,11 @@ struct UnrelatedMatches {
 template <void (PastPlaytest::*kJob)()>
 bool AddAmongMatches(const char* name) {
   using Rig = UnrelatedMatches<kJob>;
-  return AddComparison<Rig>({.name = name, .work = &Rig::AmongMany, .baseline_name = "none", .baseline = &Rig::Alone, .target = TimesItsTime(1.5)});
+  return AddComparison<Rig>({.name = name,
+                             .work = &Rig::AmongMany,
+                             .baseline_name = "none",
+                             .baseline = &Rig::Alone,
+                             .target = TimesItsTime(1.5)});
 }
 
 const bool kUnrelatedRows[] = {

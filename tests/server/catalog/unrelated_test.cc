@@ -21,7 +21,8 @@ class Unrelated : public testing::Test {
  protected:
   std::unique_ptr<Catalog> Open() {
     const MachineTime machine{[] { return 1e6; }, [this] { return uptime_ms_.load(); }, "boot"};
-    return Must(Catalog::Open(Must(OpenStore(folder_.path())), {.default_lead_ms = 0, .machine = machine}));
+    return Must(
+        Catalog::Open(Must(OpenStore(folder_.path())), {.default_lead_ms = 0, .machine = machine}));
   }
 
   uint64_t Publish(const std::string& text) {
@@ -30,11 +31,15 @@ class Unrelated : public testing::Test {
   }
 
   void PlayMatches(int count) {
-    for (int i = 0; i < count; ++i) Publish(fmt::format("puts {{name: 'match/{}' clock {{}}}}", ++matches_));
+    for (int i = 0; i < count; ++i)
+      Publish(fmt::format("puts {{name: 'match/{}' clock {{}}}}", ++matches_));
   }
 
   static std::string Rail(const std::string& name, int length) {
-    return fmt::format("puts {{name: '{}' spline {{kind: LINEAR points {{position: 0}} points {{position: {}}} markers {{name: 'end' point: 1}}}}}} ", name, length);
+    return fmt::format(
+        "puts {{name: '{}' spline {{kind: LINEAR points {{position: 0}} points {{position: {}}} "
+        "markers {{name: 'end' point: 1}}}}}} ",
+        name, length);
   }
   static std::string Cart(const std::string& rail) {
     return "puts {name: 'level/cart' mover {spline: '" + rail + "' speed: 100 wrap: LOOP}}";
@@ -48,7 +53,8 @@ class Unrelated : public testing::Test {
       return message.has_settled_ms() ? InvalidArgument("enough") : Result<>();
     };
     const auto request = Parse<v1::WatchRequest>("prefixes: 'level' moment {revision: 1} " + more);
-    EXPECT_EQ(ErrorOf(Watch(*catalog_, watchers_, request, "", take, [] { return false; })).message, "enough");
+    EXPECT_EQ(ErrorOf(Watch(*catalog_, watchers_, request, "", take, [] { return false; })).message,
+              "enough");
     return messages;
   }
 
@@ -73,7 +79,8 @@ TEST_F(Unrelated, AWatchSendsOnlyWhatTouchesItAndGapsStillShow) {
   const auto messages = CatchUp("skip_unrelated: true", mirror);
   std::vector<uint64_t> revisions;
   revisions.reserve(messages.size());
-  for (const v1::WatchResponse& message : messages) revisions.push_back(message.commit().revision());
+  for (const v1::WatchResponse& message : messages)
+    revisions.push_back(message.commit().revision());
   ASSERT_THAT(revisions, ElementsAre(1, 102, 204, 304));
   Handle rail("lib/b");
   EXPECT_EQ(Must(Must(mirror.At(catalog_->NowMs() + 1)).FindSpline<double>(rail))->length(), 300);
@@ -91,10 +98,12 @@ TEST_F(Unrelated, EventsCountOnlyTheRevisionsThatTouchThem) {
   Publish("clock_operations {rate: 2}");
   PlayMatches(120);
   // The clock began at 1e6, and doubles its rate at 10,100.
-  const auto request = Parse<v1::EventsRequest>("prefix: 'level' server_time: true from_ms: 1000101 to_ms: 1016000");
+  const auto request =
+      Parse<v1::EventsRequest>("prefix: 'level' server_time: true from_ms: 1000101 to_ms: 1016000");
   const auto fired = Must(Events(catalog_->Read(), request, {.revisions_per_window = 2}));
   std::vector<double> times_ms;
-  for (const v1::Event& event : fired.events()) times_ms.push_back(std::round(event.server_ms() - 1e6));
+  for (const v1::Event& event : fired.events())
+    times_ms.push_back(std::round(event.server_ms() - 1e6));
   EXPECT_THAT(times_ms, ElementsAre(5000, 10'000, 12'550, 15'050));
   EXPECT_EQ(fired.stamp().revision(), 159);
 }
@@ -119,7 +128,8 @@ TEST_F(Unrelated, AWatchThatSkipsEndsUpWithWhatOneThatDoesNotHas) {
     for (v1::WatchResponse& message : CatchUp(more, mirror)) {
       v1::Commit& commit = *message.mutable_commit();
       commit.clear_follows();
-      if (!commit.puts().empty() || !commit.deletes().empty()) commits.push_back(commit.DebugString());
+      if (!commit.puts().empty() || !commit.deletes().empty())
+        commits.push_back(commit.DebugString());
     }
     return commits;
   };

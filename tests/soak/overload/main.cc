@@ -42,7 +42,8 @@ std::vector<CostlyCall> CostlyCalls(int http_port) {
   *large.add_puts() = costly::Ring("large", 100'000);
   large.set_dry_run(true);
   const auto call = [](auto method, auto request) -> CostlyCall {
-    return [method, request](const Client& client) { return (client.*method)(request).has_value(); };
+    return
+        [method, request](const Client& client) { return (client.*method)(request).has_value(); };
   };
   const auto post = [&](const char* method, const std::string& json) -> CostlyCall {
     return [http_port, text = PostText(method, json)](const Client& /*client*/) {
@@ -66,7 +67,8 @@ std::vector<CostlyCall> CostlyCalls(int http_port) {
             return ErrorOf(client.BakeRibbons(costly::FinestRibbon(), slowly)).message == "enough";
           },
           [=](const Client& client) {
-            const auto bake = Parse<v1::BakeRequest>("jobs {target {name: 'ring'} count: 1000000000 all_columns: true}");
+            const auto bake = Parse<v1::BakeRequest>(
+                "jobs {target {name: 'ring'} count: 1000000000 all_columns: true}");
             return ErrorOf(client.Bake(bake, slowly)).message == "enough";
           }};
 }
@@ -79,7 +81,8 @@ double DrawnBytes(int http_port) {
 
 bool Overload(std::chrono::seconds duration) {
   const ScratchFolder store;
-  Process server({"/bin/sh", "-c", fmt::format(R"(ulimit -v {:.0f} && exec "$0" "$@")", kCapBytes / 1024),
+  Process server({"/bin/sh", "-c",
+                  fmt::format(R"(ulimit -v {:.0f} && exec "$0" "$@")", kCapBytes / 1024),
                   ProgramPath("curvecast-server"), "--listen=127.0.0.1:0", "--http=127.0.0.1:0",
                   "--log-level=error", "--store", store.path()});
   const int http_port = std::stoi(server.AwaitOut("viewer on http://127.0.0.1:"));
@@ -125,9 +128,12 @@ bool Overload(std::chrono::seconds duration) {
   clients.clear();
 
   std::ranges::sort(waits_ms);
-  fmt::print("{} costly calls in {} s, of which {} were answered\n", made.load(), duration.count(), answered.load());
-  fmt::print("memory: {:.0f} MiB at the peak; calls held at most {:.0f} of a budget of {:.0f}\n", peak / kMiB, most_drawn / kMiB, kBudgetBytes / kMiB);
-  fmt::print("{} small samples, all answered: median {:.1f} ms, worst {:.0f} ms\n", waits_ms.size(), waits_ms[waits_ms.size() / 2], waits_ms.back());
+  fmt::print("{} costly calls in {} s, of which {} were answered\n", made.load(), duration.count(),
+             answered.load());
+  fmt::print("memory: {:.0f} MiB at the peak; calls held at most {:.0f} of a budget of {:.0f}\n",
+             peak / kMiB, most_drawn / kMiB, kBudgetBytes / kMiB);
+  fmt::print("{} small samples, all answered: median {:.1f} ms, worst {:.0f} ms\n", waits_ms.size(),
+             waits_ms[waits_ms.size() / 2], waits_ms.back());
   fmt::print("it stopped in {:.0f} ms, with status {}\n", stop_ms, status);
   return most_drawn <= kBudgetBytes && status == 0 && stop_ms < 2'000;
 }

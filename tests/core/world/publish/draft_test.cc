@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 
 #include "curvecast/core/world/assets/canonical_bytes.h"
+#include "curvecast/core/world/assets/compiled_asset.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/tests/support/test_world.h"
-#include "curvecast/core/world/assets/compiled_asset.h"
 
 namespace curvecast {
 namespace {
@@ -31,7 +31,9 @@ TEST(Draft, ReportsOnlyWhatChanges) {
 TEST(Draft, ASecondTryCompilesOnlyWhatHasChangedUnderIt) {
   TestWorld world;
   Must(world.Publish("puts " + Line("lane", 1) + " puts " + Line("same", 1)));
-  const auto request = Parse<v1::PublishRequest>("puts " + Line("new", 5) + " puts " + Line("same", 1) + " puts {name: 'car' mover {spline: 'lane' speed: 1}}");
+  const auto request =
+      Parse<v1::PublishRequest>("puts " + Line("new", 5) + " puts " + Line("same", 1) +
+                                " puts {name: 'car' mover {spline: 'lane' speed: 1}}");
   const Draft first = Must(Draft::Create(world.timeline.newest(), request));
   Must(world.Publish("puts " + Line("lane", 2) + " puts " + Line("same", 2)));
   const Draft second = Must(Draft::Create(world.timeline.newest(), request, nullptr, {}, &first));
