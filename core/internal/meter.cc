@@ -23,13 +23,31 @@ void Hold(size_t bytes) {
   if (current_meter != nullptr) current_meter->Hold(bytes);
 }
 
+Accounted::Accounted(bool applies) : meter_(applies ? current_meter : nullptr) {
+  if (meter_ != nullptr) outer_ = std::exchange(meter_->is_accounting_, true);
+}
+
+Accounted::~Accounted() {
+  if (meter_ != nullptr) meter_->is_accounting_ = outer_;
+}
+
 HeldMemory::HeldMemory() : meter_(current_meter) {
-  if (meter_ != nullptr) start_ = meter_->held();
+  if (meter_ != nullptr) start_ = meter_->held_;
 }
 
 void HeldMemory::Close() {
   if (std::exchange(closed_, true) || meter_ == nullptr) return;
-  bytes_ = meter_->held() > start_ ? meter_->held() - start_ : 0;
+  bytes_ = meter_->held_ > start_ ? meter_->held_ - start_ : 0;
+}
+
+std::shared_ptr<void> HeldMemory::Lease() {
+  Close();
+  if (bytes_ == 0) return nullptr;
+  if (!meter_->leased_) meter_->leased_ = std::make_shared<std::atomic<size_t>>(0);
+  const size_t bytes = std::exchange(bytes_, 0);
+  meter_->held_ -= bytes;
+  *meter_->leased_ += bytes;
+  return {nullptr, [leased = meter_->leased_, bytes](void* /*nothing*/) { *leased -= bytes; }};
 }
 
 HeldMemory::~HeldMemory() {

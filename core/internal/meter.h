@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 namespace curvecast::internal {
 
@@ -24,6 +25,7 @@ class Meter {
   }
   void Hold(size_t bytes) {
     held_ += bytes;
+    if (is_accounting_) accounted_ += bytes;
     CheckMemory();
   }
   void Release(size_t bytes) {
@@ -34,13 +36,19 @@ class Meter {
   void Stop() { stopped_ = true; }
 
   [[nodiscard]] uint64_t spent() const { return spent_; }
-  [[nodiscard]] size_t held() const { return held_; }
+  // With what is leased.
+  [[nodiscard]] size_t held() const { return held_ + (leased_ ? leased_->load() : 0); }
+  // What has been held within an Accounted.
+  [[nodiscard]] size_t accounted() const { return accounted_; }
   [[nodiscard]] bool stopped() const { return stopped_; }
 
  protected:
   ~Meter() = default;
 
  private:
+  friend class Accounted;
+  friend class HeldMemory;
+
   virtual void CheckWork() = 0;
   // It may throw only if `held` has grown.
   virtual void CheckMemory() = 0;
@@ -48,6 +56,9 @@ class Meter {
   uint64_t spent_ = 0;
   uint64_t checked_ = 0;
   size_t held_ = 0;
+  std::shared_ptr<std::atomic<size_t>> leased_;
+  size_t accounted_ = 0;
+  bool is_accounting_ = false;
   std::atomic<bool> stopped_ = false;
 };
 
@@ -68,6 +79,19 @@ void Spend(uint64_t steps);
 // Reports memory that is about to be taken, until the call ends or a HeldMemory gives it back.
 void Hold(size_t bytes);
 
+// While it lives, and if `applies`, what its thread holds is for assets that are already stored.
+// Their size accounts for it, so it is not held against a small request.
+class Accounted {
+ public:
+  explicit Accounted(bool applies);
+  Accounted(const Accounted&) = delete;
+  ~Accounted();
+
+ private:
+  Meter* meter_;
+  bool outer_ = false;
+};
+
 // Gives back what its thread holds between its construction and `Close`, or else its destruction.
 class HeldMemory {
  public:
@@ -76,6 +100,9 @@ class HeldMemory {
   ~HeldMemory();
 
   void Close();
+  // Closes it, and leaves that much held until the result is destroyed, which may be after the call
+  // and on any thread.
+  [[nodiscard]] std::shared_ptr<void> Lease();
 
  private:
   Meter* meter_;

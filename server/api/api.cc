@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/world/assets/known_fields.h"
 #include "curvecast/core/world/revisions/commit.h"
 #include "curvecast/core/world/sync/token.h"
@@ -44,12 +45,17 @@ std::string Api::OwnerOf(const Call& call) const {
 
 Result<> Api::Metered(const Route& route, const Call& call, size_t request_bytes,
                       const std::function<Result<>()>& serve) {
-  if (auto known = Authenticate(call); !known) return known;
+  if (tokens_) {
+    const auto grant = tokens_->Load()->Find(call.Header(kAuthorizationHeader));
+    if (!grant) return Forward(grant);
+    if (route.writes && (*grant)->writes.empty())
+      return Fail(ErrorCode::kPermissionDenied, "the token is read-only");
+  }
   // Compiling and answering the largest requests takes about this much for each of their bytes.
   constexpr size_t kBytesPerByte = 200;
   CallMeter meter({limits_, memory_, [&] { return OwnerOf(call); },
                    [&] { return call.cancelled(); }, &ServerLimits::work,
-                   route.writes ? SIZE_MAX : kBytesPerByte * request_bytes});
+                   kBytesPerByte * request_bytes});
   if (route.writes) meter.BecomeBulk();
   return meter.Run([&] {
     internal::Hold(request_bytes);
@@ -180,8 +186,23 @@ Result<> Api::Watch(const Call& call, const v1::WatchRequest& request, const Mes
   if (auto free = place.Resize(1); !free) return free;
   // It has no end, and holds one piece at a time.
   const internal::MeterScope unmetered(nullptr);
-  return curvecast::Watch(catalog_, watchers_, request, call.peer(), std::cref(sink),
-                          [&] { return call.cancelled(); });
+  return curvecast::Watch(
+      catalog_, watchers_, request, call.peer(), std::cref(sink), [&] { return call.cancelled(); },
+      [&](size_t bytes) { return AwaitRoomToSend(call, bytes); });
+}
+
+Result<std::shared_ptr<void>> Api::AwaitRoomToSend(const Call& call, size_t bytes) {
+  // One that can never fit is sent by itself.
+  bytes = std::min(bytes, limits_.memory / 4);
+  const std::string owner = OwnerOf(call);
+  std::shared_ptr<CallMeter::Draw> draw(
+      new CallMeter::Draw{{memory_.all, owner}, {memory_.watches, owner}});
+  while (!draw->part.Resize(bytes) || !draw->all.Resize(bytes)) {
+    std::ignore = draw->part.Resize(0);
+    if (call.cancelled() || catalog_.announcer().ended()) return Stopped();
+    std::this_thread::sleep_for(kAskCancelledEvery);
+  }
+  return draw;
 }
 
 Result<v1::ProbeResponse> Api::Probe(const Call& /*call*/, const v1::ProbeRequest& request) {

@@ -32,8 +32,8 @@ class Api {
   [[nodiscard]] Result<> Authenticate(const Call& call) const;
 
   // Returns `serve()`, in which a port parses a request of so many bytes, admits and runs it, and
-  // encodes the reply. All of that is on the call's meter, which may end it. A request that lacks a
-  // token, or is too large, is refused first.
+  // encodes the reply. All of that is on the call's meter, which may end it. A call whose token
+  // may not make it at all is refused first.
   [[nodiscard]] Result<> Metered(const Route& route, const Call& call, size_t request_bytes,
                                  const std::function<Result<>()>& serve);
 
@@ -81,6 +81,9 @@ class Api {
 
   // Whose share of a Pool the call draws on.
   [[nodiscard]] std::string OwnerOf(const Call& call) const;
+
+  // A watch waits its turn for memory, since a refusal would only make it start again.
+  [[nodiscard]] Result<std::shared_ptr<void>> AwaitRoomToSend(const Call& call, size_t bytes);
 
   // The history that Admit has settled on for a call.
   [[nodiscard]] History HistoryFor(const Call& call) const;

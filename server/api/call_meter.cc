@@ -62,7 +62,7 @@ Result<> CallMeter::ResizeDraw(size_t bytes) {
     const std::string owner = terms_.owner();
     draw_.reset(new Draw{{terms_.budget.all, owner}, {terms_.budget.queries, owner}});
   }
-  auto ok = draw_->queries.Resize(bytes - std::min(bytes, terms_.accounted_bytes));
+  auto ok = draw_->part.Resize(bytes - std::min(bytes, terms_.accounted_bytes + accounted()));
   if (ok) ok = draw_->all.Resize(bytes);
   if (ok) covered_ = bytes;
   return ok;

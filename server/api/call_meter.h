@@ -9,14 +9,20 @@
 
 namespace curvecast {
 
-// The server's one budget of memory, and the part of it for what small queries ask for.
+// The server's one budget of memory, and the parts of it that some uses are kept to.
 struct MemoryBudget {
-  explicit MemoryBudget(const ServerLimits& limits)
+  explicit MemoryBudget(ServerLimits limits)
       : all(std::make_shared<Pool>(limits, &ServerLimits::memory)),
-        queries(std::make_shared<Pool>(limits, &ServerLimits::query_memory)) {}
+        queries(std::make_shared<Pool>(limits, &ServerLimits::query_memory)) {
+    limits.memory /= 2;
+    watches = std::make_shared<Pool>(limits, &ServerLimits::memory);
+  }
 
   std::shared_ptr<Pool> all;
+  // What calls hold beyond what their requests account for.
   std::shared_ptr<Pool> queries;
+  // The large messages on their way to watchers.
+  std::shared_ptr<Pool> watches;
 };
 
 // Counts one call's work against its limit and its memory against the budget, and ends the work if
@@ -26,7 +32,7 @@ class CallMeter final : public internal::Meter {
   // What the call has drawn from the budget.
   struct Draw {
     Pool::Share all;
-    Pool::Share queries;
+    Pool::Share part;
   };
 
   struct Terms {

@@ -28,7 +28,7 @@ struct Route {
   Limit bytes = nullptr;
   // Whether a request may have fields that this version does not know.
   bool lenient = false;
-  // Whether it changes the catalog. That is bulk work, whose memory no request's size accounts for.
+  // Whether it changes the catalog. That is bulk work, and not for a read-only token.
   bool writes = false;
 };
 

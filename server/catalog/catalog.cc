@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <utility>
 
@@ -28,6 +29,8 @@ struct Catalog::Tries {
   std::unique_lock<std::timed_mutex> lock;
   std::optional<Turn> turn;
   std::optional<Draft> draft;
+  bool is_slow = false;
+  bool gave_way = false;
 };
 
 Catalog::Catalog(std::unique_ptr<Store> store, CatalogOptions options)
@@ -94,10 +97,10 @@ Result<v1::PublishResponse> Catalog::Publish(const v1::PublishRequest& request,
   if (cancelled()) return Fail(ErrorCode::kCancelled, "the publish was cancelled");
   if (auto current = CatchUp(); !current) return Forward(current);
   Tries tries{std::unique_lock(publishing_, std::defer_lock)};
-  // The first attempt compiles before it takes the lock and the turn. A later one has them
-  // throughout, compiles only what has changed under it, and loses only if the turn runs out.
+  // The first attempt compiles before it takes the lock and the turn. A later one keeps them unless
+  // it has much to compile again, and otherwise loses only if the turn runs out.
   constexpr int kAttempts = 6;
-  for (int i = 0; i < kAttempts; ++i) {
+  for (int lost = 0; lost < kAttempts; lost += std::exchange(tries.gave_way, false) ? 0 : 1) {
     auto response = Attempt(request, cancelled, vet, tries);
     if (!response) return Forward(response);
     if (*response) return std::move(**response);
@@ -123,7 +126,20 @@ Result<std::optional<v1::PublishResponse>> Catalog::Attempt(const v1::PublishReq
     }
   }
   if (auto ok = vet ? vet(history) : Result<>(); !ok) return Forward(ok);
-  auto prepared = Prepare(history, request, cancelled, tries.draft ? &*tries.draft : nullptr);
+  const auto started = std::chrono::steady_clock::now();
+  const auto is_slow = [&] {
+    return tries.is_slow |=
+           std::chrono::steady_clock::now() - started > std::chrono::milliseconds(5);
+  };
+  const auto give_way = [&] {
+    if (!tries.lock || !is_slow()) return;
+    tries.turn.reset();
+    tries.lock.unlock();
+    tries.gave_way = true;
+  };
+  auto prepared =
+      Prepare(history, request, cancelled, {tries.draft ? &*tries.draft : nullptr, give_way});
+  is_slow();
   if (!prepared) return Forward(prepared);
   const Draft* draft = &tries.draft.emplace(std::move(*prepared));
   if (cancelled()) return Fail(ErrorCode::kCancelled, "the publish was cancelled");
@@ -170,17 +186,19 @@ Result<std::optional<v1::PublishResponse>> Catalog::Attempt(const v1::PublishReq
 }
 
 Result<Draft> Catalog::Prepare(const History& history, const v1::PublishRequest& request,
-                               const std::function<bool()>& cancelled,
-                               const Draft* earlier_try) const {
+                               const std::function<bool()>& cancelled, const Retry& retry) const {
   Result<SnapshotPtr> earlier;
-  if (request.has_rollback()) earlier = history.AtRevision(request.rollback().revision());
+  if (request.has_rollback()) {
+    const internal::Accounted accounted(true);
+    earlier = history.AtRevision(request.rollback().revision());
+  }
   if (!earlier) return Forward(earlier, "rollback.revision");
   const auto create = [&](const std::stop_token& stop) {
-    return Draft::Create(history.timeline->newest(), request, *earlier, stop, earlier_try);
+    return Draft::Create(history.timeline->newest(), request, *earlier, stop, retry);
   };
   // A rollback is a small request that may bring back any amount. A second try holds the lock, and
   // so must not give way.
-  const bool large = earlier_try == nullptr &&
+  const bool large = retry.draft == nullptr &&
                      (request.has_rollback() || request.ByteSizeLong() >= kLargeCompileBytes);
   return large ? RunCancellable(cancelled, create) : create({});
 }

@@ -19,6 +19,7 @@
 namespace curvecast {
 
 class Draft;
+struct Retry;
 
 struct CatalogOptions {
   // The lead of a publish that gives none.
@@ -84,7 +85,7 @@ class Catalog {
   [[nodiscard]] uint64_t NewCommitId();
   [[nodiscard]] Result<Draft> Prepare(const History& history, const v1::PublishRequest& request,
                                       const std::function<bool()>& cancelled,
-                                      const Draft* earlier_try) const;
+                                      const Retry& retry) const;
   [[nodiscard]] Result<v1::PublishResponse> Repeat(const v1::PublishRequest& request,
                                                    const v1::Commit& first) const;
   // Nothing if another publish got in first.

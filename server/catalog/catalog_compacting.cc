@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/publish/saved_runs.h"
 #include "curvecast/server/catalog/catalog.h"
 
@@ -41,6 +42,7 @@ Result<std::vector<v1::SavedRun>> Catalog::RunsBefore(const History& history,
 }
 
 Result<v1::CompactResponse> Catalog::Compact(const v1::CompactRequest& request) {
+  const internal::Accounted accounted(true);
   if (auto current = CatchUp(); !current) return Forward(current);
   const History history = Read();
   if (request.before_revision() > history.revision())

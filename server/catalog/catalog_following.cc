@@ -99,7 +99,9 @@ Result<> Catalog::Follow(const Head& head) {
     after = std::move(*fresh);
   }
   while (after->newest()->revision() < *head.revision) {
-    auto next = archive_.After(*after->newest(), after->newest()->revision() + 1);
+    auto next = store_->ReadCommit(after->newest()->revision() + 1).map([&](v1::Commit commit) {
+      return after->newest()->After(std::move(commit));
+    });
     if (!next) return Forward(next);
     ids_.Add({(*next)->revision(), (*next)->header().commit_id()});
     after->Append(std::move(*next));

@@ -16,15 +16,16 @@ Result<bool> HasCommit(const Store& store, const Snapshot& snapshot) {
 Result<SnapshotPtr> StoreArchive::AtRevision(uint64_t revision, const Snapshot& later) const {
   // The lock is held while reading, so that many callers load one revision once.
   const std::lock_guard lock(mutex_);
-  const auto cached = std::find_if(cache_.begin(), cache_.end(),
-                                   [&](const SnapshotPtr& s) { return s->revision() == revision; });
+  const auto cached = std::find_if(cache_.begin(), cache_.end(), [&](const Cached& c) {
+    return c.snapshot->revision() == revision;
+  });
   if (cached != cache_.end()) {
     cache_.splice(cache_.begin(), cache_, cached);
-    return cache_.front();
+    return cache_.front().snapshot;
   }
   // The nearer it starts, the less there is to undo.
   const Snapshot* from = &later;
-  for (const SnapshotPtr& other : cache_) {
+  for (const auto& [other, items] : cache_) {
     if (other->revision() > revision && other->revision() < from->revision()) from = other.get();
   }
   auto undo = store_.ReadUndo(revision, from->revision());
@@ -32,22 +33,32 @@ Result<SnapshotPtr> StoreArchive::AtRevision(uint64_t revision, const Snapshot& 
   const auto joins_up = HasCommit(store_, *from);
   if (!joins_up) return Forward(joins_up);
   if (!*joins_up) return Fail(ErrorCode::kUnavailable, "the store has lost commits; try again");
-  SnapshotPtr snapshot = from->After(std::move(*undo));
-  cache_.push_front(snapshot);
+  size_t items = 0;
+  for (const v1::StoredAsset& put : undo->puts())
+    items += 1 + KindOf(put.spec()).size(put.spec()).items;
+  SnapshotPtr snapshot = from->After(std::move(*undo), Keeper::kCaller);
+  cache_.push_front({snapshot, items});
+  // The last two stay whatever they hold, since a step needs both its sides.
   constexpr size_t kMostCached = 8;
-  if (cache_.size() > kMostCached) cache_.pop_back();
+  constexpr size_t kMostItems = 100'000;
+  items = 0;
+  for (const Cached& each : cache_) items += each.items;
+  while (cache_.size() > kMostCached || (cache_.size() > 2 && items > kMostItems)) {
+    items -= cache_.back().items;
+    cache_.pop_back();
+  }
   return snapshot;
 }
 
 void StoreArchive::ForgetBelow(uint64_t revision) {
   const std::lock_guard lock(mutex_);
-  cache_.remove_if([&](const SnapshotPtr& s) { return s->revision() < revision; });
+  cache_.remove_if([&](const Cached& c) { return c.snapshot->revision() < revision; });
 }
 
 Result<SnapshotPtr> StoreArchive::After(const Snapshot& snapshot, uint64_t revision) const {
   auto commit = store_.ReadCommit(revision);
   if (!commit) return Forward(commit);
-  return snapshot.After(std::move(*commit));
+  return snapshot.After(std::move(*commit), Keeper::kCaller);
 }
 
 }  // namespace curvecast

@@ -38,9 +38,15 @@ class StoreArchive final : public Archive {
   void ForgetBelow(uint64_t revision);
 
  private:
+  struct Cached {
+    SnapshotPtr snapshot;
+    // The assets, points and keys that were read for it.
+    size_t items;
+  };
+
   const Store& store_;
   mutable std::mutex mutex_;
-  mutable std::list<SnapshotPtr> cache_;  // The most recently used first.
+  mutable std::list<Cached> cache_;  // The most recently used first.
 };
 
 }  // namespace curvecast

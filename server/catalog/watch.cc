@@ -72,8 +72,10 @@ v1::Watcher Describe(const v1::WatchRequest& request, const std::string& peer, d
 // Sends one watcher what comes after its start.
 class Feed {
  public:
-  Feed(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& request, const WatchSink& sink)
-      : steps_(watchers.steps()),
+  Feed(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& request, const WatchSink& sink,
+       const RoomToSend& room)
+      : room_(room),
+        steps_(watchers.steps()),
         sink_(sink),
         key_({request.prefixes().begin(), request.prefixes().end()}, !request.omit_runs()),
         audience_(key_.first, key_.second),
@@ -116,9 +118,13 @@ class Feed {
   [[nodiscard]] uint64_t sent() const { return sent_; }
 
  private:
-  static Result<> Send(const Result<Delivery>& delivery, std::optional<double> settled_ms,
-                       const WatchSink& sink) {
-    return delivery ? SendInPieces(*delivery, settled_ms, sink) : Forward(delivery);
+  Result<> Send(const Result<Delivery>& delivery, std::optional<double> settled_ms,
+                const WatchSink& sink) {
+    if (!delivery) return Forward(delivery);
+    constexpr size_t kAlwaysSent = 256 << 10;
+    const size_t bytes = room_ ? BytesToSend(*delivery) : 0;
+    const auto held = bytes > kAlwaysSent ? room_(bytes) : nullptr;
+    return held ? SendInPieces(*delivery, settled_ms, sink) : Forward(held);
   }
 
   Result<> SendStep(const History& history, const Step& step) {
@@ -158,6 +164,7 @@ class Feed {
     follows + 1 == commit.revision() ? commit.clear_follows() : commit.set_follows(follows);
   }
 
+  const RoomToSend& room_;
   StepCache& steps_;
   const WatchSink& sink_;
   const StepCache::Key key_;
@@ -173,7 +180,7 @@ class Feed {
 
 Result<> Watch(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& request,
                const std::string& peer, const WatchSink& sink,
-               const std::function<bool()>& cancelled) {
+               const std::function<bool()>& cancelled, const RoomToSend& room) {
   if (auto ok = Check(request); !ok) return ok;
   const double bookmark_ms = request.has_bookmark_ms() ? request.bookmark_ms() : kDefaultBookmarkMs;
   // The watcher may come from a node that was further on. If the store is away, it is not told that
@@ -181,7 +188,7 @@ Result<> Watch(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& req
   if (request.cursor().revision() > catalog.Read().revision()) {
     if (auto current = catalog.CatchUp(); !current) return current;
   }
-  Feed feed(catalog, watchers, request, sink);
+  Feed feed(catalog, watchers, request, sink, room);
   const uint64_t losses = catalog.losses();
   History history = catalog.Read();
   auto start = Start(catalog, history, request);

@@ -7,6 +7,9 @@
 
 namespace curvecast {
 
+// Waits until so many bytes may be held, for as long as the result lives.
+using RoomToSend = std::function<Result<std::shared_ptr<void>>(size_t bytes)>;
+
 // The call of the same name in service.proto. It runs until `sink` or something else fails.
 // While it has nothing to send, it asks `cancelled` four times a second.
 //
@@ -14,6 +17,7 @@ namespace curvecast {
 // pace: from memory while it keeps up, and otherwise from the store.
 [[nodiscard]] Result<> Watch(Catalog& catalog, Watchers& watchers, const v1::WatchRequest& request,
                              const std::string& peer, const WatchSink& sink,
-                             const std::function<bool()>& cancelled);
+                             const std::function<bool()>& cancelled,
+                             const RoomToSend& room = nullptr);
 
 }  // namespace curvecast

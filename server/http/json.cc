@@ -182,8 +182,11 @@ Result<std::string> JsonCodec::Write(const Socket& socket, const Message& messag
   const size_t bytes = message.ByteSizeLong();
   return InTurn(socket, bytes, [&](const std::stop_token& /*stop*/) {
     // Protobuf builds a tree with a node for every number and every field.
+    const size_t tree_bytes = bytes >= kLargeBytes ? 16 * bytes + 8 * message.SpaceUsedLong() : 0;
+    std::unique_lock alone(printing_large_, std::defer_lock);
+    if (tree_bytes > limits_.query_memory / 4) alone.lock();
     const internal::HeldMemory tree;
-    if (bytes >= kLargeBytes) internal::Hold(16 * bytes + 8 * message.SpaceUsedLong());
+    internal::Hold(tree_bytes);
     return Print(message);
   });
 }

@@ -36,6 +36,8 @@ class JsonCodec {
   auto InTurn(const Socket& socket, size_t bytes, Work work) -> decltype(work({}));
 
   const ServerLimits& limits_;
+  // Held while a message is printed of which two would not fit in the budget.
+  std::mutex printing_large_;
   std::mutex mutex_;
   std::condition_variable turn_ended_;
   // Turns are taken in order of arrival.

@@ -81,15 +81,21 @@ TEST(Cost, ARequestOfEmptyElementsIsRefusedBeforeItIsParsed) {
   EXPECT_LT(by_http.PeakMiB(), idle_mib + 3 * 16);
 }
 
-TEST(Cost, ARequestWithNoTokenIsNotParsed) {
+TEST(Cost, APublishThatItsTokenForbidsIsNotParsed) {
   const ScratchFolder folder;
   const std::string token(32, 'a');
-  CostlyServer costly({"--tokens", folder.Write("tokens", "read-write " + token)}, token);
+  const std::string reader(32, 'r');
+  CostlyServer costly(
+      {"--tokens", folder.Write("tokens", "read-write " + token + "\nread-only " + reader)}, token);
   const double idle_mib = costly.PeakMiB();
   v1::PublishRequest real;
   *real.add_puts() = costly::Ring("large", 800'000);
   EXPECT_EQ(ErrorOf(Client({.address = costly.server.grpc_address()}).Publish(real)).code,
             ErrorCode::kUnauthenticated);
+  EXPECT_EQ(
+      ErrorOf(Client({.address = costly.server.grpc_address(), .token = reader}).Publish(real))
+          .code,
+      ErrorCode::kPermissionDenied);
   EXPECT_LT(costly.PeakMiB(),
             idle_mib + 3 * (static_cast<double>(real.ByteSizeLong()) / kMebibyte));
 }
@@ -117,6 +123,54 @@ TEST(Cost, SmallRequestsShareABoundedPartOfTheBudget) {
   }
   EXPECT_LT(costly.PeakMiB(), 400);
   EXPECT_TRUE(Eventually([&] { return costly.Reports("curvecast_call_memory_bytes 0\n"); }));
+}
+
+TEST(Cost, ThePastIsTheCallersCost) {
+  CostlyServer costly({"--max-query-memory=60000000"});
+  const auto put_ring = [&](int points) {
+    v1::PublishRequest edit =
+        Parse<v1::PublishRequest>("puts {name: 'car' mover {spline: 'ring' speed: 9}}");
+    *edit.add_puts() = costly::Ring("ring", points);
+    return Must(costly.client.Publish(edit)).stamp().revision();
+  };
+  const uint64_t huge = put_ring(200'000);
+  const uint64_t first = put_ring(10'000);
+  for (int edit = 1; edit <= 20; ++edit) put_ring(10'000 + edit);
+  const auto measure = Parse<v1::MeasureRequest>(
+      fmt::format("target {{name: 'ring'}} moment {{revision: {}}}", huge));
+  // Memory holds the last two seconds.
+  ASSERT_TRUE(Eventually([&] {
+    Must(costly.client.Publish(Parse<v1::PublishRequest>("clock_operations {seek_ms: 9}")));
+    const auto measured = costly.client.Measure(measure);
+    return !measured && measured.error().message.find("--max-query-memory") != std::string::npos;
+  }));
+  const auto rebase = Parse<v1::RebaseRequest>(
+      fmt::format("instances {{target {{name: 'car'}} revision: {}}}", first + 18));
+  EXPECT_TRUE(Must(costly.client.Rebase(rebase)).results(0).has_instance());
+}
+
+TEST(Cost, ASmallPublishAndManyWatchesStayInsideTheBudget) {
+  CostlyServer costly({"--max-memory=300000000", "--max-query-memory=50000000"});
+  v1::PublishRequest marked;
+  *marked.add_puts() = costly::Marked("marked", 100'000);
+  Must(costly.client.Publish(marked));
+  v1::PublishRequest movers;
+  for (int i = 0; i < 200; ++i)
+    *movers.add_puts() =
+        Parse<v1::Asset>(fmt::format("name: '{}' mover {{spline: 'marked' speed: 1}}", i));
+  EXPECT_THAT(ErrorOf(costly.client.Publish(movers)).message, HasSubstr("--max-query-memory"));
+
+  // All of them get their turn, although they do not fit at once.
+  std::vector<std::future<Result<>>> watches(60);
+  for (auto& watch : watches) {
+    watch = std::async(std::launch::async, [&] {
+      return costly.client.Watch(
+          Parse<v1::WatchRequest>("prefixes: 'marked'"),
+          [](const auto& /*piece*/) -> Result<> { return InvalidArgument("enough"); });
+    });
+  }
+  for (auto& watch : watches) EXPECT_EQ(ErrorOf(watch.get()).message, "enough");
+  EXPECT_LT(costly.PeakMiB(), 400);
 }
 
 TEST(Cost, APublishThatOutgrowsTheBudgetChangesNothing) {

@@ -61,6 +61,14 @@ std::string EmptyKeysJson(size_t bytes) {
   return json + "]}}]}";
 }
 
+v1::Asset Marked(const std::string& name, int markers) {
+  auto line =
+      Parse<v1::Asset>("name: '" + name + "' spline {points {position: 0} points {position: 9}}");
+  const auto marker = Parse<v1::PathMarker>("name: 'marker' distance: 4");
+  for (int i = 0; i < markers; ++i) *line.mutable_spline()->add_markers() = marker;
+  return line;
+}
+
 v1::GetRequest RingAgainAndAgain(int times) {
   v1::GetRequest request;
   for (int i = 0; i < times; ++i) request.add_names("ring");

@@ -22,6 +22,9 @@ v1::PublishRequest EmptyKeys(size_t bytes, int tracks);
 // The same for one track, as JSON.
 std::string EmptyKeysJson(size_t bytes);
 
+// A short line with so many markers.
+v1::Asset Marked(const std::string& name, int markers);
+
 v1::GetRequest RingAgainAndAgain(int times);
 v1::BakeRibbonsRequest FinestRibbon();
 // Each is on "lane", by "progress".

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/playback/continuity.h"
 
 namespace curvecast {
@@ -72,14 +73,19 @@ Result<std::vector<Step>> InstancePlayer::EditsOf(const Snapshot& content,
 
 Result<v1::Instance> InstancePlayer::Rebase(const Scene& scene, const Target& target,
                                             const v1::Instance& instance) {
-  const auto edits = EditsOf(*scene.content, instance);
+  auto edits = EditsOf(*scene.content, instance);
   if (!edits) return Forward(edits, "instance of " + AssetLabel(target.spec->name()));
   v1::Instance rebased = instance;
   const size_t items = 2 * CompiledItems(target);
-  for (auto step = edits->rbegin(); step != edits->rend(); ++step) {
-    const Scene then{step->after, step->after, step->after->effect_ms(), scene.clock};
-    CarryInstance(*step->before, then, LastEdit(*step->after, instance.target()), rebased);
+  for (; !edits->empty(); edits->pop_back()) {
+    const Step& step = edits->back();
+    const Scene then{step.after, step.after, step.after->effect_ms(), scene.clock};
+    CarryInstance(*step.before, then, LastEdit(*step.after, instance.target()), rebased);
     work_ += 1 + items;
+    // What has been compiled stays for the next instance only while that is little.
+    constexpr size_t kMostKeptBytes = 96 << 20;
+    const internal::Meter* meter = internal::Meter::Current();
+    if (meter != nullptr && meter->held() > kMostKeptBytes) steps_.clear();
   }
   rebased.set_revision(std::max(instance.revision(), scene.content->revision()));
   if (auto playable = Playback::Of(scene, target, rebased); !playable) return Forward(playable);

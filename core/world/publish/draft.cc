@@ -22,14 +22,13 @@ uint64_t RequestHash(const v1::PublishRequest& publish) {
 }
 
 Result<Draft> Draft::Create(SnapshotPtr base, const v1::PublishRequest& publish,
-                            SnapshotPtr earlier, const std::stop_token& stop,
-                            const Draft* first_try) {
+                            SnapshotPtr earlier, const std::stop_token& stop, const Retry& retry) {
   if (auto ok = CheckRequest(publish); !ok) return Forward(ok);
   if (auto ok = CheckExpectations(*base, publish); !ok) return Forward(ok);
 
   Draft draft;
   draft.base_ = std::move(base);
-  draft.first_try_ = first_try;
+  draft.retry_ = retry;
   draft.terms_ = {publish.blend_ms(), publish.restart(), std::move(earlier),
                   publish.rollback().prefix()};
   if (draft.terms_.earlier) draft.header_.set_rollback_revision(draft.terms_.earlier->revision());
@@ -39,7 +38,7 @@ Result<Draft> Draft::Create(SnapshotPtr base, const v1::PublishRequest& publish,
   draft.header_.set_request_id(publish.request_id());
   if (!publish.request_id().empty()) draft.header_.set_request_hash(RequestHash(publish));
   if (auto ok = draft.Stage(publish, stop); !ok) return Forward(ok);
-  draft.first_try_ = nullptr;
+  draft.retry_ = {};
   for (int i = 0; i < publish.clock_operations_size(); ++i) {
     if (auto ok = draft.Schedule(publish.clock_operations(i)); !ok) {
       return Forward(ok, fmt::format("clock_operations[{}]", i));
@@ -69,12 +68,26 @@ Result<> Draft::Stage(const v1::PublishRequest& publish, const std::stop_token& 
     for (const v1::Change& change : changes()) {
       if (stop.stop_requested()) return Stopped();
       const EntryPtr& entry = staged_->Find(change.name());
-      if (entry && (KindOf(entry->spec()).parts != nullptr) == has_parts &&
-          !entry->CompiledForCaller())
-        return Forward(entry->Compiled());
+      if (!entry || (KindOf(entry->spec()).parts != nullptr) != has_parts) continue;
+      const bool is_new =
+          retry_.draft == nullptr || retry_.draft->staged_->Find(entry->key()) != entry;
+      if (is_new && retry_.before_compiling) retry_.before_compiling();
+      const internal::Accounted accounted(terms_.earlier || change.kind() == v1::Change::STATE);
+      if (!entry->CompiledForCaller()) return Forward(entry->Compiled());
     }
   }
   return {};
+}
+
+EntryPtr Draft::Reusable(const v1::Asset& spec, const Parts& parts) const {
+  if (retry_.draft == nullptr) return nullptr;
+  const EntryPtr& tried = retry_.draft->staged_->Find(spec.name());
+  if (!tried || tried == retry_.draft->base_->Find(spec.name()) || tried->parts() != parts)
+    return nullptr;
+  // A mover that another publish has put again has a new copy of its spec.
+  const bool same = std::ranges::binary_search(retry_.draft->puts_, &spec) ||
+                    (!parts.empty() && SameSpec(tried->spec(), spec));
+  return same ? tried : nullptr;
 }
 
 void Draft::StagePuts() {
@@ -85,13 +98,12 @@ void Draft::StagePuts() {
     for (const v1::Asset* spec : puts_) {
       if ((KindOf(*spec).parts != nullptr) != has_parts) continue;
       Parts parts = staged_->PartsOf(*spec);
-      const bool again =
-          first_try_ != nullptr && std::ranges::binary_search(first_try_->puts_, spec);
-      const EntryPtr tried = again ? first_try_->staged_->Find(spec->name()) : nullptr;
-      if (tried && tried->parts() == parts) {
-        entries.push_back(tried);
+      if (EntryPtr tried = Reusable(*spec, parts)) {
+        entries.push_back(std::move(tried));
         continue;
       }
+      const EntryPtr& old = base_->Find(spec->name());
+      const internal::Accounted accounted(terms_.earlier || (old && &old->spec() == spec));
       // The entry's copy, and those that Apply makes.
       internal::Hold(3 * spec->SpaceUsedLong());
       internal::Spend(20);
@@ -152,11 +164,11 @@ Result<> Draft::Put(const v1::Asset& spec) {
                 AssetLabel(spec.name()));
   }
   // Comparing large specs is slow, and the first try has done it.
-  const bool compared = first_try_ != nullptr && first_try_->base_->Find(spec.name()) == old;
+  const bool compared = retry_.draft != nullptr && retry_.draft->base_->Find(spec.name()) == old;
   const auto was_same = [&] {
     const auto change =
-        std::ranges::lower_bound(first_try_->changes(), spec.name(), {}, &v1::Change::name);
-    return change == first_try_->changes().end() || change->name() != spec.name() ||
+        std::ranges::lower_bound(retry_.draft->changes(), spec.name(), {}, &v1::Change::name);
+    return change == retry_.draft->changes().end() || change->name() != spec.name() ||
            change->kind() == v1::Change::STATE;
   };
   if (old && (compared ? was_same() : SameSpec(old->spec(), spec))) return {};

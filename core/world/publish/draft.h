@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <stop_token>
 #include <string>
@@ -17,18 +18,27 @@ struct Applied {
   SnapshotPtr snapshot;
 };
 
+class Draft;
+
+// What another try at a publish has from the one before.
+struct Retry {
+  // A draft of the same publish on an older base, whose compiled assets are used again.
+  const Draft* draft = nullptr;
+  // Called before each asset that must be compiled all the same. May be null.
+  std::function<void()> before_compiling;
+};
+
 // A publish that has been checked and compiled against a snapshot. That is the slow half, and it
 // comes before the time of effect is chosen so that it does not use up the lead. Both halves are
 // pure functions, whose cost follows what changes and what refers to it.
 class Draft {
  public:
   // Fails for the first thing wrong with `publish`. If that has a rollback, `earlier` must be the
-  // revision that it names. `stop` ends it between two assets, with kCancelled. `first_try` is a
-  // draft of the same publish on an older base, whose compiled assets are used again.
+  // revision that it names. `stop` ends it between two assets, with kCancelled.
   [[nodiscard]] static Result<Draft> Create(SnapshotPtr base, const v1::PublishRequest& publish,
                                             SnapshotPtr earlier = nullptr,
                                             const std::stop_token& stop = {},
-                                            const Draft* first_try = nullptr);
+                                            const Retry& retry = {});
 
   // What would change, in order of name. If nothing would, there must be no commit.
   [[nodiscard]] const google::protobuf::RepeatedPtrField<v1::Change>& changes() const {
@@ -42,6 +52,8 @@ class Draft {
   [[nodiscard]] Result<> Stage(const v1::PublishRequest& publish, const std::stop_token& stop);
   [[nodiscard]] Result<> Delete(const std::string& name);
   [[nodiscard]] Result<> Put(const v1::Asset& spec);
+  // The last try's entry for `spec`, if that is the same and has the same parts. Otherwise null.
+  [[nodiscard]] EntryPtr Reusable(const v1::Asset& spec, const Parts& parts) const;
   // Makes `staged_`, with no compiling.
   void StagePuts();
   [[nodiscard]] Result<> RollBack(std::string_view prefix, const Snapshot& earlier);
@@ -56,7 +68,7 @@ class Draft {
   // What goes into `staged_`: specs of the request, of `base_` and of a rollback's revision.
   std::vector<const v1::Asset*> puts_;
   // Set only during Create.
-  const Draft* first_try_ = nullptr;
+  Retry retry_;
   EditTerms terms_;
   std::map<std::string, std::vector<v1::ClockOperation>> operations_;
 };

@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/playback/continuity.h"
 #include "curvecast/v1/saved_run.pb.h"
 
@@ -29,7 +30,7 @@ class Derivation {
       : history_(history), clocks_(clocks), memo_(memo), oldest_(oldest), must_be_kept_(revision) {}
 
   Result<std::vector<StatePtr>> Run(std::span<const Version> wanted) {
-    for (const Version& version : wanted) Need(version).wanted = true;
+    for (const Version& version : wanted) Need(version);
     // Each edit needs only earlier ones, so this meets those that it adds.
     for (auto edit = plan_.end(); edit != plan_.begin();) {
       --edit;
@@ -51,7 +52,6 @@ class Derivation {
     // One for each clock. Empty until they are known, and again once nothing needs them.
     std::vector<StatePtr> states;
     bool known = false;
-    bool wanted = false;
     int users = 0;
     // The versions that it is worked out from, where it needs them.
     Node* previous = nullptr;
@@ -155,7 +155,8 @@ class Derivation {
       if (old && last && last->edit().revision() == old->edit().revision()) old = last;
       last = step->after->Find(name);
       Cross(old.get(), *last, step->after->effect_ms(), then, node);
-      if (node.wanted) Remember({name, edit}, node);
+      // If the call is ended, the next goes on from here.
+      Remember({name, edit}, node);
     }
     return {};
   }
@@ -209,6 +210,8 @@ Result<std::vector<StatePtr>> RunDeriver::Derive(const History& history, uint64_
   if (versions.size() == 1 && clocks.size() == 1) {
     if (StatePtr state = memo_.Find(*clocks[0], versions[0])) return std::vector{std::move(state)};
   }
+  // The edits are stored ones, however small the request.
+  const internal::Accounted accounted(true);
   // Each try that fails has met another compaction.
   for (uint64_t oldest = 0; oldest <= revision;) {
     auto states = Derivation(history, revision, clocks, memo_, oldest).Run(versions);

@@ -95,8 +95,8 @@ Result<v1::SimplifyResponse> Simplify(const History& history, const v1::Simplify
   }
 
   // The copy, and what the search keeps for each point or key.
-  constexpr size_t kBytesPerItem = 1'000;
-  internal::Hold(original.SpaceUsedLong() + CountOf(original) * kBytesPerItem);
+  const size_t item_bytes = original.has_track() ? 250 : 600;
+  internal::Hold(original.SpaceUsedLong() + CountOf(original) * item_bytes);
   v1::SimplifyResponse response;
   v1::Asset& asset = *response.mutable_asset() = original;
   const auto simplify = [&]<typename T>(T) -> Result<double> {

@@ -6,8 +6,18 @@
 
 namespace curvecast {
 
-Entry::Entry(v1::StoredAsset stored, Parts parts)
-    : stored_(std::move(stored)), parts_(std::move(parts)), clock_name_(ClockOf(spec())) {}
+Entry::Entry(v1::StoredAsset stored, Parts parts, Keeper keeper)
+    : stored_(std::move(stored)),
+      parts_(std::move(parts)),
+      clock_name_(ClockOf(spec())),
+      keeper_(keeper) {
+  if (keeper_ == Keeper::kCatalog || internal::Meter::Current() == nullptr) return;
+  internal::HeldMemory memory;
+  const size_t bytes = stored_.SpaceUsedLong();
+  internal::Hold(sizeof(Entry) + bytes);
+  internal::Spend(20 + bytes / 40);
+  lease_ = memory.Lease();
+}
 
 Result<AssetPtr> Entry::CompileNow() const {
   const auto known = CheckAllKnown(state());
@@ -16,6 +26,17 @@ Result<AssetPtr> Entry::CompileNow() const {
 
 const Result<AssetPtr>& Entry::Compiled() const {
   if (is_compiled_) return compiled_;
+  if (keeper_ == Keeper::kCaller) {
+    // Callers may race, so that none waits for another or is ended by another's meter.
+    internal::HeldMemory memory;
+    auto compiled = CompileNow();
+    std::call_once(compile_once_, [&] {
+      compiled_ = std::move(compiled);
+      compiled_lease_ = memory.Lease();
+      is_compiled_ = true;
+    });
+    return compiled_;
+  }
   std::call_once(compile_once_, [this] {
     const internal::MeterScope unmetered(nullptr);
     compiled_ = CompileNow();

@@ -20,10 +20,14 @@ using EntryPtr = std::shared_ptr<const Entry>;
 // The assets that another is compiled from, without any that are missing.
 using Parts = std::vector<EntryPtr>;
 
+// Whose cost an entry is. One that was read back for a call about the past is that call's, and goes
+// on its meter.
+enum class Keeper { kCatalog, kCaller };
+
 // One version of one asset in the catalog. Immutable: share it freely between threads.
 class Entry {
  public:
-  explicit Entry(v1::StoredAsset stored, Parts parts = {});
+  explicit Entry(v1::StoredAsset stored, Parts parts = {}, Keeper keeper = Keeper::kCatalog);
 
   // A copy that `change` has been called on. It must leave the spec, which is not compiled again.
   [[nodiscard]] EntryPtr With(const std::function<void(v1::StoredAsset&)>& change) const;
@@ -37,8 +41,8 @@ class Entry {
   // The full name of its own clock.
   [[nodiscard]] const std::string& clock_name() const { return clock_name_; }
 
-  // The form that answers queries, or why there is none. The first call compiles it. That is the
-  // catalog's work and not the caller's, so no meter can end it.
+  // The form that answers queries, or why there is none. The first call compiles it. No meter can
+  // end that if the catalog keeps it.
   [[nodiscard]] const Result<AssetPtr>& Compiled() const;
   // The same for a publish, whose meter counts it and may end it. No other thread may have this.
   [[nodiscard]] const Result<AssetPtr>& CompiledForCaller() const;
@@ -53,6 +57,9 @@ class Entry {
   v1::StoredAsset stored_;
   Parts parts_;
   std::string clock_name_;
+  Keeper keeper_;
+  std::shared_ptr<void> lease_;
+  mutable std::shared_ptr<void> compiled_lease_;
   mutable std::once_flag compile_once_;
   mutable std::atomic<bool> is_compiled_ = false;
   mutable Result<AssetPtr> compiled_;

@@ -16,7 +16,7 @@ std::string LinkKey(std::string_view target, std::string_view referrer) {
 
 }  // namespace
 
-SnapshotPtr Snapshot::After(v1::Commit commit) const {
+SnapshotPtr Snapshot::After(v1::Commit commit, Keeper keeper) const {
   const auto next = AfterDeletes(commit);
   // Those with parts come last, so that their parts are there.
   auto& puts = *commit.mutable_puts();
@@ -24,7 +24,7 @@ SnapshotPtr Snapshot::After(v1::Commit commit) const {
                  [](const v1::StoredAsset* put) { return KindOf(put->spec()).parts == nullptr; });
   for (v1::StoredAsset& stored : puts) {
     Parts parts = next->PartsOf(stored.spec());
-    next->Put(std::make_shared<Entry>(std::move(stored), std::move(parts)));
+    next->Put(std::make_shared<Entry>(std::move(stored), std::move(parts), keeper));
   }
   return next;
 }

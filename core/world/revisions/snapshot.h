@@ -20,7 +20,7 @@ class Snapshot {
  public:
   // The catalog after `commit`, which must put every asset again whose parts it changes.
   // Its assets are compiled when they are first used.
-  [[nodiscard]] SnapshotPtr After(v1::Commit commit) const;
+  [[nodiscard]] SnapshotPtr After(v1::Commit commit, Keeper keeper = Keeper::kCatalog) const;
 
   // The same, where `puts` are ready-made entries for the commit's puts.
   [[nodiscard]] SnapshotPtr After(const v1::Commit& commit, std::span<const EntryPtr> puts) const;

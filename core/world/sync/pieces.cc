@@ -2,6 +2,7 @@
 
 #include <google/protobuf/descriptor.h>
 
+#include <google/protobuf/reflection.h>
 #include <google/protobuf/util/field_mask_util.h>
 #include <algorithm>
 #include <array>
@@ -18,6 +19,14 @@ using google::protobuf::Message;
 
 // Every kind of asset that has a long list (points, keys, frames) gives it this field number.
 constexpr int kLongListField = 15;
+
+// The field of an asset's kind, and that of its long list. Either may be null.
+std::pair<const FieldDescriptor*, const FieldDescriptor*> LongListOf(const v1::Asset& spec) {
+  const FieldDescriptor* kind = v1::Asset::descriptor()->FindFieldByNumber(spec.kind_case());
+  const FieldDescriptor* list =
+      kind != nullptr ? kind->message_type()->FindFieldByNumber(kLongListField) : nullptr;
+  return {kind, list != nullptr && list->is_repeated() ? list : nullptr};
+}
 
 // Copies all but the `skipped` fields, so that many watchers of a large asset do not each copy it.
 void CopyWithout(const Message& from, const std::array<const FieldDescriptor*, 2>& skipped,
@@ -76,10 +85,7 @@ class Cutter {
 
   Result<> AddPut(const v1::StoredAsset& stored) {
     const size_t bytes = stored.ByteSizeLong();
-    const FieldDescriptor* kind =
-        v1::Asset::descriptor()->FindFieldByNumber(stored.spec().kind_case());
-    const FieldDescriptor* list =
-        kind != nullptr ? kind->message_type()->FindFieldByNumber(kLongListField) : nullptr;
+    const auto [kind, list] = LongListOf(stored.spec());
     const bool split = bytes > piece_bytes_;
     if (auto ok = MakeRoom(split ? 0 : bytes); !ok) return ok;
     v1::StoredAsset& put = *piece_.mutable_commit()->add_puts();
@@ -87,7 +93,6 @@ class Cutter {
       put = stored;
       return {};
     }
-    if (list != nullptr && !list->is_repeated()) list = nullptr;
     CopyWithout(
         stored,
         {list, v1::StoredAsset::descriptor()->FindFieldByNumber(v1::StoredAsset::kRunsFieldNumber)},
@@ -131,6 +136,26 @@ class Cutter {
 };
 
 }  // namespace
+
+size_t BytesToSend(const Delivery& delivery) {
+  size_t in_all = 0;
+  // What is never split: markers, stops and labels.
+  size_t most_whole = 0;
+  for (const EntryPtr& entry : delivery.puts) {
+    size_t bytes = entry->spec().ByteSizeLong();
+    in_all += bytes;
+    if (bytes <= kPieceBytes) continue;
+    if (const auto [kind, list] = LongListOf(entry->spec()); list != nullptr) {
+      const Message& body = v1::Asset::GetReflection()->GetMessage(entry->spec(), kind);
+      for (const Message& item : body.GetReflection()->GetRepeatedFieldRef<Message>(body, list))
+        bytes -= item.ByteSizeLong();
+    }
+    most_whole = std::max(most_whole, bytes);
+  }
+  // A piece is held both as a message and in binary form.
+  constexpr size_t kGrowth = 12;
+  return kGrowth * (std::min(in_all, kPieceBytes) + most_whole);
+}
 
 Result<> SendInPieces(const Delivery& delivery, std::optional<double> settled_ms,
                       const WatchSink& sink, size_t piece_bytes) {

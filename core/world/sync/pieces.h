@@ -12,10 +12,15 @@ namespace curvecast {
 
 using WatchSink = std::function<Result<>(const v1::WatchResponse&)>;
 
+inline constexpr size_t kPieceBytes = 1 << 20;
+
+// About the most memory that sending `delivery` holds at once.
+[[nodiscard]] size_t BytesToSend(const Delivery& delivery);
+
 // Hands `delivery` to `sink` in pieces of at most about twice `piece_bytes`, and stops if that
 // fails. The last piece carries `settled_ms` and the evaluator version.
 [[nodiscard]] Result<> SendInPieces(const Delivery& delivery, std::optional<double> settled_ms,
-                                    const WatchSink& sink, size_t piece_bytes = 1 << 20);
+                                    const WatchSink& sink, size_t piece_bytes = kPieceBytes);
 
 // Joins the pieces of one stream. For one thread at a time.
 class PieceJoiner {

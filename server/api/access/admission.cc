@@ -27,7 +27,6 @@ class Gate {
   [[nodiscard]] bool limited() const { return !grant_.reads.whole(); }
 
   Result<> Check(const v1::PublishRequest& request) {
-    if (grant_.writes.empty()) return ReadOnly();
     if (grant_.writes.whole()) return {};
     const auto folder = CheckWrites(grant_, request);
     if (!folder) return Forward(folder);
@@ -44,7 +43,6 @@ class Gate {
   }
 
   Result<> Check(const v1::CompactRequest& /*request*/) {
-    if (grant_.writes.empty()) return ReadOnly();
     if (grant_.writes.whole()) return {};
     return Fail(ErrorCode::kPermissionDenied,
                 "the token may write only {}, and compacting forgets the whole catalog's history",
@@ -197,8 +195,6 @@ class Gate {
     if (!admission_.history) admission_.history = catalog_.Read();
     return *admission_.history;
   }
-
-  static Failure ReadOnly() { return Fail(ErrorCode::kPermissionDenied, "the token is read-only"); }
 
   Admission& admission_;
   const Grant& grant_;

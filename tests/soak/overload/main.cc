@@ -54,7 +54,19 @@ std::vector<CostlyCall> CostlyCalls(int http_port) {
     std::this_thread::sleep_for(std::chrono::seconds(1));
     return InvalidArgument("enough");
   };
-  return {call(&Client::Publish, costly::EmptyKeys(kBytes, 1)),
+  v1::PublishRequest movers;
+  for (int i = 0; i < 200; ++i)
+    *movers.add_puts() =
+        Parse<v1::Asset>(fmt::format("name: '{}' mover {{spline: 'marked' speed: 1}}", i));
+  movers.set_dry_run(true);
+  return {call(&Client::Publish, std::move(movers)),
+          call(&Client::Rebase,
+               Parse<v1::RebaseRequest>("instances {target {name: 'car'} revision: 2}")),
+          [=](const Client& client) {
+            return ErrorOf(client.Watch(Parse<v1::WatchRequest>("prefixes: 'marked'"), slowly))
+                       .message == "enough";
+          },
+          call(&Client::Publish, costly::EmptyKeys(kBytes, 1)),
           call(&Client::Publish, costly::EmptyKeys(kBytes, 64)),
           call(&Client::Publish, std::move(million)),
           call(&Client::Publish, std::move(large)),
@@ -88,7 +100,17 @@ bool Overload(std::chrono::seconds duration) {
   const int http_port = std::stoi(server.AwaitOut("viewer on http://127.0.0.1:"));
   const std::string address = server.AwaitOut("listening on ");
   const Client game({.address = address});
-  Must(game.Publish(costly::Level()));
+  v1::PublishRequest level = costly::Level();
+  *level.add_puts() = costly::Marked("marked", 100'000);
+  Must(game.Publish(level));
+  for (int edit = 0; edit < 40; ++edit) {
+    auto request = Parse<v1::PublishRequest>("puts {name: 'car' mover {spline: 'track' speed: 9}}");
+    *request.add_puts() = costly::Ring("track", 10'000 + edit);
+    Must(game.Publish(request));
+  }
+  // Memory then drops those revisions, and a call about them reads them back.
+  std::this_thread::sleep_for(std::chrono::milliseconds(2'500));
+  Must(game.Publish(Parse<v1::PublishRequest>("clock_operations {seek_ms: 0}")));
 
   const std::vector<CostlyCall> calls = CostlyCalls(http_port);
   std::atomic<int> made = 0;

@@ -36,7 +36,7 @@ TEST(Draft, ASecondTryCompilesOnlyWhatHasChangedUnderIt) {
                                 " puts {name: 'car' mover {spline: 'lane' speed: 1}}");
   const Draft first = Must(Draft::Create(world.timeline.newest(), request));
   Must(world.Publish("puts " + Line("lane", 2) + " puts " + Line("same", 2)));
-  const Draft second = Must(Draft::Create(world.timeline.newest(), request, nullptr, {}, &first));
+  const Draft second = Must(Draft::Create(world.timeline.newest(), request, nullptr, {}, {&first}));
   EXPECT_THAT(Changes(second), ElementsAre("ADDED car", "ADDED new", "CHANGED same"));
 
   const SnapshotPtr then = first.Apply(1, 0, 0).snapshot;
@@ -46,6 +46,25 @@ TEST(Draft, ASecondTryCompilesOnlyWhatHasChangedUnderIt) {
   v1::MeasureResponse measured;
   (*now->Find("car")->Compiled())->Measure({}, measured);
   EXPECT_EQ(measured.length(), 2);
+}
+
+TEST(Draft, ASecondTrySaysWhenItMustCompileAgain) {
+  TestWorld world;
+  Must(world.Publish("puts " + Line("lane", 1) +
+                     " puts {name: 'car' mover {spline: 'lane' speed: 1}}"));
+  const auto request = Parse<v1::PublishRequest>("puts " + Line("lane", 5));
+  const Draft first = Must(Draft::Create(world.timeline.newest(), request));
+  int compiles = 0;
+  const auto retry = [&] {
+    Must(Draft::Create(world.timeline.newest(), request, nullptr, {},
+                       {&first, [&] { ++compiles; }}));
+  };
+  Must(world.Publish("puts " + Line("lane", 2)));
+  retry();
+  EXPECT_EQ(compiles, 0);
+  Must(world.Publish("puts {name: 'car' mover {spline: 'lane' speed: 2}}"));
+  retry();
+  EXPECT_EQ(compiles, 1);
 }
 
 TEST(Draft, IgnoresTheOrderOfLabels) {
