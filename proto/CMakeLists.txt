@@ -9,11 +9,17 @@ endforeach()
 
 add_custom_command(
   OUTPUT ${message_files}
-  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=${CURVECAST_INCLUDE_DIR}
-          ${protos}
+  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR}
+          --cpp_out=$<$<BOOL:${CURVECAST_RUNTIME}>:lite:>${CURVECAST_INCLUDE_DIR} ${protos}
   DEPENDS ${protos}
   COMMENT "Generating messages")
-add_custom_target(curvecast_generated DEPENDS ${message_files})
+add_custom_command(
+  OUTPUT ${generated}/fields.h
+  COMMAND ${CMAKE_COMMAND} -D protoc=$<TARGET_FILE:protobuf::protoc> -D output=${generated}/fields.h
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/field_lists.cmake
+  DEPENDS ${protos} field_lists.cmake
+  COMMENT "Generating field lists")
+add_custom_target(curvecast_generated DEPENDS ${message_files} ${generated}/fields.h)
 
 # The messages alone, so that a program can use them without gRPC.
 curvecast_library(messages world)
@@ -23,7 +29,9 @@ target_include_directories(curvecast_messages PUBLIC $<BUILD_INTERFACE:${CURVECA
 target_link_libraries(curvecast_messages PUBLIC protobuf::libprotobuf)
 
 # Protobuf 3 gives two arrays the same names in every file. Later releases are compiled file by file.
-if(CURVECAST_UNITY AND NOT protobuf_mode)
+if(CURVECAST_RUNTIME)
+  set_target_properties(curvecast_messages PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+elseif(CURVECAST_UNITY AND NOT protobuf_mode)
   set_target_properties(curvecast_messages PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16 UNITY_BUILD_UNIQUE_ID UNITY_ID
     UNITY_BUILD_CODE_BEFORE_INCLUDE [[

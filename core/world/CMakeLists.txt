@@ -2,8 +2,12 @@ find_package(ZLIB REQUIRED)
 
 # What a replica needs.
 curvecast_library(mirror world HEADERS
-  mover_set.h view.h sync/clock_estimator.h sync/mirror.h sync/pack.h)
+  message.h mover_set.h view.h sync/clock_estimator.h sync/mirror.h sync/pack.h)
 curvecast_sources(curvecast_mirror assets revisions playback sync)
+# The table of the service's methods needs reflection, and only gRPC's callers need the table.
+if(CURVECAST_RUNTIME)
+  set_source_files_properties(sync/methods.cc PROPERTIES HEADER_FILE_ONLY ON)
+endif()
 target_link_libraries(curvecast_mirror
   PUBLIC curvecast::core curvecast_messages Threads::Threads
   PRIVATE ZLIB::ZLIB)

@@ -13,6 +13,7 @@
 #include "curvecast/core/motion/mover.h"
 #include "curvecast/core/tracks/frame_track.h"
 #include "curvecast/core/tracks/track.h"
+#include "curvecast/core/world/message.h"
 #include "curvecast/v1/bake.pb.h"
 #include "curvecast/v1/camera.pb.h"
 #include "curvecast/v1/catalog.pb.h"
@@ -177,23 +178,19 @@ class View {
   explicit View(std::shared_ptr<const internal::ViewState> state) : state_(std::move(state)) {}
 
   template <typename Reply>
-  [[nodiscard]] Result<Reply> Ask(const google::protobuf::Message& request) const {
+  [[nodiscard]] Result<Reply> Ask(const Message& request) const {
     Reply reply;
     if (auto answered = Answer(request, reply); !answered) return Forward(answered);
     return reply;
   }
-  [[nodiscard]] Result<> Answer(const google::protobuf::Message& request,
-                                google::protobuf::Message& reply) const;
+  [[nodiscard]] Result<> Answer(const Message& request, Message& reply) const;
 
-  using AnySink = std::function<Result<>(const google::protobuf::Message&)>;
+  using AnySink = std::function<Result<>(const Message&)>;
   template <typename Piece>
   [[nodiscard]] static AnySink Piecewise(const std::function<Result<>(const Piece&)>& on_piece) {
-    return [&](const google::protobuf::Message& piece) {
-      return on_piece(static_cast<const Piece&>(piece));
-    };
+    return [&](const Message& piece) { return on_piece(static_cast<const Piece&>(piece)); };
   }
-  [[nodiscard]] Result<> Stream(const google::protobuf::Message& request, const AnySink& sink,
-                                int threads = 1) const;
+  [[nodiscard]] Result<> Stream(const Message& request, const AnySink& sink, int threads = 1) const;
 
   // Brings the handle up to date with this view.
   [[nodiscard]] Result<> Bind(Handle& handle) const;

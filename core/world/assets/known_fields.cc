@@ -1,16 +1,14 @@
 #include "curvecast/core/world/assets/known_fields.h"
 
-#include <google/protobuf/descriptor.h>
-#include <google/protobuf/unknown_field_set.h>
-
 #include <string>
-#include "curvecast/v1/asset.pb.h"
+#include <type_traits>
+#include <typeinfo>
+
+#include "curvecast/core/world/assets/any_message.h"
+#include "curvecast/v1/fields.h"
 
 namespace curvecast {
 namespace {
-
-using google::protobuf::FieldDescriptor;
-using google::protobuf::Message;
 
 enum class Scrutiny {
   kAll,
@@ -18,62 +16,100 @@ enum class Scrutiny {
   kRequestFields,
 };
 
-Result<> Check(const Message& message, Scrutiny scrutiny);
+// Finds the first thing in a message that this version does not know.
+class UnknownFinder {
+ public:
+  explicit UnknownFinder(Scrutiny scrutiny) : scrutiny_(scrutiny) {}
 
-// Checks one value of a field, where `index` is -1 unless the field is repeated. The error's
-// message starts with whatever follows the field's name in the path.
-Result<> CheckValue(const Message& message, const FieldDescriptor* field, int index,
-                    Scrutiny scrutiny) {
-  const auto* reflection = message.GetReflection();
-  if (field->enum_type() != nullptr) {
-    const int value = index < 0 ? reflection->GetEnumValue(message, field)
-                                : reflection->GetRepeatedEnumValue(message, field, index);
-    if (field->enum_type()->FindValueByNumber(value) != nullptr) return {};
-    return InvalidArgument(": unknown value {}", value);
+  template <typename M>
+  void Search(const M& message) {
+    if (std::is_same_v<M, v1::Asset> && scrutiny_ != Scrutiny::kAll) return;
+    if (HasUnknownField(message)) return;
+    VisitFields(message, [this](auto field, const auto& value, auto extra) {
+      if (!found()) SearchField(field.name, value, extra);
+    });
   }
-  const auto known = Check(index < 0 ? reflection->GetMessage(message, field)
-                                     : reflection->GetRepeatedMessage(message, field, index),
-                           scrutiny);
-  if (!known) return InvalidArgument(".{}", known.error().message);
-  return {};
-}
 
-bool IsSubjectTo(Scrutiny scrutiny, const FieldDescriptor& field) {
-  if (field.is_map()) return false;
-  if (field.message_type() == nullptr)
-    return scrutiny == Scrutiny::kAll && field.enum_type() != nullptr;
-  return scrutiny == Scrutiny::kAll || field.message_type() != v1::Asset::descriptor();
-}
-
-Result<> Check(const Message& message, Scrutiny scrutiny) {
-  const auto* reflection = message.GetReflection();
-  if (const auto& unknown = reflection->GetUnknownFields(message); !unknown.empty()) {
-    return InvalidArgument("#{}: unknown field, perhaps from a newer version",
-                           unknown.field(0).number());
+  [[nodiscard]] Result<> Outcome() const {
+    if (!found()) return {};
+    return InvalidArgument("{}", std::string_view(problem_).substr(1));
   }
-  const auto* type = message.GetDescriptor();
-  for (int f = 0; f < type->field_count(); ++f) {
-    const FieldDescriptor* field = type->field(f);
-    if (!IsSubjectTo(scrutiny, *field)) continue;
-    const bool repeated = field->is_repeated();
-    const int size = repeated ? reflection->FieldSize(message, field)
-                              : static_cast<int>(reflection->HasField(message, field));
-    for (int i = 0; i < size; ++i) {
-      if (auto known = CheckValue(message, field, repeated ? i : -1, scrutiny); !known) {
-        return InvalidArgument("{}{}{}", std::string(field->name()),
-                               repeated ? fmt::format("[{}]", i) : "", known.error().message);
+
+ private:
+  using IsKnown = bool (*)(int);
+  static constexpr int kNotRepeated = -1;
+
+  [[nodiscard]] bool found() const { return !problem_.empty(); }
+
+  bool HasUnknownField(const Message& message) {
+    const auto number = FirstUnknownField(message);
+    if (number)
+      problem_ = fmt::format(".#{}: unknown field, perhaps from a newer version", *number);
+    return number.has_value();
+  }
+
+  void CheckEnum(const char* name, int index, int value, IsKnown is_known) {
+    if (scrutiny_ != Scrutiny::kAll || is_known(value)) return;
+    problem_ = fmt::format(": unknown value {}", value);
+    Locate(name, index);
+  }
+
+  template <typename Value, typename Extra>
+  void SearchField(const char* name, const Value& value, Extra extra) {
+    if constexpr (std::is_enum_v<Value>) {
+      CheckEnum(name, kNotRepeated, value, extra);
+    } else if constexpr (std::is_same_v<Extra, IsKnown>) {
+      for (int i = 0; i < value.size() && !found(); ++i) CheckEnum(name, i, value[i], extra);
+    } else if constexpr (std::is_base_of_v<Message, Value>) {
+      Search(value);
+      if (found()) Locate(name, kNotRepeated);
+    } else {
+      for (int i = 0; i < value.size(); ++i) {
+        Search(value[i]);
+        if (found()) return Locate(name, i);
       }
     }
   }
-  return {};
+
+  void Locate(const char* name, int index) {
+    problem_ = index == kNotRepeated ? fmt::format(".{}{}", name, problem_)
+                                     : fmt::format(".{}[{}]{}", name, index, problem_);
+  }
+
+  Scrutiny scrutiny_;
+  // The path grows at its front, with a dot before each field, as the search returns.
+  std::string problem_;
+};
+
+template <typename M>
+Result<> CheckKnown(const M& message, Scrutiny scrutiny) {
+  UnknownFinder finder(scrutiny);
+  finder.Search(message);
+  return finder.Outcome();
 }
+
+template <typename... Requests>
+struct AnyRequest {
+  static Result<> Check(const Message& request) {
+    UnknownFinder finder(Scrutiny::kRequestFields);
+    const auto search_as = [&]<typename Request>(std::type_identity<Request>) {
+      if (typeid(request) != typeid(Request)) return false;
+      finder.Search(static_cast<const Request&>(request));
+      return true;
+    };
+    if ((search_as(std::type_identity<Requests>()) || ...)) return finder.Outcome();
+    return Fail(ErrorCode::kInternal, "{} is not a request", std::string(request.GetTypeName()));
+  }
+};
 
 }  // namespace
 
-Result<> CheckAllKnown(const Message& message) { return Check(message, Scrutiny::kAll); }
+Result<> CheckAllKnown(const v1::Asset& spec) { return CheckKnown(spec, Scrutiny::kAll); }
+
+Result<> CheckAllKnown(const v1::AssetState& state) { return CheckKnown(state, Scrutiny::kAll); }
 
 Result<> CheckFieldsKnown(const Message& request) {
-  return Check(request, Scrutiny::kRequestFields);
+  return v1::EveryRequest<AnyRequest>::Check(request);
 }
 
 }  // namespace curvecast

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/world/assets/any_message.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/queries/page_token.h"
 
@@ -33,7 +34,7 @@ Result<v1::GetResponse> Get(const History& history, const v1::GetRequest& reques
                   "for fewer",
                   limits.get_bytes, found.size() + 1, bytes);
     }
-    internal::Hold((*entry)->stored().SpaceUsedLong());
+    internal::Hold(MemoryOf((*entry)->stored()));
     internal::Spend(10 + (*entry)->stored().ByteSizeLong() / 10);
     found.push_back(*entry);
   }

@@ -1,5 +1,9 @@
 #pragma once
 
+#ifdef CURVECAST_NO_THREADS
+#include "curvecast/core/world/queries/serial_pipeline.h"
+#else
+
 #include <algorithm>
 #include <condition_variable>
 #include <cstddef>
@@ -115,3 +119,5 @@ class OrderedPipeline {
 };
 
 }  // namespace curvecast
+
+#endif

@@ -6,6 +6,7 @@
 #include "curvecast/core/bake/reduce.h"
 #include "curvecast/core/bake/simplify.h"
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/world/assets/any_message.h"
 #include "curvecast/core/world/assets/conversions.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/assets/track_asset.h"
@@ -96,7 +97,7 @@ Result<v1::SimplifyResponse> Simplify(const History& history, const v1::Simplify
 
   // The copy, and what the search keeps for each point or key.
   const size_t item_bytes = original.has_track() ? 250 : 600;
-  internal::Hold(original.SpaceUsedLong() + CountOf(original) * item_bytes);
+  internal::Hold(MemoryOf(original) + CountOf(original) * item_bytes);
   v1::SimplifyResponse response;
   v1::Asset& asset = *response.mutable_asset() = original;
   const auto simplify = [&]<typename T>(T) -> Result<double> {

@@ -3,13 +3,12 @@
 // The queries that a server and a replica both answer. A row in table.cc is all that routes one,
 // admits it and checks its size.
 
-#include <google/protobuf/message.h>
-
 #include <functional>
 #include <span>
 #include <stop_token>
 #include <vector>
 
+#include "curvecast/core/world/message.h"
 #include "curvecast/core/world/queries/limits.h"
 #include "curvecast/core/world/revisions/history.h"
 
@@ -17,7 +16,6 @@ namespace curvecast {
 
 class RosterCache;
 
-using google::protobuf::Message;
 // Takes each message of a stream, which lives only during the call. Its failure ends the stream.
 using MessageSink = std::function<Result<>(const Message&)>;
 

@@ -1,6 +1,7 @@
 #include "curvecast/core/world/revisions/entry.h"
 
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/world/assets/any_message.h"
 #include "curvecast/core/world/assets/known_fields.h"
 #include "curvecast/core/world/assets/references.h"
 
@@ -13,7 +14,7 @@ Entry::Entry(v1::StoredAsset stored, Parts parts, Keeper keeper)
       keeper_(keeper) {
   if (keeper_ == Keeper::kCatalog || internal::Meter::Current() == nullptr) return;
   internal::HeldMemory memory;
-  const size_t bytes = stored_.SpaceUsedLong();
+  const size_t bytes = MemoryOf(stored_);
   internal::Hold(sizeof(Entry) + bytes);
   internal::Spend(20 + bytes / 40);
   lease_ = memory.Lease();

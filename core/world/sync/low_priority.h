@@ -13,6 +13,15 @@ inline constexpr size_t kLargeCompileBytes = 16 << 10;
 // way back, so the thread must be the caller's own.
 void LowerThreadPriority();
 
+#ifdef CURVECAST_NO_THREADS
+
+template <typename Work>
+auto AtLowPriorityIf(bool /*large*/, Work work) {
+  return work();
+}
+
+#else
+
 // Starts `work` on a new thread of low priority. The future waits for it when destroyed.
 //
 // On a busy machine the thread may stand still for long, so `work` must take no lock that urgent
@@ -30,5 +39,7 @@ template <typename Work>
 auto AtLowPriorityIf(bool large, Work work) {
   return large ? StartAtLowPriority(std::move(work)).get() : work();
 }
+
+#endif
 
 }  // namespace curvecast

@@ -1,51 +1,54 @@
 #include "curvecast/core/world/sync/pieces.h"
 
-#include <google/protobuf/descriptor.h>
-
-#include <google/protobuf/reflection.h>
-#include <google/protobuf/util/field_mask_util.h>
 #include <algorithm>
-#include <array>
+#include <ranges>
 #include <utility>
-#include <vector>
 
 #include "curvecast/core/version.h"
+#include "curvecast/core/world/assets/any_message.h"
+#include "curvecast/v1/fields.h"
 
 namespace curvecast {
 namespace {
 
-using google::protobuf::FieldDescriptor;
-using google::protobuf::Message;
-
 // Every kind of asset that has a long list (points, keys, frames) gives it this field number.
 constexpr int kLongListField = 15;
 
-// The field of an asset's kind, and that of its long list. Either may be null.
-std::pair<const FieldDescriptor*, const FieldDescriptor*> LongListOf(const v1::Asset& spec) {
-  const FieldDescriptor* kind = v1::Asset::descriptor()->FindFieldByNumber(spec.kind_case());
-  const FieldDescriptor* list =
-      kind != nullptr ? kind->message_type()->FindFieldByNumber(kLongListField) : nullptr;
-  return {kind, list != nullptr && list->is_repeated() ? list : nullptr};
+// If `spec` has a long list, calls `use(list, list_in)`. `list_in(asset)` is the same list in
+// another asset, to write to.
+template <typename Use>
+void WithLongList(const v1::Asset& spec, const Use& use) {
+  VisitFields(spec, [&](auto /*kind*/, const auto& body, auto body_in) {
+    VisitFields(body, [&]<typename Field, typename List>(Field, const List& list, auto list_in) {
+      if constexpr (Field::kNumber == kLongListField && std::ranges::range<List>) {
+        use(list, [&](v1::Asset& asset) { return list_in(*body_in(asset)); });
+      }
+    });
+  });
 }
 
-// Copies all but the `skipped` fields, so that many watchers of a large asset do not each copy it.
-void CopyWithout(const Message& from, const std::array<const FieldDescriptor*, 2>& skipped,
-                 Message& to) {
-  const auto* reflection = from.GetReflection();
-  std::vector<const FieldDescriptor*> fields;
-  reflection->ListFields(from, &fields);
-  google::protobuf::FieldMask whole;
-  for (const FieldDescriptor* field : fields) {
-    if (std::ranges::find(skipped, field) != skipped.end()) continue;
-    if (field->message_type() != nullptr && !field->is_repeated()) {
-      CopyWithout(reflection->GetMessage(from, field), skipped,
-                  *reflection->MutableMessage(&to, field));
-    } else {
-      whole.add_paths(std::string(field->name()));
-    }
-  }
-  google::protobuf::util::FieldMaskUtil::MergeMessageTo(from, whole, {}, &to);
-  reflection->MutableUnknownFields(&to)->MergeFrom(reflection->GetUnknownFields(from));
+template <typename M, typename... Numbers>
+void CopyWithout(const M& from, M& to, Numbers... skipped) {
+  CopyFields(from, to, [&](int number) { return ((number != skipped) && ...); });
+  CopyUnknownFields(from, to);
+}
+
+// Copies all but the runs and the long list, so that many watchers of a large asset do not each
+// copy it.
+void CopyWithoutLists(const v1::StoredAsset& from, v1::StoredAsset& to) {
+  CopyWithout(from, to, v1::StoredAsset::kSpecFieldNumber, v1::StoredAsset::kRunsFieldNumber);
+  if (!from.has_spec()) return;
+  const v1::Asset& spec = from.spec();
+  int listed_kind = 0;
+  VisitFields(spec, [&](auto kind, const auto& body, auto body_in) {
+    VisitFields(body, [&]<typename Field, typename List>(Field, const List&, auto /*list_in*/) {
+      if constexpr (Field::kNumber == kLongListField && std::ranges::range<List>) {
+        CopyWithout(body, *body_in(*to.mutable_spec()), kLongListField);
+        listed_kind = kind.kNumber;
+      }
+    });
+  });
+  CopyWithout(spec, *to.mutable_spec(), listed_kind);
 }
 
 class Cutter {
@@ -85,7 +88,6 @@ class Cutter {
 
   Result<> AddPut(const v1::StoredAsset& stored) {
     const size_t bytes = stored.ByteSizeLong();
-    const auto [kind, list] = LongListOf(stored.spec());
     const bool split = bytes > piece_bytes_;
     if (auto ok = MakeRoom(split ? 0 : bytes); !ok) return ok;
     v1::StoredAsset& put = *piece_.mutable_commit()->add_puts();
@@ -93,11 +95,8 @@ class Cutter {
       put = stored;
       return {};
     }
-    CopyWithout(
-        stored,
-        {list, v1::StoredAsset::descriptor()->FindFieldByNumber(v1::StoredAsset::kRunsFieldNumber)},
-        put);
-    if (auto ok = list != nullptr ? AddList(stored, kind, list) : Result<>(); !ok) return ok;
+    CopyWithoutLists(stored, put);
+    if (auto ok = AddLongList(stored.spec()); !ok) return ok;
     for (const v1::RunState& run : stored.runs()) {
       if (auto ok = MakeRoom(run.ByteSizeLong()); !ok) return ok;
       *OpenPut().add_runs() = run;
@@ -112,21 +111,18 @@ class Cutter {
     return *piece_.mutable_commit()->add_puts();
   }
 
-  Result<> AddList(const v1::StoredAsset& stored, const FieldDescriptor* kind,
-                   const FieldDescriptor* list) {
-    const auto body_of = [&](v1::StoredAsset& asset) {
-      return v1::Asset::GetReflection()->MutableMessage(asset.mutable_spec(), kind);
-    };
-    const Message& whole = v1::Asset::GetReflection()->GetMessage(stored.spec(), kind);
-    const auto* reflection = whole.GetReflection();
-    Message* body = body_of(OpenPut());
-    for (int i = 0; i < reflection->FieldSize(whole, list); ++i) {
-      const Message& item = reflection->GetRepeatedMessage(whole, list, i);
-      if (auto ok = MakeRoom(item.ByteSizeLong()); !ok) return ok;
-      if (!piece_.has_commit()) body = body_of(OpenPut());
-      reflection->AddMessage(body, list)->CopyFrom(item);
-    }
-    return {};
+  Result<> AddLongList(const v1::Asset& spec) {
+    Result<> sent;
+    WithLongList(spec, [&](const auto& whole, auto list_in) {
+      auto* list = list_in(*OpenPut().mutable_spec());
+      for (const auto& item : whole) {
+        sent = MakeRoom(item.ByteSizeLong());
+        if (!sent) return;
+        if (!piece_.has_commit()) list = list_in(*OpenPut().mutable_spec());
+        *list->Add() = item;
+      }
+    });
+    return sent;
   }
 
   const WatchSink& sink_;
@@ -145,11 +141,9 @@ size_t BytesToSend(const Delivery& delivery) {
     size_t bytes = entry->spec().ByteSizeLong();
     in_all += bytes;
     if (bytes <= kPieceBytes) continue;
-    if (const auto [kind, list] = LongListOf(entry->spec()); list != nullptr) {
-      const Message& body = v1::Asset::GetReflection()->GetMessage(entry->spec(), kind);
-      for (const Message& item : body.GetReflection()->GetRepeatedFieldRef<Message>(body, list))
-        bytes -= item.ByteSizeLong();
-    }
+    WithLongList(entry->spec(), [&](const auto& list, auto /*list_in*/) {
+      for (const auto& item : list) bytes -= item.ByteSizeLong();
+    });
     most_whole = std::max(most_whole, bytes);
   }
   // A piece is held both as a message and in binary form.

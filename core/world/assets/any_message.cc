@@ -1,0 +1,61 @@
+#include "curvecast/core/world/assets/any_message.h"
+
+#ifdef CURVECAST_LITE
+#include <google/protobuf/generated_message_util.h>
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/wire_format_lite.h>
+
+#include <cstdint>
+#include <string>
+#else
+#include <google/protobuf/unknown_field_set.h>
+#endif
+
+namespace curvecast {
+
+#ifdef CURVECAST_LITE
+
+namespace {
+
+// A lite message keeps its unknown fields as bytes. In proto3 only a derived class can reach them.
+struct LiteAccess : Message {
+  static constexpr auto kMetadata = &LiteAccess::_internal_metadata_;
+};
+
+}  // namespace
+
+std::optional<int> FirstUnknownField(const Message& message) {
+  const auto& metadata = message.*LiteAccess::kMetadata;
+  if (!metadata.have_unknown_fields()) return std::nullopt;
+  const auto& bytes =
+      metadata.unknown_fields<std::string>(google::protobuf::internal::GetEmptyString);
+  if (bytes.empty()) return std::nullopt;
+  google::protobuf::io::CodedInputStream stream(reinterpret_cast<const uint8_t*>(bytes.data()),
+                                                static_cast<int>(bytes.size()));
+  return google::protobuf::internal::WireFormatLite::GetTagFieldNumber(stream.ReadTag());
+}
+
+void CopyUnknownFields(const Message& from, Message& to) {
+  (to.*LiteAccess::kMetadata).MergeFrom<std::string>(from.*LiteAccess::kMetadata);
+}
+
+size_t MemoryOf(const Message& /*message*/) { return 0; }
+
+#else
+
+std::optional<int> FirstUnknownField(const Message& message) {
+  const auto& unknown = message.GetReflection()->GetUnknownFields(message);
+  if (unknown.empty()) return std::nullopt;
+  return unknown.field(0).number();
+}
+
+void CopyUnknownFields(const Message& from, Message& to) {
+  const auto* reflection = from.GetReflection();
+  reflection->MutableUnknownFields(&to)->MergeFrom(reflection->GetUnknownFields(from));
+}
+
+size_t MemoryOf(const Message& message) { return message.SpaceUsedLong(); }
+
+#endif
+
+}  // namespace curvecast
