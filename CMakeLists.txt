@@ -87,6 +87,12 @@ function(curvecast_library name component)
   endforeach()
 endfunction()
 
+# `./dev runtime` sets this to linux, windows or wasm, to build the C library as it is shipped.
+if(CURVECAST_RUNTIME)
+  include(client/c/builds/runtime.cmake)
+  return()
+endif()
+
 find_package(Threads REQUIRED)
 
 add_subdirectory(core)

@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
-#include <sstream>
+#include <cstdio>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -63,8 +63,9 @@ std::string Hashes(bool batched) {
 
 // Prints the hash of the whole, after those of any sections that differ.
 bool Compare(std::string_view path, const std::string& hashes, const std::string& record) {
-  std::istringstream lines(hashes);
-  for (std::string line; std::getline(lines, line);) {
+  for (std::string_view rest = hashes; !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(line.size() + 1);
     const bool same = record.find(line) != std::string::npos;
     if (same && !line.starts_with("all ")) continue;
     fmt::print("{:13} {}  {}\n", path, line, same ? "ok" : "DIFFERS");
@@ -85,17 +86,34 @@ bool CompareVectorTargets(const std::string& record) {
 #endif
 }
 
+// The C library's files, since WebAssembly's C++ library has no file streams.
+std::optional<std::string> ReadRecord(const std::string& path) {
+  std::FILE* file = std::fopen(path.c_str(), "rb");
+  if (file == nullptr) return std::nullopt;
+  std::string text;
+  for (int c = std::fgetc(file); c != EOF; c = std::fgetc(file)) text += static_cast<char>(c);
+  std::fclose(file);
+  return text;
+}
+
+void WriteRecord(const std::string& path, const std::string& hashes) {
+  std::FILE* file = std::fopen(path.c_str(), "wb");
+  if (file == nullptr) return;
+  std::fputs(hashes.c_str(), file);
+  std::fclose(file);
+}
+
 int Run(std::string_view folder, bool may_record) {
   const std::string file = fmt::format("{}/evaluator-{}.txt", folder, kEvaluatorVersion);
   const std::string hashes = Hashes(false);
-  if (may_record && !std::ifstream(file)) std::ofstream(file) << hashes;
-  std::ostringstream record;
-  if (!(record << std::ifstream(file).rdbuf())) {
+  if (may_record && !ReadRecord(file)) WriteRecord(file, hashes);
+  const auto record = ReadRecord(file);
+  if (!record) {
     fmt::print("{}Cannot read {}. For a new version, write it with --record.\n", hashes, file);
     return 1;
   }
-  const bool singly = Compare("single calls", hashes, record.str());
-  if (CompareVectorTargets(record.str()) && singly) return 0;
+  const bool singly = Compare("single calls", hashes, *record);
+  if (CompareVectorTargets(*record) && singly) return 0;
   fmt::print(
       "The bits differ from those in {}.\nIf answers are meant to change, raise kEvaluatorVersion "
       "in core/version.h, and run ./dev same-bits record.\n",

@@ -1,0 +1,27 @@
+# The C library as it is shipped, for the platform that CURVECAST_RUNTIME names. It is made of the
+# same targets as the ordinary build, over libraries that are compiled here.
+
+set(builds ${CMAKE_CURRENT_LIST_DIR})
+set(platform ${builds}/${CURVECAST_RUNTIME})
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+add_compile_definitions(CURVECAST_LITE)
+add_compile_options(-ffile-prefix-map=${CURVECAST_SOURCES}/=)
+
+include(${builds}/dependencies.cmake)
+add_subdirectory(core)
+add_subdirectory(proto)
+add_subdirectory(core/world)
+add_subdirectory(tests/golden EXCLUDE_FROM_ALL)
+
+# Each platform makes the target `curvecast`, and adds its own folder of the C interface.
+include(${platform}/library.cmake)
+curvecast_sources(curvecast client/c)
+target_compile_definitions(curvecast PRIVATE CURVECAST_BUILDING)
+target_link_libraries(curvecast PRIVATE curvecast::world)
+set_target_properties(curvecast PROPERTIES
+  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
