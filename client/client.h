@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "curvecast/core/result.h"
+#include "curvecast/core/world/sync/refusal.h"
 #include "curvecast/v1/bake.pb.h"
 #include "curvecast/v1/camera.pb.h"
 #include "curvecast/v1/catalog.pb.h"
@@ -167,15 +168,6 @@ class Client {
 
   std::shared_ptr<Connection> connection_;
 };
-
-// Whether trying again cannot help: the options, the token or the request were refused.
-template <typename T>
-[[nodiscard]] bool IsRefusal(const Result<T>& outcome) {
-  if (outcome) return false;
-  const ErrorCode code = outcome.error().code;
-  return code == ErrorCode::kInvalidArgument || code == ErrorCode::kUnauthenticated ||
-         code == ErrorCode::kPermissionDenied;
-}
 
 // Sleeps until the revision that a publish has just returned is in effect.
 void WaitUntilInEffect(const v1::PublishResponse& published);

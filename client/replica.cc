@@ -11,6 +11,7 @@
 #include "curvecast/client/addresses.h"
 #include "curvecast/client/synced_clock.h"
 #include "curvecast/core/version.h"
+#include "curvecast/core/world/sync/resumption.h"
 #include "curvecast/core/world/sync/waiting.h"
 
 namespace curvecast {
@@ -23,10 +24,8 @@ uint64_t RandomId() {
   return std::uniform_int_distribution<uint64_t>(1)(device);
 }
 
-// Whether a watch that ended so cannot carry on from its cursor.
-bool NeedsSnapshot(const Error& error) {
-  return error.code == ErrorCode::kOutOfRange || error.code == ErrorCode::kFailedPrecondition ||
-         error.code == ErrorCode::kDataLoss;
+double SteadyMs() {
+  return Milliseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 class LiveReplica final : public Replica {
@@ -87,43 +86,28 @@ class LiveReplica final : public Replica {
     request.mutable_prefixes()->Assign(options_.prefixes.begin(), options_.prefixes.end());
     request.set_name(options_.name);
     request.set_watcher_id(id_);
-    request.set_skip_unrelated(true);
-    bool needs_snapshot = true;
+    Resumption resumption(std::move(request), options_.history_ms,
+                          SplitAddresses(options_.server.address).size() > 1);
     const auto take = [&](const v1::WatchResponse& message) -> Result<> {
       if (auto fed = Feed(message); !fed) return fed;
       if (options_.on_message) options_.on_message(message);
       if (message.has_settled_ms()) {
-        needs_snapshot = false;
-        if (auto lively = CheckProgress(message.settled_ms()); !lively) return lively;
+        if (auto lively = resumption.Settled(message.settled_ms(), SteadyMs()); !lively)
+          return lively;
         SetLink({});
       }
       return {};
     };
 
     while (true) {
-      if (needs_snapshot) {
-        request.set_history_ms(std::max(kLeastHistoryMs, options_.history_ms));
-      } else {
-        *request.mutable_cursor() = cursor().value_or(v1::Cursor());
-      }
-      progressed_ = std::chrono::steady_clock::now();
-      Result<> ended = client_.Watch(request, take, stop);
+      Result<> ended = client_.Watch(resumption.Begin(cursor(), SteadyMs()), take, stop);
       if (stop.stop_requested()) return;
       if (ended) ended = Fail(ErrorCode::kUnavailable, "the server ended the watch");
-      needs_snapshot = needs_snapshot || NeedsSnapshot(ended.error());
+      resumption.Ended(ended.error());
       SetLink(ended);
 
       SleepUnlessStopped(stop, std::chrono::milliseconds(50));
     }
-  }
-
-  // A node that is cut off from its database still sends bookmarks, while the others move on.
-  Result<> CheckProgress(double settled_ms) {
-    constexpr std::chrono::seconds kPatience(3);
-    const auto now = std::chrono::steady_clock::now();
-    if (std::exchange(settled_ms_, settled_ms) != settled_ms) progressed_ = now;
-    if (!has_several_nodes_ || now - progressed_ < kPatience) return {};
-    return Fail(ErrorCode::kUnavailable, "the node has lost touch with its database");
   }
 
   // Reports a change between being in touch and not, the first failure, and a refusal.
@@ -140,17 +124,12 @@ class LiveReplica final : public Replica {
 
   const ReplicaOptions options_;
   const uint64_t id_ = RandomId();
-  const bool has_several_nodes_ = SplitAddresses(options_.server.address).size() > 1;
   const Client client_;
 
   mutable std::mutex mutex_;
   mutable std::condition_variable changed_;
   Result<> link_ = Fail(ErrorCode::kUnavailable, "no answer yet from {}", options_.server.address);
   bool link_reported_ = false;
-
-  // These are the follower's own.
-  double settled_ms_ = 0;
-  std::chrono::steady_clock::time_point progressed_;
 
   // Their threads use all of the above.
   SyncedClock clock_;

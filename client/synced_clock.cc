@@ -15,9 +15,8 @@ namespace {
 
 using std::chrono::milliseconds;
 
-constexpr milliseconds kProbeEvery(250);
-// Probes sent back to back at the start, and after one has failed.
-constexpr int kBurstProbes = 16;
+constexpr milliseconds kProbeEvery(ClockEstimator::kProbeEveryMs);
+constexpr int kBurstProbes = ClockEstimator::kBurstProbes;
 
 // Unlike std::chrono::steady_clock, this counts the time that the machine spends asleep.
 double LocalMs() {

@@ -1,4 +1,5 @@
 #include "curvecast/core/motion/camera.h"
+#include "curvecast/core/internal/stack_vector.h"
 
 #include <algorithm>
 #include <cmath>
@@ -68,6 +69,8 @@ struct CameraRig::Crossing {
   CameraMode mode;
 };
 
+struct CameraRig::Crossings : internal::StackVector<Crossing, 16> {};
+
 CameraRig::CameraRig(const CameraSpec& spec) : spec_(spec), corners_{} {
   const std::vector<CameraTrigger>& triggers = spec_.triggers;
   for (int axis = 0; axis < 2; ++axis) {
@@ -90,9 +93,8 @@ double CameraRig::Bounded(int axis, double corner) const {
   return std::clamp(corner, corners_.min[axis], corners_.max[axis]);
 }
 
-std::vector<CameraRig::Crossing> CameraRig::Crossings(const CameraState& state, Vec2 to) const {
+void CameraRig::FindCrossings(const CameraState& state, Vec2 to, Crossings& crossings) const {
   const Vec2 from = state.target.position;
-  std::vector<Crossing> crossings;
   for (int axis = 0; axis < 2; ++axis) {
     const double move = to[axis] - from[axis];
     if (move == 0) continue;
@@ -113,14 +115,13 @@ std::vector<CameraRig::Crossing> CameraRig::Crossings(const CameraState& state, 
       position[along] = Between(from[along], to[along], share);
       const auto [first, last] = std::minmax({trigger.from[along], trigger.to[along]});
       if (mode && position[along] >= first && position[along] <= last) {
-        crossings.push_back({share, *next, position, *mode});
+        crossings->push_back({share, *next, position, *mode});
       }
     }
   }
-  std::sort(crossings.begin(), crossings.end(), [](const Crossing& a, const Crossing& b) {
+  std::sort(crossings->begin(), crossings->end(), [](const Crossing& a, const Crossing& b) {
     return std::tie(a.share, a.trigger) < std::tie(b.share, b.trigger);
   });
-  return crossings;
 }
 
 // Moves the box and the smooth corner while the target goes straight to `target`, in one mode.
@@ -211,7 +212,9 @@ CameraState CameraRig::Step(const CameraState& state, const CameraTarget& target
 
   CameraState next = state;
   double done = 0;
-  for (const Crossing& crossing : Crossings(state, target.position)) {
+  Crossings crossings;
+  FindCrossings(state, target.position, crossings);
+  for (const Crossing& crossing : *crossings) {
     CameraTarget on_line = target;
     on_line.position = crossing.position;
     Follow(on_line, stayed_grounded, (crossing.share - done) * elapsed_ms, next);

@@ -101,10 +101,11 @@ class CameraRig {
 
  private:
   struct Crossing;
+  struct Crossings;
 
   explicit CameraRig(const CameraSpec& spec);
 
-  [[nodiscard]] std::vector<Crossing> Crossings(const CameraState& state, Vec2 to) const;
+  void FindCrossings(const CameraState& state, Vec2 to, Crossings& crossings) const;
   [[nodiscard]] double UnboundedGoal(int axis, double box) const;
   [[nodiscard]] double Bounded(int axis, double corner) const;
   void Follow(const CameraTarget& target, bool grounded, double elapsed_ms,

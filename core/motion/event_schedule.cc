@@ -1,6 +1,9 @@
 #include "curvecast/core/motion/event_schedule.h"
 
 #include <algorithm>
+#include <tuple>
+
+#include "curvecast/core/internal/stack_vector.h"
 
 namespace curvecast {
 namespace {
@@ -59,6 +62,11 @@ Result<EventSchedule> EventSchedule::ForFrames(std::span<const double> times_ms,
 
 Result<> EventSchedule::Collect(const TimeWindow& window, size_t most,
                                 std::vector<Firing>& out) const {
+  return ForEach(window, most, out.size(), [&](const Firing& firing) { out.push_back(firing); });
+}
+
+Result<> EventSchedule::ForEach(const TimeWindow& window, size_t most, size_t so_far,
+                                const std::function<void(const Firing&)>& visit) const {
   // Each series' laps that may fall in the window, with one to spare on each side for rounding.
   const auto laps_of = [&](const Series& series) {
     return std::pair(
@@ -70,7 +78,7 @@ Result<> EventSchedule::Collect(const TimeWindow& window, size_t most,
     return Fail(ErrorCode::kResourceExhausted, "the window holds more than {} events; cut it up",
                 most);
   };
-  auto certain = static_cast<double>(out.size());
+  auto certain = static_cast<double>(so_far);
   bool too_far = false;
   for (const Series& series : series_) {
     const auto [first, last] = laps_of(series);
@@ -85,21 +93,23 @@ Result<> EventSchedule::Collect(const TimeWindow& window, size_t most,
   struct Found {
     Firing firing;
     int64_t lap;
+    size_t order;
   };
-  std::vector<Found> found;
+  internal::StackVector<Found, 64> found;
   for (const Series& series : series_) {
     const auto [first, last] = laps_of(series);
     if (first > last) continue;
     for (auto lap = static_cast<int64_t>(first); lap <= static_cast<int64_t>(last); ++lap) {
       const double time_ms = series.firing.time_ms + static_cast<double>(lap) * period_ms_;
-      if (window.Holds(time_ms)) found.push_back({{time_ms, series.firing.marker}, lap});
+      if (window.Holds(time_ms))
+        found->push_back({{time_ms, series.firing.marker}, lap, found->size()});
     }
   }
-  if (out.size() + found.size() > most) return too_many();
-  std::stable_sort(found.begin(), found.end(), [](const Found& a, const Found& b) {
-    return std::pair(a.firing.time_ms, a.lap) < std::pair(b.firing.time_ms, b.lap);
+  if (so_far + found->size() > most) return too_many();
+  std::sort(found->begin(), found->end(), [](const Found& a, const Found& b) {
+    return std::tie(a.firing.time_ms, a.lap, a.order) < std::tie(b.firing.time_ms, b.lap, b.order);
   });
-  for (const Found& one : found) out.push_back(one.firing);
+  for (const Found& one : *found) visit(one.firing);
   return {};
 }
 

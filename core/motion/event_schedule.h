@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -66,6 +67,11 @@ class EventSchedule {
   // is so far out that a double can no longer tell one lap from the next.
   [[nodiscard]] Result<> Collect(const TimeWindow& window, size_t most,
                                  std::vector<Firing>& out) const;
+
+  // The same, handing them to `visit`, where `so_far` stands for the size of `out`. It allocates
+  // nothing for up to 64.
+  [[nodiscard]] Result<> ForEach(const TimeWindow& window, size_t most, size_t so_far,
+                                 const std::function<void(const Firing&)>& visit) const;
 
  private:
   std::vector<Series> series_;

@@ -2,7 +2,7 @@ find_package(ZLIB REQUIRED)
 
 # What a replica needs.
 curvecast_library(mirror world HEADERS
-  mover_set.h view.h sync/clock_estimator.h sync/mirror.h sync/pack.h)
+  mover_set.h view.h sync/clock_estimator.h sync/mirror.h sync/pack.h sync/refusal.h)
 curvecast_sources(curvecast_mirror assets revisions playback sync)
 target_link_libraries(curvecast_mirror
   PUBLIC curvecast::core curvecast_messages Threads::Threads

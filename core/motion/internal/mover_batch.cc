@@ -109,6 +109,10 @@ void MoverBatch<T>::At(double clock_ms, std::span<const double> phases_ms,
   const auto put_alone = [&](const Member& member) {
     out.Put(member.row, member.mover->At(clock_ms + phases_ms[&member - members_.data()]));
   };
+  if (!(out.orientation.empty() && out.done.empty())) {
+    std::ranges::for_each(members_, put_alone);
+    return;
+  }
   const bool faces = !(out.velocity.empty() && out.direction.empty() && out.heading.empty());
   SteadyBlock block;
   internal::PlaceBlock places;

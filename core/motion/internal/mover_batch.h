@@ -16,6 +16,9 @@ struct MoverColumns {
   std::span<T> direction;
   std::span<double> heading;
   std::span<double> distance;
+  // The vector code gives neither of these.
+  std::span<Quaternion> orientation;
+  std::span<uint8_t> done;
 
   void Put(size_t row, const MoverSample<T>& sample) const {
     if (!position.empty()) position[row] = sample.position;
@@ -23,6 +26,8 @@ struct MoverColumns {
     if (!direction.empty()) direction[row] = sample.direction;
     if (!heading.empty()) heading[row] = sample.heading;
     if (!distance.empty()) distance[row] = sample.distance;
+    if (!orientation.empty()) orientation[row] = sample.orientation;
+    if (!done.empty()) done[row] = sample.done ? 1 : 0;
   }
 };
 

@@ -15,6 +15,20 @@ bool NeedsRebase(const Snapshot& content, const v1::Instance& instance) {
 
 }  // namespace
 
+Result<v1::Instance> StartInstance(const Scene& scene, const std::string& name) {
+  v1::Instance instance;
+  instance.mutable_target()->set_name(name);
+  const auto playback =
+      Target::Find(*scene.content, instance.target()).and_then([&](const Target& target) {
+        return Playback::AsAuthored(scene, target);
+      });
+  if (!playback) return Forward(playback);
+  instance.set_clock(scene.clock);
+  instance.set_start_ms(playback->ClockMs());
+  instance.set_revision(scene.content->revision());
+  return instance;
+}
+
 const v1::Edit& LastEdit(const Snapshot& snapshot, const v1::Target& target) {
   const v1::Edit* last = &v1::Edit::default_instance();
   const auto consider = [&](const EntryPtr& entry) {

@@ -37,6 +37,9 @@ class InstancePlayer {
   size_t work_ = 0;
 };
 
+// An instance of an asset that sets off at the scene's instant.
+[[nodiscard]] Result<v1::Instance> StartInstance(const Scene& scene, const std::string& name);
+
 // The last edit of a stored asset, or of the parts of an inline one. An empty one if there is none.
 [[nodiscard]] const v1::Edit& LastEdit(const Snapshot& snapshot, const v1::Target& target);
 

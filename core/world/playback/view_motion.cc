@@ -66,17 +66,7 @@ Result<MoverSample<T>> View::Move(Handle& mover) const {
 }
 
 Result<v1::Instance> View::Start(const std::string& name) const {
-  v1::Instance instance;
-  instance.mutable_target()->set_name(name);
-  const auto playback =
-      Target::Find(*state_->scene.content, instance.target()).and_then([&](const Target& target) {
-        return Playback::AsAuthored(state_->scene, target);
-      });
-  if (!playback) return Forward(playback);
-  instance.set_clock(state_->scene.clock);
-  instance.set_start_ms(playback->ClockMs());
-  instance.set_revision(revision());
-  return instance;
+  return StartInstance(state_->scene, name);
 }
 
 template <BuiltInPoint T>

@@ -8,6 +8,7 @@
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/assets/references.h"
 #include "curvecast/core/world/playback/instances.h"
+#include "curvecast/core/world/playback/passings.h"
 #include "curvecast/core/world/queries/subject.h"
 #include "curvecast/core/world/sync/scoped_walk.h"
 
@@ -122,39 +123,21 @@ class Collector {
 
   Result<> Play(const Playback& playback, const v1::Asset& spec, int instance,
                 const TimeWindow& window) {
-    const internal::ClockLine& clock = playback.head.clock;
-    // The ends are carried over to the asset's own axis, and markers are compared with them there.
-    // Neighbouring windows then share an end to the bit, and no pass falls between or into both.
-    const bool in_server_time = request_.server_time();
-    const double from_ms = in_server_time ? clock.At(window.from_ms) : window.from_ms;
-    const double to_ms = in_server_time ? clock.At(window.to_ms) : window.to_ms;
-    const Markers& markers = playback.asset->markers();
-    internal::Spend(5 + markers.names.size());
-    firings_.clear();
-    const auto ok =
-        markers.schedule.Collect(playback.head.AssetWindow({from_ms, to_ms, window.include_from}),
-                                 limits_.events_per_call, firings_);
-    if (!ok) return Forward(ok, AssetLabel(spec.name()));
-    if (response_.events_size() + firings_.size() > limits_.events_per_call) {
-      return Fail(ErrorCode::kResourceExhausted, "the window holds more than {} events; cut it up",
-                  limits_.events_per_call);
-    }
-
-    for (const Firing& firing : firings_) {
+    internal::Spend(5 + playback.asset->markers().names.size());
+    const auto add = [&](const Passing& passing) {
       internal::Hold(sizeof(v1::Event) + 2 * sizeof(std::string) + spec.name().size() +
-                     markers.names[firing.marker].size());
+                     passing.name.size());
       v1::Event& event = *response_.add_events();
-      event.set_name(markers.names[firing.marker]);
+      event.set_name(passing.name);
       event.set_asset(spec.name());
       if (instance >= 0) event.set_instance(instance);
-      event.set_time_ms(std::clamp(playback.head.ClockMs(firing.time_ms), from_ms, to_ms));
-      if (!in_server_time) continue;
-      const double since_ms =
-          clock.rate > 0 ? (event.time_ms() - clock.anchor_time_ms) / clock.rate : 0;
-      event.set_server_ms(
-          std::clamp(clock.anchor_server_ms + since_ms, window.from_ms, window.to_ms));
-    }
-    return {};
+      event.set_time_ms(passing.time_ms);
+      if (request_.server_time()) event.set_server_ms(passing.server_ms);
+    };
+    const auto so_far = static_cast<size_t>(response_.events_size());
+    auto ok = ForEachPassing(
+        playback, {window, request_.server_time(), limits_.events_per_call, so_far}, std::ref(add));
+    return ok ? ok : Forward(ok, AssetLabel(spec.name()));
   }
 
   const History& history_;
@@ -165,7 +148,6 @@ class Collector {
   // For each target and then each instance.
   std::vector<Result<>> outcomes_;
   size_t pieces_ = 0;
-  std::vector<Firing> firings_;
   v1::EventsResponse response_;
 };
 

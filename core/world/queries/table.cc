@@ -23,19 +23,20 @@ using L = Limits;
 // The row of a query with one reply, which is `answer(context, request)`.
 template <typename Request, typename Answer>
 Query Replying(Answer answer, QueryTerms terms) {
-  return {std::move(terms), &Request::default_instance(),
+  using Reply =
+      typename std::invoke_result_t<Answer, const QueryContext&, const Request&>::value_type;
+  return {std::move(terms), &Request::default_instance(), &Reply::default_instance(),
           [answer](const QueryContext& context, const Message& request, Message& reply) {
-            return answer(context, static_cast<const Request&>(request))
-                .map([&]<typename Reply>(Reply&& made) {
-                  static_cast<Reply&>(reply) = std::forward<Reply>(made);
-                });
+            return answer(context, static_cast<const Request&>(request)).map([&](Reply&& made) {
+              static_cast<Reply&>(reply) = std::move(made);
+            });
           }};
 }
 
 // The row of a query that `stream(context, request, sink)` answers in pieces.
 template <typename Request, typename Stream>
 Query Streaming(Stream stream, QueryTerms terms) {
-  return {std::move(terms), &Request::default_instance(), nullptr,
+  return {std::move(terms), &Request::default_instance(), nullptr, nullptr,
           [stream](const QueryContext& context, const Message& request, const MessageSink& sink) {
             return stream(context, static_cast<const Request&>(request), std::cref(sink));
           }};

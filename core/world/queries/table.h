@@ -54,8 +54,9 @@ struct QueryTerms {
 };
 
 struct Query : QueryTerms {
-  // An empty one.
+  // Empty ones. A query that streams has no `reply`.
   const Message* request;
+  const Message* reply;
   // One of these is set. Their messages must be of the query's types.
   std::function<Result<>(const QueryContext&, const Message& request, Message& reply)> answer;
   std::function<Result<>(const QueryContext&, const Message& request, const MessageSink&)> stream;

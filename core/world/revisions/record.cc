@@ -8,13 +8,17 @@ namespace {
 constexpr size_t kChecksumBytes = 4;
 
 std::string Checksum(std::string_view bytes) {
-  const auto crc = crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  const uint32_t crc = Crc32(bytes);
   std::string checksum;
   for (size_t i = 0; i < kChecksumBytes; ++i) checksum += static_cast<char>(crc >> (8 * i));
   return checksum;
 }
 
 }  // namespace
+
+uint32_t Crc32(std::string_view bytes) {
+  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
 
 std::string ToRecord(const google::protobuf::MessageLite& message) {
   std::string record = message.SerializeAsString();

@@ -9,6 +9,8 @@
 
 namespace curvecast {
 
+[[nodiscard]] uint32_t Crc32(std::string_view bytes);
+
 // A message as a store or a pack keeps it: its bytes, then their little-endian CRC-32. Databases do
 // not notice a flipped bit inside a value, and a damaged number would be a wrong answer.
 [[nodiscard]] std::string ToRecord(const google::protobuf::MessageLite& message);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "curvecast/core/internal/stack_vector.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/assets/references.h"
 #include "curvecast/core/world/revisions/commit.h"
@@ -84,7 +85,11 @@ void Snapshot::ForEach(std::string_view prefix, const std::function<bool(const E
   // An asset named as the folder comes first, but "a-b" and "a.b" lie between "a" and "a/b".
   const std::string_view folder = FolderOf(prefix);
   if (const EntryPtr& itself = Find(folder); itself && folder > after && !visit(itself)) return;
-  const std::string inside = JoinName(folder, "");
+  // A tick may come here, so this is not on the heap.
+  internal::StackVector<char, kMaxNameBytes + 1> text;
+  text->assign(folder.begin(), folder.end());
+  if (!folder.empty()) text->push_back('/');
+  const std::string_view inside(text->data(), text->size());
   entries_.ForEachFrom(std::max<std::string_view>(inside, after), [&](const EntryPtr& entry) {
     return entry->key() == after || (entry->key().starts_with(inside) && visit(entry));
   });

@@ -28,6 +28,9 @@ class ClockEstimator {
  public:
   // How many probes it takes to get a reading.
   static constexpr int kProbesToSync = 4;
+  // A replica probes this often, after so many back to back at the start of a connection.
+  static constexpr int kProbeEveryMs = 250;
+  static constexpr int kBurstProbes = 16;
   // The error bound holds while the two clocks' rates differ by no more than this (500 ppm).
   static constexpr double kMaxDrift = 500e-6;
   // A correction makes the reading run faster or slower by this share.

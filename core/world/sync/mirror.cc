@@ -230,12 +230,20 @@ Result<View> Mirror::At(double server_ms) const {
 
 Result<View> Mirror::At(const v1::Moment& moment) const {
   if (!moment.has_server_ms()) return InvalidArgument("moment.server_ms: is required");
+  History history;
+  if (auto ok = ReadHistory(moment.server_ms(), history); !ok) return Forward(ok);
+  return internal::ViewState::Create(std::move(history), moment, rosters_);
+}
+
+Result<> Mirror::ReadHistory(double server_ms, History& history) const {
   Shown shown = Read();
   if (!shown.timeline) return NothingYet();
-  History history{std::move(shown.timeline), moment.server_ms(), shown.settled_ms};
-  if (shown.settled_ms != kAlwaysSettled)
-    history.earliest_ms = shown.settled_ms - options_.history_ms;
-  return internal::ViewState::Create(std::move(history), moment, rosters_);
+  history.timeline = std::move(shown.timeline);
+  history.now_ms = server_ms;
+  history.settled_ms = shown.settled_ms;
+  history.earliest_ms =
+      shown.settled_ms == kAlwaysSettled ? -HUGE_VAL : shown.settled_ms - options_.history_ms;
+  return {};
 }
 
 Result<> Mirror::Relay(const WatchSink& sink) const {

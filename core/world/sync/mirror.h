@@ -13,6 +13,7 @@
 
 namespace curvecast {
 
+struct History;
 class PieceJoiner;
 class RosterCache;
 class Timeline;
@@ -98,6 +99,10 @@ class Mirror {
   // Fails with kFailedPrecondition if the server or the pack has another kEvaluatorVersion than
   // this program. Views still work, but may not give the server's bits.
   [[nodiscard]] Result<> CheckEvaluator() const;
+
+ protected:
+  // Points `history` at what the mirror has, for a view at `server_ms`. It allocates nothing.
+  [[nodiscard]] Result<> ReadHistory(double server_ms, History& history) const;
 
  private:
   // What views are made from.

@@ -1,0 +1,153 @@
+// The markers that fire in a window of server time, found with no allocation.
+
+#include <algorithm>
+#include <tuple>
+
+#include "curvecast/client/c/hold.h"
+#include "curvecast/core/world/playback/passings.h"
+#include "curvecast/core/world/queries/limits.h"
+
+namespace curvecast::c {
+namespace {
+
+// A window is cut at each revision's instant, and each piece uses its own revision and clocks.
+class EventFinder {
+ public:
+  EventFinder(const Viewpoint& view, const curvecast_event_query& query,
+              std::span<curvecast_event> room)
+      : view_(view), query_(query), room_(room) {}
+
+  // How many there are, which may be more than it had room for.
+  Result<size_t> Find() {
+    auto live = view_.history.InEffectAt(query_.from_ms);
+    if (!live) return Forward(live, "from_ms");
+    TimeWindow window{query_.from_ms, 0, query_.include_from != 0};
+    for (SnapshotPtr clocks = *live; clocks != view_.scene.clocks;) {
+      SnapshotPtr next = view_.history.timeline->After(*clocks);
+      window.to_ms = next->effect_ms();
+      piece_.content = view_.history.pinned ? view_.history.pinned : clocks;
+      piece_.clocks = std::exchange(clocks, std::move(next));
+      piece_.server_ms = window.from_ms;
+      piece_.clock = view_.scene.clock;
+      // Nothing plays by a clock that is not there yet.
+      if (auto ok = piece_.CheckClock() ? AddPiece(piece_, window) : Result<>(); !ok)
+        return Forward(ok);
+      window = {window.to_ms};
+    }
+    window.to_ms = view_.scene.server_ms;
+    if (auto ok = AddPiece(view_.scene, window); !ok) return Forward(ok);
+
+    std::ranges::sort(room_.first(std::min(count_, room_.size())), {}, [](const auto& event) {
+      return std::tuple(event.server_ms, event.reserved);
+    });
+    return count_;
+  }
+
+ private:
+  Result<> AddPiece(const Scene& scene, const TimeWindow& window) {
+    for (uint32_t i = 0; i < query_.target_count; ++i) {
+      if (auto ok = AddTarget(i, scene, window); !ok)
+        return Forward(ok, fmt::format("targets[{}]", i));
+    }
+    Result<> ok;
+    const auto add = [&](const EntryPtr& entry) {
+      const auto& compiled = entry->Compiled();
+      const TimedAsset* timed = compiled ? (*compiled)->timed() : nullptr;
+      if (timed == nullptr || timed->markers().schedule.empty() || IsATarget(entry->key()))
+        return true;
+      ok = Playback::Of(view_.history, scene, *Target::Of(*entry))
+               .and_then([&](const Playback& playback) {
+                 return Add(playback, entry->key(), -1, window);
+               });
+      return ok.has_value();
+    };
+    if (query_.prefix != nullptr) scene.content->ForEach(query_.prefix, std::ref(add));
+    return ok;
+  }
+
+  Result<> AddTarget(uint32_t index, const Scene& scene, const TimeWindow& window) {
+    Hold* hold = c::Find<Hold>(query_.targets[index].id);
+    if (hold == nullptr) return BadHandle("target", query_.targets[index].id);
+    // One that has come or gone within the window fires while it was there.
+    const bool is_last = &scene == &view_.scene;
+    const auto unless_gone = [&](const auto& failed) -> Result<> {
+      const bool excused = failed.error().code == ErrorCode::kNotFound && (!is_last || was_cut_);
+      return excused ? Result<>() : Forward(failed);
+    };
+    was_cut_ = was_cut_ || !is_last;
+    if (is_last) {
+      if (auto bound = hold->IsBoundTo(view_) ? Result<>() : hold->Bind(view_); !bound)
+        return unless_gone(bound);
+      if (!hold->is_timed()) return hold->IsNot("something that changes with time");
+      return Add(hold->At(scene.server_ms), hold->spec().name(), static_cast<int>(index), window);
+    }
+    const auto target = hold->FindIn(scene);
+    if (!target) return unless_gone(target);
+    const auto playback = hold->Play(view_.history, scene, *target);
+    if (!playback) return unless_gone(playback);
+    return Add(*playback, target->spec->name(), static_cast<int>(index), window);
+  }
+
+  [[nodiscard]] bool IsATarget(const std::string& name) const {
+    return std::ranges::any_of(std::span(query_.targets, query_.target_count),
+                               [&](curvecast_target target) {
+                                 const Hold& hold = *c::Find<Hold>(target.id);
+                                 return !hold.is_instance() && hold.name() == name;
+                               });
+  }
+
+  Result<> Add(const Playback& playback, const std::string& asset, int target,
+               const TimeWindow& window) {
+    const auto put = [&](const Passing& passing) {
+      if (count_++ >= room_.size()) return;
+      curvecast_event& event = room_[count_ - 1];
+      event.server_ms = passing.server_ms;
+      event.time_ms = passing.time_ms;
+      event.target = target;
+      event.reserved = static_cast<uint32_t>(count_);
+      CopyText(passing.name, event.name, sizeof(event.name));
+      CopyText(asset, event.asset, sizeof(event.asset));
+    };
+    auto ok =
+        ForEachPassing(playback, {window, true, Limits().events_per_call, count_}, std::ref(put));
+    return ok ? ok : Forward(ok, AssetLabel(asset));
+  }
+
+  const Viewpoint& view_;
+  const curvecast_event_query& query_;
+  const std::span<curvecast_event> room_;
+  // For a revision before the view's.
+  Scene piece_;
+  size_t count_ = 0;
+  bool was_cut_ = false;
+};
+
+}  // namespace
+}  // namespace curvecast::c
+
+using namespace curvecast;
+using namespace curvecast::c;
+
+curvecast_status curvecast_get_events(curvecast_view view, const curvecast_event_query* query,
+                                      curvecast_event* events, uint32_t capacity, uint32_t* count) {
+  return Guarded([&]() -> Result<> {
+    if (count == nullptr) return IsNull("count");
+    *count = 0;
+    const auto shown = FindShown(view.id);
+    if (!shown) return Forward(shown);
+    if (query == nullptr) return IsNull("query");
+    if (query->targets == nullptr && query->target_count > 0) return IsNull("targets");
+    if (events == nullptr && capacity > 0) return IsNull("events");
+    if (auto ok = query->prefix != nullptr ? CheckPrefix(query->prefix) : Result<>(); !ok)
+      return ok;
+    if (!(query->from_ms <= (*shown)->scene.server_ms)) {
+      return InvalidArgument("from_ms: must not be after the view's instant, {}, got {}",
+                             (*shown)->scene.server_ms, query->from_ms);
+    }
+    const auto found = EventFinder(**shown, *query, {events, capacity}).Find();
+    if (!found) return Forward(found);
+    *count = static_cast<uint32_t>(*found);
+    if (*found > capacity) return TooShort("events", *found, capacity);
+    return {};
+  });
+}

@@ -1,0 +1,53 @@
+#include "curvecast/client/c/value_sampler.h"
+
+#include <algorithm>
+
+#include "curvecast/core/world/assets/spline_asset.h"
+#include "curvecast/core/world/assets/track_asset.h"
+
+namespace curvecast::c {
+namespace {
+
+template <BuiltInPoint T>
+constexpr ValueSampler kSplineSampler = {
+    [](const CompiledAsset& asset, double at, double* value) {
+      *reinterpret_cast<T*>(value) =
+          static_cast<const SplineAsset<T>&>(asset).spline().AtDistance(at);
+    },
+    [](const CompiledAsset& asset, std::span<const double> at, double* values) {
+      static_cast<const SplineAsset<T>&>(asset).spline().AtDistance(
+          at, {reinterpret_cast<T*>(values), at.size()});
+    }};
+
+template <BuiltInPoint T>
+constexpr ValueSampler kTrackSampler = {
+    [](const CompiledAsset& asset, double at, double* value) {
+      *reinterpret_cast<T*>(value) = static_cast<const TrackAsset<T>&>(asset).track().At(at);
+    },
+    [](const CompiledAsset& asset, std::span<const double> at, double* values) {
+      static_cast<const TrackAsset<T>&>(asset).track().At(
+          at, {reinterpret_cast<T*>(values), at.size()});
+    }};
+
+void ReadValues(const CompiledAsset& asset, std::span<const double> at, double* values) {
+  const int dimensions = asset.dimensions();
+  for (const double time_ms : at)
+    values = std::copy_n(asset.timed()->Read(time_ms).position.at.begin(), dimensions, values);
+}
+
+constexpr ValueSampler kTimedSampler = {[](const CompiledAsset& asset, double at, double* value) {
+                                          ReadValues(asset, {&at, 1}, value);
+                                        },
+                                        ReadValues};
+
+}  // namespace
+
+ValueSampler ValueSampler::For(const Target& target) {
+  return WithDimensions(target.asset->dimensions(), [&]<typename T>(T) {
+    if (target.spec->has_spline()) return kSplineSampler<T>;
+    if (target.spec->has_track()) return kTrackSampler<T>;
+    return target.asset->timed() != nullptr ? kTimedSampler : ValueSampler();
+  });
+}
+
+}  // namespace curvecast::c
