@@ -106,6 +106,37 @@ Result<> Mirror::Feed(const v1::WatchResponse& message) {
   return *whole ? Take(std::move(**whole)) : Result<>();
 }
 
+void Mirror::Queue(v1::WatchResponse message) {
+  const std::lock_guard lock(feeding_);
+  queued_.emplace_back(std::move(message));
+}
+
+void Mirror::QueuePack(v1::Pack pack) {
+  const std::lock_guard lock(feeding_);
+  queued_.emplace_back(std::move(pack));
+}
+
+Result<bool> Mirror::Work() {
+  std::unique_lock lock(feeding_);
+  if (queued_.empty()) return false;
+  const auto next = std::move(queued_.front());
+  queued_.pop_front();
+  const bool more = !queued_.empty();
+  lock.unlock();
+  const auto* message = std::get_if<v1::WatchResponse>(&next);
+  const Result<> taken = message != nullptr ? Feed(*message) : Load(std::get<v1::Pack>(next));
+  if (taken) return more;
+  DropQueued();
+  return Forward(taken);
+}
+
+void Mirror::DropQueued() {
+  const std::lock_guard lock(feeding_);
+  queued_.clear();
+  joiner_ = std::make_unique<PieceJoiner>();
+  arriving_.reset();
+}
+
 Result<> Mirror::Take(v1::WatchResponse whole) {
   v1::Commit& commit = *whole.mutable_commit();
   // Only a snapshot can be revision 0, so that here it means a message without a commit.
@@ -252,6 +283,10 @@ Result<> Mirror::Relay(const WatchSink& sink) const {
   if (shown.timeline) sent = Send(*shown.timeline, shown.settled_ms, relay);
   if (sent && arriving_) sent = Send(*arriving_, std::nullopt, relay);
   if (sent && joiner_->partial()) sent = sink(*joiner_->partial());
+  for (const auto& queued : queued_) {
+    const auto* message = std::get_if<v1::WatchResponse>(&queued);
+    if (sent && message != nullptr) sent = sink(*message);
+  }
   return sent;
 }
 

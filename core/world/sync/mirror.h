@@ -1,10 +1,12 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "curvecast/core/world/view.h"
@@ -67,6 +69,16 @@ class Mirror {
   // Fails with kDataLoss, and stays as it was, if messages are missing: feed it a snapshot.
   [[nodiscard]] Result<> Feed(const v1::WatchResponse& message);
 
+  // Keeps a message for Work, in order.
+  void Queue(v1::WatchResponse message);
+  // Keeps a pack for Work, which does as Load does.
+  void QueuePack(v1::Pack pack);
+  // Does a short slice of what Queue left. True if more is left. Fails as Feed does, and then drops
+  // what is queued.
+  [[nodiscard]] Result<bool> Work();
+  // Forgets what is queued or half done, as after a reconnection; cursor() says where to go on.
+  void DropQueued();
+
   // Replaces everything with a pack. All of the pack's history stays, and every view is settled.
   [[nodiscard]] Result<> Load(const v1::Pack& pack);
 
@@ -125,6 +137,7 @@ class Mirror {
   mutable std::mutex feeding_;
   uint64_t clocks_set_ = 0;
   bool evaluator_is_news_ = false;
+  std::deque<std::variant<v1::WatchResponse, v1::Pack>> queued_;
   std::unique_ptr<PieceJoiner> joiner_;
   // A snapshot and the commits after it, until the stream has caught up.
   std::unique_ptr<Timeline> arriving_;
