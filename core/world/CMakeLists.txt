@@ -2,7 +2,7 @@ find_package(ZLIB REQUIRED)
 
 # What a replica needs.
 curvecast_library(mirror world HEADERS
-  message.h mover_set.h view.h sync/clock_estimator.h sync/mirror.h sync/pack.h)
+  message.h mover_set.h view.h sync/clock_estimator.h sync/mirror.h sync/pack.h sync/refusal.h)
 curvecast_sources(curvecast_mirror assets revisions playback sync)
 # The table of the service's methods needs reflection, and only gRPC's callers need the table.
 if(CURVECAST_RUNTIME)

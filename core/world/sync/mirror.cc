@@ -106,6 +106,37 @@ Result<> Mirror::Feed(const v1::WatchResponse& message) {
   return *whole ? Take(std::move(**whole)) : Result<>();
 }
 
+void Mirror::Queue(v1::WatchResponse message) {
+  const std::lock_guard lock(feeding_);
+  queued_.emplace_back(std::move(message));
+}
+
+void Mirror::QueuePack(v1::Pack pack) {
+  const std::lock_guard lock(feeding_);
+  queued_.emplace_back(std::move(pack));
+}
+
+Result<bool> Mirror::Work() {
+  std::unique_lock lock(feeding_);
+  if (queued_.empty()) return false;
+  const auto next = std::move(queued_.front());
+  queued_.pop_front();
+  const bool more = !queued_.empty();
+  lock.unlock();
+  const auto* message = std::get_if<v1::WatchResponse>(&next);
+  const Result<> taken = message != nullptr ? Feed(*message) : Load(std::get<v1::Pack>(next));
+  if (taken) return more;
+  DropQueued();
+  return Forward(taken);
+}
+
+void Mirror::DropQueued() {
+  const std::lock_guard lock(feeding_);
+  queued_.clear();
+  joiner_ = std::make_unique<PieceJoiner>();
+  arriving_.reset();
+}
+
 Result<> Mirror::Take(v1::WatchResponse whole) {
   v1::Commit& commit = *whole.mutable_commit();
   // Only a snapshot can be revision 0, so that here it means a message without a commit.
@@ -230,12 +261,20 @@ Result<View> Mirror::At(double server_ms) const {
 
 Result<View> Mirror::At(const v1::Moment& moment) const {
   if (!moment.has_server_ms()) return InvalidArgument("moment.server_ms: is required");
+  History history;
+  if (auto ok = ReadHistory(moment.server_ms(), history); !ok) return Forward(ok);
+  return internal::ViewState::Create(std::move(history), moment, rosters_);
+}
+
+Result<> Mirror::ReadHistory(double server_ms, History& history) const {
   Shown shown = Read();
   if (!shown.timeline) return NothingYet();
-  History history{std::move(shown.timeline), moment.server_ms(), shown.settled_ms};
-  if (shown.settled_ms != kAlwaysSettled)
-    history.earliest_ms = shown.settled_ms - options_.history_ms;
-  return internal::ViewState::Create(std::move(history), moment, rosters_);
+  history.timeline = std::move(shown.timeline);
+  history.now_ms = server_ms;
+  history.settled_ms = shown.settled_ms;
+  history.earliest_ms =
+      shown.settled_ms == kAlwaysSettled ? -HUGE_VAL : shown.settled_ms - options_.history_ms;
+  return {};
 }
 
 Result<> Mirror::Relay(const WatchSink& sink) const {
@@ -252,6 +291,10 @@ Result<> Mirror::Relay(const WatchSink& sink) const {
   if (shown.timeline) sent = Send(*shown.timeline, shown.settled_ms, relay);
   if (sent && arriving_) sent = Send(*arriving_, std::nullopt, relay);
   if (sent && joiner_->partial()) sent = sink(*joiner_->partial());
+  for (const auto& queued : queued_) {
+    const auto* message = std::get_if<v1::WatchResponse>(&queued);
+    if (sent && message != nullptr) sent = sink(*message);
+  }
   return sent;
 }
 
