@@ -3,10 +3,10 @@
 FROM debian:12-slim AS build
 WORKDIR /source
 COPY . .
-RUN ./dev package
+RUN ./dev package deb
 
 FROM debian:12-slim
-COPY --from=build /source/build/curvecast_*.deb /tmp/
+COPY --from=build /source/build/dist/curvecast_*.deb /tmp/
 RUN apt-get update \
   && apt-get install -y --no-install-recommends /tmp/curvecast_*.deb curl \
   && rm -rf /tmp/curvecast_*.deb /var/lib/apt/lists/* \

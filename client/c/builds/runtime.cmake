@@ -3,6 +3,7 @@
 
 set(builds ${CMAKE_CURRENT_LIST_DIR})
 set(platform ${builds}/${CURVECAST_RUNTIME})
+file(RELATIVE_PATH platform_folder ${PROJECT_SOURCE_DIR} ${platform})
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
@@ -11,9 +12,9 @@ add_compile_definitions(CURVECAST_LITE)
 add_compile_options(-ffile-prefix-map=${CURVECAST_SOURCES}/=)
 
 include(${builds}/dependencies.cmake)
-add_subdirectory(core)
-add_subdirectory(proto)
-add_subdirectory(core/world)
+add_subdirectory(core EXCLUDE_FROM_ALL)
+add_subdirectory(proto EXCLUDE_FROM_ALL)
+add_subdirectory(core/world EXCLUDE_FROM_ALL)
 add_subdirectory(tests/golden EXCLUDE_FROM_ALL)
 
 # Each platform makes the target `curvecast`, and adds its own folder of the C interface.

@@ -112,4 +112,8 @@ Result<> CheckFieldsKnown(const Message& request) {
   return v1::EveryRequest<AnyRequest>::Check(request);
 }
 
+Result<> CheckFieldsKnown(const v1::Instance& instance) {
+  return CheckKnown(instance, Scrutiny::kRequestFields);
+}
+
 }  // namespace curvecast

@@ -3,6 +3,7 @@
 #include "curvecast/core/result.h"
 #include "curvecast/core/world/message.h"
 #include "curvecast/v1/commit.pb.h"
+#include "curvecast/v1/instance.pb.h"
 
 namespace curvecast {
 
@@ -14,5 +15,6 @@ namespace curvecast {
 // The same for the fields of any of the API's requests, outside its assets. Ignoring a newer
 // client's condition or option would do something that it did not ask for.
 [[nodiscard]] Result<> CheckFieldsKnown(const Message& request);
+[[nodiscard]] Result<> CheckFieldsKnown(const v1::Instance& instance);
 
 }  // namespace curvecast

@@ -11,7 +11,7 @@ add_custom_target(old_glibc DEPENDS ${glibc_libraries})
 
 add_library(curvecast SHARED)
 add_dependencies(curvecast old_glibc)
-curvecast_sources(curvecast client/c/native ${platform})
+curvecast_sources(curvecast client/c/native ${platform_folder})
 set_target_properties(curvecast PROPERTIES LINK_DEPENDS ${platform}/exports.map SKIP_BUILD_RPATH ON)
 # Once loaded it stays, since threads may still hold its thread-local objects.
 target_link_options(curvecast PRIVATE -s -nodefaultlibs
@@ -19,6 +19,6 @@ target_link_options(curvecast PRIVATE -s -nodefaultlibs
 string(JOIN " " CMAKE_CXX_STANDARD_LIBRARIES
   -l:libstdc++.a -lgcc_eh -lgcc ${glibc_libraries} -l:libc_nonshared.a -l:ld-linux-x86-64.so.2)
 
-foreach(target fmt protobuf_lite curvecast_messages)
+foreach(target fmt protobuf_lite curvecast_messages curvecast_queries)
   target_compile_options(${target} PRIVATE -Os)
 endforeach()

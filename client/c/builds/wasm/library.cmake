@@ -1,7 +1,7 @@
 # curvecast.wasm: a reactor that imports nothing.
 
 add_executable(curvecast)
-curvecast_sources(curvecast client/c/wasm ${platform})
+curvecast_sources(curvecast client/c/wasm ${platform_folder})
 set_target_properties(curvecast PROPERTIES SUFFIX .wasm)
 
 # Every name of ours that the C interface defines. The linker has no patterns.
@@ -14,12 +14,13 @@ foreach(file ${interface})
   list(APPEND exports ${names})
 endforeach()
 list(TRANSFORM exports REPLACE "(.*)\\(" "LINKER:--export-if-defined=\\1")
-target_link_options(curvecast PRIVATE -mexec-model=reactor --no-wasm-opt ${exports})
+# With -O0, Clang does not run wasm-opt itself. Its --no-wasm-opt skips the link as well.
+target_link_options(curvecast PRIVATE -mexec-model=reactor -O0 LINKER:--lto-O2 ${exports})
 add_custom_command(TARGET curvecast POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:curvecast> curvecast-with-names.wasm
   COMMAND wasm-opt -O2 --strip-debug --strip-producers $<TARGET_FILE:curvecast>
           -o $<TARGET_FILE:curvecast>)
-target_link_options(same_bits PRIVATE --no-wasm-opt)
+target_link_options(same_bits PRIVATE -O0 LINKER:--lto-O2)
 
 # Splines and tracks keep -O2. What else a tick runs has -Os, and the rest -Oz.
 foreach(target fmt protobuf_lite curvecast_messages curvecast_queries)

@@ -12,6 +12,6 @@ add_custom_command(TARGET curvecast POST_BUILD
   COMMAND lld-link-19 /machine:x64 /def:curvecast.def /out:curvecast.dll /implib:lib/curvecast.lib
   BYPRODUCTS ${PROJECT_BINARY_DIR}/lib/curvecast.lib)
 
-foreach(target fmt protobuf_lite curvecast_messages)
+foreach(target fmt protobuf_lite curvecast_messages curvecast_queries)
   target_compile_options(${target} PRIVATE -Os)
 endforeach()
