@@ -4,6 +4,15 @@
 
 namespace fmt::detail {
 
+#ifdef __wasm__
+// Only "{:a}" comes here, which no message uses. It would bring all of printf with it.
+template <>
+int snprintf_float(double /*value*/, int /*precision*/, float_specs /*specs*/, buffer<char>& out) {
+  out.push_back('?');
+  return 0;
+}
+#endif
+
 template dragonbox::decimal_fp<float> dragonbox::to_decimal(float) noexcept;
 template dragonbox::decimal_fp<double> dragonbox::to_decimal(double) noexcept;
 template thousands_sep_result<char> thousands_sep_impl<char>(locale_ref);

@@ -14,28 +14,18 @@ foreach(file ${interface})
   list(APPEND exports ${names})
 endforeach()
 list(TRANSFORM exports REPLACE "(.*)\\(" "LINKER:--export-if-defined=\\1")
-# With -O0, Clang does not run wasm-opt itself. Its --no-wasm-opt skips the link as well.
-target_link_options(curvecast PRIVATE -mexec-model=reactor -O0 LINKER:--lto-O2 ${exports})
-add_custom_command(TARGET curvecast POST_BUILD
-  COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:curvecast> curvecast-with-names.wasm
-  COMMAND wasm-opt -O2 --strip-debug --strip-producers $<TARGET_FILE:curvecast>
-          -o $<TARGET_FILE:curvecast>)
-target_link_options(same_bits PRIVATE -O0 LINKER:--lto-O2)
 
-# Splines and tracks keep -O2. What else a tick runs has -Os, and the rest -Oz.
-foreach(target fmt protobuf_lite curvecast_messages curvecast_queries)
-  target_compile_options(${target} PRIVATE -Oz)
-endforeach()
-target_compile_options(curvecast_mirror PRIVATE -Os)
-target_compile_options(curvecast PRIVATE -Os)
-function(compile_core_folder folder level)
-  foreach(name ${folder} ${folder}_internal)
-    foreach(batch RANGE 3)
-      set_source_files_properties(
-        ${PROJECT_BINARY_DIR}/core/CMakeFiles/curvecast_core.dir/Unity/unity_${name}_${batch}_cxx.cxx
-        TARGET_DIRECTORY curvecast_core PROPERTIES COMPILE_OPTIONS ${level})
-    endforeach()
-  endforeach()
-endfunction()
-compile_core_folder(bake -Oz)
-compile_core_folder(motion -Os)
+# With -O0, Clang does not run wasm-opt itself. Its --no-wasm-opt skips the link as well.
+set(link_options -O0 LINKER:--lto-O1)
+target_link_options(curvecast PRIVATE ${link_options} -mexec-model=reactor ${exports})
+target_link_options(same_bits PRIVATE ${link_options})
+
+# Functions are kept apart and sorted, so that the copies of a template lie together and gzip finds
+# them. The lowest memory is the far end of the stack.
+add_custom_command(TARGET curvecast POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E rename $<TARGET_FILE:curvecast> curvecast-with-names.wasm
+  COMMAND wasm-opt --strip-dwarf --strip-producers --low-memory-unused -Oz --reorder-functions
+          --one-caller-inline-max-function-size=20 curvecast-with-names.wasm
+          -o $<TARGET_FILE:curvecast>)
+
+include(${platform}/size_and_speed.cmake)
