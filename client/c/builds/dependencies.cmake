@@ -50,7 +50,8 @@ add_library(protobuf::libprotobuf ALIAS protobuf_lite)
 set_target_properties(protobuf_lite PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # Above the highest level, so that bad bytes write nothing to the game's standard error.
 target_compile_definitions(protobuf_lite PRIVATE GOOGLE_PROTOBUF_MIN_LOG_LEVEL=4)
-target_compile_options(protobuf_lite PRIVATE -w)
+# Without NOGDI, <windows.h> defines ERROR, which is one of Protobuf's log levels.
+target_compile_options(protobuf_lite PRIVATE -w $<$<BOOL:${WIN32}>:-DNOGDI>)
 
 if(CURVECAST_RUNTIME STREQUAL "wasm")
   add_library(hwy::hwy INTERFACE IMPORTED)

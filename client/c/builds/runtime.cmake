@@ -11,6 +11,7 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_definitions(CURVECAST_LITE)
 add_compile_options(-ffile-prefix-map=${CURVECAST_SOURCES}/=)
 
+include(${builds}/batches.cmake)
 include(${builds}/dependencies.cmake)
 add_subdirectory(core EXCLUDE_FROM_ALL)
 add_subdirectory(proto EXCLUDE_FROM_ALL)
@@ -23,6 +24,6 @@ curvecast_sources(curvecast client/c)
 target_compile_definitions(curvecast PRIVATE CURVECAST_BUILDING)
 target_link_libraries(curvecast PRIVATE curvecast::world)
 set_target_properties(curvecast PROPERTIES
-  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

@@ -1,6 +1,6 @@
 # libcurvecast.so, which needs only glibc.
 
-set(oldest_glibc 2.28)
+set(oldest_glibc 2.25)
 set(glibc ${PROJECT_BINARY_DIR}/glibc)
 set(glibc_libraries ${glibc}/libpthread.so.0 ${glibc}/libm.so.6 ${glibc}/libc.so.6)
 add_custom_command(OUTPUT ${glibc_libraries}
@@ -14,11 +14,10 @@ add_dependencies(curvecast old_glibc)
 curvecast_sources(curvecast client/c/native ${platform_folder})
 set_target_properties(curvecast PROPERTIES LINK_DEPENDS ${platform}/exports.map SKIP_BUILD_RPATH ON)
 # Once loaded it stays, since threads may still hold its thread-local objects.
-target_link_options(curvecast PRIVATE -s -nodefaultlibs
-  LINKER:--gc-sections,--version-script,${platform}/exports.map,-z,defs,-z,now,-z,nodelete)
+target_link_options(curvecast PRIVATE -s -nodefaultlibs -fuse-ld=gold
+  LINKER:--gc-sections,--icf=all
+  LINKER:--version-script,${platform}/exports.map,-z,defs,-z,now,-z,nodelete)
 string(JOIN " " CMAKE_CXX_STANDARD_LIBRARIES
   -l:libstdc++.a -lgcc_eh -lgcc ${glibc_libraries} -l:libc_nonshared.a -l:ld-linux-x86-64.so.2)
 
-foreach(target fmt protobuf_lite curvecast_messages curvecast_queries)
-  target_compile_options(${target} PRIVATE -Os)
-endforeach()
+include(${builds}/native_cold_code.cmake)

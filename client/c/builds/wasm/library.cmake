@@ -16,7 +16,7 @@ endforeach()
 list(TRANSFORM exports REPLACE "(.*)\\(" "LINKER:--export-if-defined=\\1")
 
 # With -O0, Clang does not run wasm-opt itself. Its --no-wasm-opt skips the link as well.
-set(link_options -O0 LINKER:--lto-O1)
+set(link_options -O0 LINKER:--lto-O2)
 target_link_options(curvecast PRIVATE ${link_options} -mexec-model=reactor ${exports})
 target_link_options(same_bits PRIVATE ${link_options})
 

@@ -7,23 +7,6 @@ endforeach()
 # The smallest tables: 2 KB of the download instead of 9.
 target_compile_definitions(crc32 PRIVATE Z_TESTW=0)
 
-# Gives options to a batch of sources, which curvecast_unite names after its folder and number.
-function(compile_batch target batch)
-  get_target_property(folder ${target} BINARY_DIR)
-  set_source_files_properties(${folder}/CMakeFiles/${target}.dir/Unity/unity_${batch}_cxx.cxx
-    TARGET_DIRECTORY ${target} PROPERTIES COMPILE_OPTIONS "${ARGN}")
-endfunction()
-
-# Moves the SOURCES of a folder into a batch of their own, with the given OPTIONS.
-function(compile_apart target folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;OPTIONS")
-  string(MAKE_C_IDENTIFIER ${folder}_apart batch)
-  list(TRANSFORM arg_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/${folder}/)
-  set_source_files_properties(${arg_SOURCES} TARGET_DIRECTORY ${target}
-    PROPERTIES UNITY_GROUP ${batch})
-  compile_batch(${target} ${batch} ${arg_OPTIONS})
-endfunction()
-
 set(small_arithmetic -Oz -include inline_arithmetic.h)
 foreach(number RANGE 3)
   foreach(folder bake bake_internal)
@@ -40,4 +23,4 @@ endforeach()
 compile_apart(curvecast_core core/curves SOURCES nearest.cc
   OPTIONS ${small_arithmetic} -Dflatten=nothrow)
 compile_apart(curvecast_core core/motion/internal SOURCES mover_batch.cc OPTIONS -Os)
-compile_apart(curvecast client/c SOURCES sample_calls.cc value_sampler.cc OPTIONS -Os)
+compile_apart(curvecast client/c SOURCES sample_calls.cc value_sampler.cc OPTIONS -O2)
