@@ -42,7 +42,7 @@ set(lite_sources
   stubs/structurally_valid stubs/strutil)
 if(WIN32)
   # This linker wants every name defined, even in the code that it drops.
-  list(APPEND lite_sources io/io_win32 io/zero_copy_stream_impl)
+  list(APPEND lite_sources extension_set io/io_win32 io/zero_copy_stream_impl)
 endif()
 list(TRANSFORM lite_sources REPLACE ".+" "${borrowed}/google/protobuf/\\0.cc")
 add_library(protobuf_lite STATIC ${lite_sources})
