@@ -1,5 +1,6 @@
-# In the native libraries, what no tick runs is compiled for size.
+# Keeps the native libraries small. What no tick runs is compiled for size.
 
+target_sources(curvecast PRIVATE ${builds}/no_streams.cc)
 foreach(target fmt protobuf_lite curvecast_messages curvecast_queries)
   target_compile_options(${target} PRIVATE -Os)
 endforeach()

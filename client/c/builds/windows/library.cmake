@@ -15,3 +15,5 @@ string(JOIN " " CMAKE_CXX_CREATE_SHARED_LIBRARY
   -o <TARGET> -Wl,--out-implib,<TARGET_IMPLIB> <OBJECTS> <LINK_LIBRARIES>)
 
 include(${builds}/native_cold_code.cmake)
+add_custom_command(TARGET protobuf_lite POST_BUILD
+  COMMAND ${platform}/drop-streams.sh $<TARGET_FILE:protobuf_lite>)
