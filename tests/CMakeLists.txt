@@ -29,10 +29,17 @@ if(CURVECAST_PROGRAMS)
   curvecast_sources(curvecast_test_support support)
   target_link_libraries(curvecast_test_support PUBLIC curvecast::world curvecast_publish)
 
+  add_library(curvecast_allocation_count OBJECT)
+  curvecast_sources(curvecast_allocation_count support/allocations)
+
   curvecast_test(world_test
     FOLDERS core/world/assets core/world/revisions core/world/playback core/world/sync
             core/world/queries core/world/publish
-    LIBRARIES curvecast_test_support hwy::hwy)
+    LIBRARIES curvecast_test_support curvecast_allocation_count hwy::hwy)
+  curvecast_test(c_test
+    FOLDERS client/c
+    LIBRARIES curvecast_c curvecast::client curvecast_test_support curvecast_allocation_count)
+  add_dependencies(c_test curvecast-server)
   curvecast_test(server_test
     FOLDERS server/api server/catalog server/store
     LIBRARIES curvecast_catalog curvecast_test_support)

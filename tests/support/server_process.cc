@@ -1,5 +1,6 @@
 #include "curvecast/tests/support/server_process.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -26,7 +27,11 @@ void ServerProcess::Restart() {
   std::vector<std::string> command = {ProgramPath("curvecast-server"), "--listen=" + address_,
                                       "--store=" + store(), "--http=off", "--log-level=warn"};
   command.insert(command.end(), flags_.begin(), flags_.end());
-  address_ = process_.emplace(command).AwaitOut("listening on ");
+  const auto http = std::ranges::find(command, "--http=127.0.0.1:0");
+  if (http != command.end() && !url_.empty()) *http = "--http=" + url_.substr(url_.find("//") + 2);
+  process_.emplace(command);
+  if (http != command.end()) url_ = process_->AwaitOut("viewer on ");
+  address_ = process_->AwaitOut("listening on ");
 }
 
 Finished ServerProcess::Run(std::vector<std::string> words) const {

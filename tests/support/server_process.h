@@ -20,6 +20,8 @@ class ServerProcess {
   explicit ServerProcess(std::vector<std::string> flags = {"--lead=0"}, std::string store = "");
 
   [[nodiscard]] const std::string& address() const { return address_; }
+  // Its HTTP port, if `flags` have "--http=127.0.0.1:0".
+  [[nodiscard]] const std::string& url() const { return url_; }
   [[nodiscard]] std::string store() const { return store_; }
   [[nodiscard]] Process& process() { return *process_; }
 
@@ -37,6 +39,7 @@ class ServerProcess {
   std::vector<std::string> flags_;
   std::string store_;
   std::string address_ = "127.0.0.1:0";
+  std::string url_;
   std::optional<Process> process_;
 };
 

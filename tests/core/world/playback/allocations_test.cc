@@ -1,30 +1,11 @@
-// What promises to allocate nothing. This file replaces `new` in its test program, to count.
+// What promises to allocate nothing.
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-#include <new>
-
 #include "curvecast/core/world/mover_set.h"
 #include "curvecast/core/world/playback/view_state.h"
+#include "curvecast/tests/support/allocations/count.h"
 #include "curvecast/tests/support/test_world.h"
-
-namespace {
-thread_local size_t allocations = 0;
-}  // namespace
-
-void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
-  ++allocations;
-  return std::malloc(bytes > 0 ? bytes : 1);
-}
-void* operator new(size_t bytes) {
-  if (void* memory = operator new(bytes, std::nothrow)) return memory;
-  throw std::bad_alloc();
-}
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, size_t /*bytes*/) noexcept {
-  std::free(memory);
-}
 
 namespace curvecast {
 namespace {
@@ -48,12 +29,12 @@ TEST(Allocations, AMoverSetMakesNoneWithinARevision) {
   const View later = at(2000);
   MoverSet<Vec2> movers("");
 
-  const size_t at_start = allocations;
+  const size_t at_start = AllocationsOnThisThread();
   ASSERT_TRUE(movers.Sample(first));
-  const size_t when_bound = allocations;
+  const size_t when_bound = AllocationsOnThisThread();
   ASSERT_TRUE(movers.Sample(blending));
   ASSERT_TRUE(movers.Sample(later));
-  EXPECT_EQ(allocations, when_bound);
+  EXPECT_EQ(AllocationsOnThisThread(), when_bound);
   EXPECT_GT(when_bound, at_start) << "the count works";
   EXPECT_EQ(movers.names().size(), 2);
 }
