@@ -8,6 +8,9 @@ find_package(nlohmann_json REQUIRED)
 # Its CMake package would also ask for the web server and client that it can use.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
+# Debian's package of it has no file for pkg-config.
+find_path(WSLAY_INCLUDE_DIR wslay/wslay.h REQUIRED)
+find_library(WSLAY_LIBRARY wslay REQUIRED)
 
 # The catalog and its stores, which run without gRPC.
 add_library(curvecast_catalog STATIC)
@@ -42,7 +45,8 @@ add_library(curvecast_http STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cc)
 curvecast_sources(curvecast_http http)
 target_link_libraries(curvecast_http
   PUBLIC curvecast_api
-  PRIVATE Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog)
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog ${WSLAY_LIBRARY})
+target_include_directories(curvecast_http SYSTEM PRIVATE ${WSLAY_INCLUDE_DIR})
 
 add_executable(curvecast-server)
 curvecast_sources(curvecast-server .)

@@ -28,6 +28,9 @@ class Api {
 
   [[nodiscard]] const ServerLimits& limits() const { return limits_; }
 
+  // Server time, for a port that stamps a probe closer to the wire than Probe can.
+  [[nodiscard]] double NowMs() const { return catalog_.NowMs(); }
+
   // Fails as Admit would for want of a token, so that a port need not read the request first.
   [[nodiscard]] Result<> Authenticate(const Call& call) const;
 

@@ -40,8 +40,8 @@ Result<> AdmitAndRun(const Exchange& exchange, const Route& route, const Message
   HttpCall call(exchange);
   if (auto admitted = exchange.api.Admit(route, call, request); !admitted) return admitted;
   Connections::Seat& seat = exchange.socket.seat();
-  if (route.method->streams && !seat.BeginStream()) {
-    return Fail(ErrorCode::kUnavailable, "too many streams are open over HTTP; try again");
+  if (route.method->streams) {
+    if (auto seated = seat.BeginStream(); !seated) return seated;
   }
   auto done = exchange.api.Run(route, call, request, sink);
   if (route.method->streams) seat.EndStream();

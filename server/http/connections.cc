@@ -1,6 +1,7 @@
 #include "curvecast/server/http/connections.h"
 
 #include <spdlog/spdlog.h>
+#include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -25,17 +26,25 @@ void Connections::Seat::EndWait() {
   all_.StopWaiting(*this);
 }
 
-bool Connections::Seat::BeginStream() {
+Result<> Connections::Seat::BeginStream() {
   const std::lock_guard lock(all_.mutex_);
   streaming_ = all_.streams_ < all_.capacity_ * 3 / 4;
-  if (streaming_) ++all_.streams_;
-  return streaming_;
+  if (!streaming_) {
+    return Fail(ErrorCode::kUnavailable, "too many streams are open over HTTP; try again");
+  }
+  ++all_.streams_;
+  return {};
 }
 
 void Connections::Seat::EndStream() {
   const std::lock_guard lock(all_.mutex_);
   if (std::exchange(streaming_, false)) --all_.streams_;
 }
+
+Connections::Connections(size_t capacity, size_t max_waiting_bytes)
+    : capacity_(capacity),
+      max_waiting_bytes_(max_waiting_bytes),
+      stop_descriptor_(eventfd(0, EFD_CLOEXEC)) {}
 
 Connections::~Connections() {
   std::unique_lock lock(mutex_);
@@ -44,6 +53,7 @@ Connections::~Connections() {
   left_.wait(lock, [&] { return seats_.empty(); });
   lock.unlock();
   vacated_.clear();
+  close(stop_descriptor_);
 }
 
 void Connections::Admit(int descriptor, const std::function<void(Seat&)>& serve) {
@@ -78,11 +88,12 @@ void Connections::Admit(int descriptor, const std::function<void(Seat&)>& serve)
 
 void Connections::BeginStop(Instant deadline) {
   const std::lock_guard lock(mutex_);
-  if (std::exchange(stopping_, true)) return;
+  if (stopping_.exchange(true)) return;
   deadline_ = deadline;
   for (Seat& seat : seats_) {
     if (seat.waiting_ && seat.wait_.idle) Drop(seat);
   }
+  eventfd_write(stop_descriptor_, 1);
 }
 
 void Connections::Leave(Place seat) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <functional>
@@ -7,9 +8,15 @@
 #include <mutex>
 #include <thread>
 
+#include "curvecast/core/result.h"
+
 namespace curvecast::http {
 
 using Instant = std::chrono::steady_clock::time_point;
+
+[[nodiscard]] inline Failure ServerStopping() {
+  return Fail(ErrorCode::kUnavailable, "the server is stopping");
+}
 
 // The open connections, each with a thread. Any thread may call it.
 //
@@ -24,6 +31,10 @@ class Connections {
     size_t bytes = 0;
     // Whether it is between requests.
     bool idle = false;
+    // Whether it keeps its seat when others want one. Only a stream that holds no memory may.
+    bool spared = false;
+    // Whether the wait fails when the server stops, so that the client can still be told.
+    bool ends_at_stop = false;
   };
 
   // One connection's place.
@@ -33,13 +44,17 @@ class Connections {
 
     [[nodiscard]] int descriptor() const { return descriptor_; }
 
+    // Whether the server is stopping, and a descriptor that is readable from then on.
+    [[nodiscard]] bool stopping() const { return all_.stopping_; }
+    [[nodiscard]] int stop_descriptor() const { return all_.stop_descriptor_; }
+
     // Between these, the connection may be dropped, which shuts its socket down.
     void BeginWait(const Wait& wait);
     void EndWait();
 
-    // Counts it as a stream until EndStream or its end. False if there are too many: streams never
-    // end by themselves, so they may take only three quarters of the seats.
-    [[nodiscard]] bool BeginStream();
+    // Counts it as a stream until EndStream or its end. Fails with kUnavailable if there are too
+    // many: streams never end by themselves, so they may take only three quarters of the seats.
+    [[nodiscard]] Result<> BeginStream();
     void EndStream();
 
    private:
@@ -54,8 +69,7 @@ class Connections {
     bool dropped_ = false;
   };
 
-  Connections(size_t capacity, size_t max_waiting_bytes)
-      : capacity_(capacity), max_waiting_bytes_(max_waiting_bytes) {}
+  Connections(size_t capacity, size_t max_waiting_bytes);
 
   // Waits until the deadline of BeginStop, drops whoever is left, and waits for their threads.
   ~Connections();
@@ -77,6 +91,7 @@ class Connections {
 
   const size_t capacity_;
   const size_t max_waiting_bytes_;
+  const int stop_descriptor_;
 
   std::mutex mutex_;
   std::condition_variable left_;
@@ -86,7 +101,8 @@ class Connections {
   size_t waiting_bytes_ = 0;
   size_t streams_ = 0;
   size_t dropped_ = 0;
-  bool stopping_ = false;
+  // Set under `mutex_`.
+  std::atomic<bool> stopping_ = false;
   Instant deadline_;
 };
 

@@ -4,13 +4,11 @@
 
 #include "curvecast/core/world/sync/commit_mark.h"
 #include "curvecast/server/http/calls.h"
+#include "curvecast/server/http/limits.h"
 #include "curvecast/v1/watch.pb.h"
 
 namespace curvecast::http {
 namespace {
-
-// About what a watch holds besides the text of an event: the piece that it was made from.
-constexpr size_t kWatchBytes = 1 << 20;
 
 template <typename Integer>
 bool ReadInteger(std::string_view text, Integer& value, int base = 10) {

@@ -25,8 +25,8 @@ struct ServerOptions {
   std::shared_ptr<const CurrentCertificate> tls;
 };
 
-// Serves the viewer, and the API as JSON, until it is destroyed. Destroying it gives running calls
-// a moment to finish, then cancels them.
+// Serves the viewer, the API as JSON and the WebSocket, until it is destroyed. Destroying it gives
+// running calls a moment to finish, then cancels them.
 class Server {
  public:
   // `api` must outlive the server.
@@ -37,7 +37,7 @@ class Server {
   // HOST:PORT, with the port that it really has.
   [[nodiscard]] virtual const std::string& address() const = 0;
 
-  // Takes no more requests, ends the watches, and starts that moment now. It does not wait.
+  // Takes no more requests, ends watches and WebSockets, and starts that moment. It does not wait.
   virtual void BeginStop() = 0;
 };
 

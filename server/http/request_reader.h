@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "curvecast/server/http/request.h"
 #include "curvecast/server/http/socket.h"
@@ -24,6 +25,9 @@ class RequestReader {
 
   // Whether the last request has been read to its end.
   [[nodiscard]] bool finished() const;
+
+  // What has come after the last request, for a connection that goes on in another protocol.
+  [[nodiscard]] std::string TakeRest() { return std::exchange(unparsed_, {}); }
 
  private:
   // Boost.Beast's, which is slow to compile and so is kept out of headers.

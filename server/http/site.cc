@@ -1,7 +1,9 @@
 #include "curvecast/server/http/site.h"
 
 #include "curvecast/server/api/api.h"
+#include "curvecast/server/http/sync_socket.h"
 #include "curvecast/server/http/web_files.h"
+#include "curvecast/server/http/websocket_handshake.h"
 
 namespace curvecast::http {
 namespace {
@@ -66,6 +68,15 @@ void AnswerMonitoring(const Request& request, Reply& reply, const Api& api) {
   reply.Send(503, "text/plain", "the store is failing; the server's log says why\n");
 }
 
+// The token is checked later, since a browser can send it only in a message.
+void AnswerSync(const Exchange& exchange, RequestReader& reader) {
+  const Request& request = exchange.request;
+  if (request.method != "GET") return AnswerOtherMethod(request, exchange.reply, "GET");
+  if (AcceptWebSocket(request, !reader.finished(), exchange.reply)) {
+    ServeSyncSocket(exchange, reader.TakeRest());
+  }
+}
+
 void AnswerCall(const Exchange& exchange, RequestReader& reader) {
   const Request& request = exchange.request;
   Reply& reply = exchange.reply;
@@ -121,6 +132,7 @@ void Site::Answer(const Exchange& exchange, RequestReader& reader) const {
   if (const auto origin = request.Header("origin"); origin && guard_.Allows(*origin)) {
     exchange.reply.AddHeader("Access-Control-Allow-Origin", *origin);
   }
+  if (request.path == "/v1/sync") return AnswerSync(exchange, reader);
   if (request.path.starts_with(kApiPrefix)) return AnswerCall(exchange, reader);
   if (request.path == "/metrics" && RefuseStranger(exchange)) return;
   if (IsMonitoring(request.path)) return AnswerMonitoring(request, exchange.reply, api_);

@@ -8,7 +8,7 @@
 
 namespace curvecast::http {
 
-// Decides what each request gets: a refusal, a file or a call. Any thread may call it.
+// Decides what each request gets: a refusal, a file, a call or a WebSocket. Any thread may call it.
 class Site {
  public:
   // `web_root` is as for FindWebFile.

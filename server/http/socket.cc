@@ -59,6 +59,14 @@ Result<> Socket::Read(std::string& buffer, const Connections::Wait& wait) {
   return Gone();
 }
 
+Result<> Socket::ReadArrived(std::string& buffer) {
+  Block block;
+  const Transport::Progress got = transport_.Receive(block);
+  if (got.bytes == 0 && got.awaits == 0) return Gone();
+  buffer.append(block.data(), got.bytes);
+  return {};
+}
+
 Result<> Socket::Write(std::string_view bytes, size_t held_bytes) {
   const Connections::Wait wait{Clock::now(), bytes.size() + held_bytes};
   while (!bytes.empty()) {
@@ -83,11 +91,13 @@ void Socket::Linger() {
 Result<> Socket::Await(short events, const Connections::Wait& wait, Instant deadline) {
   const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
   if (left.count() <= 0) return Fail(ErrorCode::kDeadlineExceeded, "the client took too long");
-  pollfd watched{seat_.descriptor(), events};
-  seat_.BeginWait(wait);
+  std::array<pollfd, 2> watched = {
+      {{seat_.descriptor(), events}, {seat_.stop_descriptor(), POLLIN}}};
+  if (!wait.spared) seat_.BeginWait(wait);
   // However this ends, the caller tries again, and so comes back to the check above.
-  poll(&watched, 1, static_cast<int>(left.count()));
-  seat_.EndWait();
+  poll(watched.data(), wait.ends_at_stop ? 2 : 1, static_cast<int>(left.count()));
+  if (!wait.spared) seat_.EndWait();
+  if (wait.ends_at_stop && seat_.stopping()) return ServerStopping();
   return {};
 }
 

@@ -22,8 +22,11 @@ class Socket {
   // A client that has closed only its sending side counts as gone: the two look alike.
   [[nodiscard]] bool cancelled() const;
 
-  // Appends at least one byte to `buffer`.
+  // Appends at least one byte to `buffer`. A wait that ends at a stop fails with kUnavailable then.
   [[nodiscard]] Result<> Read(std::string& buffer, const Connections::Wait& wait);
+
+  // Appends some of what has arrived, if anything has. It does not wait.
+  [[nodiscard]] Result<> ReadArrived(std::string& buffer);
 
   // Sends all of `bytes`. `held_bytes` is the memory that the caller holds besides.
   [[nodiscard]] Result<> Write(std::string_view bytes, size_t held_bytes = 0);

@@ -5,6 +5,15 @@
 #include "curvecast/server/api/code_names.h"
 
 namespace curvecast::http {
+namespace {
+
+std::string MessageInJson(const Error& error) {
+  constexpr size_t kMaxMessageBytes = 4'096;
+  const nlohmann::json message = error.message.substr(0, kMaxMessageBytes);
+  return message.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+}  // namespace
 
 int StatusFor(ErrorCode code) {
   // In the order of kCodeNames, as Google's APIs map them.
@@ -18,7 +27,8 @@ std::string_view ReasonFor(int status) {
     std::string_view name;
     int status;
   };
-  static constexpr Reason kReasons[] = {{"OK", 200},
+  static constexpr Reason kReasons[] = {{"Switching Protocols", 101},
+                                        {"OK", 200},
                                         {"No Content", 204},
                                         {"Not Modified", 304},
                                         {"Bad Request", 400},
@@ -30,6 +40,7 @@ std::string_view ReasonFor(int status) {
                                         {"Conflict", 409},
                                         {"Content Too Large", 413},
                                         {"Unsupported Media Type", 415},
+                                        {"Upgrade Required", 426},
                                         {"Too Many Requests", 429},
                                         {"Request Header Fields Too Large", 431},
                                         {"Client Closed Request", 499},
@@ -43,11 +54,13 @@ std::string_view ReasonFor(int status) {
 }
 
 std::string ErrorJson(const Error& error) {
-  constexpr size_t kMaxMessageBytes = 4'096;
-  const nlohmann::json message = error.message.substr(0, kMaxMessageBytes);
   return fmt::format(R"({{"error":{{"code":{},"status":"{}","message":{}}}}})",
                      static_cast<int>(error.code), kCodeNames.at(static_cast<size_t>(error.code)),
-                     message.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+                     MessageInJson(error));
+}
+
+std::string MessageInUtf8(const Error& error) {
+  return nlohmann::json::parse(MessageInJson(error)).get<std::string>();
 }
 
 }  // namespace curvecast::http

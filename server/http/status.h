@@ -17,6 +17,9 @@ namespace curvecast::http {
 // whatever bytes the message has, and a very long message is cut short.
 [[nodiscard]] std::string ErrorJson(const Error& error);
 
+// The message as ErrorJson gives it: valid UTF-8, and not very long.
+[[nodiscard]] std::string MessageInUtf8(const Error& error);
+
 // A request that is turned down, where HTTP may have a more exact status than the error's own.
 struct Refusal {
   explicit Refusal(const Failure& failure) : Refusal(StatusFor(failure.value().code), failure) {}
