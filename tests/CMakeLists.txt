@@ -37,9 +37,16 @@ if(CURVECAST_PROGRAMS)
     FOLDERS server/api server/catalog server/store
     LIBRARIES curvecast_catalog curvecast_test_support)
   curvecast_test(threads_test FOLDERS threads LIBRARIES curvecast_catalog curvecast_test_support)
+  # A library of its own, since Boost.Beast is slow to compile.
+  find_package(Boost 1.74 CONFIG REQUIRED)
+  find_package(OpenSSL REQUIRED)
+  add_library(curvecast_test_websocket STATIC)
+  curvecast_sources(curvecast_test_websocket e2e/http/websocket)
+  target_compile_options(curvecast_test_websocket PRIVATE -Og)
+  target_link_libraries(curvecast_test_websocket PRIVATE Boost::headers OpenSSL::SSL)
   curvecast_test(e2e_test
     FOLDERS e2e e2e/http
-    LIBRARIES curvecast::client curvecast_stubs curvecast_test_support)
+    LIBRARIES curvecast::client curvecast_stubs curvecast_test_support curvecast_test_websocket)
   add_dependencies(e2e_test curvecast-example-game curvecast curvecast-server)
   add_subdirectory(soak)
   add_subdirectory(web)

@@ -9,6 +9,7 @@ if(CURVECAST_PROGRAMS)
   find_package(spdlog REQUIRED)
   add_subdirectory(bare)
   add_subdirectory(load)
+  add_subdirectory(sockets)
   curvecast_sources(curvecast-bench service)
   target_link_libraries(curvecast-bench PRIVATE
     curvecast::client curvecast_bare curvecast_catalog curvecast_stubs curvecast_test_support
