@@ -38,8 +38,9 @@ if(CURVECAST_PROGRAMS)
     LIBRARIES curvecast_test_support curvecast_allocation_count hwy::hwy)
   curvecast_test(c_test
     FOLDERS client/c
-    LIBRARIES curvecast_c curvecast::client curvecast_test_support curvecast_allocation_count)
+    LIBRARIES curvecast_c_fuzzing curvecast::client curvecast_test_support curvecast_allocation_count)
   add_dependencies(c_test curvecast-server)
+  target_compile_definitions(c_test PRIVATE CURVECAST_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
   curvecast_test(server_test
     FOLDERS server/api server/catalog server/store
     LIBRARIES curvecast_catalog curvecast_test_support)

@@ -64,8 +64,11 @@ std::string EncodeWatchPiece(const v1::WatchResponse& piece) {
   using google::protobuf::io::CodedOutputStream;
   constexpr uint32_t kTag = DelimitedTag(v1::SyncResponse::kWatchFieldNumber);
   const size_t size = piece.ByteSizeLong();
-  std::string bytes(
-      CodedOutputStream::VarintSize32(kTag) + CodedOutputStream::VarintSize64(size) + size, '\0');
+  constexpr size_t kRoomForTheSeal = 32;
+  std::string bytes;
+  bytes.reserve(size + kRoomForTheSeal);
+  bytes.resize(CodedOutputStream::VarintSize32(kTag) + CodedOutputStream::VarintSize64(size) +
+               size);
   auto* next = reinterpret_cast<uint8_t*>(bytes.data());
   next = CodedOutputStream::WriteTagToArray(kTag, next);
   next = CodedOutputStream::WriteVarint64ToArray(size, next);

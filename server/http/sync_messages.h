@@ -25,7 +25,7 @@ struct SyncEnvelope {
 [[nodiscard]] Result<v1::SyncRequest> ParseSyncRequest(std::string_view bytes,
                                                        const ServerLimits& limits);
 
-// Each gives a SyncResponse.
+// Each gives a SyncResponse, still to be sealed.
 [[nodiscard]] std::string EncodeWatchPiece(const v1::WatchResponse& piece);
 [[nodiscard]] std::string EncodeProblem(const Error& error);
 

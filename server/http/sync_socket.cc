@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "curvecast/core/world/sync/seal.h"
 #include "curvecast/core/world/sync/token.h"
 #include "curvecast/server/api/api.h"
 #include "curvecast/server/http/limits.h"
@@ -44,7 +45,7 @@ class SyncSocket {
   void Serve() {
     const Result<> ended = ServeCalls();
     seat_.EndStream();
-    if (!ended) std::ignore = socket_.Send(EncodeProblem(ended.error()));
+    if (!ended) std::ignore = socket_.Send(Sealed(EncodeProblem(ended.error())));
     socket_.Close();
   }
 
@@ -88,10 +89,12 @@ class SyncSocket {
 
   Result<> Watch(Call& call, std::string bytes) {
     static const Route& route = *FindRoute("Watch");
+    uint64_t sequence = 0;
     const MessageSink send = [&](const Message& piece) {
-      return socket_
-          .Send(EncodeWatchPiece(static_cast<const v1::WatchResponse&>(piece)), kWatchBytes)
-          .and_then([&] { return AttendWatcher(); });
+      std::string encoded = EncodeWatchPiece(static_cast<const v1::WatchResponse&>(piece));
+      return socket_.Send(Sealed(std::move(encoded), ++sequence), kWatchBytes).and_then([&] {
+        return AttendWatcher();
+      });
     };
     return Metered(route, call, std::move(bytes), [&](const v1::SyncRequest& request) -> Result<> {
       auto ended = AdmitAndRun(route, call, request.watch(), send);
@@ -132,7 +135,7 @@ class SyncSocket {
         response.set_probe_id(request.probe_id());
         *response.mutable_probe() = static_cast<const v1::ProbeResponse&>(answer);
         StampAtTheWire(message.arrived, *response.mutable_probe());
-        return socket_.Send(response.SerializeAsString());
+        return socket_.Send(Sealed(response.SerializeAsString()));
       });
     });
   }

@@ -14,5 +14,7 @@ if(CURVECAST_PROGRAMS)
   target_link_libraries(curvecast-bench PRIVATE
     curvecast::client curvecast_bare curvecast_catalog curvecast_stubs curvecast_test_support
     spdlog::spdlog)
+  target_compile_definitions(curvecast-bench PRIVATE
+    CURVECAST_WASM_BENCH="${PROJECT_SOURCE_DIR}/tests/runtime/time_wasm.js")
   add_dependencies(curvecast-bench curvecast-server curvecast-bare-server)
 endif()

@@ -1,4 +1,5 @@
 include(wrap.cmake)
+add_subdirectory(runtime)
 
 # It holds libFuzzer's entry points too, so that every build compiles them.
 curvecast_test(fuzz_test FOLDERS . instrumented LIBRARIES curvecast::formats)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: run.sh SECONDS [TARGET...]
-# Builds the fuzzer into build-fuzz/, and runs the targets (all by default) side by side.
+# Builds the fuzzers into build-fuzz/, and runs the targets (all by default) side by side.
 # Needs the world library in build/.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
@@ -14,16 +14,28 @@ fi
 targets=("$@")
 (($#)) || mapfile -t targets < <(ls tests/fuzz/seeds)
 
-if [[ ! -f build-fuzz/build.ninja ]]; then
-  CC=clang CXX=clang++ cmake -S tests/fuzz/instrumented -B build-fuzz -G Ninja \
+# Usage: build FOLDER PROGRAM CMAKE_OPTION...
+build() {
+  [[ -f $1/build.ninja ]] || CC=clang CXX=clang++ cmake -B "$1" -G Ninja "${@:3}" \
     -DCMAKE_CXX_COMPILER_LAUNCHER=ccache --log-level=WARNING
+  nice ninja -C "$1" -j "${JOBS:-$(nproc)}" "$2"
+}
+
+# The targets of the C interface are named c-SOMETHING, and the others are file parsers.
+if grep -qv '^c-' < <(printf '%s\n' "${targets[@]}"); then
+  build build-fuzz curvecast-fuzz -S tests/fuzz/instrumented
 fi
-nice ninja -C build-fuzz -j "${JOBS:-$(nproc)}"
+if grep -q '^c-' < <(printf '%s\n' "${targets[@]}"); then
+  build build-fuzz/c curvecast-fuzz-c -S . -DCMAKE_BUILD_TYPE=None "-DCMAKE_CXX_FLAGS=-O1 \
+    -gline-tables-only -DNDEBUG -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link,address"
+fi
 
 fuzz() {
   local target=$1 folder=build-fuzz/runs/$1 outcome=clean cpu runs TIMEFORMAT='%U %S'
+  local fuzzer=build-fuzz/curvecast-fuzz
+  [[ $target != c-* ]] || fuzzer=build-fuzz/c/bin/curvecast-fuzz-c
   mkdir -p "$folder/corpus"
-  cpu=$({ time TMPDIR=$folder nice -n 19 build-fuzz/curvecast-fuzz "--target=$target" \
+  cpu=$({ time TMPDIR=$folder nice -n 19 "$fuzzer" "--target=$target" \
     "-max_total_time=$seconds" -max_len=4096 -timeout=60 -print_final_stats=1 \
     "-artifact_prefix=$folder/" "$folder/corpus" "tests/fuzz/seeds/$target" \
     >"$folder/log" 2>&1; } 2>&1) || outcome="FAILED, see $folder/log"

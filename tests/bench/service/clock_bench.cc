@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 #include <ctime>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <thread>
@@ -11,7 +12,7 @@
 
 #include "curvecast/client/synced_clock.h"
 #include "curvecast/tests/bench/comparison.h"
-#include "curvecast/tests/support/server_process.h"
+#include "curvecast/tests/bench/service/c_library.h"
 
 namespace curvecast::bench {
 namespace {
@@ -34,8 +35,7 @@ double Percentile(std::vector<double> values, size_t percent) {
 
 // The constant lies between two limits, which thousands of calls bring close together. A reading's
 // error is taken from the farther limit, so the figure is never too low.
-double LoopbackErrorMs() {
-  const ServerProcess server;
+double LoopbackErrorMs(const ServerProcess& server, const std::function<double()>& read_ms) {
   const Client client({.address = server.address()});
   double least_ms = -kInfinity;
   double most_ms = kInfinity;
@@ -46,18 +46,45 @@ double LoopbackErrorMs() {
     most_ms = std::min(most_ms, probed.receive_ms() - sent_ms);
   }
 
-  const SyncedClock clock({.address = server.address()});
-  if (!clock.WaitUntilReady(10'000)) return kInfinity;
+  read_ms();  // Connects.
   std::vector<double> errors_ms;
   for (int i = 0; i < 1000; ++i) {
     const double before_ms = UptimeMs();
-    const double server_ms = clock.Read().value_or(ClockReading{}).server_ms;
+    const double server_ms = read_ms();
     const double after_ms = UptimeMs();
     errors_ms.push_back(
         std::max(server_ms - (before_ms + least_ms), after_ms + most_ms - server_ms));
     std::this_thread::sleep_for(milliseconds(10));
   }
   return Percentile(errors_ms, 99);
+}
+
+double GrpcClockErrorMs() {
+  const ServerProcess server;
+  std::optional<SyncedClock> clock;
+  return LoopbackErrorMs(server, [&] {
+    if (!clock) std::ignore = clock.emplace(ClientOptions{server.address()}).WaitUntilReady(10'000);
+    return clock->Read().value_or(ClockReading{}).server_ms;
+  });
+}
+
+double WebSocketClockErrorMs() {
+  const ServerProcess server({"--http=127.0.0.1:0"});
+  const auto get_time = CURVECAST_LOADED(curvecast_get_time);
+  const auto local_ms = CURVECAST_LOADED(curvecast_local_ms);
+  curvecast_replica replica{};
+  const double error_ms = LoopbackErrorMs(server, [&] {
+    if (replica.id == 0) {
+      const curvecast_options options{.url = server.url().c_str()};
+      MustInC(CURVECAST_LOADED(curvecast_connect)(&options, &replica));
+      MustInC(CURVECAST_LOADED(curvecast_wait_until_ready)(replica, 10'000));
+    }
+    curvecast_time time{};
+    MustInC(get_time(replica, local_ms(), &time));
+    return time.server_ms;
+  });
+  CURVECAST_LOADED(curvecast_destroy)(replica.id);
+  return error_ms;
 }
 
 double CallMsAfter(const Client& client, milliseconds pause) {
@@ -86,9 +113,10 @@ double IdleCallRatio() {
 }
 
 const bool kClockRows = AddFigure({.name = "Synced clock on loopback, error of 99% of readings",
-                                   .measure = LoopbackErrorMs,
+                                   .measure = GrpcClockErrorMs,
                                    .unit = "ms",
                                    .target = AtMost(0.2)}) &&
+AddFigure({.name = "C interface: clock over the WebSocket, error of 99% of readings", .measure = WebSocketClockErrorMs, .unit = "ms", .target = AtMost(0.3)}) &&
                         AddFigure({.name = "A call after 1 to 5 idle seconds",
                                    .measure = IdleCallRatio,
                                    .unit = "times the time of one after 0.2 s",

@@ -51,7 +51,7 @@ TEST(Connector, FollowsEditsAndARestart) {
   Ok(curvecast_wait_until_ready(replica, 60'000));
   ExpectToFollow(replica, server, PutCart(server, 24));
   EXPECT_TRUE(Eventually([&] {
-    const auto status = Must(Client({.address = server.address()}).GetStatus({}));
+    const auto status = Must(Client({.address = server.address()}).GetStatus());
     return status.watchers_size() == 1 && status.watchers(0).name() == "from C" &&
            status.watchers(0).report().revision() == 2;
   }));
@@ -71,7 +71,7 @@ TEST(Connector, FollowsEditsAndARestart) {
 TEST(Connector, SaysWhyItIsNotReady) {
   const ScratchFolder folder;
   std::vector<std::string> flags = kWithHttp;
-  flags.push_back("--tokens=" + folder.Write("tokens", "the-one-right-token read\n").string());
+  flags.push_back("--tokens=" + folder.Write("tokens", "the-one-right-token read\n"));
   ServerProcess server(flags);
   Ok(curvecast_wait_until_ready(ConnectTo(server.url(), "the-one-right-token"), 60'000));
   EXPECT_THAT(curvecast_wait_until_ready(ConnectTo(server.url(), "quite-another-token"), 60'000),

@@ -184,7 +184,7 @@ TEST_F(CSampling, BatchesAtManyPlacesGiveTheServersBits) {
           compare(got.distance, got.columns.distance, want.distance())};
       if (want.done().empty()) got.columns.done = nullptr;
       const auto values =
-          want.value().empty() ? As<Number>(want.frame()) : As<Number>(want.value());
+          As<Number>(want.value());
       Ok(curvecast_sample_at(view, TargetNamed(c.name), at.data(), at.size(), &got.columns));
       EXPECT_EQ(got.position, values);
       for (const auto& column : same) EXPECT_TRUE(column()) << &column - same;

@@ -2,6 +2,8 @@
 
 #include <sys/resource.h>
 
+#include <boost/crc.hpp>
+
 #include "curvecast/tests/e2e/http/websocket/websocket_client.h"
 #include "curvecast/tests/support/messages.h"
 #include "curvecast/v1/sync.pb.h"
@@ -24,6 +26,9 @@ class SyncClient : public WebSocketClient {
     const auto bytes = Read();
     v1::SyncResponse response;
     if (!bytes || !response.ParseFromString(*bytes)) throw std::runtime_error("no response came");
+    boost::crc_32_type crc;
+    crc.process_bytes(bytes->data(), bytes->size() - 5);
+    if (response.checksum() != crc.checksum()) throw std::runtime_error("a wrong checksum came");
     return response;
   }
 

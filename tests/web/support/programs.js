@@ -4,7 +4,7 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
@@ -15,11 +15,11 @@ export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 export const BIN = process.env.CURVECAST_BIN ?? join(ROOT, 'build/bin');
 
 /** A running program, and the lines that it has printed. */
-class Program {
+export class Program {
   lines = [];
 
   constructor(name, args) {
-    this.child = spawn(join(BIN, name), args, { stdio: ['ignore', 'pipe', 'pipe'] });
+    this.child = spawn(resolve(BIN, name), args, { stdio: ['ignore', 'pipe', 'pipe'] });
     this.ended = once(this.child, 'close').catch((error) => this.lines.push(error.message));
     for (const input of [this.child.stdout, this.child.stderr]) {
       createInterface({ input }).on('line', (line) => this.lines.push(line));

@@ -1,0 +1,85 @@
+/* Feeds a recorded watch to a link, and prints the bits of what it samples. replay_wasm.js does the
+ * same with the WebAssembly build.
+ *
+ *   replay FILE NAME...
+ *
+ * The file is a row of records. Each has a double and a 32-bit size, and then that many bytes. If
+ * the double is 0 they are a message, and otherwise they name the clock of a tick at that time. */
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "curvecast.h"
+
+static void must(curvecast_status status) {
+  if (status == CURVECAST_OK) return;
+  fprintf(stderr, "%s\n", curvecast_error());
+  exit(1);
+}
+
+static void print_bits(const double* numbers, size_t count) {
+  const unsigned char* bytes = (const unsigned char*)numbers;
+  for (size_t i = 0; i < count * sizeof(double); ++i) printf("%02x", bytes[i]);
+  printf(" ");
+}
+
+/* Returns the watch's socket. */
+static uint32_t open_sockets(curvecast_replica replica) {
+  uint32_t watch = 0;
+  char buffer[1024];
+  curvecast_step step;
+  do {
+    must(curvecast_link_step(replica, 0, buffer, sizeof(buffer), &step));
+    if (step.action == CURVECAST_OPEN && !step.for_probes) watch = step.socket;
+    if (step.action == CURVECAST_OPEN) must(curvecast_link_opened(replica, step.socket, 0));
+  } while (step.action != CURVECAST_WAIT);
+  return watch;
+}
+
+int main(int argc, char** argv) {
+  enum { MOST = 16 };
+  FILE* file = argc > 1 && argc - 2 <= MOST ? fopen(argv[1], "rb") : NULL;
+  if (!file) return 2;
+  const curvecast_options options = {.spread = 1};
+  curvecast_replica replica;
+  curvecast_view view;
+  curvecast_movers movers;
+  curvecast_target targets[MOST];
+  must(curvecast_open_link(&options, &replica));
+  must(curvecast_create_view(&view));
+  must(curvecast_create_movers("", 3, &movers));
+  for (int i = 2; i < argc; ++i) must(curvecast_create_target(argv[i], &targets[i - 2]));
+  const uint32_t watch = open_sockets(replica);
+
+  static char bytes[4 << 20];
+  double tick_ms;
+  uint32_t size;
+  while (fread(&tick_ms, sizeof(tick_ms), 1, file) && fread(&size, sizeof(size), 1, file)) {
+    if (size >= sizeof(bytes) || fread(bytes, 1, size, file) != size) return 2;
+    if (tick_ms == 0) {
+      must(curvecast_link_received(replica, watch, bytes, size, 0));
+      for (int32_t more = 1; more;) must(curvecast_work(replica, 0, &more));
+      continue;
+    }
+    bytes[size] = 0;
+    must(curvecast_set_view(view, replica, tick_ms, bytes, (curvecast_view){0}));
+    for (int i = 2; i < argc; ++i) {
+      curvecast_description asset;
+      double value[4];
+      must(curvecast_describe(view, targets[i - 2], &asset));
+      must(curvecast_get_value(view, targets[i - 2], value, asset.dimensions));
+      print_bits(value, (size_t)asset.dimensions);
+    }
+    double positions[3 * MOST];
+    double velocities[3 * MOST];
+    const curvecast_columns out = {
+        .position = positions, .velocity = velocities, .dimensions = 3, .capacity = MOST};
+    curvecast_rows rows;
+    must(curvecast_sample_movers(view, movers, &out, &rows));
+    print_bits(positions, 3 * (size_t)rows.count);
+    print_bits(velocities, 3 * (size_t)rows.count);
+    printf("\n");
+  }
+  return 0;
+}

@@ -1,0 +1,3 @@
+// For tests outside this folder, which cannot import its packages by name.
+
+export { WebSocket } from 'ws';
