@@ -1,6 +1,5 @@
 #include "curvecast/tests/support/server_process.h"
 
-#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -25,12 +24,12 @@ void ServerProcess::Restart() {
   Kill();
   // Nobody drains its output between waits, so it must not log every revision.
   std::vector<std::string> command = {ProgramPath("curvecast-server"), "--listen=" + address_,
-                                      "--store=" + store(), "--http=off", "--log-level=warn"};
+                                      "--store=" + store(), "--log-level=warn"};
   command.insert(command.end(), flags_.begin(), flags_.end());
-  const auto http = std::ranges::find(command, "--http=127.0.0.1:0");
-  if (http != command.end() && !url_.empty()) *http = "--http=" + url_.substr(url_.find("//") + 2);
+  const bool has_http = std::erase(command, "--http=127.0.0.1:0") > 0;
+  command.push_back("--http=" + (has_http ? url_.substr(url_.find("//") + 2) : "off"));
   process_.emplace(command);
-  if (http != command.end()) url_ = process_->AwaitOut("viewer on ");
+  if (has_http) url_ = process_->AwaitOut("viewer on ");
   address_ = process_->AwaitOut("listening on ");
 }
 

@@ -39,7 +39,7 @@ class ServerProcess {
   std::vector<std::string> flags_;
   std::string store_;
   std::string address_ = "127.0.0.1:0";
-  std::string url_;
+  std::string url_ = "http://127.0.0.1:0";
   std::optional<Process> process_;
 };
 

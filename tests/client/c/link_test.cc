@@ -194,7 +194,7 @@ TEST(Link, RefusesEveryCutAndEveryChangedByte) {
 TEST(Link, NoticesALostPieceOfACommit) {
   Followed followed;
   followed.world.piece_bytes = 16;
-  const auto pieces = followed.world.Edit(0, LaneAndCart(256, 32));
+  const auto pieces = followed.world.Edit(0, LaneAndCart(256, 32) + "puts " + Ramp("door", 1));
   ASSERT_GT(pieces.size(), 2);
   PumpedReplica& replica = followed.replica;
   replica.Feed({pieces[0]});

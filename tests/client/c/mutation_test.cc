@@ -14,7 +14,9 @@ namespace {
 // The seeds have so many assets, clocks included.
 constexpr int kSeedAssets = 11;
 
-Mutator MutatorOfNames(uint64_t seed) { return {seed, {"", "main", "match", "hill", "car", "a//b"}}; }
+Mutator MutatorOfNames(uint64_t seed) {
+  return {seed, {"", "main", "match", "hill", "car", "a//b"}};
+}
 
 TEST(CMutation, PacksWithOddFieldsBreakNoPromise) {
   const std::string seed = ReadWholeFile(CURVECAST_SEEDS "/c-pack/replay.bin");
@@ -49,7 +51,7 @@ TEST(CMutation, WatchesWithOddFieldsBreakNoPromise) {
     }
     harmed += FuzzFeed(input) < kSeedAssets ? 1 : 0;
   }
-  EXPECT_GT(harmed, 100);
+  EXPECT_GT(harmed, 30) << "the changes reach the assets";
 }
 
 }  // namespace

@@ -78,14 +78,15 @@ TEST(Relay, TakesInAPlayerAtAnyPointOfACommit) {
     Followed host("", {.spread = spread});
     host.world.piece_bytes = 16;
     std::deque<Player> players;
-    for (const auto& piece : host.world.Edit(1000, LaneAndCart(256, 32))) {
+    for (const auto& piece :
+         host.world.Edit(1000, LaneAndCart(256, 32) + "puts " + Ramp("door", 1))) {
       players.emplace_back(host.replica).Exchange();
       host.replica.Feed({piece});
     }
     EXPECT_GT(players.size(), 2);
     for (Player& player : players) {
       player.Exchange();
-      EXPECT_EQ(player.CartX(2000), 48);
+      EXPECT_EQ(player.CartX(2000), 64) << "32 along the stretched lane, and 32 more";
     }
   }
 }
