@@ -71,7 +71,7 @@ TEST(Connector, FollowsEditsAndARestart) {
 TEST(Connector, SaysWhyItIsNotReady) {
   const ScratchFolder folder;
   std::vector<std::string> flags = kWithHttp;
-  flags.push_back("--tokens=" + folder.Write("tokens", "the-one-right-token read\n"));
+  flags.push_back("--tokens=" + folder.Write("tokens", "read-only the-one-right-token\n"));
   ServerProcess server(flags);
   Ok(curvecast_wait_until_ready(ConnectTo(server.url(), "the-one-right-token"), 60'000));
   EXPECT_THAT(curvecast_wait_until_ready(ConnectTo(server.url(), "quite-another-token"), 60'000),
