@@ -10,6 +10,7 @@ curvecast_library(core core HEADERS
   motion/camera.h motion/event_schedule.h motion/mover.h motion/mover_sample.h motion/path.h
   bake/reduce.h bake/ribbon.h bake/simplify.h
 
+  internal/pile.h internal/stages.h
   math/internal/bucket_index.h
   curves/internal/arc_table.h curves/internal/batch.h curves/internal/bezier_range.h
   curves/internal/de_casteljau.h curves/internal/inverse_fit.h curves/internal/nearest_tree.h

@@ -270,8 +270,16 @@ class NearestIndex<T>::Search {
 };
 
 template <BuiltInPoint T>
-NearestIndex<T>::NearestIndex(const Spline<T>& spline)
-    : spline_(&spline), tree_(internal::Parts::Chain(spline), spline.segment_count()) {}
+NearestIndex<T>::NearestIndex(const Spline<T>& spline) {
+  internal::Stages all;
+  Build(spline, all);
+}
+
+template <BuiltInPoint T>
+void NearestIndex<T>::Build(const Spline<T>& spline, internal::Stages& stages) {
+  spline_ = &spline;
+  tree_.Build(internal::Parts::Chain(spline), spline.segment_count(), stages);
+}
 
 template <BuiltInPoint T>
 NearestPlace<T> NearestIndex<T>::Find(const T& point, std::optional<DistanceWindow> window) const {

@@ -55,9 +55,13 @@ class NearestIndex {
   [[nodiscard]] size_t HeapBytes() const { return tree_.HeapBytes(); }
 
  private:
+  friend struct internal::Parts;
   class Search;
 
-  const Spline<T>* spline_;
+  NearestIndex() = default;
+  void Build(const Spline<T>& spline, internal::Stages& stages);
+
+  const Spline<T>* spline_ = nullptr;
   internal::RunTree<T> tree_;
 };
 

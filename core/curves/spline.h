@@ -126,7 +126,9 @@ class Spline {
   friend struct internal::Parts;
   using Place = internal::Place;
 
-  explicit Spline(internal::SegmentChain<T> chain, bool closed);
+  Spline() = default;
+  [[nodiscard]] Result<> Build(const SplineSpec<T>& spec, internal::Stages& stages);
+  void Measure(size_t count, bool closed, internal::Stages& stages);
 
   [[nodiscard]] T PositionAt(Place place) const;
   [[nodiscard]] T TangentAt(Place place) const;

@@ -42,48 +42,59 @@ Result<> CheckDetails(const PathDetails& details, size_t point_count) {
 
 template <BuiltInPoint T>
 Result<Path<T>> Path<T>::Create(const SplineSpec<T>& spec, const PathDetails& details) {
-  if (auto valid = CheckDetails(details, spec.points.size()); !valid) return Forward(valid);
-  Result<Spline<T>> spline = Spline<T>::Create(spec);
-  if (!spline) return Forward(spline);
-  return Path(std::move(*spline), spec, details);
+  Path path;
+  internal::Stages all;
+  if (auto built = path.Build(spec, details, all); !built) return Forward(built);
+  return path;
 }
 
 template <BuiltInPoint T>
-Path<T>::Path(Spline<T> spline, const SplineSpec<T>& spec, const PathDetails& details)
-    : spline_(std::move(spline)),
-      kind_(spec.kind),
-      point_count_(spec.points.size()),
-      roll_(ProfileOf(details.roll, internal::Profile::Quantity::kAngle)),
-      width_left_(ProfileOf(details.width_left, internal::Profile::Quantity::kNumber)),
-      width_right_(ProfileOf(details.width_right, internal::Profile::Quantity::kNumber)) {
+Path<T>::Path() : spline_(internal::Parts::Unbuilt<Spline<T>>()) {}
+
+template <BuiltInPoint T>
+Result<> Path<T>::Build(const SplineSpec<T>& spec, const PathDetails& details,
+                        internal::Stages& stages) {
+  kind_ = spec.kind;
+  point_count_ = spec.points.size();
+  if (stages.Once(5 * static_cast<int64_t>(point_count_))) {
+    if (auto valid = CheckDetails(details, point_count_); !valid) return valid;
+  }
+  if (stages.paused()) return {};
+  if (auto built = internal::Parts::Build(spline_, spec, stages); !built) return built;
+  if (stages.paused()) return {};
+
+  using Quantity = internal::Profile::Quantity;
+  BuildProfile(details.roll, Quantity::kAngle, roll_, stages);
+  BuildProfile(details.width_left, Quantity::kNumber, width_left_, stages);
+  BuildProfile(details.width_right, Quantity::kNumber, width_right_, stages);
   if constexpr (kDimensions<T> == 3) {
-    upright_ = internal::UprightFraming(spline_);
-    if (details.framing == Framing::kUpright) inversions_ = internal::Inversions(spline_);
+    upright_.Build(spline_, stages);
+    if (details.framing == Framing::kUpright) inversions_.Build(spline_, stages);
     if (details.framing == Framing::kMinimalTwist) {
-      minimal_twist_.emplace(spline_, upright_.Up(spline_, 0, spline_.Direction(0)));
+      if (stages.Once())
+        minimal_twist_.emplace(spline_, upright_.Up(spline_, 0, spline_.Direction(0)));
+      if (minimal_twist_) minimal_twist_->Build(spline_, stages);
     }
   }
+  return {};
 }
 
 template <BuiltInPoint T>
-internal::Profile Path<T>::ProfileOf(const PointValues& values,
-                                     internal::Profile::Quantity quantity) const {
-  std::vector<internal::Profile::Knot> knots;
-  for (size_t i = 0; i < values.size(); ++i) {
+void Path<T>::BuildProfile(const PointValues& values, internal::Profile::Quantity quantity,
+                           internal::Profile& profile, internal::Stages& stages) const {
+  if (values.empty()) return;
+  if (stages.Once(2 * static_cast<int64_t>(values.size()))) {
+    profile.Begin(
+        {static_cast<double>(spline_.segment_count()), spline_.length(), spline_.closed()},
+        values.size() - std::count(values.begin(), values.end(), std::nullopt));
+  }
+  for (const size_t i : stages.Loop(values.size(), 250)) {
     const std::optional<double>& value = values[i];
     if (!value) continue;
     const double u = UOfPoint(i);
-    // The outermost points of an open B-spline share a place with their neighbours, which lie
-    // nearer to it and so have the say.
-    if (!knots.empty() && knots.back().u == u) {
-      if (u > 0) continue;
-      knots.pop_back();
-    }
-    knots.push_back({u, spline_.DistanceAt(u), *value});
+    profile.Add({u, spline_.DistanceAt(u), *value});
   }
-  const internal::Profile::Range range = {static_cast<double>(spline_.segment_count()),
-                                          spline_.length(), spline_.closed()};
-  return {std::move(knots), range, quantity};
+  profile.Finish(quantity, stages);
 }
 
 template <BuiltInPoint T>

@@ -88,16 +88,19 @@ class Path {
  private:
   friend struct internal::Parts;
 
-  Path(Spline<T> spline, const SplineSpec<T>& spec, const PathDetails& details);
+  Path();
+  [[nodiscard]] Result<> Build(const SplineSpec<T>& spec, const PathDetails& details,
+                               internal::Stages& stages);
+  void BuildProfile(const std::vector<std::optional<double>>& values,
+                    internal::Profile::Quantity quantity, internal::Profile& profile,
+                    internal::Stages& stages) const;
 
-  [[nodiscard]] internal::Profile ProfileOf(const std::vector<std::optional<double>>& values,
-                                            internal::Profile::Quantity quantity) const;
   [[nodiscard]] double ValueAt(const internal::Profile& profile, double u) const;
   [[nodiscard]] Vec3 UpFacing(const T& direction, double u) const;
 
   Spline<T> spline_;
-  SplineKind kind_;
-  size_t point_count_;
+  SplineKind kind_{};
+  size_t point_count_ = 0;
   internal::Profile roll_;
   internal::Profile width_left_;
   internal::Profile width_right_;

@@ -29,6 +29,9 @@
 // depend on your compiler flags.
 
 namespace curvecast {
+namespace internal {
+struct Parts;
+}
 
 // A track over your own keys, which must outlive it and stay as they are. It uses no heap, and
 // finds a key by binary search.
@@ -116,17 +119,16 @@ class Track {
   [[nodiscard]] bool rotation() const { return pieces_.front().rotation; }
 
  private:
-  Track(std::vector<internal::Piece<T>> pieces, std::vector<internal::Weights> weights,
-        internal::BucketIndex index, Wrap wrap)
-      : pieces_(std::move(pieces)),
-        weights_(std::move(weights)),
-        index_(std::move(index)),
-        wrap_(wrap) {}
+  friend struct internal::Parts;
+
+  Track() = default;
+  [[nodiscard]] Result<> Build(std::span<const Key<T>> keys, Wrap wrap, TrackOptions options,
+                               internal::Stages& stages);
 
   std::vector<internal::Piece<T>> pieces_;  // One for each key.
   std::vector<internal::Weights> weights_;  // One for each key.
   internal::BucketIndex index_;             // Over the keys' times.
-  Wrap wrap_;
+  Wrap wrap_{};
 };
 
 // The rest is implementation, which is here for types of your own.
@@ -161,8 +163,8 @@ T DirectedRate(const Piece<T>& piece, const Weights& weights, double folded_ms, 
 template <Point T>
 Result<TrackView<T>> TrackView<T>::Create(std::span<const Key<T>> keys, Wrap wrap,
                                           TrackOptions options) {
-  if (const Result<> checked = internal::CheckKeys(keys, options); !checked)
-    return Forward(checked);
+  internal::Stages all;
+  if (auto checked = internal::CheckKeys(keys, options, all); !checked) return Forward(checked);
   return TrackView(keys, wrap, options);
 }
 
@@ -193,20 +195,27 @@ void TrackView<T>::At(std::span<const double> times_ms, std::span<T> values, Wra
 
 template <Point T>
 Result<Track<T>> Track<T>::Create(std::span<const Key<T>> keys, Wrap wrap, TrackOptions options) {
-  if (const Result<> checked = internal::CheckKeys(keys, options); !checked)
-    return Forward(checked);
-  std::vector<internal::Piece<T>> pieces;
-  std::vector<internal::Weights> weights;
-  std::vector<double> times_ms;
-  pieces.reserve(keys.size());
-  weights.reserve(keys.size());
-  times_ms.reserve(keys.size());
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    pieces.push_back(internal::MakePiece(keys, i, options));
-    weights.push_back(internal::WeightsOf(keys, i));
-    times_ms.push_back(keys[i].time_ms);
+  Track track;
+  internal::Stages all;
+  if (auto built = track.Build(keys, wrap, options, all); !built) return Forward(built);
+  return track;
+}
+
+template <Point T>
+Result<> Track<T>::Build(std::span<const Key<T>> keys, Wrap wrap, TrackOptions options,
+                         internal::Stages& stages) {
+  if (auto checked = internal::CheckKeys(keys, options, stages); !checked) return checked;
+  wrap_ = wrap;
+  pieces_.reserve(keys.size());
+  weights_.reserve(keys.size());
+  index_.Reserve(keys.size());
+  for (const std::size_t i : stages.Loop(keys.size(), 180)) {
+    pieces_.push_back(internal::MakePiece(keys, i, options));
+    weights_.push_back(internal::WeightsOf(keys, i));
+    index_.Add(keys[i].time_ms);
   }
-  return Track(std::move(pieces), std::move(weights), internal::BucketIndex(times_ms), wrap);
+  index_.Finish(stages);
+  return {};
 }
 
 template <Point T>

@@ -34,50 +34,61 @@ double Normalize(double value, double end, bool wraps) {
   return rest < 0 ? rest + end : std::abs(rest);
 }
 
+void ArcTable::Begin(bool closed, size_t segment_count) {
+  closed_ = closed;
+  segments_.reserve(segment_count);
+}
+
 void ArcTable::AddSteadySegment(double length) {
   const FittedSpan whole[] = {{0, 1, 0, length, {0, 1}, 0}};
   Append(whole, length);
 }
 
-void ArcTable::AddSegment(SpeedSource& source, int degree) {
+size_t ArcTable::AddSegment(SpeedSource& source, int degree) {
   const SpeedProfile profile(source, kPiecesPerDegree * degree);
   const double needed_error = kTolerance * std::max(least_length_, length_ + profile.length());
   length_error_ += profile.error();
-  Append(FitInverse(profile, needed_error, kSpansPerDegree * degree), profile.length());
+  const auto fitted = FitInverse(profile, needed_error, kSpansPerDegree * degree);
+  Append(fitted, profile.length());
+  return fitted.size();
 }
 
 void ArcTable::Append(std::span<const FittedSpan> fitted, double length) {
-  // A list that grows has up to twice the room that it needs.
+  // Finish makes a second copy.
   Hold(2 * (sizeof(Segment) + fitted.size() * (sizeof(Span) + sizeof(int))));
   Spend(1 + 5 * fitted.size());
-  const auto first_span = static_cast<uint32_t>(spans_.size());
+  const auto first_span = static_cast<uint32_t>(added_.size());
   for (const FittedSpan& span : fitted) {
     fit_error_ = std::max(fit_error_, span.error);
     const double start = length_ + span.distance0;
     const double width = (length_ + span.distance1) - start;
     if (!(width > 0)) continue;
-    spans_.push_back({start, QuotientOrZero(1, width), span.t_of_share});
-    span_segments_.push_back(segment_count());
+    added_.Add({start, QuotientOrZero(1, width), span.t_of_share});
   }
-  segments_.push_back({length_, length, first_span, static_cast<uint32_t>(spans_.size())});
+  segments_.push_back({length_, length, first_span, static_cast<uint32_t>(added_.size())});
   length_ += length;
   length_error_ += length > 0 ? length_ * std::numeric_limits<double>::epsilon() / 2 : 0;
 }
 
-void ArcTable::Finish() {
-  const size_t span_count = spans_.size();
-  spans_.push_back({length_, 0, {}});
-  segments_.shrink_to_fit();
-  spans_.shrink_to_fit();
-  span_segments_.shrink_to_fit();
+void ArcTable::Finish(Stages& stages) {
+  if (stages.Once()) added_.Add({length_, 0, {}});
+  added_.MoveTo(spans_, stages);
+  if (stages.paused()) return;
+
+  const size_t span_count = spans_.size() - 1;
+  span_segments_.reserve(span_count);
+  for (const size_t i : stages.Loop(segments_.size(), 50)) {
+    span_segments_.resize(segments_[i].end_span, static_cast<int>(i));
+  }
 
   buckets_per_distance_ =
       QuotientOrZero(static_cast<double>(span_count * kBucketsPerSpan), length_);
-  buckets_.resize(BucketOf(length_) + 2);
-  uint32_t span = 0;
-  for (uint32_t bucket = 0; bucket < buckets_.size(); ++bucket) {
+  const size_t bucket_count = BucketOf(length_) + 2;
+  buckets_.reserve(bucket_count);
+  uint32_t span = buckets_.empty() ? 0 : buckets_.back();
+  for (const size_t bucket : stages.Loop(bucket_count, 10)) {
     while (span + 1 < span_count && BucketOf(spans_[span + 1].start) < bucket) ++span;
-    buckets_[bucket] = span;
+    buckets_.push_back(span);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "curvecast/core/curves/internal/inverse_fit.h"
 #include "curvecast/core/curves/internal/speed_profile.h"
+#include "curvecast/core/internal/pile.h"
 
 namespace curvecast::internal {
 
@@ -23,7 +24,7 @@ struct Place {
 [[nodiscard]] double Normalize(double value, double end, bool wraps);
 
 // Converts between distances and places on a spline, whatever the type of its points. Built by
-// adding each segment in order and then calling Finish; immutable from there on.
+// adding every chord, then each segment in order, and then calling Finish; immutable from there on.
 class ArcTable {
  public:
   // The vector code reads these as five pairs of numbers.
@@ -34,14 +35,14 @@ class ArcTable {
     InversePolynomial t_of_share;
   };
 
-  // `least_length` is any lower bound on the whole length, to which the tolerance is relative.
-  ArcTable(bool closed, double least_length) : closed_(closed), least_length_(least_length) {}
-
+  void Begin(bool closed, size_t segment_count);
+  // The chords add up to a lower bound on the whole length, to which the tolerance is relative.
+  void AddChord(double length) { least_length_ += length; }
   // Adds a segment that moves at one speed, which may be zero.
   void AddSteadySegment(double length);
-  // The work is bounded in proportion to the segment's `degree`.
-  void AddSegment(SpeedSource& source, int degree);
-  void Finish();
+  // The work is bounded in proportion to the segment's `degree`. Returns the spans that it took.
+  size_t AddSegment(SpeedSource& source, int degree);
+  void Finish(Stages& stages);
 
   [[nodiscard]] bool closed() const { return closed_; }
   [[nodiscard]] int segment_count() const { return static_cast<int>(segments_.size()); }
@@ -88,8 +89,8 @@ class ArcTable {
   [[nodiscard]] uint32_t SearchSpans(double distance, uint32_t first, uint32_t last) const;
   void Append(std::span<const FittedSpan> fitted, double length);
 
-  bool closed_;
-  double least_length_;
+  bool closed_ = false;
+  double least_length_ = 0;
   double length_ = 0;
   double length_error_ = 0;
   double fit_error_ = 0;
@@ -99,6 +100,8 @@ class ArcTable {
   // The length is cut into equal buckets. Each has the last span that starts before it.
   std::vector<uint32_t> buckets_;
   double buckets_per_distance_ = 0;
+  // Empty once finished.
+  Pile<Span> added_;
 };
 
 }  // namespace curvecast::internal

@@ -10,7 +10,7 @@
 namespace curvecast::internal {
 
 template <BuiltInPoint T>
-RunTree<T>::RunTree(const SegmentChain<T>& chain, int segment_count) {
+void RunTree<T>::LayOut(const SegmentChain<T>& chain, int segment_count) {
   const Box<T> whole = BoxAround<T>(chain.points);
   largest_ = LargestIn(whole);
   middle_ = whole.min / 2 + whole.max / 2;
@@ -23,17 +23,25 @@ RunTree<T>::RunTree(const SegmentChain<T>& chain, int segment_count) {
     ++top_level_;
     level_starts_[top_level_ + 1] = level_starts_[top_level_] + count;
   }
+  groups_.reserve(level_starts_[top_level_ + 1]);
+}
+
+template <BuiltInPoint T>
+void RunTree<T>::Build(const SegmentChain<T>& chain, int segment_count, Stages& stages) {
+  if (stages.Once(5 * static_cast<int64_t>(chain.points.size()))) LayOut(chain, segment_count);
+  if (stages.paused()) return;
   Group empty;
   for (auto& row : empty.min) row.fill(std::numeric_limits<float>::infinity());
   for (auto& row : empty.max) row.fill(-std::numeric_limits<float>::infinity());
-  groups_.assign(level_starts_[top_level_ + 1], empty);
+  const IndexRange added = stages.Loop(level_starts_[top_level_ + 1], sizeof(Group));
+  groups_.insert(groups_.end(), added.to - added.from, empty);
 
-  const auto set = [&](int level, int box, int axis, float low, float high) {
+  const auto set = [&](int level, size_t box, int axis, float low, float high) {
     Group& group = groups_[level_starts_[level] + box / kWidth];
     group.min[axis][box % kWidth] = low;
     group.max[axis][box % kWidth] = high;
   };
-  for (int segment = 0; segment < segment_count; ++segment) {
+  for (const size_t segment : stages.Loop(segment_count, 40)) {
     Spend(1);
     const Box<T> box = BoxAround(chain.PointsOf(segment));
     const Coordinates low = CoordinatesOf(box.min);
@@ -41,8 +49,8 @@ RunTree<T>::RunTree(const SegmentChain<T>& chain, int segment_count) {
     for (int axis = 0; axis < kDimensions<T>; ++axis) set(0, segment, axis, low[axis], high[axis]);
   }
   for (int level = 1; level <= top_level_; ++level) {
-    for (int box = 0; box < level_starts_[level] - level_starts_[level - 1]; ++box) {
-      const Group& inside = GroupAt(level - 1, box);
+    for (const size_t box : stages.Loop(level_starts_[level] - level_starts_[level - 1], 60)) {
+      const Group& inside = GroupAt(level - 1, static_cast<int>(box));
       for (int axis = 0; axis < kDimensions<T>; ++axis) {
         set(level, box, axis, std::ranges::min(inside.min[axis]),
             std::ranges::max(inside.max[axis]));

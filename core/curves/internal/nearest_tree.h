@@ -29,7 +29,8 @@ class RunTree {
     std::array<std::array<float, kWidth>, kDimensions<T>> min, max;
   };
 
-  RunTree(const SegmentChain<T>& chain, int segment_count);
+  // It is of no use until this has returned without a pause.
+  void Build(const SegmentChain<T>& chain, int segment_count, Stages& stages);
 
   // `point` in the tree's units. One that is very far away is moved nearer to every box.
   [[nodiscard]] Coordinates CoordinatesOf(const T& point) const {
@@ -65,6 +66,8 @@ class RunTree {
  private:
   // Enough for as many segments as an int counts.
   static constexpr int kMostLevels = 31 / kWidthBits + 1;
+
+  void LayOut(const SegmentChain<T>& chain, int segment_count);
 
   std::vector<Group> groups_;
   std::array<int, kMostLevels + 1> level_starts_{};

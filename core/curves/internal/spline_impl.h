@@ -16,23 +16,13 @@ namespace internal {
 // A segment's length is its mean speed. Below this share of that, rounding may be all there is.
 inline constexpr double kSlow = 1e-6;
 
-template <typename T>
-double SumOfChords(const SegmentChain<T>& chain) {
-  double sum = 0;
-  for (size_t i = chain.degree; i < chain.points.size(); i += chain.degree) {
-    sum += Magnitude<T>(chain.points[i] - chain.points[i - chain.degree]);
-  }
-  return sum;
-}
-
 // The chain, of degree 3 or less, as PositionFromTerms reads it.
 template <typename T>
-std::vector<T> TermsOf(const SegmentChain<T>& chain) {
+void FillTerms(const SegmentChain<T>& chain, std::vector<T>& terms, Stages& stages) {
   const size_t segment_count = chain.velocities.size() / chain.degree;
   const T zero = chain.points[0] * 0.0;
-  std::vector<T> terms;
   terms.reserve(segment_count * kTermsPerSegment + 1);
-  for (size_t i = 0; i < segment_count; ++i) {
+  for (const size_t i : stages.Loop(segment_count, 100)) {
     const std::span<const T> v = chain.VelocityOf(i);
     terms.insert(terms.end(), {chain.PointsOf(i).front(), v[0]});
     if (chain.degree == 1) terms.insert(terms.end(), {zero, zero});
@@ -41,8 +31,7 @@ std::vector<T> TermsOf(const SegmentChain<T>& chain) {
       terms.insert(terms.end(), {T(v[1] - v[0]), T(((v[2] - v[1]) - (v[1] - v[0])) / 3.0)});
     }
   }
-  terms.push_back(chain.points.back());
-  return terms;
+  if (stages.Once()) terms.push_back(chain.points.back());
 }
 
 // Calls `visit(offset, size)` for each block of a batch.
@@ -57,34 +46,49 @@ void ForEachBlock(size_t batch_size, Visit visit) {
 
 template <Point T>
 Result<Spline<T>> Spline<T>::Create(const SplineSpec<T>& spec) {
-  const auto layout = internal::SplineLayout::Of(spec.kind, spec.closed, spec.points.size());
-  if (!layout) return Forward(layout);
-  if (auto valid = internal::CheckNumbers(spec); !valid) return Forward(valid);
-  internal::SegmentChain<T> chain = internal::ChainOf(spec, *layout);
-  if (auto in_range = internal::CheckRange(chain, *layout); !in_range) return Forward(in_range);
-  return Spline(std::move(chain), spec.closed);
+  Spline spline;
+  internal::Stages all;
+  if (auto built = spline.Build(spec, all); !built) return Forward(built);
+  return spline;
 }
 
 template <Point T>
-Spline<T>::Spline(internal::SegmentChain<T> chain, bool closed)
-    : chain_(std::move(chain)), arc_(closed, internal::SumOfChords(chain_)) {
-  using internal::Magnitude;
-  if (chain_.degree <= 3) terms_ = internal::TermsOf(chain_);
+Result<> Spline<T>::Build(const SplineSpec<T>& spec, internal::Stages& stages) {
+  const auto layout = internal::SplineLayout::Of(spec.kind, spec.closed, spec.points.size());
+  if (!layout) return Forward(layout);
+  if (auto valid = internal::CheckNumbers(spec, stages); !valid) return valid;
+  internal::FillChain(spec, *layout, chain_, stages);
+  if (auto in_range = internal::CheckRange(chain_, *layout, stages); !in_range) return in_range;
+  if (stages.paused()) return {};
+  if (chain_.degree <= 3) internal::FillTerms(chain_, terms_, stages);
+  Measure(layout->segment_count, spec.closed, stages);
+  return {};
+}
 
-  const auto count = static_cast<int>(chain_.velocities.size() / chain_.degree);
+template <Point T>
+void Spline<T>::Measure(size_t count, bool closed, internal::Stages& stages) {
+  using internal::Magnitude;
+  if (stages.Once()) arc_.Begin(closed, count);
+  for (const size_t i : stages.Loop(count, 10)) {
+    arc_.AddChord(Magnitude<T>(chain_.PointsOf(i).back() - chain_.PointsOf(i).front()));
+  }
+
   moving_segments_.reserve(count);
-  for (int i = 0; i < count; ++i) {
+  while (stages.While(static_cast<size_t>(arc_.segment_count()) < count)) {
+    const int i = arc_.segment_count();
     const std::span<const T> velocity = chain_.VelocityOf(i);
     const auto is_as_first = [&](const T& v) { return Magnitude<T>(v - velocity[0]) == 0; };
     if (std::all_of(velocity.begin(), velocity.end(), is_as_first)) {
       arc_.AddSteadySegment(Magnitude(velocity[0]));
+      stages.Charge(150);
     } else {
       internal::VelocityCurve<T> curve(velocity);
-      arc_.AddSegment(curve, static_cast<int>(chain_.degree));
+      const size_t spans = arc_.AddSegment(curve, static_cast<int>(chain_.degree));
+      stages.Charge(1'000 * static_cast<int64_t>(1 + spans));
     }
     if (arc_.SegmentLength(i) > 0) moving_segments_.push_back(i);
   }
-  arc_.Finish();
+  arc_.Finish(stages);
 }
 
 template <Point T>

@@ -8,6 +8,7 @@
 
 #include "curvecast/core/curves/hermite_segment.h"
 #include "curvecast/core/curves/internal/spline_layout.h"
+#include "curvecast/core/internal/stages.h"
 
 namespace curvecast::internal {
 
@@ -30,9 +31,9 @@ struct SegmentChain {
 };
 
 template <typename T>
-Result<> CheckFinite(const std::vector<T>& values, const char* field) {
+Result<> CheckFinite(const std::vector<T>& values, const char* field, Stages& stages) {
   constexpr int kNumbers = BuiltInPoint<T> ? kDimensions<T> : 1;
-  for (size_t i = 0; i < values.size(); ++i) {
+  for (const size_t i : stages.Loop(values.size(), 5)) {
     // All that can be seen of a user's type is its length.
     for (int axis = 0; axis < kNumbers; ++axis) {
       double number = 0;
@@ -50,8 +51,9 @@ Result<> CheckFinite(const std::vector<T>& values, const char* field) {
 }
 
 template <typename T>
-Result<> CheckNumbers(const SplineSpec<T>& spec) {
-  if (auto finite = CheckFinite(spec.points, "position"); !finite) return finite;
+Result<> CheckNumbers(const SplineSpec<T>& spec, Stages& stages) {
+  if (auto finite = CheckFinite(spec.points, "position", stages); !finite) return finite;
+  if (stages.paused()) return {};
   if (!(spec.alpha >= 0 && spec.alpha <= 1)) {
     return InvalidArgument("alpha: must be from 0 to 1, got {}", spec.alpha);
   }
@@ -66,7 +68,7 @@ Result<> CheckNumbers(const SplineSpec<T>& spec) {
         too_few ? spec.tangents.size() : spec.points.size(), spec.points.size(),
         spec.tangents.size());
   }
-  return CheckFinite(spec.tangents, "tangent");
+  return CheckFinite(spec.tangents, "tangent", stages);
 }
 
 // Segment `i` of a Catmull-Rom, Hermite or B-spline.
@@ -88,8 +90,8 @@ HermiteSegment<T> HermiteFormOf(const SplineSpec<T>& spec, size_t i) {
 }
 
 template <typename T>
-SegmentChain<T> ChainOf(const SplineSpec<T>& spec, const SplineLayout& layout) {
-  SegmentChain<T> chain;
+void FillChain(const SplineSpec<T>& spec, const SplineLayout& layout, SegmentChain<T>& chain,
+               Stages& stages) {
   chain.degree = layout.degree;
   const size_t segment_count = layout.segment_count;
   const size_t leg_count = segment_count * chain.degree;
@@ -99,15 +101,15 @@ SegmentChain<T> ChainOf(const SplineSpec<T>& spec, const SplineLayout& layout) {
 
   const bool is_bezier_already = layout.stride == layout.degree;
   if (is_bezier_already) {
-    for (size_t i = 0; i < leg_count; ++i) {
+    for (const size_t i : stages.Loop(leg_count, 50)) {
       chain.points.push_back(point(i));
       chain.velocities.push_back((point(i + 1) - point(i)) * static_cast<double>(layout.degree));
     }
-    chain.points.push_back(point(leg_count));
-    return chain;
+    if (stages.Once()) chain.points.push_back(point(leg_count));
+    return;
   }
 
-  for (size_t i = 0; i < segment_count; ++i) {
+  for (const size_t i : stages.Loop(segment_count, 250)) {
     const HermiteSegment<T> segment = HermiteFormOf(spec, i);
     const CubicBezier<T> cubic = segment.ToCubic();
     chain.points.insert(chain.points.end(), {cubic.p0, cubic.p1, cubic.p2});
@@ -121,15 +123,14 @@ SegmentChain<T> ChainOf(const SplineSpec<T>& spec, const SplineLayout& layout) {
     chain.velocities.insert(chain.velocities.end(),
                             {segment.start_tangent, middle, segment.end_tangent});
   }
-  return chain;
 }
 
 // Fails if a position, a derivative or the length could overflow.
 template <typename T>
-Result<> CheckRange(const SegmentChain<T>& chain, const SplineLayout& layout) {
+Result<> CheckRange(const SegmentChain<T>& chain, const SplineLayout& layout, Stages& stages) {
   // This leaves room to add up the lengths of kMaxSplinePoints segments.
   constexpr double kLargest = 1e300;
-  for (size_t i = 0; i < chain.velocities.size(); ++i) {
+  for (const size_t i : stages.Loop(chain.velocities.size(), 10)) {
     const double speed = Magnitude(chain.velocities[i]);
     const double reach = Magnitude(chain.points[i]) + speed;
     if (speed <= kLargest && std::isfinite(reach + kLargest)) continue;

@@ -11,11 +11,8 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 // Keeps a bucket's number well within 32 bits.
 constexpr double kMaxBuckets = 0x1p30;
 
-double BucketsPerUnit(std::span<const double> knots, std::size_t max_buckets_per_knot) {
-  double least_gap = kInfinity;
-  for (std::size_t i = 1; i < knots.size(); ++i) {
-    if (knots[i] > knots[i - 1]) least_gap = std::min(least_gap, knots[i] - knots[i - 1]);
-  }
+double BucketsPerUnit(std::span<const double> knots, double least_gap,
+                      std::size_t max_buckets_per_knot) {
   const double range = knots.back() - knots.front();
   const auto allowed = static_cast<double>(knots.size() * max_buckets_per_knot);
   // A little narrower than the gap, so that rounding does not put even knots in one bucket.
@@ -25,17 +22,29 @@ double BucketsPerUnit(std::span<const double> knots, std::size_t max_buckets_per
 
 }  // namespace
 
-BucketIndex::BucketIndex(std::span<const double> knots, std::size_t max_buckets_per_knot)
-    : buckets_per_unit_(BucketsPerUnit(knots, max_buckets_per_knot)) {
-  knots_.reserve(knots.size() + 1);
-  knots_.assign(knots.begin(), knots.end());
-  knots_.push_back(kInfinity);
+BucketIndex::BucketIndex(std::span<const double> knots, std::size_t max_buckets_per_knot) {
+  Reserve(knots.size());
+  for (const double knot : knots) Add(knot);
+  Stages all;
+  Finish(all, max_buckets_per_knot);
+}
 
-  // One entry more than there are buckets, to end the search in the last one.
-  earlier_.resize(view().BucketOf(knots.back()) + 2);
+void BucketIndex::Finish(Stages& stages, std::size_t max_buckets_per_knot) {
+  if (stages.Once()) {
+    buckets_per_unit_ = BucketsPerUnit(knots_, least_gap_, max_buckets_per_knot);
+    knots_.push_back(kInfinity);
+  }
+  if (stages.paused()) return;
+
+  const std::span<const double> knots(knots_.data(), knots_.size() - 1);
   const View index = view();
-  std::uint32_t knot = 0;
-  for (std::size_t bucket = 0; bucket < earlier_.size(); ++bucket) {
+  // One entry more than there are buckets, to end the search in the last one.
+  const std::size_t count = index.BucketOf(knots.back()) + 2;
+  earlier_.reserve(count);
+  std::uint32_t knot = earlier_.empty() ? 0 : earlier_.back();
+  const IndexRange buckets = stages.Loop(count, 8);
+  earlier_.resize(earlier_.size() + (buckets.to - buckets.from));
+  for (const std::size_t bucket : buckets) {
     while (knot + 1 < knots.size() && index.BucketOf(knots[knot + 1]) < bucket) ++knot;
     earlier_[bucket] = knot;
   }

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
+
+#include "curvecast/core/internal/stages.h"
 
 namespace curvecast::internal {
 
@@ -39,7 +42,18 @@ class BucketIndex {
 
   // Copies `knots`: at least one, in rising order, with a finite range. Equal knots are allowed.
   // A bucket costs 4 bytes, and there are only as many as it takes to part the closest knots.
-  explicit BucketIndex(std::span<const double> knots, std::size_t max_buckets_per_knot = 16);
+  explicit BucketIndex(std::span<const double> knots,
+                       std::size_t max_buckets_per_knot = kUsualBuckets);
+
+  // The same in stages: add each knot, and call Finish until it returns without a pause.
+  BucketIndex() = default;
+  void Reserve(std::size_t knot_count) { knots_.reserve(knot_count + 1); }
+  void Add(double knot) {
+    if (!knots_.empty() && knot > knots_.back())
+      least_gap_ = std::min(least_gap_, knot - knots_.back());
+    knots_.push_back(knot);
+  }
+  void Finish(Stages& stages, std::size_t max_buckets_per_knot = kUsualBuckets);
 
   // The number of the last knot that is at or below `x`, which must lie within the knots' range.
   [[nodiscard]] std::size_t Find(double x) const { return view().Find(x); }
@@ -50,9 +64,12 @@ class BucketIndex {
   }
 
  private:
+  static constexpr std::size_t kUsualBuckets = 16;
+
   std::vector<double> knots_;
   std::vector<std::uint32_t> earlier_;
   double buckets_per_unit_ = 0;
+  double least_gap_ = std::numeric_limits<double>::infinity();
 };
 
 }  // namespace curvecast::internal

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <tuple>
+#include <utility>
 
 #include "curvecast/core/internal/meter.h"
 #include "curvecast/core/internal/parts.h"
@@ -94,17 +96,21 @@ std::optional<Corner> CornerBetween(const Path<T>& path, const CornerLegs& legs,
 }
 
 template <BuiltInPoint T>
-std::vector<Corner> FindAllCorners(const Path<T>& path) {
+void AddCorners(const Path<T>& path, int first, int end, Pile<Corner>& corners) {
   const Spline<T>& spline = path.spline();
-  std::vector<Corner> corners;
-  int before = spline.closed() ? spline.segment_count() - 1 : -1;
-  while (before >= 0 && spline.SegmentLength(before) == 0) --before;
-  for (int segment = 0; segment < spline.segment_count(); ++segment) {
+  const auto last_moving_before = [&](int segment) {
+    --segment;
+    while (segment >= 0 && spline.SegmentLength(segment) == 0) --segment;
+    return segment;
+  };
+  int before = last_moving_before(first);
+  if (before < 0 && spline.closed()) before = last_moving_before(spline.segment_count());
+  for (int segment = first; segment < end; ++segment) {
     Spend(10);
     if (spline.SegmentLength(segment) == 0) continue;
     if (before >= 0) {
       const CornerLegs legs = LegsOfJoint(spline, before, segment);
-      if (const auto joint = CornerBetween(path, legs, kLeastCornerJump)) corners.push_back(*joint);
+      if (const auto joint = CornerBetween(path, legs, kLeastCornerJump)) corners.Add(*joint);
     }
     before = segment;
 
@@ -114,11 +120,9 @@ std::vector<Corner> FindAllCorners(const Path<T>& path) {
       if (t <= clear_from || t >= 1 - 2 * kCuspClearance) continue;
       clear_from = t + 2 * kCuspClearance;
       const CornerLegs legs = {segment + (t - kCuspClearance), segment + (t + kCuspClearance)};
-      if (const auto cusp = CornerBetween(path, legs, kLeastCuspJump)) corners.push_back(*cusp);
+      if (const auto cusp = CornerBetween(path, legs, kLeastCuspJump)) corners.Add(*cusp);
     }
   }
-  corners.shrink_to_fit();
-  return corners;
 }
 
 }  // namespace
@@ -144,11 +148,22 @@ std::optional<CornerLegs> CornerNear(const Path<T>& path, double distance, doubl
 
 template <BuiltInPoint T>
 std::span<const Corner> CornerCache::Of(const Path<T>& path) {
+  Search search;
+  Stages all;
+  Find(path, search, all);
+  return *corners_.load();
+}
+
+template <BuiltInPoint T>
+void CornerCache::Find(const Path<T>& path, Search& search, Stages& stages) {
   const std::vector<Corner>* known = corners_.load();
-  if (known) return *known;
+  const auto [first, end] = stages.Loop(known ? 0 : path.spline().segment_count(), 1'000);
+  if (first < end) AddCorners(path, static_cast<int>(first), static_cast<int>(end), search.found);
+  search.found.MoveTo(search.gathered, stages);
+  if (!stages.Once() || known) return;
   // Threads that race find the same corners, and the first one's are kept.
-  auto found = std::make_unique<const std::vector<Corner>>(FindAllCorners(path));
-  return corners_.compare_exchange_strong(known, found.get()) ? *found.release() : *known;
+  auto found = std::make_unique<const std::vector<Corner>>(std::move(search.gathered));
+  if (corners_.compare_exchange_strong(known, found.get())) std::ignore = found.release();
 }
 
 template std::optional<CornerLegs> CornerNear(const Path<double>&, double, double);
@@ -157,5 +172,7 @@ template std::optional<CornerLegs> CornerNear(const Path<Vec3>&, double, double)
 template std::optional<CornerLegs> CornerNear(const Path<Vec4>&, double, double);
 template std::span<const Corner> CornerCache::Of(const Path<Vec2>&);
 template std::span<const Corner> CornerCache::Of(const Path<Vec3>&);
+template void CornerCache::Find(const Path<Vec2>&, Search&, Stages&);
+template void CornerCache::Find(const Path<Vec3>&, Search&, Stages&);
 
 }  // namespace curvecast::internal

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "curvecast/core/internal/pile.h"
 #include "curvecast/core/math/vec.h"
 
 namespace curvecast {
@@ -44,11 +45,21 @@ struct Corner {
 // All of one path's corners, found when they are first asked for. Any thread may ask.
 class CornerCache {
  public:
+  // What Find keeps between slices.
+  struct Search {
+    Pile<Corner> found;
+    std::vector<Corner> gathered;
+  };
+
   ~CornerCache() { delete corners_.load(); }
 
   // In order, with one on the seam first. They last as long as this does. T is Vec2 or Vec3.
   template <BuiltInPoint T>
   [[nodiscard]] std::span<const Corner> Of(const Path<T>& path);
+
+  // Finds them ahead of that, unless they are known.
+  template <BuiltInPoint T>
+  void Find(const Path<T>& path, Search& search, Stages& stages);
 
  private:
   // Owned. It has no lock, since WebAssembly without threads has no std::mutex.

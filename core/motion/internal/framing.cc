@@ -122,16 +122,16 @@ Vec3 Rolled(const Vec3& up, const Vec3& direction, double angle) {
   return up * Cos(angle) + Cross(direction, up) * Sin(angle);
 }
 
-UprightFraming::UprightFraming(const Spline<Vec3>& spline) {
-  bool in_stretch = false;
-  for (int segment = 0; segment < spline.segment_count(); ++segment) {
+void UprightFraming::Build(const Spline<Vec3>& spline, Stages& stages) {
+  for (const size_t index : stages.Loop(spline.segment_count(), 15)) {
+    const auto segment = static_cast<int>(index);
     Spend(1);
     if (!IsVerticalThroughout(spline.SegmentVelocity(segment))) {
-      in_stretch = false;
-    } else if (!in_stretch && IsVertical(spline.Direction(segment))) {
+      in_stretch_ = false;
+    } else if (!in_stretch_ && IsVertical(spline.Direction(segment))) {
       // The direction tells a vertical segment from one that merely stands still.
       stretches_.push_back({segment, HeadingOfStretch(spline, segment)});
-      in_stretch = true;
+      in_stretch_ = true;
     }
   }
 }
@@ -159,7 +159,7 @@ Vec3 UprightFraming::Up(const Spline<Vec3>& spline, double u, const Vec3& direct
 // Carries a frame along a spline, and halves each segment until one step can cross each piece.
 class MinimalTwistFraming::Builder {
  public:
-  Builder(const Frame& first, std::vector<Node>& nodes) : frame_(first), nodes_(nodes) {}
+  Builder(const Frame& first, Pile<Node>& nodes) : frame_(first), nodes_(nodes) {}
 
   [[nodiscard]] const Frame& frame() const { return frame_; }
 
@@ -178,7 +178,7 @@ class MinimalTwistFraming::Builder {
   static constexpr double kStopped = 1e-6;
   static constexpr double kNarrowest = 0x1p-40;
 
-  void AddNode(double t, bool bends) { nodes_.push_back({t, frame_.direction, frame_.up, bends}); }
+  void AddNode(double t, bool bends) { nodes_.Add({t, frame_.direction, frame_.up, bends}); }
 
   void AddPiece(double t0, double t1) {
     std::copy(velocity_.begin(), velocity_.end(), part_.begin());
@@ -218,7 +218,7 @@ class MinimalTwistFraming::Builder {
   }
 
   Frame frame_;
-  std::vector<Node>& nodes_;
+  Pile<Node>& nodes_;
   Velocity velocity_;
   // The lengths of the control points of `velocity_`.
   Polygon<double> sizes_{};
@@ -226,21 +226,29 @@ class MinimalTwistFraming::Builder {
   Polygon<Vec3> part_{};
 };
 
-MinimalTwistFraming::MinimalTwistFraming(const Spline<Vec3>& spline, const Vec3& first_up) {
-  const Frame first = {spline.Direction(0), first_up};
-  Builder builder(first, nodes_);
+MinimalTwistFraming::MinimalTwistFraming(const Spline<Vec3>& spline, const Vec3& first_up)
+    : first_up_(first_up), last_direction_(spline.Direction(0)), last_up_(first_up) {
   first_nodes_.reserve(spline.segment_count() + 1);
-  for (int segment = 0; segment < spline.segment_count(); ++segment) {
-    first_nodes_.push_back(nodes_.size());
+  first_nodes_.push_back(0);
+}
+
+void MinimalTwistFraming::Build(const Spline<Vec3>& spline, Stages& stages) {
+  Builder builder({last_direction_, last_up_}, added_);
+  while (stages.While(std::ssize(first_nodes_) <= spline.segment_count())) {
+    const int segment = static_cast<int>(first_nodes_.size()) - 1;
     builder.AddSegment(spline.SegmentVelocity(segment), spline.Direction(segment));
-    const size_t added = nodes_.size() - first_nodes_.back();
+    const size_t added = added_.size() - first_nodes_.back();
+    first_nodes_.push_back(added_.size());
     Hold(2 * added * sizeof(Node));
     Spend(10 * added);
+    stages.Charge(1'000 * static_cast<int64_t>(added));
   }
-  first_nodes_.push_back(nodes_.size());
-  nodes_.shrink_to_fit();
+  last_direction_ = builder.frame().direction;
+  last_up_ = builder.frame().up;
+  added_.MoveTo(nodes_, stages);
 
-  if (!spline.closed() || spline.length() == 0) return;
+  if (!stages.Once() || !spline.closed() || spline.length() == 0) return;
+  const Frame first = {spline.Direction(0), first_up_};
   const Vec3 arrived = Turned(builder.frame(), first.direction).up;
   seam_angle_ = Atan2(Dot(Cross(arrived, first.up), first.direction), Dot(arrived, first.up));
 }

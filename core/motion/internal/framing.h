@@ -1,12 +1,14 @@
 #pragma once
 
-// Two ways of choosing `up` along a 3D spline; Path is the way to use them. Each is immutable,
-// and must be asked with the spline that it was made for and that spline's direction at `u`.
+// Two ways of choosing `up` along a 3D spline; Path is the way to use them. Each is immutable once
+// Build has returned without a pause. It must be asked with the spline that it was built for, and
+// that spline's direction at `u`.
 
 #include <cstddef>
 #include <vector>
 
 #include "curvecast/core/curves/spline.h"
+#include "curvecast/core/internal/pile.h"
 
 namespace curvecast::internal {
 
@@ -18,8 +20,7 @@ namespace curvecast::internal {
 // failing that from its next, and failing that from +Z. Holds memory only for such stretches.
 class UprightFraming {
  public:
-  UprightFraming() = default;
-  explicit UprightFraming(const Spline<Vec3>& spline);
+  void Build(const Spline<Vec3>& spline, Stages& stages);
 
   [[nodiscard]] Vec3 Up(const Spline<Vec3>& spline, double u, const Vec3& direction) const;
   [[nodiscard]] size_t HeapBytes() const { return stretches_.capacity() * sizeof(Stretch); }
@@ -34,6 +35,8 @@ class UprightFraming {
   [[nodiscard]] Vec3 HeadingWhereVertical(const Spline<Vec3>& spline, double u) const;
 
   std::vector<Stretch> stretches_;
+  // Whether Build has stopped inside one.
+  bool in_stretch_ = false;
 };
 
 // The rotation-minimising frame. A corner turns it by the smallest rotation, and a reversal or a
@@ -42,6 +45,7 @@ class UprightFraming {
 class MinimalTwistFraming {
  public:
   MinimalTwistFraming(const Spline<Vec3>& spline, const Vec3& first_up);
+  void Build(const Spline<Vec3>& spline, Stages& stages);
 
   [[nodiscard]] Vec3 Up(const Spline<Vec3>& spline, double u, const Vec3& direction) const;
   [[nodiscard]] size_t HeapBytes() const;
@@ -63,6 +67,12 @@ class MinimalTwistFraming {
   std::vector<size_t> first_nodes_;
   // The angle that is spread over a closed spline.
   double seam_angle_ = 0;
+
+  // For Build: the first `up`, the frame that it has reached, and the nodes so far.
+  Vec3 first_up_;
+  Vec3 last_direction_;
+  Vec3 last_up_;
+  Pile<Node> added_;
 };
 
 }  // namespace curvecast::internal

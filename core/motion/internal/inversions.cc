@@ -35,11 +35,12 @@ struct Inversions::Part {
   bool follows_climb;
 };
 
-Inversions::Inversions(const Spline<Vec3>& spline) {
+void Inversions::Build(const Spline<Vec3>& spline, Stages& stages) {
   const double count = spline.segment_count();
   const double length = spline.length();
-  const std::vector<VerticalPassage> found = FindVerticalPassages(spline);
+  const std::vector<VerticalPassage> found = FindVerticalPassages(spline, finder_, stages);
   if (found.empty() || length == 0) return;
+  stages.Charge(1'000 * std::ssize(found));
 
   const auto distance_at = [&](double u) {
     return u > count ? length + spline.DistanceAt(u - count) : spline.DistanceAt(u);

@@ -1,22 +1,24 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 #include "curvecast/core/curves/spline.h"
 
 namespace curvecast::internal {
 
+class VerticalPassageFinder;
+
 // Carries a level frame over the top of each loop, and on upside down until the next. An open
 // spline starts upright. A closed one is upright on its lower parts, unless the others are over
 // twice as long. If it goes over an odd number of times, it makes half a roll in the longest part.
 //
-// Immutable. It must be asked with the spline that it was made for. Holds memory only for a spline
-// that passes the vertical.
+// Immutable once Build has returned without a pause. It must be asked with the spline that it was
+// built for. Holds memory only for a spline that passes the vertical.
 class Inversions {
  public:
-  Inversions() = default;
-  explicit Inversions(const Spline<Vec3>& spline);
+  void Build(const Spline<Vec3>& spline, Stages& stages);
 
   // `direction` is the spline's at `u`, and `level_up` is what UprightFraming gives there. That
   // comes back bit for bit wherever the spline is upright and outside a passage.
@@ -56,6 +58,8 @@ class Inversions {
   // The half roll, if it has a length.
   double roll_distance_ = 0;
   double roll_length_ = 0;
+  // Null once built.
+  std::shared_ptr<VerticalPassageFinder> finder_;
 };
 
 }  // namespace curvecast::internal

@@ -3,21 +3,36 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
-#include <utility>
 
 #include "curvecast/core/math/elementary.h"
 
 namespace curvecast::internal {
 
-Profile::Profile(std::vector<Knot> knots, Range range, Quantity quantity)
-    : knots_(std::move(knots)), range_(range) {
-  if (knots_.empty()) return;
-  if (range_.closed) CloseLoop(quantity);
-  knots_.shrink_to_fit();
-  slopes_.resize(knots_.size() - 1);
+void Profile::Begin(Range range, size_t knot_count) {
+  range_ = range;
+  if (knot_count > 0) knots_.reserve(knot_count + (range.closed ? 1 : 0));
+}
+
+void Profile::Add(const Knot& knot) {
+  // The outermost points of an open B-spline share a place with their neighbours, which lie
+  // nearer to it and so have the say.
+  if (!knots_.empty() && knots_.back().u == knot.u) {
+    if (knot.u > 0) return;
+    knots_.pop_back();
+  }
+  knots_.push_back(knot);
+}
+
+void Profile::Finish(Quantity quantity, Stages& stages) {
+  if (stages.paused() || knots_.empty()) return;
+  if (stages.Once(15 * static_cast<int64_t>(knots_.size()))) {
+    if (range_.closed) CloseLoop(quantity);
+    slopes_.resize(knots_.size() - 1);
+  }
   if (slopes_.empty()) return;
 
-  for (size_t piece = 0; piece + 1 < slopes_.size(); ++piece) JoinSmoothly(piece, piece + 1);
+  for (const size_t piece : stages.Loop(slopes_.size() - 1, 20)) JoinSmoothly(piece, piece + 1);
+  if (!stages.Once()) return;
   if (range_.closed) {
     JoinSmoothly(slopes_.size() - 1, 0);
     return;

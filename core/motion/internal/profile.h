@@ -3,12 +3,14 @@
 #include <cstddef>
 #include <vector>
 
+#include "curvecast/core/internal/stages.h"
+
 namespace curvecast::internal {
 
 // A number that varies along a spline, such as a width. It is a monotone cubic over distance: it
 // passes through each knot exactly, has a continuous slope, and stays between the knots on either
 // side. It holds its value beyond the outer knots of an open spline, and runs from the last knot to
-// the first on a closed one. Immutable.
+// the first on a closed one. Built by calling Begin, Add and Finish; immutable from there on.
 class Profile {
  public:
   struct Knot {
@@ -30,9 +32,11 @@ class Profile {
     kAngle,
   };
 
-  // `knots` are at different `u`, in order of travel; on a closed spline they may cross the seam.
-  // The differences of their values must be finite.
-  Profile(std::vector<Knot> knots, Range range, Quantity quantity);
+  void Begin(Range range, size_t knot_count);
+  // Knots come in order of travel; on a closed spline they may cross the seam. The differences of
+  // their values must be finite.
+  void Add(const Knot& knot);
+  void Finish(Quantity quantity, Stages& stages);
 
   [[nodiscard]] bool empty() const { return knots_.empty(); }
   [[nodiscard]] size_t HeapBytes() const;
@@ -53,7 +57,7 @@ class Profile {
   // On a closed spline these run on past the seam, to the first knot again.
   std::vector<Knot> knots_;
   std::vector<Slopes> slopes_;
-  Range range_;
+  Range range_{};
 };
 
 }  // namespace curvecast::internal

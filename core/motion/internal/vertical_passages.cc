@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "curvecast/core/curves/internal/velocity_curve.h"
 #include "curvecast/core/internal/meter.h"
@@ -59,19 +60,15 @@ bool WindsRoundVertical(std::span<const Vec3> directions) {
 }
 
 // True only if every slope is under 30 degrees, so that not even a corner can pass the vertical.
-bool HasOnlyMildSlopes(const Spline<Vec3>& spline) {
-  for (int segment = 0; segment < spline.segment_count(); ++segment) {
-    Spend(1);
-    const std::span<const Vec3> velocity = spline.SegmentVelocity(segment);
-    const Vec3 ahead = velocity.front() + velocity.back();
-    // No less than the level length of `ahead`. 1.74 is over the tangent of 60 degrees.
-    const double size = std::abs(ahead[0]) + std::abs(ahead[2]);
-    for (const Vec3& v : velocity) {
-      if (!(LevelDot(v, ahead) > 1.74 * std::abs(v[1]) * size)) return false;
-    }
-  }
-  return true;
+bool HasOnlyMildSlopes(std::span<const Vec3> velocity) {
+  const Vec3 ahead = velocity.front() + velocity.back();
+  // No less than the level length of `ahead`. 1.74 is over the tangent of 60 degrees.
+  const double size = std::abs(ahead[0]) + std::abs(ahead[2]);
+  return std::ranges::all_of(
+      velocity, [&](const Vec3& v) { return LevelDot(v, ahead) > 1.74 * std::abs(v[1]) * size; });
 }
+
+}  // namespace
 
 // Successive steep directions that all climb or all fall.
 struct SteepRun {
@@ -121,11 +118,17 @@ class VerticalPassageFinder {
   explicit VerticalPassageFinder(const Spline<Vec3>& spline)
       : spline_(spline), count_(spline.segment_count()) {}
 
-  std::vector<VerticalPassage> Find() && {
-    for (int segment = 0; segment < count_; ++segment) {
-      Spend(10);
-      AddSegment(segment);
-    }
+  [[nodiscard]] bool has_more() const { return walked_ < count_; }
+
+  // Walks one segment, and returns the number of pieces that it looked at.
+  int Walk() {
+    Spend(10);
+    pieces_ = 0;
+    AddSegment(walked_++);
+    return pieces_;
+  }
+
+  std::vector<VerticalPassage> Finish() {
     if (!spline_.closed()) {
       EndRun(std::nullopt);
       return std::move(passages_);
@@ -188,6 +191,7 @@ class VerticalPassageFinder {
   }
 
   void AddPiece(const VelocityPiece& piece) {
+    ++pieces_;
     const Vec3 ahead = piece.Sum();
     // Beyond a plane that touches the cone of steep directions. 0.58 is over the tangent of 30°.
     const auto is_gentle = [&](const Vec3& v) {
@@ -262,6 +266,8 @@ class VerticalPassageFinder {
 
   const Spline<Vec3>& spline_;
   int count_;
+  int walked_ = 0;
+  int pieces_ = 0;
   int segment_ = 0;
   std::span<const Vec3> velocity_;
   std::optional<Vec3> last_;
@@ -272,11 +278,18 @@ class VerticalPassageFinder {
   std::vector<VerticalPassage> passages_;
 };
 
-}  // namespace
-
-std::vector<VerticalPassage> FindVerticalPassages(const Spline<Vec3>& spline) {
-  if (HasOnlyMildSlopes(spline)) return {};
-  return VerticalPassageFinder(spline).Find();
+std::vector<VerticalPassage> FindVerticalPassages(const Spline<Vec3>& spline,
+                                                  std::shared_ptr<VerticalPassageFinder>& finder,
+                                                  Stages& stages) {
+  for (const size_t segment : stages.Loop(spline.segment_count(), 15)) {
+    if (finder) break;
+    Spend(1);
+    if (HasOnlyMildSlopes(spline.SegmentVelocity(static_cast<int>(segment)))) continue;
+    finder = std::make_shared<VerticalPassageFinder>(spline);
+  }
+  while (stages.While(finder && finder->has_more())) stages.Charge(150 + 150 * finder->Walk());
+  if (!stages.Once() || !finder) return {};
+  return std::exchange(finder, nullptr)->Finish();
 }
 
 }  // namespace curvecast::internal

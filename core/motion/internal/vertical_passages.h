@@ -2,6 +2,7 @@
 
 // Finds where a 3D spline pitches past the vertical, upwards or downwards.
 
+#include <memory>
 #include <vector>
 
 #include "curvecast/core/curves/spline.h"
@@ -22,7 +23,11 @@ struct VerticalPassage {
   bool climbs;
 };
 
-// In order. Takes time in proportion to the segments.
-[[nodiscard]] std::vector<VerticalPassage> FindVerticalPassages(const Spline<Vec3>& spline);
+class VerticalPassageFinder;
+
+// In order, or none if it has paused. Takes time in proportion to the segments. `finder` starts as
+// null, and keeps the search between slices.
+[[nodiscard]] std::vector<VerticalPassage> FindVerticalPassages(
+    const Spline<Vec3>& spline, std::shared_ptr<VerticalPassageFinder>& finder, Stages& stages);
 
 }  // namespace curvecast::internal

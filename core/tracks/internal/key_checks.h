@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 
+#include "curvecast/core/internal/stages.h"
 #include "curvecast/core/result.h"
 #include "curvecast/core/tracks/internal/piece.h"
 
@@ -59,13 +60,14 @@ template <Point T>
 }
 
 template <Point T>
-[[nodiscard]] Result<> CheckKeys(std::span<const Key<T>> keys, TrackOptions options) {
+[[nodiscard]] Result<> CheckKeys(std::span<const Key<T>> keys, TrackOptions options,
+                                 Stages& stages) {
   if (options.rotation && kDimensions<T> != 4) {
     return InvalidArgument("rotation: needs 4 values (x, y, z, w) in each key, got {}",
                            kDimensions<T>);
   }
   if (keys.empty()) return InvalidArgument("keys: a track needs at least 1 key, got 0");
-  for (std::size_t i = 0; i < keys.size(); ++i) {
+  for (const std::size_t i : stages.Loop(keys.size(), 30)) {
     const Key<T>& key = keys[i];
     const double previous_ms = keys[i > 0 ? i - 1 : 0].time_ms;
     Result<> timing =
@@ -80,7 +82,7 @@ template <Point T>
     if (Result<> in = CheckHandle(i, "in", key.in_slope, key.in_weight); !in) return in;
     if (Result<> out = CheckHandle(i, "out", key.out_slope, key.out_weight); !out) return out;
   }
-  for (std::size_t i = 0; i + 1 < keys.size(); ++i) {
+  for (const std::size_t i : stages.Loop(keys.size() - 1, 60)) {
     if (StaysFinite(MakePiece(keys, i, options))) continue;
     if (keys[i].interp == Interp::kHermite) {
       return InvalidArgument(

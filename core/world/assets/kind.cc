@@ -36,6 +36,13 @@ const AssetKind& KindOf(v1::Asset::KindCase field) {
   return kUnknownKind;
 }
 
+Result<AssetPtr> BuildAtOnce(const v1::Asset& spec, const PartFinder& parts) {
+  const Result<AssetBuilderPtr> builder = KindOf(spec).builder(spec);
+  if (!builder) return Forward(builder);
+  internal::Stages all;
+  return (*builder)->Build(spec, parts, all);
+}
+
 Result<AssetPtr> Compile(const v1::Asset& spec, const PartFinder& parts) {
   // Tables whose size depends on the shape are reported as they grow.
   constexpr size_t kBytesPerAsset = 1'000;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "curvecast/core/internal/stages.h"
 #include "curvecast/core/result.h"
 #include "curvecast/v1/asset.pb.h"
 
@@ -41,6 +42,17 @@ struct AssetSize {
   int items = 0;
 };
 
+// A compile that can pause.
+class AssetBuilder {
+ public:
+  virtual ~AssetBuilder() = default;
+
+  // Null if it has paused. Each call takes the same spec and parts.
+  [[nodiscard]] virtual Result<AssetPtr> Build(const v1::Asset& spec, const PartFinder& parts,
+                                               internal::Stages& stages) = 0;
+};
+using AssetBuilderPtr = std::unique_ptr<AssetBuilder>;
+
 // All that the rest of the code knows of one kind of asset. Each kind defines this beside its
 // CompiledAsset, and kind.cc lists them.
 struct AssetKind {
@@ -54,6 +66,8 @@ struct AssetKind {
   const std::string& (*clock)(const v1::Asset& spec) = nullptr;
   // The fields that name its parts, which must be of kinds that have none. Null if it has none.
   std::vector<Mention> (*parts)(const v1::Asset& spec) = nullptr;
+  // Makes a builder that does as `compile` does. Null if it can only be compiled at once.
+  Result<AssetBuilderPtr> (*builder)(const v1::Asset& spec) = nullptr;
 };
 
 // For a kind that this version does not know, that is one named "unknown", which never compiles.
@@ -61,6 +75,9 @@ struct AssetKind {
 [[nodiscard]] inline const AssetKind& KindOf(const v1::Asset& spec) {
   return KindOf(spec.kind_case());
 }
+
+// The `compile` of a kind whose builder does all of the work.
+[[nodiscard]] Result<AssetPtr> BuildAtOnce(const v1::Asset& spec, const PartFinder& parts);
 
 // Checks everything about `spec` except its name, and compiles it. The error names the asset.
 [[nodiscard]] Result<AssetPtr> Compile(const v1::Asset& spec, const PartFinder& parts);

@@ -110,6 +110,34 @@ Result<AssetPtr> CompileMover(const v1::Asset& asset, const PartFinder& parts) {
   return WithPointTypeOf(shape.points(0).position(), "spline", compile);
 }
 
+// A side offset needs the corners of the whole path. Nothing else grows with the path.
+class MoverBuilder final : public AssetBuilder {
+ public:
+  Result<AssetPtr> Build(const v1::Asset& asset, const PartFinder& parts,
+                         internal::Stages& stages) override {
+    const v1::Mover& spec = asset.mover();
+    if (spec.side_offset() != 0) {
+      const Part spline = parts(ResolveReference(asset.name(), spec.spline()));
+      if (spline.spec != nullptr && *spline.compiled) {
+        FindCorners<Vec2>(***spline.compiled, stages);
+        FindCorners<Vec3>(***spline.compiled, stages);
+      }
+    }
+    if (!stages.Once(2'000 + 1'000 * int64_t{spec.stops_size()})) return nullptr;
+    return CompileMover(asset, parts);
+  }
+
+ private:
+  template <BuiltInPoint T>
+  void FindCorners(const CompiledAsset& asset, internal::Stages& stages) {
+    const auto* spline = dynamic_cast<const SplineAsset<T>*>(&asset);
+    if (spline == nullptr) return;
+    internal::Parts::Corners(*spline->path()).Find(*spline->path(), search_, stages);
+  }
+
+  internal::CornerCache::Search search_;
+};
+
 }  // namespace
 
 constinit const AssetKind kMoverKind{
@@ -126,6 +154,9 @@ constinit const AssetKind kMoverKind{
           return std::vector<Mention>{
               {"mover.spline", &spec.mover().spline(), v1::Asset::kSpline},
               {"mover.progress", &spec.mover().progress(), v1::Asset::kTrack}};
-        }};
+        },
+    .builder = [](const v1::Asset&) -> Result<AssetBuilderPtr> {
+      return std::make_unique<MoverBuilder>();
+    }};
 
 }  // namespace curvecast

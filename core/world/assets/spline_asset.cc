@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "curvecast/core/internal/parts.h"
 #include "curvecast/core/world/assets/conversions.h"
 #include "curvecast/core/world/assets/name.h"
 
@@ -48,9 +49,8 @@ Result<> CheckMarkers(const v1::Spline& spec) {
 }
 
 template <BuiltInPoint T>
-Result<SplineSpec<T>> ToSpec(const v1::Spline& message) {
+Result<> FillSpec(const v1::Spline& message, SplineSpec<T>& spec, internal::Stages& stages) {
   static_assert(static_cast<int>(SplineKind::kBSpline) == v1::Spline::BSPLINE);
-  SplineSpec<T> spec;
   spec.kind = static_cast<SplineKind>(message.kind());
   spec.closed = message.closed();
   spec.ends = message.ends() == v1::Spline::REPEAT ? SplineEnds::kRepeat : SplineEnds::kMirror;
@@ -58,8 +58,9 @@ Result<SplineSpec<T>> ToSpec(const v1::Spline& message) {
   if (message.has_tangent_scale()) spec.tangent_scale = message.tangent_scale();
 
   spec.points.reserve(message.points_size());
-  for (int i = 0; i < message.points_size(); ++i) {
-    const v1::SplinePoint& point = message.points(i);
+  if (spec.kind == SplineKind::kHermite) spec.tangents.reserve(message.points_size());
+  for (const size_t i : stages.Loop(message.points_size(), 50)) {
+    const v1::SplinePoint& point = message.points(static_cast<int>(i));
     const auto position = ToPoint<T>(point.position());
     if (!position) return Forward(position, fmt::format("points[{}].position", i));
     spec.points.push_back(*position);
@@ -72,7 +73,23 @@ Result<SplineSpec<T>> ToSpec(const v1::Spline& message) {
                              i, v1::Spline::Kind_Name(message.kind()));
     }
   }
-  return spec;
+  return {};
+}
+
+void FillDetails(const v1::Spline& message, PathDetails& details, internal::Stages& stages) {
+  if (message.framing() == v1::Spline::MINIMAL_TWIST) details.framing = Framing::kMinimalTwist;
+  if (message.framing() == v1::Spline::NEVER_INVERTED) details.framing = Framing::kNeverInverted;
+  for (const size_t i : stages.Loop(message.points_size(), 50)) {
+    const auto give = [&](std::vector<std::optional<double>>& values, double value) {
+      values.reserve(message.points_size());
+      values.resize(i);
+      values.emplace_back(value);
+    };
+    const v1::SplinePoint& point = message.points(static_cast<int>(i));
+    if (point.has_roll()) give(details.roll, point.roll());
+    if (point.has_width_left()) give(details.width_left, point.width_left());
+    if (point.has_width_right()) give(details.width_right, point.width_right());
+  }
 }
 
 }  // namespace
@@ -217,35 +234,43 @@ template class SplineAsset<Vec4>;
 
 PathDetails ToDetails(const v1::Spline& message) {
   PathDetails details;
-  if (message.framing() == v1::Spline::MINIMAL_TWIST) details.framing = Framing::kMinimalTwist;
-  if (message.framing() == v1::Spline::NEVER_INVERTED) details.framing = Framing::kNeverInverted;
-  for (int i = 0; i < message.points_size(); ++i) {
-    const auto give = [i](std::vector<std::optional<double>>& values, double value) {
-      values.resize(i);
-      values.emplace_back(value);
-    };
-    const v1::SplinePoint& point = message.points(i);
-    if (point.has_roll()) give(details.roll, point.roll());
-    if (point.has_width_left()) give(details.width_left, point.width_left());
-    if (point.has_width_right()) give(details.width_right, point.width_right());
-  }
+  internal::Stages all;
+  FillDetails(message, details, all);
   return details;
 }
 
 namespace {
 
-Result<AssetPtr> CompileSpline(const v1::Spline& spec) {
+template <BuiltInPoint T>
+class SplineBuilder final : public AssetBuilder {
+ public:
+  Result<AssetPtr> Build(const v1::Asset& spec, const PartFinder& /*parts*/,
+                         internal::Stages& stages) override {
+    if (auto ok = FillSpec(spec.spline(), curve_, stages); !ok) return Forward(ok);
+    FillDetails(spec.spline(), details_, stages);
+    if (stages.paused()) return nullptr;
+    if (auto ok = internal::Parts::Build(*path_, curve_, details_, stages); !ok) return Forward(ok);
+    if (stages.paused()) return nullptr;
+    internal::Parts::Build(nearest_, path_->spline(), stages);
+    if (!stages.Once(15 * std::ssize(curve_.points))) return nullptr;
+    return std::make_shared<SplineAsset<T>>(std::move(path_), std::move(nearest_), curve_.points);
+  }
+
+ private:
+  SplineSpec<T> curve_;
+  PathDetails details_;
+  std::shared_ptr<Path<T>> path_ = std::make_shared<Path<T>>(internal::Parts::Unbuilt<Path<T>>());
+  NearestIndex<T> nearest_ = internal::Parts::Unbuilt<NearestIndex<T>>();
+};
+
+Result<AssetBuilderPtr> MakeSplineBuilder(const v1::Asset& asset) {
+  const v1::Spline& spec = asset.spline();
   if (spec.points().empty()) return InvalidArgument("points: must not be empty");
   if (auto valid = CheckMarkers(spec); !valid) return Forward(valid);
-  const auto compile = [&]<typename T>(T) -> Result<AssetPtr> {
-    const Result<SplineSpec<T>> curve = ToSpec<T>(spec);
-    if (!curve) return Forward(curve);
-    Result<Path<T>> path = Path<T>::Create(*curve, ToDetails(spec));
-    if (!path) return Forward(path);
-    return std::make_shared<SplineAsset<T>>(std::make_shared<const Path<T>>(std::move(*path)),
-                                            curve->points);
+  const auto make = []<typename T>(T) -> Result<AssetBuilderPtr> {
+    return std::make_unique<SplineBuilder<T>>();
   };
-  return WithPointTypeOf(spec.points(0).position(), "points[0].position", compile);
+  return WithPointTypeOf(spec.points(0).position(), "points[0].position", make);
 }
 
 }  // namespace
@@ -253,13 +278,13 @@ Result<AssetPtr> CompileSpline(const v1::Spline& spec) {
 constinit const AssetKind kSplineKind{
     .field = v1::Asset::kSpline,
     .name = "spline",
-    .compile = [](const v1::Asset& spec,
-                  const PartFinder&) { return CompileSpline(spec.spline()); },
+    .compile = BuildAtOnce,
     .size =
         [](const v1::Asset& spec) {
           const int points = spec.spline().points_size();
           return AssetSize{.points = std::max(points, spec.spline().markers_size()),
                            .items = points};
-        }};
+        },
+    .builder = MakeSplineBuilder};
 
 }  // namespace curvecast

@@ -14,11 +14,12 @@ namespace curvecast {
 template <BuiltInPoint T>
 class SplineAsset final : public CompiledAsset {
  public:
-  // `points` are the control points that `path` was made from.
-  SplineAsset(std::shared_ptr<const Path<T>> path, std::span<const T> points)
+  // `points` are the control points that `path` was made from, and `nearest` is for its spline.
+  SplineAsset(std::shared_ptr<const Path<T>> path, NearestIndex<T> nearest,
+              std::span<const T> points)
       : path_(std::move(path)),
         spline_(path_->spline()),
-        nearest_(spline_),
+        nearest_(std::move(nearest)),
         fingerprints_(std::make_shared<std::vector<uint64_t>>(internal::Fingerprints(points))) {}
 
   [[nodiscard]] const std::shared_ptr<const Path<T>>& path() const { return path_; }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/internal/parts.h"
 #include "curvecast/core/world/assets/conversions.h"
 
 namespace curvecast {
@@ -43,6 +44,18 @@ Result<Key<T>> ToKey(const v1::Key& message) {
   if (message.has_in_weight()) key.in_weight = message.in_weight();
   if (message.has_out_weight()) key.out_weight = message.out_weight();
   return key;
+}
+
+template <BuiltInPoint T>
+Result<> FillKeys(const v1::Track& spec, std::vector<Key<T>>& keys, internal::Stages& stages) {
+  keys.reserve(spec.keys_size());
+  for (const size_t i : stages.Loop(spec.keys_size(), 150)) {
+    internal::Spend(3);
+    const auto key = ToKey<T>(spec.keys(static_cast<int>(i)));
+    if (!key) return InvalidArgument("keys[{}].{}", i, key.error().message);
+    keys.push_back(*key);
+  }
+  return {};
 }
 
 }  // namespace
@@ -100,13 +113,8 @@ template class TrackAsset<Vec4>;
 template <BuiltInPoint T>
 Result<std::vector<Key<T>>> ToKeys(const v1::Track& spec) {
   std::vector<Key<T>> keys;
-  keys.reserve(spec.keys_size());
-  for (const v1::Key& message : spec.keys()) {
-    internal::Spend(3);
-    const auto key = ToKey<T>(message);
-    if (!key) return InvalidArgument("keys[{}].{}", keys.size(), key.error().message);
-    keys.push_back(*key);
-  }
+  internal::Stages all;
+  if (auto ok = FillKeys(spec, keys, all); !ok) return Forward(ok);
   return keys;
 }
 
@@ -117,21 +125,37 @@ template Result<std::vector<Key<Vec4>>> ToKeys(const v1::Track&);
 
 namespace {
 
-Result<AssetPtr> CompileTrack(const v1::Track& spec) {
-  if (spec.keys().empty()) return InvalidArgument("keys: must not be empty");
-  const auto compile = [&]<typename T>(T) -> Result<AssetPtr> {
-    const auto keys = ToKeys<T>(spec);
-    if (!keys) return Forward(keys);
-    auto track = Track<T>::Create(*keys, ToWrap(spec.wrap()),
-                                  {.smooth_loop = spec.smooth_loop(), .rotation = spec.rotation()});
-    if (!track) return Forward(track);
+template <BuiltInPoint T>
+class TrackBuilder final : public AssetBuilder {
+ public:
+  Result<AssetPtr> Build(const v1::Asset& asset, const PartFinder& /*parts*/,
+                         internal::Stages& stages) override {
+    const v1::Track& spec = asset.track();
+    if (auto ok = FillKeys(spec, keys_, stages); !ok) return Forward(ok);
+    if (stages.paused()) return nullptr;
+    const TrackOptions options{.smooth_loop = spec.smooth_loop(), .rotation = spec.rotation()};
+    const auto built = internal::Parts::Build(track_, keys_, ToWrap(spec.wrap()), options, stages);
+    if (!built) return Forward(built);
+    if (!stages.Once(10 * std::ssize(keys_))) return nullptr;
     auto markers = ReadMarkers(spec.markers(), [&](std::span<const double> times_ms) {
-      return EventSchedule::ForTrack(times_ms, track->start_ms(), track->end_ms(), track->wrap());
+      return EventSchedule::ForTrack(times_ms, track_.start_ms(), track_.end_ms(), track_.wrap());
     });
     if (!markers) return Forward(markers);
-    return std::make_shared<TrackAsset<T>>(std::move(*track), std::move(*markers));
+    return std::make_shared<TrackAsset<T>>(std::move(track_), std::move(*markers));
+  }
+
+ private:
+  std::vector<Key<T>> keys_;
+  Track<T> track_ = internal::Parts::Unbuilt<Track<T>>();
+};
+
+Result<AssetBuilderPtr> MakeTrackBuilder(const v1::Asset& asset) {
+  const v1::Track& spec = asset.track();
+  if (spec.keys().empty()) return InvalidArgument("keys: must not be empty");
+  const auto make = []<typename T>(T) -> Result<AssetBuilderPtr> {
+    return std::make_unique<TrackBuilder<T>>();
   };
-  return WithPointTypeOf(spec.keys(0).value(), "keys[0].value", compile);
+  return WithPointTypeOf(spec.keys(0).value(), "keys[0].value", make);
 }
 
 }  // namespace
@@ -139,12 +163,13 @@ Result<AssetPtr> CompileTrack(const v1::Track& spec) {
 constinit const AssetKind kTrackKind{
     .field = v1::Asset::kTrack,
     .name = "track",
-    .compile = [](const v1::Asset& spec, const PartFinder&) { return CompileTrack(spec.track()); },
+    .compile = BuildAtOnce,
     .size =
         [](const v1::Asset& spec) {
           const int keys = spec.track().keys_size();
           return AssetSize{.keys = std::max(keys, spec.track().markers_size()), .items = keys};
         },
-    .clock = [](const v1::Asset& spec) -> const std::string& { return spec.track().clock(); }};
+    .clock = [](const v1::Asset& spec) -> const std::string& { return spec.track().clock(); },
+    .builder = MakeTrackBuilder};
 
 }  // namespace curvecast
