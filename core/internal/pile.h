@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 #include <vector>
 
@@ -26,15 +27,18 @@ class Pile {
 
   // Fills the empty `list`, which gets no spare room, and frees the pile.
   void MoveTo(std::vector<Item>& list, Stages& stages) {
-    const auto move = [&](std::vector<Item>& block) {
+    const auto copy = [&](const std::vector<Item>& block) {
       list.insert(list.end(), block.begin(), block.end());
-      block = std::vector<Item>();
     };
+    constexpr int64_t kBlockCost = kBlockSize * sizeof(Item);
     if (stages.Once()) list.reserve(size());
-    for (const size_t i : stages.Loop(full_.size(), kBlockSize * sizeof(Item))) move(full_[i]);
-    if (!stages.Once()) return;
-    move(last_);
-    full_ = std::vector<std::vector<Item>>();
+    for (const size_t i : stages.Loop(full_.size(), kBlockCost)) copy(full_[i]);
+    if (stages.Once()) copy(std::exchange(last_, {}));
+    // Newest first, so that the heap can shrink a block at a time.
+    while (stages.While(!full_.empty())) {
+      full_.pop_back();
+      stages.Charge(kBlockCost / 8);
+    }
   }
 
  private:

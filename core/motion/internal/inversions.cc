@@ -35,17 +35,45 @@ struct Inversions::Part {
   bool follows_climb;
 };
 
+struct Inversions::Search {
+  std::shared_ptr<VerticalPassageFinder> finder;
+  std::vector<VerticalPassage> found;
+  // In order.
+  std::vector<Part> parts;
+  // For the upright parts and the inverted ones: their share of the length, and that times their
+  // mean height.
+  std::array<double, 2> shares{};
+  std::array<double, 2> heights{};
+};
+
 void Inversions::Build(const Spline<Vec3>& spline, Stages& stages) {
+  if (!search_) search_ = std::make_shared<Search>();
+  Search& search = *search_;
+  FindVerticalPassages(spline, search.finder, search.found, stages);
+  if (stages.paused()) return;
+  AddPassages(spline, search, stages);
+
+  const double length = spline.length();
+  std::vector<Part>& parts = search.parts;
+  if (stages.Once() && spline.closed()) {
+    for (size_t i = 0; i < parts.size(); ++i) {
+      const double end = i + 1 < parts.size() ? parts[i + 1].distance : parts[0].distance + length;
+      parts[i].length = end - parts[i].distance;
+    }
+    if (parts.size() % 2 == 1) PlaceHalfRoll(length, parts);
+  }
+  ChooseUprightParts(spline, search, stages);
+  if (!stages.paused()) search_.reset();
+}
+
+void Inversions::AddPassages(const Spline<Vec3>& spline, Search& search, Stages& stages) {
   const double count = spline.segment_count();
   const double length = spline.length();
-  const std::vector<VerticalPassage> found = FindVerticalPassages(spline, finder_, stages);
-  if (found.empty() || length == 0) return;
-  stages.Charge(1'000 * std::ssize(found));
-
+  const std::vector<VerticalPassage>& found = search.found;
   const auto distance_at = [&](double u) {
     return u > count ? length + spline.DistanceAt(u - count) : spline.DistanceAt(u);
   };
-  bool inverted = false;
+  bool inverted = !passages_.empty() && passages_.back().inverted_after;
   const auto add = [&](const VerticalPassage& passage, double lap) {
     const Vec3 from_left = LeftOfHeading(passage.heading_in, inverted);
     inverted = inverted != passage.inverts;
@@ -54,35 +82,25 @@ void Inversions::Build(const Spline<Vec3>& spline, Stages& stages) {
                          distance_at(passage.to_u) + lap * length, from_left,
                          LeftOfHeading(passage.heading_out, inverted), inverted});
   };
-  const bool crosses_seam = found.back().to_u > count;
-  passages_.reserve(found.size() + (crosses_seam ? 1 : 0));
-  if (crosses_seam) add(found.back(), -1);
-  std::vector<Part> parts;
-  for (const VerticalPassage& passage : found) {
-    add(passage, 0);
+  if (stages.Once() && !found.empty()) {
+    const bool crosses_seam = found.back().to_u > count;
+    passages_.reserve(found.size() + (crosses_seam ? 1 : 0));
+    if (crosses_seam) add(found.back(), -1);
+  }
+  for (const size_t i : stages.Loop(found.size(), 1'000)) {
+    add(found[i], 0);
     const double middle = (passages_.back().from_distance + passages_.back().to_distance) / 2;
-    if (passage.inverts) parts.push_back({middle, 0, inverted, passage.climbs});
-  }
-  if (!spline.closed() || parts.empty()) return;
-
-  for (size_t i = 0; i < parts.size(); ++i) {
-    const double end = i + 1 < parts.size() ? parts[i + 1].distance : parts[0].distance + length;
-    parts[i].length = end - parts[i].distance;
-  }
-  if (parts.size() % 2 == 0) {
-    ChooseUprightParts(spline, parts);
-  } else {
-    PlaceHalfRoll(length, parts);
+    if (found[i].inverts) search.parts.push_back({middle, 0, inverted, found[i].climbs});
   }
 }
 
-void Inversions::ChooseUprightParts(const Spline<Vec3>& spline, const std::vector<Part>& parts) {
+void Inversions::ChooseUprightParts(const Spline<Vec3>& spline, Search& search, Stages& stages) {
   constexpr int kProbes = 8;
-  // For the upright parts and the inverted ones: their share of the length, and that times their
-  // mean height.
-  std::array<double, 2> shares{};
-  std::array<double, 2> heights{};
-  for (const Part& part : parts) {
+  const size_t count = spline.closed() && search.parts.size() % 2 == 0 ? search.parts.size() : 0;
+  std::array<double, 2>& shares = search.shares;
+  std::array<double, 2>& heights = search.heights;
+  for (const size_t i : stages.Loop(count, 300 * kProbes)) {
+    const Part& part = search.parts[i];
     const int side = part.inverted ? 1 : 0;
     const double share = part.length / spline.length();
     shares[side] += share;
@@ -91,6 +109,7 @@ void Inversions::ChooseUprightParts(const Spline<Vec3>& spline, const std::vecto
       heights[side] += spline.AtDistance(distance)[1] * (share / kProbes);
     }
   }
+  if (stages.paused() || count == 0) return;
   const bool lopsided = std::max(shares[0], shares[1]) > 2 * std::min(shares[0], shares[1]);
   swapped_ = lopsided ? shares[1] > shares[0] : heights[1] / shares[1] < heights[0] / shares[0];
 }

@@ -8,8 +8,6 @@
 
 namespace curvecast::internal {
 
-class VerticalPassageFinder;
-
 // Carries a level frame over the top of each loop, and on upside down until the next. An open
 // spline starts upright. A closed one is upright on its lower parts, unless the others are over
 // twice as long. If it goes over an odd number of times, it makes half a roll in the longest part.
@@ -42,13 +40,16 @@ class Inversions {
   };
   // The part of a closed spline from one passage that inverts to the next.
   struct Part;
+  // What Build keeps between slices.
+  struct Search;
 
   [[nodiscard]] Vec3 CarriedUp(const Spline<Vec3>& spline, double u, const Vec3& direction,
                                const Vec3& level_up) const;
   // How much of the half roll is done at `distance`, less 1 if it began in the lap before.
   [[nodiscard]] double HalfRollsAt(double distance, double length) const;
-  // These take the parts in order.
-  void ChooseUprightParts(const Spline<Vec3>& spline, const std::vector<Part>& parts);
+  void AddPassages(const Spline<Vec3>& spline, Search& search, Stages& stages);
+  void ChooseUprightParts(const Spline<Vec3>& spline, Search& search, Stages& stages);
+  // Takes the parts in order.
   void PlaceHalfRoll(double length, const std::vector<Part>& parts);
 
   // One that crosses the seam is here twice, first and last.
@@ -59,7 +60,7 @@ class Inversions {
   double roll_distance_ = 0;
   double roll_length_ = 0;
   // Null once built.
-  std::shared_ptr<VerticalPassageFinder> finder_;
+  std::shared_ptr<Search> search_;
 };
 
 }  // namespace curvecast::internal

@@ -278,9 +278,9 @@ class VerticalPassageFinder {
   std::vector<VerticalPassage> passages_;
 };
 
-std::vector<VerticalPassage> FindVerticalPassages(const Spline<Vec3>& spline,
-                                                  std::shared_ptr<VerticalPassageFinder>& finder,
-                                                  Stages& stages) {
+void FindVerticalPassages(const Spline<Vec3>& spline,
+                          std::shared_ptr<VerticalPassageFinder>& finder,
+                          std::vector<VerticalPassage>& found, Stages& stages) {
   for (const size_t segment : stages.Loop(spline.segment_count(), 15)) {
     if (finder) break;
     Spend(1);
@@ -288,8 +288,7 @@ std::vector<VerticalPassage> FindVerticalPassages(const Spline<Vec3>& spline,
     finder = std::make_shared<VerticalPassageFinder>(spline);
   }
   while (stages.While(finder && finder->has_more())) stages.Charge(150 + 150 * finder->Walk());
-  if (!stages.Once() || !finder) return {};
-  return std::exchange(finder, nullptr)->Finish();
+  if (stages.Once() && finder && spline.length() > 0) found = finder->Finish();
 }
 
 }  // namespace curvecast::internal

@@ -25,9 +25,10 @@ struct VerticalPassage {
 
 class VerticalPassageFinder;
 
-// In order, or none if it has paused. Takes time in proportion to the segments. `finder` starts as
-// null, and keeps the search between slices.
-[[nodiscard]] std::vector<VerticalPassage> FindVerticalPassages(
-    const Spline<Vec3>& spline, std::shared_ptr<VerticalPassageFinder>& finder, Stages& stages);
+// Sets `found` to the passages, in order. Takes time in proportion to the segments. `finder` starts
+// as null, and keeps the search between slices.
+void FindVerticalPassages(const Spline<Vec3>& spline,
+                          std::shared_ptr<VerticalPassageFinder>& finder,
+                          std::vector<VerticalPassage>& found, Stages& stages);
 
 }  // namespace curvecast::internal

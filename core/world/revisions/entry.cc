@@ -64,13 +64,17 @@ EntryPtr Entry::With(const std::function<void(v1::StoredAsset&)>& change) const 
   return entry;
 }
 
-Result<AssetPtr> Compile(const v1::Asset& spec, const Parts& parts) {
-  return Compile(spec, [&](const std::string& name) {
+PartFinder FinderOf(const Parts& parts) {
+  return [&parts](const std::string& name) {
     for (const EntryPtr& part : parts) {
       if (part->key() == name) return Part{&part->spec(), &part->Compiled()};
     }
     return Part{};
-  });
+  };
+}
+
+Result<AssetPtr> Compile(const v1::Asset& spec, const Parts& parts) {
+  return Compile(spec, FinderOf(parts));
 }
 
 }  // namespace curvecast

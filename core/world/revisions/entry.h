@@ -40,6 +40,9 @@ class Entry {
   [[nodiscard]] const Parts& parts() const { return parts_; }
   // The full name of its own clock.
   [[nodiscard]] const std::string& clock_name() const { return clock_name_; }
+  // The canonical bytes of the spec without its long list. Empty unless an EntryCompiler found the
+  // list to be long.
+  [[nodiscard]] const std::string& outline() const { return outline_; }
 
   // The form that answers queries, or why there is none. The first call compiles it. No meter can
   // end that if the catalog keeps it.
@@ -52,11 +55,15 @@ class Entry {
   [[nodiscard]] Result<> Usable() const;
 
  private:
+  friend class Bin;
+  friend class EntryCompiler;
+
   [[nodiscard]] Result<AssetPtr> CompileNow() const;
 
   v1::StoredAsset stored_;
   Parts parts_;
   std::string clock_name_;
+  std::string outline_;
   Keeper keeper_;
   std::shared_ptr<void> lease_;
   mutable std::shared_ptr<void> compiled_lease_;
@@ -64,6 +71,9 @@ class Entry {
   mutable std::atomic<bool> is_compiled_ = false;
   mutable Result<AssetPtr> compiled_;
 };
+
+// `parts` must outlive the result.
+[[nodiscard]] PartFinder FinderOf(const Parts& parts);
 
 // As Compile in kind.h.
 [[nodiscard]] Result<AssetPtr> Compile(const v1::Asset& spec, const Parts& parts);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace curvecast {
 
@@ -36,6 +37,12 @@ class PersistentMap {
   template <typename Visit>
   void ForEachFrom(std::string_view from, Visit&& visit) const {
     Walk(root_.get(), from, visit);
+  }
+
+  // Adds to `branches` the small subtrees that no other map has. With those held, this map is quick
+  // to destroy, and they can then be freed one by one.
+  void HoldBranches(std::vector<std::shared_ptr<const void>>& branches) const {
+    HoldBranches(root_, branches);
   }
 
  private:
@@ -96,6 +103,15 @@ class PersistentMap {
     const Node* next = node->right.get();
     while (next->left) next = next->left.get();
     return Balance(node->left, next->item, Erase(node->right, next->key));
+  }
+
+  static void HoldBranches(const NodePtr& node,
+                           std::vector<std::shared_ptr<const void>>& branches) {
+    constexpr int kBranchHeight = 7;
+    if (node.use_count() != 1) return;
+    if (node->height <= kBranchHeight) return branches.push_back(node);
+    HoldBranches(node->left, branches);
+    HoldBranches(node->right, branches);
   }
 
   template <typename Visit>

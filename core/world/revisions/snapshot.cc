@@ -16,6 +16,12 @@ std::string LinkKey(std::string_view target, std::string_view referrer) {
 
 }  // namespace
 
+void EditSize::Add(const EntryPtr& old, const EntryPtr& now) {
+  const EntryPtr& either = now ? now : old;
+  edits |= !either || !either->spec().has_clock();
+  if (old) items += 1 + KindOf(old->spec()).size(old->spec()).items;
+}
+
 SnapshotPtr Snapshot::After(v1::Commit commit, Keeper keeper) const {
   const auto next = AfterDeletes(commit);
   // Those with parts come last, so that their parts are there.
@@ -42,6 +48,15 @@ std::shared_ptr<Snapshot> Snapshot::AfterDeletes(const v1::Commit& commit) const
   next->links_ = links_;
   for (const std::string& name : commit.deletes()) next->Erase(name);
   return next;
+}
+
+EditSize Snapshot::EditSizeSince(const Snapshot& before) const {
+  if (edit_size_) return *edit_size_;
+  EditSize size;
+  for (const v1::Change& change : header_.changes()) {
+    size.Add(before.Find(change.name()), Find(change.name()));
+  }
+  return size;
 }
 
 Parts Snapshot::PartsOf(const v1::Asset& spec) const {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -13,6 +14,17 @@ namespace curvecast {
 
 class Snapshot;
 using SnapshotPtr = std::shared_ptr<const Snapshot>;
+
+// What a commit's changes come to.
+struct EditSize {
+  // Counts one change. Either side may be null.
+  void Add(const EntryPtr& old, const EntryPtr& now);
+
+  // Whether any is of something other than a clock.
+  bool edits = false;
+  // The points, keys and frames that they replace.
+  size_t items = 0;
+};
 
 // The catalog at one revision. Revisions share the assets that they have in common. Immutable:
 // share it freely between threads.
@@ -29,6 +41,9 @@ class Snapshot {
   [[nodiscard]] const v1::Commit& header() const { return header_; }
   [[nodiscard]] uint64_t revision() const { return header_.revision(); }
   [[nodiscard]] double effect_ms() const { return header_.effect_ms(); }
+
+  // `before` is the revision that it follows.
+  [[nodiscard]] EditSize EditSizeSince(const Snapshot& before) const;
 
   // Null if there is no such asset.
   [[nodiscard]] const EntryPtr& Find(std::string_view name) const { return entries_.Find(name); }
@@ -49,6 +64,9 @@ class Snapshot {
                        const std::function<bool(const EntryPtr&)>& visit) const;
 
  private:
+  friend class Bin;
+  friend class Follower;
+
   // One reference, as the target's name, a zero byte, and the referrer's name.
   struct Link {
     [[nodiscard]] const std::string& key() const { return names; }
@@ -62,6 +80,8 @@ class Snapshot {
   v1::Commit header_;
   PersistentMap<Entry> entries_;
   PersistentMap<Link> links_;
+  // Unset unless it was counted as the snapshot was made.
+  std::optional<EditSize> edit_size_;
 };
 
 }  // namespace curvecast

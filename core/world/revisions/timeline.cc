@@ -19,15 +19,8 @@ void Timeline::ForgetBefore(double server_ms) {
 void Timeline::KeepEditsOfFirst(size_t count) {
   std::vector<PastEdit> edits;
   for (size_t i = 1; i < count; ++i) {
-    PastEdit edit{{snapshots_[i - 1], snapshots_[i]}, 0};
-    bool edited = false;
-    for (const v1::Change& change : edit.step.after->header().changes()) {
-      const EntryPtr& old = edit.step.before->Find(change.name());
-      const EntryPtr& now = edit.step.after->Find(change.name());
-      edited |= !(now ? now : old) || !(now ? now : old)->spec().has_clock();
-      if (old) edit.items += 1 + KindOf(old->spec()).size(old->spec()).items;
-    }
-    if (edited) edits.push_back(std::move(edit));
+    const EditSize size = snapshots_[i]->EditSizeSince(*snapshots_[i - 1]);
+    if (size.edits) edits.push_back({{snapshots_[i - 1], snapshots_[i]}, size.items});
   }
   if (edits.empty()) return;
   if (past_edits_) edits.insert(edits.begin(), past_edits_->begin(), past_edits_->end());

@@ -2,15 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "curvecast/core/version.h"
+#include "curvecast/core/world/assets/long_list.h"
 #include "curvecast/core/world/playback/roster_cache.h"
 #include "curvecast/core/world/playback/view_state.h"
-#include "curvecast/core/world/revisions/commit.h"
-#include "curvecast/core/world/revisions/differences.h"
+#include "curvecast/core/world/revisions/bin.h"
+#include "curvecast/core/world/sync/follower.h"
 #include "curvecast/core/world/sync/local_clock.h"
 #include "curvecast/core/world/sync/low_priority.h"
 #include "curvecast/core/world/sync/pieces.h"
+#include "curvecast/core/world/sync/update_writer.h"
 
 namespace curvecast {
 namespace {
@@ -18,50 +21,19 @@ namespace {
 // A pack has no future to wait for.
 constexpr double kAlwaysSettled = HUGE_VAL;
 
+constexpr internal::Slice kMillisecondOfWork{1'000'000};
+
 Failure NothingYet() {
   return Fail(ErrorCode::kUnavailable, "the replica has not received the catalog yet");
 }
 
-// The snapshot after a commit from a watch, which comes without `changes`.
-SnapshotPtr Follow(const Snapshot& before, v1::Commit commit) {
-  commit.clear_changes();
-  for (const std::string& name : commit.deletes()) {
-    *commit.add_changes() = MakeChange(name, v1::Change::DELETED);
-  }
-  for (const v1::StoredAsset& put : commit.puts()) {
-    const EntryPtr& old = before.Find(put.spec().name());
-    const bool same_spec = old && old->stored().revision() == put.revision();
-    const auto kind = same_spec ? v1::Change::STATE : old ? v1::Change::CHANGED : v1::Change::ADDED;
-    *commit.add_changes() = MakeChange(put.spec().name(), kind);
-  }
-  SortByName(*commit.mutable_changes());
-  SnapshotPtr after = before.After(std::move(commit));
-  // Compiled here, so that no game thread has to.
-  for (const v1::Change& change : after->header().changes()) {
-    if (const EntryPtr& entry = after->Find(change.name())) std::ignore = entry->Compiled();
-  }
-  return after;
-}
-
-Result<> CheckFollows(const Snapshot& last, const v1::Commit& commit) {
+Result<> CheckFollows(const v1::Commit& last, const v1::Commit& commit) {
   // It may have had some of those that were skipped, from another source.
   const uint64_t follows = commit.has_follows() ? commit.follows() : commit.revision() - 1;
   const bool joins = follows <= last.revision() && last.revision() < commit.revision();
   if (joins && commit.effect_ms() >= last.effect_ms()) return {};
   return Fail(ErrorCode::kDataLoss, "revision {} cannot follow revision {}", commit.revision(),
               last.revision());
-}
-
-Update Describe(const Snapshot& snapshot,
-                const google::protobuf::RepeatedPtrField<v1::Change>& changes) {
-  Update update{snapshot.revision(), snapshot.effect_ms(), snapshot.header().author(),
-                snapshot.header().note()};
-  update.changes.assign(changes.begin(), changes.end());
-  for (const v1::Change& change : changes) {
-    const EntryPtr& entry = snapshot.Find(change.name());
-    if (entry && !entry->Compiled()) update.problems.push_back(entry->Compiled().error());
-  }
-  return update;
 }
 
 // Sends `timeline` as a watch would. The last message carries `settled_ms`.
@@ -80,9 +52,23 @@ Result<> Send(const Timeline& timeline, std::optional<double> settled_ms, const 
 
 }  // namespace
 
+struct Mirror::Intake {
+  // Whether its commits go to `arriving_`, instead of following what views show.
+  bool fresh = false;
+  std::optional<double> settled_ms;
+  std::optional<v1::Pack> pack;
+  int pack_commits_begun = 0;
+  // Unset once its snapshot is in `arriving_`.
+  std::optional<Follower> follower;
+  // The follower's result, unless that goes to `arriving_`.
+  SnapshotPtr after;
+  std::optional<UpdateWriter> writer;
+};
+
 Mirror::Mirror(MirrorOptions options)
     : options_(std::move(options)),
       rosters_(std::make_shared<RosterCache>()),
+      bin_(std::make_shared<Bin>()),
       joiner_(std::make_unique<PieceJoiner>()) {
   options_.history_ms = std::max(kLeastHistoryMs, options_.history_ms);
 }
@@ -101,9 +87,14 @@ void Mirror::Show(Shown shown) {
 
 Result<> Mirror::Feed(const v1::WatchResponse& message) {
   const std::lock_guard lock(feeding_);
-  auto whole = joiner_->Add(message);
-  if (!whole) return Forward(whole);
-  return *whole ? Take(std::move(**whole)) : Result<>();
+  queued_.emplace_back(message);
+  return WorkToTheEnd();
+}
+
+Result<> Mirror::Load(const v1::Pack& pack) {
+  const std::lock_guard lock(feeding_);
+  queued_.emplace_back(pack);
+  return WorkToTheEnd();
 }
 
 void Mirror::Queue(v1::WatchResponse message) {
@@ -117,60 +108,149 @@ void Mirror::QueuePack(v1::Pack pack) {
 }
 
 Result<bool> Mirror::Work() {
-  std::unique_lock lock(feeding_);
-  if (queued_.empty()) return false;
-  const auto next = std::move(queued_.front());
-  queued_.pop_front();
-  const bool more = !queued_.empty();
-  lock.unlock();
-  const auto* message = std::get_if<v1::WatchResponse>(&next);
-  const Result<> taken = message != nullptr ? Feed(*message) : Load(std::get<v1::Pack>(next));
-  if (taken) return more;
-  DropQueued();
-  return Forward(taken);
+  const std::lock_guard lock(feeding_);
+  internal::Slice slice = kMillisecondOfWork;
+  return WorkFor(slice, /*may_wait=*/false);
 }
 
 void Mirror::DropQueued() {
   const std::lock_guard lock(feeding_);
   queued_.clear();
-  joiner_ = std::make_unique<PieceJoiner>();
+  *joiner_ = {};
+  intake_.reset();
   arriving_.reset();
 }
 
-Result<> Mirror::Take(v1::WatchResponse whole) {
+Result<> Mirror::WorkToTheEnd() {
+  internal::Slice endless;
+  const Result<bool> worked = WorkFor(endless, /*may_wait=*/true);
+  return worked ? Result<>() : Forward(worked);
+}
+
+Result<bool> Mirror::WorkFor(internal::Slice& slice, bool may_wait) {
+  while (intake_ || !queued_.empty()) {
+    if (slice.spent()) return true;
+    if (intake_) {
+      // Taken out meanwhile, so that it is not carried on with if on_update or an allocation
+      // throws.
+      std::unique_ptr<Intake> intake = std::move(intake_);
+      if (!Continue(*intake, slice, may_wait)) intake_ = std::move(intake);
+      continue;
+    }
+    auto next = std::move(queued_.front());
+    queued_.pop_front();
+    slice.left -= 5'000;
+    auto* pack = std::get_if<v1::Pack>(&next);
+    const Result<> begun = pack != nullptr
+                               ? Begin(std::move(*pack))
+                               : Begin(std::move(*std::get_if<v1::WatchResponse>(&next)), slice);
+    if (begun) continue;
+    queued_.clear();
+    return Forward(begun);
+  }
+  return !bin_->Empty(slice);
+}
+
+Result<> Mirror::Begin(v1::WatchResponse piece, internal::Slice& slice) {
+  const auto& puts = piece.commit().puts();
+  slice.left -= 100 * (int64_t{puts.size()} + piece.commit().deletes_size());
+  if (!puts.empty()) slice.left -= 20 * int64_t{LongListSize(puts[0].spec())};
+  auto joined = joiner_->Add(std::move(piece));
+  if (!joined) return Forward(joined);
+  if (!*joined) return {};
+
+  v1::WatchResponse& whole = **joined;
   v1::Commit& commit = *whole.mutable_commit();
-  // Only a snapshot can be revision 0, so that here it means a message without a commit.
-  const bool bookmark = !whole.snapshot() && commit.revision() == 0;
   if (whole.evaluator_version() != 0) HearEvaluator(whole.evaluator_version());
   Shown shown = Read();
+  bool is_new = true;
   if (whole.snapshot()) {
-    arriving_ = std::make_unique<Timeline>(Follow(Snapshot(), std::move(commit)));
+    arriving_.reset();
   } else {
     if (!arriving_ && !shown.timeline) return Fail(ErrorCode::kDataLoss, "no snapshot has come");
-    const SnapshotPtr last = (arriving_ ? *arriving_ : *shown.timeline).newest();
-    if (bookmark && whole.revision() > last->revision()) {
+    const Snapshot& last = *(arriving_ ? *arriving_ : *shown.timeline).newest();
+    // Only a snapshot can be revision 0, so that here it means a message without a commit.
+    if (commit.revision() == 0 && whole.revision() > last.revision()) {
       return Fail(ErrorCode::kDataLoss, "revision {} has not come", whole.revision());
     }
-    if (commit.revision() > last->revision()) {
-      if (auto ok = CheckFollows(*last, commit); !ok) return ok;
-      if (!arriving_) {
-        Advance(std::move(commit), whole.settled_ms());
-        return {};
-      }
-      arriving_->Append(Follow(*last, std::move(commit)));
-    }
+    is_new = commit.revision() > last.revision();
+    if (auto ok = is_new ? CheckFollows(last.header(), commit) : Result<>(); !ok) return ok;
   }
 
-  if (!whole.has_settled_ms()) return {};
-  if (arriving_) {
-    ShowFresh(std::move(*std::exchange(arriving_, nullptr)), whole.settled_ms());
-  } else {
+  if (is_new || arriving_) {
+    intake_ = std::make_unique<Intake>();
+    intake_->fresh = whole.snapshot() || arriving_;
+    if (whole.has_settled_ms()) intake_->settled_ms = whole.settled_ms();
+    if (is_new) Follow(*intake_, std::move(commit));
+  } else if (whole.has_settled_ms()) {
     shown.settled_ms = std::max(shown.settled_ms, whole.settled_ms());
     shown.timeline = Trimmed(*shown.timeline, shown.settled_ms);
     Show(std::move(shown));
-    if (evaluator_is_news_) Tell(Describe(*Read().timeline->newest(), {}));
+    if (evaluator_is_news_) Tell(BareUpdate(*Read().timeline->newest()));
   }
   return {};
+}
+
+Result<> Mirror::Begin(v1::Pack pack) {
+  const v1::Commit* last = &pack.snapshot();
+  for (const v1::Commit& commit : pack.commits()) {
+    if (auto ok = CheckFollows(*std::exchange(last, &commit), commit); !ok) return ok;
+  }
+  arriving_.reset();
+  intake_ = std::make_unique<Intake>();
+  intake_->fresh = true;
+  intake_->settled_ms = kAlwaysSettled;
+  Follow(*intake_, std::move(*pack.mutable_snapshot()));
+  intake_->pack = std::move(pack);
+  return {};
+}
+
+void Mirror::Follow(Intake& intake, v1::Commit commit) {
+  SnapshotPtr before = arriving_      ? arriving_->newest()
+                       : intake.fresh ? std::make_shared<Snapshot>()
+                                      : Read().timeline->newest();
+  intake.follower.emplace(std::move(before), std::move(commit), *bin_);
+}
+
+// True once the intake is done.
+bool Mirror::Continue(Intake& intake, internal::Slice& slice, bool may_wait) {
+  if (!intake.fresh) {
+    if (!intake.after) {
+      const bool large = may_wait && options_.low_priority_reloads &&
+                         intake.follower->commit_bytes() >= kLargeCompileBytes;
+      intake.after = AtLowPriorityIf(large, [&] { return intake.follower->Work(slice); });
+      if (!intake.after) return false;
+      intake.writer.emplace(intake.after);
+    }
+    if (!intake.writer->Work(slice)) return false;
+    Advance(intake);
+    return true;
+  }
+
+  while (intake.follower) {
+    SnapshotPtr after = intake.follower->Work(slice);
+    if (!after) return false;
+    intake.follower.reset();
+    if (arriving_) {
+      arriving_->Append(std::move(after));
+    } else {
+      arriving_ = std::make_unique<Timeline>(std::move(after));
+    }
+    if (intake.pack && intake.pack_commits_begun < intake.pack->commits_size()) {
+      Follow(intake, std::move(*intake.pack->mutable_commits(intake.pack_commits_begun++)));
+    }
+  }
+  if (!intake.settled_ms) return true;
+  if (options_.on_update && !intake.writer) {
+    const Shown old = Read();
+    intake.writer.emplace(arriving_->newest(),
+                          old.timeline ? old.timeline->newest() : std::make_shared<Snapshot>());
+  }
+  if (intake.writer && !intake.writer->Work(slice)) return false;
+  if (intake.pack) HearEvaluator(intake.pack->evaluator_version());
+  ShowFresh(*intake.settled_ms);
+  if (intake.writer) Tell(std::move(intake.writer->update()));
+  return true;
 }
 
 void Mirror::HearEvaluator(uint32_t version) {
@@ -191,24 +271,16 @@ std::shared_ptr<const Timeline> Mirror::Trimmed(Timeline timeline, double settle
   return std::make_shared<Timeline>(std::move(timeline));
 }
 
-void Mirror::ShowFresh(Timeline timeline, double settled_ms) {
+void Mirror::ShowFresh(double settled_ms) {
   clocks_set_ = 0;
-  const Shown old = Read();
-  const SnapshotPtr newest = timeline.newest();
-  Show({Trimmed(std::move(timeline), settled_ms), settled_ms, old.late_revisions});
-  if (!options_.on_update) return;
-  const SnapshotPtr before = old.timeline ? old.timeline->newest() : std::make_shared<Snapshot>();
-  Update update = Describe(*newest, Differences(*before, *newest, ""));
-  update.fresh = true;
-  Tell(std::move(update));
+  Show({Trimmed(std::move(*std::exchange(arriving_, nullptr)), settled_ms), settled_ms,
+        Read().late_revisions});
 }
 
-void Mirror::Advance(v1::Commit commit, double settled_ms) {
+void Mirror::Advance(Intake& intake) {
   Shown shown = Read();
-  const bool large = options_.low_priority_reloads && commit.ByteSizeLong() >= kLargeCompileBytes;
-  const SnapshotPtr after =
-      AtLowPriorityIf(large, [&] { return Follow(*shown.timeline->newest(), std::move(commit)); });
-  Update update = Describe(*after, after->header().changes());
+  const SnapshotPtr& after = intake.after;
+  Update& update = intake.writer->update();
   const std::optional<double> now_ms = options_.now_ms ? options_.now_ms() : std::nullopt;
   update.late = !update.changes.empty() && now_ms && *now_ms >= after->effect_ms();
 
@@ -216,28 +288,19 @@ void Mirror::Advance(v1::Commit commit, double settled_ms) {
   timeline.Append(after);
   // No later revision takes effect before this one was published, so a long catch-up is trimmed
   // too.
-  shown.settled_ms = std::max({shown.settled_ms, settled_ms, after->header().publish_ms()});
+  shown.settled_ms =
+      std::max({shown.settled_ms, intake.settled_ms.value_or(0), after->header().publish_ms()});
   shown.timeline = Trimmed(std::move(timeline), shown.settled_ms);
   shown.late_revisions += update.late ? 1 : 0;
   Show(std::move(shown));
   Tell(std::move(update));
 }
 
-Result<> Mirror::Load(const v1::Pack& pack) {
-  const std::lock_guard lock(feeding_);
-  Timeline timeline(Follow(Snapshot(), pack.snapshot()));
-  for (const v1::Commit& commit : pack.commits()) {
-    if (auto ok = CheckFollows(*timeline.newest(), commit); !ok) return ok;
-    timeline.Append(Follow(*timeline.newest(), commit));
-  }
-  arriving_.reset();
-  HearEvaluator(pack.evaluator_version());
-  ShowFresh(std::move(timeline), kAlwaysSettled);
-  return {};
-}
-
 Result<> Mirror::SetClock(const v1::ClockOperation& operation, double server_ms) {
   const std::lock_guard lock(feeding_);
+  if (intake_ || !queued_.empty()) {
+    return Fail(ErrorCode::kUnavailable, "clocks cannot be set until what is queued is done");
+  }
   Shown shown = Read();
   if (shown.settled_ms != kAlwaysSettled) {
     return Fail(ErrorCode::kFailedPrecondition,
@@ -273,6 +336,10 @@ Result<> Mirror::Relay(const WatchSink& sink) const {
   const std::lock_guard lock(feeding_);
   if (clocks_set_ > 0)
     return Fail(ErrorCode::kFailedPrecondition, "clocks that were set locally cannot be relayed");
+  const auto is_pack = [](const auto& next) { return std::holds_alternative<v1::Pack>(next); };
+  if ((intake_ && intake_->pack) || std::ranges::any_of(queued_, is_pack)) {
+    return Fail(ErrorCode::kUnavailable, "a pack cannot be relayed until it is loaded");
+  }
   const Shown shown = Read();
   // A relay passes on its source's evaluator version, not its own.
   const WatchSink relay = [&](v1::WatchResponse message) {
@@ -281,11 +348,17 @@ Result<> Mirror::Relay(const WatchSink& sink) const {
   };
   Result<> sent;
   if (shown.timeline) sent = Send(*shown.timeline, shown.settled_ms, relay);
-  if (sent && arriving_) sent = Send(*arriving_, std::nullopt, relay);
+  const std::optional<double> settled_ms = intake_ ? intake_->settled_ms : std::nullopt;
+  const bool half_taken = intake_ && intake_->follower;
+  if (sent && arriving_) sent = Send(*arriving_, half_taken ? std::nullopt : settled_ms, relay);
+  if (sent && half_taken) {
+    Delivery delivery = intake_->follower->AsDelivery();
+    delivery.snapshot = intake_->fresh && !arriving_;
+    sent = SendInPieces(delivery, settled_ms, relay);
+  }
   if (sent && joiner_->partial()) sent = sink(*joiner_->partial());
   for (const auto& queued : queued_) {
-    const auto* message = std::get_if<v1::WatchResponse>(&queued);
-    if (sent && message != nullptr) sent = sink(*message);
+    if (sent) sent = sink(*std::get_if<v1::WatchResponse>(&queued));
   }
   return sent;
 }

@@ -15,6 +15,11 @@
 
 namespace curvecast {
 
+namespace internal {
+struct Slice;
+}
+
+class Bin;
 class PieceJoiner;
 class RosterCache;
 class Timeline;
@@ -44,13 +49,13 @@ struct Update {
 struct MirrorOptions {
   // How far before the newest settled instant a view may be, for lag compensation.
   double history_ms = 2'000;
-  // Called on the feeding thread for each revision that changes what is mirrored, as soon as views
-  // can show it. It may take views, but must not call Feed, Load, SetClock or Relay.
+  // Called from Feed, Load or Work for each revision that changes what is mirrored, as soon as
+  // views can show it. It may take views, but must not change the mirror or call Relay.
   std::function<void(const Update&)> on_update;
   // Server time, if it is known. It only serves to tell which revisions come late.
   std::function<std::optional<double>()> now_ms;
   // Whether Feed compiles a large commit on a thread of low priority, and waits for that. Snapshots
-  // are always compiled on the feeding thread.
+  // are always compiled on the feeding thread, and so is all that Work does.
   bool low_priority_reloads = false;
 };
 
@@ -67,14 +72,16 @@ class Mirror {
   // Takes the next message, and compiles what it brings. Views change only by whole commits, and
   // after a snapshot only once the stream has caught up. A commit that it has already is ignored.
   // Fails with kDataLoss, and stays as it was, if messages are missing: feed it a snapshot.
+  // It is Queue, and then Work until nothing is left.
   [[nodiscard]] Result<> Feed(const v1::WatchResponse& message);
 
   // Keeps a message for Work, in order.
   void Queue(v1::WatchResponse message);
-  // Keeps a pack for Work, which does as Load does.
+  // Keeps a pack for Work, which does with it what Load does.
   void QueuePack(v1::Pack pack);
-  // Does a short slice of what Queue left. True if more is left. Fails as Feed does, and then drops
-  // what is queued.
+  // Does a short slice of what Queue left, about a millisecond natively. True if more is left.
+  // Fails as Feed does, and then drops what is queued. Views, their settled time and cursor() stay
+  // as they were until a commit is whole. Freeing old revisions is also left to this.
   [[nodiscard]] Result<bool> Work();
   // Forgets what is queued or half done, as after a reconnection; cursor() says where to go on.
   void DropQueued();
@@ -84,7 +91,7 @@ class Mirror {
 
   // Changes or makes a clock from `server_ms` on, in a mirror that was loaded from a pack. The
   // pack's own later changes to that clock no longer apply. After 256 calls, each one also forgets
-  // what is more than `history_ms` before it.
+  // what is more than `history_ms` before it. Fails with kUnavailable while anything is queued.
   [[nodiscard]] Result<> SetClock(const v1::ClockOperation& operation, double server_ms);
 
   // The view for one tick. Fails with kUnavailable before the mirror has anything, and with
@@ -94,8 +101,9 @@ class Mirror {
   [[nodiscard]] Result<View> At(const v1::Moment& moment) const;
 
   // Hands `sink` the messages that bring a new mirror to this one's state, for a relay's late
-  // joiner. What is fed to this one after the call can follow them. Fails once SetClock has been
-  // used.
+  // joiner: what views show, then any commit that is half taken, then all that is still queued. So
+  // exactly what is fed or queued after the call can follow them. Fails once SetClock has been
+  // used, and with kUnavailable while a pack is queued.
   [[nodiscard]] Result<> Relay(const std::function<Result<>(const v1::WatchResponse&)>& sink) const;
 
   // Where a watch should carry on. Nothing if it needs a snapshot.
@@ -119,17 +127,26 @@ class Mirror {
     uint64_t late_revisions = 0;
   };
 
+  // A whole message or a pack, while its commits are taken.
+  struct Intake;
+
   [[nodiscard]] Shown Read() const;
   void Show(Shown shown);
-  [[nodiscard]] Result<> Take(v1::WatchResponse whole);
+  [[nodiscard]] Result<> WorkToTheEnd();
+  [[nodiscard]] Result<bool> WorkFor(internal::Slice& slice, bool may_wait);
+  [[nodiscard]] Result<> Begin(v1::WatchResponse piece, internal::Slice& slice);
+  [[nodiscard]] Result<> Begin(v1::Pack pack);
+  void Follow(Intake& intake, v1::Commit commit);
+  [[nodiscard]] bool Continue(Intake& intake, internal::Slice& slice, bool may_wait);
   [[nodiscard]] std::shared_ptr<const Timeline> Trimmed(Timeline timeline, double settled_ms) const;
-  void ShowFresh(Timeline timeline, double settled_ms);
-  void Advance(v1::Commit commit, double settled_ms);
+  void ShowFresh(double settled_ms);
+  void Advance(Intake& intake);
   void HearEvaluator(uint32_t version);
   void Tell(Update update);
 
   MirrorOptions options_;
   std::shared_ptr<RosterCache> rosters_;
+  std::shared_ptr<Bin> bin_;
   // The evaluator version of the server or the pack, or 0 if it has not said.
   std::atomic<uint32_t> source_evaluator_ = 0;
 
@@ -139,6 +156,7 @@ class Mirror {
   bool evaluator_is_news_ = false;
   std::deque<std::variant<v1::WatchResponse, v1::Pack>> queued_;
   std::unique_ptr<PieceJoiner> joiner_;
+  std::unique_ptr<Intake> intake_;
   // A snapshot and the commits after it, until the stream has caught up.
   std::unique_ptr<Timeline> arriving_;
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "curvecast/core/version.h"
+#include "curvecast/core/world/assets/long_list.h"
 
 namespace curvecast {
 namespace {
@@ -162,23 +163,32 @@ Result<> SendInPieces(const Delivery& delivery, std::optional<double> settled_ms
   return Cutter(sink, piece_bytes).Send(delivery, settled_ms);
 }
 
-Result<std::optional<v1::WatchResponse>> PieceJoiner::Add(const v1::WatchResponse& piece) {
+Result<std::optional<v1::WatchResponse>> PieceJoiner::Add(v1::WatchResponse piece) {
+  const bool more = piece.more();
   if (!piece.continues()) {
-    partial_ = piece;
+    partial_ = std::move(piece);
   } else {
     const bool fits = partial_ && (!piece.continues_asset() || !partial_->commit().puts().empty());
     if (!fits) return Fail(ErrorCode::kDataLoss, "a piece of a commit came without its start");
     v1::Commit& commit = *partial_->mutable_commit();
-    commit.mutable_deletes()->MergeFrom(piece.commit().deletes());
+    // Moved, since copying a piece takes longer than a tick can spare.
+    for (std::string& name : *piece.mutable_commit()->mutable_deletes()) {
+      commit.add_deletes(std::move(name));
+    }
     for (int i = 0; i < piece.commit().puts_size(); ++i) {
-      const bool same_asset = i == 0 && piece.continues_asset();
-      (same_asset ? *commit.mutable_puts()->rbegin() : *commit.add_puts())
-          .MergeFrom(piece.commit().puts(i));
+      v1::StoredAsset& put = *piece.mutable_commit()->mutable_puts(i);
+      if (i > 0 || !piece.continues_asset()) {
+        *commit.add_puts() = std::move(put);
+        continue;
+      }
+      v1::StoredAsset& open = *commit.mutable_puts()->rbegin();
+      if (put.has_spec()) MoveLongList(*put.mutable_spec(), *open.mutable_spec());
+      open.MergeFrom(put);
     }
     if (piece.has_settled_ms()) partial_->set_settled_ms(piece.settled_ms());
     partial_->set_evaluator_version(piece.evaluator_version());
   }
-  if (piece.more()) return std::nullopt;
+  if (more) return std::nullopt;
   partial_->clear_more();
   return std::exchange(partial_, std::nullopt);
 }

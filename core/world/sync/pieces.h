@@ -27,7 +27,7 @@ class PieceJoiner {
  public:
   // Returns the whole, as one message, once its last piece has come. A bookmark is whole. A first
   // piece drops any unfinished commit, as after a reconnection; a later piece without one fails.
-  [[nodiscard]] Result<std::optional<v1::WatchResponse>> Add(const v1::WatchResponse& piece);
+  [[nodiscard]] Result<std::optional<v1::WatchResponse>> Add(v1::WatchResponse piece);
 
   // All that has come of an unfinished commit, as a first piece.
   [[nodiscard]] const std::optional<v1::WatchResponse>& partial() const { return partial_; }

@@ -1,0 +1,83 @@
+#include "curvecast/core/world/sync/follower.h"
+
+#include <utility>
+
+#include "curvecast/core/world/revisions/commit.h"
+
+namespace curvecast {
+
+Follower::Follower(SnapshotPtr before, v1::Commit commit, Bin& bin)
+    : before_(std::move(before)),
+      bin_(bin),
+      commit_(std::move(commit)),
+      entries_(commit_.puts_size()) {
+  commit_.clear_changes();
+  google::protobuf::RepeatedPtrField<std::string> deletes;
+  deletes.Swap(commit_.mutable_deletes());
+  after_ = bin_.Share(std::make_unique<Snapshot>(std::move(*before_->AfterDeletes(commit_))));
+  deletes.Swap(after_->header_.mutable_deletes());
+}
+
+SnapshotPtr Follower::Work(internal::Slice& slice) {
+  internal::Stages stages(slice, bookmark_);
+  v1::Commit& header = after_->header_;
+  for (const size_t i : stages.Loop(header.deletes_size(), 4'000)) {
+    const std::string& name = header.deletes(static_cast<int>(i));
+    after_->Erase(name);
+    Note(name, v1::Change::DELETED);
+  }
+  while (stages.While(visited_ < 2 * entries_.size())) WorkOnPut(slice);
+  while (stages.While(!changes_.empty())) {
+    v1::Change& change = *header.add_changes() = TakeFirstChange(changes_);
+    edit_size_.Add(before_->Find(change.name()), after_->Find(change.name()));
+    stages.Charge(1'000);
+  }
+  for ([[maybe_unused]] const size_t i : stages.Loop(entries_.size(), 100)) {
+    commit_.mutable_puts()->DeleteSubrange(commit_.puts_size() - 1, 1);
+  }
+  if (!stages.Once(2'000)) return nullptr;
+  after_->edit_size_ = edit_size_;
+  return after_;
+}
+
+void Follower::WorkOnPut(internal::Slice& slice) {
+  const size_t i = visited_ % entries_.size();
+  EntryPtr& entry = entries_[i];
+  if (!compiler_) {
+    v1::StoredAsset& put = *commit_.mutable_puts(static_cast<int>(i));
+    slice.left -= 100;
+    if (entry || (visited_ == i && KindOf(put.spec()).parts != nullptr)) {
+      ++visited_;
+      return;
+    }
+    Parts parts = after_->PartsOf(put.spec());
+    auto made = std::make_unique<Entry>(std::move(put), std::move(parts));
+    compiler_.emplace(*made);
+    entry = bin_.Share(std::move(made));
+  }
+  if (!compiler_->Work(slice)) return;
+  compiler_.reset();
+
+  after_->Put(entry);
+  const EntryPtr& old = before_->Find(entry->key());
+  const bool same_spec = old && old->stored().revision() == entry->stored().revision();
+  Note(entry->key(), same_spec ? v1::Change::STATE : old ? v1::Change::CHANGED : v1::Change::ADDED);
+  slice.left -= 10'000;
+  ++visited_;
+}
+
+void Follower::Note(const std::string& name, v1::Change::Kind kind) {
+  changes_.emplace_hint(changes_.end(), name, kind);
+}
+
+Delivery Follower::AsDelivery() const {
+  Delivery delivery{false, WithoutPuts(after_->header()), entries_};
+  delivery.header.clear_changes();
+  if (commit_.has_follows()) delivery.header.set_follows(commit_.follows());
+  for (int i = 0; i < commit_.puts_size(); ++i) {
+    if (!delivery.puts[i]) delivery.puts[i] = std::make_shared<Entry>(commit_.puts(i));
+  }
+  return delivery;
+}
+
+}  // namespace curvecast

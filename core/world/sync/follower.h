@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "curvecast/core/internal/stages.h"
+#include "curvecast/core/world/revisions/bin.h"
+#include "curvecast/core/world/revisions/entry_compiler.h"
+#include "curvecast/core/world/sync/change_list.h"
+#include "curvecast/core/world/sync/scope.h"
+
+namespace curvecast {
+
+// Makes the snapshot after a commit from a watch or a pack, a slice at a time. It works out the
+// commit's `changes`, and compiles every put, so that no view has to. For one thread at a time.
+class Follower {
+ public:
+  // `bin` must outlive this.
+  Follower(SnapshotPtr before, v1::Commit commit, Bin& bin);
+
+  // Null until it is whole.
+  [[nodiscard]] SnapshotPtr Work(internal::Slice& slice);
+
+  // The encoded size of the deletes, and of the puts that it has not begun.
+  [[nodiscard]] size_t commit_bytes() const {
+    return commit_.ByteSizeLong() + after_->header().ByteSizeLong();
+  }
+
+  // All of the commit, however much of it is done.
+  [[nodiscard]] Delivery AsDelivery() const;
+
+ private:
+  // Carries on with the put that `visited_` has reached.
+  void WorkOnPut(internal::Slice& slice);
+  void Note(const std::string& name, v1::Change::Kind kind);
+
+  SnapshotPtr before_;
+  Bin& bin_;
+  std::shared_ptr<Snapshot> after_;
+  // Each put is in the one until it moves to the other.
+  v1::Commit commit_;
+  std::vector<EntryPtr> entries_;
+
+  internal::Bookmark bookmark_;
+  // The puts are gone through twice. Those with parts wait for the second round, so that their
+  // parts are there.
+  size_t visited_ = 0;
+  std::optional<EntryCompiler> compiler_;
+  ChangeList changes_;
+  EditSize edit_size_;
+};
+
+}  // namespace curvecast
