@@ -1,5 +1,7 @@
 // How long the longest call of Mirror::Work takes, as a share of the whole reload.
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <ctime>
 #include <vector>
@@ -23,7 +25,10 @@ double WorstSlicePercent(const v1::Commit& commit) {
   Mirror mirror({.on_update = [](const Update&) {}});
   double worst_ms = 0;
   double total_ms = 0;
-  for (v1::WatchResponse& message : Reloads(commit, kReloads)) {
+  std::vector<v1::WatchResponse> messages = Reloads(commit, kReloads);
+  // Or the first slice would pay for merging the blocks that making the messages freed.
+  malloc_trim(0);
+  for (v1::WatchResponse& message : messages) {
     mirror.Queue(std::move(message));
     for (bool more = true; more;) {
       const double start_ms = ThreadCpuMs();
