@@ -29,17 +29,32 @@ if(CURVECAST_PROGRAMS)
   curvecast_sources(curvecast_test_support support)
   target_link_libraries(curvecast_test_support PUBLIC curvecast::world curvecast_publish)
 
+  add_library(curvecast_allocation_count OBJECT)
+  curvecast_sources(curvecast_allocation_count support/allocations)
+
   curvecast_test(world_test
     FOLDERS core/world/assets core/world/revisions core/world/playback core/world/sync
             core/world/queries core/world/publish
-    LIBRARIES curvecast_test_support hwy::hwy)
+    LIBRARIES curvecast_test_support curvecast_allocation_count hwy::hwy)
+  curvecast_test(c_test
+    FOLDERS client/c
+    LIBRARIES curvecast_c_fuzzing curvecast::client curvecast_test_support curvecast_allocation_count)
+  add_dependencies(c_test curvecast-server)
+  target_compile_definitions(c_test PRIVATE CURVECAST_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
   curvecast_test(server_test
     FOLDERS server/api server/catalog server/store
     LIBRARIES curvecast_catalog curvecast_test_support)
   curvecast_test(threads_test FOLDERS threads LIBRARIES curvecast_catalog curvecast_test_support)
+  # A library of its own, since Boost.Beast is slow to compile.
+  find_package(Boost 1.74 CONFIG REQUIRED)
+  find_package(OpenSSL REQUIRED)
+  add_library(curvecast_test_websocket STATIC)
+  curvecast_sources(curvecast_test_websocket e2e/http/websocket)
+  target_compile_options(curvecast_test_websocket PRIVATE -Og)
+  target_link_libraries(curvecast_test_websocket PRIVATE Boost::headers OpenSSL::SSL)
   curvecast_test(e2e_test
     FOLDERS e2e e2e/http
-    LIBRARIES curvecast::client curvecast_stubs curvecast_test_support)
+    LIBRARIES curvecast::client curvecast_stubs curvecast_test_support curvecast_test_websocket)
   add_dependencies(e2e_test curvecast-example-game curvecast curvecast-server)
   add_subdirectory(soak)
   add_subdirectory(web)

@@ -24,9 +24,13 @@ void ServerProcess::Restart() {
   Kill();
   // Nobody drains its output between waits, so it must not log every revision.
   std::vector<std::string> command = {ProgramPath("curvecast-server"), "--listen=" + address_,
-                                      "--store=" + store(), "--http=off", "--log-level=warn"};
+                                      "--store=" + store(), "--log-level=warn"};
   command.insert(command.end(), flags_.begin(), flags_.end());
-  address_ = process_.emplace(command).AwaitOut("listening on ");
+  const bool has_http = std::erase(command, "--http=127.0.0.1:0") > 0;
+  command.push_back("--http=" + (has_http ? url_.substr(url_.find("//") + 2) : "off"));
+  process_.emplace(command);
+  if (has_http) url_ = process_->AwaitOut("viewer on ");
+  address_ = process_->AwaitOut("listening on ");
 }
 
 Finished ServerProcess::Run(std::vector<std::string> words) const {

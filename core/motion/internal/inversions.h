@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 #include "curvecast/core/curves/spline.h"
@@ -11,12 +12,11 @@ namespace curvecast::internal {
 // spline starts upright. A closed one is upright on its lower parts, unless the others are over
 // twice as long. If it goes over an odd number of times, it makes half a roll in the longest part.
 //
-// Immutable. It must be asked with the spline that it was made for. Holds memory only for a spline
-// that passes the vertical.
+// Immutable once Build has returned without a pause. It must be asked with the spline that it was
+// built for. Holds memory only for a spline that passes the vertical.
 class Inversions {
  public:
-  Inversions() = default;
-  explicit Inversions(const Spline<Vec3>& spline);
+  void Build(const Spline<Vec3>& spline, Stages& stages);
 
   // `direction` is the spline's at `u`, and `level_up` is what UprightFraming gives there. That
   // comes back bit for bit wherever the spline is upright and outside a passage.
@@ -40,13 +40,16 @@ class Inversions {
   };
   // The part of a closed spline from one passage that inverts to the next.
   struct Part;
+  // What Build keeps between slices.
+  struct Search;
 
   [[nodiscard]] Vec3 CarriedUp(const Spline<Vec3>& spline, double u, const Vec3& direction,
                                const Vec3& level_up) const;
   // How much of the half roll is done at `distance`, less 1 if it began in the lap before.
   [[nodiscard]] double HalfRollsAt(double distance, double length) const;
-  // These take the parts in order.
-  void ChooseUprightParts(const Spline<Vec3>& spline, const std::vector<Part>& parts);
+  void AddPassages(const Spline<Vec3>& spline, Search& search, Stages& stages);
+  void ChooseUprightParts(const Spline<Vec3>& spline, Search& search, Stages& stages);
+  // Takes the parts in order.
   void PlaceHalfRoll(double length, const std::vector<Part>& parts);
 
   // One that crosses the seam is here twice, first and last.
@@ -56,6 +59,8 @@ class Inversions {
   // The half roll, if it has a length.
   double roll_distance_ = 0;
   double roll_length_ = 0;
+  // Null once built.
+  std::shared_ptr<Search> search_;
 };
 
 }  // namespace curvecast::internal

@@ -2,6 +2,7 @@
 
 // Finds where a 3D spline pitches past the vertical, upwards or downwards.
 
+#include <memory>
 #include <vector>
 
 #include "curvecast/core/curves/spline.h"
@@ -22,7 +23,12 @@ struct VerticalPassage {
   bool climbs;
 };
 
-// In order. Takes time in proportion to the segments.
-[[nodiscard]] std::vector<VerticalPassage> FindVerticalPassages(const Spline<Vec3>& spline);
+class VerticalPassageFinder;
+
+// Sets `found` to the passages, in order. Takes time in proportion to the segments. `finder` starts
+// as null, and keeps the search between slices.
+void FindVerticalPassages(const Spline<Vec3>& spline,
+                          std::shared_ptr<VerticalPassageFinder>& finder,
+                          std::vector<VerticalPassage>& found, Stages& stages);
 
 }  // namespace curvecast::internal
