@@ -7,8 +7,8 @@ namespace fmt::detail {
 #ifdef __wasm__
 // Only "{:a}" comes here, which no message uses. It would bring all of printf with it.
 template <>
-int snprintf_float(double /*value*/, int /*precision*/, float_specs /*specs*/, buffer<char>& out) {
-  out.push_back('?');
+int snprintf_float(double /*value*/, int /*precision*/, float_specs /*specs*/, buffer<char>& buf) {
+  buf.push_back('?');
   return 0;
 }
 #endif

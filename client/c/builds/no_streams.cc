@@ -5,4 +5,4 @@
 #include <ios>
 
 std::ios_base::Init::Init() = default;
-std::ios_base::Init::~Init() = default;
+std::ios_base::Init::~Init() {}  // NOLINT(modernize-use-equals-default): it is not our class.
