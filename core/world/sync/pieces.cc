@@ -6,8 +6,8 @@
 
 #include "curvecast/core/version.h"
 #include "curvecast/core/world/assets/any_message.h"
-#include "curvecast/v1/fields.h"
 #include "curvecast/core/world/assets/long_list.h"
+#include "curvecast/v1/fields.h"
 
 namespace curvecast {
 namespace {
