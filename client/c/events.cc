@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "curvecast/client/c/hold.h"
+#include "curvecast/core/internal/small_code.h"
 #include "curvecast/core/world/playback/passings.h"
 #include "curvecast/core/world/queries/limits.h"
 
@@ -37,8 +38,9 @@ class EventFinder {
     window.to_ms = view_.scene.server_ms;
     if (auto ok = AddPiece(view_.scene, window); !ok) return Forward(ok);
 
-    std::ranges::sort(room_.first(std::min(count_, room_.size())), {}, [](const auto& event) {
-      return std::tuple(event.server_ms, event.reserved);
+    const auto found = room_.first(std::min(count_, room_.size()));
+    internal::Sort(found.begin(), found.end(), [](const auto& a, const auto& b) {
+      return std::tie(a.server_ms, a.reserved) < std::tie(b.server_ms, b.reserved);
     });
     return count_;
   }

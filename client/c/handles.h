@@ -34,7 +34,7 @@ struct Slot {
 // Never freed.
 extern std::array<std::atomic<Slot*>, kSlots / kSlotsInChunk> chunks;
 
-[[nodiscard]] inline Slot* SlotOf(uint32_t id) {
+[[nodiscard, gnu::always_inline]] inline Slot* SlotOf(uint32_t id) {
   Slot* const chunk = chunks[id % kSlots / kSlotsInChunk].load(std::memory_order_acquire);
   return chunk != nullptr ? chunk + id % kSlotsInChunk : nullptr;
 }
@@ -47,7 +47,7 @@ extern std::array<std::atomic<Slot*>, kSlots / kSlotsInChunk> chunks;
 
 // Null unless `id` is a live handle of this kind.
 template <typename T>
-[[nodiscard]] T* Find(uint32_t id) {
+[[nodiscard, gnu::always_inline]] inline T* Find(uint32_t id) {
   const table::Slot* slot = table::SlotOf(id);
   const bool live =
       slot != nullptr && slot->key.load(std::memory_order_acquire) == table::KeyOf(T::kKind, id);

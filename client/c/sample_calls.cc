@@ -31,6 +31,19 @@ Result<> FindNearest(const SplineAsset<T>& spline, const double* point, const do
   return {};
 }
 
+[[gnu::noinline]] curvecast_status GetValueAtWithChecks(curvecast_view view,
+                                                        curvecast_target target, double at,
+                                                        double* value, int32_t dimensions) {
+  return WithBound(view, target, [&](const Viewpoint&, const c::Hold& hold) -> Result<> {
+    if (value == nullptr) return IsNull("value");
+    if (hold.is_instance()) return IsAnInstance();
+    if (hold.sampler().one == nullptr) return hold.IsNot("something that has values");
+    if (dimensions != hold.dimensions()) return hold.HasNot(dimensions);
+    hold.sampler().one(hold.asset(), at, value);
+    return {};
+  });
+}
+
 }  // namespace
 
 curvecast_status curvecast_get_value(curvecast_view view, curvecast_target target, double* value,
@@ -86,14 +99,14 @@ curvecast_status curvecast_get_motion(curvecast_view view, curvecast_target targ
 
 curvecast_status curvecast_get_value_at(curvecast_view view, curvecast_target target, double at,
                                         double* value, int32_t dimensions) {
-  return WithBound(view, target, [&](const Viewpoint&, const c::Hold& hold) -> Result<> {
-    if (value == nullptr) return IsNull("value");
-    if (hold.is_instance()) return IsAnInstance();
-    if (hold.sampler().one == nullptr) return hold.IsNot("something that has values");
-    if (dimensions != hold.dimensions()) return hold.HasNot(dimensions);
-    hold.sampler().one(hold.asset(), at, value);
-    return {};
-  });
+  // The work is so little that making a Result would show.
+  const auto* shown = Find<Viewpoint>(view.id);
+  const auto* bound = Find<c::Hold>(target.id);
+  if (shown == nullptr || bound == nullptr || value == nullptr || !bound->IsBoundTo(*shown) ||
+      bound->is_instance() || bound->sampler().one == nullptr || dimensions != bound->dimensions())
+    return GetValueAtWithChecks(view, target, at, value, dimensions);
+  bound->sampler().one(bound->asset(), at, value);
+  return CURVECAST_OK;
 }
 
 curvecast_status curvecast_find_nearest(curvecast_view view, curvecast_target spline,

@@ -10,6 +10,7 @@
 #include "curvecast/core/curves/internal/nearest_minima.h"
 #include "curvecast/core/internal/meter.h"
 #include "curvecast/core/internal/parts.h"
+#include "curvecast/core/internal/small_code.h"
 
 namespace curvecast {
 namespace {
@@ -154,7 +155,7 @@ class NearestIndex<T>::Search {
     const std::span<const T> points = internal::Parts::Chain(spline_).PointsOf(segment);
     const size_t count = kMaxDegree < kMaxBezierPoints ? kMaxDegree + 1 : points.size();
     std::array<T, kMaxDegree + 1> offsets;
-#pragma GCC unroll 4
+    CURVECAST_UNROLL(4)
     for (size_t i = 0; i < count; ++i) offsets[i] = OffsetOf(points[i]);
     const auto [share, squared_bound] = internal::BoundByChord<T>({offsets.data(), count});
     if (squared_bound > squared_limit_) return;
@@ -181,7 +182,9 @@ class NearestIndex<T>::Search {
       Contender& next = *std::ranges::min_element(left, {}, &Contender::squared_bound);
       if (next.squared_bound > squared_limit_) break;
       internal::Spend(kMaxDegree < 4 ? 5 : 500);
-      Solve<kMaxDegree>(std::exchange(next, left.back()).segment);
+      constexpr size_t kSolver =
+          internal::kSmallCode ? std::max<size_t>(kMaxDegree, 3) : kMaxDegree;
+      Solve<kSolver>(std::exchange(next, left.back()).segment);
     }
     contender_count_ = 0;
   }

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include <numbers>
+#include "curvecast/core/internal/small_code.h"
 #include "curvecast/core/math/elementary.h"
 #include "curvecast/core/motion/internal/camera_snap.h"
 
@@ -80,8 +81,9 @@ CameraRig::CameraRig(const CameraSpec& spec) : spec_(spec), corners_{} {
     for (size_t i = 0; i < triggers.size(); ++i) {
       if (triggers[i].from[axis] == triggers[i].to[axis]) across_[axis].push_back(i);
     }
-    std::sort(across_[axis].begin(), across_[axis].end(),
-              [&](size_t a, size_t b) { return triggers[a].from[axis] < triggers[b].from[axis]; });
+    internal::Sort(across_[axis].begin(), across_[axis].end(), [&](size_t a, size_t b) {
+      return triggers[a].from[axis] < triggers[b].from[axis];
+    });
   }
 }
 
@@ -119,7 +121,7 @@ void CameraRig::FindCrossings(const CameraState& state, Vec2 to, Crossings& cros
       }
     }
   }
-  std::sort(crossings->begin(), crossings->end(), [](const Crossing& a, const Crossing& b) {
+  internal::Sort(crossings->begin(), crossings->end(), [](const Crossing& a, const Crossing& b) {
     return std::tie(a.share, a.trigger) < std::tie(b.share, b.trigger);
   });
 }

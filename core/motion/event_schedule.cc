@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "curvecast/core/internal/small_code.h"
 #include "curvecast/core/internal/stack_vector.h"
 
 namespace curvecast {
@@ -106,7 +107,7 @@ Result<> EventSchedule::ForEach(const TimeWindow& window, size_t most, size_t so
     }
   }
   if (so_far + found->size() > most) return too_many();
-  std::sort(found->begin(), found->end(), [](const Found& a, const Found& b) {
+  internal::Sort(found->begin(), found->end(), [](const Found& a, const Found& b) {
     return std::tie(a.firing.time_ms, a.lap, a.order) < std::tie(b.firing.time_ms, b.lap, b.order);
   });
   for (const Found& one : *found) visit(one.firing);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "curvecast/core/internal/small_code.h"
 #include "curvecast/core/math/elementary.h"
 
 namespace curvecast::internal {
@@ -107,7 +108,7 @@ void Outline::FindCorners(const std::vector<Index>& stations) {
   } else {
     corners_.insert(corners_.end(), {0, last()});
   }
-  std::sort(corners_.begin(), corners_.end());
+  internal::Sort(corners_.begin(), corners_.end());
 }
 
 Outline::Index Outline::NextCorner(Index i) const {

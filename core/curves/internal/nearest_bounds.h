@@ -12,6 +12,7 @@
 #include "curvecast/core/curves/internal/bezier_range.h"
 #include "curvecast/core/curves/internal/nearest_minima.h"
 #include "curvecast/core/curves/internal/nearest_tree.h"
+#include "curvecast/core/internal/small_code.h"
 
 namespace curvecast::internal {
 
@@ -19,7 +20,7 @@ template <typename T>
 inline Box<T> BoxAround(std::span<const T> points) {
   Box<T> box{points[0], points[0]};
   for (const T& point : points.subspan(1)) {
-#pragma GCC unroll 4
+    CURVECAST_UNROLL(4)
     for (int axis = 0; axis < kDimensions<T>; ++axis) {
       Component(box.min, axis) = std::min(Component(box.min, axis), Component(point, axis));
       Component(box.max, axis) = std::max(Component(box.max, axis), Component(point, axis));
@@ -86,7 +87,7 @@ class BoxQueue {
                                               const typename RunTree<T>::Coordinates& point) {
     // Not 0, since a program may have the processor drop the last bits of subnormal numbers.
     Floats sum = Floats{} + std::numeric_limits<float>::min();
-#pragma GCC unroll 4
+    CURVECAST_UNROLL(4)
     for (int axis = 0; axis < kDimensions<T>; ++axis) {
       const Floats at = {point[axis], point[axis], point[axis], point[axis]};
       const Floats step =
@@ -119,7 +120,7 @@ template <BuiltInPoint T>
   const double share = std::min(std::max(along, 0.0), 1.0);
   const T towards = offsets.front() + chord * share;
   double depth = Dot(offsets.front(), towards);
-#pragma GCC unroll 4
+  CURVECAST_UNROLL(4)
   for (size_t i = 1; i < count; ++i) depth = std::min(depth, Dot(offsets[i], towards));
   return {share, std::max(depth, 0.0) * (depth / std::max(Dot(towards, towards), kTiny))};
 }

@@ -14,6 +14,7 @@
 #include <span>
 
 #include "curvecast/core/curves/internal/de_casteljau.h"
+#include "curvecast/core/internal/small_code.h"
 
 namespace curvecast::internal {
 
@@ -21,7 +22,7 @@ namespace curvecast::internal {
 template <BuiltInPoint T>
 inline double LargestOf(const T& v) {
   double largest = 0;
-#pragma GCC unroll 4
+  CURVECAST_UNROLL(4)
   for (int axis = 0; axis < kDimensions<T>; ++axis) {
     largest = std::max(largest, std::abs(Component(v, axis)));
   }
@@ -61,9 +62,9 @@ template <size_t kCapacity>
   double t = first < 0 && last > 0 ? first / (first - last) : 0.5;
   for (int i = 0; i < kMostSteps && last_step > kConverged; ++i) {
     std::array<double, kCapacity> work = coefficients;
-#pragma GCC unroll 6
+    CURVECAST_UNROLL(6)
     for (size_t left = count - 1; left > 1; --left) {
-#pragma GCC unroll 6
+      CURVECAST_UNROLL(6)
       for (size_t k = 0; k < left; ++k) work[k] = Blend(work[k], work[k + 1], t);
     }
     const double value = Blend(work[0], work[1], t);
@@ -80,7 +81,8 @@ template <size_t kCapacity>
   return t;
 }
 
-// A segment as seen from a point. Its degree is kMaxDegree, or any if that is kMaxBezierPoints.
+// A segment as seen from a point. Its degree is kMaxDegree, or any up to that if it is
+// kMaxBezierPoints, and with kSmallCode.
 template <BuiltInPoint T, size_t kMaxDegree>
 class SegmentFromPoint {
  public:
@@ -89,14 +91,14 @@ class SegmentFromPoint {
       : degree_(velocity.size()) {
     double top_speed = 0;
     const size_t n = degree();
-#pragma GCC unroll 4
+    CURVECAST_UNROLL(4)
     for (size_t i = 0; i < n; ++i) top_speed = std::max(top_speed, LargestOf(velocity[i]));
     // Only the slope's sign and roots count, so the velocity can have a scale of its own.
     const double speed_scale = UnitScale(top_speed);
     const double leg_share = 1 / static_cast<double>(degree());
     T travelled{};
     whole_.offsets[0] = start_offset;
-#pragma GCC unroll 4
+    CURVECAST_UNROLL(4)
     for (size_t i = 0; i < n; ++i) {
       travelled = travelled + velocity[i] * scale;
       whole_.offsets[i + 1] = start_offset + travelled * leg_share;
@@ -153,15 +155,15 @@ class SegmentFromPoint {
 
   // A constant for the usual degrees, so that their loops unroll.
   [[nodiscard]] size_t degree() const {
-    return kMaxDegree < kMaxBezierPoints ? kMaxDegree : degree_;
+    return kMaxDegree < kMaxBezierPoints && !kSmallCode ? kMaxDegree : degree_;
   }
 
   // For each axis, the largest of the points' components.
   [[gnu::always_inline]] static T SizesOf(std::span<const T> points) {
     T sizes{};
-#pragma GCC unroll 4
+    CURVECAST_UNROLL(4)
     for (const T& point : points) {
-#pragma GCC unroll 4
+      CURVECAST_UNROLL(4)
       for (int axis = 0; axis < kDimensions<T>; ++axis) {
         Component(sizes, axis) = std::max(Component(sizes, axis), std::abs(Component(point, axis)));
       }
@@ -184,9 +186,9 @@ class SegmentFromPoint {
   [[nodiscard]] Slope SlopeOf(const Piece& piece) const {
     const size_t n = degree();
     Slope slope;
-#pragma GCC unroll 6
+    CURVECAST_UNROLL(6)
     for (size_t i = 0; i <= n; ++i) {
-#pragma GCC unroll 6
+      CURVECAST_UNROLL(6)
       for (size_t j = 0; j < n; ++j) {
         const double weight = kBinomials[n][i] * kBinomials[n - 1][j];
         slope.coefficients[i + j] += weight * Dot(piece.offsets[i], piece.velocity[j]);
@@ -195,7 +197,7 @@ class SegmentFromPoint {
 
     double largest = 0;
     double previous = 0;
-#pragma GCC unroll 6
+    CURVECAST_UNROLL(6)
     for (size_t k = 0; k < 2 * n; ++k) {
       const double coefficient = slope.coefficients[k] /= kBinomials[2 * n - 1][k];
       if (coefficient == 0) continue;

@@ -8,6 +8,7 @@
 
 #include "curvecast/core/internal/meter.h"
 #include "curvecast/core/internal/parts.h"
+#include "curvecast/core/internal/small_code.h"
 #include "curvecast/core/motion/internal/velocity_piece.h"
 #include "curvecast/core/motion/path.h"
 
@@ -67,7 +68,7 @@ std::vector<double> PossibleCusps(std::span<const T> velocity) {
   if constexpr (kDimensions<T> == 3) {
     for (Vec3& point : used) point[1] = 0;
     AddVelocityZeros(VelocityPiece(used), zeros);
-    std::sort(zeros.begin(), zeros.end());
+    internal::Sort(zeros.begin(), zeros.end());
   }
   return zeros;
 }

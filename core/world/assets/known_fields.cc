@@ -93,7 +93,7 @@ struct AnyRequest {
   static Result<> Check(const Message& request) {
     UnknownFinder finder(Scrutiny::kRequestFields);
     const auto search_as = [&]<typename Request>(std::type_identity<Request>) {
-      if (typeid(request) != typeid(Request)) return false;
+      if (!AreOfOneType(request, Request::default_instance())) return false;
       finder.Search(static_cast<const Request&>(request));
       return true;
     };

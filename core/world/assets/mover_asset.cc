@@ -46,12 +46,11 @@ Result<MoverSpec> ToSpec(const v1::Mover& message, const v1::Spline& spline, con
 
   const auto track = PartOf("progress", message.progress(), progress, v1::Asset::kTrack);
   if (!track) return Forward(track);
-  const auto* scalar = dynamic_cast<const TrackAsset<double>*>(track->get());
-  if (scalar == nullptr) {
+  if ((*track)->dimensions() != 1) {
     return InvalidArgument("progress: {} must have 1 value, got {}", Quoted(message.progress()),
                            (*track)->dimensions());
   }
-  spec.progress = {*track, &scalar->track()};
+  spec.progress = {*track, &static_cast<const TrackAsset<double>&>(**track).track()};
   return spec;
 }
 
@@ -130,8 +129,9 @@ class MoverBuilder final : public AssetBuilder {
  private:
   template <BuiltInPoint T>
   void FindCorners(const CompiledAsset& asset, internal::Stages& stages) {
-    const auto* spline = dynamic_cast<const SplineAsset<T>*>(&asset);
-    if (spline == nullptr) return;
+    if (asset.kind() != std::string_view(kSplineKind.name) || asset.dimensions() != kDimensions<T>)
+      return;
+    const auto* spline = static_cast<const SplineAsset<T>*>(&asset);
     internal::Parts::Corners(*spline->path()).Find(*spline->path(), search_, stages);
   }
 

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 
+#include "curvecast/core/internal/small_code.h"
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/mover_asset.h"
 #include "curvecast/core/world/playback/playback.h"
@@ -18,6 +19,11 @@ std::vector<const Entry*> MoversUnder(const Snapshot& snapshot, std::string_view
     return true;
   });
   return movers;
+}
+
+void RosterStates::Group::SortBlended() {
+  internal::Sort(blended.begin(), blended.end(),
+                 [](const Blended& a, const Blended& b) { return a.end_ms > b.end_ms; });
 }
 
 template <BuiltInPoint T>
@@ -75,7 +81,7 @@ Result<> Roster<T>::Update(const History& history, const Scene& scene, RosterSta
       own.blended.push_back(
           {end_ms, (*entries_[row]->Compiled())->timed(), std::move(*state), row});
     }
-    std::ranges::sort(own.blended, std::greater(), &RosterStates::Blended::end_ms);
+    own.SortBlended();
     own.clock = (*clock)->key();
     own.run = (*clock)->stored().run();
   }

@@ -30,6 +30,8 @@ struct RosterStates {
     std::vector<double> phases_ms;
     // The last to end comes first.
     std::vector<Blended> blended;
+
+    void SortBlended();
   };
 
   std::vector<Group> groups;

@@ -77,7 +77,12 @@ template <typename Asset>
 Result<const Asset*> View::Find(Handle& handle, const char* kind, int dimensions) const {
   if (auto bound = Bind(handle); !bound) return Forward(bound);
   const CompiledAsset& asset = *handle.asset_;
-  if (typeid(asset) == typeid(Asset)) return static_cast<const Asset*>(&asset);
+#ifdef __cpp_rtti
+  const bool fits = typeid(asset) == typeid(Asset);
+#else
+  const bool fits = asset.kind() == std::string_view(kind) && asset.dimensions() == dimensions;
+#endif
+  if (fits) return static_cast<const Asset*>(&asset);
   return InvalidArgument("{}: is a {}D {}, not a {}D {}", AssetLabel(handle.name_),
                          asset.dimensions(), asset.kind(), dimensions, kind);
 }

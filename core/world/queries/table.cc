@@ -1,7 +1,5 @@
 #include "curvecast/core/world/queries/table.h"
 
-#include <typeinfo>
-
 #include "curvecast/core/world/queries/bake.h"
 #include "curvecast/core/world/queries/browse.h"
 #include "curvecast/core/world/queries/camera.h"
@@ -107,8 +105,7 @@ std::span<const Query> Queries() {
 
 const Query* FindQuery(const Message& request) {
   for (const Query& query : Queries()) {
-    const Message& known = *query.request;
-    if (typeid(known) == typeid(request)) return &query;
+    if (AreOfOneType(*query.request, request)) return &query;
   }
   return nullptr;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "curvecast/core/internal/small_code.h"
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/name.h"
 
@@ -63,8 +64,8 @@ size_t CutToFit(google::protobuf::RepeatedPtrField<v1::Change>& changes, size_t 
 }
 
 void SortByName(google::protobuf::RepeatedPtrField<v1::Change>& changes) {
-  std::sort(changes.pointer_begin(), changes.pointer_end(),
-            [](const v1::Change* a, const v1::Change* b) { return a->name() < b->name(); });
+  internal::Sort(changes.pointer_begin(), changes.pointer_end(),
+                 [](const v1::Change* a, const v1::Change* b) { return a->name() < b->name(); });
 }
 
 }  // namespace curvecast

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "curvecast/core/internal/small_code.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/assets/references.h"
 
@@ -33,7 +34,7 @@ v1::Commit BareHeader(const Snapshot& snapshot) {
 Scope::Scope(std::vector<std::string> prefixes) : prefixes_(std::move(prefixes)) {
   if (prefixes_.empty()) prefixes_.emplace_back();
   for (std::string& prefix : prefixes_) prefix.resize(FolderOf(prefix).size());
-  std::ranges::sort(prefixes_);
+  internal::Sort(prefixes_.begin(), prefixes_.end());
   prefixes_.erase(std::unique(prefixes_.begin(), prefixes_.end()), prefixes_.end());
 }
 

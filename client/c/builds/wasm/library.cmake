@@ -26,6 +26,7 @@ add_custom_command(TARGET curvecast POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E rename $<TARGET_FILE:curvecast> curvecast-with-names.wasm
   COMMAND wasm-opt --strip-dwarf --strip-producers --low-memory-unused -Oz --reorder-functions
           --one-caller-inline-max-function-size=20 curvecast-with-names.wasm
-          -o $<TARGET_FILE:curvecast>)
+          -o curvecast-small.wasm
+  COMMAND node ${platform}/order_functions.mjs curvecast-small.wasm $<TARGET_FILE:curvecast>)
 
 include(${platform}/size_and_speed.cmake)

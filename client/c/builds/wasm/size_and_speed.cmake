@@ -19,8 +19,10 @@ foreach(number RANGE 3)
     compile_batch(curvecast_core ${folder}_${number} -Os)
   endforeach()
 endforeach()
-# Flattened, its sixteen solvers would be a tenth of the module.
+# Flattened, its solvers would be a tenth of the module.
 compile_apart(curvecast_core core/curves SOURCES nearest.cc
   OPTIONS ${small_arithmetic} -Dflatten=nothrow)
+compile_apart(curvecast_core core/curves/internal
+  SOURCES bezier_range.cc nearest_tree.cc spline_layout.cc OPTIONS ${small_arithmetic})
 compile_apart(curvecast_core core/motion/internal SOURCES mover_batch.cc OPTIONS -Os)
 compile_apart(curvecast client/c SOURCES sample_calls.cc value_sampler.cc OPTIONS -O2)

@@ -11,7 +11,9 @@ set(CMAKE_INSTALL_LIBDIR lib)
 # Whatever has SIMD has the other three, which are older.
 set(CMAKE_C_FLAGS_INIT "-msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext -flto \
 -Wno-unused-command-line-argument")
-set(CMAKE_CXX_FLAGS_INIT "${CMAKE_C_FLAGS_INIT} -fno-exceptions -fno-threadsafe-statics \
+set(CMAKE_CXX_FLAGS_INIT "${CMAKE_C_FLAGS_INIT} -fwhole-program-vtables -fvirtual-function-elimination \
+-fno-exceptions -fno-rtti -DGOOGLE_PROTOBUF_NO_RTTI \
+-fno-threadsafe-statics \
 -fno-c++-static-destructors -isystem ${CMAKE_CURRENT_LIST_DIR}/include -include single_thread.h")
 # The stack lies below the data, so an overflow traps and overwrites nothing.
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-Wl,--stack-first,-z,stack-size=1048576")
