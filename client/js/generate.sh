@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Writes src/generated/: the messages' schema and types, and the WebAssembly module. After this,
+# src/ can be served as it is.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")"
+wasm=../../build/runtime/wasm/lib/curvecast.wasm
+descriptors=$(mktemp)
+trap 'rm -f "$descriptors"' EXIT
+
+mkdir -p src/generated
+protoc -I ../../proto --include_source_info --descriptor_set_out="$descriptors" \
+  ../../proto/curvecast/v1/*.proto
+node generate/messages.js "$descriptors" src/generated
+install -m 644 "$wasm" src/generated/curvecast.wasm
+printf "/** @type {string} */\nexport default '%s';\n" "$(gzip -9n <"$wasm" | base64 -w0)" \
+  >src/generated/embedded_wasm.js

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Writes the npm package to build/dist/curvecast-VERSION.tgz.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")"
+top=$(cd ../.. && pwd)
+version=$(sed -n 's/^project(curvecast VERSION \([0-9.]*\).*/\1/p' "$top/CMakeLists.txt")
+stage=$(mktemp -d)
+trap 'rm -rf "$stage"' EXIT
+
+./generate.sh
+[[ -x node_modules/.bin/tsc ]] || npm ci
+node_modules/.bin/tsc --noCheck --rootDir src --outDir "$stage/types"
+cp -r src package.json "$top/LICENSE" "$stage"
+mv "$stage/src/generated/messages.d.ts" "$stage/types/generated"
+cp -rL "$top/build/runtime/wasm/third-party" "$stage" || echo "the notices are missing" >&2
+cp "$top/docs/javascript.md" "$stage/README.md"
+
+mkdir -p "$top/build/dist"
+rm -f "$top"/build/dist/curvecast-[0-9]*.tgz
+cd "$stage"
+npm pkg set "version=$version"
+npm pkg delete devDependencies
+npm pack --silent --pack-destination "$top/build/dist"

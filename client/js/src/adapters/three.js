@@ -1,0 +1,142 @@
+// Binds three.js's objects and curves to assets. It does not import three.js.
+
+import { checkOptions, CurvecastError } from '../error.js';
+import { Motion } from '../views/motion.js';
+
+/** @import {Target, View} from '../api.js' */
+
+/** @typedef {{set(x: number, y: number, z: number): unknown}} Vector3 */
+
+/**
+ * @typedef {object} Object3D
+ * @property {Vector3} position
+ * @property {Vector3} scale
+ * @property {{set(x: number, y: number, z: number, w: number): unknown}} quaternion
+ * @property {Vector3} rotation
+ * @property {boolean} [isCamera]
+ */
+
+/**
+ * @typedef {object} ObjectOptions
+ * @property {Target} [position] A mover or track. One in 2D moves in the plane z = 0.
+ * @property {boolean} [rotate] Turns it with `position`, which must be a mover. In 3D it faces
+ *   along the path as after `lookAt`: an object with its +Z, and a camera with its -Z.
+ * @property {Target} [rotation] A track of quaternions.
+ * @property {Target} [scale] A 1D or 3D track.
+ */
+
+/** Sets an object's transform from assets. */
+export class ObjectBinding {
+  /** With `rotate`, all about the mover at the last update. */
+  motion = new Motion();
+  /** @type {number[]} */
+  #rotation = [];
+  /** @type {number[]} */
+  #scale = [];
+
+  /**
+   * @param {Object3D} object
+   * @param {ObjectOptions} options
+   */
+  constructor(object, options) {
+    checkOptions(options, ['position', 'rotate', 'rotation', 'scale']);
+    this.object = object;
+    /** You may change these. */
+    this.options = { ...options };
+  }
+
+  /** @param {View} view */
+  update(view) {
+    const { object, motion } = this;
+    const { position, rotate, rotation, scale } = this.options;
+    if (position) {
+      if (rotate) view.move(position, motion);
+      else view.value(position, motion.position);
+      setVector(object.position, motion.position);
+      if (rotate) this.#turn();
+    }
+    if (rotation) {
+      const q = view.value(rotation, this.#rotation);
+      if (q.length !== 4) {
+        throw new CurvecastError('INVALID_ARGUMENT', 'rotation: must be a track of quaternions');
+      }
+      object.quaternion.set(q[0], q[1], q[2], q[3]);
+    }
+    if (scale) {
+      const factors = view.value(scale, this.#scale);
+      if (factors.length === 1) object.scale.set(factors[0], factors[0], factors[0]);
+      else object.scale.set(factors[0], factors[1], factors.length > 2 ? factors[2] : 1);
+    }
+  }
+
+  #turn() {
+    const { object, motion: { orientation: q, heading } } = this;
+    if (q.length === 0) object.rotation.set(0, 0, heading);
+    // Half a turn about its own Y, first.
+    else if (object.isCamera) object.quaternion.set(-q[2], q[3], q[0], -q[1]);
+    else object.quaternion.set(q[0], q[1], q[2], q[3]);
+  }
+}
+
+/**
+ * @template {Vector3} V
+ * @param {V} vector
+ * @param {ArrayLike<number>} numbers
+ */
+function setVector(vector, numbers) {
+  const { length } = numbers;
+  vector.set(numbers[0], length > 1 ? numbers[1] : 0, length > 2 ? numbers[2] : 0);
+  return vector;
+}
+
+/**
+ * A spline as a THREE.Curve, for TubeGeometry and the like. Its parameter is the fraction of its
+ * length, so `getPoint` and `getPointAt` are the same.
+ * @template {object} C
+ * @template {Vector3} V
+ * @param {{Curve: abstract new () => C, Vector3: new () => V}} three The three.js module.
+ * @param {View} view Which is kept.
+ * @param {string} spline
+ * @returns {C & {update(view: View): void}} `update` makes it show another view's spline.
+ */
+export function splineCurve({ Curve, Vector3 }, view, spline) {
+  let shown = view;
+  let length = 0;
+  const place = new Float64Array(1);
+  /** @type {number[]} */
+  const point = [];
+  const columns = { direction: new Float64Array(4) };
+
+  /** @param {View} next */
+  function update(next) {
+    const { kind, to } = next.describe(spline);
+    if (kind !== 'spline') {
+      throw new CurvecastError('INVALID_ARGUMENT', `"${spline}" is a ${kind}, not a spline`);
+    }
+    shown = next.keep();
+    length = to;
+  }
+  /** @param {number} fraction */
+  const getPoint = (fraction, out = new Vector3()) =>
+    setVector(out, shown.valueAt(spline, fraction * length, point));
+  /** @param {number} fraction */
+  function getTangent(fraction, out = new Vector3()) {
+    place[0] = fraction * length;
+    columns.direction.fill(0);
+    return setVector(out, shown.sampleAt(spline, place, columns).direction);
+  }
+
+  update(view);
+  return Object.assign(Reflect.construct(Curve, []), {
+    update,
+    getPoint,
+    getPointAt: getPoint,
+    getTangent,
+    getTangentAt: getTangent,
+    getLength: () => length,
+    getLengths: (divisions = 200) =>
+      Array.from({ length: divisions + 1 }, (_, i) => length * i / divisions),
+    /** @type {(fraction: number, distance?: number) => number} */
+    getUtoTmapping: (fraction, distance) => distance ? distance / length : fraction,
+  });
+}
