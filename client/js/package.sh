@@ -12,7 +12,7 @@ trap 'rm -rf "$stage"' EXIT
 node_modules/.bin/tsc --noCheck --rootDir src --outDir "$stage/types"
 cp -r src package.json "$top/LICENSE" "$stage"
 mv "$stage/src/generated/messages.d.ts" "$stage/types/generated"
-cp -rL "$top/build/runtime/wasm/third-party" "$stage" || echo "the notices are missing" >&2
+cp -rL "$top/build/runtime/wasm/third-party" "$stage"
 cp "$top/docs/javascript.md" "$stage/README.md"
 
 mkdir -p "$top/build/dist"

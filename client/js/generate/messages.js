@@ -3,13 +3,15 @@
 
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { argv } from 'node:process';
 
 import { SCALARS } from '../src/messages/scalars.js';
 import { readDescriptors } from './descriptors.js';
 
-const [descriptorSet, folder] = process.argv.slice(2);
+const [descriptorSet, folder] = argv.slice(2);
 const { messages, enums, calls } = readDescriptors(readFileSync(descriptorSet));
-const entryOf = (field) => messages.find(({ name, isMapEntry }) => isMapEntry && name === field.type);
+const entryOf = (field) =>
+  messages.find(({ name, isMapEntry }) => isMapEntry && name === field.type);
 const byName = (items, read) => Object.fromEntries(items.map((item) => [item.name, read(item)]));
 
 function schemaOf(field) {

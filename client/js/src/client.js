@@ -34,7 +34,7 @@ function parse(text, response) {
   } catch {
     // Something else has answered, such as a proxy.
   }
-  if (reply?.error?.code) throw new CurvecastError(reply.error.code, reply.error.message);
+  if (reply?.error?.status) throw new CurvecastError(reply.error.code, reply.error.message);
   if (reply && response.ok) return reply;
   throw new CurvecastError(response.status >= 500 ? 'UNAVAILABLE' : 'UNKNOWN',
     `${response.url} gave HTTP status ${response.status}, and no reply of a Curvecast server`);
@@ -101,7 +101,7 @@ export class Client {
     }
     const reply = await this.#post(method, toJson(types.request, message), signal,
       async (response) => parse(await response.text(), response));
-    return /** @type {any} */ (checked(types.response, reply, true));
+    return this.#take(types.response, reply);
   }
 
   /**
@@ -123,9 +123,7 @@ export class Client {
         const lines = read.value.split('\n');
         lines[0] = rest + lines[0];
         rest = lines.pop();
-        for (const line of lines) {
-          yield /** @type {any} */ (checked(types.response, parse(line, response), true));
-        }
+        for (const line of lines) yield this.#take(types.response, parse(line, response));
       }
       if (rest) throw new Error('the stream ended in the middle of a message');
     } catch (error) {
@@ -133,6 +131,20 @@ export class Client {
     } finally {
       reader.cancel().catch(() => {});
     }
+  }
+
+  /**
+   * Notes a reply's revision, so that another node catches up with it before it answers.
+   * @param {string} type
+   * @param {unknown} json
+   * @returns {any}
+   */
+  #take(type, json) {
+    const reply = checked(type, json, true);
+    if (this.#nodes.length > 1 && reply.stamp?.revision > (this.#headers['Curvecast-Seen'] ?? 0)) {
+      this.#headers['Curvecast-Seen'] = String(reply.stamp.revision);
+    }
+    return reply;
   }
 
   /**

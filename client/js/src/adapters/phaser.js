@@ -129,7 +129,8 @@ export class CameraBinding {
 
   /** @param {View} view */
   update(view) {
-    const { x, y, displayWidth = 0, displayHeight = 0, originX = 0.5, originY = 0.5 } = this.subject;
+    const { x, y, displayWidth = 0, displayHeight = 0, originX = 0.5, originY = 0.5 } =
+      this.subject;
     const subject = this.#subject;
     subject.position[0] = x + (0.5 - originX) * displayWidth;
     subject.position[1] = y + (0.5 - originY) * displayHeight;
@@ -192,6 +193,7 @@ export class Animator {
     this.#nowMs = options.nowMs ?? (() => replica.nowMs());
     this.#onError = options.onError ?? ((error) => console.warn(`curvecast: ${error.message}`));
     for (const [event, listener] of this.#listeners) scene.events.on(event, listener);
+    this.#setView();
   }
 
   /**

@@ -1,20 +1,10 @@
-// Binds three.js's objects and curves to assets. It does not import three.js.
+// Binds three.js's objects and curves to assets. It imports only three.js's types.
 
 import { checkOptions, CurvecastError } from '../error.js';
 import { Motion } from '../views/motion.js';
 
+/** @import {Curve, Object3D, Vector3} from 'three' */
 /** @import {Target, View} from '../api.js' */
-
-/** @typedef {{set(x: number, y: number, z: number): unknown}} Vector3 */
-
-/**
- * @typedef {object} Object3D
- * @property {Vector3} position
- * @property {Vector3} scale
- * @property {{set(x: number, y: number, z: number, w: number): unknown}} quaternion
- * @property {Vector3} rotation
- * @property {boolean} [isCamera]
- */
 
 /**
  * @typedef {object} ObjectOptions
@@ -73,14 +63,13 @@ export class ObjectBinding {
     const { object, motion: { orientation: q, heading } } = this;
     if (q.length === 0) object.rotation.set(0, 0, heading);
     // Half a turn about its own Y, first.
-    else if (object.isCamera) object.quaternion.set(-q[2], q[3], q[0], -q[1]);
+    else if ('isCamera' in object) object.quaternion.set(-q[2], q[3], q[0], -q[1]);
     else object.quaternion.set(q[0], q[1], q[2], q[3]);
   }
 }
 
 /**
- * @template {Vector3} V
- * @param {V} vector
+ * @param {Vector3} vector
  * @param {ArrayLike<number>} numbers
  */
 function setVector(vector, numbers) {
@@ -92,12 +81,10 @@ function setVector(vector, numbers) {
 /**
  * A spline as a THREE.Curve, for TubeGeometry and the like. Its parameter is the fraction of its
  * length, so `getPoint` and `getPointAt` are the same.
- * @template {object} C
- * @template {Vector3} V
- * @param {{Curve: abstract new () => C, Vector3: new () => V}} three The three.js module.
+ * @param {{Curve: Function, Vector3: new () => Vector3}} three The three.js module.
  * @param {View} view Which is kept.
  * @param {string} spline
- * @returns {C & {update(view: View): void}} `update` makes it show another view's spline.
+ * @returns {Curve<Vector3> & {update(view: View): void}} `update` shows another view's spline.
  */
 export function splineCurve({ Curve, Vector3 }, view, spline) {
   let shown = view;

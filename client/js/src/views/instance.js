@@ -17,9 +17,17 @@ import {
  * @property {ArrayLike<number>} [translation]
  */
 
+/** @type {(instance: Instance) => import('./viewpoint.js').Hold} For views only. */
+export let holdOf;
+
 /** One playing of a mover, track or frame track. Give it to a view in place of a name. */
 export class Instance {
+  #hold;
   #free;
+
+  static {
+    holdOf = (instance) => instance.#hold;
+  }
 
   /**
    * The reverse of `view.save`. It takes any curvecast.v1.Instance message.
@@ -27,7 +35,7 @@ export class Instance {
    */
   static load(saved) {
     if (!c) {
-      throw new CurvecastError('FAILED_PRECONDITION', 'open a replica or await loadRuntime() first');
+      throw new CurvecastError('FAILED_PRECONDITION', 'open a replica, or await loadRuntime()');
     }
     const bytes = asBytes(saved);
     return new Instance(result(c.curvecast_load_instance(writeBytes(bytes), bytes.length, OUT)));
@@ -38,18 +46,17 @@ export class Instance {
    * @param {number} id
    */
   constructor(id) {
-    /** @internal */
-    this.hold = { id, dimensions: 0 };
+    this.#hold = { id, dimensions: 0 };
     this.#free = destroyWith(this, id);
   }
 
   get closed() {
-    return this.hold.id === 0;
+    return this.#hold.id === 0;
   }
 
   /** Frees it now, instead of when it is collected. */
   close() {
-    this.hold.id = 0;
+    this.#hold.id = 0;
     this.#free();
   }
 }

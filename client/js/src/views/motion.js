@@ -1,4 +1,4 @@
-import { f64, OUT, readNumbers, u32 } from '../wasm/runtime.js';
+import { f64, newNumbers, OUT, readNumbers, u32 } from '../wasm/runtime.js';
 
 /** All about a mover at one instant. Make one to give to `view.move` again and again. */
 export class Motion {
@@ -25,19 +25,28 @@ export class Motion {
 }
 
 /**
+ * @param {number} index
+ * @param {number} count
+ * @param {number[]} last
+ */
+function refill(index, count, last) {
+  return last.length === count ? readNumbers(index, count, last) : newNumbers(index, count);
+}
+
+/**
  * Reads the curvecast_motion in OUT.
  * @param {Motion} out
  */
 export function readMotion(out) {
   const at = OUT >>> 3;
   const dimensions = u32[(OUT + 220) >>> 2];
-  readNumbers(at, dimensions, out.position);
-  readNumbers(at + 4, dimensions, out.velocity);
-  readNumbers(at + 8, dimensions, out.direction);
-  readNumbers(at + 12, dimensions, out.push);
+  out.position = refill(at, dimensions, out.position);
+  out.velocity = refill(at + 4, dimensions, out.velocity);
+  out.direction = refill(at + 8, dimensions, out.direction);
+  out.push = refill(at + 12, dimensions, out.push);
   out.heading = f64[at + 16];
-  readNumbers(at + 17, dimensions === 3 ? 3 : 0, out.up);
-  readNumbers(at + 20, dimensions === 3 ? 4 : 0, out.orientation);
+  out.up = refill(at + 17, dimensions === 3 ? 3 : 0, out.up);
+  out.orientation = refill(at + 20, dimensions === 3 ? 4 : 0, out.orientation);
   out.u = f64[at + 24];
   out.distance = f64[at + 25];
   out.lap = f64[at + 26];

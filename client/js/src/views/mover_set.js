@@ -7,6 +7,9 @@ import { collectColumns, COLUMNS, placeColumns, widthOf } from './columns.js';
 
 /** @typedef {Float64Array | Float32Array} Numbers */
 
+/** @type {(movers: MoverSet, view: number) => void} For views, and no part of the class's face. */
+export let fillMovers;
+
 /** All the movers under a prefix, as columns with a row for each, in order of name. */
 export class MoverSet {
   /** @type {readonly string[]} Another array whenever the rows stand for other names. */
@@ -47,6 +50,7 @@ export class MoverSet {
   constructor(prefix, dimensions, options = {}) {
     checkOptions(options, ['columns', 'floats']);
     if (![1, 2, 3, 4].includes(dimensions)) throw invalid('dimensions', 'from 1 to 4', dimensions);
+    if (typeof prefix !== 'string') throw invalid('prefix', 'a string', prefix);
     this.#prefix = prefix;
     this.#dimensions = dimensions;
     this.#columns = ['position', ...options.columns ?? []];
@@ -59,12 +63,22 @@ export class MoverSet {
     this.#resize(0);
   }
 
-  /**
-   * Use `view.sampleMovers`.
-   * @internal
-   * @param {number} view
-   */
-  fill(view) {
+  /** Frees it now, instead of when it is collected. */
+  close() {
+    this.#closed = true;
+    this.#id = 0;
+    this.#free?.();
+  }
+
+  static {
+    fillMovers = (movers, view) => {
+      if (!(movers instanceof MoverSet)) throw invalid('movers', 'a MoverSet', movers);
+      movers.#fill(view);
+    };
+  }
+
+  /** @param {number} view */
+  #fill(view) {
     if (this.#id === 0) this.#open();
     let status = SHORT_BUFFER;
     while (status === SHORT_BUFFER) {
@@ -81,17 +95,10 @@ export class MoverSet {
     if (u32[(OUT >>> 2) + 1] !== this.#version) this.#readNames();
   }
 
-  /** Frees it now, instead of when it is collected. */
-  close() {
-    this.#closed = true;
-    this.#id = 0;
-    this.#free?.();
-  }
-
   #open() {
     if (this.#closed) throw closed('mover set');
     this.#id = withTexts((copy) =>
-      result(c.curvecast_create_movers(copy(this.#prefix ?? null, 'prefix'), this.#dimensions, OUT)));
+      result(c.curvecast_create_movers(copy(this.#prefix, 'prefix'), this.#dimensions, OUT)));
     this.#free = destroyWith(this, this.#id);
   }
 

@@ -1,12 +1,14 @@
 import { checkOptions, closed, CurvecastError, invalid } from '../error.js';
 import {
-  c, check, f64, IN, OUT, readBytes, readNumbers, readText, readUint64, refresh, u32, writeNumbers,
+  c, check, f64, IN, newNumbers, OUT, readBytes, readNumbers, readText, readUint64, refresh, u32,
+  writeNumbers,
 } from '../wasm/runtime.js';
 import { sampleAt, sampleTargets } from './batches.js';
 import { Camera, stepCamera } from './camera.js';
 import { findEvents } from './events.js';
 import { startInstance } from './instance.js';
 import { Motion, readMotion } from './motion.js';
+import { fillMovers } from './mover_set.js';
 import { answer } from './query.js';
 import { NO_ERA } from './view_source.js';
 import { Viewpoint } from './viewpoint.js';
@@ -43,6 +45,17 @@ import { Viewpoint } from './viewpoint.js';
  */
 
 const VIEW_OPTIONS = ['clock', 'pinned'];
+
+/**
+ * @param {number} dimensions
+ * @param {number[] | Float64Array | Float32Array | undefined} out
+ * @returns {any}
+ */
+function readValue(dimensions, out) {
+  refresh();
+  return out === undefined ? newNumbers(OUT >>> 3, dimensions) :
+    readNumbers(OUT >>> 3, dimensions, out);
+}
 
 /**
  * The catalog at one instant. Later revisions do not alter it. A call that is given `out` writes
@@ -171,15 +184,14 @@ export class View {
    * @param {T} [out]
    * @returns {T}
    */
-  value(target, out = /** @type {any} */ ([])) {
+  value(target, out) {
     const viewpoint = this.#shown();
     const hold = viewpoint.hold(target);
     if (c.curvecast_get_value(viewpoint.id, hold.id, OUT, hold.dimensions) !== 0) {
       check(viewpoint.describe(hold));
       check(c.curvecast_get_value(viewpoint.id, hold.id, OUT, hold.dimensions));
     }
-    refresh();
-    return readNumbers(OUT >>> 3, hold.dimensions, out);
+    return readValue(hold.dimensions, out);
   }
 
   /**
@@ -191,7 +203,7 @@ export class View {
    * @param {T} [out]
    * @returns {T}
    */
-  valueAt(name, at, out = /** @type {any} */ ([])) {
+  valueAt(name, at, out) {
     if (typeof at !== 'number') throw invalid('at', 'a number', at);
     const viewpoint = this.#shown();
     const hold = viewpoint.hold(name);
@@ -199,8 +211,7 @@ export class View {
       check(viewpoint.describe(hold));
       check(c.curvecast_get_value_at(viewpoint.id, hold.id, at, OUT, hold.dimensions));
     }
-    refresh();
-    return readNumbers(OUT >>> 3, hold.dimensions, out);
+    return readValue(hold.dimensions, out);
   }
 
   /**
@@ -271,7 +282,7 @@ export class View {
    * @param {import('./mover_set.js').MoverSet} movers
    */
   sampleMovers(movers) {
-    movers.fill(this.#shown().id);
+    fillMovers(movers, this.#shown().id);
     return movers;
   }
 
@@ -349,14 +360,14 @@ export class View {
   #aim(serverMs, options) {
     if (typeof serverMs !== 'number') throw invalid('serverMs', 'a number', serverMs);
     if (options !== undefined) checkOptions(options, VIEW_OPTIONS);
-    const pinned = options?.pinned;
+    const pinned = options?.pinned ?? undefined;
     if (pinned !== undefined) {
       if (!(pinned instanceof View)) throw invalid('pinned', 'a View', pinned);
       pinned.keep().#pinnedTo = true;
     }
     const instant = this.#instant;
     instant.serverMs = serverMs;
-    instant.clock = options?.clock;
+    instant.clock = options?.clock ?? undefined;
     instant.pinned = pinned && pinned.#shown();
     instant.pinnedInstant = pinned && pinned.#instant;
   }

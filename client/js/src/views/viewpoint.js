@@ -1,7 +1,7 @@
 import { closed, invalid } from '../error.js';
 import { freeWith } from '../wasm/lifetime.js';
 import { allocateText, c, check, OUT, refresh, result, u32, withTexts } from '../wasm/runtime.js';
-import { Instance } from './instance.js';
+import { holdOf, Instance } from './instance.js';
 
 /**
  * @typedef {object} Hold A curvecast_target.
@@ -29,6 +29,13 @@ const freer = (id, holds, texts) => () => {
   for (const { address } of texts.values()) c.curvecast_free(address);
 };
 
+/** @param {Instance} instance */
+function holdOfInstance(instance) {
+  if (!(instance instanceof Instance)) throw invalid('target', 'a name or an Instance', instance);
+  if (instance.closed) throw closed('instance');
+  return holdOf(instance);
+}
+
 /**
  * A curvecast_view, with holds on the names that were asked of it. Those stay looked up from one
  * instant to the next, which is why the views of successive ticks share one viewpoint.
@@ -41,6 +48,9 @@ export class Viewpoint {
   #holds = new Map();
   /** @type {Map<string, {text: string, address: number}>} */
   #texts = new Map();
+  #lastName = '';
+  /** @type {Hold | undefined} Spares a loop over one name the look-up. */
+  #lastHold = undefined;
   #free = freeWith(this, freer(this.id, this.#holds, this.#texts));
 
   /**
@@ -52,7 +62,10 @@ export class Viewpoint {
    */
   show(view, replica, serverMs, clock, pinned) {
     this.shown = undefined;
-    if (this.#holds.size > MOST_HOLDS) destroyHolds(this.#holds);
+    if (this.#holds.size > MOST_HOLDS) {
+      destroyHolds(this.#holds);
+      this.#lastHold = undefined;
+    }
     check(c.curvecast_set_view(this.id, replica, serverMs, this.text('clock', clock), pinned));
     this.shown = view;
   }
@@ -77,10 +90,8 @@ export class Viewpoint {
    * @returns {Hold}
    */
   hold(target) {
-    if (typeof target === 'string') return this.#holds.get(target) ?? this.#addHold(target);
-    if (!(target instanceof Instance)) throw invalid('target', 'a name or an Instance', target);
-    if (target.closed) throw closed('instance');
-    return target.hold;
+    if (typeof target !== 'string') return holdOfInstance(target);
+    return target === this.#lastName && this.#lastHold ? this.#lastHold : this.#lookUp(target);
   }
 
   /**
@@ -98,6 +109,13 @@ export class Viewpoint {
   close() {
     this.shown = undefined;
     this.#free();
+  }
+
+  /** @param {string} name */
+  #lookUp(name) {
+    this.#lastHold = this.#holds.get(name) ?? this.#addHold(name);
+    this.#lastName = name;
+    return this.#lastHold;
   }
 
   /** @param {string} name */

@@ -145,6 +145,7 @@ export function allocateText(text, field) {
 export function withTexts(body) {
   /** @type {number[]} */
   const copies = [];
+  refresh();
   try {
     return body((text, field) =>
       text === undefined ? 0 : copies[copies.push(allocateText(text, field)) - 1]);
@@ -181,20 +182,42 @@ export function readUint64(address) {
 }
 
 /**
- * Copies doubles out of the module. A plain array is given their length.
+ * Up to four doubles from the module, in a new array. Literals are much quicker than growing one.
+ * @param {number} index In `f64`.
+ * @param {number} count
+ */
+export function newNumbers(index, count) {
+  const from = f64;
+  if (count === 2) return [from[index], from[index + 1]];
+  if (count === 3) return [from[index], from[index + 1], from[index + 2]];
+  if (count === 4) return [from[index], from[index + 1], from[index + 2], from[index + 3]];
+  return count === 1 ? [from[index]] : [];
+}
+
+/**
+ * Copies up to four doubles out of the module. A plain array is given their length.
  * @template {number[] | Float64Array | Float32Array} T
  * @param {number} index In `f64`.
  * @param {number} count
  * @param {T} out
  */
 export function readNumbers(index, count, out) {
-  if (out.length !== count) {
-    if (Array.isArray(out)) out.length = Math.min(out.length, count);
-    else if (!(out.length > count)) throw invalid('out', `an array of ${count} numbers`, out);
-  }
-  const numbers = f64;
-  for (let i = 0; i < count; ++i) out[i] = numbers[index + i];
+  if (out.length !== count) fit(out, count);
+  const from = f64;
+  if (count > 0) out[0] = from[index];
+  if (count > 1) out[1] = from[index + 1];
+  if (count > 2) out[2] = from[index + 2];
+  if (count > 3) out[3] = from[index + 3];
   return out;
+}
+
+/**
+ * @param {ArrayLike<number>} out
+ * @param {number} count
+ */
+function fit(out, count) {
+  if (Array.isArray(out)) out.length = Math.min(out.length, count);
+  else if (!(out.length > count)) throw invalid('out', `an array of ${count} numbers`, out);
 }
 
 /**
