@@ -1,0 +1,2 @@
+/** For assert.throws and assert.rejects. */
+export const failure = (status, message) => ({ name: 'CurvecastError', status, message });
