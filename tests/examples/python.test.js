@@ -1,12 +1,14 @@
-// examples/python, with stubs made from today's protos.
+// examples/python, with the package made from today's sources.
 
 import assert from 'node:assert/strict';
-import { copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 import { ROOT } from '../web/support/programs.js';
 import { environment, polyline, run, serverTest, TOKEN } from './support.js';
+
+const EXAMPLE = join(ROOT, 'examples/python/bake.py');
 
 /** 130 long to its corner, and 70 from there on. */
 const ELBOW = polyline('elbow', [[0, 0, 0], [30, 40, 120], [100, 40, 120]]);
@@ -16,20 +18,19 @@ function elbowAt(distance) {
   return [30, 40, 120].map((end) => (end * distance) / 130);
 }
 
-/** Copies the example to a folder of its own, and returns its output file and a way to run it. */
-async function install(t, server, { stubs = true } = {}) {
+/** Installs the package in a folder of its own, and returns an output file and a way to bake. */
+async function install(t, server, { withPackage = true } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'curvecast-python-'));
   t.after(() => rmSync(folder, { recursive: true, force: true }));
-  for (const file of ['bake.py', 'make-stubs.sh']) {
-    copyFileSync(join(ROOT, 'examples/python', file), join(folder, file));
-  }
-  if (stubs) {
-    const made = await run(join(folder, 'make-stubs.sh'), [join(ROOT, 'proto')]);
-    assert.equal(made.status, 0, made.stderr);
+  if (withPackage) {
+    // The example only calls the server, so it needs no library of the runtime.
+    const staged = await run(join(ROOT, 'client/python/stage.sh'), [folder]);
+    assert.equal(staged.status, 0, staged.stderr);
   }
   const output = join(folder, 'out.npy');
-  const bake = (name, count, token) =>
-    run(join(folder, 'bake.py'), [name, output, `--count=${count}`], environment(server, token));
+  const bake = (name, count, token) => run('/usr/bin/python3',
+    [EXAMPLE, name, output, `--count=${count}`, `--url=${server.url}`],
+    { ...environment(server, token), PYTHONPATH: folder });
   return { bake, output };
 }
 
@@ -51,7 +52,7 @@ function assertRows(file, count, rowAt, tolerance) {
 serverTest('a bake too large for one message arrives whole and in order', async (server, t) => {
   const { bake, output } = await install(t, server);
   await server.put([ELBOW]);
-  // 4.8 MB, where the client takes messages of at most 4 MiB.
+  // 4.8 MB, where a piece is well under 4 MiB.
   const { status, stdout, stderr } = await bake('elbow', 200_001);
   assert.equal(status, 0, stderr);
   assert.equal(stdout, `${output}: 200001 x 3 from revision 1\n`);
@@ -78,9 +79,9 @@ serverTest('a failure gives its reason, and writes no file', async (server, t) =
   await server.put([ELBOW]);
   await assertFails(bake('knee', 2), /NOT_FOUND: .*"knee"/);
   await assertFails(bake('elbow', -1), /--count: must be 1 or more/);
-  await assertFails(bake('elbow', 2, 'two\nlines'), /CURVECAST_TOKEN: must be one line/);
-  const bare = await install(t, server, { stubs: false });
-  await assertFails(bare.bake('elbow', 2), /run make-stubs.sh/);
+  await assertFails(bake('elbow', 2, 'two\nlines'), /token: must be one line/);
+  const bare = await install(t, server, { withPackage: false });
+  await assertFails(bare.bake('elbow', 2), /Install NumPy and the curvecast wheel/);
 });
 
 serverTest('a server with tokens answers only to one', async (server, t) => {
