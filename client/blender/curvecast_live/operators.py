@@ -1,0 +1,108 @@
+"""The panel's buttons."""
+
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, StringProperty
+
+from . import settings
+from .curvecast import Error
+from .live_link import link
+from .mover_import import import_mover
+from .spline_import import import_spline
+from .tolerance import Refusal
+
+
+class SwitchLink(bpy.types.Operator):
+    """Publish the chosen objects now, and again whenever they are edited"""
+
+    bl_idname = "curvecast.live_link"
+    bl_label = "Live Link"
+
+    on: BoolProperty(default=True, options={"HIDDEN", "SKIP_SAVE"})
+
+    def execute(self, context: Any) -> set[str]:
+        if self.on:
+            link.start()
+        else:
+            link.stop()
+        return {"FINISHED"}
+
+
+class Overwrite(bpy.types.Operator):
+    """Publish this object over the other edit, which stays in the server's history"""
+
+    bl_idname = "curvecast.overwrite"
+    bl_label = "Overwrite"
+
+    object_name: StringProperty(options={"HIDDEN"})
+
+    def execute(self, context: Any) -> set[str]:
+        link.overwrite(self.object_name)
+        return {"FINISHED"}
+
+
+class KeepTheirs(bpy.types.Operator):
+    """Leave the other edit on the server, and stop publishing this object"""
+
+    bl_idname = "curvecast.keep_theirs"
+    bl_label = "Keep Theirs"
+    bl_options = {"UNDO"}
+
+    object_name: StringProperty(options={"HIDDEN"})
+
+    def execute(self, context: Any) -> set[str]:
+        if obj := context.scene.objects.get(self.object_name):
+            obj.curvecast.linked = False
+        return {"FINISHED"}
+
+
+class ImportAsset(bpy.types.Operator):
+    """Bring in a spline as a curve, or a mover as an empty with a keyframe on each frame"""
+
+    bl_idname = "curvecast.import_asset"
+    bl_label = "Import Spline or Mover"
+    bl_options = {"UNDO"}
+
+    asset: StringProperty(name="Asset", description="Its full name, such as coaster/rails")
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return bool(context.mode == "OBJECT")
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        return context.window_manager.invoke_props_dialog(self)
+
+    def execute(self, context: Any) -> set[str]:
+        try:
+            obj = self._make_object(context.scene, self.asset.strip())
+        except (Error, Refusal) as failure:
+            self.report({"ERROR"}, str(failure))
+            return {"CANCELLED"}
+        context.collection.objects.link(obj)
+        for other in context.selected_objects:
+            other.select_set(False)
+        obj.select_set(True)
+        context.view_layer.objects.active = obj
+        return {"FINISHED"}
+
+    def _make_object(self, scene: Any, name: str) -> Any:
+        client = settings.make_client(*settings.connection())
+        asset = client.get(names=[name]).assets[0].spec
+        label = name.rpartition("/")[2]
+        if asset and asset.spline:
+            curve, warning = import_spline(client, asset, settings.tolerance(scene))
+            if warning:
+                self.report({"WARNING"}, warning)
+            return bpy.data.objects.new(label, curve)
+        if asset and asset.mover:
+            action = import_mover(client, name, scene.frame_start, scene.frame_end,
+                                  settings.frame_ms(scene))
+            obj = bpy.data.objects.new(label, None)
+            obj.empty_display_type, obj.rotation_mode = "ARROWS", "QUATERNION"
+            obj.animation_data_create().action = action
+            return obj
+        raise Refusal(f'"{name}" is neither a spline nor a mover.')
+
+
+CLASSES = (SwitchLink, Overwrite, KeepTheirs, ImportAsset)
