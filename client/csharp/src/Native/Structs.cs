@@ -1,0 +1,101 @@
+// The structs of curvecast.h that no public type mirrors.
+
+using System.Runtime.InteropServices;
+
+namespace Curvecast.Native
+{
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawOptions
+    {
+        public byte* Url, Token, Name;
+        public byte** Prefixes;
+        public int PrefixCount, Spread;
+        public double HistoryMs;
+        public ulong Seed;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawChange
+    {
+        public byte* Name;
+        public AssetChangeKind Kind;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawUpdate
+    {
+        public ulong Revision;
+        public double EffectMs;
+        public byte* Author, Note;
+        public RawChange* Changes;
+        public byte** Problems;
+        public int ChangeCount, ProblemCount, Fresh, Late, Missed, Found;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawClockChange
+    {
+        public const uint Pause = 1, Resume = 2, Seek = 4, SetRate = 8;
+
+        public byte* Clock;
+        public uint What;
+        public double SeekMs, Rate;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct RawStep
+    {
+        public LinkAction Action;
+        public uint Socket;
+        public int Size, ForProbes;
+        public double WakeMs;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct RawStamp
+    {
+        public ulong Revision;
+        public double ServerMs, TimeMs;
+        public int Settled;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawDescription
+    {
+        public byte* Kind;
+        public int Dimensions, IsRotation;
+        public double From, To;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawColumns
+    {
+        public void* Position, Velocity, Direction, Heading, Orientation, Distance, Done;
+        public int Type, Dimensions, Capacity;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct RawRows
+    {
+        public int Count;
+        public uint Version;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawEvent
+    {
+        public double ServerMs, TimeMs;
+        public int Target, Reserved;
+        public fixed byte Name[Utf8.NameBytes];
+        public fixed byte Asset[Utf8.NameBytes];
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawEventQuery
+    {
+        public double FromMs;
+        public byte* Prefix;
+        public uint* Targets;
+        public int TargetCount, IncludeFrom;
+    }
+}
