@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { WebSocket } from 'ws';
 
 import { eventually } from '../web/support/eventually.js';
+import { goTo } from './support/pilot.js';
 import { withPlaytest } from './support/playtest.js';
 import { logPage } from './support/tick_log.js';
 
@@ -36,6 +37,20 @@ test('matches', (t) => withPlaytest({}, async (playtest) => {
     });
     await pages[1].waitForFunction(() => window.session.player.on === 'isles/home');
   });
+
+  await t.test('a firefly that is added in play is caught only in the match where it is touched',
+    async () => {
+      await goTo(pages[1], 'isles/home', 100);
+      const points = [{ position: [310, 620] }, { position: [320, 620] }];
+      await playtest.call('Publish', { puts: [
+        { name: 'isles/hover', spline: { points } },
+        { name: 'isles/new', labels: { role: 'firefly' }, mover: { spline: './hover', speed: 5 } },
+      ] });
+      await pages[1].getByText('●○○○○○○').waitFor();
+      await pages[0].getByText('○○○○○○○').waitFor();
+      const match = await playtest.game.lobby.matches.get('late');
+      await eventually(() => match.caught.has('isles/new'));
+    });
 
   await t.test('pausing one leaves the other running', async () => {
     const { effect_ms: effectMs } = await playtest.call('Publish',

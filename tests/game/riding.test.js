@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { eventually } from '../web/support/eventually.js';
-import { bracketClock } from './support/clock_error.js';
+import { measureClock } from './support/clock_error.js';
 import { goTo } from './support/pilot.js';
 import { LEVEL, withPlaytest } from './support/playtest.js';
 import { logMatch, logPage } from './support/tick_log.js';
@@ -33,6 +33,7 @@ test('two players on a slow network', (t) => withPlaytest({}, async (playtest) =
   const match = await playtest.game.lobby.matches.get('first');
   const verdicts = logMatch(match);
   const readers = await Promise.all(pages.map(logPage));
+  const clocks = await Promise.all(pages.map((page) => measureClock(page, playtest.url)));
   const reach = (tick) => eventually(() => match.seats.every((seat) => seat.tick >= tick));
 
   await t.test('a key moves the player before the game server has heard of it', async () => {
@@ -44,17 +45,25 @@ test('two players on a slow network', (t) => withPlaytest({}, async (playtest) =
     assert.equal(moved.tick, await pages[0].evaluate('pressedAt') + 1);
   });
 
+  await pages[1].evaluate(() => {
+    const { prototype } = window.session.stage.at(window.session.tick * 20).view.constructor;
+    const { events } = prototype;
+    window.heard = [];
+    prototype.events = function (query) {
+      const found = events.call(this, query);
+      window.heard.push(...found.map((event) => ({ ...event, target: !!event.target })));
+      return found;
+    };
+  });
   await Promise.all([goTo(pages[0], FERRY, -20), goTo(pages[1], FERRY, 20)]);
   const boarded = match.tick;
   const edits = [];
-  const brackets = [];
   // Far up and far down at once, which would defeat a test for collision; then gliding; then back.
   for (const [dx, dy, blend] of [[40, -150, 0], [-60, 90, 0], [30, -70, 600], [0, 0, 300]]) {
     const { effect_ms: effectMs } = await playtest.call('Publish',
       { puts: [ferryPath(dx, dy)], blend_ms: blend, lead_ms: LEAD_MS });
     edits.push(Math.ceil(effectMs / 20));
     await reach(edits.at(-1) + 35);
-    for (const page of pages) brackets.push(await bracketClock(page, playtest.url));
   }
   const rode = match.tick;
 
@@ -113,6 +122,15 @@ test('two players on a slow network', (t) => withPlaytest({}, async (playtest) =
     assert.equal(verdicts[0].get(last).player.on, LIFT);
   });
 
+  await t.test("the scene hears the lift's bell once, as that arrives at the top", async () => {
+    const { startMs } = pages[1].traffic.find(({ type }) => type === 'lift');
+    await pages[1].waitForFunction(() => window.heard.some(({ target }) => target));
+    const bells = await pages[1].evaluate(() => window.heard.filter(({ target }) => target));
+    assert.deepEqual(bells.map(({ name, asset }) => [name, asset]), [['bell', LIFT]]);
+    // It waits, and then goes 270 pixels at 130 a second.
+    assert.ok(Math.abs(bells[0].serverMs - (startMs + 700 + 270 / 0.13)) < 0.01);
+  });
+
   await t.test('no scripted position is in the traffic', (t) => {
     // Whole numbers are left out, since a tick or a count could equal one by chance.
     const scripted = new Set([...verdicts[0].values()]
@@ -136,11 +154,13 @@ test('two players on a slow network', (t) => withPlaytest({}, async (playtest) =
     t.diagnostic(`${traffic.length} messages, against ${scripted.size} scripted coordinates`);
   });
 
-  await t.test('each clock is within the error that it claims', (t) => {
-    for (const [i, { least, most, claimed }] of brackets.entries()) {
-      assert.ok(least <= claimed && most >= -claimed);
-      t.diagnostic(`player ${i % 2 + 1}: ahead by ${least.toFixed(1)} to ${most.toFixed(1)} ms, ` +
-        `and claims to be within ${claimed.toFixed(0)}`);
+  await t.test('each clock is within the error that it claims', async (t) => {
+    for (const [seat, read] of clocks.entries()) {
+      const { median, worst, doubt, claimed } = await read();
+      assert.ok(worst - doubt <= claimed, `${worst} ms off`);
+      t.diagnostic(`player ${seat + 1}: off by ${median.toFixed(1)} ms at the median and ` +
+        `${worst.toFixed(1)} at worst, give or take ${doubt.toFixed(1)}; ` +
+        `it claimed ${claimed.toFixed(0)} or more`);
     }
   });
 }));

@@ -63,7 +63,7 @@ export class IslesScene extends Phaser.Scene {
     const nowMs = this.#animator.view?.serverMs;
     if (nowMs === undefined) return;
     const world = this.#session.stage.at(nowMs);
-    const frameMs = Math.min(nowMs - (this.#lastMs || nowMs), 500);
+    const frameMs = Math.min(nowMs - (this.#lastMs || nowMs), 2000);
     this.#lastMs = nowMs;
     const sprites = this.#showLevel(world);
     this.#showPlayers(world, frameMs);

@@ -1,3 +1,5 @@
+import process from 'node:process';
+
 import { serve } from './serve.js';
 
 const { PORT = '5173', CURVECAST_URL = 'http://127.0.0.1:7421', CURVECAST_TOKEN } = process.env;

@@ -14,12 +14,12 @@ export function sky(brush) {
     const brightness = roll(0.3, 1) * (1 - y / 270);
     brush.oval(`rgb(255 240 230 / ${brightness})`, roll(0, 960), y, roll(0.5, 1.3));
   }
-  brush.glow('#ffd9a0', 440, 420, 330);
-  brush.oval(brush.fade(340, 480, ['#fff6d8', '#ffd39a']), 440, 420, 76);
-  brush.glow('#b9a8ff', 250, 130, 44);
-  brush.fill('#fff1e0', 'M254 114a16 16 0 1 0 17 21a13.5 13.5 0 0 1 -17 -21');
+  brush.glow('#ffd9a0', 290, 416, 330);
+  brush.oval(brush.fade(340, 480, ['#fff6d8', '#ffd39a']), 290, 416, 76);
+  brush.glow('#b9a8ff', 130, 150, 44);
+  brush.fill('#fff1e0', 'M134 134a16 16 0 1 0 17 21a13.5 13.5 0 0 1 -17 -21');
   for (const [x, y, length] of [[90, 262, 190], [150, 274, 200], [650, 300, 210], [760, 288, 150],
-    [330, 384, 130], [460, 402, 150]]) {
+    [180, 378, 110], [310, 396, 130]]) {
     brush.line('#ffb9a838', 7, `M${x} ${y}h${length}`);
   }
 }
@@ -27,7 +27,7 @@ export function sky(brush) {
 /** Islands in the haze, 1200 by 200. @param {Brush} brush */
 export function farIslands(brush) {
   const roll = dice('far');
-  for (const [x, y, scale] of [[210, 60, 0.4], [300, 128, 0.3], [700, 112, 0.55], [790, 142, 0.3],
+  for (const [x, y, scale] of [[120, 56, 0.4], [470, 70, 0.3], [650, 96, 0.5], [790, 142, 0.3],
     [990, 70, 0.6]]) {
     brush.at({ x, y, scale }, () => {
       let path = 'M-76 0Q0 -12 76 0L60 20L34 30L8 70L-18 36L-52 24Z';
