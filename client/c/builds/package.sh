@@ -34,10 +34,13 @@ package() {
   cp client/c/curvecast.h LICENSE "build/runtime/$way"/lib/* "$folder"
   cp proto/curvecast/v1/*.proto "$folder/proto/curvecast/v1"
   [[ ! -d examples/c ]] || cp -r --parents examples/c "$folder"
-  add_notices "$folder" "${notices[@]}"
+  # The other languages' packages take the notices from here too.
+  rm -rf "build/runtime/$way/third-party"
+  add_notices "build/runtime/$way" "${notices[@]}"
   # Boost's file lists every source, in 2 MB. Asio and Beast are under this one licence.
   [[ $way == wasm ]] || awk -v RS= '/^License: BSL-1.0\n/' /usr/share/doc/libboost1.*-dev/copyright \
-    >"$folder/third-party/boost.txt"
+    >"build/runtime/$way/third-party/boost.txt"
+  cp -r "build/runtime/$way/third-party" "$folder"
   if [[ $way == windows ]]; then
     (cd "$stage" && zip -qrX "$dist/$name.zip" "$name")
   else
