@@ -19,7 +19,8 @@ ROUNDS = 200
 def compare(title, count, in_python, c_function, *arguments):
     """Takes turns, and keeps the best of each, since other programs only ever slow one down."""
     c_function.restype = ctypes.c_double
-    turns = max(1, 20_000 // count)
+    # About half a millisecond, and a row of targets takes ten times as long as any other.
+    turns = max(1, (2_000 if title == "sample_targets" else 20_000) // count)
     python_us = c_us = math.inf
     for _ in range(ROUNDS):
         c_us = min(c_us, c_function(*arguments, turns) * 1e3 / turns)
