@@ -139,7 +139,8 @@ typedef struct curvecast_time {
 } curvecast_time;
 
 /* Server time at `local_ms`, or at the latest local time that the replica has been given, if that
- * is later. CURVECAST_UNAVAILABLE until the first few probes have returned. */
+ * is later. A replica from curvecast_connect also answers for a time still to come, and is not
+ * changed by that. CURVECAST_UNAVAILABLE until the first few probes have returned. */
 CURVECAST_API curvecast_status curvecast_get_time(curvecast_replica replica, double local_ms,
                                                   curvecast_time* time);
 
@@ -217,7 +218,8 @@ typedef struct curvecast_clock_change {
   double rate;
 } curvecast_clock_change;
 
-/* Changes a pack's clock from `server_ms` on. A server's clocks are changed by a publish. */
+/* Changes a pack's clock from `server_ms` on. A server's clocks are changed by a publish. Such a
+ * pack can no longer be relayed. After 256 calls, each forgets what is over 2 s before it. */
 CURVECAST_API curvecast_status curvecast_set_clock(curvecast_replica replica,
                                                    const curvecast_clock_change* change,
                                                    double server_ms);
@@ -371,7 +373,9 @@ CURVECAST_API curvecast_status curvecast_describe(curvecast_view view, curvecast
 /* ---- One sample at a time ------------------------------------------------------------------- */
 
 /* From here on, no call but curvecast_query allocates memory or takes a lock, except on the first
- * use of a handle after an edit, or when it fails. `dimensions` must be the asset's own. */
+ * use of a handle after an edit, or when it fails. A handle remembers one view's revision and
+ * clock, so give each view that you use on every tick its own. `dimensions` must be the asset's
+ * own. */
 
 /* What a track shows at the view's instant, where a mover is, or what a clock reads. */
 CURVECAST_API curvecast_status curvecast_get_value(curvecast_view view, curvecast_target target,
@@ -519,7 +523,8 @@ typedef struct curvecast_event_query {
 } curvecast_event_query;
 
 /* The markers that fire in a window, in order of time. Each pass fires exactly once, however time
- * is cut into windows. */
+ * is cut into windows. A target fires nothing while its asset is missing. A marker at the very
+ * start of an instance is in the window that ends there, so start instances before you ask. */
 CURVECAST_API curvecast_status curvecast_get_events(curvecast_view view,
                                                     const curvecast_event_query* query,
                                                     curvecast_event* events, uint32_t capacity,

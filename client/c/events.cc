@@ -55,8 +55,7 @@ class EventFinder {
     const auto add = [&](const EntryPtr& entry) {
       const auto& compiled = entry->Compiled();
       const TimedAsset* timed = compiled ? (*compiled)->timed() : nullptr;
-      if (timed == nullptr || timed->markers().schedule.empty() || IsATarget(entry->key()))
-        return true;
+      if (timed == nullptr || timed->markers().schedule.empty()) return true;
       ok = Playback::Of(view_.history, scene, *Target::Of(*entry))
                .and_then([&](const Playback& playback) {
                  return Add(playback, entry->key(), -1, window);
@@ -70,14 +69,11 @@ class EventFinder {
   Result<> AddTarget(uint32_t index, const Scene& scene, const TimeWindow& window) {
     Hold* hold = c::Find<Hold>(query_.targets[index].id);
     if (hold == nullptr) return BadHandle("target", query_.targets[index].id);
-    // One that has come or gone within the window fires while it was there.
-    const bool is_last = &scene == &view_.scene;
-    const auto unless_gone = [&](const auto& failed) -> Result<> {
-      const bool excused = failed.error().code == ErrorCode::kNotFound && (!is_last || was_cut_);
-      return excused ? Result<>() : Forward(failed);
+    // An asset may come or go at any edit, which must not hide the others' events.
+    const auto unless_gone = [](const auto& failed) -> Result<> {
+      return failed.error().code == ErrorCode::kNotFound ? Result<>() : Forward(failed);
     };
-    was_cut_ = was_cut_ || !is_last;
-    if (is_last) {
+    if (&scene == &view_.scene) {
       if (auto bound = hold->IsBoundTo(view_) ? Result<>() : hold->Bind(view_); !bound)
         return unless_gone(bound);
       if (!hold->is_timed()) return hold->IsNot("something that changes with time");
@@ -90,18 +86,23 @@ class EventFinder {
     return Add(*playback, target->spec->name(), static_cast<int>(index), window);
   }
 
-  [[nodiscard]] bool IsATarget(const std::string& name) const {
-    return std::ranges::any_of(std::span(query_.targets, query_.target_count),
-                               [&](curvecast_target target) {
-                                 const Hold& hold = *c::Find<Hold>(target.id);
-                                 return !hold.is_instance() && hold.name() == name;
-                               });
+  // An asset fires once, for the first target that names it. The prefix, which is -1, comes last.
+  [[nodiscard]] bool IsNamedBefore(const std::string& asset, int target) const {
+    const auto names_it = [&](curvecast_target other) {
+      const Hold& hold = *c::Find<Hold>(other.id);
+      return !hold.is_instance() && hold.name() == asset;
+    };
+    if (target >= 0 && !names_it(query_.targets[target])) return false;
+    return std::any_of(
+        query_.targets,
+        query_.targets + (target >= 0 ? static_cast<uint32_t>(target) : query_.target_count),
+        names_it);
   }
 
   Result<> Add(const Playback& playback, const std::string& asset, int target,
                const TimeWindow& window) {
     const auto put = [&](const Passing& passing) {
-      if (count_++ >= room_.size()) return;
+      if (IsNamedBefore(asset, target) || count_++ >= room_.size()) return;
       curvecast_event& event = room_[count_ - 1];
       event.server_ms = passing.server_ms;
       event.time_ms = passing.time_ms;
@@ -121,7 +122,6 @@ class EventFinder {
   // For a revision before the view's.
   Scene piece_;
   size_t count_ = 0;
-  bool was_cut_ = false;
 };
 
 }  // namespace

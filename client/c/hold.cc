@@ -1,6 +1,6 @@
 #include "curvecast/client/c/hold.h"
 
-#include <cmath>
+#include <algorithm>
 
 #include "curvecast/core/world/playback/instances.h"
 
@@ -12,7 +12,7 @@ Result<> Hold::Bind(const Viewpoint& view) {
   const auto target = FindIn(view.scene);
   if (!target) return Forward(target);
   playback_ = {};
-  if (is_instance_) CarryForward(view);
+  if (is_instance_) CarryForward(view, *target);
   if (is_instance_ || target->asset->timed() != nullptr) {
     // It serves every instant, so no blend may be passed over as having faded.
     const auto playback = Play(view.history, view.timeless, *target);
@@ -47,26 +47,32 @@ Result<Playback> Hold::Play(const History& history, const Scene& scene,
   return InstancePlayer(history).Play(scene, target, InstanceFor(scene));
 }
 
-const v1::Instance& Hold::InstanceFor(const Scene& scene) const {
-  const bool serves = carried_ && carried_->clock == scene.clock &&
-                      carried_->instance.revision() <= scene.content->revision();
-  return serves ? carried_->instance : instance_;
+bool Hold::IsCarriedFor(const Scene& scene) const {
+  return !instance_.clock().empty() || carried_clock_ == scene.clock;
 }
 
-// So an instance that is in use never needs more edits than the replica keeps, and never has to go
-// through them all again.
-void Hold::CarryForward(const Viewpoint& view) {
-  const SnapshotPtr& oldest = view.history.timeline->oldest();
-  const v1::Instance& from = InstanceFor(view.scene);
-  if (!from.has_revision() || oldest->revision() > view.scene.content->revision() ||
-      LastEdit(*oldest, from.target()).revision() <= from.revision()) {
+const v1::Instance& Hold::InstanceFor(const Scene& scene) const {
+  const auto serves = [&](const v1::Instance& carried) {
+    return carried.revision() <= scene.content->revision();
+  };
+  const auto latest = std::find_if(carried_.rbegin(), carried_.rend(), serves);
+  return latest != carried_.rend() && IsCarriedFor(scene) ? *latest : instance_;
+}
+
+// So an instance that is in use needs no edit again, whether or not the replica keeps it.
+void Hold::CarryForward(const Viewpoint& view, const Target& target) {
+  if (carried_.empty()) carried_clock_ = view.scene.clock;
+  const v1::Instance& from = carried_.empty() ? instance_ : carried_.back();
+  if (!from.has_revision() || !IsCarriedFor(view.scene) ||
+      LastEdit(*view.scene.content, from.target()).revision() <= from.revision()) {
     return;
   }
-  const Scene then{oldest, oldest, oldest->effect_ms(), view.scene.clock};
-  auto carried = Target::Find(*oldest, from.target()).and_then([&](const Target& target) {
-    return InstancePlayer(view.history).Rebase(then, target, from);
-  });
-  if (carried) carried_ = std::make_unique<Carried>(Carried{std::move(*carried), then.clock});
+  auto carried = InstancePlayer(view.history).Rebase(view.scene, target, from);
+  if (!carried) return;
+  carried_.push_back(std::move(*carried));
+  // The past is within reach only as far as the timeline goes.
+  const uint64_t oldest = view.history.timeline->oldest()->revision();
+  while (carried_.size() > 1 && carried_[1].revision() <= oldest) carried_.erase(carried_.begin());
 }
 
 Result<v1::Instance> Hold::Rebased(const Viewpoint& view) {

@@ -60,11 +60,6 @@ class Hold final : public Object {
  private:
   static constexpr uint64_t kUnbound = UINT64_MAX;
 
-  // An instance that has been taken across the edits that the replica is about to forget.
-  struct Carried {
-    v1::Instance instance;
-    std::string clock;
-  };
   // What an inline asset compiled to.
   struct Compiled {
     std::weak_ptr<const Snapshot> content;
@@ -72,7 +67,8 @@ class Hold final : public Object {
   };
 
   [[nodiscard]] const v1::Instance& InstanceFor(const Scene& scene) const;
-  void CarryForward(const Viewpoint& view);
+  void CarryForward(const Viewpoint& view, const Target& target);
+  [[nodiscard]] bool IsCarriedFor(const Scene& scene) const;
 
   uint64_t epoch_ = kUnbound;
   const CompiledAsset* asset_ = nullptr;
@@ -86,7 +82,9 @@ class Hold final : public Object {
   // Of an asset by name, only the target is set.
   v1::Instance instance_;
   bool is_instance_ = false;
-  std::unique_ptr<Carried> carried_;
+  // The instance after each recent edit, in order, and the views' clock that they are for.
+  std::vector<v1::Instance> carried_;
+  std::string carried_clock_;
   Compiled inline_;
   // An inline asset's, for as long as it is bound.
   AssetPtr kept_;

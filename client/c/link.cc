@@ -193,6 +193,7 @@ Result<bool> Link::Received(uint32_t socket, const Result<v1::SyncResponse>& mes
     Restart(ErrorOf(message->problem()));
   } else if (found == &probes_ && message->has_probe()) {
     clock_.Take(*message, arrived_ms, now_ms_);
+    if (connection_) failures_ = silences_ = 0;
   } else if (found == &watch_ && message->has_watch()) {
     return TakeWatch(*message);
   }
@@ -214,7 +215,6 @@ Result<bool> Link::TakeWatch(const v1::SyncResponse& message) {
     return true;
   }
   connection_ = {};
-  failures_ = silences_ = 0;
   return true;
 }
 

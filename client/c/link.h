@@ -89,7 +89,7 @@ class Link {
   uint64_t sequence_ = 0;
   uint64_t id_ = 0;
   size_t node_ = 0;
-  // Both count since it last caught up.
+  // Both count since a probe was last answered while it had caught up.
   int failures_ = 0;
   int silences_ = 0;
 

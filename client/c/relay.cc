@@ -28,6 +28,7 @@ class RelayEnd final : public Object {
     if (outbox_) return InvalidArgument("bytes: a socket with a watch takes no further message");
     if (request.has_watch()) {
       outbox_ = std::make_shared<Outbox>();
+      cursor_ = request.watch().cursor();
       sent_ms_ = local_ms;
     } else if (const auto now = (*replica)->Time(local_ms); now && probes_.size() < kMostProbes) {
       probes_.push_back({request.probe_id(), now->server_ms});
@@ -68,7 +69,7 @@ class RelayEnd final : public Object {
     if (!probes_.empty()) return AnswerProbe(**replica, local_ms);
     if (!outbox_) return {};
     if (!admitted_) {
-      const auto admitted = (*replica)->TryToAdmit(outbox_);
+      const auto admitted = (*replica)->TryToAdmit(outbox_, cursor_);
       if (!admitted) return Forward(admitted);
       admitted_ = *admitted;
     }
@@ -99,6 +100,7 @@ class RelayEnd final : public Object {
   std::deque<Probe> probes_;
   // Set once the player has asked to watch.
   std::shared_ptr<Outbox> outbox_;
+  v1::Cursor cursor_;
   bool admitted_ = false;
   uint64_t sequence_ = 0;
   double sent_ms_ = 0;

@@ -36,6 +36,8 @@ Result<> Replica::SetPackClock(const v1::ClockOperation& operation, double serve
   }
   const std::lock_guard lock(taking_);
   if (auto set = SetClock(operation, server_ms); !set) return set;
+  welcome_.clear();
+  is_between_commits_ = false;
   for (const auto& player : std::exchange(players_, {})) {
     if (const auto outbox = player.lock())
       outbox->End(
@@ -50,8 +52,12 @@ Result<ClockReading> Replica::Time(double local_ms) {
     latest_ms_ = std::max(latest_ms_, local_ms);
     return ClockReading{from_ms_ + (latest_ms_ - opened_ms_)};
   }
-  link_->MoveTo(local_ms);
-  if (const auto reading = link_->ReadClock()) return *reading;
+  // A link that runs by itself stamps its probes with its own time, which must not run ahead.
+  link_->MoveTo(read_local_ms_ ? std::min(local_ms, read_local_ms_()) : local_ms);
+  if (auto reading = link_->ReadClock()) {
+    reading->server_ms += std::max(0.0, local_ms - link_->now_ms());
+    return *reading;
+  }
   const Result<>& connection = link_->connection();
   return Fail(ErrorCode::kUnavailable, "the replica has not heard the time yet{}{}",
               connection ? "" : ": ", connection ? "" : connection.error().message);
@@ -140,6 +146,8 @@ Result<bool> Replica::WorkOn(double local_ms) {
 void Replica::Abandon(std::string_view reason) {
   const std::lock_guard lock(taking_);
   DropQueued();
+  welcome_.clear();
+  is_between_commits_ = false;
   RestartLink({ErrorCode::kDataLoss, std::string(reason)});
   busy_ = false;
 }
@@ -150,25 +158,50 @@ void Replica::RestartLink(const Error& reason) {
 }
 
 void Replica::PassOn(const v1::WatchResponse& message) {
+  constexpr size_t kMostTrifles = 1'000;
+  const v1::Commit& commit = message.commit();
+  is_between_commits_ = message.has_settled_ms() && !message.more();
+  const bool is_trifle = is_between_commits_ && !message.snapshot() && !message.continues() &&
+                         commit.puts().empty() && commit.deletes().empty();
+  if (!is_trifle || ++trifles_ > kMostTrifles) welcome_.clear();
   std::erase_if(players_, [](const auto& player) { return player.expired(); });
-  if (players_.empty()) return;
+  if (players_.empty() && welcome_.empty()) return;
   const Outbox::Letter letter = Outbox::LetterOf(message);
+  if (!welcome_.empty()) welcome_.push_back(letter);
   for (const auto& player : players_) {
     if (const auto outbox = player.lock()) outbox->Add(letter);
   }
 }
 
-Result<bool> Replica::TryToAdmit(const std::shared_ptr<Outbox>& outbox) {
+Result<bool> Replica::TryToAdmit(const std::shared_ptr<Outbox>& outbox, const v1::Cursor& has) {
   if (!taking_.try_lock()) return false;
   const std::lock_guard lock(taking_, std::adopt_lock);
-  const auto sent = Relay([&](const v1::WatchResponse& message) {
-    outbox->AddFirst(Outbox::LetterOf(message));
-    return Result<>();
-  });
-  if (!sent) return Forward(sent);
+  History history;
+  const auto own = cursor();
+  if (is_between_commits_ && !busy_ && own && own->revision() == has.revision() &&
+      own->commit_id() == has.commit_id() && has.commit_id() != 0 && ReadHistory(0, history)) {
+    v1::WatchResponse bookmark;
+    bookmark.set_revision(has.revision());
+    bookmark.set_settled_ms(history.settled_ms);
+    outbox->AddFirst(Outbox::LetterOf(bookmark));
+  } else {
+    if (auto made = welcome_.empty() ? MakeWelcome() : Result<>(); !made) return Forward(made);
+    for (const Outbox::Letter& letter : welcome_) outbox->AddFirst(letter);
+  }
   std::erase_if(players_, [](const auto& player) { return player.expired(); });
   players_.push_back(outbox);
   return true;
+}
+
+Result<> Replica::MakeWelcome() {
+  std::vector<Outbox::Letter> letters;
+  auto made = Relay([&](const v1::WatchResponse& message) {
+    letters.push_back(Outbox::LetterOf(message));
+    return Result<>();
+  });
+  if (made) welcome_ = std::move(letters);
+  trifles_ = 0;
+  return made;
 }
 
 }  // namespace curvecast::c

@@ -42,13 +42,15 @@ class Replica final : public Mirror {
   // After one of those has thrown: starts again from a snapshot.
   void Abandon(std::string_view reason);
 
-  // Fills `outbox` with all that it has, and then with each new message. False if that would have
-  // to wait for a compile.
-  [[nodiscard]] Result<bool> TryToAdmit(const std::shared_ptr<Outbox>& outbox);
+  // Fills `outbox` with all that it has, unless the player `has` that, and then with each new
+  // message. False if that would have to wait for a compile.
+  [[nodiscard]] Result<bool> TryToAdmit(const std::shared_ptr<Outbox>& outbox,
+                                        const v1::Cursor& has);
 
  private:
   [[nodiscard]] std::optional<double> NowForLateness();
   void PassOn(const v1::WatchResponse& message);
+  [[nodiscard]] Result<> MakeWelcome();
   void RestartLink(const Error& reason);
 
   UpdateQueue updates_;
@@ -68,6 +70,10 @@ class Replica final : public Mirror {
   // Held while the mirror takes a message, so that a player who joins gets each exactly once.
   std::mutex taking_;
   std::vector<std::weak_ptr<Outbox>> players_;
+  // What those who join are sent. It serves until an asset changes, with so many later messages.
+  std::vector<Outbox::Letter> welcome_;
+  size_t trifles_ = 0;
+  bool is_between_commits_ = true;
 };
 
 // What a curvecast_replica stands for.

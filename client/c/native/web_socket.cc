@@ -5,6 +5,7 @@
 #include <boost/beast/core/buffers_to_string.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket/stream.hpp>
+#include <charconv>
 #include <deque>
 #include <utility>
 
@@ -34,6 +35,16 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
       host.resize(colon);
     }
     if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+    // The resolver has one thread, which a look-up for another node may be holding up.
+    error_code is_name;
+    const auto address = asio::ip::make_address(host, is_name);
+    uint16_t number = 0;
+    if (!is_name &&
+        std::from_chars(port.data(), port.data() + port.size(), number).ptr ==
+            port.data() + port.size() &&
+        number != 0)
+      return Connect(
+          Tcp::resolver::results_type::create(Tcp::endpoint(address, number), host, port));
     resolver_.async_resolve(
         host, port, Tcp::resolver::numeric_service,
         [self = shared_from_this()](error_code error, const Tcp::resolver::results_type& found) {

@@ -56,6 +56,12 @@ TEST(Connector, FollowsEditsAndARestart) {
            status.watchers(0).report().revision() == 2;
   }));
 
+  curvecast_time now{};
+  curvecast_time later{};
+  Ok(curvecast_get_time(replica, curvecast_local_ms(), &now));
+  Ok(curvecast_get_time(replica, curvecast_local_ms() + 3.6e6, &later));
+  EXPECT_GT(later.server_ms, now.server_ms + 3.599e6) << "and the link carries on all the same";
+
   server.Kill();
   ASSERT_TRUE(
       Eventually([&] { return curvecast_check_connection(replica) == CURVECAST_UNAVAILABLE; }));

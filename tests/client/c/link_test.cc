@@ -141,6 +141,17 @@ TEST(Link, BacksOffUpToASecondAndTriesEachNodeInTurn) {
   }
 }
 
+TEST(Link, BacksOffAlsoWhenOnlyItsProbesFail) {
+  Followed followed;
+  PumpedReplica& replica = followed.replica;
+  for (int i = 0; i < 10; ++i) {
+    Ok(curvecast_link_closed(replica.handle, replica.probe_socket, nullptr, replica.local_ms));
+    replica.Connect();
+    replica.Feed(followed.world.Bookmark(0));
+  }
+  EXPECT_GT(replica.local_ms, 3000);
+}
+
 TEST(Link, ReportsARefusal) {
   PumpedReplica replica;
   replica.Connect();

@@ -91,6 +91,26 @@ TEST(Relay, TakesInAPlayerAtAnyPointOfACommit) {
   }
 }
 
+TEST(Relay, ResumesAPlayerWhoHasMissedNothingAndWelcomesLaterOnesWithEachEdit) {
+  Followed host;
+  Player player(host.replica);
+  const auto come_back_afresh = [&] {
+    Ok(curvecast_link_closed(player.replica.handle, player.replica.watch_socket, "", 0));
+    host.replica.local_ms += 1000;
+    player.Exchange();
+    EXPECT_TRUE(StateOf(player.replica.handle).connected);
+    curvecast_update update{};
+    Ok(curvecast_next_update(player.replica.handle, &update));
+    return update.fresh != 0;
+  };
+  EXPECT_TRUE(come_back_afresh());
+  host.replica.Feed(host.world.Bookmark(500));
+  EXPECT_FALSE(come_back_afresh());
+  host.replica.Feed(host.world.Edit(1000, LaneAndCart(128, 32)));
+  EXPECT_TRUE(come_back_afresh());
+  EXPECT_EQ(player.CartX(2000), 48);
+}
+
 TEST(Relay, KeepsAPlayerWhileItsOwnServerIsAway) {
   Followed host;
   host.replica.AnswerProbes(0);

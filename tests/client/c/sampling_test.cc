@@ -183,8 +183,7 @@ TEST_F(CSampling, BatchesAtManyPlacesGiveTheServersBits) {
           compare(got.orientation, got.columns.orientation, want.orientation()),
           compare(got.distance, got.columns.distance, want.distance())};
       if (want.done().empty()) got.columns.done = nullptr;
-      const auto values =
-          As<Number>(want.value());
+      const auto values = As<Number>(want.value());
       Ok(curvecast_sample_at(view, TargetNamed(c.name), at.data(), at.size(), &got.columns));
       EXPECT_EQ(got.position, values);
       for (const auto& column : same) EXPECT_TRUE(column()) << &column - same;
@@ -296,6 +295,16 @@ TEST(CInstances, OneThatIsInUseOutlastsAnyNumberOfEdits) {
   }
 }
 
+TEST(CInstances, OneThatIsInUseOutlastsANewSnapshot) {
+  Followed followed;
+  Owned<curvecast_target> instance;
+  Ok(curvecast_start_instance(ViewAt(followed.replica.handle, 0), kCart, nullptr, &instance));
+  followed.replica.Feed(followed.world.Edit(1000, LaneAndCart(128, 4)));
+  MotionOf(ViewAt(followed.replica.handle, 1000), instance);
+  followed.replica.Feed(followed.world.SnapshotMessages());
+  EXPECT_NEAR(MotionOf(ViewAt(followed.replica.handle, 3000), instance).distance, 16 + 8, 1e-9);
+}
+
 TEST_F(CSampling, EventsAreTheServersHoweverTimeIsCut) {
   Owned<curvecast_target> instance;
   Ok(curvecast_start_instance(ViewAt(replica.handle, 100), "cars/steady", nullptr, &instance));
@@ -313,11 +322,12 @@ TEST_F(CSampling, EventsAreTheServersHoweverTimeIsCut) {
   EXPECT_GT(wanted.size(), 30);
 
   const auto cart = TargetNamed(kCart);
-  const curvecast_target targets[] = {instance, cart};
+  const auto missing = TargetNamed("missing");
+  const curvecast_target targets[] = {instance, cart, missing, cart};
   for (const int step_ms : {20'000, 2'500, 16}) {
     std::vector<std::string> got;
     for (int from_ms = 0; from_ms < 20'000; from_ms += step_ms) {
-      const curvecast_event_query query{static_cast<double>(from_ms), "", targets, 2, from_ms == 0};
+      const curvecast_event_query query{static_cast<double>(from_ms), "", targets, 4, from_ms == 0};
       const auto view = ViewAt(replica.handle, from_ms + step_ms);
       uint32_t count = 0;
       const auto status = curvecast_get_events(view, &query, nullptr, 0, &count);
