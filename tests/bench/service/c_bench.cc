@@ -20,14 +20,16 @@ constexpr uint32_t kCars = 10'000;
 v1::Pack BothWaysPack() {
   std::string cars;
   for (uint32_t i = 0; i < kCars; ++i) {
-    cars += fmt::format("puts {{name: 'cars/{:05}' mover {{spline: 'walk' speed: {} wrap: LOOP}}}} ",
-                        i, 5 + i * 37 % 45 + i * 1e-4);
+    cars +=
+        fmt::format("puts {{name: 'cars/{:05}' mover {{spline: 'walk' speed: {} wrap: LOOP}}}} ", i,
+                    5 + i * 37 % 45 + i * 1e-4);
   }
   TestWorld world;
   v1::Pack pack;
   *pack.mutable_snapshot() = FirstCommit(1, 0);
-  *pack.add_commits() = Must(world.Publish(fmt::format("puts {{{}}} puts {{{}}} {}",
-      WalkAsset("walk").ShortDebugString(), WalkTrack("track").ShortDebugString(), cars)));
+  *pack.add_commits() = Must(
+      world.Publish(fmt::format("puts {{{}}} puts {{{}}} {}", WalkAsset("walk").ShortDebugString(),
+                                WalkTrack("track").ShortDebugString(), cars)));
   return pack;
 }
 
@@ -58,14 +60,26 @@ class BothWays {
     }
   }
 
-  void CValue() { Repeat([&](uint32_t i) { return get_value_(c_view_, c_track_, Row(i), 3); }); }
-  void CppValue() { Repeat([&](uint32_t) { return view_->Value<Vec3>(track_); }); }
+  void CValue() {
+    Repeat([&](uint32_t i) { return get_value_(c_view_, c_track_, Row(i), 3); });
+  }
+  void CppValue() {
+    Repeat([&](uint32_t) { return view_->Value<Vec3>(track_); });
+  }
 
-  void CMotion() { Repeat([&](uint32_t) { return get_motion_(c_view_, c_car_, &motion_); }); }
-  void CppMotion() { Repeat([&](uint32_t) { return view_->Move<Vec3>(car_); }); }
+  void CMotion() {
+    Repeat([&](uint32_t) { return get_motion_(c_view_, c_car_, &motion_); });
+  }
+  void CppMotion() {
+    Repeat([&](uint32_t) { return view_->Move<Vec3>(car_); });
+  }
 
-  void CInstance() { Repeat([&](uint32_t) { return get_motion_(c_view_, c_shot_, &motion_); }); }
-  void CppInstance() { Repeat([&](uint32_t) { return view_->Move<Vec3>(shot_); }); }
+  void CInstance() {
+    Repeat([&](uint32_t) { return get_motion_(c_view_, c_shot_, &motion_); });
+  }
+  void CppInstance() {
+    Repeat([&](uint32_t) { return view_->Move<Vec3>(shot_); });
+  }
 
   void CPoint() {
     Repeat([&](uint32_t i) { return get_value_at_(c_view_, c_walk_, distances_[i], Row(i), 3); });
@@ -88,8 +102,9 @@ class BothWays {
 
   // Both fill five columns.
   void CTick() {
-    const curvecast_columns out{Row(0), Row(kCars), Row(2 * kCars), Row(3 * kCars), nullptr,
-                                Row(4 * kCars), nullptr, CURVECAST_DOUBLES, 3, kCars};
+    const curvecast_columns out{Row(0),  Row(kCars),     Row(2 * kCars), Row(3 * kCars),
+                                nullptr, Row(4 * kCars), nullptr,        CURVECAST_DOUBLES,
+                                3,       kCars};
     curvecast_rows rows;
     MustInC(set_view_(c_view_, replica_, NextTickMs(), nullptr, {}));
     MustInC(sample_movers_(c_view_, c_cars_, &out, &rows));
@@ -101,9 +116,13 @@ class BothWays {
     const ScratchFolder folder;
     const std::string_view distances(reinterpret_cast<const char*>(distances_.data()),
                                      kCalls * sizeof(double));
-    const std::vector<std::string> command = {
-        "/usr/bin/env", "node", CURVECAST_WASM_BENCH, RuntimeFile("wasm", "curvecast.wasm"),
-        folder.Write("pack", bytes_), folder.Write("distances", distances), mode};
+    const std::vector<std::string> command = {"/usr/bin/env",
+                                              "node",
+                                              CURVECAST_WASM_BENCH,
+                                              RuntimeFile("wasm", "curvecast.wasm"),
+                                              folder.Write("pack", bytes_),
+                                              folder.Write("distances", distances),
+                                              mode};
     double wasm_ns = HUGE_VAL;
     double native_ns = HUGE_VAL;
     for (int round = 0; round < 3; ++round) {
@@ -113,7 +132,8 @@ class BothWays {
       for (int turn = 0; turn < 200; ++turn) {
         const auto start = std::chrono::steady_clock::now();
         for (int i = 0; i < 25; ++i) (this->*native)();
-        const std::chrono::duration<double, std::nano> taken = std::chrono::steady_clock::now() - start;
+        const std::chrono::duration<double, std::nano> taken =
+            std::chrono::steady_clock::now() - start;
         native_ns = std::min(native_ns, taken.count() / 25 / kCalls);
       }
     }
@@ -178,7 +198,8 @@ const bool kCRows =
     AddCRow("a batch of random distances", &BothWays::CPoints, &BothWays::CppPoints) &&
     AddCRow("a batch of random times", &BothWays::CValues, &BothWays::CppValues) &&
     AddCRow("a tick of 10,000 movers", &BothWays::CTick, &BothWays::CppTick, kCars) &&
-    AddWasmRow("a point at a random distance, called from JavaScript", &BothWays::CPoint, "single") &&
+    AddWasmRow("a point at a random distance, called from JavaScript", &BothWays::CPoint,
+               "single") &&
     AddWasmRow("a batch of random distances", &BothWays::CPoints, "batch");
 
 }  // namespace

@@ -112,15 +112,19 @@ double IdleCallRatio() {
   return Percentile(idle_ms, 50) / Percentile(usual_ms, 50);
 }
 
-const bool kClockRows = AddFigure({.name = "Synced clock on loopback, error of 99% of readings",
-                                   .measure = GrpcClockErrorMs,
-                                   .unit = "ms",
-                                   .target = AtMost(0.2)}) &&
-AddFigure({.name = "C interface: clock over the WebSocket, error of 99% of readings", .measure = WebSocketClockErrorMs, .unit = "ms", .target = AtMost(0.3)}) &&
-                        AddFigure({.name = "A call after 1 to 5 idle seconds",
-                                   .measure = IdleCallRatio,
-                                   .unit = "times the time of one after 0.2 s",
-                                   .target = AtMost(1.5)});
+const bool kClockRows =
+    AddFigure({.name = "Synced clock on loopback, error of 99% of readings",
+               .measure = GrpcClockErrorMs,
+               .unit = "ms",
+               .target = AtMost(0.2)}) &&
+    AddFigure({.name = "C interface: clock over the WebSocket, error of 99% of readings",
+               .measure = WebSocketClockErrorMs,
+               .unit = "ms",
+               .target = AtMost(0.3)}) &&
+    AddFigure({.name = "A call after 1 to 5 idle seconds",
+               .measure = IdleCallRatio,
+               .unit = "times the time of one after 0.2 s",
+               .target = AtMost(1.5)});
 
 }  // namespace
 }  // namespace curvecast::bench

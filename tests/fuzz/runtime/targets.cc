@@ -30,7 +30,8 @@ class Prodder {
   }
 
   void TakeUpdates() {
-    for (curvecast_update update; Worked(curvecast_next_update(replica_, &update)) && update.found;) {
+    for (curvecast_update update;
+         Worked(curvecast_next_update(replica_, &update)) && update.found;) {
       for (uint32_t i = 0; i < update.change_count; ++i) names_.insert(update.changes[i].name);
       for (const char* clock : {"", "match"}) {
         for (const double after_ms : {-1, 0, 150, 5000}) ProdAt(update.effect_ms + after_ms, clock);
@@ -45,9 +46,11 @@ class Prodder {
     if (!Worked(curvecast_set_view(view_, replica_, server_ms, clock, {}))) return;
     for (const std::string& name : names_) {
       curvecast_target target;
-      if (Worked(curvecast_create_target(name.c_str(), &target)) && Prod(target)) described_.insert(name);
+      if (Worked(curvecast_create_target(name.c_str(), &target)) && Prod(target))
+        described_.insert(name);
       curvecast_destroy(target.id);
-      if (instance_.id == 0) Worked(curvecast_start_instance(view_, name.c_str(), nullptr, &instance_));
+      if (instance_.id == 0)
+        Worked(curvecast_start_instance(view_, name.c_str(), nullptr, &instance_));
     }
     Prod(instance_);
     for (const int dimensions : {2, 3}) {
@@ -68,7 +71,8 @@ class Prodder {
     curvecast_description asset;
     if (!Worked(curvecast_describe(view_, target, &asset))) return false;
     const double at[] = {asset.from, asset.to, (asset.from + asset.to) / 2, -3, 1e9, 1, 2, 3, 4};
-    const curvecast_columns out{.position = out_, .dimensions = asset.dimensions, .capacity = kRows};
+    const curvecast_columns out{
+        .position = out_, .dimensions = asset.dimensions, .capacity = kRows};
     curvecast_motion motion;
     curvecast_frame frame;
     curvecast_nearest nearest;
@@ -100,8 +104,10 @@ uint32_t OpenSockets(curvecast_replica replica, double local_ms) {
   uint32_t watch = 0;
   char buffer[256];
   for (curvecast_step step{CURVECAST_SEND}; step.action != CURVECAST_WAIT;) {
-    if (!Worked(curvecast_link_step(replica, local_ms, buffer, sizeof(buffer), &step))) std::abort();
-    if (step.action == CURVECAST_OPEN) Worked(curvecast_link_opened(replica, step.socket, local_ms));
+    if (!Worked(curvecast_link_step(replica, local_ms, buffer, sizeof(buffer), &step)))
+      std::abort();
+    if (step.action == CURVECAST_OPEN)
+      Worked(curvecast_link_opened(replica, step.socket, local_ms));
     if (step.action == CURVECAST_OPEN && step.for_probes == 0) watch = step.socket;
   }
   return watch;
