@@ -12,11 +12,11 @@ internal static class AllocationTests
         Equal(BytesOf(game.Tick), 0);
         True(game.Events > 1000);
 
-        // An edit costs nothing either, until its update is taken.
+        // Nor does the first tick after an edit, apart from its update.
         ulong revision = (await server.Put(Level.Constant("level/door", 4))).Revision;
         await Level.Shows(replica, revision);
         while (replica.TryTakeUpdate(out _)) { }
-        Equal(BytesOf(game.Tick), 0);
+        Equal(BytesOf(game.Tick, firstTicks: 0), 0);
     }
 
     public static async Task AnIdleLinkAndRelayAllocateNothing(Server server)
@@ -39,9 +39,9 @@ internal static class AllocationTests
 
     // The first ticks meet each name. The count starts before the JIT has optimised anything, so
     // it does not rest on escape analysis, which Mono and IL2CPP lack.
-    private static long BytesOf(Action tick)
+    private static long BytesOf(Action tick, int firstTicks = 3)
     {
-        for (int i = 0; i < 3; ++i) tick();
+        for (int i = 0; i < firstTicks; ++i) tick();
         long before = GC.GetAllocatedBytesForCurrentThread();
         for (int i = 0; i < 2000; ++i) tick();
         return GC.GetAllocatedBytesForCurrentThread() - before;
