@@ -13,8 +13,9 @@ internal static class AllocationTests
         True(game.Events > 1000);
 
         // Nor does the first tick after an edit, apart from its update.
-        ulong revision = (await server.Put(Level.Constant("level/door", 4))).Revision;
-        await Level.Shows(replica, revision);
+        // An await could go on in another thread, which would not have met the names.
+        ulong revision = server.Put(Level.Constant("level/door", 4)).Result.Revision;
+        Level.Shows(replica, revision).Wait();
         while (replica.TryTakeUpdate(out _)) { }
         Equal(BytesOf(game.Tick, firstTicks: 0), 0);
     }
