@@ -74,6 +74,8 @@ test('two players on a slow network', (t) => withPlaytest({}, async (playtest) =
   await reach(last);
   const logs = await Promise.all(readers.map(async (read) =>
     (await read()).filter(({ tick }) => tick <= last)));
+  const late = await Promise.all(
+    pages.map((page) => page.evaluate('session.stage.replica.state.lateRevisions')));
   const place = (entry, name) => JSON.parse(entry.scripted)[name];
 
   await t.test('nobody falls through or is thrown off', () => {
@@ -99,7 +101,7 @@ test('two players on a slow network', (t) => withPlaytest({}, async (playtest) =
       let corrected = 0;
       for (const entry of log) {
         const { scripted, revision, player } = verdicts[seat].get(entry.tick);
-        assert.equal(entry.revision, revision);
+        assert.equal(entry.revision, revision, `${late[seat]} revisions came after their time`);
         assert.equal(entry.scripted, scripted);
         assert.equal(entry.scripted, verdicts[1 - seat].get(entry.tick)?.scripted ?? scripted);
         if (JSON.stringify(entry.player) !== JSON.stringify(player)) corrected++;

@@ -1,5 +1,5 @@
-// This browser's side of a match. Its own player moves at once, by the shared step. Whenever the
-// game server gives its verdict on an earlier tick, the keys since then are played again from that.
+// This browser's side of a match. Its own player moves at once, by the shared step. If the game
+// server's verdict on an earlier tick differs, the keys since then are played again from that.
 
 import { Instance } from 'curvecast';
 
@@ -22,8 +22,8 @@ export class Session {
   readKeys = () => 0;
   /** @type {(tick: number, player: Player, world: World) => void} For a log. */
   onStep = () => {};
-  /** @type {Map<number, number>} The keys of the ticks that have no verdict yet. */
-  #keys = new Map();
+  /** @type {Map<number, {keys: number, player: Player, caught: string[]}>} By tick. */
+  #pending = new Map();
   /** @type {State | undefined} */
   #verdict;
 
@@ -62,9 +62,8 @@ export class Session {
     const input = { tick: this.tick + 1, keys: [] };
     while (this.tick < now) {
       const keys = this.readKeys();
-      this.#keys.set(++this.tick, keys);
       input.keys.push(keys);
-      const world = this.#step(this.player, this.tick);
+      const world = this.#step(this.player, ++this.tick, keys);
       this.onStep(this.tick, this.player, world);
     }
     if (input.keys.length > 0) this.send(input);
@@ -75,20 +74,26 @@ export class Session {
   #reconcile({ seats, caught }, now) {
     const seen = seats[this.seat];
     if (!seen || seen.tick < now - 3 * PATIENCE_TICKS) return;
+    const predicted = this.#pending.get(seen.tick)?.player;
+    for (const tick of this.#pending.keys()) if (tick < seen.tick) this.#pending.delete(tick);
+    if (JSON.stringify(predicted) !== JSON.stringify(seen.player)) {
+      this.player = seen.player;
+      this.#pending.delete(seen.tick);
+      this.tick = Math.max(this.tick, seen.tick);
+      for (let tick = seen.tick + 1; tick <= this.tick; tick++) {
+        this.#step(this.player, tick, this.#pending.get(tick)?.keys ?? 0);
+      }
+    }
     this.seats = seats;
-    this.caught = new Set(caught);
-    this.player = seen.player;
-    this.tick = Math.max(this.tick, seen.tick);
-    for (const tick of this.#keys.keys()) if (tick <= seen.tick) this.#keys.delete(tick);
-    for (let tick = seen.tick + 1; tick <= this.tick; tick++) this.#step(this.player, tick);
+    this.caught = new Set([caught, ...[...this.#pending.values()].map((at) => at.caught)].flat());
   }
 
-  /** @type {(player: Player, tick: number) => World} */
-  #step(player, tick) {
+  /** @type {(player: Player, tick: number, keys: number) => World} */
+  #step(player, tick, keys) {
     const before = this.stage.at((tick - 1) * TICK_MS);
     const world = this.stage.at(tick * TICK_MS);
-    this.player = step(player, this.#keys.get(tick) ?? 0, before, world);
-    for (const name of touched(this.player, world)) this.caught.add(name);
+    this.player = step(player, keys, before, world);
+    this.#pending.set(tick, { keys, player: this.player, caught: touched(this.player, world) });
     return world;
   }
 }

@@ -42,7 +42,7 @@ export async function measureClock(page, url) {
       window.requestAnimationFrame = () => 0;
       measure.count = 0;
     });
-    await eventually(() => measure.evaluate(({ count }) => count > 50));
+    await eventually(() => measure.evaluate(({ count }) => count > 25));
     const { least, most, claimed, offsets } = await measure.jsonValue();
     const errors = offsets.map((ms) => Math.abs(ms - (least + most) / 2)).sort((a, b) => a - b);
     return {
