@@ -8,7 +8,8 @@ namespace fmt::detail {
 // Messages need only "{}", so this leaves out fmt's parser and its ways of padding and rounding.
 // A number is written in full, whatever its field asks for, but for "{:02x}".
 template <>
-void vformat_to(buffer<char>& text, string_view format, format_args args, locale_ref /*locale*/) {
+void vformat_to(buffer<char>& text, string_view format, format_args args,
+                [[maybe_unused]] locale_ref loc) {
   const appender out(text);
   int index = 0;
   for (const char* next = format.begin(); next != format.end(); ++next) {
