@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { test } from 'node:test';
 import { crc32 } from 'node:zlib';
 
@@ -12,7 +13,9 @@ import WebSocket, { WebSocketServer } from 'ws';
 import { constant } from './support/assets.js';
 import { failure } from './support/failures.js';
 import { runScript } from './support/programs.js';
-import { connect, eventually, sampled, serve, serveWith, viewOf } from './support/server.js';
+import {
+  connect, eventually, PATIENCE_MS, sampled, serve, serveWith, viewOf,
+} from './support/server.js';
 
 const [TOKEN, OTHER_TOKEN] = ['a', 'b'].map((letter) => letter.repeat(32));
 
@@ -75,6 +78,33 @@ test('replicas and calls go on to the next node', async (t) => {
   const { stamp } = await replica.client.publish({ puts: [constant('a', 1)] });
   assert.deepEqual((await viewOf(replica, stamp.revision)).value('a'), [1]);
   assert.notEqual((await alive.commit(stamp.revision)).request_id, '');
+});
+
+test('after a deadline, the next call goes to another node', async (t) => {
+  const [frozen, alive] = [await serve(t), await serve(t)];
+  await alive.put([constant('a', 1)]);
+  frozen.signal('SIGSTOP');
+  const client = new Client({ url: [frozen.url, alive.url] });
+  const list = (ms) => client.call('List', {}, { signal: AbortSignal.timeout(ms) });
+  await assert.rejects(list(20), failure('DEADLINE_EXCEEDED', /List/));
+  assert.equal((await list(PATIENCE_MS)).stamp.revision, 1);
+});
+
+test('a revision that a failover has lost is reported once', async (t) => {
+  const first = await serve(t);
+  const second = createServer((request, response) => {
+    const isAhead = 'curvecast-seen' in request.headers;
+    const error = { code: 15, status: 'DATA_LOSS', message: 'lost' };
+    response.writeHead(isAhead ? 500 : 200, { Connection: 'close' });
+    response.end(JSON.stringify(isAhead ? { error } : {}));
+  }).listen(0, '127.0.0.1');
+  t.after(() => second.close());
+  await once(second, 'listening');
+  const client = new Client({ url: [first.url, `http://127.0.0.1:${second.address().port}`] });
+  await client.publish({ puts: [constant('a', 1)] });
+  await first.stop();
+  await assert.rejects(client.call('List'), failure('DATA_LOSS', /lost/));
+  assert.deepEqual((await client.call('List')).assets, []);
 });
 
 test('a wrong token is refused at once, and a revoked one stops no game', async (t) => {

@@ -103,6 +103,17 @@ test('views', async (t) => {
     await assert.rejects(Replica.openPack(new Uint8Array(64)), { message: /pack/ });
   });
 
+  await t.test("setting a pack's clock never alters an old view", async () => {
+    const pack = await Replica.openPack(await packOf(server));
+    const startMs = pack.nowMs();
+    const [before, after] = [pack.at(startMs + 100), pack.at(startMs + 500)];
+    const { timeMs } = before;
+    for (let i = 0; i < 40; ++i) pack.at(startMs);
+    pack.setClock({ seekMs: 77_000 }, startMs + 200);
+    assert.equal(before.timeMs, timeMs);
+    assert.throws(() => after.timeMs, failure('OUT_OF_RANGE', /too old/));
+  });
+
   await t.test('a closed replica says so', () => {
     const view = replica.at(replica.nowMs());
     replica.close();

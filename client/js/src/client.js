@@ -166,6 +166,10 @@ export class Client {
         return reply;
       } catch (cause) {
         const error = explain(cause, url, signal);
+        // The store has lost what was seen. That is reported once, and then calls carry on.
+        if (error.status === 'DATA_LOSS') delete this.#headers['Curvecast-Seen'];
+        // A frozen node still accepts connections, so the next call starts with another.
+        if (error.status === 'DEADLINE_EXCEEDED') this.#node = (node + 1) % this.#nodes.length;
         if (error.status !== 'UNAVAILABLE' || tries === this.#nodes.length) throw error;
       }
     }

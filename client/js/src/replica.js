@@ -246,6 +246,8 @@ export class Replica {
       f64.set([seekMs ?? 0, rate ?? 0], (IN + 8) >>> 3);
       check(c.curvecast_set_clock(this.#source.id, IN, serverMs));
     });
+    // The runtime gives no update for this, but older views must know of it.
+    this.#source.noteUpdate({ effectMs: serverMs, fresh: false, missed: 0 });
     this.#changed();
   }
 

@@ -303,6 +303,15 @@ export class View {
    * @param {import('./instance.js').InstanceOptions} [options]
    */
   start(name, options = {}) {
+    // The runtime is not told how many numbers were given, and would take an angle for a half turn.
+    const rotation = options?.rotation ?? [];
+    const count = typeof rotation === 'number' ? 1 : rotation.length;
+    if (count > 0 && count < 4) {
+      const { dimensions, isRotation } = this.describe(name);
+      if (dimensions === 3 || isRotation) {
+        throw invalid('rotation', 'a quaternion (x, y, z, w) for this asset', rotation);
+      }
+    }
     return startInstance(this.#shown().id, name, options);
   }
 

@@ -125,7 +125,7 @@ export class ViewSource {
     });
   }
 
-  /** @param {import('../replica_status.js').Update} update */
+  /** @param {{effectMs: number, fresh: boolean, missed: number}} update */
   noteUpdate({ effectMs, fresh, missed }) {
     this.era.untilMs = fresh || missed > 0 ? -Infinity : effectMs;
     this.era = this.era.next = { untilMs: Infinity, next: undefined };
