@@ -1,6 +1,7 @@
 """Batches, against the server's answers."""
 
 import array
+import copy
 
 import numpy as np
 
@@ -66,6 +67,12 @@ class BatchesTest(LiveCase):
             self.assertEqual(out.failures, {0: curvecast.Code.NOT_FOUND})
             with self.assertRaises(curvecast.NotFoundError):
                 self.view.sample_targets(given)
+
+    def test_dropping_a_copy_of_targets_leaves_the_original(self):
+        targets = curvecast.Targets([CAR])
+        copy.deepcopy({"game state": targets})
+        self.assert_bits(self.view.sample_targets(targets).position.ravel(),
+                         self.view.move(CAR).position)
 
     def test_a_mover_set_grows_and_shrinks_with_the_catalog(self):
         fleet = curvecast.MoverSet("fleet", 3)

@@ -105,6 +105,24 @@ class ClientTest(unittest.TestCase):
             with self.assertRaisesRegex(curvecast.UnavailableError, "in time|timed out"):
                 client.list()
 
+    def test_the_call_after_a_failure_goes_to_the_next_node(self):
+        cut_off = (503, b'{"error": {"code": 14, "message": "no database"}}')
+        with (socket.create_server(("127.0.0.1", 0)) as silent,
+              mock_server(cut_off) as (second, _), mock_server((200, b"{}")) as (third, _)):
+            client = curvecast.Client(
+                [f"http://127.0.0.1:{silent.getsockname()[1]}", second, third], timeout_ms=1000)
+            for reason in ("in time", "no database"):
+                with self.assertRaisesRegex(curvecast.UnavailableError, reason):
+                    client.list()
+            self.assertEqual(client.list().assets, [])
+
+    def test_a_secret_in_a_url_is_refused_and_not_repeated(self):
+        for url in ("http://me:secret@127.0.0.1:1", "http://127.0.0.1:1?token=secret",
+                    "me:secret@127.0.0.1:1"):
+            with self.assertRaisesRegex(ValueError, "no user and no query") as caught:
+                curvecast.Client(url)
+            self.assertNotIn("secret", str(caught.exception))
+
     def test_another_kind_of_server_is_reported(self):
         with mock_server((502, b"<h1>Bad gateway</h1>")) as (url, _):
             with self.assertRaisesRegex(curvecast.UnavailableError, "not a reply of .* status 502"):

@@ -1,5 +1,9 @@
 """Connections, updates, packs and links."""
 
+import http.server
+import ssl
+import subprocess
+import sys
 import threading
 import unittest
 
@@ -101,6 +105,46 @@ class TlsConnectionTest(ConnectionTest):
         replica = self.connect(ssl_context=None, timeout_ms=None)
         eventually(lambda: "certificate verify failed" in str(replica.connection_error), "why")
         self.assertFalse(replica.state.ready)
+
+    def test_the_token_does_not_follow_a_redirect(self):
+        self.start(tokens=True)
+        elsewhere = f"wss://{self.server.http}/v1/sync"
+
+        class Redirect(http.server.BaseHTTPRequestHandler):
+            def do_GET(self):
+                self.wfile.write(f"HTTP/1.1 302 Found\r\nLocation: {elsewhere}\r\n\r\n".encode())
+
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(self.server.certificate, self.server.folder / "key.pem")
+        front = self.enterContext(http.server.HTTPServer(("127.0.0.1", 0), Redirect))
+        front.socket = context.wrap_socket(front.socket, server_side=True)
+        threading.Thread(target=front.serve_forever, args=[0.01]).start()
+        self.addCleanup(front.shutdown)
+        replica = self.connect(f"https://127.0.0.1:{front.server_port}", token=TOKEN,
+                               timeout_ms=None)
+        eventually(lambda: replica.state.ready or "redirect" in str(replica.connection_error),
+                   "the refusal")
+        self.assertFalse(replica.state.ready)
+
+    def test_edits_arrive_after_the_main_thread_has_returned(self):
+        self.start()
+        script = """if True:
+            import curvecast, ssl, sys, threading, time
+            options = {"ssl_context": ssl.create_default_context(cafile=sys.argv[2])}
+            replica = curvecast.Replica.connect(sys.argv[1], timeout_ms=60_000, **options)
+
+            def game():
+                threading.main_thread().join()
+                curvecast.Client(sys.argv[1], **options).publish(deletes=[sys.argv[3]])
+                while replica.state.revision < 2:
+                    time.sleep(0.005)
+
+            threading.Thread(target=game).start()
+        """
+        done = subprocess.run(
+            [sys.executable, "-c", script, self.server.url, self.server.certificate, CAR],
+            capture_output=True, text=True, timeout=PATIENCE_MS / 1000)
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
 
 
 class OtherSourcesTest(ReplicaCase):

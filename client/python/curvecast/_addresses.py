@@ -18,6 +18,9 @@ def split_urls(urls: str | Iterable[str]) -> list[str]:
 
 
 def parse_http_url(url: str) -> SplitResult:
+    # Other errors repeat the URL.
+    if "@" in url or "?" in url:
+        raise invalid("url: must have no user and no query; a token has its own option")
     try:
         parts = urlsplit(url)
         is_plain = url.isascii() and url.isprintable() and " " not in url

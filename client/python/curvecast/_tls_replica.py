@@ -5,6 +5,9 @@ import contextlib
 import ssl
 import threading
 import weakref
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
 
 from websockets.client import connect
 from websockets.exceptions import WebSocketException
@@ -15,11 +18,35 @@ from .link import Link, Open, Send
 from .replica import Replica
 
 
+class _Connect(connect):
+    def handle_redirect(self, uri: str) -> None:
+        """The token is in the first message, so it would go wherever a redirect leads."""
+        raise ValueError("the server answered with a redirect, which is not followed")
+
+
+class _Threads(ThreadPoolExecutor):
+    """A thread for each job. A real pool refuses work once the main thread has returned."""
+
+    def submit(self, work: Callable[..., Any], /, *arguments: Any, **named: Any) -> "Future[Any]":
+        future: Future[Any] = Future()
+        future.set_running_or_notify_cancel()
+
+        def run() -> None:
+            try:
+                future.set_result(work(*arguments, **named))
+            except Exception as failure:
+                future.set_exception(failure)
+
+        threading.Thread(target=run, name="curvecast", daemon=False).start()
+        return future
+
+
 class _Pump:
     def __init__(self, link: Link, context: ssl.SSLContext) -> None:
         self._link = link
         self._context = context
         self._loop = asyncio.new_event_loop()
+        self._loop.set_default_executor(_Threads())
         self._news = asyncio.Event()
         self._stopping = False
         self._outboxes: dict[int, asyncio.Queue[bytes]] = {}
@@ -61,9 +88,9 @@ class _Pump:
         """One socket's whole life. The link has the timeouts, and cancels this."""
         reason = "the server closed the connection"
         try:
-            async with connect(step.url, ssl=self._context if step.url[:4] == "wss:" else None,
-                               compression=None, max_size=None, ping_interval=None,
-                               close_timeout=0.2) as socket:
+            async with _Connect(step.url, ssl=self._context if step.url[:4] == "wss:" else None,
+                                compression=None, max_size=None, ping_interval=None,
+                                close_timeout=0.2) as socket:
                 async def send_all() -> None:
                     with contextlib.suppress(OSError, WebSocketException):
                         while True:
@@ -77,7 +104,9 @@ class _Pump:
                         await self._deliver(step, message)
                 finally:
                     sender.cancel()
-        except (OSError, ValueError, WebSocketException, asyncio.TimeoutError, Error) as failure:
+        # A RuntimeError says that no thread could be started.
+        except (OSError, ValueError, RuntimeError, WebSocketException, asyncio.TimeoutError,
+                Error) as failure:
             reason = str(failure) or type(failure).__name__
         finally:
             del self._sockets[step.socket], self._outboxes[step.socket]

@@ -10,7 +10,7 @@ from urllib.parse import SplitResult, quote
 from . import _json
 from ._addresses import DEFAULT_URL, clean_token, parse_http_url, split_urls
 from ._calls import Calls
-from .errors import Code, Error, error_for, invalid
+from .errors import Code, Error, UnavailableError, error_for, invalid
 from .message import Message, Reply, Request
 
 
@@ -42,7 +42,8 @@ class Client(Calls):
     """Publishes, and makes any other call. Any thread may use it, and it needs no closing.
 
     With several URLs, it keeps to one node until it cannot connect to it, and then tries the next,
-    which answers only once it has caught up with all that this client has seen.
+    which answers only once it has caught up with all that this client has seen. A call that has
+    been sent is never repeated, but after an UnavailableError the next starts with another node.
     `timeout_ms` is the longest that the server may be silent. `ssl_context` is for https://, and by
     default trusts the system's authorities.
     """
@@ -94,7 +95,7 @@ class Client(Calls):
         for turn in range(len(self._nodes)):
             index = (first + turn) % len(self._nodes)
             node = self._nodes[index]
-            host = node.netloc.rpartition("@")[2]
+            host = node.netloc
             connection = (
                 http.client.HTTPSConnection(host, timeout=self._timeout, context=self._tls)
                 if node.scheme == "https"
@@ -109,10 +110,20 @@ class Client(Calls):
                 return node, connection
         raise error_for(Code.UNAVAILABLE, "; ".join(reasons))
 
+    @contextlib.contextmanager
+    def _leaving_if_unavailable(self, node: SplitResult) -> Iterator[None]:
+        """A node that is frozen, or has lost its database, still accepts connections."""
+        try:
+            yield
+        except UnavailableError:
+            self._current = (self._nodes.index(node) + 1) % len(self._nodes)
+            raise
+
     def _exchange(self, request: Request[Any], body: str) -> Iterator[Message]:
         node, connection = self._connect()
         path = f"{node.path.rstrip('/')}/v1/{request._method}"
-        with contextlib.closing(connection), _as_our_errors(node):
+        with (contextlib.closing(connection), self._leaving_if_unavailable(node),
+              _as_our_errors(node)):
             headers = self._headers | ({"Curvecast-Seen": str(self._seen)} if self._seen else {})
             is_watch = request._method == "Watch"
             if is_watch:

@@ -53,5 +53,9 @@ class Targets:
         self._handles = [holds[target] for target in listed]
         self._ids = (c_uint32 * len(self._handles))(*[handle.value for handle in self._handles])
 
+    def __deepcopy__(self, memo: object) -> "Targets":
+        """It never changes, and a copy of a handle would destroy the original's."""
+        return self
+
     def __len__(self) -> int:
         return len(self._handles)
