@@ -111,6 +111,19 @@ internal static class CallTests
         Equal(Listener.Header(heard[1], "Curvecast-Seen"), $"{revision}");
     }
 
+    public static async Task ARevisionThatAFailoverHasLostIsReportedOnce(Server server)
+    {
+        var heard = new List<string>();
+        using var behind =
+            Listener.Answering(500, """{"error": {"code": 15, "message": "lost"}}""", heard.Add);
+        using var client = new Client($"{server.Url},{behind.Url}");
+        await client.ListAsync(new());
+        server.Kill();
+        for (int call = 0; call < 2; ++call)
+            await FailsAsync(StatusCode.DataLoss, "lost", () => client.ListAsync(new()));
+        Same(heard.Select(head => Listener.Header(head, "Curvecast-Seen") != null), [true, false]);
+    }
+
     public static async Task AnOddOrSilentServerIsExplained()
     {
         using var odd = Listener.Answering(200, "<html>Hello</html>");

@@ -75,13 +75,33 @@ namespace Curvecast
                     .ConfigureAwait(false);
                 if (reply == null) continue;
                 ended.CancelAfter(System.Threading.Timeout.InfiniteTimeSpan);
-                while (await reply.ReadAsync(codec).ConfigureAwait(false) is { } message)
+                while (await ReadAsync(reply, codec).ConfigureAwait(false) is { } message)
                 {
                     lock (_seeing) _seen = Math.Max(_seen, message.StampedRevision);
                     yield return message;
                 }
                 yield break;
             }
+        }
+
+        private async Task<T?> ReadAsync<T>(HttpReply reply, MessageCodec<T> codec)
+            where T : ProtoMessage
+        {
+            try
+            {
+                return await reply.ReadAsync(codec).ConfigureAwait(false);
+            }
+            catch (CurvecastException e) when (e.Code == StatusCode.DataLoss)
+            {
+                ForgetSeen();
+                throw;
+            }
+        }
+
+        // The store has lost what was seen. That is reported once, and then calls carry on.
+        private void ForgetSeen()
+        {
+            lock (_seeing) _seen = 0;
         }
 
         // Null if the next node is to be tried.
@@ -99,6 +119,11 @@ namespace Curvecast
             catch (CurvecastException e) when (e.Code == StatusCode.Unavailable && !isLast)
             {
                 return null;
+            }
+            catch (CurvecastException e) when (e.Code == StatusCode.DataLoss)
+            {
+                ForgetSeen();
+                throw;
             }
             catch (OperationCanceledException e)
                 when (!cancellation.IsCancellationRequested && !_disposing.IsCancellationRequested)
