@@ -1,6 +1,8 @@
 """Conflicts, saved files, tokens and a server that is away."""
 
+import http.server
 import signal
+import threading
 from pathlib import Path
 
 import bpy
@@ -82,6 +84,21 @@ class LinkTest(LaneCase):
         self.publish()
         self.assertEqual(self.published_x(), 5)
         self.assertNotIn("No server", panel_text())
+
+    def test_a_node_that_connects_but_is_unavailable_is_passed_over(self):
+        calls = []
+
+        class CutOff(http.server.BaseHTTPRequestHandler):
+            def do_POST(self):
+                calls.append(self.rfile.read(int(self.headers["Content-Length"])))
+                self.wfile.write(b"HTTP/1.0 503 Unavailable\r\n\r\n")
+
+        node = self.enterContext(http.server.HTTPServer(("127.0.0.1", 0), CutOff))
+        threading.Thread(target=node.serve_forever, args=[0.01]).start()
+        self.addCleanup(node.shutdown)
+        preferences().url = f"http://127.0.0.1:{node.server_port},{self.server.url}"
+        run_until(lambda: len(calls) > 1 or "lane: revision 1" in panel_text(), "the next call")
+        self.assertEqual(len(calls), 1)
 
     def test_a_conflict_names_its_author_and_waits_for_the_user(self):
         self.publish()

@@ -78,6 +78,8 @@ class LiveLink:
         self._must_list = True
         self._next_job = self._next_check = 0.0
         self._shown: Any = None
+        # Counts the times that a node was unavailable. The next job starts with another.
+        self._outages = 0
 
     @property
     def is_idle(self) -> bool:
@@ -157,6 +159,7 @@ class LiveLink:
             return
         if self._inputs is None or connection != self._inputs[0]:
             self.entries, self.connected, self.error, self._next_check = {}, False, "", 0
+            self._outages = 0
         self._inputs = inputs
         self.note_everything()
 
@@ -175,7 +178,10 @@ class LiveLink:
 
     def _start_next(self, scene: Any) -> None:
         now = time.monotonic()
-        connection = settings.connection()
+        url, token, authority = settings.connection()
+        nodes = url.split(",")
+        first = self._outages % len(nodes)
+        connection = ",".join(nodes[first:] + nodes[:first]), token, authority
         waiting = [name for name, entry in self.entries.items()
                    if self.connected and entry.dirty and not entry.conflict]
         for name in sorted(waiting, key=lambda name: self.entries[name].started):
@@ -216,6 +222,7 @@ class LiveLink:
         try:
             result = future.result()
         except Exception as failure:
+            self._outages += isinstance(failure, UnavailableError)
             has_no_token = isinstance(failure, Error) and failure.code == Code.UNAUTHENTICATED
             may_pass = has_no_token or isinstance(failure, (UnavailableError, ConflictError))
             if entry and not may_pass:
