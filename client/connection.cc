@@ -24,7 +24,8 @@ CommitMark MarkOf(const Message& piece) {
 
 }  // namespace
 Connection::Connection(ClientOptions options) : timeout_ms_(options.timeout_ms) {
-  const std::vector<std::string> addresses = SplitAddresses(std::move(options.address));
+  const std::string list = std::move(options.address);
+  const std::vector<std::string> addresses = SplitAddresses(list);
   const auto credentials = Credentials::Read(options);
   for (const std::string& address : addresses) {
     nodes_.emplace_back(address, options, credentials, addresses.size() > 1);

@@ -4,6 +4,7 @@
 
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
+import process from 'node:process';
 
 // wasm-opt has put the most called first, where an index takes one byte.
 const FIXED = 128;
