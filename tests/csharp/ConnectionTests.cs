@@ -62,6 +62,20 @@ internal static class ConnectionTests
             () => reader.PublishAsync(new() { Deletes = { "level/flag" } }));
     }
 
+    public static async Task ATokenDoesNotFollowARedirect(Server server)
+    {
+        const string Token = "right-0123456789abcdef";
+        string tokens = Path.Join(server.Folder, "tokens");
+        await File.WriteAllTextAsync(tokens, $"read-only {Token}\n");
+        await server.Restart("--tokens", tokens);
+        byte[] moved = System.Text.Encoding.ASCII.GetBytes("HTTP/1.1 307 Temporary Redirect\r\n" +
+            $"Location: {server.Url}/v1/sync\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
+        using var detour = new Listener(
+            (_, stream, stopping) => stream.WriteAsync(moved, stopping).AsTask());
+        await FailsAsync(StatusCode.Unauthenticated, "token",
+            () => Replica.ConnectAsync(new() { Url = detour.Url, Token = Token }, Patience));
+    }
+
     public static async Task AnotherEvaluatorIsReportedAndTheGameCarriesOn(Server server)
     {
         const byte EvaluatorVersionTag = 0x40;

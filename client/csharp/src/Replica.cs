@@ -105,9 +105,13 @@ namespace Curvecast
         public static Replica Start(ReplicaOptions options)
         {
             if (options == null) throw new ArgumentNullException(nameof(options));
-            var replica = new Replica(options.OpenLink(spread: false), Calls.curvecast_local_ms);
+            // ClientWebSocket follows redirects, and drops only a header on the way. So the runtime
+            // checks the token, but does not get it for its messages.
+            options.OpenLink(spread: false).Dispose();
+            var replica = new Replica(
+                options.OpenLink(spread: false, withToken: false), Calls.curvecast_local_ms);
             var link = new Link(replica._native, replica._localMs);
-            replica._pump = new LinkPump(link, new Trust(options));
+            replica._pump = new LinkPump(link, new Trust(options), options.Token?.Trim() ?? "");
             return replica;
         }
 

@@ -19,7 +19,7 @@ namespace Curvecast
         /// <summary>How far back a view may be. Less than 250 means 250.</summary>
         public double HistoryMs { get; set; } = 2000;
 
-        internal unsafe NativeObject OpenLink(bool spread)
+        internal unsafe NativeObject OpenLink(bool spread, bool withToken = true)
         {
             NativeRuntime.Load();
             // All the text goes in one array, so that one pin holds it.
@@ -33,7 +33,7 @@ namespace Curvecast
 
             if (Prefixes.Contains(null!)) throw new ArgumentException("Prefixes: holds a null");
             int url = Add(Url, nameof(Url));
-            int token = Add(Token, nameof(Token));
+            int token = Add(withToken ? Token : null, nameof(Token));
             int name = Add(Name, nameof(Name));
             List<int> starts = Prefixes.ConvertAll(prefix => Add(prefix, nameof(Prefixes)));
             fixed (byte* bytes = text.ToArray())

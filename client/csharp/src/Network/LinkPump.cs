@@ -13,14 +13,15 @@ namespace Curvecast.Network
         private const double LongestWaitMs = 1000;
         private readonly Link _link;
         private readonly Trust _trust;
+        private readonly string _token;
         private readonly Dictionary<uint, PumpedSocket> _sockets = new();
         private readonly object _waking = new();
         private bool _woken;
         private volatile bool _stopped;
 
-        public LinkPump(Link link, Trust trust)
+        public LinkPump(Link link, Trust trust, string token)
         {
-            (_link, _trust) = (link, trust);
+            (_link, _trust, _token) = (link, trust, token);
             new Thread(Run) { Name = "Curvecast link", IsBackground = true }.Start();
         }
 
@@ -65,7 +66,8 @@ namespace Curvecast.Network
             switch (step.Action)
             {
                 case LinkAction.Open:
-                    _sockets[step.Socket] = new PumpedSocket(_link, step, _trust, Wake);
+                    _sockets[step.Socket] =
+                        new PumpedSocket(_link, step, _trust, _token, Wake);
                     break;
                 case LinkAction.Send when _sockets.TryGetValue(step.Socket, out var socket):
                     socket.Send(step.Message.ToArray());

@@ -23,9 +23,11 @@ namespace Curvecast.Network
         private Task _sending = Task.CompletedTask;
         private volatile bool _hasEnded;
 
-        public PumpedSocket(Link link, LinkStep open, Trust trust, Action wakePump)
+        public PumpedSocket(Link link, LinkStep open, Trust trust, string token, Action wakePump)
         {
             (_link, _id, _wakePump) = (link, open.Socket, wakePump);
+            if (token.Length > 0)
+                _socket.Options.SetRequestHeader("Authorization", "Bearer " + token);
             string url = open.Url;
             string name = open.ForProbes ? "Curvecast probes" : "Curvecast watch";
             new Thread(() => Run(url, trust)) { Name = name, IsBackground = true }.Start();
