@@ -60,6 +60,7 @@ void CallMeter::CheckMemory() {
 Result<> CallMeter::ResizeDraw(size_t bytes) {
   if (!draw_) {
     const std::string owner = terms_.owner();
+    // NOLINTNEXTLINE(modernize-make-unique): its members cannot be moved into place.
     draw_.reset(new Draw{{terms_.budget.all, owner}, {terms_.budget.queries, owner}});
   }
   auto ok = draw_->part.Resize(bytes - std::min(bytes, terms_.accounted_bytes + accounted()));

@@ -46,6 +46,13 @@ constexpr std::pair<const char*, void (*)(Corpus&)> kSections[] = {
     {"short-turns", ShortTurns},
 };
 
+// Not with fmt, which pads nothing in the WebAssembly build.
+std::string LineOf(const char* name, unsigned long long hash, unsigned long long count) {
+  char line[80];
+  std::snprintf(line, sizeof(line), "%-13s %016llx %7llu\n", name, hash, count);
+  return line;
+}
+
 // A line for each section, with its hash and its count of numbers, and then one for them all.
 std::string Hashes(bool batched) {
   std::string lines;
@@ -54,11 +61,11 @@ std::string Hashes(bool batched) {
   for (const auto& [name, run] : kSections) {
     Corpus corpus(batched);
     run(corpus);
-    lines += fmt::format("{:13} {:016x} {:7}\n", name, corpus.hash(), corpus.count());
+    lines += LineOf(name, corpus.hash(), corpus.count());
     all.AddBits(corpus.hash());
     count += corpus.count();
   }
-  return lines + fmt::format("{:13} {:016x} {:7}\n", "all", all.hash(), count);
+  return lines + LineOf("all", all.hash(), count);
 }
 
 // Prints the hash of the whole, after those of any sections that differ.

@@ -97,7 +97,8 @@ CURVECAST_INSTANTIATE(Vec4)
 #undef CURVECAST_INSTANTIATE
 
 Result<v1::Instance> Rebase(v1::Instance instance, const View& old_view, const View& new_view) {
-  const auto& [history, scene, rosters] = internal::ViewState::Of(new_view);
+  const History& history = internal::ViewState::Of(new_view).history;
+  const Scene& scene = internal::ViewState::Of(new_view).scene;
   const auto target = Target::Find(*scene.content, instance.target());
   if (!target) return Forward(target);
   if (instance.has_revision()) return InstancePlayer(history).Rebase(scene, *target, instance);
