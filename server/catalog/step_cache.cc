@@ -10,9 +10,9 @@ std::shared_ptr<const v1::WatchResponse> StepCache::Find(const SnapshotPtr& to,
 }
 
 void StepCache::Offer(const SnapshotPtr& to, const Key& key, const v1::WatchResponse& piece) {
-  constexpr size_t kMostBytes = 64 << 10;
+  constexpr size_t kMostSharedBytes = 64 << 10;
   constexpr size_t kMostSteps = 64;
-  if (piece.more() || piece.continues() || piece.ByteSizeLong() > kMostBytes) return;
+  if (piece.more() || piece.continues() || piece.ByteSizeLong() > kMostSharedBytes) return;
   auto kept = std::make_shared<const v1::WatchResponse>(piece);
   const std::lock_guard lock(mutex_);
   if (to_.lock() != to) steps_.clear();

@@ -54,8 +54,9 @@ class Stalled {
             return InvalidArgument("enough");
           });
           if (!began) outcome_.set_value(ended);
-        }),
-        began_(outcome_.get_future().get()) {}
+        }) {
+    began_ = outcome_.get_future().get();
+  }
   ~Stalled() { released_.count_down(); }
 
   [[nodiscard]] const Result<>& began() const { return began_; }

@@ -23,7 +23,7 @@ class CMisuse : public testing::Test, protected Followed {
 
   // Makes a sound call again with each argument spoilt in turn, but for those that `may_be_null`.
   template <typename... Parameters>
-  void Spoil(const char* name, std::set<size_t> may_be_null,
+  void Spoil(const char* name, const std::set<size_t>& may_be_null,
              curvecast_status (*call)(Parameters...), std::type_identity_t<Parameters>... sound) {
     SCOPED_TRACE(name);
     const auto spoil = [&]<size_t kIndex>(std::integral_constant<size_t, kIndex>) {

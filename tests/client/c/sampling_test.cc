@@ -289,7 +289,7 @@ TEST(CInstances, OneThatIsInUseOutlastsAnyNumberOfEdits) {
     MotionOf(view, instance);
     Ok(curvecast_set_view(view, followed.replica.handle, 1000 * second, nullptr, {}));
     // The first edit stretches the lane, and so its place on it.
-    if (second == 1) distance *= 4096 / 128;
+    if (second == 1) distance *= 4096.0 / 128;
     ASSERT_NEAR(MotionOf(view, instance).distance, distance, 1e-6) << second;
     distance += speed;
   }
