@@ -1,6 +1,6 @@
 // Messages to and from protobuf's binary form.
 
-import { checked, emptyMessage, fieldsOf, scalarOf } from './fields.js';
+import { checked, emptyMessage, fieldsOf, noteUnknown, scalarOf } from './fields.js';
 import { asBytes, Reader, SIZED, Writer } from './wire.js';
 
 /** @import {Messages} from '../generated/messages.js' */
@@ -56,6 +56,7 @@ function read(type, bytes) {
       for (const list = message[field.key]; !packed.done;) list.push(scalar.read(packed));
     } else {
       reader.any(tag & 7);
+      noteUnknown(type, message, tag >>> 3);
     }
   }
   return message;

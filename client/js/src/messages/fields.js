@@ -29,6 +29,24 @@ export function fieldsOf(type = '') {
   return MESSAGES[type];
 }
 
+/** @type {Set<string>} */
+const typesInAssets = new Set(['Asset']);
+for (const type of typesInAssets) {
+  for (const field of fieldsOf(type)) {
+    if (field.kind === 'message') typesInAssets.add(field.type ?? '');
+  }
+}
+
+/**
+ * Marks an asset that has lost a newer server's field, so that it cannot be published without it.
+ * @param {string} type
+ * @param {Record<string, any>} message
+ * @param {string | number} field Its name or number.
+ */
+export function noteUnknown(type, message, field) {
+  if (typesInAssets.has(type)) message[`#${field}`] = 'from a newer server';
+}
+
 /**
  * The types of a call's messages.
  * @param {string} method
@@ -107,8 +125,12 @@ export function checked(type, given, isReply, path = type) {
   for (const [key, value] of Object.entries(given)) {
     const field = fields.find((one) => one.key === key || one.name === key);
     if (!field && !isReply) {
-      throw new CurvecastError('INVALID_ARGUMENT', `${path}.${key}: is no field of ${type}`);
+      const why = key.startsWith('#') ?
+        'is from a newer server, and would be lost; upgrade this package' :
+        `is no field of ${type}`;
+      throw new CurvecastError('INVALID_ARGUMENT', `${path}.${key}: ${why}`);
     }
+    if (!field) noteUnknown(type, message, key);
     if (!field || value === undefined || value === null) continue;
     const rival = field.oneof !== undefined &&
       fields.find((one) => one.oneof === field.oneof && one.key in message);
