@@ -3,7 +3,7 @@
 # each with the Linux and Windows libraries of build/runtime/. Exits with 77 if there is no .NET SDK.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
-version=$(sed -n 's/^project(curvecast VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
+version=$(.cmake/version.sh)
 here=client/csharp
 dist=build/dist
 linux=build/runtime/linux/lib/libcurvecast.so

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"
 top=$(cd ../.. && pwd)
-version=$(sed -n 's/^project(curvecast VERSION \([0-9.]*\).*/\1/p' "$top/CMakeLists.txt")
+version=$("$top/.cmake/version.sh")
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 

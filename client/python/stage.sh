@@ -6,7 +6,7 @@ set -euo pipefail
 package=$(realpath -m "$1")/curvecast
 shift
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
-version=$(sed -n 's/^project(curvecast VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
+version=$(.cmake/version.sh)
 
 rm -rf "$package"
 mkdir -p "$package"

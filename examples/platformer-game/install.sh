@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"
 
-version=$(tr '\n' ' ' <../../CMakeLists.txt | sed -E 's/.*project\([^)]*VERSION ([0-9.]+).*/\1/')
+version=$(../../.cmake/version.sh)
 package=../../build/dist/curvecast-$version.tgz
 if [[ ! -f $package ]]; then
   echo "There is no build/dist/curvecast-$version.tgz. ./dev package makes it." >&2

@@ -6,7 +6,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 root=$PWD
 dotnet=$root/client/csharp/dotnet.sh
-version=$(sed -n 's/^project(curvecast VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
+version=$(.cmake/version.sh)
 $dotnet --list-sdks >/dev/null
 if [[ ! -e build/dist/Curvecast.$version.nupkg ]]; then
   echo "Run client/csharp/package.sh first" >&2
