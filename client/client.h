@@ -12,6 +12,7 @@
 #include "curvecast/v1/camera.pb.h"
 #include "curvecast/v1/catalog.pb.h"
 #include "curvecast/v1/events.pb.h"
+#include "curvecast/v1/find_route.pb.h"
 #include "curvecast/v1/measure.pb.h"
 #include "curvecast/v1/nearest.pb.h"
 #include "curvecast/v1/probe.pb.h"
@@ -93,6 +94,9 @@ class Client {
   }
   [[nodiscard]] Result<v1::RebaseResponse> Rebase(const v1::RebaseRequest& request) const {
     return Ask<v1::RebaseResponse>(request);
+  }
+  [[nodiscard]] Result<v1::FindRouteResponse> FindRoute(const v1::FindRouteRequest& request) const {
+    return Ask<v1::FindRouteResponse>(request);
   }
   [[nodiscard]] Result<v1::SimplifyResponse> Simplify(const v1::SimplifyRequest& request) const {
     return Ask<v1::SimplifyResponse>(request);

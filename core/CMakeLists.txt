@@ -7,19 +7,20 @@ curvecast_library(core core HEADERS
   math/box.h math/elementary.h math/even_step.h math/quaternion.h math/vec.h
   curves/bezier.h curves/hermite_segment.h curves/nearest.h curves/spline.h curves/spline_spec.h
   tracks/ease.h tracks/frame_track.h tracks/key.h tracks/track.h tracks/wrap.h
-  motion/camera.h motion/event_schedule.h motion/mover.h motion/mover_sample.h motion/path.h
+  motion/camera.h motion/shot.h motion/event_schedule.h motion/mover.h motion/mover_sample.h motion/path.h
   bake/reduce.h bake/ribbon.h bake/simplify.h
 
   internal/pile.h internal/stages.h
   math/internal/bucket_index.h
   curves/internal/arc_table.h curves/internal/batch.h curves/internal/bezier_range.h
+  curves/internal/leg_table.h curves/internal/route_impl.h curves/internal/spline_joins.h
   curves/internal/de_casteljau.h curves/internal/inverse_fit.h curves/internal/nearest_tree.h
   curves/internal/speed_kernels.h curves/internal/speed_profile.h curves/internal/spline_impl.h
   curves/internal/spline_layout.h curves/internal/spline_segments.h curves/internal/velocity_curve.h
   tracks/internal/key_checks.h tracks/internal/piece.h tracks/internal/weights.h
   motion/internal/framing.h motion/internal/itinerary.h motion/internal/pacing.h
   motion/internal/cornering.h motion/internal/corners.h motion/internal/inversions.h
-  motion/internal/profile.h)
+  motion/internal/profile.h motion/internal/drive_table.h motion/internal/mover_layout.h)
 curvecast_sources(curvecast_core internal math math/internal curves curves/internal tracks tracks/internal
   motion motion/internal bake bake/internal)
 # Highway includes each of these again for every instruction set.

@@ -69,7 +69,7 @@ curvecast_status PutTarget(curvecast_view view, curvecast_target target, size_t 
     if (!hold.is_timed()) return hold.IsNot("something that changes with time");
     if (out.dimensions != hold.dimensions()) return hold.HasNot(out.dimensions);
     const Playback& playback = hold.At(shown.scene.server_ms);
-    if (only_positions && playback.head.IsPlain()) {
+    if (only_positions && playback.IsPlain()) {
       double value[4];
       const auto size = static_cast<size_t>(out.dimensions);
       hold.sampler().one(hold.asset(), playback.head.AssetMs(), value);

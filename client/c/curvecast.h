@@ -408,6 +408,8 @@ typedef struct curvecast_motion {
   double u;
   double distance;
   double lap;
+  double
+      travelled; /* From the spline's start, counting every pass: sort by it for a running order. */
   int32_t done;
   int32_t dimensions;
 } curvecast_motion;
@@ -428,6 +430,7 @@ typedef struct curvecast_nearest {
   /* How far the point is from `position`, and how far to the left of the path. */
   double gap;
   double side_offset;
+  double travelled; /* `distance`, plus the whole laps that bring it nearest to the window. */
 } curvecast_nearest;
 
 /* The place on a spline that is nearest to `point`. `window` is NULL for the whole spline, or two

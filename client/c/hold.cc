@@ -20,7 +20,7 @@ Result<> Hold::Bind(const Viewpoint& view) {
     playback_ = *playback;
   }
   blend_ = playback_.head.blend;
-  kept_ = inline_.asset;
+  kept_ = inline_.target.asset;
   asset_ = target->asset.get();
   spec_ = target->spec;
   kind_ = spec_->kind_case();
@@ -36,9 +36,9 @@ Result<Target> Hold::FindIn(const Scene& scene) {
   if (inline_.content.lock() != scene.content) {
     auto compiled = Target::Find(*scene.content, named);
     if (!compiled) return compiled;
-    inline_ = {scene.content, compiled->asset};
+    inline_ = {scene.content, *compiled};
   }
-  return Target{&named.asset(), inline_.asset, nullptr};
+  return inline_.target;
 }
 
 Result<Playback> Hold::Play(const History& history, const Scene& scene,
@@ -64,7 +64,7 @@ void Hold::CarryForward(const Viewpoint& view, const Target& target) {
   if (carried_.empty()) carried_clock_ = view.scene.clock;
   const v1::Instance& from = carried_.empty() ? instance_ : carried_.back();
   if (!from.has_revision() || !IsCarriedFor(view.scene) ||
-      LastEdit(*view.scene.content, from.target()).revision() <= from.revision()) {
+      LastEdit(*view.scene.content, from).revision() <= from.revision()) {
     return;
   }
   auto carried = InstancePlayer(view.history).Rebase(view.scene, target, from);

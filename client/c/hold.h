@@ -63,7 +63,7 @@ class Hold final : public Object {
   // What an inline asset compiled to.
   struct Compiled {
     std::weak_ptr<const Snapshot> content;
-    AssetPtr asset;
+    Target target;
   };
 
   [[nodiscard]] const v1::Instance& InstanceFor(const Scene& scene) const;

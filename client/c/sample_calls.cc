@@ -26,7 +26,7 @@ Result<> FindNearest(const SplineAsset<T>& spline, const double* point, const do
       *reinterpret_cast<const T*>(point),
       window != nullptr ? std::optional(DistanceWindow{window[0], window[1]}) : std::nullopt);
   if (!found) return Forward(found, "point");
-  nearest = {{}, found->u, found->distance, found->gap, found->side_offset};
+  nearest = {{}, found->u, found->distance, found->gap, found->side_offset, found->travelled};
   *reinterpret_cast<T*>(nearest.position) = found->position;
   return {};
 }
@@ -53,7 +53,7 @@ curvecast_status curvecast_get_value(curvecast_view view, curvecast_target targe
     if (!hold.is_timed()) return hold.IsNot("something that changes with time");
     if (dimensions != hold.dimensions()) return hold.HasNot(dimensions);
     const Playback& playback = hold.At(shown.scene.server_ms);
-    if (playback.head.IsPlain()) {
+    if (playback.IsPlain()) {
       hold.sampler().one(hold.asset(), playback.head.AssetMs(), value);
       return {};
     }
@@ -69,11 +69,9 @@ curvecast_status curvecast_get_frame(curvecast_view view, curvecast_target targe
   return WithBound(view, target, [&](const Viewpoint& shown, c::Hold& hold) -> Result<> {
     if (frame == nullptr) return IsNull("frame");
     if (hold.kind() != v1::Asset::kFrameTrack) return hold.IsNot("a frame_track");
-    // A frame takes no blend and no transform.
-    const Playback& playback = hold.At(shown.scene.server_ms);
-    const Reading reading = playback.asset->Read(playback.head.AssetMs());
-    *frame = {static_cast<int32_t>(reading.position[0]), reading.done ? 1 : 0};
-    return {};
+    return hold.At(shown.scene.server_ms).Read().map([&](const Reading& reading) {
+      *frame = {static_cast<int32_t>(reading.position[0]), reading.done ? 1 : 0};
+    });
   });
 }
 
@@ -84,7 +82,7 @@ curvecast_status curvecast_get_motion(curvecast_view view, curvecast_target targ
     if (hold.kind() != v1::Asset::kMover) return hold.IsNot("a mover");
     const Playback& playback = hold.At(shown.scene.server_ms);
     const Reading* made = nullptr;
-    if (playback.head.IsPlain()) {
+    if (playback.IsPlain()) {
       made = new (motion) Reading(playback.asset->Read(playback.head.AssetMs()));
     } else {
       const auto reading = playback.Read();
@@ -115,7 +113,7 @@ curvecast_status curvecast_find_nearest(curvecast_view view, curvecast_target sp
   return WithBound(view, spline, [&](const Viewpoint&, const c::Hold& hold) -> Result<> {
     if (point == nullptr) return IsNull("point");
     if (nearest == nullptr) return IsNull("nearest");
-    if (hold.kind() != v1::Asset::kSpline) return hold.IsNot("a spline");
+    if (hold.asset().as_path() == nullptr) return hold.IsNot("a spline");
     if (dimensions != hold.dimensions()) return hold.HasNot(dimensions);
     if (window != nullptr &&
         !(std::isfinite(window[0]) && std::isfinite(window[1]) && window[1] >= 0)) {

@@ -44,7 +44,7 @@ constexpr ValueSampler kTimedSampler = {[](const CompiledAsset& asset, double at
 
 ValueSampler ValueSampler::For(const Target& target) {
   return WithDimensions(target.asset->dimensions(), [&]<typename T>(T) {
-    if (target.spec->has_spline()) return kSplineSampler<T>;
+    if (target.asset->as_path() != nullptr) return kSplineSampler<T>;
     if (target.spec->has_track()) return kTrackSampler<T>;
     return target.asset->timed() != nullptr ? kTimedSampler : ValueSampler();
   });

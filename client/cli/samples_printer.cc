@@ -68,7 +68,9 @@ void SamplesPrinter::AppendJsonRows(const std::vector<Column>& columns, size_t c
   keys.reserve(columns.size());
   for (const Column& column : columns) {
     keys.push_back(fmt::format("{}\"{}\": {}", keys.empty() ? "" : ", ", column.name,
-                               column.is_vector ? "[" : ""));
+                               !column.keys.empty() ? "{"
+                               : column.is_vector   ? "["
+                                                    : ""));
   }
   for (size_t row = 0; row < count; ++row) {
     text_ += rows_++ == 0 ? "\n  {" : ",\n  {";
@@ -77,9 +79,11 @@ void SamplesPrinter::AppendJsonRows(const std::vector<Column>& columns, size_t c
       text_ += keys[c];
       for (size_t part = 0; part < column.width; ++part) {
         if (part > 0) text_ += ", ";
+        if (!column.keys.empty()) text_ += JsonString(column.keys[part]) + ": ";
         Append(column, row * column.width + part, AppendJsonNumber, text_);
       }
       if (column.is_vector) text_ += ']';
+      if (!column.keys.empty()) text_ += '}';
     }
     text_ += '}';
   }

@@ -101,7 +101,7 @@ class Simplifier {
     for (int i = 0; i < spline_.segment_count(); ++i) {
       if (spline_.SegmentLength(i) == 0 && !has_trim() && i + 1 < spline_.segment_count()) continue;
       // A chord over a share h of a segment misses by at most h^2 / 8 of its acceleration.
-      const std::span<const T> velocity = spline_.SegmentVelocity(i);
+      const std::span<const T> velocity = internal::Parts::Chain(spline_).VelocityOf(i);
       double acceleration = 0;
       for (size_t k = 1; k < velocity.size(); ++k) {
         const double change = Length(Scaled(velocity[k] - velocity[k - 1]));

@@ -4,10 +4,12 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <utility>
 
 #include "curvecast/core/curves/internal/nearest_bounds.h"
 #include "curvecast/core/curves/internal/nearest_minima.h"
+#include "curvecast/core/curves/internal/nearest_on_route.h"
 #include "curvecast/core/internal/meter.h"
 #include "curvecast/core/internal/parts.h"
 #include "curvecast/core/internal/small_code.h"
@@ -274,6 +276,17 @@ class NearestIndex<T>::Search {
 
 template <BuiltInPoint T>
 NearestIndex<T>::NearestIndex(const Spline<T>& spline) {
+  if (const auto* route = internal::Parts::Route(spline)) {
+    std::map<const Spline<T>*, std::shared_ptr<const NearestIndex>> made;
+    std::vector<std::shared_ptr<const NearestIndex>> stretches;
+    for (const auto& under : route->splines) {
+      auto& index = made[under.get()];
+      if (!index) index = std::make_shared<NearestIndex>(*under);
+      stretches.push_back(index);
+    }
+    Build(spline, std::move(stretches));
+    return;
+  }
   internal::Stages all;
   Build(spline, all);
 }
@@ -285,9 +298,32 @@ void NearestIndex<T>::Build(const Spline<T>& spline, internal::Stages& stages) {
 }
 
 template <BuiltInPoint T>
+void NearestIndex<T>::Build(const Spline<T>& route,
+                            std::vector<std::shared_ptr<const NearestIndex>> stretches) {
+  spline_ = &route;
+  for (const auto& stretch : internal::Parts::Route(route)->legs.stretches()) {
+    auto& index = stretches[stretches_.size()];
+    const T middle = index->spline_->AtDistance(stretch.from + (stretch.to - stretch.from) / 2);
+    stretches_.push_back({std::move(index), middle});
+  }
+}
+
+template <BuiltInPoint T>
+double NearestIndex<T>::FindOnRoute(const T& point, std::optional<DistanceWindow> window) const {
+  return internal::NearestOnRoute(
+      internal::Parts::Route(*spline_)->legs, window,
+      [&](size_t i) { return Magnitude<T>(stretches_[i].middle - point); },
+      [&](size_t i, DistanceWindow part) {
+        const NearestPlace<T> found = stretches_[i].index->Find(point, part);
+        return internal::NearestOnStretch{found.u, found.distance, found.gap};
+      });
+}
+
+template <BuiltInPoint T>
 NearestPlace<T> NearestIndex<T>::Find(const T& point, std::optional<DistanceWindow> window) const {
   const T finite = MadeFinite(point);
-  const double u = Search(*this, finite).Run(window);
+  const double u =
+      stretches_.empty() ? Search(*this, finite).Run(window) : FindOnRoute(finite, window);
   const T position = spline_->At(u);
   return {u, spline_->DistanceAt(u), position, Magnitude<T>(position - finite)};
 }

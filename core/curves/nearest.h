@@ -32,6 +32,9 @@ template <BuiltInPoint T>
 struct NearestSample : NearestPlace<T> {
   // How far the point is along Path::Left(u): negative to the right, and 0 in 1D and 4D.
   double side_offset = 0;
+  // `distance`, plus the whole laps of a closed spline that bring it nearest to a window's
+  // `around`.
+  double travelled = 0;
 };
 
 // Finds nearest places on one spline, which must outlive it and stay where it is. It holds about
@@ -61,6 +64,17 @@ class NearestIndex {
   NearestIndex() = default;
   void Build(const Spline<T>& spline, internal::Stages& stages);
 
+  // For a route, from the index of the spline under each stretch.
+  void Build(const Spline<T>& route, std::vector<std::shared_ptr<const NearestIndex>> stretches);
+  [[nodiscard]] double FindOnRoute(const T& point, std::optional<DistanceWindow> window) const;
+
+  struct Stretch {
+    std::shared_ptr<const NearestIndex> index;
+    // No place on it is further from here than half its length.
+    T middle;
+  };
+
+  std::vector<Stretch> stretches_;
   const Spline<T>* spline_ = nullptr;
   internal::RunTree<T> tree_;
 };

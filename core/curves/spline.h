@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -9,7 +10,8 @@
 #include "curvecast/core/curves/internal/arc_table.h"
 #include "curvecast/core/curves/internal/batch.h"
 #include "curvecast/core/curves/internal/bezier_range.h"
-#include "curvecast/core/curves/internal/spline_segments.h"
+#include "curvecast/core/curves/internal/leg_table.h"
+#include "curvecast/core/curves/internal/spline_joins.h"
 #include "curvecast/core/curves/spline_spec.h"
 #include "curvecast/core/math/box.h"
 #include "curvecast/core/math/elementary.h"
@@ -44,6 +46,9 @@ struct SplinePose {
 // The length is within 1e-9 of itself, and conversions between `u` and distance are within 1e-8 of
 // the length. A point that the spline passes through comes back bit for bit at its whole `u`, and
 // so do the ends at the distances 0 and length().
+//
+// A route's spline, from Path::Join, reads those of its legs. Its segments are theirs, cut short
+// where a leg ends within one.
 template <Point T>
 class Spline {
  public:
@@ -51,19 +56,19 @@ class Spline {
   // not finite, an `alpha` outside 0 to 1, or a curve so large that it overflows.
   [[nodiscard]] static Result<Spline> Create(const SplineSpec<T>& spec);
 
-  [[nodiscard]] int segment_count() const { return arc_.segment_count(); }
-  [[nodiscard]] bool closed() const { return arc_.closed(); }
-  [[nodiscard]] double length() const { return arc_.length(); }
+  [[nodiscard]] int segment_count() const { return segment_count_; }
+  [[nodiscard]] bool closed() const { return closed_; }
+  [[nodiscard]] double length() const { return length_; }
   // The estimated worst error of any distance, the length included.
-  [[nodiscard]] double length_error() const { return arc_.error(); }
+  [[nodiscard]] double length_error() const { return route_ ? route_->legs.error() : arc_.error(); }
   // The memory that the spline holds.
   [[nodiscard]] size_t HeapBytes() const;
 
   // The part from `u` = i to i + 1. These require 0 <= i < segment_count().
   [[nodiscard]] BezierCurve<T> Segment(int i) const;
-  // The control points of its derivative, which keep their digits far from the origin.
-  [[nodiscard]] std::span<const T> SegmentVelocity(int i) const { return chain_.VelocityOf(i); }
-  [[nodiscard]] double SegmentLength(int i) const { return arc_.SegmentLength(i); }
+  [[nodiscard]] double SegmentLength(int i) const {
+    return route_ ? DistanceAt(i + 1) - DistanceAt(i) : arc_.SegmentLength(i);
+  }
 
   // The smallest box that holds the curve, found anew on each call. For built-in types only.
   [[nodiscard]] Box<T> Bounds() const;
@@ -126,16 +131,39 @@ class Spline {
   friend struct internal::Parts;
   using Place = internal::Place;
 
+  struct Route {
+    internal::LegTable legs;
+    // The spline under each stretch. None is a route.
+    std::vector<std::shared_ptr<const Spline>> splines;
+  };
+
   Spline() = default;
+  void Build(internal::LegTable legs, std::vector<std::shared_ptr<const Spline>> splines);
   [[nodiscard]] Result<> Build(const SplineSpec<T>& spec, internal::Stages& stages);
   void Measure(size_t count, bool closed, internal::Stages& stages);
 
+  [[nodiscard]] Place PlaceAtU(double u) const;
+  [[nodiscard]] Place PlaceAtDistance(double distance) const;
+  // The control points of a segment, or of its derivative. A route works them out in `room`.
+  [[nodiscard]] std::span<const T> ControlPoints(int i, bool of_velocity,
+                                                 internal::Polygon<T>& room) const;
+  [[nodiscard]] T PositionOnRoute(internal::LegTable::Spot spot) const;
+  [[nodiscard]] T TangentOnRoute(Place place) const;
+  [[nodiscard]] T DirectionOnRoute(internal::LegTable::Spot spot) const;
+  void PositionsOnRoute(std::span<const double> distances, T* out) const;
+
+  // These are not for a route.
   [[nodiscard]] T PositionAt(Place place) const;
   [[nodiscard]] T TangentAt(Place place) const;
   [[nodiscard]] T DirectionAt(Place place) const;
   [[nodiscard]] T DirectionAtStop(Place place) const;
   void PositionsAt(const internal::PlaceBlock& places, T* out) const;
 
+  int segment_count_ = 0;
+  bool closed_ = false;
+  double length_ = 0;
+  // A route has this, and none of the rest.
+  std::shared_ptr<const Route> route_;
   internal::SegmentChain<T> chain_;
   internal::ArcTable arc_;
   // The segments as PositionFromTerms reads them. Empty above degree 3, where powers of `t` would
@@ -152,4 +180,5 @@ extern template class Spline<Vec4>;
 
 }  // namespace curvecast
 
+#include "curvecast/core/curves/internal/route_impl.h"
 #include "curvecast/core/curves/internal/spline_impl.h"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "curvecast/core/math/vec.h"
@@ -23,6 +24,14 @@ enum class SplineEnds {
   kRepeat,  // The end point again.
 };
 
+// How an end of an open spline meets another spline.
+template <Point T>
+struct SplineJoin {
+  // A unit vector. The end leaves along this line, whichever way is nearer to its own. Without
+  // one, or on a kLinear spline, it keeps its own direction.
+  std::optional<T> along;
+};
+
 // A spline as its author describes it.
 template <Point T>
 struct SplineSpec {
@@ -36,6 +45,9 @@ struct SplineSpec {
   // For kCatmullRom: multiplies the tangents.
   double tangent_scale = 1;
   SplineEnds ends = SplineEnds::kMirror;
+  // An end that joins is exactly on its control point, even that of a kBSpline.
+  std::optional<SplineJoin<T>> start_join;
+  std::optional<SplineJoin<T>> end_join;
 };
 
 // Keeps every index of the arc-length table within 32 bits.

@@ -36,10 +36,10 @@ double ShareLeftOfRamp(double half_lives) {
 }
 
 // Where the view's corner may be on one axis.
-Box<double> CornerRange(const CameraSpec& spec, int axis) {
+Box<double> CornerRange(const CameraSpec& spec, int axis, double scale) {
   if (!spec.bounds) return {-kInfinity, kInfinity};
   const double min = spec.bounds->min[axis];
-  const double max = spec.bounds->max[axis] - spec.view_size[axis];
+  const double max = spec.bounds->max[axis] - spec.view_size[axis] * scale;
   const double pixel = spec.pixel_size;
   const double middle = (min + max) / 2;
   if (max < min) {
@@ -75,7 +75,7 @@ struct CameraRig::Crossings : internal::StackVector<Crossing, 16> {};
 CameraRig::CameraRig(const CameraSpec& spec) : spec_(spec), corners_{} {
   const std::vector<CameraTrigger>& triggers = spec_.triggers;
   for (int axis = 0; axis < 2; ++axis) {
-    const Box<double> range = CornerRange(spec_, axis);
+    const Box<double> range = CornerRange(spec_, axis, 1);
     corners_.min[axis] = range.min;
     corners_.max[axis] = range.max;
     for (size_t i = 0; i < triggers.size(); ++i) {
@@ -87,12 +87,65 @@ CameraRig::CameraRig(const CameraSpec& spec) : spec_(spec), corners_{} {
   }
 }
 
-double CameraRig::UnboundedGoal(int axis, double box) const {
-  return box + (spec_.view_offset[axis] - spec_.view_size[axis] / 2);
+Box<double> CameraRig::Corners(int axis, double scale) const {
+  if (scale != 1) return CornerRange(spec_, axis, scale);
+  return {corners_.min[axis], corners_.max[axis]};
 }
 
-double CameraRig::Bounded(int axis, double corner) const {
-  return std::clamp(corner, corners_.min[axis], corners_.max[axis]);
+double CameraRig::UnboundedGoal(int axis, double box, double scale) const {
+  return box + (spec_.view_offset[axis] - spec_.view_size[axis] * scale / 2);
+}
+
+double CameraRig::Bounded(int axis, double corner, double scale) const {
+  const Box<double> corners = Corners(axis, scale);
+  return std::clamp(corner, corners.min, corners.max);
+}
+
+double CameraRig::ScaleFor(Vec2 reach) const {
+  if (!spec_.framing) return 1;
+  double scale = 0;
+  // It need not grow once the whole level fits.
+  double whole_level = spec_.bounds ? 0 : kInfinity;
+  for (int axis = 0; axis < 2; ++axis) {
+    scale = std::max(scale, 2 * reach[axis] / spec_.view_size[axis]);
+    if (!spec_.bounds) continue;
+    const double level = spec_.bounds->max[axis] - spec_.bounds->min[axis];
+    whole_level = std::max(whole_level, level / spec_.view_size[axis]);
+  }
+  const double most = std::min(spec_.framing->max_scale.value_or(1e15), whole_level);
+  return std::max(std::min(scale, most), spec_.framing->min_scale);
+}
+
+double CameraRig::GoalScale(const CameraTarget& target) const {
+  const double margin = spec_.framing ? spec_.framing->margin : 0;
+  return ScaleFor(MakeVec<2>([&](int axis) {
+    return target.size[axis] / 2 + margin + std::abs(spec_.view_offset[axis]);
+  }));
+}
+
+void CameraRig::Zoom(double scale, CameraState& state) const {
+  if (scale == state.scale) return;
+  for (int axis = 0; axis < 2; ++axis) {
+    const double growth = spec_.view_size[axis] * (scale - state.scale);
+    state.smooth_corner[axis] = Bounded(axis, state.smooth_corner[axis] - growth / 2, scale);
+  }
+  state.scale = scale;
+}
+
+CameraTarget GroupOf(std::span<const CameraTarget> members) {
+  CameraTarget group = members[0];
+  if (members.size() == 1) return group;
+  for (int axis = 0; axis < 2; ++axis) {
+    Box<double> edges = {kInfinity, -kInfinity};
+    for (const CameraTarget& member : members) {
+      edges.min = std::min(edges.min, member.position[axis] - member.size[axis] / 2);
+      edges.max = std::max(edges.max, member.position[axis] + member.size[axis] / 2);
+      group.grounded |= member.grounded;
+    }
+    group.position[axis] = (edges.min + edges.max) / 2;
+    group.size[axis] = edges.max - edges.min;
+  }
+  return group;
 }
 
 void CameraRig::FindCrossings(const CameraState& state, Vec2 to, Crossings& crossings) const {
@@ -141,14 +194,15 @@ void CameraRig::Follow(const CameraTarget& target, bool grounded, double elapsed
       first_box = std::clamp(first_box, from - slack, from + slack);
       state.box[axis] = std::clamp(first_box, to - slack, to + slack);
     }
-    const double unbounded_goal = UnboundedGoal(axis, state.box[axis]);
-    const double goal = Bounded(axis, unbounded_goal);
+    const double unbounded_goal = UnboundedGoal(axis, state.box[axis], state.scale);
+    const double goal = Bounded(axis, unbounded_goal, state.scale);
     double& corner = state.smooth_corner[axis];
-    corner = Bounded(axis, spec_.half_life_ms == 0 ? goal : corner);
+    corner = Bounded(axis, spec_.half_life_ms == 0 ? goal : corner, state.scale);
     if (spec_.half_life_ms == 0 || elapsed_ms == 0) continue;
 
     const double half_lives = std::min(elapsed_ms / spec_.half_life_ms, kMaxHalfLives);
-    const double first_goal = Bounded(axis, UnboundedGoal(axis, first_box));
+    const double first_goal =
+        Bounded(axis, UnboundedGoal(axis, first_box, state.scale), state.scale);
     double gap = (corner - first_goal) * Exp2(-half_lives);
     if (goal != first_goal) {
       const double moving = std::min(1.0, (goal - first_goal) / (to - from));
@@ -169,12 +223,13 @@ double CameraRig::SnappedPixel(int axis, const CameraState& before,
   const double corner = after.smooth_corner[axis];
   const double from = before.target.position[axis];
   const double to = after.target.position[axis];
-  const internal::AxisStep step{.view_before = before.smooth_corner[axis] / pixel,
-                                .view = corner / pixel,
-                                .target_before = from / pixel,
-                                .target = to / pixel,
-                                .held_at_edge = (to > from && corner == corners_.max[axis]) ||
-                                                (to < from && corner == corners_.min[axis])};
+  const Box<double> corners = Corners(axis, after.scale);
+  const internal::AxisStep step{
+      .view_before = before.smooth_corner[axis] / pixel,
+      .view = corner / pixel,
+      .target_before = from / pixel,
+      .target = to / pixel,
+      .held_at_edge = (to > from && corner == corners.max) || (to < from && corner == corners.min)};
   return internal::SnapView(NearestPixel(before.corner[axis] / pixel), step);
 }
 
@@ -187,7 +242,7 @@ void CameraRig::Frame(const CameraState& before, CameraState& after) const {
     return;
   }
   for (int axis = 0; axis < 2; ++axis) {
-    after.corner[axis] = Bounded(axis, SnappedPixel(axis, before, after) * pixel);
+    after.corner[axis] = Bounded(axis, SnappedPixel(axis, before, after) * pixel, after.scale);
     const double target_pixel = NearestPixel(after.target.position[axis] / pixel);
     after.target_on_screen[axis] =
         (target_pixel - NearestPixel(after.corner[axis] / pixel)) * pixel;
@@ -195,13 +250,16 @@ void CameraRig::Frame(const CameraState& before, CameraState& after) const {
 }
 
 CameraState CameraRig::Start(const CameraTarget& target) const {
-  const Vec2 corner = MakeVec<2>(
-      [&](int axis) { return Bounded(axis, UnboundedGoal(axis, target.position[axis])); });
+  const double scale = GoalScale(target);
+  const Vec2 corner = MakeVec<2>([&](int axis) {
+    return Bounded(axis, UnboundedGoal(axis, target.position[axis], scale), scale);
+  });
   const CameraState unsnapped{.corner = corner,
                               .mode = spec_.mode,
                               .box = target.position,
                               .smooth_corner = corner,
-                              .target = target};
+                              .target = target,
+                              .scale = scale};
   CameraState state = unsnapped;
   Frame(unsnapped, state);
   return state;
@@ -213,6 +271,11 @@ CameraState CameraRig::Step(const CameraState& state, const CameraTarget& target
   const bool stayed_grounded = state.target.grounded && target.grounded;
 
   CameraState next = state;
+  if (spec_.framing || state.scale != 1) {
+    const bool eases = spec_.framing && spec_.half_life_ms > 0;
+    const double left = eases ? Exp2(-std::min(elapsed_ms / spec_.half_life_ms, kMaxHalfLives)) : 0;
+    Zoom(Between(GoalScale(target), state.scale, left), next);
+  }
   double done = 0;
   Crossings crossings;
   FindCrossings(state, target.position, crossings);
@@ -233,6 +296,14 @@ CameraState CameraRig::Step(const CameraState& state, const CameraTarget& target
   for (int axis = 0; axis < 2; ++axis) {
     const double move = target.position[axis] - state.target.position[axis];
     if (move != 0) next.last_direction[axis] = std::copysign(1.0, move);
+  }
+  if (spec_.framing) {
+    // Easing may use up the margin, but must not let a target out of the view.
+    const Vec2 centre = next.smooth_corner + spec_.view_size * (next.scale / 2);
+    const Vec2 reach = MakeVec<2>([&](int axis) {
+      return std::abs(target.position[axis] - centre[axis]) + target.size[axis] / 2;
+    });
+    Zoom(std::max(next.scale, ScaleFor(reach)), next);
   }
   Frame(state, next);
   return next;

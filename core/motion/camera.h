@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "curvecast/core/math/box.h"
@@ -22,6 +23,13 @@ struct CameraTrigger {
   std::optional<CameraMode> decreasing;
 };
 
+// The fields are those of CameraFraming in camera_rig.proto.
+struct CameraFraming {
+  double margin = 0;
+  double min_scale = 1;
+  std::optional<double> max_scale;
+};
+
 // The fields are those of CameraRig in camera_rig.proto.
 struct CameraSpec {
   Vec2 view_size{};
@@ -32,6 +40,7 @@ struct CameraSpec {
   CameraMode mode = CameraMode::kFree;
   double pixel_size = 0;
   std::vector<CameraTrigger> triggers;
+  std::optional<CameraFraming> framing;
 };
 
 // What the camera follows, as it is at one instant.
@@ -44,6 +53,10 @@ struct CameraTarget {
 
   friend bool operator==(const CameraTarget&, const CameraTarget&) = default;
 };
+
+// One target that stands for several: the box around them. It has the time of the first, and is on
+// the ground if any is. `members` must not be empty.
+[[nodiscard]] CameraTarget GroupOf(std::span<const CameraTarget> members);
 
 // All that a camera remembers. It stays good when the rig is edited.
 struct CameraState {
@@ -62,6 +75,8 @@ struct CameraState {
   // For each axis, 1 or -1 for the way that the target last moved, and 0 if it has not yet. This
   // says which side of a trigger it is on when it stands exactly on the line.
   Vec2 last_direction{};
+  // The view's size, as a multiple of `view_size`. 1 unless the rig has a framing.
+  double scale = 1;
 
   friend bool operator==(const CameraState&, const CameraState&) = default;
 };
@@ -106,8 +121,14 @@ class CameraRig {
   explicit CameraRig(const CameraSpec& spec);
 
   void FindCrossings(const CameraState& state, Vec2 to, Crossings& crossings) const;
-  [[nodiscard]] double UnboundedGoal(int axis, double box) const;
-  [[nodiscard]] double Bounded(int axis, double corner) const;
+  [[nodiscard]] Box<double> Corners(int axis, double scale) const;
+  [[nodiscard]] double UnboundedGoal(int axis, double box, double scale) const;
+  [[nodiscard]] double Bounded(int axis, double corner, double scale) const;
+  // The allowed scale that is nearest to that of a view which reaches so far from its centre.
+  [[nodiscard]] double ScaleFor(Vec2 reach) const;
+  [[nodiscard]] double GoalScale(const CameraTarget& target) const;
+  // About the view's centre.
+  void Zoom(double scale, CameraState& state) const;
   void Follow(const CameraTarget& target, bool grounded, double elapsed_ms,
               CameraState& state) const;
   [[nodiscard]] double SnappedPixel(int axis, const CameraState& before,
@@ -115,7 +136,7 @@ class CameraRig {
   void Frame(const CameraState& before, CameraState& after) const;
 
   CameraSpec spec_;
-  // Where the view's corner may be.
+  // Where the view's corner may be, at scale 1.
   Box<Vec2> corners_;
   // For each axis, the indices of the triggers that lie across it, in order along it.
   std::array<std::vector<size_t>, 2> across_;

@@ -44,6 +44,14 @@ Result<> CheckTrigger(const CameraTrigger& trigger) {
   return {};
 }
 
+Result<> CheckFraming(const CameraFraming& framing) {
+  return FirstFailure(
+      {CheckNumber("framing.margin", framing.margin, 0),
+       CheckNumber("framing.min_scale", framing.min_scale, 1 / kLargestInARig),
+       CheckNumber("framing.max_scale", framing.max_scale.value_or(framing.min_scale),
+                   framing.min_scale)});
+}
+
 Result<> CheckAxis(const CameraSpec& spec, int axis) {
   if (spec.view_size[axis] <= 0) {
     return InvalidArgument("view_size[{}]: must be positive, got {}", axis, spec.view_size[axis]);
@@ -74,6 +82,7 @@ Result<CameraRig> CameraRig::Create(const CameraSpec& spec) {
                            : CheckNumber("pixel_size", spec.pixel_size, kSmallestPixel),
       CheckAxis(spec, 0),
       CheckAxis(spec, 1),
+      spec.framing ? CheckFraming(*spec.framing) : Result<>(),
   });
   if (!checked) return Forward(checked);
   for (size_t i = 0; i < spec.triggers.size(); ++i) {
@@ -95,7 +104,8 @@ Result<> CameraRig::Check(const CameraState& state) {
   }
   return FirstFailure({CheckPair("corner", state.corner), CheckPair("box", state.box),
                        CheckPair("smooth_corner", state.smooth_corner),
-                       CheckPair("last_direction", state.last_direction)});
+                       CheckPair("last_direction", state.last_direction),
+                       CheckNumber("scale", state.scale, 1 / kLargestInARig)});
 }
 
 }  // namespace curvecast

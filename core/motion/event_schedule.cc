@@ -67,13 +67,22 @@ Result<> EventSchedule::Collect(const TimeWindow& window, size_t most,
 }
 
 Result<> EventSchedule::ForEach(const TimeWindow& window, size_t most, size_t so_far,
-                                const std::function<void(const Firing&)>& visit) const {
+                                const std::function<void(const Firing&)>& visit,
+                                Steered steered) const {
+  const auto time_of = [&](const Series& series) {
+    return steered.backwards ? series.firing.time_ms + series.stay_ms : series.firing.time_ms;
+  };
+  // Going backwards is going forwards on the mirrored axis.
+  const double way = steered.backwards ? -1 : 1;
+  const TimeWindow played =
+      steered.backwards ? TimeWindow{-window.to_ms, -window.from_ms, window.include_from} : window;
   // Each series' laps that may fall in the window, with one to spare on each side for rounding.
   const auto laps_of = [&](const Series& series) {
+    const bool endless = steered.before_start && series.last == HUGE_VAL;
     return std::pair(
-        std::max(series.first,
-                 std::floor((window.from_ms - series.firing.time_ms) / period_ms_) - 1),
-        std::min(series.last, std::floor((window.to_ms - series.firing.time_ms) / period_ms_) + 1));
+        std::max(endless ? -HUGE_VAL : series.first,
+                 std::floor((window.from_ms - time_of(series)) / period_ms_) - 1),
+        std::min(series.last, std::floor((window.to_ms - time_of(series)) / period_ms_) + 1));
   };
   const auto too_many = [&] {
     return Fail(ErrorCode::kResourceExhausted, "the window holds more than {} events; cut it up",
@@ -101,16 +110,17 @@ Result<> EventSchedule::ForEach(const TimeWindow& window, size_t most, size_t so
     const auto [first, last] = laps_of(series);
     if (first > last) continue;
     for (auto lap = static_cast<int64_t>(first); lap <= static_cast<int64_t>(last); ++lap) {
-      const double time_ms = series.firing.time_ms + static_cast<double>(lap) * period_ms_;
-      if (window.Holds(time_ms))
-        found->push_back({{time_ms, series.firing.marker}, lap, found->size()});
+      const double time_ms = (time_of(series) + static_cast<double>(lap) * period_ms_) * way;
+      if (!played.Holds(time_ms) || (lap == -1 && series.leads_to_start)) continue;
+      found->push_back(
+          {{time_ms, series.firing.marker}, steered.backwards ? -lap : lap, found->size()});
     }
   }
   if (so_far + found->size() > most) return too_many();
   internal::Sort(found->begin(), found->end(), [](const Found& a, const Found& b) {
     return std::tie(a.firing.time_ms, a.lap, a.order) < std::tie(b.firing.time_ms, b.lap, b.order);
   });
-  for (const Found& one : *found) visit(one.firing);
+  for (const Found& one : *found) visit({one.firing.time_ms * way, one.firing.marker});
   return {};
 }
 

@@ -43,6 +43,19 @@ class EventSchedule {
     Firing firing;
     double first = -HUGE_VAL;
     double last = HUGE_VAL;
+    // How long the animation then stays on the marker. Played backwards, it arrives that much
+    // later.
+    double stay_ms = 0;
+    // Whether its firing in lap -1 would be the one at the very start, which has its own series.
+    bool leads_to_start = false;
+  };
+
+  // How gameplay may play an animation.
+  struct Steered {
+    // From the window's `to_ms`, which is left out unless it has `include_from`, to its `from_ms`.
+    bool backwards;
+    // Series that have no last lap have no first either.
+    bool before_start;
   };
 
   // No markers.
@@ -71,7 +84,8 @@ class EventSchedule {
   // The same, handing them to `visit`, where `so_far` stands for the size of `out`. It allocates
   // nothing for up to 64.
   [[nodiscard]] Result<> ForEach(const TimeWindow& window, size_t most, size_t so_far,
-                                 const std::function<void(const Firing&)>& visit) const;
+                                 const std::function<void(const Firing&)>& visit,
+                                 Steered steered = {false, false}) const;
 
  private:
   std::vector<Series> series_;

@@ -2,24 +2,40 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "curvecast/core/motion/internal/cornering.h"
 #include "curvecast/core/motion/internal/itinerary.h"
+#include "curvecast/core/motion/internal/mover_layout.h"
 #include "curvecast/core/motion/mover_sample.h"
 #include "curvecast/core/motion/path.h"
 
 namespace curvecast {
+
+namespace internal {
+struct DrivePlan;
+}
 
 enum class Pace {
   kEven,       // Equal distances in equal times.
   kParameter,  // Equal steps of `u` in equal times.
 };
 
-// A wait at a control point.
+// A wait at a control point, or else at `distance`.
 struct Stop {
   size_t point = 0;
   double wait_ms = 0;
+  std::optional<double> distance;
+};
+
+// The limits of the quickest motion. The fields mean what those of the message Drive do.
+struct Drive {
+  double top_speed = 0;
+  double acceleration = 0;
+  std::optional<double> braking;
+  std::optional<double> cornering;
+  std::string limit;
 };
 
 // A place on a path: a control point if one is given, and otherwise a distance.
@@ -31,11 +47,12 @@ struct PathPlace {
 // A mover as its author describes it. The fields mean what those of the message Mover do.
 struct MoverSpec {
   double start_ms = 0;
-  // Give exactly one of these three.
+  // Give exactly one of these four.
   std::optional<double> speed;
   std::optional<double> duration_ms;
   std::shared_ptr<const Track<double>> progress;
 
+  std::optional<Drive> drive;
   std::optional<Ease> ease;
   Wrap wrap = Wrap::kClamp;
   uint32_t repeat = 0;
@@ -50,6 +67,14 @@ struct MoverSpec {
   std::vector<PathPlace> markers;
 };
 
+// A place in a train. The fields mean what those of the messages Follows and Mover do.
+struct CarriageSpec {
+  double behind = 0;
+  double side_offset = 0;
+  double exit_speed = 0;
+  std::vector<PathPlace> markers;
+};
+
 // Something that travels along a path. Before its start it waits at the start, and it ends exactly
 // on the end. Immutable: share it freely between threads. Sampling allocates nothing.
 template <BuiltInPoint T>
@@ -59,6 +84,10 @@ class Mover {
   // The first mover with a side offset on a path finds that path's corners, in linear time.
   [[nodiscard]] static Result<Mover> Create(std::shared_ptr<const Path<T>> path,
                                             const MoverSpec& spec);
+
+  // A mover that is always so far behind this one along its path. It does not need this one to
+  // live.
+  [[nodiscard]] Result<Mover> Carriage(const CarriageSpec& spec) const;
 
   [[nodiscard]] MoverSample<T> At(double time_ms) const;
 
@@ -70,25 +99,36 @@ class Mover {
   // One pass, with its stops.
   [[nodiscard]] double duration_ms() const { return itinerary_.pacing().pass_ms; }
   // The length of its range.
-  [[nodiscard]] double length() const { return length_; }
+  [[nodiscard]] double length() const { return layout_.length; }
+  // With those of the movers that it follows.
+  [[nodiscard]] double side_offset() const { return side_offset_; }
 
  private:
   friend struct internal::Parts;
 
-  Mover(std::shared_ptr<const Path<T>> path, internal::Itinerary itinerary, const MoverSpec& spec,
-        double length);
+  // Nothing if it has paused.
+  [[nodiscard]] static Result<std::optional<Mover>> Create(std::shared_ptr<const Path<T>> path,
+                                                           const MoverSpec& spec,
+                                                           internal::DrivePlan& work,
+                                                           internal::Stages& stages);
+  [[nodiscard]] static Result<Mover> Assemble(std::shared_ptr<const Path<T>> path,
+                                              internal::Itinerary itinerary,
+                                              const internal::MoverLayout& layout,
+                                              const CarriageSpec& own);
+  Mover(std::shared_ptr<const Path<T>> path, internal::Itinerary itinerary,
+        const internal::MoverLayout& layout, const CarriageSpec& own);
 
-  // Whether it keeps to the spline itself, at one speed, and always faces along it.
-  [[nodiscard]] bool IsSteady() const {
-    return pace_ == Pace::kEven && side_offset_ == 0 && itinerary_.IsSteady() &&
-           !cornering_.EndsOnCorner();
+  // Whether it goes along the spline itself by distance, and always faces along it.
+  [[nodiscard]] bool KeepsToSpline() const {
+    return !layout_.by_u && side_offset_ == 0 && !cornering_.EndsOnCorner();
   }
 
   std::shared_ptr<const Path<T>> path_;
-  Pace pace_;
+  // From the leader's distance to its own. 0 unless it is a carriage.
+  double shift_;
   double side_offset_;
   double exit_speed_;
-  double length_;
+  internal::MoverLayout layout_;
   internal::Itinerary itinerary_;
   internal::Cornering<T> cornering_;
   EventSchedule events_;

@@ -24,6 +24,9 @@ struct MoverSample {
   double distance = 0;
   // How many passes came before this one.
   double lap = 0;
+  // How far it has come from the path's start, counting every pass. It starts at `from_distance` as
+  // that was written, and in reverse counts from the path's end. Sort by this for a running order.
+  double travelled = 0;
   bool done = false;
 };
 

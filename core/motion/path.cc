@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "curvecast/core/internal/parts.h"
+#include "curvecast/core/motion/internal/joining.h"
+#include "curvecast/core/motion/internal/reading.h"
 #include "curvecast/core/motion/internal/segment_motion.h"
 
 namespace curvecast {
@@ -34,8 +36,30 @@ Result<> CheckDetails(const PathDetails& details, size_t point_count) {
   };
   if (auto ok = check_width("width_left", details.width_left); !ok) return ok;
   if (auto ok = check_width("width_right", details.width_right); !ok) return ok;
+  for (const ChannelSpec& channel : details.channels) {
+    const std::string field = "channels." + channel.name;
+    auto ok = CheckValues(field.c_str(), channel.values, point_count, -1e300, 1e300, "finite");
+    if (!ok) return ok;
+    if (std::ranges::count(details.channels, channel.name, &ChannelSpec::name) > 1)
+      return InvalidArgument("{}: is given twice", field);
+    if (std::ranges::all_of(channel.values, std::logical_not()))
+      return InvalidArgument("{}: no point gives it", field);
+  }
   // Much beyond this, a double no longer tells one angle from the next.
   return CheckValues("roll", details.roll, point_count, -1e9, 1e9, "from -1e9 to 1e9 radians");
+}
+
+// In order of name.
+std::vector<ChannelInfo> InfoOn(std::span<const ChannelSpec> channels) {
+  std::vector<ChannelInfo> infos;
+  for (const ChannelSpec& channel : channels) {
+    Box<double> values = {HUGE_VAL, -HUGE_VAL};
+    for (const std::optional<double>& value : channel.values) {
+      if (value) values = {std::min(values.min, *value), std::max(values.max, *value)};
+    }
+    internal::AddChannel({channel.name, values}, infos);
+  }
+  return infos;
 }
 
 }  // namespace
@@ -56,17 +80,26 @@ Result<> Path<T>::Build(const SplineSpec<T>& spec, const PathDetails& details,
                         internal::Stages& stages) {
   kind_ = spec.kind;
   point_count_ = spec.points.size();
-  if (stages.Once(5 * static_cast<int64_t>(point_count_))) {
+  if (stages.Once(5 * static_cast<int64_t>(point_count_ * (1 + details.channels.size())))) {
     if (auto valid = CheckDetails(details, point_count_); !valid) return valid;
+    channels_ = InfoOn(details.channels);
+    channel_profiles_.resize(channels_.size());
   }
   if (stages.paused()) return {};
   if (auto built = internal::Parts::Build(spline_, spec, stages); !built) return built;
   if (stages.paused()) return {};
 
+  points_per_segment_ = internal::SplineLayout::Of(kind_, spec.closed, point_count_)->stride;
   using Quantity = internal::Profile::Quantity;
   BuildProfile(details.roll, Quantity::kAngle, roll_, stages);
   BuildProfile(details.width_left, Quantity::kNumber, width_left_, stages);
   BuildProfile(details.width_right, Quantity::kNumber, width_right_, stages);
+  has_roll_ = !roll_.empty();
+  has_widths_ = !width_left_.empty() || !width_right_.empty();
+  for (const ChannelSpec& channel : details.channels) {
+    BuildProfile(channel.values, channel.stepped ? Quantity::kSteps : Quantity::kNumber,
+                 channel_profiles_[FindChannel(channel.name).value_or(0)], stages);
+  }
   if constexpr (kDimensions<T> == 3) {
     upright_.Build(spline_, stages);
     if (details.framing == Framing::kUpright) inversions_.Build(spline_, stages);
@@ -99,7 +132,9 @@ void Path<T>::BuildProfile(const PointValues& values, internal::Profile::Quantit
 
 template <BuiltInPoint T>
 size_t Path<T>::HeapBytes() const {
-  return spline_.HeapBytes() + roll_.HeapBytes() + width_left_.HeapBytes() +
+  size_t channel_bytes = 0;
+  for (const internal::Profile& profile : channel_profiles_) channel_bytes += profile.HeapBytes();
+  return channel_bytes + spline_.HeapBytes() + roll_.HeapBytes() + width_left_.HeapBytes() +
          width_right_.HeapBytes() + upright_.HeapBytes() + inversions_.HeapBytes() +
          (minimal_twist_ ? minimal_twist_->HeapBytes() : 0);
 }
@@ -107,11 +142,13 @@ size_t Path<T>::HeapBytes() const {
 template <BuiltInPoint T>
 double Path<T>::UOfPoint(size_t i) const {
   assert(i < point_count_);
+  if (const auto* route = internal::Parts::Route(spline_))
+    return spline_.UAt(route->legs.leg_starts()[i]);
   const auto index = static_cast<double>(i);
   if (kind_ == SplineKind::kBSpline) return spline_.NormalizeU(index - 1);
   if (kind_ == SplineKind::kCatmullRom || kind_ == SplineKind::kHermite) return index;
   // The weight of point k of a Bézier curve of degree n peaks at k / n.
-  return index / static_cast<double>(spline_.SegmentVelocity(0).size());
+  return index / points_per_segment_;
 }
 
 template <BuiltInPoint T>
@@ -122,6 +159,10 @@ double Path<T>::ValueAt(const internal::Profile& profile, double u) const {
 template <BuiltInPoint T>
 Vec3 Path<T>::UpFacing([[maybe_unused]] const T& direction, [[maybe_unused]] double u) const {
   if constexpr (kDimensions<T> == 3) {
+    if (!stretches_.empty()) {
+      const Under under = UnderRoute(u);
+      return under.path.UpFacing(under.reverse ? T{} - direction : direction, under.u);
+    }
     const Vec3 up = minimal_twist_
                         ? minimal_twist_->Up(spline_, u, direction)
                         : inversions_.Up(spline_, u, direction, upright_.Up(spline_, u, direction));
@@ -155,10 +196,20 @@ Quaternion Path<T>::Orientation(double u) const {
 
 template <BuiltInPoint T>
 double Path<T>::Curvature(double u) const {
+  const auto* route = internal::Parts::Route(spline_);
+  if (route == nullptr) return CurvatureAt(internal::Parts::Arc(spline_).PlaceAtU(u));
+  const auto [stretch, place] = route->legs.SpotOf(route->legs.PlaceAtU(u));
+  const double curvature = stretches_[stretch]->CurvatureAt(place);
+  return kDimensions<T> == 2 && route->legs.stretches()[stretch].reverse ? 0 - curvature
+                                                                         : curvature;
+}
+
+template <BuiltInPoint T>
+double Path<T>::CurvatureAt(internal::Place place) const {
   // Slower than this, the rounding of the acceleration would pass for a bend.
   constexpr double kStopped = 1e-6;
-  const internal::Place place = internal::Parts::Arc(spline_).PlaceAtU(u);
-  const auto motion = internal::MotionAt(spline_.SegmentVelocity(place.segment), place.t);
+  const auto motion =
+      internal::MotionAt(internal::Parts::Chain(spline_).VelocityOf(place.segment), place.t);
   const double speed = internal::Magnitude(motion.velocity);
   if (speed <= kStopped * spline_.SegmentLength(place.segment)) return 0;
 
@@ -173,6 +224,76 @@ double Path<T>::Curvature(double u) const {
   }
   // Adding zero turns -0 into 0.
   return std::clamp(turn_rate / speed, -kMaxCurvature, kMaxCurvature) + 0.0;
+}
+
+template <BuiltInPoint T>
+typename Path<T>::Under Path<T>::UnderRoute(double u) const {
+  const internal::LegTable& legs = internal::Parts::Route(spline_)->legs;
+  const auto [stretch, place] = legs.SpotOf(legs.PlaceAtU(u));
+  const Path& path = *stretches_[stretch];
+  // The joint at a segment's end belongs to the next one, which the leg may not have.
+  const bool is_last = place.segment + 1 == path.spline_.segment_count();
+  const double most = is_last ? HUGE_VAL : std::nextafter(place.segment + 1.0, 0.0);
+  return {path, std::min(place.u(), most), legs.stretches()[stretch].reverse};
+}
+
+template <BuiltInPoint T>
+double Path<T>::Roll(double u) const {
+  if (stretches_.empty()) return ValueAt(roll_, u);
+  const Under under = UnderRoute(u);
+  return under.reverse ? 0 - under.path.Roll(under.u) : under.path.Roll(under.u);
+}
+
+template <BuiltInPoint T>
+double Path<T>::Width(double u, bool left) const {
+  if (stretches_.empty()) return ValueAt(left ? width_left_ : width_right_, u);
+  const Under under = UnderRoute(u);
+  return under.path.Width(under.u, left != under.reverse);
+}
+
+template <BuiltInPoint T>
+std::optional<size_t> Path<T>::FindChannel(std::string_view name) const {
+  const auto found = std::ranges::find(channels_, name, &ChannelInfo::name);
+  return found != channels_.end() ? std::optional<size_t>(found - channels_.begin()) : std::nullopt;
+}
+
+template <BuiltInPoint T>
+std::optional<double> Path<T>::Channel(size_t channel, double u) const {
+  if (stretches_.empty()) return ValueAt(channel_profiles_[channel], u);
+  const Under under = UnderRoute(u);
+  const std::optional<size_t> own = under.path.FindChannel(channels_[channel].name);
+  return own ? under.path.Channel(*own, under.u) : std::nullopt;
+}
+
+template <BuiltInPoint T>
+Result<Path<T>> Path<T>::Join(std::span<const PathLeg<T>> legs, bool closed) {
+  using internal::Parts;
+  std::vector<internal::LegSpec> specs;
+  for (const PathLeg<T>& leg : legs) {
+    const Spline<T>& spline = leg.path->spline_;
+    const auto* route = Parts::Route(spline);
+    specs.push_back({&Parts::Arc(spline), route != nullptr ? &route->legs : nullptr,
+                     leg.from_distance, leg.to_distance, leg.reverse});
+  }
+  auto table = internal::JoinLegs(specs, closed, [&](size_t leg, double distance) {
+    return Widen(legs[leg].path->spline_.AtDistance(distance));
+  });
+  if (!table) return Forward(table);
+  Path path;
+  path.point_count_ = legs.size() + (closed ? 0 : 1);
+  std::vector<std::shared_ptr<const Spline<T>>> splines;
+  for (const auto& stretch : table->stretches()) {
+    const auto& named = legs[stretch.leg].path;
+    const auto& under = stretch.inner < 0 ? named : named->stretches_[stretch.inner];
+    path.stretches_.push_back(under);
+    splines.emplace_back(under, &under->spline_);
+    path.has_roll_ |= under->has_roll_;
+    path.has_widths_ |= under->has_widths_;
+    for (const ChannelInfo& channel : under->channels_)
+      internal::AddChannel(channel, path.channels_);
+  }
+  Parts::Build(path.spline_, std::move(*table), std::move(splines));
+  return path;
 }
 
 template class Path<double>;

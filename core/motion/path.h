@@ -3,6 +3,9 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "curvecast/core/curves/spline.h"
@@ -26,6 +29,15 @@ enum class Framing {
   kNeverInverted,
 };
 
+// Named numbers along a path, such as grip or a speed limit.
+struct ChannelSpec {
+  std::string name;
+  // As the lists of PathDetails. Each is within 1e300 of 0.
+  std::vector<std::optional<double>> values;
+  // Hold each value until the next, instead of moving smoothly to it.
+  bool stepped = false;
+};
+
 // What a path has beyond its curve. Entry i of a list belongs to control point i. A list may be
 // shorter than the points, or empty: the points past its end give nothing.
 struct PathDetails {
@@ -35,6 +47,27 @@ struct PathDetails {
   // The distances to the edges.
   std::vector<std::optional<double>> width_left;
   std::vector<std::optional<double>> width_right;
+  // Each has another name, and gives at least one value.
+  std::vector<ChannelSpec> channels;
+};
+
+template <BuiltInPoint T>
+class Path;
+
+// A stretch of a path, in a route. The fields mean what those of the message Leg do.
+template <BuiltInPoint T>
+struct PathLeg {
+  std::shared_ptr<const Path<T>> path;
+  double from_distance = 0;
+  std::optional<double> to_distance;
+  bool reverse = false;
+};
+
+// A channel of a path.
+struct ChannelInfo {
+  std::string name;
+  // The least and the greatest value that a point gives.
+  Box<double> values;
 };
 
 // Curvature is capped at this, which a `float` still holds.
@@ -53,11 +86,17 @@ class Path {
   [[nodiscard]] static Result<Path> Create(const SplineSpec<T>& spec,
                                            const PathDetails& details = {});
 
+  // A route: the legs end to end, each with its exact shape, frame, widths and channels. It shares
+  // their tables, so its cost follows the number of legs alone. Its point i is where leg i begins,
+  // and an open one has another at its end. Fails, naming `legs[i]`, for a bad range, or for a leg
+  // that does not begin where the one before it ends, to a millionth of the longer one's path.
+  [[nodiscard]] static Result<Path> Join(std::span<const PathLeg<T>> legs, bool closed = false);
+
   [[nodiscard]] const Spline<T>& spline() const { return spline_; }
   [[nodiscard]] size_t point_count() const { return point_count_; }
   // Whether any point gives one.
-  [[nodiscard]] bool has_roll() const { return !roll_.empty(); }
-  [[nodiscard]] bool has_widths() const { return !width_left_.empty() || !width_right_.empty(); }
+  [[nodiscard]] bool has_roll() const { return has_roll_; }
+  [[nodiscard]] bool has_widths() const { return has_widths_; }
   // The memory that the path holds, its spline's included. Left out is the list of corners that
   // the first mover with a side offset adds, at 64 bytes a corner.
   [[nodiscard]] size_t HeapBytes() const;
@@ -81,14 +120,31 @@ class Path {
 
   // These are Profiles through the points that give a value, and 0 if none does. Roll turns only
   // a 3D path's frame.
-  [[nodiscard]] double Roll(double u) const { return ValueAt(roll_, u); }
-  [[nodiscard]] double WidthLeft(double u) const { return ValueAt(width_left_, u); }
-  [[nodiscard]] double WidthRight(double u) const { return ValueAt(width_right_, u); }
+  [[nodiscard]] double Roll(double u) const;
+  [[nodiscard]] double WidthLeft(double u) const { return Width(u, /*left=*/true); }
+  [[nodiscard]] double WidthRight(double u) const { return Width(u, /*left=*/false); }
+
+  // In order of name.
+  [[nodiscard]] std::span<const ChannelInfo> channels() const { return channels_; }
+  // The index in channels() of the one with this name, if there is one.
+  [[nodiscard]] std::optional<size_t> FindChannel(std::string_view name) const;
+  // The value of channels()[channel], by its Profile. Nothing on a route's leg that lacks it.
+  [[nodiscard]] std::optional<double> Channel(size_t channel, double u) const;
 
  private:
   friend struct internal::Parts;
 
+  // A place on a route, as the path under it has it.
+  struct Under {
+    const Path& path;
+    double u;
+    bool reverse;
+  };
+
   Path();
+  [[nodiscard]] Under UnderRoute(double u) const;
+  [[nodiscard]] double Width(double u, bool left) const;
+  [[nodiscard]] double CurvatureAt(internal::Place place) const;
   [[nodiscard]] Result<> Build(const SplineSpec<T>& spec, const PathDetails& details,
                                internal::Stages& stages);
   void BuildProfile(const std::vector<std::optional<double>>& values,
@@ -101,6 +157,14 @@ class Path {
   Spline<T> spline_;
   SplineKind kind_{};
   size_t point_count_ = 0;
+  // The steps from point to point that a Bézier segment spans.
+  int points_per_segment_ = 1;
+  bool has_roll_ = false;
+  bool has_widths_ = false;
+  std::vector<ChannelInfo> channels_;
+  // A route has the path under each stretch, and none of the profiles and frames below.
+  std::vector<std::shared_ptr<const Path>> stretches_;
+  std::vector<internal::Profile> channel_profiles_;
   internal::Profile roll_;
   internal::Profile width_left_;
   internal::Profile width_right_;

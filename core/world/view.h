@@ -11,6 +11,7 @@
 #include "curvecast/core/curves/spline.h"
 #include "curvecast/core/motion/camera.h"
 #include "curvecast/core/motion/mover.h"
+#include "curvecast/core/motion/shot.h"
 #include "curvecast/core/tracks/frame_track.h"
 #include "curvecast/core/tracks/track.h"
 #include "curvecast/core/world/message.h"
@@ -18,6 +19,7 @@
 #include "curvecast/v1/camera.pb.h"
 #include "curvecast/v1/catalog.pb.h"
 #include "curvecast/v1/events.pb.h"
+#include "curvecast/v1/find_route.pb.h"
 #include "curvecast/v1/instance.pb.h"
 #include "curvecast/v1/measure.pb.h"
 #include "curvecast/v1/nearest.pb.h"
@@ -92,6 +94,9 @@ class View {
   template <BuiltInPoint T>
   [[nodiscard]] Result<MoverSample<T>> Move(Handle& mover) const;
 
+  // What a dolly shows. `look_at` takes the place of what it looks at.
+  [[nodiscard]] Result<Shot> Shoot(Handle& dolly, std::optional<Vec3> look_at = {}) const;
+
   // An instance of an asset that sets off at this instant, and keeps its place across later edits.
   [[nodiscard]] Result<v1::Instance> Start(const std::string& name) const;
 
@@ -102,14 +107,17 @@ class View {
   [[nodiscard]] Result<FrameSample> Frame(const v1::Instance& instance) const;
   template <BuiltInPoint T>
   [[nodiscard]] Result<MoverSample<T>> Move(const v1::Instance& instance) const;
+  [[nodiscard]] Result<Shot> Shoot(const v1::Instance& instance,
+                                   std::optional<Vec3> look_at = {}) const;
 
-  // The place on a spline that is nearest to `point`, as NearestIndex finds it. It also fails with
-  // kInvalidArgument for a number that is not finite, a negative reach, or a gap that overflows.
+  // The place on a spline or a route that is nearest to `point`, as NearestIndex finds it. It also
+  // fails with kInvalidArgument for a number that is not finite, a negative reach, or a gap that
+  // overflows.
   template <BuiltInPoint T>
   [[nodiscard]] Result<NearestSample<T>> Nearest(Handle& spline, const T& point,
                                                  std::optional<DistanceWindow> window = {}) const;
 
-  // The compiled asset, to sample as you please.
+  // The compiled asset, to sample as you please. A route is a spline and a path too.
   template <BuiltInPoint T>
   [[nodiscard]] Result<const Spline<T>*> FindSpline(Handle& handle) const;
   template <BuiltInPoint T>
@@ -146,6 +154,9 @@ class View {
   }
   [[nodiscard]] Result<v1::NearestResponse> Nearest(const v1::NearestRequest& request) const {
     return Ask<v1::NearestResponse>(request);
+  }
+  [[nodiscard]] Result<v1::FindRouteResponse> FindRoute(const v1::FindRouteRequest& request) const {
+    return Ask<v1::FindRouteResponse>(request);
   }
   [[nodiscard]] Result<v1::SimplifyResponse> Simplify(const v1::SimplifyRequest& request) const {
     return Ask<v1::SimplifyResponse>(request);

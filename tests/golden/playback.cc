@@ -56,8 +56,9 @@ struct Version {
   Version(Corpus& corpus, const SplineSpec<T>& spline, int trial)
       : path(std::make_shared<const Path<T>>(Must(Path<T>::Create(spline)))),
         mover(Must(Mover<T>::Create(path, DrawMover(corpus, *path, trial)))),
-        fingerprints(internal::Fingerprints<T>(spline.points)),
-        course(mover, fingerprints) {}
+        ruler(*path),
+        way(ruler, "", internal::Fingerprints<T>(spline.points)),
+        course(mover, way) {}
 
   [[nodiscard]] Reading Show(const Playhead& head) const {
     Reading reading = Resized<Vec4>(mover.At(head.AssetMs()));
@@ -67,8 +68,9 @@ struct Version {
 
   std::shared_ptr<const Path<T>> path;
   Mover<T> mover;
-  std::vector<uint64_t> fingerprints;
-  internal::CourseOf<T> course;
+  internal::RulerOf<T> ruler;
+  internal::Way way;
+  internal::Course course;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "curvecast/core/world/playback/shared_slot.h"
+#include "curvecast/core/world/revisions/shared_slot.h"
 
 #include <gtest/gtest.h>
 

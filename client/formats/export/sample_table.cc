@@ -33,6 +33,16 @@ std::vector<double> Read(const v1::Samples& samples, const FieldDescriptor* fiel
   return numbers;
 }
 
+SampleColumn ChannelsOf(const v1::Samples& samples) {
+  SampleColumn column{.name = "channels", .width = static_cast<size_t>(samples.channels_size())};
+  for (const v1::Channel& channel : samples.channels()) column.keys.push_back(channel.name());
+  for (int row = 0; row < static_cast<int>(samples.count()); ++row) {
+    for (const v1::Channel& channel : samples.channels())
+      column.numbers.push_back(row < channel.values_size() ? channel.values(row) : 0);
+  }
+  return column;
+}
+
 size_t RowCount(std::span<const SampleColumn> columns) {
   return columns.empty() ? 0 : columns[0].numbers.size() / columns[0].width;
 }
@@ -40,6 +50,7 @@ size_t RowCount(std::span<const SampleColumn> columns) {
 }  // namespace
 
 std::string SampleColumn::Heading(size_t part) const {
+  if (!keys.empty()) return name + "." + keys[part];
   if (width == 1) return name;
   return width <= 4 ? fmt::format("{}.{}", name, "xyzw"[part]) : fmt::format("{}.{}", name, part);
 }
@@ -59,6 +70,10 @@ std::vector<SampleColumn> ColumnsOf(const v1::Samples& samples,
     const FieldDescriptor* const field = descriptor->FindFieldByNumber(*number);
     const bool seen = std::find(numbers.begin(), number, *number) != number;
     if (seen || field == nullptr || !field->is_repeated() || samples.count() == 0) continue;
+    if (*number == v1::Samples::CHANNELS) {
+      if (!samples.channels().empty()) columns.push_back(ChannelsOf(samples));
+      continue;
+    }
     SampleColumn column{.name = std::string(field->name()),
                         .is_bool = field->cpp_type() == FieldDescriptor::CPPTYPE_BOOL};
     column.numbers = column.is_bool ? Read<bool>(samples, field) : Read<double>(samples, field);

@@ -22,8 +22,10 @@ struct SampleColumn {
   // Whether an entry is an array, even in one dimension.
   bool is_vector = false;
   bool is_bool = false;
+  // For the column of channels: the name of each number of an entry.
+  std::vector<std::string> keys;
 
-  // The name of one number of an entry, as in "value.x".
+  // The name of one number of an entry, as in "value.x" or "channels.grip".
   [[nodiscard]] std::string Heading(size_t part) const;
 };
 

@@ -9,17 +9,18 @@
 namespace curvecast {
 namespace {
 
-// Sets the string at `path`, such as "track.clock".
+// Sets the string at `path`, such as "track.clock" or "route.legs[2].spline".
 void SetText(google::protobuf::Message& message, std::string_view path, const std::string& text) {
-  const size_t dot = path.find('.');
+  const size_t end = path.find_first_of(".[");
   const auto* const field =
-      message.GetDescriptor()->FindFieldByName(std::string(path.substr(0, dot)));
+      message.GetDescriptor()->FindFieldByName(std::string(path.substr(0, end)));
   const auto* const reflection = message.GetReflection();
-  if (dot == std::string_view::npos) {
-    reflection->SetString(&message, field, text);
-  } else {
-    SetText(*reflection->MutableMessage(&message, field), path.substr(dot + 1), text);
-  }
+  if (end == std::string_view::npos) return reflection->SetString(&message, field, text);
+  google::protobuf::Message* const inner =
+      path[end] == '[' ? reflection->MutableRepeatedMessage(
+                             &message, field, std::stoi(std::string(path.substr(end + 1))))
+                       : reflection->MutableMessage(&message, field);
+  SetText(*inner, path.substr(path.find('.') + 1), text);
 }
 
 // A pack holds all that its assets refer to, so every target but "main" moves too.

@@ -132,6 +132,40 @@ void PlacesAtDistance(const ArcTable& table, std::span<const double> distances,
   for (; i < places.size; ++i) Put(table.PlaceAtDistance(distances[i]), i, places);
 }
 
+void PlacesOnRoute(const LegTable& legs, std::span<const double> distances, size_t* stretches,
+                   PlaceBlock& places) {
+  places.size = distances.size();
+  const size_t whole = places.size - places.size % kStep;
+  const double* rows[kBlockSize];
+  // The distances along the legs' splines. 0 for one that is left to scalar code.
+  double on[kBlockSize];
+  for (size_t i = 0; i < whole; ++i) {
+    const bool inside = distances[i] > 0 && distances[i] < legs.length();
+    stretches[i] = inside ? legs.StretchAt(distances[i]) : 0;
+    on[i] = inside ? legs.stretches()[stretches[i]].DistanceOn(distances[i]) : 0;
+  }
+  for (size_t i = 0; i < whole; ++i) {
+    const ArcTable& table = *legs.stretches()[stretches[i]].arc;
+    if (HWY_LIKELY(table.IsInside(on[i]))) {
+      const uint32_t index = table.FindSpan(on[i]);
+      rows[i] = RowOf(table.spans()[index]);
+      places.segment[i] = table.SegmentOfSpan(index);
+    } else {
+      rows[i] = RowOf(table.spans()[0]);
+      on[i] = 0;
+    }
+  }
+  for (size_t i = 0; i < whole; i += OwnRows::kLanes) {
+    hn::Store(TAtDistance(OwnRows{&rows[i]}, hn::LoadU(kNarrow, &on[i])), kNarrow, &places.t[i]);
+  }
+  for (size_t i = 0; i < places.size; ++i) {
+    if (HWY_LIKELY(i < whole && on[i] != 0)) continue;
+    const LegTable::Spot spot = legs.RoughSpotAtDistance(distances[i]);
+    stretches[i] = spot.stretch;
+    Put(spot.place, i, places);
+  }
+}
+
 template <typename T>
 HWY_INLINE void Positions(const T* terms, const PlaceBlock& places, T* out) {
   constexpr int kAxes = kDimensions<T>;
@@ -206,6 +240,7 @@ namespace curvecast::internal {
 
 HWY_EXPORT(EvenSteps);
 HWY_EXPORT(PlacesAtDistance);
+HWY_EXPORT(PlacesOnRoute);
 HWY_EXPORT(Positions1);
 HWY_EXPORT(Positions2);
 HWY_EXPORT(Positions3);
@@ -230,6 +265,11 @@ void FindPlacesAtU(const ArcTable& table, std::span<const double> u, PlaceBlock&
 void FindPlacesAtDistance(const ArcTable& table, std::span<const double> distances,
                           PlaceBlock& places) {
   HWY_DYNAMIC_DISPATCH(PlacesAtDistance)(table, distances, places);
+}
+
+void FindPlacesOnRoute(const LegTable& legs, std::span<const double> distances, size_t* stretches,
+                       PlaceBlock& places) {
+  HWY_DYNAMIC_DISPATCH(PlacesOnRoute)(legs, distances, stretches, places);
 }
 
 void FillPositions(const double* terms, const PlaceBlock& places, double* out) {

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "curvecast/core/curves/internal/arc_table.h"
+#include "curvecast/core/curves/internal/leg_table.h"
 #include "curvecast/core/math/vec.h"
 
 namespace curvecast::internal {
@@ -42,6 +43,10 @@ void FillEvenSteps(double from, double to, uint64_t count, uint64_t first, std::
 void FindPlacesAtU(const ArcTable& table, std::span<const double> u, PlaceBlock& places);
 void FindPlacesAtDistance(const ArcTable& table, std::span<const double> distances,
                           PlaceBlock& places);
+
+// LegTable::RoughSpotAtDistance, likewise.
+void FindPlacesOnRoute(const LegTable& legs, std::span<const double> distances, size_t* stretches,
+                       PlaceBlock& places);
 
 // PositionFromTerms for each place, given the terms of all segments.
 void FillPositions(const double* terms, const PlaceBlock& places, double* out);

@@ -57,7 +57,7 @@ Result<> Spline<T>::Build(const SplineSpec<T>& spec, internal::Stages& stages) {
   const auto layout = internal::SplineLayout::Of(spec.kind, spec.closed, spec.points.size());
   if (!layout) return Forward(layout);
   if (auto valid = internal::CheckNumbers(spec, stages); !valid) return valid;
-  internal::FillChain(spec, *layout, chain_, stages);
+  internal::FillJoinedChain(spec, *layout, chain_, stages);
   if (auto in_range = internal::CheckRange(chain_, *layout, stages); !in_range) return in_range;
   if (stages.paused()) return {};
   if (chain_.degree <= 3) internal::FillTerms(chain_, terms_, stages);
@@ -89,10 +89,14 @@ void Spline<T>::Measure(size_t count, bool closed, internal::Stages& stages) {
     if (arc_.SegmentLength(i) > 0) moving_segments_.push_back(i);
   }
   arc_.Finish(stages);
+  segment_count_ = arc_.segment_count();
+  closed_ = closed;
+  length_ = arc_.length();
 }
 
 template <Point T>
 size_t Spline<T>::HeapBytes() const {
+  if (route_) return route_->legs.HeapBytes();
   const size_t points = chain_.points.capacity() + chain_.velocities.capacity() + terms_.capacity();
   return points * sizeof(T) + moving_segments_.capacity() * sizeof(int) + arc_.HeapBytes();
 }
@@ -100,18 +104,21 @@ size_t Spline<T>::HeapBytes() const {
 template <Point T>
 BezierCurve<T> Spline<T>::Segment(int i) const {
   assert(i >= 0 && i < segment_count());
-  return BezierCurve<T>(chain_.PointsOf(i));
+  if (!route_) return BezierCurve<T>(chain_.PointsOf(i));
+  internal::Polygon<T> room = internal::ToPolygon(route_->splines[0]->chain_.PointsOf(0));
+  return BezierCurve<T>(ControlPoints(i, /*of_velocity=*/false, room));
 }
 
 template <Point T>
 Box<T> Spline<T>::Bounds() const {
   static_assert(BuiltInPoint<T>, "A box needs axes, which a type of your own does not show");
-  Box<T> box{chain_.points[0], chain_.points[0]};
+  Box<T> box{At(0), At(0)};
+  internal::Polygon<T> room;
   for (int axis = 0; axis < kDimensions<T>; ++axis) {
     Box<double> range{Component(box.min, axis), Component(box.max, axis)};
     internal::Polygon<double> numbers{};
     for (int segment = 0; segment < segment_count(); ++segment) {
-      const std::span<const T> points = chain_.PointsOf(segment);
+      const std::span<const T> points = ControlPoints(segment, /*of_velocity=*/false, room);
       for (size_t i = 0; i < points.size(); ++i) numbers[i] = Component(points[i], axis);
       internal::WidenToHold(range, {numbers.data(), points.size()});
     }
@@ -133,12 +140,12 @@ double Spline<T>::NormalizeDistance(double distance) const {
 
 template <Point T>
 double Spline<T>::DistanceAt(double u) const {
-  return arc_.DistanceAt(arc_.PlaceAtU(u));
+  return route_ ? route_->legs.DistanceAt(PlaceAtU(u)) : arc_.DistanceAt(PlaceAtU(u));
 }
 
 template <Point T>
 double Spline<T>::UAt(double distance) const {
-  return arc_.PlaceAtDistance(distance).u();
+  return PlaceAtDistance(distance).u();
 }
 
 template <Point T>
@@ -153,36 +160,48 @@ double Spline<T>::DistanceOfFraction(double fraction) const {
 
 template <Point T>
 T Spline<T>::At(double u) const {
-  return PositionAt(arc_.PlaceAtU(u));
+  return route_ ? PositionOnRoute(route_->legs.SpotOf(PlaceAtU(u))) : PositionAt(PlaceAtU(u));
 }
 
 template <Point T>
 T Spline<T>::AtDistance(double distance) const {
+  if (route_) return PositionOnRoute(route_->legs.RoughSpotAtDistance(distance));
   return PositionAt(arc_.PlaceAtDistance(distance));
 }
 
 template <Point T>
 T Spline<T>::Tangent(double u) const {
-  return TangentAt(arc_.PlaceAtU(u));
+  const Place place = PlaceAtU(u);
+  return route_ ? TangentOnRoute(place) : TangentAt(place);
 }
 
 template <Point T>
 T Spline<T>::TangentAtDistance(double distance) const {
-  return TangentAt(arc_.PlaceAtDistance(distance));
+  const Place place = PlaceAtDistance(distance);
+  return route_ ? TangentOnRoute(place) : TangentAt(place);
 }
 
 template <Point T>
 T Spline<T>::Direction(double u) const {
-  return DirectionAt(arc_.PlaceAtU(u));
+  const Place place = PlaceAtU(u);
+  return route_ ? DirectionOnRoute(route_->legs.SpotOf(place)) : DirectionAt(place);
 }
 
 template <Point T>
 T Spline<T>::DirectionAtDistance(double distance) const {
-  return DirectionAt(arc_.PlaceAtDistance(distance));
+  return route_ ? PoseAtDistance(distance).direction : DirectionAt(arc_.PlaceAtDistance(distance));
 }
 
 template <Point T>
 SplinePose<T> Spline<T>::PoseAtDistance(double distance) const {
+  if (route_) {
+    const internal::LegTable::Spot spot = route_->legs.RoughSpotAtDistance(distance);
+    const Place place = route_->legs.PlaceOf(spot);
+    // Away from a joint the spot serves as it is, which saves looking its stretch up again.
+    const bool on_joint = place.t == 0 || place.t == 1;
+    return {place.u(), PositionOnRoute(spot),
+            DirectionOnRoute(on_joint ? route_->legs.SpotOf(place) : spot)};
+  }
   const Place place = arc_.PlaceAtDistance(distance);
   return {place.u(), PositionAt(place), DirectionAt(place)};
 }
@@ -190,6 +209,10 @@ SplinePose<T> Spline<T>::PoseAtDistance(double distance) const {
 template <Point T>
 void Spline<T>::At(std::span<const double> u, std::span<T> out) const {
   assert(u.size() == out.size());
+  if (route_) {
+    for (size_t i = 0; i < u.size(); ++i) out[i] = At(u[i]);
+    return;
+  }
   internal::PlaceBlock places;
   internal::ForEachBlock(u.size(), [&](size_t offset, size_t size) {
     internal::FindPlacesAtU(arc_, u.subspan(offset, size), places);
@@ -202,6 +225,7 @@ void Spline<T>::AtDistance(std::span<const double> distances, std::span<T> out) 
   assert(distances.size() == out.size());
   internal::PlaceBlock places;
   internal::ForEachBlock(distances.size(), [&](size_t offset, size_t size) {
+    if (route_) return PositionsOnRoute(distances.subspan(offset, size), &out[offset]);
     internal::FindPlacesAtDistance(arc_, distances.subspan(offset, size), places);
     PositionsAt(places, &out[offset]);
   });
@@ -210,6 +234,10 @@ void Spline<T>::AtDistance(std::span<const double> distances, std::span<T> out) 
 template <Point T>
 void Spline<T>::UAt(std::span<const double> distances, std::span<double> out) const {
   assert(distances.size() == out.size());
+  if (route_) {
+    for (size_t i = 0; i < out.size(); ++i) out[i] = UAt(distances[i]);
+    return;
+  }
   internal::PlaceBlock places;
   internal::ForEachBlock(distances.size(), [&](size_t offset, size_t size) {
     internal::FindPlacesAtDistance(arc_, distances.subspan(offset, size), places);

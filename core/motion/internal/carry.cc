@@ -7,11 +7,6 @@
 namespace curvecast::internal {
 namespace {
 
-// Two places are one if they differ by no more than these shares of a lap: the first through
-// rounding, and the second also through a trip from a distance to `u`.
-constexpr double kRoundingShare = 1e-13;
-constexpr double kSolvingShare = 1e-9;
-
 bool Descends(const Itinerary& itinerary) { return itinerary.to() < itinerary.from(); }
 
 // The last of the new passes, up to `lap`, that runs the way that the old mover is going.
@@ -26,16 +21,25 @@ double LapIn(const Pacing& to, double lap, bool returning) {
 Carry::Carry(const Course& was, const Course& is)
     : was_(&was),
       is_(&is),
-      places_(was, is),
+      places_(was.way, is.way),
       reversed_(Descends(was_->itinerary) != Descends(is_->itinerary)) {}
 
 double Carry::At(double time_ms, double clock_ms) const {
   const Itinerary& was = was_->itinerary;
   const Itinerary& is = is_->itinerary;
+  const double mirrored_ms = was.MirroredMs(time_ms);
+  const double found_ms = Mirrored(mirrored_ms, clock_ms);
+  const bool will_do = found_ms == mirrored_ms && is.MirroredMs(time_ms) == mirrored_ms;
+  return will_do ? time_ms : is.RealMs(found_ms);
+}
+
+double Carry::Mirrored(double time_ms, double clock_ms) const {
+  const Itinerary& was = was_->itinerary;
+  const Itinerary& is = is_->itinerary;
   const Pacing& from = was.pacing();
   const Pacing& to = is.pacing();
   if (!(time_ms > was.start_ms())) return time_ms + (is.start_ms() - was.start_ms());
-  const Progress progress = was.At(time_ms);
+  const Progress progress = was.AtMirrored(time_ms);
   if (progress.done && to.passes <= from.passes) {
     if (HasEnded(to, time_ms)) return time_ms;
     const double length_ms = to.passes * to.pass_ms;
@@ -64,30 +68,38 @@ double Carry::At(double time_ms, double clock_ms) const {
   const double margin_ms = std::min(size_ms * 0x1p-49, to.pass_ms / 2);
   // One at rest has arrived, and fired any marker there, so it must be past the place if it can be.
   const bool at_rest = was.HeldInPass(old_ms).rate == 0 || progress.done;
-  const bool runs_on = to.returns || lap + 1 >= to.passes ||
-                       Gap(is.HeldInPass(0).coordinate, is.HeldInPass(to.pass_ms).coordinate) <=
-                           kRoundingShare * is_->Lap();
+  const bool runs_on =
+      to.returns || lap + 1 >= to.passes ||
+      is_->Gap(is.HeldInPass(0).coordinate, is.HeldInPass(to.pass_ms).coordinate) <=
+          kRoundingShare * is_->Lap();
   const double in_lap_ms =
       (IsReturning(to, lap) ? to.pass_ms - place_ms : place_ms) + (at_rest ? margin_ms : 0);
   const double found_ms =
       lap_start_ms +
       std::clamp(in_lap_ms, margin_ms, to.pass_ms + (at_rest && runs_on ? margin_ms : -margin_ms));
   const bool will_do = std::abs(found_ms - time_ms) <= 4 * margin_ms + to.pass_ms * kRoundingShare;
-  return will_do && is.At(time_ms).lap == lap ? time_ms : found_ms;
+  return will_do && is.AtMirrored(time_ms).lap == lap ? time_ms : found_ms;
 }
 
 double Carry::InPass(double time_ms) const {
   const Pacing& from = was_->itinerary.pacing();
   const Pacing& to = is_->itinerary.pacing();
   const Progress old = was_->itinerary.HeldInPass(time_ms);
-  const double place = is_->CoordinateAt(places_.At(was_->DistanceOf(old.coordinate)));
+  // A carriage keeps in step with its leader, unless it is being coupled or uncoupled.
+  const bool by_leaders = (was_->shift != 0) == (is_->shift != 0);
+  const auto shifted = [&](const Course& course, double distance, double sign) {
+    if (by_leaders) return distance;
+    return Normalize(distance + sign * course.shift, course.way.length(), course.way.closed());
+  };
+  const double distance = places_.At(shifted(*was_, was_->DistanceOf(old.coordinate), 1));
+  const double place = is_->CoordinateAt(shifted(*is_, distance, -1));
 
   // Where only the speed is new, the same share of the same leg is the answer.
   const double guess_ms = SameShare(from, to, reversed_ ? from.pass_ms - time_ms : time_ms);
   const double guessed = is_->itinerary.HeldInPass(guess_ms).coordinate;
-  const bool same_path = was_->fingerprints.data() == is_->fingerprints.data();
+  const bool same_path = &was_->way == &is_->way && by_leaders;
   const bool same_coordinates = same_path && was_->Lap() == is_->Lap();
-  const double miss = Gap(guessed, same_coordinates ? old.coordinate : place);
+  const double miss = is_->Gap(guessed, same_coordinates ? old.coordinate : place);
   if (!reversed_ && miss <= kRoundingShare * is_->Lap()) return guess_ms;
 
   // An ease or a progress track may pass one place many times. It goes on the way that it went.
@@ -97,57 +109,11 @@ double Carry::InPass(double time_ms) const {
     return std::pair(passes && is_->itinerary.HeldInPass(visit.enter_ms).rate * heading < 0,
                      std::abs(std::clamp(guess_ms, visit.enter_ms, visit.leave_ms) - guess_ms));
   };
-  const std::vector<Visit> visits = VisitsTo(place, old.rate == 0);
+  const std::vector<Visit> visits = is_->VisitsTo(place, old.rate == 0);
   const Visit& visit = *std::ranges::min_element(visits, {}, rank);
   if (visit.enter_ms == visit.leave_ms) return visit.enter_ms;
-  return visit.enter_ms + (visit.leave_ms - visit.enter_ms) * ShareOfWait(time_ms, old.coordinate);
-}
-
-double Carry::Gap(double coordinate, double place) const {
-  const double gap = std::abs(coordinate - place);
-  if (!is_->closed || !(is_->Lap() > 0)) return gap;
-  const double rest = std::fmod(gap, is_->Lap());
-  return std::min(rest, is_->Lap() - rest);
-}
-
-std::vector<Carry::Visit> Carry::VisitsTo(double place, bool at_rest) const {
-  const Itinerary& itinerary = is_->itinerary;
-  const auto knots = is_->Knots();
-  const double lap = is_->Lap();
-  const auto gap = [&](const Itinerary::Knot& knot) { return Gap(knot.coordinate, place); };
-  const double nearest = std::ranges::min(knots, {}, gap).coordinate;
-  const bool on_knot = Gap(nearest, place) <= (at_rest ? kSolvingShare : kRoundingShare) * lap;
-
-  std::vector<Visit> visits;
-  if (on_knot) {
-    // The two ends of a whole lap are one place.
-    std::vector<double> seen;
-    for (const Itinerary::Knot& knot : knots) {
-      if (Gap(knot.coordinate, nearest) > kRoundingShare * lap ||
-          std::ranges::find(seen, knot.coordinate) != seen.end())
-        continue;
-      itinerary.AddVisits(knots, seen.emplace_back(knot.coordinate), visits);
-    }
-  } else if (is_->closed && lap > 0) {
-    const auto [least, greatest] = std::ranges::minmax(knots, {}, &Itinerary::Knot::coordinate);
-    const auto last = static_cast<int>(std::floor(greatest.coordinate / lap));
-    for (auto n = static_cast<int>(std::floor(least.coordinate / lap)); n <= last; ++n)
-      itinerary.AddVisits(knots, place + n * lap, visits);
-  } else {
-    itinerary.AddVisits(knots, place, visits);
-  }
-  if (visits.empty()) itinerary.AddVisits(knots, nearest, visits);
-  return visits;
-}
-
-double Carry::ShareOfWait(double time_ms, double coordinate) const {
-  std::vector<Visit> visits;
-  was_->itinerary.AddVisits(was_->Knots(), coordinate, visits);
-  for (const Visit& visit : visits) {
-    if (visit.enter_ms <= time_ms && time_ms <= visit.leave_ms && visit.enter_ms < visit.leave_ms)
-      return (time_ms - visit.enter_ms) / (visit.leave_ms - visit.enter_ms);
-  }
-  return 0;
+  return visit.enter_ms +
+         (visit.leave_ms - visit.enter_ms) * was_->ShareOfWait(time_ms, old.coordinate);
 }
 
 }  // namespace curvecast::internal

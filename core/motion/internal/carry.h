@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "curvecast/core/motion/internal/course.h"
 #include "curvecast/core/motion/internal/place_map.h"
 
 namespace curvecast::internal {
@@ -23,15 +24,10 @@ class Carry {
  private:
   using Visit = Itinerary::Visit;
 
+  // At, in mirrored time.
+  [[nodiscard]] double Mirrored(double time_ms, double clock_ms) const;
   // From a time in a forward pass of the old mover to one in a forward pass of the new.
   [[nodiscard]] double InPass(double time_ms) const;
-  // How far the new mover's `coordinate` is from `place`, on whichever lap of a closed path.
-  [[nodiscard]] double Gap(double coordinate, double place) const;
-  // The new mover's visits to `place`, or else to the nearest place that it has. One at rest is
-  // taken to a wait or a turn that it misses only by rounding.
-  [[nodiscard]] std::vector<Visit> VisitsTo(double place, bool at_rest) const;
-  // How far the old mover is into its stay at `coordinate`, from 0 to 1.
-  [[nodiscard]] double ShareOfWait(double time_ms, double coordinate) const;
 
   const Course* was_;
   const Course* is_;

@@ -40,8 +40,11 @@ CornerLegs LegsOfJoint(const Spline<T>& spline, int before, int after) {
     return size > 0 && size < 1e-12 * spline.SegmentLength(segment);
   };
   CornerLegs legs = {std::nextafter(before + 1.0, 0.0), static_cast<double>(after)};
-  if (is_rounding(spline.SegmentVelocity(before).back(), before)) legs.in_u -= kCuspClearance;
-  if (is_rounding(spline.SegmentVelocity(after).front(), after)) legs.out_u += kCuspClearance;
+  Polygon<T> room;
+  if (is_rounding(Parts::Velocity(spline, before, room).back(), before))
+    legs.in_u -= kCuspClearance;
+  if (is_rounding(Parts::Velocity(spline, after, room).front(), after))
+    legs.out_u += kCuspClearance;
   return legs;
 }
 
@@ -117,7 +120,8 @@ void AddCorners(const Path<T>& path, int first, int end, Pile<Corner>& corners) 
 
     // One zero may be found several times, and one at an end belongs to the joint.
     double clear_from = 2 * kCuspClearance;
-    for (const double t : PossibleCusps(spline.SegmentVelocity(segment))) {
+    Polygon<T> room;
+    for (const double t : PossibleCusps(Parts::Velocity(spline, segment, room))) {
       if (t <= clear_from || t >= 1 - 2 * kCuspClearance) continue;
       clear_from = t + 2 * kCuspClearance;
       const CornerLegs legs = {segment + (t - kCuspClearance), segment + (t + kCuspClearance)};
@@ -131,12 +135,12 @@ void AddCorners(const Path<T>& path, int first, int end, Pile<Corner>& corners) 
 template <BuiltInPoint T>
 std::optional<CornerLegs> CornerNear(const Path<T>& path, double distance, double tolerance) {
   const Spline<T>& spline = path.spline();
-  const ArcTable& arc = Parts::Arc(spline);
   const double earlier = spline.NormalizeDistance(distance - tolerance);
   const double later = spline.NormalizeDistance(distance + tolerance);
-  if (!arc.IsInside(earlier) || !arc.IsInside(later)) return std::nullopt;
-  const Place before = arc.PlaceAtDistance(earlier);
-  const Place after = arc.PlaceAtDistance(later);
+  if (std::min(earlier, later) <= 0 || std::max(earlier, later) >= spline.length())
+    return std::nullopt;
+  const Place before = Parts::PlaceAtDistance(spline, earlier);
+  const Place after = Parts::PlaceAtDistance(spline, later);
   if (before.segment == after.segment && earlier <= later) {
     const bool is_cusp = Dot(spline.Direction(before.u()), spline.Direction(after.u())) < 0;
     return is_cusp ? std::optional(CornerLegs{before.u(), after.u()}) : std::nullopt;

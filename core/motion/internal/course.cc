@@ -1,29 +1,14 @@
 #include "curvecast/core/motion/internal/course.h"
 
-#include <bit>
-#include <cmath>
 #include <memory>
 
-#include "curvecast/core/motion/internal/reading.h"
-
 namespace curvecast::internal {
+namespace {
 
-template <BuiltInPoint T>
-std::vector<uint64_t> Fingerprints(std::span<const T> points) {
-  std::vector<uint64_t> prints;
-  prints.reserve(points.size());
-  for (const T& point : points) {
-    // std::hash differs between platforms. Adding zero turns -0 into 0.
-    uint64_t print = 0;
-    for (const double number : Widen(point).at) {
-      print ^= std::bit_cast<uint64_t>(number + 0.0);
-      print = (print ^ (print >> 32)) * 0x9e3779b97f4a7c15;
-      print = (print ^ (print >> 29)) * 0xbf58476d1ce4e5b9;
-    }
-    prints.push_back(print);
-  }
-  return prints;
-}
+// As kRoundingShare, but also through a trip from a distance to `u`.
+constexpr double kSolvingShare = 1e-9;
+
+}  // namespace
 
 std::span<const Itinerary::Knot> Course::Knots() const {
   const std::vector<Itinerary::Knot>* found = knots_;
@@ -32,49 +17,78 @@ std::span<const Itinerary::Knot> Course::Knots() const {
   return knots_.compare_exchange_strong(found, made.get()) ? *made.release() : *found;
 }
 
-template <BuiltInPoint T>
-double CourseOf<T>::DistanceOf(double coordinate) const {
-  const Spline<T>& spline = path_.spline();
-  return by_u_ ? spline.DistanceAt(spline.NormalizeU(coordinate))
-               : spline.NormalizeDistance(coordinate);
+double Course::DistanceOf(double coordinate) const {
+  return layout.by_u ? way.ruler().DistanceAt(coordinate)
+                     : Normalize(coordinate, way.length(), way.closed());
 }
 
-template <BuiltInPoint T>
-double CourseOf<T>::CoordinateAt(double distance) const {
-  if (distance >= length) return Lap();
-  return by_u_ ? path_.spline().UAt(distance) : distance;
+double Course::CoordinateAt(double distance) const {
+  if (distance >= way.length()) return Lap();
+  return layout.by_u ? way.ruler().UAt(distance) : distance;
 }
 
-template <BuiltInPoint T>
-double CourseOf<T>::Lap() const {
-  return by_u_ ? path_.spline().segment_count() : length;
+double Course::Gap(double coordinate, double place) const {
+  const double gap = std::abs(coordinate - place);
+  if (!way.closed() || !(Lap() > 0)) return gap;
+  const double rest = std::fmod(gap, Lap());
+  return std::min(rest, Lap() - rest);
 }
 
-template <BuiltInPoint T>
-double CourseOf<T>::DistanceOfPoint(size_t point) const {
-  const double u = path_.UOfPoint(point);
-  const bool before_seam = point == 0 && path_.point_count() > 1 && u > path_.UOfPoint(1);
-  return path_.spline().DistanceAt(u) - (before_seam ? length : 0);
+std::vector<Course::Visit> Course::VisitsTo(double place, bool at_rest) const {
+  const auto knots = Knots();
+  const double lap = Lap();
+  const auto gap = [&](const Itinerary::Knot& knot) { return Gap(knot.coordinate, place); };
+  const double nearest = std::ranges::min(knots, {}, gap).coordinate;
+  const bool on_knot = Gap(nearest, place) <= (at_rest ? kSolvingShare : kRoundingShare) * lap;
+
+  std::vector<Visit> visits;
+  if (on_knot) {
+    // The two ends of a whole lap are one place.
+    std::vector<double> seen;
+    for (const Itinerary::Knot& knot : knots) {
+      if (Gap(knot.coordinate, nearest) > kRoundingShare * lap ||
+          std::ranges::find(seen, knot.coordinate) != seen.end())
+        continue;
+      itinerary.AddVisits(knots, seen.emplace_back(knot.coordinate), visits);
+    }
+  } else if (way.closed() && lap > 0) {
+    const auto [least, greatest] = std::ranges::minmax(knots, {}, &Itinerary::Knot::coordinate);
+    const auto last = static_cast<int>(std::floor(greatest.coordinate / lap));
+    for (auto n = static_cast<int>(std::floor(least.coordinate / lap)); n <= last; ++n)
+      itinerary.AddVisits(knots, place + n * lap, visits);
+  } else {
+    itinerary.AddVisits(knots, place, visits);
+  }
+  if (visits.empty()) itinerary.AddVisits(knots, nearest, visits);
+  return visits;
 }
 
-template <BuiltInPoint T>
-bool CourseOf<T>::IsJoint(size_t point) const {
-  const double u = path_.UOfPoint(point);
-  // The outermost points of an open B-spline only share the places of their neighbours.
-  const size_t last = path_.point_count() - 1;
-  if (!closed && last > 0 && (point == 0 || point == last) &&
-      path_.UOfPoint(point == 0 ? 1 : last - 1) == u)
-    return false;
-  return u == std::floor(u);
+double Course::ShareOfWait(double time_ms, double coordinate) const {
+  std::vector<Visit> visits;
+  itinerary.AddVisits(Knots(), coordinate, visits);
+  for (const Visit& visit : visits) {
+    if (visit.enter_ms <= time_ms && time_ms <= visit.leave_ms && visit.enter_ms < visit.leave_ms)
+      return (time_ms - visit.enter_ms) / (visit.leave_ms - visit.enter_ms);
+  }
+  return 0;
 }
 
-template std::vector<uint64_t> Fingerprints(std::span<const double>);
-template std::vector<uint64_t> Fingerprints(std::span<const Vec2>);
-template std::vector<uint64_t> Fingerprints(std::span<const Vec3>);
-template std::vector<uint64_t> Fingerprints(std::span<const Vec4>);
-template class CourseOf<double>;
-template class CourseOf<Vec2>;
-template class CourseOf<Vec3>;
-template class CourseOf<Vec4>;
+Course::Visit Course::FirstVisitTo(double distance) const {
+  const double within = Normalize(distance, way.length(), way.closed());
+  const double place = CoordinateAt(within);
+  std::vector<Visit> visits = VisitsTo(place, /*at_rest=*/true);
+  // Only the two ends of a whole lap are one place with two distances.
+  const Box<double>& range = layout.stretch.range;
+  const double last = layout.reverse ? range.min : range.max;
+  const bool is_end = way.closed() && layout.length == way.length() &&
+                      std::abs(distance - last) <= kSolvingShare * way.length();
+  const auto [first, final] = std::ranges::minmax(visits, {}, &Visit::enter_ms);
+  return is_end ? final : first;
+}
+
+double Course::TimeAt(double distance) const {
+  const double enter_ms = FirstVisitTo(distance).enter_ms;
+  return enter_ms == 0 ? itinerary.start_ms() : itinerary.pacing().start_ms + enter_ms;
+}
 
 }  // namespace curvecast::internal

@@ -1,74 +1,63 @@
 #pragma once
 
 #include <atomic>
-#include <cstdint>
-#include <span>
-#include <vector>
 
 #include "curvecast/core/internal/parts.h"
-#include "curvecast/core/motion/mover.h"
+#include "curvecast/core/motion/internal/way.h"
 
 namespace curvecast::internal {
 
-// A number for each point, which is the same for points at the same position.
-template <BuiltInPoint T>
-[[nodiscard]] std::vector<uint64_t> Fingerprints(std::span<const T> points);
+// Two places are one if they differ by no more than this share of a lap, through rounding.
+inline constexpr double kRoundingShare = 1e-13;
 
-// A mover of any number of dimensions, measured along its path. Any thread may use it.
+// A mover of any number of dimensions, measured along its path. Any thread may use it. A carriage's
+// coordinates and distances are its leader's.
 class Course {
  public:
-  // `points` are the Fingerprints of the path's control points. Both must outlive this.
-  Course(const Itinerary& timing, std::span<const uint64_t> points, bool is_closed,
-         double lap_length)
-      : itinerary(timing), fingerprints(points), closed(is_closed), length(lap_length) {}
-  virtual ~Course() { delete knots_.load(); }
+  using Visit = Itinerary::Visit;
+
+  // `path` is the mover's. Both must outlive this.
+  template <BuiltInPoint T>
+  Course(const Mover<T>& mover, const Way& path)
+      : itinerary(Parts::Itinerary(mover)),
+        layout(Parts::Layout(mover)),
+        way(path),
+        shift(Parts::Shift(mover)) {}
+  ~Course() { delete knots_.load(); }
 
   // The itinerary's MonotonicPieces, which are found when first asked for, with no lock.
   [[nodiscard]] std::span<const Itinerary::Knot> Knots() const;
 
-  // Between the itinerary's coordinate and a distance from 0 to `length`.
-  [[nodiscard]] virtual double DistanceOf(double coordinate) const = 0;
-  [[nodiscard]] virtual double CoordinateAt(double distance) const = 0;
+  // Between the itinerary's coordinate and a distance within the way's length.
+  [[nodiscard]] double DistanceOf(double coordinate) const;
+  [[nodiscard]] double CoordinateAt(double distance) const;
   // The coordinate of the path's end.
-  [[nodiscard]] virtual double Lap() const = 0;
+  [[nodiscard]] double Lap() const {
+    return layout.by_u ? way.ruler().segment_count : way.length();
+  }
 
-  // It never falls as `point` rises, so the first of a closed B-spline's is negative.
-  [[nodiscard]] virtual double DistanceOfPoint(size_t point) const = 0;
-  // Whether a segment begins or ends there. A Bézier curve's handles are no joints.
-  [[nodiscard]] virtual bool IsJoint(size_t point) const = 0;
+  // How far `coordinate` is from `place`, on whichever lap of a closed path.
+  [[nodiscard]] double Gap(double coordinate, double place) const;
+  // The visits to the coordinate `place`, or else to the nearest place that it has. One at rest is
+  // taken to a wait or a turn that it misses only by rounding.
+  [[nodiscard]] std::vector<Visit> VisitsTo(double place, bool at_rest) const;
+  // How far a forward pass is, at `time_ms`, into its stay at `coordinate`, from 0 to 1.
+  [[nodiscard]] double ShareOfWait(double time_ms, double coordinate) const;
+
+  // The first of VisitsTo the finite `distance`, in the time of a pass. Where the range has that
+  // very distance, counting laps, the same place in another lap is passed over.
+  [[nodiscard]] Visit FirstVisitTo(double distance) const;
+  // When that begins, by the mover's clock.
+  [[nodiscard]] double TimeAt(double distance) const;
 
   const Itinerary& itinerary;
-  const std::span<const uint64_t> fingerprints;
-  const bool closed;
-  const double length;
+  const MoverLayout& layout;
+  const Way& way;
+  // From the leader's distance to a carriage's.
+  const double shift;
 
  private:
   mutable std::atomic<const std::vector<Itinerary::Knot>*> knots_ = nullptr;
 };
-
-template <BuiltInPoint T>
-class CourseOf final : public Course {
- public:
-  CourseOf(const Mover<T>& mover, std::span<const uint64_t> points)
-      : Course(Parts::Itinerary(mover), points, mover.path().spline().closed(),
-               mover.path().spline().length()),
-        path_(mover.path()),
-        by_u_(Parts::Pace(mover) == Pace::kParameter) {}
-
-  [[nodiscard]] double DistanceOf(double coordinate) const override;
-  [[nodiscard]] double CoordinateAt(double distance) const override;
-  [[nodiscard]] double Lap() const override;
-  [[nodiscard]] double DistanceOfPoint(size_t point) const override;
-  [[nodiscard]] bool IsJoint(size_t point) const override;
-
- private:
-  const Path<T>& path_;
-  bool by_u_;
-};
-
-extern template class CourseOf<double>;
-extern template class CourseOf<Vec2>;
-extern template class CourseOf<Vec3>;
-extern template class CourseOf<Vec4>;
 
 }  // namespace curvecast::internal

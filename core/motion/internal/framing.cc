@@ -49,12 +49,12 @@ Vec3 HeadingAt(Velocity velocity, double t) {
 Vec3 HeadingOfStretch(const Spline<Vec3>& spline, int segment) {
   const int count = spline.segment_count();
   for (int back = 1; back <= (spline.closed() ? count - 1 : segment); ++back) {
-    const Velocity velocity = spline.SegmentVelocity((segment - back + count) % count);
+    const Velocity velocity = Parts::Chain(spline).VelocityOf((segment - back + count) % count);
     if (!IsVerticalThroughout(velocity)) return HeadingAt(velocity, 1);
   }
   int next = segment;
-  while (next + 1 < count && IsVerticalThroughout(spline.SegmentVelocity(next))) ++next;
-  return HeadingAt(spline.SegmentVelocity(next), 0);
+  while (next + 1 < count && IsVerticalThroughout(Parts::Chain(spline).VelocityOf(next))) ++next;
+  return HeadingAt(Parts::Chain(spline).VelocityOf(next), 0);
 }
 
 // `frame` after the smallest rotation that makes it face `direction`. A reversal has no smallest
@@ -126,7 +126,7 @@ void UprightFraming::Build(const Spline<Vec3>& spline, Stages& stages) {
   for (const size_t index : stages.Loop(spline.segment_count(), 15)) {
     const auto segment = static_cast<int>(index);
     Spend(1);
-    if (!IsVerticalThroughout(spline.SegmentVelocity(segment))) {
+    if (!IsVerticalThroughout(Parts::Chain(spline).VelocityOf(segment))) {
       in_stretch_ = false;
     } else if (!in_stretch_ && IsVertical(spline.Direction(segment))) {
       // The direction tells a vertical segment from one that merely stands still.
@@ -138,7 +138,7 @@ void UprightFraming::Build(const Spline<Vec3>& spline, Stages& stages) {
 
 Vec3 UprightFraming::HeadingWhereVertical(const Spline<Vec3>& spline, double u) const {
   const Place place = Parts::Arc(spline).PlaceAtU(u);
-  const Velocity velocity = spline.SegmentVelocity(place.segment);
+  const Velocity velocity = Parts::Chain(spline).VelocityOf(place.segment);
   const auto next = std::upper_bound(
       stretches_.begin(), stretches_.end(), place.segment,
       [](int segment, const Stretch& stretch) { return segment < stretch.first_segment; });
@@ -236,7 +236,7 @@ void MinimalTwistFraming::Build(const Spline<Vec3>& spline, Stages& stages) {
   Builder builder({last_direction_, last_up_}, added_);
   while (stages.While(std::ssize(first_nodes_) <= spline.segment_count())) {
     const int segment = static_cast<int>(first_nodes_.size()) - 1;
-    builder.AddSegment(spline.SegmentVelocity(segment), spline.Direction(segment));
+    builder.AddSegment(Parts::Chain(spline).VelocityOf(segment), spline.Direction(segment));
     const size_t added = added_.size() - first_nodes_.back();
     first_nodes_.push_back(added_.size());
     Hold(2 * added * sizeof(Node));
@@ -261,7 +261,7 @@ Vec3 MinimalTwistFraming::Up(const Spline<Vec3>& spline, double u, const Vec3& d
       *(std::upper_bound(begin, end, place.t, [](double t, const Node& n) { return t < n.t; }) - 1);
 
   const Frame start = {node.direction, node.up};
-  const Velocity velocity = spline.SegmentVelocity(place.segment);
+  const Velocity velocity = Parts::Chain(spline).VelocityOf(place.segment);
   const Frame frame = node.bends ? Carried(start, velocity, node.t, place.t, direction)
                                  : TurnedWithinPiece(start, direction);
   if (seam_angle_ == 0) return frame.up;

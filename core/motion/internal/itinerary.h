@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "curvecast/core/motion/event_schedule.h"
+#include "curvecast/core/motion/internal/drive_table.h"
 #include "curvecast/core/motion/internal/pacing.h"
 #include "curvecast/core/tracks/ease.h"
 #include "curvecast/core/tracks/track.h"
@@ -31,6 +32,10 @@ struct ItinerarySpec {
   std::vector<Halt> halts;
   // If set, it takes the place of the three above.
   std::shared_ptr<const Track<double>> progress;
+  // If set, it takes the place of `travel_ms` and `ease`. It is at rest at every halt.
+  std::shared_ptr<const DriveTable> drive;
+  // A ping-pong's way back, unless that is the way out played backwards.
+  std::shared_ptr<const DriveTable> drive_back;
   Wrap wrap = Wrap::kClamp;
   // The number of passes, or 0 for no end. kClamp always makes one.
   uint32_t repeat = 0;
@@ -71,7 +76,19 @@ class Itinerary {
 
   explicit Itinerary(ItinerarySpec spec);
 
-  [[nodiscard]] Progress At(double time_ms) const;
+  [[nodiscard]] Progress At(double time_ms) const {
+    return back_ ? AtWithOwnWayBack(time_ms) : AtMirrored(time_ms);
+  }
+
+  // pacing() takes every way back to be the way out played backwards, though a drive has its own.
+  // These go between real time and that mirrored time, and sample in the latter.
+  [[nodiscard]] double MirroredMs(double time_ms) const;
+  [[nodiscard]] double RealMs(double mirrored_ms) const;
+  [[nodiscard]] Progress AtMirrored(double mirrored_ms) const;
+
+  // In real time: how long it takes to repeat itself, and when it is done, which may be never.
+  [[nodiscard]] double period_ms() const;
+  [[nodiscard]] double EndMs() const;
 
   // Where a forward pass is, so long after its start. Only `coordinate` and `rate` are set.
   [[nodiscard]] Progress HeldInPass(double time_ms) const {
@@ -93,13 +110,16 @@ class Itinerary {
   [[nodiscard]] double from() const { return spec_.from; }
   [[nodiscard]] double to() const { return spec_.to; }
   // Whether a pass goes from the one to the other at one rate.
-  [[nodiscard]] bool IsSteady() const {
-    return !spec_.ease && !spec_.progress && spec_.halts.empty();
-  }
+  [[nodiscard]] bool IsSteady() const { return !IsUneven() && spec_.halts.empty(); }
+  // Whether its rate changes between one break and the next.
+  [[nodiscard]] bool IsUneven() const { return spec_.ease || spec_.progress || spec_.drive; }
+
   // The least and the greatest coordinate, with any overshoot.
   [[nodiscard]] std::pair<double, double> Reach() const;
   // The times in a forward pass at which a leg or a key of `progress` begins, and then its end.
   [[nodiscard]] std::vector<double> BreaksMs() const;
+  // Null unless a drive has its own way back. Its forward pass is that way back.
+  [[nodiscard]] const Itinerary* back() const { return back_.get(); }
 
  private:
   // A move, or a wait if its ends are equal. Times count from the start of a forward pass.
@@ -108,9 +128,17 @@ class Itinerary {
     double duration_ms;
     double from;
     double to;
+    // How much of the time before it was spent moving.
+    double travelled_ms = 0;
   };
 
   void LayOutLegs();
+  [[nodiscard]] const Leg& LegAt(double time_ms) const;
+  [[nodiscard]] Progress AtWithOwnWayBack(double time_ms) const;
+  // The time in a pass of `other`, which runs the other way, at this one's place at `time_ms`.
+  [[nodiscard]] double SamePlaceIn(const Itinerary& other, double time_ms) const;
+  // When a leg that a drive moves along gets to `coordinate`.
+  [[nodiscard]] double DrivenTo(const Leg& leg, double coordinate) const;
   // Only `coordinate` and `rate` are set.
   [[nodiscard]] Progress InPass(double time_ms) const;
   [[nodiscard]] double Held(double coordinate) const {
@@ -124,6 +152,7 @@ class Itinerary {
   ItinerarySpec spec_;
   std::vector<Leg> legs_;
   Pacing pacing_;
+  std::shared_ptr<const Itinerary> back_;
 };
 
 }  // namespace curvecast::internal

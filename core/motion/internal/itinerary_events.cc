@@ -114,9 +114,9 @@ void Itinerary::AddVisits(std::span<const Knot> knots, double coordinate,
         return Sign(InPass(t).coordinate - coordinate) != last_side;
       };
       const double share = (coordinate - last.coordinate) / (knot.coordinate - last.coordinate);
-      const double time_ms = spec_.ease || spec_.progress
-                                 ? FirstTime(last.time_ms, knot.time_ms, reached)
-                                 : last.time_ms + (knot.time_ms - last.time_ms) * share;
+      double time_ms = last.time_ms + (knot.time_ms - last.time_ms) * share;
+      if (spec_.ease || spec_.progress) time_ms = FirstTime(last.time_ms, knot.time_ms, reached);
+      if (spec_.drive) time_ms = DrivenTo(LegAt(last.time_ms), coordinate);
       visits.push_back({time_ms, time_ms});
     }
   }
@@ -129,16 +129,32 @@ void Itinerary::AddSeries(int marker, std::span<const Visit> visits,
   const double last_forward = returns ? std::floor((pacing_.passes - 1) / 2) : pacing_.passes - 1;
   const bool ends_there = std::any_of(visits.begin(), visits.end(),
                                       [&](const Visit& v) { return v.leave_ms == pass_ms; });
+  const auto at_start = std::ranges::find(visits, 0, &Visit::enter_ms);
   for (const Visit& visit : visits) {
+    const double wait_ms = visit.leave_ms - visit.enter_ms;
+    const bool is_first = visit.enter_ms == 0;
+    const bool is_last = visit.leave_ms == pass_ms;
     // Where the pass before has already brought it here, only the very start is an arrival.
-    if (visit.enter_ms == 0 && (returns || ends_there)) {
-      series.push_back({{spec_.start_ms, marker}, 0, 0});
+    if (is_first && (returns || ends_there)) {
+      series.push_back(
+          {{spec_.start_ms, marker}, 0, 0, pacing_.start_ms - spec_.start_ms + wait_ms});
     } else {
-      series.push_back({{pacing_.start_ms + visit.enter_ms, marker}, 0, last_forward});
+      const bool runs_on = is_last && !returns && at_start != visits.end();
+      const double more_ms = runs_on ? at_start->leave_ms : is_last && returns ? wait_ms : 0;
+      series.push_back({{pacing_.start_ms + visit.enter_ms, marker},
+                        0,
+                        last_forward,
+                        wait_ms + more_ms,
+                        runs_on});
     }
     if (returns && visit.leave_ms < pass_ms) {
-      const double back_ms = pacing_.start_ms + (2 * pass_ms - visit.leave_ms);
-      series.push_back({{back_ms, marker}, 0, std::floor(pacing_.passes / 2) - 1});
+      const double back_ms =
+          back_ ? pass_ms + SamePlaceIn(*back_, visit.leave_ms) : 2 * pass_ms - visit.leave_ms;
+      series.push_back({{pacing_.start_ms + back_ms, marker},
+                        0,
+                        std::floor(pacing_.passes / 2) - 1,
+                        is_first ? 2 * wait_ms : wait_ms,
+                        is_first});
     }
   }
 }
@@ -160,8 +176,7 @@ Result<EventSchedule> Itinerary::Schedule(std::span<const Sight> sights) const {
     visits.clear();
   }
   Hold(series.capacity() * sizeof(series[0]));
-  const double period_ms = pacing_.pass_ms * (spec_.wrap == Wrap::kPingPong ? 2 : 1);
-  return EventSchedule(std::move(series), period_ms > 0 ? period_ms : 1);
+  return EventSchedule(std::move(series), period_ms() > 0 ? period_ms() : 1);
 }
 
 }  // namespace curvecast::internal

@@ -10,24 +10,43 @@
 namespace curvecast {
 namespace {
 
+using internal::ArcTable;
+using internal::Itinerary;
 using internal::kBlockSize;
+using internal::kPadding;
+using internal::Parts;
 using internal::SteadyBlock;
 using internal::SteadyTimings;
 
 // Per second, in a forward pass, rounded as Mover::At does.
-double SpeedOf(const internal::Itinerary& itinerary) {
+double SpeedOf(const Itinerary& itinerary) {
   return (itinerary.to() - itinerary.from()) * (1 / itinerary.pacing().pass_ms) * 1000;
 }
 
 template <BuiltInPoint T>
-bool SuitsLanes(const Mover<T>& mover) {
-  return internal::Parts::IsSteady(mover) &&
-         !internal::Parts::Terms(mover.path().spline()).empty() &&
-         internal::IsQuickDivisor(mover.duration_ms()) &&
-         SpeedOf(internal::Parts::Itinerary(mover)) != 0;
+bool SuitsRuns(const Mover<T>& mover) {
+  return Parts::KeepsToSpline(mover) && !Parts::Terms(mover.path().spline()).empty() &&
+         mover.path().spline().length() > 0;
 }
 
-void Append(const internal::Itinerary& itinerary, SteadyTimings& timings) {
+bool SuitsLanes(const Itinerary& itinerary) {
+  return itinerary.IsSteady() && internal::IsQuickDivisor(itinerary.pacing().pass_ms) &&
+         SpeedOf(itinerary) != 0;
+}
+
+// What Advance does, for one mover with any timing.
+void AdvanceOne(const Itinerary& itinerary, double shift, double time_ms, const ArcTable& arc,
+                size_t i, SteadyBlock& block) {
+  const internal::Progress progress = itinerary.At(time_ms);
+  double distance = progress.coordinate + shift;
+  if (arc.closed() && distance > arc.length()) distance -= arc.length();
+  // The later stages tell the way that it faces by the sign of its speed.
+  const bool usual = progress.rate != 0 && (progress.rate < 0) == progress.descending;
+  block.distance[i] = usual && arc.IsInside(distance) ? distance : 0;
+  block.speed[i] = progress.rate * 1000;
+}
+
+void Append(const Itinerary& itinerary, double shift, SteadyTimings& timings) {
   const internal::Pacing& pacing = itinerary.pacing();
   timings.start_ms.push_back(pacing.start_ms);
   timings.pass_ms.push_back(pacing.pass_ms);
@@ -36,6 +55,7 @@ void Append(const internal::Itinerary& itinerary, SteadyTimings& timings) {
   timings.from.push_back(itinerary.from());
   timings.span.push_back(itinerary.to() - itinerary.from());
   timings.speed.push_back(SpeedOf(itinerary));
+  timings.shift.push_back(shift);
 }
 
 template <size_t kDegree, BuiltInPoint T>
@@ -51,14 +71,14 @@ void FillTangents(const T* velocities, const internal::PlaceBlock& places, Stead
   }
   // The last vector is read whole.
   for (int axis = 0; axis < kDimensions<T>; ++axis) {
-    for (size_t i = size; i % internal::kPadding != 0; ++i) block.direction[axis][i] = 1;
+    for (size_t i = size; i % kPadding != 0; ++i) block.direction[axis][i] = 1;
   }
 }
 
 template <BuiltInPoint T>
 void FillDirections(const Spline<T>& spline, const internal::PlaceBlock& places,
                     SteadyBlock& block) {
-  const auto& chain = internal::Parts::Chain(spline);
+  const auto& chain = Parts::Chain(spline);
   if (chain.degree == 1) FillTangents<1>(chain.velocities.data(), places, block);
   if (chain.degree == 2) FillTangents<2>(chain.velocities.data(), places, block);
   if (chain.degree == 3) FillTangents<3>(chain.velocities.data(), places, block);
@@ -82,23 +102,24 @@ MoverBatch<T>::MoverBatch(std::vector<Member> members) {
   std::unordered_map<const Spline<T>*, size_t> group_of;
   std::vector<std::vector<Member>> groups;
   std::erase_if(members, [&](const Member& member) {
-    if (!SuitsLanes(*member.mover)) return false;
+    if (!SuitsRuns(*member.mover)) return false;
     const auto [found, is_new] =
         group_of.try_emplace(&member.mover->path().spline(), groups.size());
-    if (is_new) groups.emplace_back();
-    groups[found->second].push_back(member);
+    if (is_new) groups.resize(groups.size() + 2);
+    groups[found->second + (SuitsLanes(Parts::Itinerary(*member.mover)) ? 0 : 1)].push_back(member);
     return true;
   });
   for (const std::vector<Member>& group : groups) {
     internal::ForEachBlock(group.size(), [&](size_t offset, size_t size) {
-      runs_.push_back({&group[0].mover->path().spline(), members_.size() + offset, size});
+      runs_.push_back({&group[0].mover->path().spline(), members_.size() + offset, size,
+                       SuitsLanes(Parts::Itinerary(*group[0].mover))});
     });
     members_.insert(members_.end(), group.begin(), group.end());
   }
-  steady_count_ = members_.size();
-  for (size_t i = 0; steady_count_ > 0 && i < steady_count_ + internal::kPadding; ++i) {
-    const Member& member = members_[std::min(i, steady_count_ - 1)];
-    Append(internal::Parts::Itinerary(*member.mover), timings_);
+  count_in_runs_ = members_.size();
+  for (size_t i = 0; count_in_runs_ > 0 && i < count_in_runs_ + kPadding; ++i) {
+    const Member& member = members_[std::min(i, count_in_runs_ - 1)];
+    Append(Parts::Itinerary(*member.mover), Parts::Shift(*member.mover), timings_);
   }
   members_.insert(members_.end(), members.begin(), members.end());
 }
@@ -120,12 +141,21 @@ void MoverBatch<T>::At(double clock_ms, std::span<const double> phases_ms,
   for (const Run& run : runs_) {
     const Spline<T>& spline = *run.spline;
     block.size = run.size;
-    internal::Advance(timings_, run.first, clock_ms, phases_ms.data(), internal::Parts::Arc(spline),
-                      block);
+    if (run.steady) {
+      Advance(timings_, run.first, clock_ms, phases_ms.data(), Parts::Arc(spline), block);
+    } else {
+      for (size_t i = 0; i < run.size; ++i) {
+        const size_t at = run.first + i;
+        AdvanceOne(Parts::Itinerary(*members_[at].mover), timings_.shift[at],
+                   clock_ms + phases_ms[at], Parts::Arc(spline), i, block);
+      }
+      // The last vector is read whole.
+      for (size_t i = run.size; i % kPadding != 0; ++i) block.distance[i] = block.speed[i] = 0;
+    }
     const std::span distances(block.distance.data(), run.size);
-    internal::Parts::Arc(spline).Prefetch(distances);
-    internal::FindPlacesAtDistance(internal::Parts::Arc(spline), distances, places);
-    internal::FillPositions(internal::Parts::Terms(spline).data(), places, positions.data());
+    Parts::Arc(spline).Prefetch(distances);
+    internal::FindPlacesAtDistance(Parts::Arc(spline), distances, places);
+    internal::FillPositions(Parts::Terms(spline).data(), places, positions.data());
     if (faces) FillDirections(spline, places, block);
 
     const MoverColumns<T> to = out;
@@ -146,7 +176,7 @@ void MoverBatch<T>::At(double clock_ms, std::span<const double> phases_ms,
       if (!to.heading.empty()) to.heading[row] = kDimensions<T> == 2 ? block.heading[i] : 0;
     }
   }
-  for (const Member& member : std::span(members_).subspan(steady_count_)) put_alone(member);
+  for (const Member& member : std::span(members_).subspan(count_in_runs_)) put_alone(member);
 }
 
 template class MoverBatch<double>;

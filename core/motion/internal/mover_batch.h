@@ -31,8 +31,9 @@ struct MoverColumns {
   }
 };
 
-// Movers that play by one clock, laid out to be sampled together. The steady ones go through vector
-// code, spline by spline. Immutable: share it freely between threads. Sampling allocates nothing.
+// Movers that play by one clock, laid out to be sampled together. Those that keep to a spline go
+// through vector code, spline by spline. Immutable: share it freely between threads. Sampling
+// allocates nothing.
 template <BuiltInPoint T>
 class MoverBatch {
  public:
@@ -53,16 +54,17 @@ class MoverBatch {
   void At(double clock_ms, std::span<const double> phases_ms, const MoverColumns<T>& out) const;
 
  private:
-  // At most a block of steady members that share a spline.
+  // At most a block of members that share a spline, and are all steady or all not.
   struct Run {
     const Spline<T>* spline;
     size_t first;
     size_t size;
+    bool steady;
   };
 
-  // The steady ones come first, in the order of `timings_`.
+  // Those in runs come first, in the order of `timings_`.
   std::vector<Member> members_;
-  size_t steady_count_ = 0;
+  size_t count_in_runs_ = 0;
   internal::SteadyTimings timings_;
   std::vector<Run> runs_;
 };

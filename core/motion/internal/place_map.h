@@ -1,40 +1,34 @@
 #pragma once
 
-#include <optional>
-
-#include "curvecast/core/motion/internal/course.h"
+#include "curvecast/core/motion/internal/point_map.h"
 
 namespace curvecast::internal {
 
-// Finds, on an edited path, the places of the path as it was.
+// Finds, on an edited spline or route, the places of the one that was.
 //
-// The control points are paired: by index if there are as many, and otherwise those of the
-// unchanged runs at the front and the back. Between two pairs of joints a place keeps its share of
-// the distance, so on an unchanged segment it does not move.
+// Two splines are matched by their points. With a route, a place that is still there on a spline of
+// the same name stays that place. Any other is matched leg by leg, as points are.
 class PlaceMap {
  public:
   // Both must outlive this.
-  PlaceMap(const Course& was, const Course& is);
+  PlaceMap(const Way& was, const Way& is);
 
-  // From a distance along the old path to one along the new.
+  // From a distance along the old way to one along the new.
   [[nodiscard]] double At(double distance) const;
 
  private:
-  // The distances of one place.
-  struct Pair {
-    double was;
-    double is;
-  };
+  // Nothing if the new way does not pass the place `distance`, which is on the stretch `on`.
+  [[nodiscard]] std::optional<double> SamePlace(const Way::Stretch& on, double distance) const;
+  [[nodiscard]] double ByLegs(size_t stretch, double distance) const;
 
-  [[nodiscard]] size_t PointOf(const Course& course, size_t pair) const;
-  // The first pair of joints from `pair` on, going by `step`.
-  [[nodiscard]] std::optional<Pair> JointFrom(ptrdiff_t pair, int step) const;
-
-  const Course& was_;
-  const Course& is_;
-  size_t front_ = 0;
-  // Those at the front, and then those at the back.
-  size_t pairs_ = 0;
+  const Way& was_;
+  const Way& is_;
+  // Set if both are splines.
+  std::optional<PointMap> points_;
 };
+
+// Each distance along `way` at which it passes `distance` on the spline called `name`, in order.
+[[nodiscard]] std::vector<double> PassesOf(const Way& way, const std::string& name,
+                                           double distance);
 
 }  // namespace curvecast::internal

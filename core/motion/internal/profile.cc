@@ -26,6 +26,7 @@ void Profile::Add(const Knot& knot) {
 void Profile::Finish(Quantity quantity, Stages& stages) {
   if (stages.paused() || knots_.empty()) return;
   if (stages.Once(15 * static_cast<int64_t>(knots_.size()))) {
+    steps_ = quantity == Quantity::kSteps;
     if (range_.closed) CloseLoop(quantity);
     slopes_.resize(knots_.size() - 1);
   }
@@ -89,7 +90,7 @@ double Profile::At(double u, double distance) const {
                                      [](double place, const Knot& knot) { return place < knot.u; });
   if (next == knots_.begin()) return next->value;
   const Knot& from = *(next - 1);
-  if (next == knots_.end()) return from.value;
+  if (next == knots_.end() || steps_) return from.value;
 
   // Between knots that coincide, only `u` moves on.
   const double run = next->distance - from.distance;

@@ -30,6 +30,8 @@ class Profile {
     kNumber,
     // In radians. From the last knot to the first it goes the short way, give or take whole turns.
     kAngle,
+    // Not a cubic: it holds each knot's value until the next knot.
+    kSteps,
   };
 
   void Begin(Range range, size_t knot_count);
@@ -58,6 +60,7 @@ class Profile {
   std::vector<Knot> knots_;
   std::vector<Slopes> slopes_;
   Range range_{};
+  bool steps_ = false;
 };
 
 }  // namespace curvecast::internal

@@ -27,17 +27,12 @@ T Narrow(const Vec4& wide) {
 template <BuiltInPoint To, BuiltInPoint From>
 MoverSample<To> Resized(const MoverSample<From>& sample) {
   const auto resize = [](const From& vector) { return Narrow<To>(Widen(vector)); };
-  return {resize(sample.position),
-          resize(sample.velocity),
-          resize(sample.direction),
-          resize(sample.push),
-          sample.heading,
-          sample.up,
-          sample.orientation,
-          sample.u,
-          sample.distance,
-          sample.lap,
-          sample.done};
+  return {resize(sample.position),  resize(sample.velocity),
+          resize(sample.direction), resize(sample.push),
+          sample.heading,           sample.up,
+          sample.orientation,       sample.u,
+          sample.distance,          sample.lap,
+          sample.travelled,         sample.done};
 }
 
 }  // namespace curvecast

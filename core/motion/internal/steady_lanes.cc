@@ -57,7 +57,8 @@ void AdvanceLanes(const SteadyTimings& timings, size_t first, double clock_ms,
     const auto returning = half_laps > hn::Floor(half_laps);
     const Lanes share = hn::IfThenElse(returning, pass_ms - rest_ms, rest_ms) / pass_ms;
     const Lanes coordinate =
-        hn::LoadU(kTag, &timings.from[at]) + hn::LoadU(kTag, &timings.span[at]) * share;
+        (hn::LoadU(kTag, &timings.from[at]) + hn::LoadU(kTag, &timings.span[at]) * share) +
+        hn::LoadU(kTag, &timings.shift[at]);
     const Lanes distance = coordinate - hn::IfThenElseZero(coordinate > length, lap_length);
     usual = hn::And(hn::And(usual, share < All(1)), hn::And(distance > zero, distance < length));
 

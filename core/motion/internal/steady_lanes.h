@@ -20,6 +20,8 @@ struct SteadyTimings {
   std::vector<double> start_ms, pass_ms, passes, returns;
   // A forward pass runs from `from` to `from + span`, at `speed` a second, which has span's sign.
   std::vector<double> from, span, speed;
+  // From a leader's distance to its carriage's.
+  std::vector<double> shift;
 };
 
 // Movers on one spline, on their way through the stages.

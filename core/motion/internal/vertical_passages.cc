@@ -7,6 +7,7 @@
 
 #include "curvecast/core/curves/internal/velocity_curve.h"
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/internal/parts.h"
 #include "curvecast/core/math/quaternion.h"
 #include "curvecast/core/motion/internal/velocity_piece.h"
 
@@ -154,7 +155,7 @@ class VerticalPassageFinder {
   // `segment` may be in the second lap.
   void AddSegment(int segment) {
     segment_ = segment;
-    velocity_ = spline_.SegmentVelocity(segment % count_);
+    velocity_ = Parts::Chain(spline_).VelocityOf(segment % count_);
     const Vec3 first = spline_.Direction(segment % count_);
     if (last_) AddCorner(*last_, first);
     Add(segment, first);
@@ -284,7 +285,7 @@ void FindVerticalPassages(const Spline<Vec3>& spline,
   for (const size_t segment : stages.Loop(spline.segment_count(), 15)) {
     if (finder) break;
     Spend(1);
-    if (HasOnlyMildSlopes(spline.SegmentVelocity(static_cast<int>(segment)))) continue;
+    if (HasOnlyMildSlopes(Parts::Chain(spline).VelocityOf(static_cast<int>(segment)))) continue;
     finder = std::make_shared<VerticalPassageFinder>(spline);
   }
   while (stages.While(finder && finder->has_more())) stages.Charge(150 + 150 * finder->Walk());

@@ -29,6 +29,12 @@ Result<CameraSpec> ToSpec(const v1::CameraRig& message) {
   });
   if (!read) return Forward(read);
   if (message.has_bounds()) spec.bounds = bounds;
+  if (message.has_framing()) {
+    const v1::CameraFraming& given = message.framing();
+    CameraFraming& framing = spec.framing.emplace(CameraFraming{given.margin()});
+    if (given.has_min_scale()) framing.min_scale = given.min_scale();
+    if (given.has_max_scale()) framing.max_scale = given.max_scale();
+  }
   if (message.triggers_size() > kMaxCameraTriggers) {
     return InvalidArgument("triggers: must be at most {}, got {}", kMaxCameraTriggers,
                            message.triggers_size());

@@ -13,6 +13,7 @@
 
 namespace curvecast {
 
+class PathAsset;
 class TimedAsset;
 
 // How to sample an asset. It has been checked against that asset.
@@ -20,6 +21,8 @@ struct Sampling {
   v1::Axis::Kind axis = v1::Axis::TIME_MS;  // Never NATURAL.
   ColumnSet columns;
   std::optional<Wrap> wrap;
+  // What a dolly looks at, in place of its own subject.
+  std::optional<Vec3> look_at;
 };
 
 // A stretch of an axis.
@@ -48,6 +51,9 @@ class CompiledAsset {
 
   // Itself, if it changes with time, and otherwise null.
   [[nodiscard]] virtual const TimedAsset* timed() const { return nullptr; }
+
+  // Itself, if it is a spline or a route, and otherwise null.
+  [[nodiscard]] virtual const PathAsset* as_path() const { return nullptr; }
 
   // The columns that it can fill.
   [[nodiscard]] virtual ColumnSet columns() const = 0;

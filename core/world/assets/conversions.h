@@ -47,24 +47,24 @@ void SetBounds(const T& min, const T& max, v1::MeasureResponse& out) {
   Append(max, *out.mutable_bounds()->mutable_max());
 }
 
+// Returns `function(T{})`, where T is the point type with so many components, from 1 to 4.
+template <typename Function>
+[[nodiscard]] std::invoke_result_t<Function, double> WithPointType(int dimensions,
+                                                                   Function function) {
+  if (dimensions == 1) return function(0.0);
+  if (dimensions == 2) return function(Vec2{});
+  if (dimensions == 3) return function(Vec3{});
+  return function(Vec4{});
+}
+
 // Returns the Result of `function(T{})`, where T is the point type with as many components as
 // `example` has numbers. `field` names `example` if that is not 1 to 4.
 template <typename Function>
 [[nodiscard]] std::invoke_result_t<Function, double> WithPointTypeOf(const Numbers& example,
                                                                      const char* field,
                                                                      Function function) {
-  switch (example.size()) {
-    case 1:
-      return function(0.0);
-    case 2:
-      return function(Vec2{});
-    case 3:
-      return function(Vec3{});
-    case 4:
-      return function(Vec4{});
-    default:
-      return InvalidArgument("{}: must have 1 to 4 numbers, got {}", field, example.size());
-  }
+  if (example.size() >= 1 && example.size() <= 4) return WithPointType(example.size(), function);
+  return InvalidArgument("{}: must have 1 to 4 numbers, got {}", field, example.size());
 }
 
 }  // namespace curvecast

@@ -66,7 +66,8 @@ Result<AssetPtr> CompileFrameTrack(const v1::FrameTrack& spec) {
     return EventSchedule::ForFrames(times_ms, *track);
   });
   if (!markers) return Forward(markers);
-  return std::make_shared<FrameTrackAsset>(std::move(*track), std::move(*markers));
+  return std::make_shared<FrameTrackAsset>(std::move(*track), std::move(*markers),
+                                           spec.wait_to_play());
 }
 
 }  // namespace

@@ -10,8 +10,8 @@ namespace curvecast {
 
 class FrameTrackAsset final : public TimedAsset {
  public:
-  FrameTrackAsset(FrameTrack track, Markers markers)
-      : TimedAsset(std::move(markers)), track_(std::move(track)) {}
+  FrameTrackAsset(FrameTrack track, Markers markers, bool waits_to_play)
+      : TimedAsset(std::move(markers), waits_to_play), track_(std::move(track)) {}
 
   [[nodiscard]] const FrameTrack& track() const { return track_; }
 

@@ -4,18 +4,21 @@
 #include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/camera_asset.h"
 #include "curvecast/core/world/assets/clock_asset.h"
+#include "curvecast/core/world/assets/dolly_asset.h"
 #include "curvecast/core/world/assets/frame_track_asset.h"
 #include "curvecast/core/world/assets/known_fields.h"
-#include "curvecast/core/world/assets/mover_asset.h"
+#include "curvecast/core/world/assets/mover_builder.h"
 #include "curvecast/core/world/assets/name.h"
-#include "curvecast/core/world/assets/spline_asset.h"
+#include "curvecast/core/world/assets/references.h"
+#include "curvecast/core/world/assets/route_builder.h"
+#include "curvecast/core/world/assets/spline_builder.h"
 #include "curvecast/core/world/assets/track_asset.h"
 
 namespace curvecast {
 namespace {
 
-constexpr const AssetKind* kKinds[] = {&kSplineKind, &kTrackKind,  &kFrameTrackKind,
-                                       &kMoverKind,  &kCameraKind, &kClockKind};
+constexpr const AssetKind* kKinds[] = {&kSplineKind, &kTrackKind, &kFrameTrackKind, &kMoverKind,
+                                       &kCameraKind, &kClockKind, &kRouteKind,      &kDollyKind};
 
 Result<AssetPtr> RefuseKindless(const v1::Asset& /*spec*/, const PartFinder& /*parts*/) {
   std::string names = kKinds[0]->name;
@@ -34,6 +37,31 @@ const AssetKind& KindOf(v1::Asset::KindCase field) {
     if (kind->field == field) return *kind;
   }
   return kUnknownKind;
+}
+
+Result<AssetPtr> CompiledPart(std::string_view from, const Mention& mention,
+                              const PartFinder& parts) {
+  const std::string& name = *mention.name;
+  const Part part = parts(ResolveReference(from, name));
+  if (part.spec == nullptr && !name.empty())
+    return Fail(ErrorCode::kNotFound, "{}: no asset {}", mention.field, Quoted(name));
+  const bool fits = part.spec != nullptr && (StandsFor(part.spec->kind_case(), mention.kind) ||
+                                             part.spec->kind_case() == mention.or_kind);
+  if (!fits) {
+    return InvalidArgument("{}: must name a {}, got {}", mention.field,
+                           KindsOf(mention.kind, mention.or_kind), Quoted(name));
+  }
+  if (*part.compiled) return *part.compiled;
+  // Down a long line of junctions, each message would hold all those before it.
+  constexpr size_t kLongestCause = 1'000;
+  if (part.compiled->error().message.size() < kLongestCause)
+    return Forward(*part.compiled, mention.field);
+  return InvalidArgument("{}: {} cannot be evaluated", mention.field, Quoted(name));
+}
+
+std::string KindsOf(v1::Asset::KindCase kind, v1::Asset::KindCase or_kind) {
+  if (or_kind == v1::Asset::KIND_NOT_SET) return KindOf(kind).name;
+  return fmt::format("{} or {}", KindOf(kind).name, KindOf(or_kind).name);
 }
 
 Result<AssetPtr> BuildAtOnce(const v1::Asset& spec, const PartFinder& parts) {

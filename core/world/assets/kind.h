@@ -28,9 +28,11 @@ using PartFinder = std::function<Part(const std::string& name)>;
 // A field that names a part, as the author wrote it.
 struct Mention {
   // Such as "mover.spline".
-  const char* field;
+  std::string field;
   const std::string* name;
   v1::Asset::KindCase kind;
+  // Another kind that will do.
+  v1::Asset::KindCase or_kind = v1::Asset::KIND_NOT_SET;
 };
 
 // How large a spec is, for the limits on requests.
@@ -64,10 +66,12 @@ struct AssetKind {
   AssetSize (*size)(const v1::Asset& spec) = [](const v1::Asset&) { return AssetSize{}; };
   // The field that names its clock. Null if it has none.
   const std::string& (*clock)(const v1::Asset& spec) = nullptr;
-  // The fields that name its parts, which must be of kinds that have none. Null if it has none.
+  // The fields that name its parts. Null if it has none.
   std::vector<Mention> (*parts)(const v1::Asset& spec) = nullptr;
   // Makes a builder that does as `compile` does. Null if it can only be compiled at once.
   Result<AssetBuilderPtr> (*builder)(const v1::Asset& spec) = nullptr;
+  // The field that names the part whose clock it plays by, or else an empty one. May be null.
+  const std::string& (*pacer)(const v1::Asset& spec) = nullptr;
 };
 
 // For a kind that this version does not know, that is one named "unknown", which never compiles.
@@ -75,6 +79,19 @@ struct AssetKind {
 [[nodiscard]] inline const AssetKind& KindOf(const v1::Asset& spec) {
   return KindOf(spec.kind_case());
 }
+
+// Whether a reference to a `wanted` may name a `found`.
+[[nodiscard]] inline bool StandsFor(v1::Asset::KindCase found, v1::Asset::KindCase wanted) {
+  return found == wanted || (found == v1::Asset::kRoute && wanted == v1::Asset::kSpline);
+}
+
+// For a message, such as "mover or track".
+[[nodiscard]] std::string KindsOf(v1::Asset::KindCase kind, v1::Asset::KindCase or_kind);
+
+// The compiled form of the part that `mention` names in the asset `from`. Fails, naming the field,
+// if it is missing, of another kind, or cannot be evaluated.
+[[nodiscard]] Result<AssetPtr> CompiledPart(std::string_view from, const Mention& mention,
+                                            const PartFinder& parts);
 
 // The `compile` of a kind whose builder does all of the work.
 [[nodiscard]] Result<AssetPtr> BuildAtOnce(const v1::Asset& spec, const PartFinder& parts);

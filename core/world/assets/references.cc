@@ -7,15 +7,31 @@ namespace curvecast {
 
 std::vector<Reference> ReferencesOf(const v1::Asset& spec) {
   std::vector<Reference> references;
-  const auto add = [&](std::string field, const std::string& name, v1::Asset::KindCase kind) {
+  const auto add = [&](std::string field, const std::string& name, v1::Asset::KindCase kind,
+                       v1::Asset::KindCase or_kind = v1::Asset::KIND_NOT_SET) {
     if (name.empty()) return;
-    references.push_back({std::move(field), ResolveReference(spec.name(), name), kind});
+    references.push_back({std::move(field), ResolveReference(spec.name(), name), kind, or_kind});
   };
   const AssetKind& kind = KindOf(spec);
   if (kind.clock != nullptr)
     add(kind.name + std::string(".clock"), kind.clock(spec), v1::Asset::kClock);
   if (kind.parts == nullptr) return references;
-  for (const Mention& part : kind.parts(spec)) add(part.field, *part.name, part.kind);
+  for (Mention& part : kind.parts(spec))
+    add(std::move(part.field), *part.name, part.kind, part.or_kind);
+  return references;
+}
+
+std::vector<Reference> SwitchReferencesOf(const v1::Instance& instance) {
+  std::vector<Reference> references;
+  const auto add = [&](const std::string& name) {
+    if (name.empty()) return;
+    references.push_back(
+        {"changes", ResolveReference(NameOf(instance.target()), name), v1::Asset::kSpline});
+  };
+  for (const v1::InstanceChange& change : instance.changes()) {
+    add(change.spline());
+    for (const v1::Leg& leg : change.route().legs()) add(leg.spline());
+  }
   return references;
 }
 

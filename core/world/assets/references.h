@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "curvecast/v1/asset.pb.h"
+#include "curvecast/v1/instance.pb.h"
 
 namespace curvecast {
 
@@ -16,15 +17,24 @@ struct Reference {
   std::string target;
   // What that asset must be.
   v1::Asset::KindCase kind;
+  v1::Asset::KindCase or_kind = v1::Asset::KIND_NOT_SET;
 };
 
 // The references that `spec` spells out: its clock, and then its parts.
 [[nodiscard]] std::vector<Reference> ReferencesOf(const v1::Asset& spec);
 
+// The splines and routes that an instance switches to, or that the routes it switches to are on.
+[[nodiscard]] std::vector<Reference> SwitchReferencesOf(const v1::Instance& instance);
+
+// The name that an instance's relative references start from.
+[[nodiscard]] inline const std::string& NameOf(const v1::Target& target) {
+  return target.has_name() ? target.name() : target.asset().name();
+}
+
 // The full name that `reference` means in the asset `from`: "./" stands for that asset's folder.
 [[nodiscard]] std::string ResolveReference(std::string_view from, std::string_view reference);
 
-// The full name of the clock that `spec` plays by. For a clock, that is itself.
+// The full name of the clock that `spec` names, or else "main". For a clock, that is itself.
 [[nodiscard]] std::string ClockOf(const v1::Asset& spec);
 
 }  // namespace curvecast

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "curvecast/core/internal/parts.h"
+#include "curvecast/core/motion/internal/reading.h"
 #include "curvecast/core/world/assets/conversions.h"
-#include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 namespace {
@@ -13,9 +12,10 @@ namespace {
 using v1::Axis;
 using v1::Samples;
 
-ColumnSet ColumnsOf(int dimensions, bool roll, bool widths) {
+ColumnSet ColumnsOf(int dimensions, bool roll, bool widths, bool channels) {
   ColumnSet set = {Samples::VALUE,   Samples::U,         Samples::DISTANCE,
                    Samples::TANGENT, Samples::DIRECTION, Samples::CURVATURE};
+  if (channels) set.Add(Samples::CHANNELS);
   if (dimensions == 2) set.Add(Samples::HEADING);
   if (dimensions == 3) {
     set.Add(Samples::UP);
@@ -29,79 +29,16 @@ ColumnSet ColumnsOf(int dimensions, bool roll, bool widths) {
   return set;
 }
 
-Result<> CheckMarkers(const v1::Spline& spec) {
-  for (int i = 0; i < spec.markers_size(); ++i) {
-    const v1::PathMarker& marker = spec.markers(i);
-    if (auto ok = CheckMarkerName(i, marker.name()); !ok) return ok;
-    if (marker.place_case() == v1::PathMarker::PLACE_NOT_SET) {
-      return InvalidArgument("markers[{}]: needs a distance or a point, got neither", i);
-    }
-    if (!std::isfinite(marker.distance()) || marker.distance() < 0) {
-      return InvalidArgument("markers[{}].distance: must be finite and 0 or more, got {}", i,
-                             marker.distance());
-    }
-    if (marker.point() >= static_cast<uint32_t>(spec.points_size())) {
-      return InvalidArgument("markers[{}].point: must be a point's index, from 0 to {}, got {}", i,
-                             spec.points_size() - 1, marker.point());
-    }
-  }
-  return {};
-}
-
-template <BuiltInPoint T>
-Result<> FillSpec(const v1::Spline& message, SplineSpec<T>& spec, internal::Stages& stages) {
-  static_assert(static_cast<int>(SplineKind::kBSpline) == v1::Spline::BSPLINE);
-  spec.kind = static_cast<SplineKind>(message.kind());
-  spec.closed = message.closed();
-  spec.ends = message.ends() == v1::Spline::REPEAT ? SplineEnds::kRepeat : SplineEnds::kMirror;
-  if (message.has_alpha()) spec.alpha = message.alpha();
-  if (message.has_tangent_scale()) spec.tangent_scale = message.tangent_scale();
-
-  spec.points.reserve(message.points_size());
-  if (spec.kind == SplineKind::kHermite) spec.tangents.reserve(message.points_size());
-  for (const size_t i : stages.Loop(message.points_size(), 50)) {
-    const v1::SplinePoint& point = message.points(static_cast<int>(i));
-    const auto position = ToPoint<T>(point.position());
-    if (!position) return Forward(position, fmt::format("points[{}].position", i));
-    spec.points.push_back(*position);
-    if (spec.kind == SplineKind::kHermite) {
-      const auto tangent = ToPoint<T>(point.tangent());
-      if (!tangent) return Forward(tangent, fmt::format("points[{}].tangent", i));
-      spec.tangents.push_back(*tangent);
-    } else if (!point.tangent().empty()) {
-      return InvalidArgument("points[{}].tangent: only HERMITE takes tangents, but the kind is {}",
-                             i, v1::Spline::Kind_Name(message.kind()));
-    }
-  }
-  return {};
-}
-
-void FillDetails(const v1::Spline& message, PathDetails& details, internal::Stages& stages) {
-  if (message.framing() == v1::Spline::MINIMAL_TWIST) details.framing = Framing::kMinimalTwist;
-  if (message.framing() == v1::Spline::NEVER_INVERTED) details.framing = Framing::kNeverInverted;
-  for (const size_t i : stages.Loop(message.points_size(), 50)) {
-    const auto give = [&](std::vector<std::optional<double>>& values, double value) {
-      values.reserve(message.points_size());
-      values.resize(i);
-      values.emplace_back(value);
-    };
-    const v1::SplinePoint& point = message.points(static_cast<int>(i));
-    if (point.has_roll()) give(details.roll, point.roll());
-    if (point.has_width_left()) give(details.width_left, point.width_left());
-    if (point.has_width_right()) give(details.width_right, point.width_right());
-  }
-}
-
 }  // namespace
 
 template <BuiltInPoint T>
 ColumnSet SplineAsset<T>::columns() const {
-  return ColumnsOf(kDimensions<T>, /*roll=*/true, /*widths=*/true);
+  return ColumnsOf(kDimensions<T>, /*roll=*/true, /*widths=*/true, /*channels=*/true);
 }
 
 template <BuiltInPoint T>
 ColumnSet SplineAsset<T>::usual_columns() const {
-  return ColumnsOf(kDimensions<T>, path_->has_roll(), path_->has_widths());
+  return ColumnsOf(kDimensions<T>, path_->has_roll(), path_->has_widths(), !channels().empty());
 }
 
 template <BuiltInPoint T>
@@ -171,6 +108,7 @@ void SplineAsset<T>::FillFromU(ColumnSet wanted, std::span<const double> us, Sam
   fill(Samples::WIDTH_LEFT, out.mutable_width_left(), [&](double u) { return path.WidthLeft(u); });
   fill(Samples::WIDTH_RIGHT, out.mutable_width_right(),
        [&](double u) { return path.WidthRight(u); });
+  if (wanted.Has(Samples::CHANNELS)) AppendChannels(this, us, 0, *out.mutable_channels());
 }
 
 template <BuiltInPoint T>
@@ -218,73 +156,45 @@ Result<NearestSample<T>> SplineAsset<T>::Nearest(const T& point,
     const double number = Component(point, axis);
     if (!std::isfinite(number)) return InvalidArgument("must be finite, got {}", number);
   }
-  const NearestPlace<T> place = nearest_.Find(point, window);
+  const NearestPlace<T> place = nearest_->Find(point, window);
   // Adding zero turns -0 into 0.
   const double side_offset = Dot(point - place.position, path_->Left(place.u)) + 0.0;
   if (!std::isfinite(place.gap) || !std::isfinite(side_offset)) {
     return InvalidArgument("is so far from the spline that the gap overflows");
   }
-  return NearestSample<T>{place, side_offset};
+  const bool counts_laps = window && spline_.closed() && spline_.length() > 0;
+  const double laps =
+      counts_laps ? std::round((window->around - place.distance) / spline_.length()) : 0;
+  const double travelled = place.distance + laps * spline_.length();
+  return NearestSample<T>{place, side_offset,
+                          std::isfinite(travelled) ? travelled : place.distance};
+}
+
+template <BuiltInPoint T>
+NearestPlace<Vec4> SplineAsset<T>::NearestTo(const Vec4& point,
+                                             std::optional<DistanceWindow> window) const {
+  const NearestPlace<T> place = nearest_->Find(Narrow<T>(point), window);
+  return {place.u, place.distance, Widen(place.position), place.gap};
+}
+
+template <BuiltInPoint T>
+PathAsset::Pose SplineAsset<T>::PoseAt(double distance) const {
+  const SplinePose<T> pose = spline_.PoseAtDistance(distance);
+  const double end = spline_.segment_count();
+  Pose sides = {Widen(pose.position), Widen(pose.direction), Widen(pose.direction)};
+  if (pose.u == end) {
+    if (spline_.closed()) sides.leaving = Widen(spline_.Direction(0));
+  } else if (pose.u == std::floor(pose.u) && (pose.u > 0 || spline_.closed())) {
+    const Vec4 arriving = Widen(spline_.Direction(pose.u > 0 ? std::nextafter(pose.u, 0.0) : end));
+    // A smooth joint has one direction, whatever the rounding on its other side.
+    if (Length(arriving - sides.leaving) > 1e-7) sides.arriving = arriving;
+  }
+  return sides;
 }
 
 template class SplineAsset<double>;
 template class SplineAsset<Vec2>;
 template class SplineAsset<Vec3>;
 template class SplineAsset<Vec4>;
-
-PathDetails ToDetails(const v1::Spline& message) {
-  PathDetails details;
-  internal::Stages all;
-  FillDetails(message, details, all);
-  return details;
-}
-
-namespace {
-
-template <BuiltInPoint T>
-class SplineBuilder final : public AssetBuilder {
- public:
-  Result<AssetPtr> Build(const v1::Asset& spec, const PartFinder& /*parts*/,
-                         internal::Stages& stages) override {
-    if (auto ok = FillSpec(spec.spline(), curve_, stages); !ok) return Forward(ok);
-    FillDetails(spec.spline(), details_, stages);
-    if (stages.paused()) return nullptr;
-    if (auto ok = internal::Parts::Build(*path_, curve_, details_, stages); !ok) return Forward(ok);
-    if (stages.paused()) return nullptr;
-    internal::Parts::Build(nearest_, path_->spline(), stages);
-    if (!stages.Once(15 * std::ssize(curve_.points))) return nullptr;
-    return std::make_shared<SplineAsset<T>>(std::move(path_), std::move(nearest_), curve_.points);
-  }
-
- private:
-  SplineSpec<T> curve_;
-  PathDetails details_;
-  std::shared_ptr<Path<T>> path_ = std::make_shared<Path<T>>(internal::Parts::Unbuilt<Path<T>>());
-  NearestIndex<T> nearest_ = internal::Parts::Unbuilt<NearestIndex<T>>();
-};
-
-Result<AssetBuilderPtr> MakeSplineBuilder(const v1::Asset& asset) {
-  const v1::Spline& spec = asset.spline();
-  if (spec.points().empty()) return InvalidArgument("points: must not be empty");
-  if (auto valid = CheckMarkers(spec); !valid) return Forward(valid);
-  const auto make = []<typename T>(T) -> Result<AssetBuilderPtr> {
-    return std::make_unique<SplineBuilder<T>>();
-  };
-  return WithPointTypeOf(spec.points(0).position(), "points[0].position", make);
-}
-
-}  // namespace
-
-constinit const AssetKind kSplineKind{
-    .field = v1::Asset::kSpline,
-    .name = "spline",
-    .compile = BuildAtOnce,
-    .size =
-        [](const v1::Asset& spec) {
-          const int points = spec.spline().points_size();
-          return AssetSize{.points = std::max(points, spec.spline().markers_size()),
-                           .items = points};
-        },
-    .builder = MakeSplineBuilder};
 
 }  // namespace curvecast

@@ -4,36 +4,55 @@
 #include <utility>
 
 #include "curvecast/core/curves/nearest.h"
-#include "curvecast/core/motion/internal/course.h"
+#include "curvecast/core/internal/parts.h"
 #include "curvecast/core/motion/path.h"
-#include "curvecast/core/world/assets/compiled_asset.h"
+#include "curvecast/core/world/assets/path_asset.h"
 #include "curvecast/v1/spline.pb.h"
 
 namespace curvecast {
 
+// A spline or a route.
 template <BuiltInPoint T>
-class SplineAsset final : public CompiledAsset {
+class SplineAsset final : public PathAsset {
  public:
-  // `points` are the control points that `path` was made from, and `nearest` is for its spline.
-  SplineAsset(std::shared_ptr<const Path<T>> path, NearestIndex<T> nearest,
-              std::span<const T> points)
+  // A spline. `nearest` is for that of `path`.
+  SplineAsset(std::shared_ptr<const Path<T>> path, NearestIndex<T> nearest, std::string name,
+              std::vector<uint64_t> fingerprints)
       : path_(std::move(path)),
         spline_(path_->spline()),
-        nearest_(std::move(nearest)),
-        fingerprints_(std::make_shared<std::vector<uint64_t>>(internal::Fingerprints(points))) {}
+        nearest_(std::make_shared<NearestIndex<T>>(std::move(nearest))),
+        ruler_(*path_),
+        way_(ruler_, std::move(name), std::move(fingerprints)) {}
+  // A route, with the spline under each of its stretches.
+  SplineAsset(std::shared_ptr<const Path<T>> path, NearestIndex<T> nearest,
+              std::span<const internal::Way* const> splines)
+      : path_(std::move(path)),
+        spline_(path_->spline()),
+        nearest_(std::make_shared<NearestIndex<T>>(std::move(nearest))),
+        ruler_(*path_),
+        way_(ruler_, internal::Parts::Route(spline_)->legs, splines) {}
 
   [[nodiscard]] const std::shared_ptr<const Path<T>>& path() const { return path_; }
   [[nodiscard]] const Spline<T>& spline() const { return spline_; }
-  [[nodiscard]] const auto& fingerprints() const { return fingerprints_; }
+  [[nodiscard]] const auto& nearest_index() const { return nearest_; }
+
+  [[nodiscard]] const internal::Way& way() const override { return way_; }
+  [[nodiscard]] std::span<const ChannelInfo> channels() const override { return path_->channels(); }
+  [[nodiscard]] std::optional<double> ChannelAt(size_t channel, double u) const override {
+    return path_->Channel(channel, u);
+  }
+  [[nodiscard]] Pose PoseAt(double distance) const override;
+  [[nodiscard]] NearestPlace<Vec4> NearestTo(const Vec4& point,
+                                             std::optional<DistanceWindow> window) const override;
 
   // Fails, without naming a field, if `point` is not finite or so far away that the gap overflows.
   [[nodiscard]] Result<NearestSample<T>> Nearest(const T& point,
                                                  std::optional<DistanceWindow> window) const;
 
-  [[nodiscard]] const char* kind() const override { return "spline"; }
+  [[nodiscard]] const char* kind() const override { return way_.is_route() ? "route" : "spline"; }
   [[nodiscard]] int dimensions() const override { return kDimensions<T>; }
   [[nodiscard]] ColumnSet columns() const override;
-  // Leaves out roll and widths unless some point gives them.
+  // Leaves out roll, widths and channels unless some point gives them.
   [[nodiscard]] ColumnSet usual_columns() const override;
   [[nodiscard]] v1::Axis::Kind natural_axis() const override { return v1::Axis::DISTANCE; }
   [[nodiscard]] std::optional<Extent> ExtentOn(v1::Axis::Kind axis) const override;
@@ -53,13 +72,10 @@ class SplineAsset final : public CompiledAsset {
 
   std::shared_ptr<const Path<T>> path_;
   const Spline<T>& spline_;
-  NearestIndex<T> nearest_;
-  std::shared_ptr<const std::vector<uint64_t>> fingerprints_;
+  std::shared_ptr<const NearestIndex<T>> nearest_;
+  internal::RulerOf<T> ruler_;
+  internal::Way way_;
 };
-
-[[nodiscard]] PathDetails ToDetails(const v1::Spline& message);
-
-extern const AssetKind kSplineKind;
 
 inline bool CountsU(v1::Axis::Kind axis) {
   return axis == v1::Axis::U || axis == v1::Axis::U_FRACTION;

@@ -23,6 +23,7 @@ void AppendReading(const Reading& reading, double time_ms, int dimensions, Colum
   add(Samples::U, out.mutable_u(), &reading.u, 1);
   add(Samples::DISTANCE, out.mutable_distance(), &reading.distance, 1);
   add(Samples::LAP, out.mutable_lap(), &reading.lap, 1);
+  add(Samples::TRAVELLED, out.mutable_travelled(), &reading.travelled, 1);
   if (columns.Has(Samples::DONE)) out.add_done(reading.done);
 }
 
@@ -39,6 +40,11 @@ Result<Markers> ReadMarkers(
   auto laid_out = schedule(times_ms);
   if (!laid_out) return Forward(laid_out);
   return Markers{std::move(names), std::move(*laid_out)};
+}
+
+double TimedAsset::EndMs() const {
+  const internal::Pacing paced = pacing();
+  return std::isfinite(paced.passes) ? paced.start_ms + paced.passes * paced.pass_ms : HUGE_VAL;
 }
 
 std::optional<Extent> TimedAsset::ExtentOn(v1::Axis::Kind axis) const {

@@ -30,19 +30,28 @@ struct Markers {
     const google::protobuf::RepeatedPtrField<v1::Marker>& messages,
     const std::function<Result<EventSchedule>(std::span<const double>)>& schedule);
 
-// An asset that changes with time: a track, a frame track, a mover or a clock.
+// An asset that changes with time: a track, a frame track, a mover, a dolly or a clock.
 class TimedAsset : public CompiledAsset {
  public:
-  explicit TimedAsset(Markers markers = {}) : markers_(std::move(markers)) {}
+  explicit TimedAsset(Markers markers = {}, bool waits_to_play = false)
+      : markers_(std::move(markers)), waits_to_play_(waits_to_play) {}
 
   [[nodiscard]] const TimedAsset* timed() const final { return this; }
   [[nodiscard]] const Markers& markers() const { return markers_; }
+  // Whether only instances play it.
+  [[nodiscard]] bool waits_to_play() const { return waits_to_play_; }
 
   // The same bits as Sample gives.
   [[nodiscard]] virtual Reading Read(double time_ms, std::optional<Wrap> wrap = {}) const = 0;
 
   [[nodiscard]] virtual internal::Pacing pacing() const = 0;
 
+  // As Read, except that one with no end also repeats before its start.
+  [[nodiscard]] virtual Reading ReadLooping(double time_ms) const { return Read(time_ms); }
+  // When it has played all of its passes. Infinite if it has no end.
+  [[nodiscard]] virtual double EndMs() const;
+  // What a mover or a dolly is on, and otherwise null.
+  [[nodiscard]] virtual const PathAsset* path() const { return nullptr; }
   // A mover's, and otherwise null.
   [[nodiscard]] virtual const internal::Course* course() const { return nullptr; }
 
@@ -61,6 +70,7 @@ class TimedAsset : public CompiledAsset {
 
  private:
   Markers markers_;
+  bool waits_to_play_;
 };
 
 }  // namespace curvecast

@@ -141,7 +141,8 @@ class TrackBuilder final : public AssetBuilder {
       return EventSchedule::ForTrack(times_ms, track_.start_ms(), track_.end_ms(), track_.wrap());
     });
     if (!markers) return Forward(markers);
-    return std::make_shared<TrackAsset<T>>(std::move(track_), std::move(*markers));
+    return std::make_shared<TrackAsset<T>>(std::move(track_), std::move(*markers),
+                                           spec.wait_to_play());
   }
 
  private:

@@ -12,8 +12,8 @@ namespace curvecast {
 template <BuiltInPoint T>
 class TrackAsset final : public TimedAsset {
  public:
-  TrackAsset(Track<T> track, Markers markers)
-      : TimedAsset(std::move(markers)), track_(std::move(track)) {}
+  TrackAsset(Track<T> track, Markers markers, bool waits_to_play)
+      : TimedAsset(std::move(markers), waits_to_play), track_(std::move(track)) {}
 
   [[nodiscard]] const Track<T>& track() const { return track_; }
 

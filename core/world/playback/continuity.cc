@@ -21,24 +21,27 @@ double Crossing::KeptPhase(const Playhead& before, const Playhead& after) const 
                 : internal::KeptPhase(was_->pacing(), is_->pacing(), before, after);
 }
 
-std::optional<internal::Fade> Crossing::BlendFor(Playhead before, Playhead after,
+std::optional<internal::Fade> Crossing::BlendFor(const Playback& before, Playback after,
                                                  double blend_ms) const {
   if (was_->form() != is_->form()) return std::nullopt;
-  if (blend_ms == 0) return before.blend;
+  if (blend_ms == 0) return before.head.blend;
   if (!is_->columns().Has(v1::Samples::VELOCITY)) return std::nullopt;
-  after.blend.reset();
-  const auto read = [](const TimedAsset& asset, Playhead& head) {
-    if (head.instance) head.instance->transform.reset();
-    Reading reading = asset.Read(head.AssetMs());
-    head.Finish(asset.form(), reading);
-    return reading;
-  };
-  return internal::BlendBetween(is_->form(), read(*was_, before), read(*is_, after),
-                                after.server_ms, blend_ms);
+  after.head.blend.reset();
+  const auto old = before.Read();
+  const auto now = after.Read();
+  if (!old || !now) return std::nullopt;
+  return internal::BlendBetween(is_->form(), *old, *now, after.head.server_ms, blend_ms);
+}
+
+double LeaderPhase(const Snapshot& snapshot, const Entry& carriage, const Entry& clock) {
+  const EntryPtr& leader = snapshot.Find(carriage.leader_name());
+  return leader ? StateIn(*leader, clock).phase_ms() : 0;
 }
 
 RunCrossing::RunCrossing(const Entry* old, const Entry& now, const v1::Edit& edit, double effect_ms)
-    : edit_(edit), is_mover_(now.spec().has_mover()), effect_ms_(effect_ms) {
+    : edit_(edit),
+      keeps_place_(now.spec().has_mover() && now.leader_name().empty() && !edit.has_phases_from()),
+      effect_ms_(effect_ms) {
   if (old == nullptr) return;
   const auto was = Target::Of(*old);
   const auto is = Target::Of(now);
@@ -53,19 +56,19 @@ v1::AssetState RunCrossing::StateAfter(const Entry& old_clock, const v1::AssetSt
   state.set_phase_ms(given_phase_ms);
   if (!crossing_) return state;
 
-  Playhead before = PlayheadOf(old_clock.state().clock(), old_state, effect_ms_);
-  Playhead after = PlayheadOf(clock.state().clock(), old_state, effect_ms_);
-  const bool keeps_place = is_mover_ && !edit_.has_phases_from();
-  after.phase_ms = keeps_place ? crossing_->KeptPhase(before, after) : given_phase_ms;
+  Playhead before = PlayheadOf(old_clock.state().clock(), old_state, crossing_->was(), effect_ms_);
+  Playhead after = PlayheadOf(clock.state().clock(), old_state, crossing_->is(), effect_ms_);
+  after.phase_ms = keeps_place_ ? crossing_->KeptPhase(before, after) : given_phase_ms;
   // One that is over either way is on its timetable.
-  if (keeps_place) {
-    const internal::Pacing& pacing = crossing_->is().course()->itinerary.pacing();
-    if (HasEnded(pacing, after.AssetMs()) && HasEnded(pacing, after.clock.At(effect_ms_)))
+  if (keeps_place_) {
+    const internal::Itinerary& itinerary = crossing_->is().course()->itinerary;
+    if (itinerary.At(after.AssetMs()).done && itinerary.At(after.clock.At(effect_ms_)).done)
       after.phase_ms = 0;
   }
   state.set_phase_ms(after.phase_ms);
   if (edit_.resets() && edit_.blend_ms() == 0) return state;
-  if (const auto blend = crossing_->BlendFor(before, after, edit_.blend_ms()))
+  if (const auto blend = crossing_->BlendFor({&crossing_->was(), before}, {&crossing_->is(), after},
+                                             edit_.blend_ms()))
     *state.mutable_blend() = ToMessage(*blend, crossing_->is().form());
   return state;
 }

@@ -19,8 +19,8 @@ class Crossing {
   [[nodiscard]] double KeptPhase(const Playhead& before, const Playhead& after) const;
 
   // The blend of `blend_ms` that hides what difference remains. If that is 0, it is the one that
-  // `before` still has. Neither's transform counts.
-  [[nodiscard]] std::optional<internal::Fade> BlendFor(Playhead before, Playhead after,
+  // `before` still has. Neither may have a transform.
+  [[nodiscard]] std::optional<internal::Fade> BlendFor(const Playback& before, Playback after,
                                                        double blend_ms) const;
 
   [[nodiscard]] const TimedAsset& was() const { return *was_; }
@@ -34,6 +34,11 @@ class Crossing {
   std::optional<internal::Carry> carry_;
 };
 
+// The phase that a carriage shares with its leader in `snapshot`, as far as that one's entry has
+// it.
+[[nodiscard]] double LeaderPhase(const Snapshot& snapshot, const Entry& carriage,
+                                 const Entry& clock);
+
 // One edit of a stored asset, as each run sees it.
 class RunCrossing {
  public:
@@ -42,13 +47,13 @@ class RunCrossing {
 
   // The state of a run in which the old version was played by `old_clock` with `old_state`, and the
   // new is by `clock`. The clocks are as they are after the edit. If the edit does not keep places,
-  // the phase is `given_phase_ms`.
+  // or is a carriage's, the phase is `given_phase_ms`.
   [[nodiscard]] v1::AssetState StateAfter(const Entry& old_clock, const v1::AssetState& old_state,
                                           const Entry& clock, double given_phase_ms) const;
 
  private:
   const v1::Edit& edit_;
-  bool is_mover_;
+  bool keeps_place_;
   double effect_ms_;
   std::optional<Crossing> crossing_;
 };

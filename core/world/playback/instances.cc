@@ -4,13 +4,14 @@
 
 #include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/playback/continuity.h"
+#include "curvecast/core/world/playback/restating.h"
 
 namespace curvecast {
 namespace {
 
 bool NeedsRebase(const Snapshot& content, const v1::Instance& instance) {
   return instance.has_revision() && instance.revision() < content.revision() &&
-         instance.revision() < LastEdit(content, instance.target()).revision();
+         instance.revision() < LastEdit(content, instance).revision();
 }
 
 }  // namespace
@@ -29,13 +30,16 @@ Result<v1::Instance> StartInstance(const Scene& scene, const std::string& name) 
   return instance;
 }
 
-const v1::Edit& LastEdit(const Snapshot& snapshot, const v1::Target& target) {
+const v1::Edit& LastEdit(const Snapshot& snapshot, const v1::Instance& instance) {
+  const v1::Target& target = instance.target();
   const v1::Edit* last = &v1::Edit::default_instance();
   const auto consider = [&](const EntryPtr& entry) {
     if (entry && entry->edit().revision() > last->revision()) last = &entry->edit();
   };
   if (target.has_name()) consider(snapshot.Find(target.name()));
   if (target.has_asset()) std::ranges::for_each(snapshot.PartsOf(target.asset()), consider);
+  for (const Reference& reference : SwitchReferencesOf(instance))
+    consider(snapshot.Find(reference.target));
   return *last;
 }
 
@@ -51,16 +55,27 @@ void CarryInstance(const Snapshot& before, const Scene& scene, const v1::Edit& e
   bare.clear_blend();
   instance.clear_blend();
   if (!crossing) return;
-  auto from = Playback::Of(scene, *was, bare);
+  const bool keeps_place =
+      LeadingSpec(*scene.content, *is).mover().on_edit() != v1::Mover::KEEP_TIMETABLE;
+  Scene old_scene = scene;
+  // Not owned: it lasts only for this call.
+  old_scene.content = SnapshotPtr(SnapshotPtr(), &before);
+  auto from = Playback::Of(IsSteered(bare) ? old_scene : scene, *was, bare);
+  if (from && from->journey && keeps_place) {
+    auto restated = Restated(bare, {before, *was}, {*scene.content, *is}, from->ClockMs());
+    if (!restated) return;
+    bare = std::move(*restated);
+    *instance.mutable_changes() = bare.changes();
+    if (bare.has_from_ms()) instance.set_from_ms(bare.from_ms());
+  }
   auto to = Playback::Of(scene, *is, bare);
   if (!from || !to) return;
   from->head.blend = left;
 
-  if (is->spec->mover().on_edit() != v1::Mover::KEEP_TIMETABLE)
-    to->head.phase_ms = crossing->KeptPhase(from->head, to->head);
+  if (keeps_place && !to->journey) to->head.phase_ms = crossing->KeptPhase(from->head, to->head);
   instance.set_phase_ms(to->head.phase_ms);
   if (edit.resets() && edit.blend_ms() == 0) return;
-  if (const auto blend = crossing->BlendFor(from->head, to->head, edit.blend_ms()))
+  if (const auto blend = crossing->BlendFor(*from, *to, edit.blend_ms()))
     *instance.mutable_blend() = ToMessage(*blend, crossing->is().form());
 }
 
@@ -68,7 +83,7 @@ Result<std::vector<Step>> InstancePlayer::EditsOf(const Snapshot& content,
                                                   const v1::Instance& instance) {
   std::vector<Step> edits;
   for (const Snapshot* later = &content; NeedsRebase(*later, instance);) {
-    const uint64_t revision = LastEdit(*later, instance.target()).revision();
+    const uint64_t revision = LastEdit(*later, instance).revision();
     const auto known = steps_.find(revision);
     auto step = known != steps_.end() ? known->second : history_.StepTo(revision);
     if (!step && step.error().code != ErrorCode::kOutOfRange) return Forward(step);
@@ -94,7 +109,7 @@ Result<v1::Instance> InstancePlayer::Rebase(const Scene& scene, const Target& ta
   for (; !edits->empty(); edits->pop_back()) {
     const Step& step = edits->back();
     const Scene then{step.after, step.after, step.after->effect_ms(), scene.clock};
-    CarryInstance(*step.before, then, LastEdit(*step.after, instance.target()), rebased);
+    CarryInstance(*step.before, then, LastEdit(*step.after, instance), rebased);
     work_ += 1 + items;
     // What has been compiled stays for the next instance only while that is little.
     constexpr size_t kMostKeptBytes = 96 << 20;

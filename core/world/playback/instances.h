@@ -40,11 +40,13 @@ class InstancePlayer {
 // An instance of an asset that sets off at the scene's instant.
 [[nodiscard]] Result<v1::Instance> StartInstance(const Scene& scene, const std::string& name);
 
-// The last edit of a stored asset, or of the parts of an inline one. An empty one if there is none.
-[[nodiscard]] const v1::Edit& LastEdit(const Snapshot& snapshot, const v1::Target& target);
+// The last edit of an instance's stored asset, of the parts of an inline one, or of what it
+// switches to. An empty one if there is none.
+[[nodiscard]] const v1::Edit& LastEdit(const Snapshot& snapshot, const v1::Instance& instance);
 
 // Takes `instance` from its target in `before` to that in the scene, at the scene's instant. It
-// changes only the phase and the blend, and leaves one that `before` cannot play as it is.
+// changes only the phase, the blend and the steering, and leaves one that `before` cannot play as
+// it is.
 void CarryInstance(const Snapshot& before, const Scene& scene, const v1::Edit& edit,
                    v1::Instance& instance);
 

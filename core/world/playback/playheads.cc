@@ -30,7 +30,7 @@ Result<> CheckTurn(const char* field, const Numbers& numbers, const TimedAsset& 
 }
 
 Result<> CheckTransform(const TimedAsset& asset, const v1::Transform& transform) {
-  if (!asset.columns().Has(v1::Samples::VELOCITY)) {
+  if (!asset.columns().Has(v1::Samples::VELOCITY) && asset.path() == nullptr) {
     return InvalidArgument("transform: a {} takes none", asset.kind());
   }
   if (transform.has_scale() && !(transform.scale() > 0 && std::isfinite(transform.scale()))) {
@@ -55,6 +55,37 @@ Result<> CheckBlend(const TimedAsset& asset, const v1::Blend& blend) {
     return InvalidArgument("blend.turn: is required");
   if (auto ok = CheckTurn("blend.turn", blend.turn(), asset); !ok) return ok;
   return CheckNumbers("blend.offset", blend.offset(), asset.dimensions());
+}
+
+Result<> CheckRate(double rate) {
+  constexpr double kMaxRate = 1e6;
+  if (std::abs(rate) <= kMaxRate) return {};
+  return InvalidArgument("rate: must be from -{0} to {0}, got {1}", kMaxRate, rate);
+}
+
+Result<> CheckTime(const char* field, double time_ms) {
+  if (std::abs(time_ms) <= 1e200) return {};
+  return InvalidArgument("{}: must be finite, got {}", field, time_ms);
+}
+
+Result<> CheckChange(const TimedAsset& asset, const v1::InstanceChange& change) {
+  for (const Result<>& ok :
+       {CheckTime("time_ms", change.time_ms()), CheckRate(change.rate()),
+        CheckTime("ramp_ms", change.ramp_ms()), CheckTime("seek_ms", change.seek_ms()),
+        CheckTime("travelled_offset", change.travelled_offset()),
+        CheckTime("thrown.distance", change.thrown().distance())}) {
+    if (!ok) return ok;
+  }
+  if (change.change_case() == v1::InstanceChange::CHANGE_NOT_SET)
+    return InvalidArgument("rate: is required, or else route, spline or seek_ms");
+  if (change.ramp_ms() < 0 || (change.ramp_ms() > 0 && !change.has_rate()))
+    return InvalidArgument("ramp_ms: must be 0 or more, and goes only with rate, got {}",
+                           change.ramp_ms());
+  if ((change.has_route() || change.has_spline()) && asset.course() == nullptr) {
+    return InvalidArgument("{}: only a mover can switch, and this is a {}",
+                           change.has_route() ? "route" : "spline", asset.kind());
+  }
+  return {};
 }
 
 internal::Transform ToTransform(const v1::Transform& transform) {
@@ -85,20 +116,34 @@ v1::Blend ToMessage(const internal::Fade& blend, internal::ValueForm form) {
   return message;
 }
 
-Playhead PlayheadOf(const v1::ClockState& clock, const v1::AssetState& state, double server_ms) {
-  return {server_ms, LineOf(clock), state.phase_ms(), BlendAt(state.blend(), server_ms)};
+Playhead PlayheadOf(const v1::ClockState& clock, const v1::AssetState& state,
+                    const TimedAsset& asset, double server_ms) {
+  Playhead head{server_ms, LineOf(clock), state.phase_ms(), BlendAt(state.blend(), server_ms)};
+  if (asset.waits_to_play()) [[unlikely]]
+    head.instance = {HUGE_VAL, 1, asset.origin_ms()};
+  return head;
 }
 
 Result<> CheckInstance(const TimedAsset& asset, const v1::Instance& instance) {
-  constexpr double kMaxRate = 1e6;
-  constexpr double kMaxMs = 1e200;
-  if (!(instance.rate() >= 0 && instance.rate() <= kMaxRate)) {
-    return InvalidArgument("rate: must be from 0 to {}, got {}", kMaxRate, instance.rate());
+  constexpr int kMostChanges = 10'000;
+  if (auto ok = CheckRate(instance.rate()); !ok) return ok;
+  if (auto ok = CheckTime("start_ms", instance.start_ms()); !ok) return ok;
+  if (auto ok = CheckTime("phase_ms", instance.phase_ms()); !ok) return ok;
+  if (auto ok = CheckTime("from_ms", instance.from_ms()); !ok) return ok;
+  if (auto ok = CheckTime("start_distance", instance.start_distance()); !ok) return ok;
+  if ((instance.has_start_distance() || instance.has_start_marker()) && asset.course() == nullptr) {
+    return InvalidArgument("{}: is for a mover, and this is a {}; give from_ms",
+                           instance.has_start_marker() ? "start_marker" : "start_distance",
+                           asset.kind());
   }
-  if (!(std::abs(instance.start_ms()) <= kMaxMs))
-    return InvalidArgument("start_ms: must be finite, got {}", instance.start_ms());
-  if (!(std::abs(instance.phase_ms()) <= kMaxMs))
-    return InvalidArgument("phase_ms: must be finite, got {}", instance.phase_ms());
+  if (instance.changes_size() > kMostChanges) {
+    return InvalidArgument("changes: must be at most {}, got {}; rebase it with keep_ms",
+                           kMostChanges, instance.changes_size());
+  }
+  for (int i = 0; i < instance.changes_size(); ++i) {
+    const auto ok = CheckChange(asset, instance.changes(i));
+    if (!ok) return InvalidArgument("changes[{}].{}", i, ok.error().message);
+  }
   if (auto ok = instance.has_blend() ? CheckBlend(asset, instance.blend()) : Result<>(); !ok)
     return ok;
   return instance.has_transform() ? CheckTransform(asset, instance.transform()) : Result<>();
@@ -106,11 +151,13 @@ Result<> CheckInstance(const TimedAsset& asset, const v1::Instance& instance) {
 
 Playhead PlayheadOf(const v1::ClockState& clock, const v1::Instance& instance,
                     const TimedAsset& asset, double server_ms) {
-  return {server_ms, LineOf(clock), instance.phase_ms(), BlendAt(instance.blend(), server_ms),
-          Playhead::Instance{
-              instance.start_ms(), instance.has_rate() ? instance.rate() : 1, asset.origin_ms(),
-              instance.has_transform() ? std::optional(ToTransform(instance.transform()))
-                                       : std::nullopt}};
+  // A journey has applied its own rate by the time that the playhead finishes a reading.
+  const double rate = instance.has_rate() && !IsSteered(instance) ? instance.rate() : 1;
+  return {
+      server_ms, LineOf(clock), instance.phase_ms(), BlendAt(instance.blend(), server_ms),
+      Playhead::Instance{instance.start_ms(), rate, asset.origin_ms(),
+                         instance.has_transform() ? std::optional(ToTransform(instance.transform()))
+                                                  : std::nullopt}};
 }
 
 }  // namespace curvecast

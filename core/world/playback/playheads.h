@@ -19,8 +19,15 @@ using internal::Playhead;
 [[nodiscard]] std::optional<internal::Fade> BlendAt(const v1::Blend& blend, double server_ms);
 [[nodiscard]] v1::Blend ToMessage(const internal::Fade& blend, internal::ValueForm form);
 
+// An asset that waits to be played is as an instance that never starts.
 [[nodiscard]] Playhead PlayheadOf(const v1::ClockState& clock, const v1::AssetState& state,
-                                  double server_ms);
+                                  const TimedAsset& asset, double server_ms);
+
+// Whether an instance needs a Journey, since its time is not simply a rate times its clock's.
+[[nodiscard]] inline bool IsSteered(const v1::Instance& instance) {
+  return instance.rate() < 0 || !instance.changes().empty() ||
+         instance.start_case() != v1::Instance::START_NOT_SET;
+}
 
 // Fails, naming the field, unless `instance` fits `asset`. Its target is not looked at.
 [[nodiscard]] Result<> CheckInstance(const TimedAsset& asset, const v1::Instance& instance);

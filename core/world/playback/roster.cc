@@ -41,7 +41,9 @@ Roster<T>::Roster(std::span<const Entry* const> movers) {
     Group& group = groups_.emplace_back(Group{clock, MoverBatch<T>(std::move(members))});
     for (size_t i = 0; i < group.batch.members().size(); ++i) {
       const Entry& entry = *entries_[group.batch.members()[i].row];
-      if (!IsAsAuthored(entry.state()) || MayHaveRuns(entry, -HUGE_VAL)) group.edited.push_back(i);
+      if (!IsAsAuthored(entry.state()) || MayHaveRuns(entry, -HUGE_VAL) ||
+          (*entry.Compiled())->timed()->waits_to_play())
+        group.edited.push_back(i);
     }
   }
 }
@@ -76,10 +78,10 @@ Result<> Roster<T>::Update(const History& history, const Scene& scene, RosterSta
       if (!state) return Forward(state);
       own.phases_ms[member] = (*state)->phase_ms();
       // A pack may hold an end that is not a number, which has no place in an order.
-      const double end_ms = EndOf((*state)->blend());
-      if (!(*state)->has_blend() || std::isnan(end_ms)) continue;
-      own.blended.push_back(
-          {end_ms, (*entries_[row]->Compiled())->timed(), std::move(*state), row});
+      const TimedAsset* asset = (*entries_[row]->Compiled())->timed();
+      const double end_ms = asset->waits_to_play() ? HUGE_VAL : EndOf((*state)->blend());
+      if (!(asset->waits_to_play() || (*state)->has_blend()) || std::isnan(end_ms)) continue;
+      own.blended.push_back({end_ms, asset, std::move(*state), row});
     }
     own.SortBlended();
     own.clock = (*clock)->key();
@@ -98,7 +100,7 @@ void Roster<T>::Sample(const Scene& scene, const RosterStates& states,
     for (const auto& [end_ms, asset, state, row] : states.groups[i].blended) {
       if (scene.server_ms >= end_ms) break;
       // Only an instance can fail to play.
-      const Playback playback{asset, PlayheadOf(clock, *state, scene.server_ms)};
+      const Playback playback{asset, PlayheadOf(clock, *state, *asset, scene.server_ms)};
       out.Put(row, Resized<T>(*playback.Read()));
     }
   }

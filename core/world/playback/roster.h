@@ -16,6 +16,7 @@ namespace curvecast {
 
 // The phases and blends that a roster's movers have in certain runs.
 struct RosterStates {
+  // One whose playhead is not plain until `end_ms`: it blends, or waits to be played.
   struct Blended {
     double end_ms;
     const TimedAsset* asset;
@@ -61,7 +62,7 @@ class Roster {
   struct Group {
     std::string clock;
     MoverBatch<T> batch;
-    // The indices of the batch's members that have a phase or a blend in some run.
+    // The indices of the batch's members that have a phase or a blend in some run, or wait.
     std::vector<size_t> edited;
   };
 

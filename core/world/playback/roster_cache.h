@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "curvecast/core/world/playback/roster.h"
-#include "curvecast/core/world/playback/shared_slot.h"
+#include "curvecast/core/world/revisions/shared_slot.h"
 
 namespace curvecast {
 
@@ -35,6 +35,8 @@ struct PrefixRosters {
   mutable std::array<SharedSlot<States>, 32> states_;
 };
 
+class SplineGraph;
+
 // The PrefixRosters that were asked for last. It holds a fixed number, however many revisions and
 // prefixes there are. Any number of threads may use it, and it takes no lock.
 class RosterCache {
@@ -43,8 +45,14 @@ class RosterCache {
   [[nodiscard]] std::shared_ptr<const PrefixRosters> Find(const SnapshotPtr& snapshot,
                                                           std::string_view prefix);
 
+  // Where FindRoute keeps the graph that it last made for a prefix.
+  [[nodiscard]] SharedSlot<SplineGraph>& SplineGraphSlot(std::string_view prefix) {
+    return graphs_[std::hash<std::string_view>()(prefix) % graphs_.size()];
+  }
+
  private:
   std::array<SharedSlot<PrefixRosters>, 64> slots_;
+  std::array<SharedSlot<SplineGraph>, 8> graphs_;
 };
 
 }  // namespace curvecast

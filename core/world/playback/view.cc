@@ -80,7 +80,9 @@ Result<const Asset*> View::Find(Handle& handle, const char* kind, int dimensions
 #ifdef __cpp_rtti
   const bool fits = typeid(asset) == typeid(Asset);
 #else
-  const bool fits = asset.kind() == std::string_view(kind) && asset.dimensions() == dimensions;
+  const bool fits =
+      (asset.as_path() != nullptr ? "spline" : asset.kind()) == std::string_view(kind) &&
+      asset.dimensions() == dimensions;
 #endif
   if (fits) return static_cast<const Asset*>(&asset);
   return InvalidArgument("{}: is a {}D {}, not a {}D {}", AssetLabel(handle.name_),

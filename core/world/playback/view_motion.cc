@@ -23,6 +23,23 @@ Result<Reading> ReadInstance(const internal::ViewState& view, const v1::Instance
       .and_then([](const Playback& playback) { return playback.Read(); });
 }
 
+// `instance` is null for the dolly as it is published.
+Result<Shot> ShootTarget(const internal::ViewState& view, const v1::Target& named,
+                         const v1::Instance* instance, const std::optional<Vec3>& look_at) {
+  const auto target = Target::Find(*view.scene.content, named);
+  if (!target) return Forward(target);
+  if (!target->spec->has_dolly()) {
+    return InvalidArgument("{}: is a {}, not a dolly", AssetLabel(target->spec->name()),
+                           target->asset->kind());
+  }
+  if (look_at && !(internal::Magnitude(*look_at) <= 1e300))
+    return InvalidArgument("look_at: must be finite");
+  const auto playback = instance != nullptr
+                            ? InstancePlayer(view.history).Play(view.scene, *target, *instance)
+                            : Playback::Of(view.history, view.scene, *target);
+  return playback.and_then([&](const Playback& played) { return played.Shoot(look_at); });
+}
+
 FrameSample ToFrame(const Reading& reading) {
   return {static_cast<int>(reading.position[0]), reading.done};
 }
@@ -35,10 +52,10 @@ T ToValue(const Reading& reading) {
 }  // namespace
 
 auto View::Play(const Handle& bound, auto at, auto narrow) const {
-  const Playhead head = PlayheadOf(*bound.clock_, *bound.state_, state_->scene.server_ms);
+  const auto& timed = static_cast<const TimedAsset&>(*bound.asset_);
+  const Playhead head = PlayheadOf(*bound.clock_, *bound.state_, timed, state_->scene.server_ms);
   // Only an instance can fail to play.
-  return head.IsPlain() ? at(head.AssetMs())
-                        : narrow(*Playback{bound.asset_->timed(), head}.Read());
+  return head.IsPlain() ? at(head.AssetMs()) : narrow(*Playback{&timed, head}.Read());
 }
 
 template <BuiltInPoint T>
@@ -63,6 +80,16 @@ Result<MoverSample<T>> View::Move(Handle& mover) const {
   if (!found) return Forward(found);
   return Play(
       mover, [&](double time_ms) { return (*found)->At(time_ms); }, Resized<T, Vec4>);
+}
+
+Result<Shot> View::Shoot(Handle& dolly, std::optional<Vec3> look_at) const {
+  v1::Target named;
+  named.set_name(dolly.name());
+  return ShootTarget(*state_, named, nullptr, look_at);
+}
+
+Result<Shot> View::Shoot(const v1::Instance& instance, std::optional<Vec3> look_at) const {
+  return ShootTarget(*state_, instance.target(), &instance, look_at);
 }
 
 Result<v1::Instance> View::Start(const std::string& name) const {
@@ -106,7 +133,7 @@ Result<v1::Instance> Rebase(v1::Instance instance, const View& old_view, const V
   const Scene& old_scene = internal::ViewState::Of(old_view).scene;
   const auto playable =
       Target::Find(*old_scene.content, instance.target()).and_then([&](const Target& was) {
-        return Playback::Of(scene, was, instance);
+        return Playback::Of(IsSteered(instance) ? old_scene : scene, was, instance);
       });
   if (!playable) return Forward(playable);
   // Not the view's own instant, so that machines which tick at different times agree.
@@ -114,7 +141,7 @@ Result<v1::Instance> Rebase(v1::Instance instance, const View& old_view, const V
   reload.server_ms =
       std::min(std::max(scene.clocks->effect_ms(), old_scene.server_ms), scene.server_ms);
   if (old_scene.content == scene.content) return instance;
-  const v1::Edit& edit = LastEdit(*scene.content, instance.target());
+  const v1::Edit& edit = LastEdit(*scene.content, instance);
   CarryInstance(*old_scene.content, reload,
                 edit.revision() > old_view.revision() ? edit : v1::Edit::default_instance(),
                 instance);

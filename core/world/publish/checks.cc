@@ -39,20 +39,22 @@ Result<> CheckSize(const char* field, const std::string& text, size_t most) {
   return InvalidArgument("{}: must be at most {} bytes, got {}", field, most, text.size());
 }
 
-Result<> CheckReferencesOf(const v1::Asset& spec, const Snapshot& snapshot) {
-  for (const Reference& reference : ReferencesOf(spec)) {
+}  // namespace
+
+Result<> CheckReferencesOf(const std::string& name, std::span<const Reference> references,
+                           const Snapshot& snapshot) {
+  for (const Reference& reference : references) {
     const EntryPtr& target = snapshot.Find(reference.target);
-    if (target && target->spec().kind_case() == reference.kind) continue;
+    if (target && (StandsFor(target->spec().kind_case(), reference.kind) ||
+                   target->spec().kind_case() == reference.or_kind))
+      continue;
     return Fail(
-        ErrorCode::kFailedPrecondition, "{}: {}: needs the {} {}, which {}",
-        AssetLabel(spec.name()), reference.field, KindOf(reference.kind).name,
-        Quoted(reference.target),
+        ErrorCode::kFailedPrecondition, "{}: {}: needs the {} {}, which {}", AssetLabel(name),
+        reference.field, KindsOf(reference.kind, reference.or_kind), Quoted(reference.target),
         target ? fmt::format("would be a {}", KindOf(target->spec()).name) : "would not exist");
   }
   return {};
 }
-
-}  // namespace
 
 Result<> CheckRequest(const v1::PublishRequest& publish) {
   if (auto ok = CheckFieldsKnown(publish); !ok) return ok;
@@ -84,16 +86,15 @@ Result<> CheckExpectations(const Snapshot& base, const v1::PublishRequest& publi
   return {};
 }
 
-Result<> CheckReferences(const Snapshot& before, const Snapshot& after) {
+Result<> CheckReferrers(const Snapshot& before, const Snapshot& after) {
   Result<> ok;
   const auto check = [&](const EntryPtr& entry) {
-    ok = CheckReferencesOf(entry->spec(), after);
+    ok = CheckReferencesOf(entry->key(), entry->references(), after);
     return ok.has_value();
   };
   for (const v1::Change& change : after.header().changes()) {
     const EntryPtr& old = before.Find(change.name());
     const EntryPtr& now = after.Find(change.name());
-    if (now && !check(now)) break;
     const bool same_kind = old && now && old->spec().kind_case() == now->spec().kind_case();
     if (!same_kind) after.ForEachReferrer(change.name(), check);
     if (!ok) break;

@@ -7,9 +7,11 @@
 #include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/world/assets/canonical_bytes.h"
 #include "curvecast/core/world/assets/clock_asset.h"
+#include "curvecast/core/world/assets/junctions.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/publish/checks.h"
 #include "curvecast/core/world/revisions/commit.h"
+#include "curvecast/core/world/revisions/dependency_order.h"
 
 namespace curvecast {
 
@@ -60,23 +62,51 @@ Result<> Draft::Stage(const v1::PublishRequest& publish, const std::stop_token& 
     if (stop.stop_requested()) return Stopped();
     if (auto ok = Put(spec); !ok) return ok;
   }
-  RenewMovers(publish);
-  StagePuts();
-  if (auto ok = CheckReferences(*base_, *staged_); !ok) return ok;
-  // Those with parts come last, so that a fault in a spline is reported as the spline's.
-  for (const bool has_parts : {false, true}) {
-    for (const v1::Change& change : changes()) {
-      if (stop.stop_requested()) return Stopped();
-      const EntryPtr& entry = staged_->Find(change.name());
-      if (!entry || (KindOf(entry->spec()).parts != nullptr) != has_parts) continue;
-      const bool is_new =
-          retry_.draft == nullptr || retry_.draft->staged_->Find(entry->key()) != entry;
-      if (is_new && retry_.before_compiling) retry_.before_compiling();
-      const internal::Accounted accounted(terms_.earlier || change.kind() == v1::Change::STATE);
-      if (!entry->CompiledForCaller()) return Forward(entry->Compiled());
-    }
+  if (auto ok = StagePuts(Candidates(publish), stop); !ok) return ok;
+  return CheckReferrers(*base_, *staged_);
+}
+
+std::vector<Draft::Candidate> Draft::Candidates(const v1::PublishRequest& publish) const {
+  std::map<std::string_view, Candidate> by_name;
+  for (const v1::Asset* spec : puts_) by_name[spec->name()] = {spec, Candidate::kPut};
+  const std::set<std::string_view> deleted(header_.deletes().begin(), header_.deletes().end());
+  const auto add = [&](const Entry& entry, Candidate::Cause cause) {
+    if (!deleted.contains(entry.key()))
+      by_name.try_emplace(entry.key(), Candidate{&entry.spec(), cause});
+  };
+
+  // A restart and a rollback reach the movers on what they name, whether or not that changes.
+  std::vector<std::string_view> named;
+  if (publish.has_rollback()) {
+    base_->ForEach(publish.rollback().prefix(), [&](const EntryPtr& entry) {
+      named.emplace_back(entry->key());
+      return true;
+    });
   }
-  return {};
+  if (publish.restart()) {
+    for (const v1::Asset& spec : publish.puts()) named.emplace_back(spec.name());
+  }
+  std::vector<const Entry*> reached = base_->DependentsOf(named);
+  for (const std::string_view name : named) reached.push_back(base_->Find(name).get());
+  for (const Entry* entry : reached) {
+    if (entry != nullptr && ResetsPhases(*base_, *entry, terms_)) add(*entry, Candidate::kReset);
+  }
+
+  std::vector<std::string_view> changed;
+  changed.reserve(by_name.size());
+  for (const auto& [name, candidate] : by_name) changed.push_back(name);
+  for (const Entry* entry : base_->DependentsOf(changed)) add(*entry, Candidate::kDependent);
+  std::vector<Candidate> candidates;
+  candidates.reserve(by_name.size());
+  for (const auto& [name, candidate] : by_name) candidates.push_back(candidate);
+  return candidates;
+}
+
+bool Draft::IsUnaffected(const v1::Asset& spec, std::span<const Reference> references,
+                         const Parts& parts) const {
+  const Parts before = base_->PartsIn(references);
+  return before == parts ||
+         (spec.has_spline() && HasSameJunctions(spec, FinderOf(before), FinderOf(parts)));
 }
 
 EntryPtr Draft::Reusable(const v1::Asset& spec, const Parts& parts) const {
@@ -84,65 +114,52 @@ EntryPtr Draft::Reusable(const v1::Asset& spec, const Parts& parts) const {
   const EntryPtr& tried = retry_.draft->staged_->Find(spec.name());
   if (!tried || tried == retry_.draft->base_->Find(spec.name()) || tried->parts() != parts)
     return nullptr;
-  // A mover that another publish has put again has a new copy of its spec.
+  // A dependent that another publish has put again has a new copy of its spec.
   const bool same = std::ranges::binary_search(retry_.draft->puts_, &spec) ||
                     (!parts.empty() && SameSpec(tried->spec(), spec));
   return same ? tried : nullptr;
 }
 
-void Draft::StagePuts() {
-  staged_ = base_->After(header_, {});
-  // Those with parts come last, so that their parts are there.
-  for (const bool has_parts : {false, true}) {
-    std::vector<EntryPtr> entries;
-    for (const v1::Asset* spec : puts_) {
-      if ((KindOf(*spec).parts != nullptr) != has_parts) continue;
-      Parts parts = staged_->PartsOf(*spec);
-      if (EntryPtr tried = Reusable(*spec, parts)) {
-        entries.push_back(std::move(tried));
-        continue;
-      }
-      const EntryPtr& old = base_->Find(spec->name());
-      const internal::Accounted accounted(terms_.earlier || (old && &old->spec() == spec));
-      // The entry's copy, and those that Apply makes.
-      internal::Hold(3 * spec->SpaceUsedLong());
-      internal::Spend(20);
-      v1::StoredAsset stored;
-      *stored.mutable_spec() = *spec;
-      entries.push_back(std::make_shared<Entry>(std::move(stored), std::move(parts)));
-    }
-    staged_ = staged_->After(header_, entries);
-  }
-  std::ranges::sort(puts_);
+Result<EntryPtr> Draft::Compiled(const Candidate& candidate, std::vector<Reference> references,
+                                 Parts parts) const {
+  if (EntryPtr tried = Reusable(*candidate.spec, parts)) return tried;
+  if (retry_.before_compiling) retry_.before_compiling();
+  const internal::Accounted accounted(terms_.earlier || candidate.cause != Candidate::kPut);
+  // The entry's copy, and those that Apply makes.
+  internal::Hold(3 * candidate.spec->SpaceUsedLong());
+  internal::Spend(20);
+  v1::StoredAsset stored;
+  *stored.mutable_spec() = *candidate.spec;
+  const auto entry = std::make_shared<Entry>(std::move(stored), std::move(references),
+                                             std::move(parts), Keeper::kCatalog);
+  if (!entry->CompiledForCaller()) return Forward(entry->Compiled());
+  return entry;
 }
 
-// Puts a mover again, for a new state, if its spline or track changes, or if a restart or a
-// rollback changes its phases.
-void Draft::RenewMovers(const v1::PublishRequest& publish) {
-  std::set<std::string> changed;
-  for (const v1::Change& change : changes()) changed.insert(change.name());
-  std::set<std::string> handled = changed;
-  const auto renew = [&](const EntryPtr& entry) {
-    if (!entry->spec().has_mover() || !handled.insert(entry->key()).second) return true;
-    puts_.push_back(&entry->spec());
-    *header_.add_changes() = MakeChange(entry->key(), v1::Change::STATE);
-    return true;
-  };
-  for (const std::string& name : changed) base_->ForEachReferrer(name, renew);
-  if (!publish.restart() && !publish.has_rollback()) return;
-
-  const auto reset = [&](const EntryPtr& entry) {
-    return !ResetsPhases(*base_, *entry, terms_) || renew(entry);
-  };
-  const auto with_referrers = [&](const EntryPtr& entry) {
-    if (entry && !entry->spec().has_clock()) {
-      reset(entry);
-      base_->ForEachReferrer(entry->key(), reset);
-    }
-    return true;
-  };
-  if (publish.has_rollback()) base_->ForEach(publish.rollback().prefix(), with_referrers);
-  for (const v1::Asset& spec : publish.puts()) with_referrers(base_->Find(spec.name()));
+Result<> Draft::StagePuts(const std::vector<Candidate>& candidates, const std::stop_token& stop) {
+  const auto spec = [&](size_t i) -> const v1::Asset& { return *candidates[i].spec; };
+  const auto name = [&](size_t i) -> const std::string& { return spec(i).name(); };
+  const std::shared_ptr<Snapshot> staged = base_->AfterDeletes(header_);
+  for (DependencyOrder order(candidates.size()); !order.done();) {
+    if (stop.stop_requested()) return Stopped();
+    auto [i, references] = order.Next({name, spec});
+    if (!order.acyclic()) return order.acyclic();
+    if (auto ok = CheckReferencesOf(name(i), references, *staged); !ok) return ok;
+    Parts parts = staged->PartsIn(references);
+    const Candidate& candidate = candidates[i];
+    if (candidate.cause == Candidate::kDependent && IsUnaffected(spec(i), references, parts))
+      continue;
+    const auto entry = Compiled(candidate, std::move(references), std::move(parts));
+    if (!entry) return Forward(entry);
+    staged->Put(*entry);
+    if (candidate.cause == Candidate::kPut) continue;
+    puts_.push_back(candidate.spec);
+    *header_.add_changes() = MakeChange(name(i), v1::Change::STATE);
+  }
+  staged->header_ = header_;
+  staged_ = staged;
+  std::ranges::sort(puts_);
+  return {};
 }
 
 Result<> Draft::Delete(const std::string& name) {
@@ -233,23 +250,28 @@ Applied Draft::Apply(uint64_t commit_id, double publish_ms, double effect_ms) co
   commit.set_publish_ms(publish_ms);
   commit.set_effect_ms(effect_ms);
 
-  // Clocks get their states first, because the others' are worked out from them.
+  // Clocks get their states first, because the others' are worked out from them, and a carriage's
+  // from its leader's too.
+  enum Turn { kClocks, kOthers, kCarriages };
+  const auto turn_of = [](const Entry& entry) {
+    return entry.spec().has_clock() ? kClocks : entry.leader_name().empty() ? kOthers : kCarriages;
+  };
   SnapshotPtr snapshot = staged_;
-  for (const bool clocks : {true, false}) {
+  for (const Turn turn : {kClocks, kOthers, kCarriages}) {
     const Step step{base_, snapshot};
     std::vector<EntryPtr> finished;
     for (const v1::Change& change : changes()) {
       const EntryPtr& entry = snapshot->Find(change.name());
-      if (!entry || entry->spec().has_clock() != clocks) continue;
+      if (!entry || turn_of(*entry) != turn) continue;
       const uint64_t changed_at = change.kind() == v1::Change::STATE
                                       ? base_->Find(change.name())->stored().revision()
                                       : commit.revision();
       finished.push_back(entry->With([&](v1::StoredAsset& stored) {
         stored.set_revision(changed_at);
-        clocks ? OperateClock(stored, effect_ms) : AddEdit(step, *entry, terms_, stored);
+        turn == kClocks ? OperateClock(stored, effect_ms) : AddEdit(step, *entry, terms_, stored);
       }));
     }
-    snapshot = snapshot->After(commit, finished);
+    if (turn == kClocks || !finished.empty()) snapshot = snapshot->After(commit, finished);
   }
 
   for (const v1::Change& change : changes()) {

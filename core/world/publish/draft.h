@@ -49,15 +49,30 @@ class Draft {
   [[nodiscard]] Applied Apply(uint64_t commit_id, double publish_ms, double effect_ms) const;
 
  private:
+  // An asset that the publish may put.
+  struct Candidate {
+    // It is in the request or the rollback; or its phases are reset; or a part of it may change.
+    enum Cause { kPut, kReset, kDependent };
+    const v1::Asset* spec;
+    Cause cause;
+  };
+
   [[nodiscard]] Result<> Stage(const v1::PublishRequest& publish, const std::stop_token& stop);
   [[nodiscard]] Result<> Delete(const std::string& name);
   [[nodiscard]] Result<> Put(const v1::Asset& spec);
   // The last try's entry for `spec`, if that is the same and has the same parts. Otherwise null.
   [[nodiscard]] EntryPtr Reusable(const v1::Asset& spec, const Parts& parts) const;
-  // Makes `staged_`, with no compiling.
-  void StagePuts();
+  // In order of name.
+  [[nodiscard]] std::vector<Candidate> Candidates(const v1::PublishRequest& publish) const;
+  // Whether an asset of `base_` compiles as it did, although it is now built on `parts`.
+  [[nodiscard]] bool IsUnaffected(const v1::Asset& spec, std::span<const Reference> references,
+                                  const Parts& parts) const;
+  [[nodiscard]] Result<EntryPtr> Compiled(const Candidate& candidate,
+                                          std::vector<Reference> references, Parts parts) const;
+  // Makes `staged_`. Each asset is compiled after its parts, so a fault is reported where it is.
+  [[nodiscard]] Result<> StagePuts(const std::vector<Candidate>& candidates,
+                                   const std::stop_token& stop);
   [[nodiscard]] Result<> RollBack(std::string_view prefix, const Snapshot& earlier);
-  void RenewMovers(const v1::PublishRequest& publish);
   [[nodiscard]] Result<> Schedule(const v1::ClockOperation& operation);
   void OperateClock(v1::StoredAsset& clock, double effect_ms) const;
 

@@ -25,7 +25,7 @@ struct EditTerms {
 [[nodiscard]] bool HasEditsInRun(const Snapshot& snapshot, const Entry& clock);
 
 // Gives `stored` the `edit` of `asset`, which the step changes, and its state under its own clock.
-// The step's clocks must have their states.
+// The step's clocks must have their states, and so must a carriage's leader.
 void AddEdit(const Step& step, const Entry& asset, const EditTerms& terms, v1::StoredAsset& stored);
 
 }  // namespace curvecast

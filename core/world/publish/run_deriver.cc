@@ -55,6 +55,7 @@ class Derivation {
     int users = 0;
     // The versions that it is worked out from, where it needs them.
     Node* previous = nullptr;
+    // The one whose phases it takes: what a rollback brings back, or a carriage's leader.
     Node* restored = nullptr;
   };
   using Nodes = std::map<std::string, Node, std::less<>>;
@@ -92,6 +93,15 @@ class Derivation {
       return compacted ? ReadSaved(edit, nodes) : Forward(step);
     }
     must_be_kept_ = std::min(must_be_kept_, edit - 1);
+    // This may add leaders to `nodes`.
+    for (auto& [name, node] : nodes) {
+      const EntryPtr& now = step->after->Find(name);
+      const Entry* leader = now ? step->after->Find(now->leader_name()).get() : nullptr;
+      if (node.known || leader == nullptr || PhaseOrigin(*leader) == 0) continue;
+      const Version version{leader->key(), leader->edit().revision()};
+      node.restored = &Need(version);
+      if (version.edit == edit) Recall(version, *node.restored);
+    }
     for (auto& [name, node] : nodes) {
       if (node.known) continue;
       const EntryPtr& old = step->before->Find(name);
@@ -147,16 +157,18 @@ class Derivation {
                             found->stored().run() == clock->stored().run();
       then.push_back(same_run ? found : nullptr);
     }
-    for (auto& [name, node] : nodes) {
-      if (node.known) continue;
-      // The last step's own entry is already compiled.
-      EntryPtr old = step->before->Find(name);
-      EntryPtr& last = last_entries_[name];
-      if (old && last && last->edit().revision() == old->edit().revision()) old = last;
-      last = step->after->Find(name);
-      Cross(old.get(), *last, step->after->effect_ms(), then, node);
-      // If the call is ended, the next goes on from here.
-      Remember({name, edit}, node);
+    for (const bool carriages : {false, true}) {
+      for (auto& [name, node] : nodes) {
+        if (node.known || step->after->Find(name)->leader_name().empty() == carriages) continue;
+        // The last step's own entry is already compiled.
+        EntryPtr old = step->before->Find(name);
+        EntryPtr& last = last_entries_[name];
+        if (old && last && last->edit().revision() == old->edit().revision()) old = last;
+        last = step->after->Find(name);
+        Cross(old.get(), *last, step->after->effect_ms(), then, node);
+        // If the call is ended, the next goes on from here.
+        Remember({name, edit}, node);
+      }
     }
     return {};
   }

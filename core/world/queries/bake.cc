@@ -24,6 +24,11 @@ constexpr uint64_t kValuesPerPiece = 32'768;
 
 constexpr int kMostThreads = 1024;
 
+uint64_t PieceSize(ColumnSet columns) {
+  if (columns == ColumnSet{v1::Samples::VALUE}) return kValuesPerPiece;
+  return columns.Has(v1::Samples::CHANNELS) ? kSamplesPerPiece / 2 : kSamplesPerPiece;
+}
+
 struct Plan {
   size_t job;
   Subject subject;
@@ -58,26 +63,35 @@ bool RoundAll(std::span<const double> numbers, float* out) {
 // Fails, naming the column, for a number that no float holds.
 Result<> AppendAsFloats(const Subject& subject, const v1::Samples& samples, v1::FloatSamples& out) {
   using S = v1::Samples;
-  const struct {
+  struct Rounding {
     Column column;
     const google::protobuf::RepeatedField<double>& from;
     google::protobuf::RepeatedField<float>* to;
-  } columns[] = {{S::VALUE, samples.value(), out.mutable_value()},
-                 {S::TIME_MS, samples.time_ms(), out.mutable_time_ms()},
-                 {S::U, samples.u(), out.mutable_u()},
-                 {S::DISTANCE, samples.distance(), out.mutable_distance()},
-                 {S::TANGENT, samples.tangent(), out.mutable_tangent()},
-                 {S::DIRECTION, samples.direction(), out.mutable_direction()},
-                 {S::HEADING, samples.heading(), out.mutable_heading()},
-                 {S::UP, samples.up(), out.mutable_up()},
-                 {S::ORIENTATION, samples.orientation(), out.mutable_orientation()},
-                 {S::CURVATURE, samples.curvature(), out.mutable_curvature()},
-                 {S::ROLL, samples.roll(), out.mutable_roll()},
-                 {S::WIDTH_LEFT, samples.width_left(), out.mutable_width_left()},
-                 {S::WIDTH_RIGHT, samples.width_right(), out.mutable_width_right()},
-                 {S::VELOCITY, samples.velocity(), out.mutable_velocity()},
-                 {S::LAP, samples.lap(), out.mutable_lap()},
-                 {S::PUSH, samples.push(), out.mutable_push()}};
+  };
+  std::vector<Rounding> columns = {
+      {S::VALUE, samples.value(), out.mutable_value()},
+      {S::TIME_MS, samples.time_ms(), out.mutable_time_ms()},
+      {S::U, samples.u(), out.mutable_u()},
+      {S::DISTANCE, samples.distance(), out.mutable_distance()},
+      {S::TANGENT, samples.tangent(), out.mutable_tangent()},
+      {S::DIRECTION, samples.direction(), out.mutable_direction()},
+      {S::HEADING, samples.heading(), out.mutable_heading()},
+      {S::UP, samples.up(), out.mutable_up()},
+      {S::ORIENTATION, samples.orientation(), out.mutable_orientation()},
+      {S::CURVATURE, samples.curvature(), out.mutable_curvature()},
+      {S::ROLL, samples.roll(), out.mutable_roll()},
+      {S::WIDTH_LEFT, samples.width_left(), out.mutable_width_left()},
+      {S::WIDTH_RIGHT, samples.width_right(), out.mutable_width_right()},
+      {S::VELOCITY, samples.velocity(), out.mutable_velocity()},
+      {S::LAP, samples.lap(), out.mutable_lap()},
+      {S::PUSH, samples.push(), out.mutable_push()},
+      {S::TRAVELLED, samples.travelled(), out.mutable_travelled()},
+      {S::FOV, samples.fov(), out.mutable_fov()}};
+  for (int i = 0; i < samples.channels_size(); ++i) {
+    if (i == out.channels_size()) out.add_channels()->set_name(samples.channels(i).name());
+    columns.push_back(
+        {S::CHANNELS, samples.channels(i).values(), out.mutable_channels(i)->mutable_values()});
+  }
   out.set_count(out.count() + samples.count());
   out.set_dimensions(samples.dimensions());
   out.mutable_done()->MergeFrom(samples.done());
@@ -157,8 +171,7 @@ Result<> Evaluate(const v1::Stamp& stamp, Piece& piece) {
 Result<> PushPieces(const Plan& plan, OrderedPipeline<Piece>& pipeline) {
   uint64_t first = 0;
   std::vector<double> at;
-  const bool values_alone = plan.layout.sampling.columns == ColumnSet{v1::Samples::VALUE};
-  const uint64_t most = values_alone ? kValuesPerPiece : kSamplesPerPiece;
+  const uint64_t most = PieceSize(plan.layout.sampling.columns);
   const auto next_size = [&] { return std::min(most, plan.layout.total - first); };
   const auto push = [&] {
     Piece& piece = pipeline.next();
@@ -235,8 +248,7 @@ Result<> Bake(const History& history, const v1::BakeRequest& request, const Piec
   size_t piece_bytes = 0;
   for (const Plan& plan : *plans) {
     const ColumnSet columns = plan.layout.sampling.columns;
-    const uint64_t most =
-        columns == ColumnSet{v1::Samples::VALUE} ? kValuesPerPiece : kSamplesPerPiece;
+    const uint64_t most = PieceSize(columns) * (columns.Has(v1::Samples::CHANNELS) ? 4 : 1);
     piece_bytes = std::max(piece_bytes, columns.BytesOf(std::min(most, plan.layout.total),
                                                         plan.subject.asset().dimensions()));
   }

@@ -37,6 +37,8 @@ Result<> LayOutStride(const Subject& subject, const BakeJob& job, BakeLayout& la
   const double given = job.has_fps() ? job.fps() : job.spacing();
   if (auto checked = CheckPositive(subject, field, given); !checked) return checked;
   if (job.has_fps() && layout.sampling.axis != Axis::TIME_MS) {
+    if (subject.asset().timed() != nullptr)
+      return subject.Refuse("fps: goes only with the axis of time");
     return subject.Refuse("fps: a {} does not change with time; bake a mover on it, or by spacing",
                           subject.asset().kind());
   }
@@ -87,7 +89,7 @@ void LinkNodes(const Path<T>& path, const NodeChain<T>& chain, v1::BakeResponse&
 }
 
 Result<> LayOutNodes(const Subject& subject, const BakeJob& job, BakeLayout& layout) {
-  if (!subject.spec().has_spline()) {
+  if (subject.asset().as_path() == nullptr) {
     return subject.Refuse("nodes_between: needs a spline, got a {}", subject.asset().kind());
   }
   if (job.has_from() || job.has_to()) {
@@ -109,6 +111,9 @@ Result<> LayOutNodes(const Subject& subject, const BakeJob& job, BakeLayout& lay
 Result<> LayOutAdaptive(const Subject& subject, double tolerance, uint64_t& probe_budget,
                         const std::stop_token& stop, BakeLayout& layout) {
   if (auto checked = CheckPositive(subject, "tolerance", tolerance); !checked) return checked;
+  if (subject.asset().timed() != nullptr && layout.sampling.axis != Axis::TIME_MS)
+    return subject.Refuse("tolerance: bakes a {} by time, and by no other axis",
+                          subject.asset().kind());
   const auto signal = std::make_shared<Signal>(SignalOf(subject, layout));
   signal->stop = stop;
   const auto search = [signal, extent = layout.extent, tolerance,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "curvecast/core/internal/parts.h"
+#include "curvecast/core/world/assets/dolly_asset.h"
 #include "curvecast/core/world/assets/frame_track_asset.h"
 #include "curvecast/core/world/assets/mover_asset.h"
 #include "curvecast/core/world/assets/spline_asset.h"
@@ -35,8 +36,12 @@ double UnwrappedU(const SplineAsset<T>& asset, Axis::Kind axis, double coordinat
 // Into how many parts a segment must be cut for no bend to hide within one.
 template <typename T>
 int PartsOfASegment(const Spline<T>& spline) {
-  const int degree = spline.Segment(0).degree();
-  return degree <= 3 ? 4 : 4 * degree;
+  size_t degree = internal::Parts::Chain(spline).degree;
+  if (const auto* route = internal::Parts::Route(spline)) {
+    for (const auto& under : route->splines)
+      degree = std::max(degree, internal::Parts::Chain(*under).degree);
+  }
+  return degree <= 3 ? 4 : 4 * static_cast<int>(degree);
 }
 
 template <typename T>
@@ -55,6 +60,22 @@ void SetBreaks(std::vector<double> list, Breaks& breaks) {
   breaks.at = [kept = std::move(list)](size_t i) { return kept[i]; };
 }
 
+void SetBreaks(const internal::Itinerary& itinerary, Breaks& breaks) {
+  const internal::Pacing& pacing = itinerary.pacing();
+  std::vector<double> breaks_ms = itinerary.BreaksMs();
+  breaks.last_lap = pacing.passes - 1;
+  breaks.mirrored = pacing.returns;
+  // With a way back of its own, a lap is a round trip.
+  if (const internal::Itinerary* back = itinerary.back()) {
+    breaks_ms.pop_back();
+    for (const double break_ms : back->BreaksMs()) breaks_ms.push_back(pacing.pass_ms + break_ms);
+    breaks.last_lap = std::ceil(pacing.passes / 2) - 1;
+    breaks.mirrored = false;
+  }
+  for (double& break_ms : breaks_ms) break_ms += pacing.start_ms;
+  SetBreaks(std::move(breaks_ms), breaks);
+}
+
 template <typename T>
 Signal TrackSignal(const Track<T>& track, const v1::Track& spec, Wrap wrap) {
   const bool swings = std::any_of(spec.keys().begin(), spec.keys().end(), [&](const v1::Key& key) {
@@ -70,28 +91,26 @@ Signal TrackSignal(const Track<T>& track, const v1::Track& spec, Wrap wrap) {
 }
 
 template <typename T>
-Signal MoverSignal(const Mover<T>& mover, const v1::Mover& spec) {
-  const bool by_u = spec.pace() == v1::Mover::PARAMETER;
+Signal MoverSignal(const Mover<T>& mover) {
+  const internal::Itinerary& itinerary = internal::Parts::Itinerary(mover);
+  const double shift = internal::Parts::Shift(mover);
+  const bool by_u = internal::Parts::Layout(mover).by_u;
   // Twice as many as on the spline, since a mover may cross them at an uneven pace.
   const int parts = 2 * PartsOfASegment(mover.path().spline());
-  Signal signal{.parts = spec.ease() != v1::Ease::NONE || spec.has_progress() ? kPartsOfAnEase : 4};
-  signal.at = [&mover, by_u, parts](double time_ms) {
+  Signal signal{.parts = itinerary.IsUneven() ? kPartsOfAnEase : 4};
+  signal.at = [&mover, &itinerary, shift, by_u, parts](double time_ms) {
     const Spline<T>& spline = mover.path().spline();
     const MoverSample<T> sample = mover.At(time_ms);
     double u = sample.u;
     if (spline.closed() && spline.length() > 0) {
-      const double coordinate = internal::Parts::Itinerary(mover).At(time_ms).coordinate;
-      u += by_u ? coordinate - sample.u
-                : (coordinate - sample.distance) / spline.length() * spline.segment_count();
+      const double coordinate = itinerary.At(time_ms).coordinate;
+      const double unwrapped =
+          internal::RulerOf<T>(mover.path(), by_u).DistanceOf(coordinate) + shift;
+      u += std::round((unwrapped - sample.distance) / spline.length()) * spline.segment_count();
     }
     return Signal::Probe{Widen(sample.position), u * parts};
   };
-  const internal::Pacing& pacing = internal::Parts::Itinerary(mover).pacing();
-  std::vector<double> breaks_ms = internal::Parts::Itinerary(mover).BreaksMs();
-  for (double& break_ms : breaks_ms) break_ms += pacing.start_ms;
-  SetBreaks(std::move(breaks_ms), signal.breaks);
-  signal.breaks.last_lap = pacing.passes - 1;
-  signal.breaks.mirrored = spec.wrap() == v1::Wrap::PING_PONG;
+  SetBreaks(itinerary, signal.breaks);
   return signal;
 }
 
@@ -124,7 +143,7 @@ Breaks FrameBreaks(const FrameTrack& track, const v1::FrameTrack& spec, Wrap wra
 Signal SignalOf(const Subject& subject, BakeLayout& layout) {
   const v1::Asset& spec = subject.spec();
   Sampling& sampling = layout.sampling;
-  if (spec.has_spline()) {
+  if (subject.asset().as_path() != nullptr) {
     return As<SplineAsset>(subject, [&](const auto& asset) {
       layout.extent = {UnwrappedU(asset, sampling.axis, layout.extent.from),
                        UnwrappedU(asset, sampling.axis, layout.extent.to)};
@@ -138,12 +157,20 @@ Signal SignalOf(const Subject& subject, BakeLayout& layout) {
     });
   }
   if (spec.has_mover()) {
-    return As<MoverAsset>(
-        subject, [&](const auto& asset) { return MoverSignal(asset.mover(), spec.mover()); });
+    return As<MoverAsset>(subject, [&](const auto& asset) { return MoverSignal(asset.mover()); });
   }
   Signal signal{.at = [timed = subject.asset().timed(), wrap = sampling.wrap](double time_ms) {
     return Signal::Probe{timed->Read(time_ms, wrap).position};
   }};
+  if (spec.has_dolly()) {
+    const auto& dolly = static_cast<const DollyAsset&>(subject.asset());
+    const internal::Pacing pacing = dolly.pacing();
+    // Its rail's bends are what a probe could miss, wherever in a pass they come.
+    signal.parts =
+        std::max(kPartsOfAnEase, 8 * std::min(dolly.path()->way().ruler().segment_count, 100'000));
+    SetBreaks({pacing.start_ms, pacing.start_ms + pacing.pass_ms}, signal.breaks);
+    signal.breaks.last_lap = pacing.passes - 1;
+  }
   if (spec.has_frame_track()) {
     const FrameTrack& track = static_cast<const FrameTrackAsset&>(subject.asset()).track();
     signal.breaks = FrameBreaks(track, spec.frame_track(), sampling.wrap.value_or(track.wrap()));

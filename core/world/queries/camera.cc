@@ -7,6 +7,7 @@
 #include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/camera_asset.h"
 #include "curvecast/core/world/assets/conversions.h"
+#include "curvecast/core/world/assets/timed_asset.h"
 #include "curvecast/core/world/queries/subject.h"
 
 namespace curvecast {
@@ -30,6 +31,7 @@ Result<CameraState> ToState(const v1::CameraState& message) {
                                {"position", message.position(), state.target.position},
                                {"last_direction", message.last_direction(), state.last_direction}});
   if (!read) return Forward(read);
+  if (message.has_scale()) state.scale = message.scale();
   if (auto checked = CameraRig::Check(state); !checked) return Forward(checked);
   return state;
 }
@@ -46,6 +48,7 @@ v1::CameraState ToMessage(const CameraState& state) {
   Append(state.target.position, *message.mutable_position());
   message.set_grounded(state.target.grounded);
   Append(state.last_direction, *message.mutable_last_direction());
+  if (state.scale != 1) message.set_scale(state.scale);
   return message;
 }
 
@@ -69,9 +72,12 @@ class RunningCamera {
     return camera;
   }
 
-  // Steps to `target`, and adds that frame to `frames`.
-  Result<> Advance(const CameraTarget& target, v1::CameraFrames& frames) {
-    if (auto checked = CameraRig::Check(target); !checked) return checked;
+  // Steps to a group of targets, and adds that frame to `frames`.
+  Result<> Advance(std::span<const CameraTarget> group, v1::CameraFrames& frames) {
+    for (const CameraTarget& member : group) {
+      if (auto checked = CameraRig::Check(member); !checked) return checked;
+    }
+    const CameraTarget target = GroupOf(group);
     if (state_ && target.time_ms < state_->target.time_ms) {
       return InvalidArgument("time_ms: must not be before the last frame's {}, got {}",
                              state_->target.time_ms, target.time_ms);
@@ -92,6 +98,7 @@ class RunningCamera {
     Append(state.corner, *frames.mutable_corner());
     Append(state.target_on_screen, *frames.mutable_target_on_screen());
     Append(state.box, *frames.mutable_box());
+    if (rig.spec().framing) frames.add_scale(state.scale);
     frames.add_mode(ToMessage(state.mode));
     return {};
   }
@@ -110,14 +117,16 @@ class RunningCamera {
 
 Result<> CheckColumns(const v1::CameraTargets& targets) {
   const int count = targets.time_ms_size();
-  if (targets.position_size() != 2 * count) {
-    return InvalidArgument("targets.position: must have 2 numbers for each of the {} times, got {}",
-                           count, targets.position_size());
-  }
-  if (const int size = targets.size_size(); size != 0 && size != 2 && size != 2 * count) {
+  const int64_t each = 2 * int64_t{std::max(1U, targets.group_size())};
+  if (targets.position_size() != each * count) {
     return InvalidArgument(
-        "targets.size: must have 2 numbers in all or for each of the {} times, got {}", count,
-        size);
+        "targets.position: must have {} numbers for each of the {} times, got {}", each, count,
+        targets.position_size());
+  }
+  if (const int size = targets.size_size(); size != 0 && size != 2 && size != each * count) {
+    return InvalidArgument(
+        "targets.size: must have 2 numbers in all or {} for each of the {} times, got {}", each,
+        count, size);
   }
   if (targets.grounded_size() > 1 && targets.grounded_size() != count) {
     return InvalidArgument(
@@ -127,13 +136,39 @@ Result<> CheckColumns(const v1::CameraTargets& targets) {
   return {};
 }
 
-CameraTarget TargetAt(const v1::CameraTargets& targets, int i) {
-  CameraTarget target{targets.time_ms(i), Entries<Vec2>(targets.position())[i]};
+void ReadGroupAt(const v1::CameraTargets& targets, int i, std::vector<CameraTarget>& group) {
   const auto sizes = Entries<Vec2>(targets.size());
-  if (!sizes.empty()) target.size = sizes[sizes.size() == 1 ? 0 : i];
   const auto& grounded = targets.grounded();
-  if (!grounded.empty()) target.grounded = grounded[grounded.size() == 1 ? 0 : i];
-  return target;
+  group.resize(std::max(1U, targets.group_size()));
+  for (size_t member = 0; member < group.size(); ++member) {
+    const size_t row = i * group.size() + member;
+    CameraTarget& target =
+        group[member] = {targets.time_ms(i), Entries<Vec2>(targets.position())[row]};
+    if (!sizes.empty()) target.size = sizes[sizes.size() == 1 ? 0 : row];
+    if (!grounded.empty()) target.grounded = grounded[grounded.size() == 1 ? 0 : i];
+  }
+}
+
+Result<std::vector<Subject>> FindFollowed(const Snapshot& snapshot,
+                                          const v1::BakeCameraRequest& request) {
+  constexpr int kLargestGroup = 256;
+  if (!request.has_follow()) return InvalidArgument("follow: must have a name or an asset");
+  if (request.also_follow_size() >= kLargestGroup) {
+    return InvalidArgument("also_follow: must be at most {}, got {}", kLargestGroup - 1,
+                           request.also_follow_size());
+  }
+  std::vector<Subject> group;
+  for (int i = -1; i < request.also_follow_size(); ++i) {
+    auto followed = Subject::Find(snapshot, i < 0 ? request.follow() : request.also_follow(i));
+    if (!followed) return Forward(followed);
+    const CompiledAsset& asset = followed->asset();
+    if (asset.timed() == nullptr || asset.dimensions() != 2) {
+      return followed->Refuse("a camera follows a 2D mover or track, and this is a {}D {}",
+                              asset.dimensions(), asset.kind());
+    }
+    group.push_back(std::move(*followed));
+  }
+  return group;
 }
 
 // The instants of a bake.
@@ -193,8 +228,10 @@ Result<v1::StepCameraResponse> StepCamera(const History& history,
   v1::StepCameraResponse response;
   *response.mutable_stamp() = history.StampFor(**snapshot, request.moment());
   v1::CameraFrames& frames = *response.mutable_frames();
+  std::vector<CameraTarget> group;
   for (int i = 0; i < targets.time_ms_size(); ++i) {
-    if (auto stepped = camera->Advance(TargetAt(targets, i), frames); !stepped) {
+    ReadGroupAt(targets, i, group);
+    if (auto stepped = camera->Advance(group, frames); !stepped) {
       return InvalidArgument("targets[{}].{}", i, stepped.error().message);
     }
     if (!fits(frames.switches_size())) return too_many("switches", frames.switches_size());
@@ -209,16 +246,10 @@ Result<> BakeCamera(const History& history, const v1::BakeCameraRequest& request
   if (!snapshot) return Forward(snapshot);
   auto camera = RunningCamera::Create(**snapshot, request);
   if (!camera) return Forward(camera);
-  if (!request.has_follow()) return InvalidArgument("follow: must have a name or an asset");
-  const auto followed = Subject::Find(**snapshot, request.follow());
+  const auto followed = FindFollowed(**snapshot, request);
   if (!followed) return Forward(followed);
-  const CompiledAsset& asset = followed->asset();
-  const auto extent = asset.ExtentOn(v1::Axis::TIME_MS);
-  if (!extent || asset.dimensions() != 2) {
-    return followed->Refuse("a camera follows a 2D mover or track, and this is a {}D {}",
-                            asset.dimensions(), asset.kind());
-  }
-  const auto times = ReadFrameTimes(request, *extent);
+  const auto times = ReadFrameTimes(
+      request, followed->front().asset().ExtentOn(v1::Axis::TIME_MS).value_or(Extent()));
   if (!times) return Forward(times);
   if (auto fits = CheckBakeSize(times->count, limits); !fits) return Forward(fits, "fps");
   CameraTarget target{.grounded = !request.has_grounded() || request.grounded()};
@@ -228,18 +259,18 @@ Result<> BakeCamera(const History& history, const v1::BakeCameraRequest& request
   *piece.mutable_stamp() = history.StampFor(**snapshot, request.moment());
   piece.set_total(times->count);
   v1::CameraFrames& frames = *piece.mutable_frames();
-  std::vector<double> at;
-  v1::Samples samples;
+  std::vector<CameraTarget> group(followed->size(), target);
   for (uint64_t first = 0; first < times->count; first += frames.time_ms_size()) {
-    at.resize(std::min<uint64_t>(kFramesPerPiece, times->count - first));
-    for (size_t i = 0; i < at.size(); ++i) at[i] = times->At(first + i);
-    samples.Clear();
-    asset.Sample({.axis = v1::Axis::TIME_MS, .columns = {v1::Samples::VALUE}}, at, samples);
     frames.Clear();
-    for (size_t i = 0; i < at.size() && frames.switches_size() < kFramesPerPiece; ++i) {
-      target.time_ms = at[i];
-      target.position = Entries<Vec2>(samples.value())[i];
-      if (auto stepped = camera->Advance(target, frames); !stepped) return stepped;
+    const uint64_t end = std::min<uint64_t>(first + kFramesPerPiece, times->count);
+    for (uint64_t i = first; i < end && frames.switches_size() < kFramesPerPiece; ++i) {
+      for (size_t member = 0; member < group.size(); ++member) {
+        const TimedAsset& asset = *(*followed)[member].asset().timed();
+        group[member].time_ms = times->At(i);
+        group[member].position = Narrow<Vec2>(asset.Read(times->At(i)).position);
+      }
+      internal::Spend(group.size());
+      if (auto stepped = camera->Advance(group, frames); !stepped) return stepped;
     }
     piece.set_first(first);
     camera->SaveStateIn(piece);

@@ -75,7 +75,8 @@ class Collector {
       if (ok = budget_.Spend(1); !ok) return false;
       const auto& compiled = entry->Compiled();
       const TimedAsset* timed = compiled ? (*compiled)->timed() : nullptr;
-      if (timed != nullptr && !timed->markers().schedule.empty()) found.push_back(entry.get());
+      if (timed != nullptr && !timed->markers().schedule.empty() && !timed->waits_to_play())
+        found.push_back(entry.get());
       return true;
     });
     if (!ok) return Forward(ok);
@@ -169,6 +170,7 @@ Scope ScopeOf(const v1::EventsRequest& request, const Scene& scene, bool pinned)
   for (const v1::Instance& instance : request.instances()) {
     add_target(instance.target());
     add(instance.clock());
+    for (const Reference& reference : SwitchReferencesOf(instance)) add(reference.target);
   }
   if (!pinned) return Scope(std::move(names));
   // Pinned content may name clocks that the live content does not.

@@ -14,7 +14,7 @@ Result<Extent> ReadRange(const Subject& subject, const v1::MeasureRequest& reque
   if (!has_axis && !request.has_from() && !request.has_to()) return Extent{};
   const auto axis = subject.CheckAxis(request.axis());
   if (!axis) return Forward(axis);
-  if (*axis == v1::Axis::TIME_MS && (request.has_from() || request.has_to())) {
+  if (asset.as_path() == nullptr && (request.has_from() || request.has_to())) {
     return subject.Refuse("from, to: only a spline takes a range, and this is a {}", asset.kind());
   }
   return subject.ReadExtent(request, *axis);
@@ -29,7 +29,7 @@ Result<v1::MeasureResponse> Measure(const History& history, const v1::MeasureReq
   if (!subject) return Forward(subject);
   const CompiledAsset& asset = subject->asset();
 
-  if (request.segment_lengths() && !subject->spec().has_spline()) {
+  if (request.segment_lengths() && asset.as_path() == nullptr) {
     return subject->Refuse("segment_lengths: only a spline has them, and this is a {}",
                            asset.kind());
   }

@@ -59,6 +59,9 @@ Result<ColumnSet> ReadColumns(const Subject& subject, const v1::NearestRequest& 
       request.all_columns() ? subject.asset().usual_columns() : subject.asset().columns();
   ColumnSet usual = {Samples::VALUE, Samples::U, Samples::DISTANCE, Samples::GAP};
   available.Add(Samples::GAP);
+  if (!request.all_columns() || !request.around().empty()) available.Add(Samples::TRAVELLED);
+  if (!request.around().empty()) usual.Add(Samples::TRAVELLED);
+  if (subject.asset().usual_columns().Has(Samples::CHANNELS)) usual.Add(Samples::CHANNELS);
   if (dimensions == 2 || dimensions == 3) {
     available.Add(Samples::SIDE_OFFSET);
     usual.Add(Samples::SIDE_OFFSET);
@@ -83,6 +86,7 @@ Result<> Answer(const Subject& subject, const v1::NearestRequest& request, Colum
     const auto found = asset.Nearest(points[i], window);
     if (!found) return subject.Refuse("points[{}]: {}", i * kDimensions<T>, found.error().message);
     us[i] = found->u;
+    if (wanted.Has(Samples::TRAVELLED)) out.add_travelled(found->travelled);
     if (wanted.Has(Samples::GAP)) out.add_gap(found->gap);
     if (wanted.Has(Samples::SIDE_OFFSET)) out.add_side_offset(found->side_offset);
   }
@@ -100,7 +104,7 @@ Result<v1::NearestResponse> Nearest(const History& history, const v1::NearestReq
   if (!snapshot) return Forward(snapshot);
   const auto subject = Subject::Find(**snapshot, request.target());
   if (!subject) return Forward(subject);
-  if (!subject->spec().has_spline()) {
+  if (subject->asset().as_path() == nullptr) {
     return subject->Refuse("target: only a spline has nearest points, and this is a {}",
                            subject->asset().kind());
   }

@@ -36,7 +36,7 @@ Result<RibbonPlan> MakePlan(const Snapshot& snapshot, const v1::RibbonJob& job,
   auto subject = Subject::Find(snapshot, job.target());
   if (!subject) return Forward(subject);
   const int dimensions = subject->asset().dimensions();
-  if (!subject->spec().has_spline() || dimensions < 2 || dimensions > 3) {
+  if (subject->asset().as_path() == nullptr || dimensions < 2 || dimensions > 3) {
     return subject->Refuse("target: only a 2D or 3D spline has a ribbon, and this is a {}D {}",
                            dimensions, subject->asset().kind());
   }
@@ -73,16 +73,21 @@ void AddSection(const RibbonSection& section, uint32_t index, v1::BakeRibbonsRes
 }
 
 // `header` has what all the job's pieces share.
-Result<> Send(std::span<const RibbonSection> sections, const v1::BakeRibbonsResponse& header,
-              const RibbonSink& sink) {
+Result<> Send(std::span<const RibbonSection> sections, const PathAsset& path,
+              const v1::BakeRibbonsResponse& header, const RibbonSink& sink) {
+  const size_t per_piece = path.channels().empty() ? kSectionsPerPiece : kSectionsPerPiece / 2;
   v1::BakeRibbonsResponse piece;
-  for (size_t first = 0; first < sections.size(); first += kSectionsPerPiece) {
+  for (size_t first = 0; first < sections.size(); first += per_piece) {
     piece = header;  // Keeps the columns' memory.
     piece.set_first(first);
     piece.set_total(sections.size());
-    for (size_t i = first; i < std::min(sections.size(), first + kSectionsPerPiece); ++i) {
+    std::vector<double> us;
+    for (size_t i = first; i < std::min(sections.size(), first + per_piece); ++i) {
       AddSection(sections[i], i, piece);
+      if (!path.channels().empty()) us.push_back(path.way().ruler().UAt(sections[i].distance));
     }
+    const internal::HeldMemory for_this_piece;
+    AppendChannels(&path, us, 0, *piece.mutable_channels());
     if (auto taken = sink(piece); !taken) return taken;
   }
   return {};
@@ -110,7 +115,8 @@ Result<> BakeRibbons(const History& history, const v1::BakeRibbonsRequest& reque
         plan.WithPath([&](const auto& path) { return BakeRibbon(path, plan.options, stop); });
     if (!sections) return Forward(sections);
     header.set_dimensions(plan.subject.asset().dimensions());
-    if (auto sent = Send(*sections, header, sink); !sent) return sent;
+    if (auto sent = Send(*sections, *plan.subject.asset().as_path(), header, sink); !sent)
+      return sent;
     header.set_job(header.job() + 1);
   }
   return {};

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/world/assets/dolly_asset.h"
 #include "curvecast/core/world/playback/playback.h"
 #include "curvecast/core/world/queries/subject.h"
 
@@ -24,18 +25,20 @@ Result<> AnswerNow(const Subject& subject, const Sampling& sampling, const Histo
                    const Scene& scene, v1::Samples& out) {
   const auto playback = Playback::Of(history, scene, subject.target());
   if (!playback) return Forward(playback);
-  out.set_count(1);
-  AppendReading(*playback->Read(sampling.wrap), playback->ClockMs(), subject.asset().dimensions(),
-                sampling.columns, out);
-  return {};
+  return playback->AppendTo(sampling, out);
 }
 
 // `scene` is used only if the query is for now.
 Result<> Answer(const Result<Subject>& subject, const History& history, const Scene& scene,
                 const v1::SampleQuery& query, v1::Samples& out) {
   if (!subject) return Forward(subject);
-  const auto sampling = subject->ReadSampling(query);
+  auto sampling = subject->ReadSampling(query);
   if (!sampling) return Forward(sampling);
+  const auto look_at = ReadOptionalPoint("look_at", query.look_at());
+  if (!look_at) return subject->Refuse("{}", look_at.error().message);
+  if (*look_at && !subject->spec().has_dolly())
+    return subject->Refuse("look_at: is for a dolly, and this is a {}", subject->asset().kind());
+  sampling->look_at = *look_at;
   out.set_dimensions(subject->asset().dimensions());
   internal::Hold(sampling->columns.BytesOf(query.at_size() + 1, subject->asset().dimensions()));
   if (!query.now()) return AnswerAt(*subject, *sampling, Entries(query.at()), out);

@@ -20,16 +20,16 @@ class Grouper {
 
   // Adds a sample, and returns the group that it went to.
   Result<v1::SampleGroup*> Add(const Playback& playback) {
-    const auto reading = playback.Read();
-    if (!reading) return Forward(reading);
     const TimedAsset& asset = *playback.asset;
     internal::Spend(10);
     internal::Hold(2 * (wanted_ & asset.columns()).BytesOf(1, asset.dimensions()));
     v1::SampleGroup& group = GroupFor(asset);
-    v1::Samples& samples = *group.mutable_samples();
-    AppendReading(*reading, playback.ClockMs(), asset.dimensions(), wanted_ & asset.columns(),
-                  samples);
-    samples.set_count(samples.count() + 1);
+    if (auto ok =
+            playback.AppendTo({.columns = wanted_ & asset.columns()}, *group.mutable_samples());
+        !ok) {
+      if (group.samples().count() == 0) response_.mutable_groups()->RemoveLast();
+      return Forward(ok);
+    }
     if (with_phases_) group.add_phase_ms(playback.head.phase_ms);
     return &group;
   }

@@ -9,6 +9,7 @@
 #include "curvecast/core/world/assets/any_message.h"
 #include "curvecast/core/world/assets/conversions.h"
 #include "curvecast/core/world/assets/spline_asset.h"
+#include "curvecast/core/world/assets/spline_builder.h"
 #include "curvecast/core/world/assets/track_asset.h"
 #include "curvecast/core/world/queries/subject.h"
 
@@ -105,9 +106,7 @@ Result<v1::SimplifyResponse> Simplify(const History& history, const v1::Simplify
     const auto& compiled = static_cast<const SplineAsset<T>&>(subject->asset());
     return SimplifySpline(*compiled.path(), request.tolerance(), stop, *asset.mutable_spline());
   };
-  const Numbers& example = original.has_track() ? original.track().keys(0).value()
-                                                : original.spline().points(0).position();
-  const auto error = WithPointTypeOf(example, "target", simplify);
+  const auto error = WithPointType(subject->asset().dimensions(), simplify);
   if (!error) return Forward(error, AssetLabel(original.name()));
 
   *response.mutable_stamp() = history.StampFor(**snapshot, request.moment());

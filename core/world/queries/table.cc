@@ -5,6 +5,7 @@
 #include "curvecast/core/world/queries/camera.h"
 #include "curvecast/core/world/queries/diff.h"
 #include "curvecast/core/world/queries/events.h"
+#include "curvecast/core/world/queries/find_route.h"
 #include "curvecast/core/world/queries/measure.h"
 #include "curvecast/core/world/queries/nearest.h"
 #include "curvecast/core/world/queries/rebase.h"
@@ -60,6 +61,8 @@ std::vector<Query> MakeQueries() {
                                   {Reads::kInstant, {&L::samples_per_call, &L::items_per_query}}),
       Replying<v1::NearestRequest>([](auto& c, auto& r) { return Nearest(c.history, r, c.limits); },
                                    {Reads::kRevision, {&L::samples_per_call}}),
+      Replying<v1::FindRouteRequest>(
+          [](auto& c, auto& r) { return FindRoute(c.history, r, c.rosters); }, {Reads::kFolder}),
       Replying<v1::MeasureRequest>([](auto& c, auto& r) { return Measure(c.history, r); },
                                    {Reads::kRevision}),
       Replying<v1::StepCameraRequest>(

@@ -34,6 +34,7 @@ struct QueryContext {
 enum class Reads {
   kRevision,   // Its targets, at the revision that History::Choose gives.
   kInstant,    // Its instances and what is under its `prefix`, in History::SceneAt's scene.
+  kFolder,     // The assets under its `prefix`, at the revision that History::Choose gives.
   kListing,    // Only the names under its `prefix`.
   kNames,      // A GetRequest's names.
   kEachQuery,  // A SampleRequest's targets, each as kRevision or as kInstant.

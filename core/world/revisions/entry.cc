@@ -3,15 +3,52 @@
 #include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/any_message.h"
 #include "curvecast/core/world/assets/known_fields.h"
-#include "curvecast/core/world/assets/references.h"
 
 namespace curvecast {
 
+namespace {
+
+const Entry* PartNamed(const Parts& parts, const std::string& name) {
+  const auto found = std::ranges::lower_bound(parts, name, {}, &Entry::key);
+  return found != parts.end() && (*found)->key() == name ? found->get() : nullptr;
+}
+
+}  // namespace
+
 Entry::Entry(v1::StoredAsset stored, Parts parts, Keeper keeper)
     : stored_(std::move(stored)),
+      references_(ReferencesOf(spec())),
       parts_(std::move(parts)),
-      clock_name_(ClockOf(spec())),
       keeper_(keeper) {
+  Begin();
+}
+
+Entry::Entry(v1::StoredAsset stored, std::vector<Reference> references, Parts parts, Keeper keeper)
+    : stored_(std::move(stored)),
+      references_(std::move(references)),
+      parts_(std::move(parts)),
+      keeper_(keeper) {
+  Begin();
+}
+
+// A long line of junctions would otherwise be freed by as deep a recursion.
+Entry::~Entry() {
+  while (!parts_.empty()) {
+    const EntryPtr part = std::move(parts_.back());
+    parts_.pop_back();
+    if (part.use_count() > 1) continue;
+    // Taking a share and dropping it orders this after what its other owners did.
+    EntryPtr(part).reset();
+    Parts& own = const_cast<Entry&>(*part).parts_;
+    parts_.insert(parts_.end(), std::move_iterator(own.begin()), std::move_iterator(own.end()));
+    own.clear();
+  }
+}
+
+void Entry::Begin() {
+  clock_name_ = ClockOf(spec(), parts_);
+  if (const Entry* leader = spec().has_mover() ? PacerOf(spec(), parts_) : nullptr)
+    leader_name_ = leader->leader_name_.empty() ? leader->key() : leader->leader_name_;
   if (keeper_ == Keeper::kCatalog || internal::Meter::Current() == nullptr) return;
   internal::HeldMemory memory;
   const size_t bytes = MemoryOf(stored_);
@@ -20,7 +57,27 @@ Entry::Entry(v1::StoredAsset stored, Parts parts, Keeper keeper)
   lease_ = memory.Lease();
 }
 
+void Entry::CompileParts() const {
+  struct Visit {
+    const Entry* entry;
+    size_t next_part;
+  };
+  std::vector<Visit> path = {{this, 0}};
+  while (true) {
+    Visit& visit = path.back();
+    if (visit.next_part < visit.entry->parts_.size()) {
+      const Entry& part = *visit.entry->parts_[visit.next_part++];
+      if (!part.is_compiled_) path.push_back({&part, 0});
+      continue;
+    }
+    if (path.size() == 1) return;
+    std::ignore = visit.entry->Compiled();
+    path.pop_back();
+  }
+}
+
 Result<AssetPtr> Entry::CompileNow() const {
+  if (!parts_.empty()) CompileParts();
   const auto known = CheckAllKnown(state());
   return known ? Compile(spec(), parts_) : Forward(known, AssetLabel(key()) + ": state");
 }
@@ -58,19 +115,30 @@ Result<> Entry::Usable() const {
 }
 
 EntryPtr Entry::With(const std::function<void(v1::StoredAsset&)>& change) const {
-  auto entry = std::make_shared<Entry>(stored_);
+  auto entry = std::make_shared<Entry>(stored_, references_, Parts(), Keeper::kCatalog);
+  entry->clock_name_ = clock_name_;
+  entry->leader_name_ = leader_name_;
   change(entry->stored_);
   entry->compiled_ = Compiled();
   entry->is_compiled_ = true;
   return entry;
 }
 
+const Entry* PacerOf(const v1::Asset& spec, const Parts& parts) {
+  const auto pacer = KindOf(spec).pacer;
+  if (pacer == nullptr || pacer(spec).empty()) return nullptr;
+  return PartNamed(parts, ResolveReference(spec.name(), pacer(spec)));
+}
+
+std::string ClockOf(const v1::Asset& spec, const Parts& parts) {
+  const Entry* pacer = PacerOf(spec, parts);
+  return pacer != nullptr ? pacer->clock_name() : ClockOf(spec);
+}
+
 PartFinder FinderOf(const Parts& parts) {
   return [&parts](const std::string& name) {
-    for (const EntryPtr& part : parts) {
-      if (part->key() == name) return Part{&part->spec(), &part->Compiled()};
-    }
-    return Part{};
+    const Entry* part = PartNamed(parts, name);
+    return part != nullptr ? Part{&part->spec(), &part->Compiled()} : Part{};
   };
 }
 

@@ -10,6 +10,7 @@
 #include "curvecast/core/result.h"
 #include "curvecast/core/world/assets/kind.h"
 #include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/assets/references.h"
 #include "curvecast/v1/commit.pb.h"
 
 namespace curvecast {
@@ -17,7 +18,7 @@ namespace curvecast {
 class Entry;
 using EntryPtr = std::shared_ptr<const Entry>;
 
-// The assets that another is compiled from, without any that are missing.
+// The assets that another is compiled from, in order of name, without any that are missing.
 using Parts = std::vector<EntryPtr>;
 
 // Whose cost an entry is. One that was read back for a call about the past is that call's, and goes
@@ -28,6 +29,10 @@ enum class Keeper { kCatalog, kCaller };
 class Entry {
  public:
   explicit Entry(v1::StoredAsset stored, Parts parts = {}, Keeper keeper = Keeper::kCatalog);
+  // The same, where the spec's references have been found already.
+  Entry(v1::StoredAsset stored, std::vector<Reference> references, Parts parts, Keeper keeper);
+  Entry(const Entry&) = delete;
+  ~Entry();
 
   // A copy that `change` has been called on. It must leave the spec, which is not compiled again.
   [[nodiscard]] EntryPtr With(const std::function<void(v1::StoredAsset&)>& change) const;
@@ -38,6 +43,9 @@ class Entry {
   [[nodiscard]] const v1::AssetState& state() const { return stored_.state(); }
   [[nodiscard]] const v1::Edit& edit() const { return stored_.edit(); }
   [[nodiscard]] const Parts& parts() const { return parts_; }
+  [[nodiscard]] const std::vector<Reference>& references() const { return references_; }
+  // For a carriage, the full name of the mover at the head of its train. Otherwise empty.
+  [[nodiscard]] const std::string& leader_name() const { return leader_name_; }
   // The full name of its own clock.
   [[nodiscard]] const std::string& clock_name() const { return clock_name_; }
   // The canonical bytes of the spec without its long list. Empty unless an EntryCompiler found the
@@ -60,9 +68,15 @@ class Entry {
 
   [[nodiscard]] Result<AssetPtr> CompileNow() const;
 
+  void Begin();
+  // Compiles what it is built on, deepest first, so that no compile starts another.
+  void CompileParts() const;
+
   v1::StoredAsset stored_;
+  std::vector<Reference> references_;
   Parts parts_;
   std::string clock_name_;
+  std::string leader_name_;
   std::string outline_;
   Keeper keeper_;
   std::shared_ptr<void> lease_;
@@ -71,6 +85,12 @@ class Entry {
   mutable std::atomic<bool> is_compiled_ = false;
   mutable Result<AssetPtr> compiled_;
 };
+
+// The part whose clock `spec` plays by. Null if it names its own.
+[[nodiscard]] const Entry* PacerOf(const v1::Asset& spec, const Parts& parts);
+
+// The full name of the clock that `spec` plays by.
+[[nodiscard]] std::string ClockOf(const v1::Asset& spec, const Parts& parts);
 
 // `parts` must outlive the result.
 [[nodiscard]] PartFinder FinderOf(const Parts& parts);

@@ -32,6 +32,8 @@ bool EntryCompiler::Work(internal::Slice& slice) {
   const auto finish = [&](Result<AssetPtr> compiled) {
     entry_.compiled_ = std::move(compiled);
     entry_.is_compiled_ = true;
+    // A spline whose junctions stay put outlives the versions of the splines that they are on.
+    entry_.parts_.clear();
     return true;
   };
   // Only a check of the whole can name the field.

@@ -29,6 +29,7 @@ Result<const Entry*> Scene::ClockFor(const Entry& asset) const {
 
 Result<const Entry*> Scene::ClockFor(const Target& target) const {
   if (target.entry != nullptr) return ClockFor(*target.entry);
+  if (target.pacer != nullptr) return ClockFor(*target.pacer);
   return FindClock(clock.empty() || target.spec->has_clock() ? ClockOf(*target.spec) : clock);
 }
 

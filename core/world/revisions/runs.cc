@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "curvecast/core/world/assets/references.h"
-
 namespace curvecast {
 namespace {
 
@@ -38,8 +36,9 @@ const v1::AssetState& StateIn(const Entry& asset, const Entry& clock) {
                                                                            : authored;
 }
 
-void SetStateIn(v1::StoredAsset& asset, const std::string& clock, v1::AssetState state) {
-  if (clock == ClockOf(asset.spec())) {
+void SetStateIn(v1::StoredAsset& asset, const std::string& own_clock, const std::string& clock,
+                v1::AssetState state) {
+  if (clock == own_clock) {
     asset.clear_state();
     if (!IsAsAuthored(state)) *asset.mutable_state() = std::move(state);
     return;

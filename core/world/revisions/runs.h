@@ -31,8 +31,9 @@ using StatePtr = std::shared_ptr<const v1::AssetState>;
 // Its state in that run, as far as the entry holds it. That is the whole truth on a replica.
 [[nodiscard]] const v1::AssetState& StateIn(const Entry& asset, const Entry& clock);
 
-// Makes StateIn give `state` for the clock of this name.
-void SetStateIn(v1::StoredAsset& asset, const std::string& clock, v1::AssetState state);
+// Makes StateIn give `state` for the clock of this name. `own_clock` is the asset's.
+void SetStateIn(v1::StoredAsset& asset, const std::string& own_clock, const std::string& clock,
+                v1::AssetState state);
 
 [[nodiscard]] inline bool IsAsAuthored(const v1::AssetState& state) {
   return state.phase_ms() == 0 && !state.has_blend();

@@ -1,12 +1,16 @@
 #include "curvecast/core/world/revisions/snapshot.h"
 
+#include <set>
+
 #include <algorithm>
 #include <string>
 
+#include "curvecast/core/internal/small_code.h"
 #include "curvecast/core/internal/stack_vector.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/assets/references.h"
 #include "curvecast/core/world/revisions/commit.h"
+#include "curvecast/core/world/revisions/dependency_order.h"
 
 namespace curvecast {
 namespace {
@@ -25,13 +29,20 @@ void EditSize::Add(const EntryPtr& old, const EntryPtr& now) {
 
 SnapshotPtr Snapshot::After(v1::Commit commit, Keeper keeper) const {
   const auto next = AfterDeletes(commit);
-  // Those with parts come last, so that their parts are there.
   auto& puts = *commit.mutable_puts();
-  std::partition(puts.pointer_begin(), puts.pointer_end(),
-                 [](const v1::StoredAsset* put) { return KindOf(put->spec()).parts == nullptr; });
-  for (v1::StoredAsset& stored : puts) {
-    Parts parts = next->PartsOf(stored.spec());
-    next->Put(std::make_shared<Entry>(std::move(stored), std::move(parts), keeper));
+  internal::Sort(puts.pointer_begin(), puts.pointer_end(),
+                 [](const auto* a, const auto* b) { return a->spec().name() < b->spec().name(); });
+  std::vector<EntryPtr> entries(puts.size());
+  const auto spec = [&](size_t i) -> const v1::Asset& {
+    return entries[i] ? entries[i]->spec() : puts[static_cast<int>(i)].spec();
+  };
+  const auto name = [&](size_t i) -> const std::string& { return spec(i).name(); };
+  for (DependencyOrder order(entries.size()); !order.done();) {
+    auto [i, references] = order.Next({name, spec});
+    Parts parts = next->PartsIn(references);
+    entries[i] = std::make_shared<Entry>(std::move(puts[static_cast<int>(i)]),
+                                         std::move(references), std::move(parts), keeper);
+    next->Put(entries[i]);
   }
   return next;
 }
@@ -60,22 +71,40 @@ EditSize Snapshot::EditSizeSince(const Snapshot& before) const {
   return size;
 }
 
-Parts Snapshot::PartsOf(const v1::Asset& spec) const {
+Parts Snapshot::PartsIn(std::span<const Reference> references) const {
   Parts parts;
-  const AssetKind& kind = KindOf(spec);
-  if (kind.parts == nullptr) return parts;
-  for (const Mention& mention : kind.parts(spec)) {
+  for (const Reference& reference : references) {
     // One of the wrong kind is there to be named in the error.
-    if (const EntryPtr& part = Find(ResolveReference(spec.name(), *mention.name)))
-      parts.push_back(part);
+    const EntryPtr& part = Find(reference.target);
+    if (part && reference.kind != v1::Asset::kClock) parts.push_back(part);
   }
+  internal::Sort(parts.begin(), parts.end(),
+                 [](const EntryPtr& a, const EntryPtr& b) { return a->key() < b->key(); });
+  parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
   return parts;
+}
+
+std::vector<const Entry*> Snapshot::DependentsOf(std::vector<std::string_view> names) const {
+  std::vector<const Entry*> dependents;
+  std::set<std::string_view> met;
+  while (!names.empty()) {
+    const EntryPtr& part = Find(names.back());
+    names.pop_back();
+    if (!part || part->spec().has_clock()) continue;
+    ForEachReferrer(part->key(), [&](const EntryPtr& referrer) {
+      if (!met.insert(referrer->key()).second) return true;
+      dependents.push_back(referrer.get());
+      names.emplace_back(referrer->key());
+      return true;
+    });
+  }
+  return dependents;
 }
 
 void Snapshot::Erase(std::string_view name) {
   const EntryPtr old = Find(name);
   if (!old) return;
-  for (const Reference& reference : ReferencesOf(old->spec())) {
+  for (const Reference& reference : old->references()) {
     links_.Erase(LinkKey(reference.target, name));
   }
   entries_.Erase(name);
@@ -83,7 +112,7 @@ void Snapshot::Erase(std::string_view name) {
 
 void Snapshot::Put(const EntryPtr& entry) {
   Erase(entry->key());
-  for (const Reference& reference : ReferencesOf(entry->spec())) {
+  for (const Reference& reference : entry->references()) {
     if (reference.target == kMainClock) continue;
     links_.Put(std::make_shared<Link>(Link{LinkKey(reference.target, entry->key())}));
   }

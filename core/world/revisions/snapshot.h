@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "curvecast/core/world/revisions/entry.h"
+#include "curvecast/core/world/revisions/memo.h"
 #include "curvecast/core/world/revisions/persistent_map.h"
 
 namespace curvecast {
@@ -30,7 +31,7 @@ struct EditSize {
 // share it freely between threads.
 class Snapshot {
  public:
-  // The catalog after `commit`, which must put every asset again whose parts it changes.
+  // The catalog after `commit`, which must put every asset again whose compiled form it changes.
   // Its assets are compiled when they are first used.
   [[nodiscard]] SnapshotPtr After(v1::Commit commit, Keeper keeper = Keeper::kCatalog) const;
 
@@ -49,7 +50,11 @@ class Snapshot {
   [[nodiscard]] const EntryPtr& Find(std::string_view name) const { return entries_.Find(name); }
 
   // What `spec` is compiled from, at this revision.
-  [[nodiscard]] Parts PartsOf(const v1::Asset& spec) const;
+  [[nodiscard]] Parts PartsOf(const v1::Asset& spec) const { return PartsIn(ReferencesOf(spec)); }
+  // The same from its references.
+  [[nodiscard]] Parts PartsIn(std::span<const Reference> references) const;
+
+  [[nodiscard]] Memo& memo() const { return *memo_; }
 
   // Fails with kNotFound if there is no such asset.
   [[nodiscard]] Result<const Entry*> Get(std::string_view name) const;
@@ -59,12 +64,18 @@ class Snapshot {
   void ForEach(std::string_view prefix, const std::function<bool(const EntryPtr&)>& visit,
                std::string_view after = {}) const;
 
-  // The same for the assets that refer to `target`. References to the clock "main" are left out.
+  // Those that are built on any of `names`, directly or through others, in no order. Clocks do not
+  // count as parts.
+  [[nodiscard]] std::vector<const Entry*> DependentsOf(std::vector<std::string_view> names) const;
+
+  // Calls `visit` as ForEach does for the assets that refer to `target`. References to the clock
+  // "main" are left out.
   void ForEachReferrer(std::string_view target,
                        const std::function<bool(const EntryPtr&)>& visit) const;
 
  private:
   friend class Bin;
+  friend class Draft;
   friend class Follower;
 
   // One reference, as the target's name, a zero byte, and the referrer's name.
@@ -80,6 +91,7 @@ class Snapshot {
   v1::Commit header_;
   PersistentMap<Entry> entries_;
   PersistentMap<Link> links_;
+  std::unique_ptr<Memo> memo_ = std::make_unique<Memo>();
   // Unset unless it was counted as the snapshot was made.
   std::optional<EditSize> edit_size_;
 };

@@ -1,5 +1,6 @@
 #include "curvecast/core/world/revisions/target.h"
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/world/assets/canonical_bytes.h"
 #include "curvecast/core/world/assets/timed_asset.h"
 
 namespace curvecast {
@@ -15,16 +16,26 @@ Result<Target> Target::Find(const Snapshot& snapshot, const v1::Target& target) 
     return InvalidArgument("inline asset: name: must be at most {} bytes, got {}", kMaxNameBytes,
                            spec.name().size());
   }
+  const Parts parts = snapshot.PartsOf(spec);
+  // One with parts is small beside the work of compiling it, as when it drives along a route.
+  std::string key;
+  if (!parts.empty() && !spec.has_spline() && Memo::IsInUse())
+    key = "asset " + CanonicalBytes(spec);
+  if (const auto kept = key.empty() ? nullptr : snapshot.memo().Find(key))
+    return Target{&spec, std::static_pointer_cast<const CompiledAsset>(kept), nullptr,
+                  PacerOf(spec, parts)};
+
   struct Inline {
     internal::HeldMemory memory;
     AssetPtr asset;
   };
   const auto made = std::make_shared<Inline>();
-  auto compiled = Compile(spec, snapshot.PartsOf(spec));
+  auto compiled = Compile(spec, parts);
   if (!compiled) return Forward(compiled);
   made->memory.Close();
   made->asset = std::move(*compiled);
-  return Target{&spec, AssetPtr(made, made->asset.get()), nullptr};
+  if (!key.empty()) snapshot.memo().Keep(std::move(key), made->asset);
+  return Target{&spec, AssetPtr(made, made->asset.get()), nullptr, PacerOf(spec, parts)};
 }
 
 Result<Target> Target::Of(const Entry& entry) {

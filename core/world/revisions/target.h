@@ -15,6 +15,8 @@ struct Target {
   AssetPtr asset;
   // Null if it is inline.
   const Entry* entry;
+  // If it is inline: the part whose clock it plays by, or else null.
+  const Entry* pacer = nullptr;
 };
 
 // What finding it had to compile, for an ItemBudget. 0 for a stored asset.

@@ -10,7 +10,8 @@ Follower::Follower(SnapshotPtr before, v1::Commit commit, Bin& bin)
     : before_(std::move(before)),
       bin_(bin),
       commit_(std::move(commit)),
-      entries_(commit_.puts_size()) {
+      entries_(commit_.puts_size()),
+      order_(entries_.size()) {
   commit_.clear_changes();
   google::protobuf::RepeatedPtrField<std::string> deletes;
   deletes.Swap(commit_.mutable_deletes());
@@ -26,7 +27,7 @@ SnapshotPtr Follower::Work(internal::Slice& slice) {
     after_->Erase(name);
     Note(name, v1::Change::DELETED);
   }
-  while (stages.While(visited_ < 2 * entries_.size())) WorkOnPut(slice);
+  while (stages.While(compiler_ || !order_.done())) WorkOnPut(slice);
   while (stages.While(!changes_.empty())) {
     v1::Change& change = *header.add_changes() = TakeFirstChange(changes_);
     edit_size_.Add(before_->Find(change.name()), after_->Find(change.name()));
@@ -41,20 +42,23 @@ SnapshotPtr Follower::Work(internal::Slice& slice) {
 }
 
 void Follower::WorkOnPut(internal::Slice& slice) {
-  const size_t i = visited_ % entries_.size();
-  EntryPtr& entry = entries_[i];
   if (!compiler_) {
-    v1::StoredAsset& put = *commit_.mutable_puts(static_cast<int>(i));
-    slice.left -= 100;
-    if (entry || (visited_ == i && KindOf(put.spec()).parts != nullptr)) {
-      ++visited_;
-      return;
-    }
-    Parts parts = after_->PartsOf(put.spec());
-    auto made = std::make_unique<Entry>(std::move(put), std::move(parts));
+    const auto spec = [&](size_t i) -> const v1::Asset& {
+      return entries_[i] ? entries_[i]->spec() : commit_.puts(static_cast<int>(i)).spec();
+    };
+    const auto name = [&](size_t i) -> const std::string& { return spec(i).name(); };
+    DependencyOrder::Item next = order_.Next({name, spec});
+    current_ = next.index;
+    slice.left -=
+        100 + 5 * spec(current_).spline().points_size() + 500 * std::ssize(next.references);
+    Parts parts = after_->PartsIn(next.references);
+    auto made =
+        std::make_unique<Entry>(std::move(*commit_.mutable_puts(static_cast<int>(current_))),
+                                std::move(next.references), std::move(parts), Keeper::kCatalog);
     compiler_.emplace(*made);
-    entry = bin_.Share(std::move(made));
+    entries_[current_] = bin_.Share(std::move(made));
   }
+  const EntryPtr& entry = entries_[current_];
   if (!compiler_->Work(slice)) return;
   compiler_.reset();
 
@@ -63,7 +67,6 @@ void Follower::WorkOnPut(internal::Slice& slice) {
   const bool same_spec = old && old->stored().revision() == entry->stored().revision();
   Note(entry->key(), same_spec ? v1::Change::STATE : old ? v1::Change::CHANGED : v1::Change::ADDED);
   slice.left -= 10'000;
-  ++visited_;
 }
 
 void Follower::Note(const std::string& name, v1::Change::Kind kind) {

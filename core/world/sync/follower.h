@@ -6,6 +6,7 @@
 
 #include "curvecast/core/internal/stages.h"
 #include "curvecast/core/world/revisions/bin.h"
+#include "curvecast/core/world/revisions/dependency_order.h"
 #include "curvecast/core/world/revisions/entry_compiler.h"
 #include "curvecast/core/world/sync/change_list.h"
 #include "curvecast/core/world/sync/scope.h"
@@ -31,7 +32,7 @@ class Follower {
   [[nodiscard]] Delivery AsDelivery() const;
 
  private:
-  // Carries on with the put that `visited_` has reached.
+  // Carries on with the put in hand, or else the next.
   void WorkOnPut(internal::Slice& slice);
   void Note(const std::string& name, v1::Change::Kind kind);
 
@@ -43,9 +44,9 @@ class Follower {
   std::vector<EntryPtr> entries_;
 
   internal::Bookmark bookmark_;
-  // The puts are gone through twice. Those with parts wait for the second round, so that their
-  // parts are there.
-  size_t visited_ = 0;
+  DependencyOrder order_;
+  // The put that `compiler_` is at.
+  size_t current_ = 0;
   std::optional<EntryCompiler> compiler_;
   ChangeList changes_;
   EditSize edit_size_;

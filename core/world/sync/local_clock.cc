@@ -26,21 +26,29 @@ double RestoredPhase(const Timeline& timeline, const EntryPtr& mover, const Entr
 SnapshotPtr Redone(const Timeline& timeline, const Snapshot& snapshot, const EntryPtr& clock) {
   const Snapshot& before = *timeline.newest();
   std::vector<EntryPtr> puts;
-  for (const v1::Change& change : snapshot.header().changes()) {
-    const EntryPtr& entry = snapshot.Find(change.name());
-    if (!entry) continue;
-    const Entry* old = before.Find(change.name()).get();
-    if (!MayHaveRuns(*entry, snapshot.effect_ms()) || old == nullptr) {
-      puts.push_back(entry);
-      continue;
+  // Carriages come last, so that their leaders have their phases.
+  SnapshotPtr with_leaders;
+  for (const bool carriages : {false, true}) {
+    for (const v1::Change& change : snapshot.header().changes()) {
+      const EntryPtr& entry = snapshot.Find(change.name());
+      if (!entry || entry->leader_name().empty() == carriages) continue;
+      const Entry* old = before.Find(change.name()).get();
+      if (!MayHaveRuns(*entry, snapshot.effect_ms()) || (old == nullptr && !carriages)) {
+        puts.push_back(entry);
+        continue;
+      }
+      v1::AssetState state = old != nullptr ? StateIn(*old, *clock) : v1::AssetState();
+      if (old == nullptr || old->edit().revision() != entry->edit().revision()) {
+        const double phase_ms = carriages ? LeaderPhase(*with_leaders, *entry, *clock)
+                                          : RestoredPhase(timeline, entry, *clock);
+        state = RunCrossing(old, *entry, entry->edit(), snapshot.effect_ms())
+                    .StateAfter(*clock, state, *clock, phase_ms);
+      }
+      puts.push_back(entry->With([&](v1::StoredAsset& stored) {
+        SetStateIn(stored, entry->clock_name(), clock->key(), state);
+      }));
     }
-    v1::AssetState state = StateIn(*old, *clock);
-    if (old->edit().revision() != entry->edit().revision()) {
-      state = RunCrossing(old, *entry, entry->edit(), snapshot.effect_ms())
-                  .StateAfter(*clock, state, *clock, RestoredPhase(timeline, entry, *clock));
-    }
-    puts.push_back(
-        entry->With([&](v1::StoredAsset& stored) { SetStateIn(stored, clock->key(), state); }));
+    if (!carriages) with_leaders = before.After(snapshot.header(), puts);
   }
   puts.push_back(clock);
   return before.After(snapshot.header(), puts);

@@ -14,11 +14,67 @@ using EntriesByName = std::map<std::string_view, EntryPtr>;
 
 // Adds `entry` and all that it refers to.
 void Gather(const Snapshot& snapshot, const EntryPtr& entry, EntriesByName& found) {
-  if (!entry || !found.emplace(entry->key(), entry).second) return;
-  for (const Reference& reference : ReferencesOf(entry->spec())) {
-    Gather(snapshot, snapshot.Find(reference.target), found);
+  for (std::vector<const EntryPtr*> left = {&entry}; !left.empty();) {
+    const EntryPtr& next = *left.back();
+    left.pop_back();
+    if (!next || !found.emplace(next->key(), next).second) continue;
+    for (const Reference& reference : next->references())
+      left.push_back(&snapshot.Find(reference.target));
   }
 }
+
+// Finds what a scope reaches at one revision. It remembers what it has learnt, so that a network of
+// junctions is gone through once, however many of its splines are asked about.
+class Reach {
+ public:
+  Reach(const Scope& scope, const Snapshot& snapshot) : scope_(scope), snapshot_(snapshot) {}
+
+  // `name` must outlive this.
+  bool Has(std::string_view name) {
+    if (name == kMainClock || scope_.IsUnderAPrefix(name)) return true;
+    if (const auto known = known_.find(name); known != known_.end()) return known->second;
+    // Each refers to the one before it, so if one is reached, all before it are.
+    std::vector<Step> path;
+    bool reached = Enter(name, path);
+    while (!reached && !path.empty()) {
+      std::vector<std::string_view>& referrers = path.back().referrers;
+      if (referrers.empty()) {
+        path.pop_back();
+        continue;
+      }
+      const std::string_view next = referrers.back();
+      referrers.pop_back();
+      const auto known = known_.find(next);
+      reached = known != known_.end() ? known->second : Enter(next, path);
+    }
+    for (const Step& step : path) known_[step.name] = true;
+    return reached;
+  }
+
+ private:
+  struct Step {
+    std::string_view name;
+    // Those that are still to be tried.
+    std::vector<std::string_view> referrers;
+  };
+
+  // Whether something under a prefix refers to it directly.
+  bool Enter(std::string_view name, std::vector<Step>& path) {
+    known_[name] = false;
+    Step& step = path.emplace_back(Step{name});
+    bool reached = false;
+    snapshot_.ForEachReferrer(name, [&](const EntryPtr& referrer) {
+      step.referrers.emplace_back(referrer->key());
+      reached = scope_.IsUnderAPrefix(referrer->key());
+      return !reached;
+    });
+    return reached;
+  }
+
+  const Scope& scope_;
+  const Snapshot& snapshot_;
+  std::map<std::string_view, bool> known_;
+};
 
 }  // namespace
 
@@ -47,8 +103,10 @@ bool Scope::IsUnderAPrefix(std::string_view name) const {
 }
 
 bool Scope::Touches(const Snapshot& before, const Snapshot& after) const {
+  Reach was(*this, before);
+  Reach is(*this, after);
   return std::ranges::any_of(after.header().changes(), [&](const v1::Change& change) {
-    return Reaches(before, change.name()) || Reaches(after, change.name());
+    return was.Has(change.name()) || is.Has(change.name());
   });
 }
 
@@ -61,14 +119,7 @@ std::set<std::string> Scope::ReachedByReference(const Snapshot& snapshot) const 
 }
 
 bool Scope::Reaches(const Snapshot& snapshot, const std::string& name) const {
-  bool reached = name == kMainClock || IsUnderAPrefix(name);
-  if (reached) return true;
-  // References cannot form a cycle, since each kind of asset only refers to simpler kinds.
-  snapshot.ForEachReferrer(name, [&](const EntryPtr& referrer) {
-    reached = Reaches(snapshot, referrer->key());
-    return !reached;
-  });
-  return reached;
+  return Reach(*this, snapshot).Has(name);
 }
 
 Delivery Scope::Everything(const Snapshot& snapshot) const {
@@ -87,19 +138,20 @@ Delivery Scope::Everything(const Snapshot& snapshot) const {
 
 Delivery Scope::Difference(const Snapshot& before, const Snapshot& after) const {
   // Only what changed, and what that refers or referred to, can come into or go out of scope.
+  Reach was(*this, before);
+  Reach is(*this, after);
   EntriesByName old_reach;
   EntriesByName new_reach;
   for (const v1::Change& change : after.header().changes()) {
     const std::string& name = change.name();
-    if (Reaches(before, name)) Gather(before, before.Find(name), old_reach);
-    if (Reaches(after, name)) Gather(after, after.Find(name), new_reach);
+    if (was.Has(name)) Gather(before, before.Find(name), old_reach);
+    if (is.Has(name)) Gather(after, after.Find(name), new_reach);
   }
 
   Delivery delivery{false, BareHeader(after)};
   if (before.revision() + 1 != after.revision()) delivery.header.set_follows(before.revision());
   for (const auto& [name, entry] : old_reach) {
-    if (!after.Find(name) || !Reaches(after, entry->key()))
-      delivery.header.add_deletes(entry->key());
+    if (!after.Find(name) || !is.Has(entry->key())) delivery.header.add_deletes(entry->key());
   }
   const auto& changes = after.header().changes();
   for (const auto& [name, entry] : new_reach) {
@@ -107,7 +159,7 @@ Delivery Scope::Difference(const Snapshot& before, const Snapshot& after) const 
         std::lower_bound(changes.begin(), changes.end(), name,
                          [](const v1::Change& c, std::string_view key) { return c.name() < key; });
     const bool changed = change != changes.end() && change->name() == name;
-    if (changed || !Reaches(before, entry->key())) delivery.puts.push_back(entry);
+    if (changed || !was.Has(entry->key())) delivery.puts.push_back(entry);
   }
   // Who did what is said only to those whom it concerns.
   if (!delivery.puts.empty() || !delivery.header.deletes().empty()) {

@@ -82,7 +82,7 @@ bool ScopedWalk::RefersToUnlisted(const Snapshot& snapshot) const {
   return std::ranges::any_of(snapshot.header().changes(), [&](const v1::Change& change) {
     const EntryPtr& entry = snapshot.Find(change.name());
     if (!entry || !scope_.Reaches(snapshot, change.name())) return false;
-    return std::ranges::any_of(ReferencesOf(entry->spec()), [&](const Reference& reference) {
+    return std::ranges::any_of(entry->references(), [&](const Reference& reference) {
       return !scope_.IsUnderAPrefix(reference.target) && !referred_->contains(reference.target);
     });
   });

@@ -82,6 +82,16 @@ class Gate {
         [&] { return reads_.InScenes(history(), MomentIn(request)); });
   }
 
+  // The prefix is not narrowed, since names in the request may be relative to it.
+  Result<> LimitFolder(const Message& request) {
+    const std::string prefix =
+        request.GetReflection()->GetString(request, Field(request, "prefix"));
+    if (grant_.reads.Holds(FolderOf(prefix))) return reads_.AtChosen(history(), MomentIn(request));
+    return Fail(ErrorCode::kPermissionDenied,
+                "the token may not read all that is under {}: it is limited to {}", Quoted(prefix),
+                grant_.reads.Text());
+  }
+
   Result<> LimitListing(const Message& request) {
     DropClock(request);
     return Narrow(request).map([&](std::vector<std::string>&& parts) {
@@ -223,6 +233,8 @@ Rule RuleFor(Reads reads) {
       return LimitBy<&Gate::LimitRevision>;
     case Reads::kInstant:
       return LimitBy<&Gate::LimitInstant>;
+    case Reads::kFolder:
+      return LimitBy<&Gate::LimitFolder>;
     case Reads::kListing:
       return LimitBy<&Gate::LimitListing>;
     case Reads::kNames:

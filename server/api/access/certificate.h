@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "curvecast/core/result.h"
-#include "curvecast/core/world/playback/shared_slot.h"
+#include "curvecast/core/world/revisions/shared_slot.h"
 
 // OpenSSL's SSL_CTX.
 struct ssl_ctx_st;

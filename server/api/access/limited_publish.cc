@@ -40,9 +40,15 @@ Result<> CheckReads(const Grant& grant, const History& history, const v1::Publis
               Quoted(*name), grant.writes.Text());
 }
 
-// The assets that the grant may not write, and that refer to what `request` may change.
-std::vector<EntryPtr> Dependents(const Grant& grant, const Snapshot& base,
-                                 const v1::PublishRequest& request) {
+struct Dependent {
+  EntryPtr entry;
+  // Otherwise it only plays by a clock that may change.
+  bool is_built_on_it;
+};
+
+// The assets that the grant may not write, and that depend on what `request` may change.
+std::vector<Dependent> Dependents(const Grant& grant, const Snapshot& base,
+                                  const v1::PublishRequest& request) {
   std::set<EntryPtr> touched;
   for (const v1::Asset& spec : request.puts()) touched.insert(base.Find(spec.name()));
   for (const std::string& name : request.deletes()) touched.insert(base.Find(name));
@@ -53,12 +59,18 @@ std::vector<EntryPtr> Dependents(const Grant& grant, const Snapshot& base,
     });
   }
   touched.erase(nullptr);
-  std::vector<EntryPtr> dependents;
+  std::vector<Dependent> dependents;
+  std::vector<std::string_view> names;
   for (const EntryPtr& entry : touched) {
+    names.emplace_back(entry->key());
+    if (!entry->spec().has_clock()) continue;
     base.ForEachReferrer(entry->key(), [&](const EntryPtr& referrer) {
-      if (!grant.writes.Holds(referrer->key())) dependents.push_back(referrer);
+      if (!grant.writes.Holds(referrer->key())) dependents.push_back({referrer, false});
       return true;
     });
+  }
+  for (const Entry* entry : base.DependentsOf(names)) {
+    if (!grant.writes.Holds(entry->key())) dependents.push_back({base.Find(entry->key()), true});
   }
   return dependents;
 }
@@ -90,16 +102,13 @@ Result<std::string> CheckWrites(const Grant& grant, const v1::PublishRequest& re
 Result<v1::PublishResponse> PublishLimited(Catalog& catalog, const Grant& grant,
                                            const v1::PublishRequest& request,
                                            const std::function<bool()>& cancelled) {
-  std::vector<EntryPtr> dependents;
+  std::vector<Dependent> dependents;
   const auto vet = [&](const History& history) -> Result<> {
     if (auto ok = CheckReads(grant, history, request); !ok) return ok;
     dependents = Dependents(grant, *history.timeline->newest(), request);
     // A restart does not reach the movers that only play by a clock here.
-    const auto is_part = [&](const Reference& reference) {
-      return reference.kind != v1::Asset::kClock && grant.writes.Holds(reference.target);
-    };
-    const auto moves = [&](const EntryPtr& entry) {
-      return entry->spec().has_mover() && std::ranges::any_of(ReferencesOf(entry->spec()), is_part);
+    const auto moves = [](const Dependent& dependent) {
+      return dependent.is_built_on_it && dependent.entry->spec().has_mover();
     };
     if (!request.restart() || std::none_of(dependents.begin(), dependents.end(), moves)) return {};
     return Fail(ErrorCode::kPermissionDenied,
@@ -115,9 +124,9 @@ Result<v1::PublishResponse> PublishLimited(Catalog& catalog, const Grant& grant,
   }
   // A conflict is about a name that the request gave, and may read.
   if (response.error().code == ErrorCode::kAborted) return response;
-  for (const EntryPtr& dependent : dependents) {
-    if (grant.reads.Holds(dependent->key())) continue;
-    if (!response.error().message.starts_with(AssetLabel(dependent->key()))) continue;
+  for (const Dependent& dependent : dependents) {
+    if (grant.reads.Holds(dependent.entry->key())) continue;
+    if (!response.error().message.starts_with(AssetLabel(dependent.entry->key()))) continue;
     return Fail(ErrorCode::kFailedPrecondition,
                 "the change would break an asset outside {} that refers to what it changes",
                 grant.writes.Text());

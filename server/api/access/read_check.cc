@@ -31,6 +31,7 @@ void ReadCheck::Add(const v1::Target& target) {
 void ReadCheck::Add(const v1::Instance& instance) {
   Add(instance.target());
   AddClock(instance.clock());
+  for (const Reference& reference : SwitchReferencesOf(instance)) AddName(reference.target);
 }
 
 const std::string* ReadCheck::Unreached(const Snapshot& snapshot) const {
@@ -89,7 +90,12 @@ Result<> ReadCheck::InScenes(const History& history, const v1::Moment& moment, d
 ReadCheck ReadCheck::ClocksIn(const Snapshot& content, bool overridden) const {
   ReadCheck clocks(folders_);
   const auto add = [&](const EntryPtr& entry) {
-    if (entry && (!overridden || entry->spec().has_clock())) clocks.AddName(ClockOf(entry->spec()));
+    if (!entry || (overridden && !entry->spec().has_clock())) return true;
+    clocks.AddName(entry->clock_name());
+    // Each part of a dolly plays by its own.
+    if (!entry->spec().has_dolly()) return true;
+    for (const EntryPtr& part : content.PartsIn(entry->references()))
+      clocks.AddName(part->clock_name());
     return true;
   };
   // Whatever these names stood for in `content`, they are looked up among the live clocks.

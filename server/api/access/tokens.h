@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "curvecast/core/result.h"
-#include "curvecast/core/world/playback/shared_slot.h"
+#include "curvecast/core/world/revisions/shared_slot.h"
 #include "curvecast/server/api/access/folders.h"
 
 namespace curvecast {

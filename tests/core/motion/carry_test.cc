@@ -15,8 +15,9 @@ struct Rider {
       : mover(Mover<Vec2>::Create(std::make_shared<Path<Vec2>>(Path<Vec2>::Create(spline).value()),
                                   spec)
                   .value()),
-        fingerprints(internal::Fingerprints<Vec2>(spline.points)),
-        course(mover, fingerprints) {}
+        ruler(mover.path()),
+        way(ruler, "", internal::Fingerprints<Vec2>(spline.points)),
+        course(mover, way) {}
 
   [[nodiscard]] double TimeAfter(const Rider& old, double time_ms) const {
     return internal::Carry(old.course, course).At(time_ms, time_ms);
@@ -26,8 +27,9 @@ struct Rider {
   }
 
   Mover<Vec2> mover;
-  std::vector<uint64_t> fingerprints;
-  internal::CourseOf<Vec2> course;
+  internal::RulerOf<Vec2> ruler;
+  internal::Way way;
+  internal::Course course;
 };
 
 SplineSpec<Vec2> AlongX(const std::vector<double>& xs) {
