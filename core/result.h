@@ -43,10 +43,27 @@ using Result = tl::expected<T, Error>;
 // What a function returns to fail. It converts to any Result.
 using Failure = tl::unexpected<Error>;
 
+namespace internal {
+
+// Failing is rare, and there are hundreds of places that can. So each of them only calls these, and
+// the compiler makes the way there small instead of fast.
+[[gnu::cold, gnu::noinline]] inline Failure FormatFailure(ErrorCode code, fmt::string_view format,
+                                                          fmt::format_args args) {
+  return Failure(Error{code, fmt::vformat(format, args)});
+}
+
+[[gnu::cold, gnu::noinline]] inline Failure ForwardError(const Error& error,
+                                                         std::string_view context) {
+  if (context.empty()) return Failure(error);
+  return FormatFailure(error.code, "{}: {}", fmt::make_format_args(context, error.message));
+}
+
+}  // namespace internal
+
 // A failure whose message is formatted as by fmt::format.
 template <typename... Args>
 [[nodiscard]] Failure Fail(ErrorCode code, fmt::format_string<Args...> format, Args&&... args) {
-  return Failure(Error{code, fmt::format(format, std::forward<Args>(args)...)});
+  return internal::FormatFailure(code, format, fmt::make_format_args(args...));
 }
 
 template <typename... Args>
@@ -57,8 +74,7 @@ template <typename... Args>
 // Passes on the error of a failed result, with `context` and a colon before its message if given.
 template <typename T>
 [[nodiscard]] Failure Forward(const Result<T>& failed, std::string_view context = {}) {
-  if (context.empty()) return Failure(failed.error());
-  return Fail(failed.error().code, "{}: {}", context, failed.error().message);
+  return internal::ForwardError(failed.error(), context);
 }
 
 }  // namespace curvecast
