@@ -37,7 +37,7 @@ inline double UnitScale(double size) {
 }
 
 // Pascal's triangle, as far as the slope of a segment of the highest degree needs.
-inline constexpr auto kBinomials = [] {
+constexpr auto MakeBinomials() {
   constexpr size_t kRows = size_t{2} * kMaxBezierPoints;
   std::array<std::array<double, kRows>, kRows> rows{};
   for (size_t n = 0; n < kRows; ++n) {
@@ -45,7 +45,15 @@ inline constexpr auto kBinomials = [] {
     for (size_t k = 1; k <= n; ++k) rows[n][k] = rows[n - 1][k - 1] + rows[n - 1][k];
   }
   return rows;
-}();
+}
+
+#ifdef __wasm__
+// Made when the module starts. As a constant, it would be 7 KB of the download.
+inline auto MakeBinomialsAtRunTime() { return MakeBinomials(); }
+inline const auto kBinomials = MakeBinomialsAtRunTime();
+#else
+inline constexpr auto kBinomials = MakeBinomials();
+#endif
 
 // The one root of a polynomial in Bernstein form that is negative after 0 and positive before 1.
 // Newton's method, which falls back on halving the bracket where it strays or stalls.
