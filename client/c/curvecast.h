@@ -585,7 +585,8 @@ CURVECAST_API curvecast_status curvecast_step_camera(curvecast_view view, curvec
 
 /* Answers a call of QueryService, or Get, List or Diff, as the server would. `method` is its name
  * in service.proto, such as "Bake", and the bytes are its request. That request's moment defaults
- * to the view's. A reply may come to 256 MiB. */
+ * to the view's. A reply may come to 256 MiB. curvecast.wasm leaves the bakes, Simplify and Diff
+ * to curvecast-tools.wasm. */
 CURVECAST_API curvecast_status curvecast_query(curvecast_view view, const char* method,
                                                const void* request, uint32_t size,
                                                curvecast_reply* reply);

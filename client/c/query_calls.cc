@@ -29,6 +29,13 @@ struct Reply final : Object {
   size_t bytes = 0;
 };
 
+#ifdef CURVECAST_WITHOUT_TOOLS
+constexpr std::string_view kWhereOthersAre =
+    "; for the queries of tools, import \"curvecast/tools\" or load curvecast-tools.wasm";
+#else
+constexpr std::string_view kWhereOthersAre;
+#endif
+
 // Each call of service.proto has a request that is named for it.
 Result<const Query*> QueryNamed(std::string_view method) {
   constexpr std::string_view kPackage = "curvecast.v1.";
@@ -41,8 +48,8 @@ Result<const Query*> QueryNamed(std::string_view method) {
     if (name == method) return &query;
     known.append(known.empty() ? "" : ", ").append(name);
   }
-  return Fail(ErrorCode::kUnimplemented, "method: must be one of {}, got {}", known,
-              Quoted(method));
+  return Fail(ErrorCode::kUnimplemented, "method: must be one of {}, got {}{}", known,
+              Quoted(method), kWhereOthersAre);
 }
 
 Result<> AnswerInto(Reply& reply, const Viewpoint& view, const Query& query,

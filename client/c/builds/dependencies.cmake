@@ -50,6 +50,8 @@ add_library(protobuf::libprotobuf ALIAS protobuf_lite)
 set_target_properties(protobuf_lite PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # Above the highest level, so that bad bytes write nothing to the game's standard error.
 target_compile_definitions(protobuf_lite PRIVATE GOOGLE_PROTOBUF_MIN_LOG_LEVEL=4)
+# Otherwise it forces its helpers in line, into each field of each message.
+target_compile_definitions(protobuf_lite PUBLIC PROTOBUF_NO_INLINE)
 # <windows.h> would define ERROR and GetMessage, which are names in Protobuf.
 target_compile_definitions(protobuf_lite PRIVATE "$<$<BOOL:${WIN32}>:NOGDI;NOUSER>")
 target_compile_options(protobuf_lite PRIVATE -w)

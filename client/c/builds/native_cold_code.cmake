@@ -1,11 +1,24 @@
 # Keeps the native libraries small. What no tick runs is compiled for size.
 
-target_sources(curvecast PRIVATE ${builds}/no_streams.cc)
+# At -Os, GCC 12 takes the value of an optional that has been checked for uninitialised.
+set(small -Os -Wno-maybe-uninitialized)
+
+target_sources(curvecast PRIVATE ${builds}/no_demangler.cc ${builds}/no_streams.cc)
+add_queries(curvecast OPTIONS -Os)
 foreach(target fmt protobuf_lite curvecast_messages curvecast_queries)
   target_compile_options(${target} PRIVATE -Os)
 endforeach()
 foreach(number RANGE 3)
   compile_batch(curvecast client_c_native_${number} -Os)
-  # At -Os, GCC 12 takes the value of an optional that has been checked for uninitialised.
-  compile_batch(curvecast_core bake_${number} -Os -Wno-maybe-uninitialized)
+  compile_batch(curvecast_core bake_${number} ${small})
+  compile_batch(curvecast_core bake_internal_${number} ${small})
 endforeach()
+compile_apart(curvecast_mirror core/world/assets OPTIONS ${small}
+  SOURCES camera_asset.cc canonical_bytes.cc kind.cc long_list.cc references.cc)
+compile_apart(curvecast_mirror core/world/revisions OPTIONS ${small}
+  SOURCES commit.cc differences.cc entry_compiler.cc record.cc)
+compile_apart(curvecast_mirror core/world/sync OPTIONS ${small}
+  SOURCES follower.cc pack.cc pieces.cc resumption.cc scope.cc scoped_walk.cc seal.cc
+          update_writer.cc)
+compile_apart(curvecast client/c OPTIONS ${small}
+  SOURCES link.cc link_calls.cc outbox.cc relay.cc sync_url.cc update_queue.cc)

@@ -17,10 +17,15 @@ add_subdirectory(core EXCLUDE_FROM_ALL)
 add_subdirectory(proto EXCLUDE_FROM_ALL)
 add_subdirectory(core/world EXCLUDE_FROM_ALL)
 add_subdirectory(tests/golden EXCLUDE_FROM_ALL)
+target_compile_options(curvecast_messages PRIVATE -include ${builds}/no_text_warnings.h)
+include(${builds}/queries.cmake)
 
 # Each platform makes the target `curvecast`, and adds its own folder of the C interface.
 include(${platform}/library.cmake)
 curvecast_sources(curvecast client/c)
+get_target_property(sources curvecast SOURCES)
+list(REMOVE_ITEM sources ${query_calls})
+set_target_properties(curvecast PROPERTIES SOURCES "${sources}")
 target_compile_definitions(curvecast PRIVATE CURVECAST_BUILDING)
 target_link_libraries(curvecast PRIVATE curvecast::world)
 set_target_properties(curvecast PROPERTIES

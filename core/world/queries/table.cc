@@ -40,11 +40,13 @@ Query Streaming(Stream stream, QueryTerms terms) {
           }};
 }
 
+#ifndef CURVECAST_WITHOUT_TOOLS
 bool Always(const History& /*history*/, const Message& /*request*/) { return true; }
 
 bool IsBulkBake(const History& history, const Message& request) {
   return IsLargeBake(history, static_cast<const v1::BakeRequest&>(request));
 }
+#endif
 
 std::vector<Query> MakeQueries() {
   return {
@@ -70,6 +72,8 @@ std::vector<Query> MakeQueries() {
           {Reads::kNames, {&L::get_bytes}, {v1::GetRequest::kNamesFieldNumber}}),
       Replying<v1::ListRequest>([](auto& c, auto& r) { return List(c.history, r); },
                                 {Reads::kListing}),
+// Tools ask these. A game's page downloads a module without them.
+#ifndef CURVECAST_WITHOUT_TOOLS
       Replying<v1::DiffRequest>([](auto& c, auto& r) { return Diff(c.history, r); },
                                 {Reads::kListing}),
       Replying<v1::SimplifyRequest>([](auto& c, auto& r) { return Simplify(c.history, r, c.stop); },
@@ -93,6 +97,7 @@ std::vector<Query> MakeQueries() {
       Streaming<v1::BakeCameraRequest>(
           [](auto& c, auto& r, auto sink) { return BakeCamera(c.history, r, sink, c.limits); },
           {Reads::kRevision, {&L::samples_per_bake}, {}, Always}),
+#endif
   };
 }
 
