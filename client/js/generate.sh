@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
-# Writes src/generated/: the messages' schema and types, and the WebAssembly module. After this,
+# Writes src/generated/: the messages' schema and types, and the WebAssembly modules. After this,
 # src/ can be served as it is.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"
-wasm=../../build/runtime/wasm/lib/curvecast.wasm
 descriptors=$(mktemp)
 trap 'rm -f "$descriptors"' EXIT
 
@@ -11,6 +10,9 @@ mkdir -p src/generated
 protoc -I ../../proto --include_source_info --descriptor_set_out="$descriptors" \
   ../../proto/curvecast/v1/*.proto
 node generate/messages.js "$descriptors" src/generated
-install -m 644 "$wasm" src/generated/curvecast.wasm
-printf "/** @type {string} */\nexport default '%s';\n" "$(gzip -9n <"$wasm" | base64 -w0)" \
-  >src/generated/embedded_wasm.js
+for module in curvecast curvecast-tools; do
+  wasm=../../build/runtime/wasm/lib/$module.wasm
+  install -m 644 "$wasm" src/generated/
+  printf "/** @type {string} */\nexport default '%s';\n" "$(gzip -9n <"$wasm" | base64 -w0)" \
+    >"src/generated/embedded_${module/-/_}.js"
+done

@@ -8,7 +8,7 @@ import * as vite from 'vite';
 
 import { constant, huge } from './support/assets.js';
 import { launch, openPage, serveFiles } from './support/browser.js';
-import { firstExample } from './support/programs.js';
+import { example, firstExample, replaced } from './support/programs.js';
 import { eventually, putExamples, sampled, serve, serveWith } from './support/server.js';
 
 const LOOPBACK = { host: '127.0.0.1', port: 0 };
@@ -21,6 +21,21 @@ async function writeProject(root, url) {
     import { Animator } from 'curvecast/phaser';
     import { ObjectBinding } from 'curvecast/three';
     globalThis.adapters = [Animator, ObjectBinding];`);
+}
+
+/** The guide's example of tools, in a project that also imports the package's main entry. */
+async function writeTool(root, url) {
+  await mkdir(root, { recursive: true });
+  await writeFile(`${root}/index.html`, '<script type="module" src="/main.js"></script>');
+  const code = replaced(example('curvecast/tools'), /http:\/\/127\.0\.0\.1:7421/, url);
+  await writeFile(`${root}/main.js`, `${code}\nimport 'curvecast';`);
+}
+
+async function assertPrintsBake(page, server) {
+  const jobs = [{ target: { name: 'coaster/rails' }, count: 9 }];
+  const want = (await server.call('Bake', { jobs })).samples.value.join(' ');
+  await eventually(() => page.lines.includes(want),
+    () => `a bake among:\n${page.lines.join('\n')}`);
 }
 
 async function assertPrintsBits(page, server) {
@@ -42,17 +57,25 @@ test('in a browser', async (t) => {
   const server = await serveFor(t, origin);
   const openPlain = (t) => openPage(t, context, `${origin}/pages/plain.html`);
 
-  await t.test("Vite's dev server, which pre-bundles the package", async (t) => {
-    await writeProject('dev', server.url);
-    const dev = await vite.createServer({ root: 'dev', logLevel: 'error', server: LOOPBACK });
+  const openInDev = async (t, root, write) => {
+    await write(root, server.url);
+    const dev = await vite.createServer({ root, logLevel: 'error', server: LOOPBACK });
     t.after(() => dev.close());
     // Vite's own listen() reads port 0 as its default port.
     await new Promise((listening) => dev.httpServer.listen(0, '127.0.0.1', listening));
     const url = `http://127.0.0.1:${dev.httpServer.address().port}`;
     const own = await serveFor(t, url);
-    await writeProject('dev', own.url);
-    await assertPrintsBits(await openPage(t, context, url), own);
+    await write(root, own.url);
+    return [await openPage(t, context, url), own];
+  };
+
+  await t.test("Vite's dev server, which pre-bundles the package", async (t) => {
+    await assertPrintsBits(...await openInDev(t, 'dev', writeProject));
     assert.ok((await readdir('node_modules/.vite/deps')).includes('curvecast.js'));
+  });
+
+  await t.test("curvecast/tools bakes through Vite's dev server", async (t) => {
+    await assertPrintsBake(...await openInDev(t, 'dev_tool', writeTool));
   });
 
   await t.test("Vite's build, which ships the module as a file", async (t) => {
@@ -62,6 +85,41 @@ test('in a browser', async (t) => {
     await assertPrintsBits(await openPage(t, context, `${origin}/built/dist/index.html`), server);
     const files = await readdir('built/dist/assets');
     assert.deepEqual(files.map((name) => name.split('.').pop()).sort(), ['js', 'wasm']);
+  });
+
+  await t.test("curvecast/tools bakes through Vite's build", async (t) => {
+    await writeTool('tool', server.url);
+    process.env.NODE_ENV = 'production';
+    await vite.build({ root: 'tool', base: './', logLevel: 'error' });
+    await assertPrintsBake(await openPage(t, context, `${origin}/tool/dist/index.html`), server);
+  });
+
+  await t.test("a game's module measures, and says what to import for a tool's query", async (t) => {
+    const page = await openPlain(t);
+    const target = { name: 'coaster/rails' };
+    const [length, refusals, late] = await page.evaluate(async ([url, target]) => {
+      const replica = await globalThis.curvecast.Replica.connect({ url, timeoutMs: Infinity });
+      const view = replica.at(replica.nowMs());
+      const refusalOf = async (call) => {
+        try {
+          await call();
+        } catch ({ status, message }) {
+          return `${status}: ${message}`;
+        }
+      };
+      return Promise.all([
+        view.query('Measure', { target }).length,
+        Promise.all([
+          ...['Diff', 'Simplify'].map((method) => refusalOf(() => view.query(method))),
+          ...['Bake', 'BakeRibbons', 'BakeCamera']
+            .map((method) => refusalOf(() => view.queryStream(method, {}))),
+        ]),
+        refusalOf(() => import('../node_modules/curvecast/src/entries/browser_tools.js')),
+      ]);
+    }, [server.url, target]);
+    assert.equal(length, (await server.call('Measure', { target })).length);
+    for (const refusal of refusals) assert.match(refusal, /^UNIMPLEMENTED.*"curvecast\/tools"/);
+    assert.match(late, /^FAILED_PRECONDITION.*before opening the first replica/);
   });
 
   await t.test('plain modules under a Content-Security-Policy publish and sample', async (t) => {

@@ -4,6 +4,7 @@ import { Camera, Instance, MoverSet, Replica, type Update } from 'curvecast';
 import type { AssetInit } from 'curvecast/messages';
 import { Animator } from 'curvecast/phaser';
 import { ObjectBinding, splineCurve } from 'curvecast/three';
+import 'curvecast/tools';
 import Phaser from 'phaser';
 import * as THREE from 'three';
 

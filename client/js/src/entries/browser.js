@@ -1,11 +1,8 @@
 // The entry point for a page with no bundler, and for a bundler's production build.
 
 import { platform } from '../platform.js';
+import { download } from '../wasm/sources.js';
 
 export * from '../api.js';
 
-platform.readWasm = async () => {
-  const response = await fetch(new URL('../generated/curvecast.wasm', import.meta.url));
-  if (!response.ok) throw new Error(`${response.url} gave HTTP status ${response.status}`);
-  return response.arrayBuffer();
-};
+platform.readWasm = () => download(new URL('../generated/curvecast.wasm', import.meta.url));

@@ -341,7 +341,7 @@ export class View {
 
   /**
    * Answers a call of QueryService, or Get, List or Diff, as the server would. The request's moment
-   * defaults to this view's.
+   * defaults to this view's. In a page, Simplify and Diff need an import of `curvecast/tools`.
    * @template {keyof Calls} M
    * @param {M} method Its name in service.proto.
    * @param {Calls[M][0]} [request]
@@ -352,7 +352,8 @@ export class View {
   }
 
   /**
-   * The same for a call that streams, such as Bake. It gives all the messages.
+   * The same for a call that streams, such as Bake. It gives all the messages. In a page, it
+   * needs an import of `curvecast/tools`.
    * @template {Exclude<keyof Streams, 'Watch'>} M
    * @param {M} method
    * @param {Streams[M][0]} request

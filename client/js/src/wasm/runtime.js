@@ -24,12 +24,28 @@ let roomAddress = 0;
 let roomBytes = 0;
 /** @type {Promise<void> | undefined} */
 let loading;
+/** @type {(() => Promise<BufferSource>) | undefined} */
+let readTools;
+let loadsDefault = false;
+
+/**
+ * Chooses curvecast-tools.wasm, whichever other entry points are imported before or after.
+ * @param {() => Promise<BufferSource>} read
+ */
+export function useTools(read) {
+  if (loading && loadsDefault) {
+    throw new CurvecastError('FAILED_PRECONDITION',
+      'import "curvecast/tools" before opening the first replica, which loads the module');
+  }
+  readTools = read;
+}
 
 /** @param {BufferSource | WebAssembly.Module | undefined} source */
 async function instantiate(source) {
   let exports;
   try {
-    source ??= await platform.readWasm();
+    loadsDefault = !source && !readTools;
+    source ??= await (readTools ?? platform.readWasm)();
     const module = source instanceof WebAssembly.Module ? source :
       await WebAssembly.compile(/** @type {BufferSource} */ (source));
     exports = /** @type {any} */ ((await WebAssembly.instantiate(module)).exports);
