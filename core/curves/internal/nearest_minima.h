@@ -37,22 +37,34 @@ inline double UnitScale(double size) {
 }
 
 // Pascal's triangle, as far as the slope of a segment of the highest degree needs.
-constexpr auto MakeBinomials() {
-  constexpr size_t kRows = size_t{2} * kMaxBezierPoints;
-  std::array<std::array<double, kRows>, kRows> rows{};
-  for (size_t n = 0; n < kRows; ++n) {
-    rows[n][0] = 1;
-    for (size_t k = 1; k <= n; ++k) rows[n][k] = rows[n - 1][k - 1] + rows[n - 1][k];
+class Binomials {
+ public:
+  constexpr Binomials() {
+    for (size_t n = 0; n < kRows; ++n) {
+      double* row = &values_[StartOf(n)];
+      row[0] = row[n] = 1;
+      for (size_t k = 1; k < n; ++k) row[k] = (*this)[n - 1][k - 1] + (*this)[n - 1][k];
+    }
   }
-  return rows;
-}
+
+  // Row `n`, which has n + 1 numbers.
+  [[gnu::always_inline]] constexpr const double* operator[](size_t n) const {
+    return &values_[StartOf(n)];
+  }
+
+ private:
+  static constexpr size_t kRows = size_t{2} * kMaxBezierPoints;
+  [[gnu::always_inline]] static constexpr size_t StartOf(size_t n) { return n * (n + 1) / 2; }
+
+  std::array<double, kRows*(kRows + 1) / 2> values_{};
+};
 
 #ifdef __wasm__
 // Made when the module starts. As a constant, it would be 7 KB of the download.
-inline auto MakeBinomialsAtRunTime() { return MakeBinomials(); }
-inline const auto kBinomials = MakeBinomialsAtRunTime();
+inline Binomials MakeBinomials() { return {}; }
+inline const Binomials kBinomials = MakeBinomials();
 #else
-inline constexpr auto kBinomials = MakeBinomials();
+inline constexpr Binomials kBinomials;
 #endif
 
 // The one root of a polynomial in Bernstein form that is negative after 0 and positive before 1.
