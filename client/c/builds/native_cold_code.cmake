@@ -13,6 +13,8 @@ foreach(number RANGE 3)
   compile_batch(curvecast_core bake_${number} ${small})
   compile_batch(curvecast_core bake_internal_${number} ${small})
 endforeach()
+compile_apart(curvecast_core core/motion OPTIONS ${small} SOURCES camera_checks.cc)
+compile_apart(curvecast_core core/motion/internal OPTIONS ${small} SOURCES vertical_passages.cc)
 compile_apart(curvecast_mirror core/world/assets OPTIONS ${small}
   SOURCES camera_asset.cc canonical_bytes.cc kind.cc long_list.cc references.cc)
 compile_apart(curvecast_mirror core/world/revisions OPTIONS ${small}
@@ -21,4 +23,4 @@ compile_apart(curvecast_mirror core/world/sync OPTIONS ${small}
   SOURCES follower.cc pack.cc pieces.cc resumption.cc scope.cc scoped_walk.cc seal.cc
           update_writer.cc)
 compile_apart(curvecast client/c OPTIONS ${small}
-  SOURCES link.cc link_calls.cc outbox.cc relay.cc sync_url.cc update_queue.cc)
+  SOURCES link.cc link_calls.cc outbox.cc relay.cc sync_url.cc target_calls.cc update_queue.cc)
