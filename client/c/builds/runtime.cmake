@@ -11,11 +11,13 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_definitions(CURVECAST_LITE)
 add_compile_options(-ffile-prefix-map=${CURVECAST_SOURCES}/=)
 
+include(${platform}/linker.cmake OPTIONAL)
 include(${builds}/batches.cmake)
 include(${builds}/dependencies.cmake)
 add_subdirectory(core EXCLUDE_FROM_ALL)
 add_subdirectory(proto EXCLUDE_FROM_ALL)
 add_subdirectory(core/world EXCLUDE_FROM_ALL)
+add_subdirectory(tests/golden EXCLUDE_FROM_ALL)
 target_compile_options(curvecast_messages PRIVATE -include ${builds}/no_text_warnings.h)
 include(${builds}/queries.cmake)
 
@@ -31,6 +33,3 @@ set_target_properties(curvecast PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-
-# Last, so that it is linked in the way that the platform has set.
-add_subdirectory(tests/golden EXCLUDE_FROM_ALL)

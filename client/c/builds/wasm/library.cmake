@@ -28,6 +28,7 @@ set(link_options -O0 LINKER:--lto-O2)
 # every call in code that was compiled with -O2 as hot, which gives those the usual threshold.
 list(APPEND link_options "LINKER:-mllvm=-inline-threshold=-14950"
   "LINKER:-mllvm=-hot-callsite-rel-freq=0" "LINKER:-mllvm=-locally-hot-callsite-threshold=325")
+target_link_options(same_bits PRIVATE ${link_options})
 
 foreach(module curvecast curvecast-tools)
   set_target_properties(${module} PROPERTIES SUFFIX .wasm)
@@ -43,5 +44,3 @@ foreach(module curvecast curvecast-tools)
 endforeach()
 
 include(${platform}/size_and_speed.cmake)
-# For the program that checks the golden hash.
-add_link_options(${link_options})
