@@ -94,7 +94,7 @@ test('in a browser', async (t) => {
     await assertPrintsBake(await openPage(t, context, `${origin}/tool/dist/index.html`), server);
   });
 
-  await t.test("a game's module measures, and says what to import for a tool's query", async (t) => {
+  await t.test("a game's module says what to import for a tool's query", async (t) => {
     const page = await openPlain(t);
     const target = { name: 'coaster/rails' };
     const [length, refusals, late] = await page.evaluate(async ([url, target]) => {

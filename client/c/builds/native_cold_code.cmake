@@ -13,7 +13,6 @@ foreach(number RANGE 3)
   compile_batch(curvecast_core bake_${number} ${small})
   compile_batch(curvecast_core bake_internal_${number} ${small})
 endforeach()
-compile_apart(curvecast_core core/motion OPTIONS ${small} SOURCES camera_checks.cc)
 compile_apart(curvecast_core core/motion/internal OPTIONS ${small} SOURCES vertical_passages.cc)
 compile_apart(curvecast_mirror core/world/assets OPTIONS ${small}
   SOURCES camera_asset.cc canonical_bytes.cc kind.cc long_list.cc references.cc)
