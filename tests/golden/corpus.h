@@ -254,5 +254,10 @@ void Searches(Corpus& corpus);
 void Corners(Corpus& corpus);
 void Loops(Corpus& corpus);
 void ShortTurns(Corpus& corpus);
+void Routes(Corpus& corpus);
+void Driving(Corpus& corpus);
+void Steerings(Corpus& corpus);
+void Networks(Corpus& corpus);
+void Shots(Corpus& corpus);
 
 }  // namespace curvecast::golden

@@ -44,6 +44,11 @@ constexpr std::pair<const char*, void (*)(Corpus&)> kSections[] = {
     {"corners", Corners},
     {"loops", Loops},
     {"short-turns", ShortTurns},
+    {"routes", Routes},
+    {"driving", Driving},
+    {"steering", Steerings},
+    {"networks", Networks},
+    {"shots", Shots},
 };
 
 // Not with fmt, which pads nothing in the WebAssembly build.

@@ -1,4 +1,5 @@
 #include "curvecast/core/world/assets/spline_asset.h"
+#include "curvecast/core/world/assets/spline_builder.h"
 
 #include <gmock/gmock.h>
 
