@@ -135,6 +135,8 @@ class Spline {
     internal::LegTable legs;
     // The spline under each stretch. None is a route.
     std::vector<std::shared_ptr<const Spline>> splines;
+    // The terms of each. Empty unless all have them.
+    std::vector<const T*> terms;
   };
 
   Spline() = default;

@@ -125,10 +125,7 @@ Place ArcTable::PlaceAtDistance(double distance) const {
     if (distance == 0) return {0, 0};
     if (distance == length_) return {segment_count() - 1, 1};
   }
-  const uint32_t index = FindSpan(distance);
-  const Span& span = spans_[index];
-  const double t = Evaluate(span.t_of_share, (distance - span.start) * span.share_per_distance);
-  return {span_segments_[index], std::clamp(t, 0.0, 1.0)};
+  return PlaceInside(distance);
 }
 
 double ArcTable::DistanceAt(Place place) const {

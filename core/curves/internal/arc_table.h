@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -67,6 +68,13 @@ class ArcTable {
     if (distance < spans_[index + 1].start) [[likely]]
       return index;
     return SearchSpans(distance, index + 1, buckets_[bucket + 1]);
+  }
+  // PlaceAtDistance, for a distance that is inside.
+  [[nodiscard, gnu::always_inline]] Place PlaceInside(double distance) const {
+    const uint32_t index = FindSpan(distance);
+    const Span& span = spans_[index];
+    const double t = Evaluate(span.t_of_share, (distance - span.start) * span.share_per_distance);
+    return {span_segments_[index], std::clamp(t, 0.0, 1.0)};
   }
   // Starts loading what FindSpan will read, for a table that is not in the cache. Each of
   // `distances` must be 0 or inside.

@@ -139,13 +139,18 @@ void PlacesOnRoute(const LegTable& legs, std::span<const double> distances, size
   const double* rows[kBlockSize];
   // The distances along the legs' splines. 0 for one that is left to scalar code.
   double on[kBlockSize];
+  const LegTable::Slope* const slopes = legs.slopes().data();
+  const double length = legs.length();
+  bool any_left = whole < places.size;
   for (size_t i = 0; i < whole; ++i) {
-    const bool inside = distances[i] > 0 && distances[i] < legs.length();
-    stretches[i] = inside ? legs.StretchAt(distances[i]) : 0;
-    on[i] = inside ? legs.stretches()[stretches[i]].DistanceOn(distances[i]) : 0;
+    const double distance = distances[i];
+    const bool inside = HWY_LIKELY(distance > 0 && distance < length);
+    const size_t stretch = inside ? legs.StretchAt(distance) : 0;
+    stretches[i] = stretch;
+    on[i] = inside ? slopes[stretch].At(distance) : 0;
   }
   for (size_t i = 0; i < whole; ++i) {
-    const ArcTable& table = *legs.stretches()[stretches[i]].arc;
+    const ArcTable& table = *slopes[stretches[i]].arc;
     if (HWY_LIKELY(table.IsInside(on[i]))) {
       const uint32_t index = table.FindSpan(on[i]);
       rows[i] = RowOf(table.spans()[index]);
@@ -153,12 +158,13 @@ void PlacesOnRoute(const LegTable& legs, std::span<const double> distances, size
     } else {
       rows[i] = RowOf(table.spans()[0]);
       on[i] = 0;
+      any_left = true;
     }
   }
   for (size_t i = 0; i < whole; i += OwnRows::kLanes) {
     hn::Store(TAtDistance(OwnRows{&rows[i]}, hn::LoadU(kNarrow, &on[i])), kNarrow, &places.t[i]);
   }
-  for (size_t i = 0; i < places.size; ++i) {
+  for (size_t i = 0; any_left && i < places.size; ++i) {
     if (HWY_LIKELY(i < whole && on[i] != 0)) continue;
     const LegTable::Spot spot = legs.RoughSpotAtDistance(distances[i]);
     stretches[i] = spot.stretch;
@@ -203,6 +209,32 @@ HWY_INLINE void Positions(const T* terms, const PlaceBlock& places, T* out) {
   }
 }
 
+template <typename T>
+HWY_INLINE void PositionsFromRowsOf(const double* const* rows, const PlaceBlock& places,
+                                    double* out) {
+  constexpr int kAxes = kDimensions<T>;
+  const size_t whole = places.size - places.size % kStep;
+  bool any_end = false;
+  for (size_t i = 0; i < whole; i += OwnRows::kLanes) {
+    const auto t = hn::Load(kNarrow, &places.t[i]);
+    any_end |= !hn::AllTrue(kNarrow, Between(kNarrow, t, 0, 1));
+    StorePositions<kAxes>(OwnRows{rows + i}, t, out + i * kAxes);
+  }
+  for (size_t i = any_end ? 0 : whole; i < places.size; ++i) {
+    const double t = places.t[i];
+    if (i < whole && t != 0 && t != 1) continue;
+    reinterpret_cast<T*>(out)[i] = PositionFromTerms(reinterpret_cast<const T*>(rows[i]), t);
+  }
+}
+
+void PositionsFromRows(int dimensions, const double* const* rows, const PlaceBlock& places,
+                       double* out) {
+  if (dimensions == 1) PositionsFromRowsOf<double>(rows, places, out);
+  if (dimensions == 2) PositionsFromRowsOf<Vec2>(rows, places, out);
+  if (dimensions == 3) PositionsFromRowsOf<Vec3>(rows, places, out);
+  if (dimensions == 4) PositionsFromRowsOf<Vec4>(rows, places, out);
+}
+
 // Highway dispatches to functions, not to templates.
 void Positions1(const double* terms, const PlaceBlock& places, double* out) {
   Positions(terms, places, out);
@@ -241,6 +273,7 @@ namespace curvecast::internal {
 HWY_EXPORT(EvenSteps);
 HWY_EXPORT(PlacesAtDistance);
 HWY_EXPORT(PlacesOnRoute);
+HWY_EXPORT(PositionsFromRows);
 HWY_EXPORT(Positions1);
 HWY_EXPORT(Positions2);
 HWY_EXPORT(Positions3);
@@ -270,6 +303,11 @@ void FindPlacesAtDistance(const ArcTable& table, std::span<const double> distanc
 void FindPlacesOnRoute(const LegTable& legs, std::span<const double> distances, size_t* stretches,
                        PlaceBlock& places) {
   HWY_DYNAMIC_DISPATCH(PlacesOnRoute)(legs, distances, stretches, places);
+}
+
+void FillPositionsFromRows(int dimensions, const double* const* rows, const PlaceBlock& places,
+                           double* out) {
+  HWY_DYNAMIC_DISPATCH(PositionsFromRows)(dimensions, rows, places, out);
 }
 
 void FillPositions(const double* terms, const PlaceBlock& places, double* out) {

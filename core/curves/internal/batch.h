@@ -54,6 +54,10 @@ void FillPositions(const Vec2* terms, const PlaceBlock& places, Vec2* out);
 void FillPositions(const Vec3* terms, const PlaceBlock& places, Vec3* out);
 void FillPositions(const Vec4* terms, const PlaceBlock& places, Vec4* out);
 
+// The same, given the terms of each place's own segment, as points of so many dimensions.
+void FillPositionsFromRows(int dimensions, const double* const* rows, const PlaceBlock& places,
+                           double* out);
+
 // The positions at the distances of FillEvenSteps, all stages in one pass. That suits only a dense,
 // rising bake within the spline's length, so it returns how many it did, which may be none.
 template <BuiltInPoint T>

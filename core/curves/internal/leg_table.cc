@@ -44,7 +44,12 @@ Result<LegTable> LegTable::Create(std::span<const Leg> legs, bool closed) {
         kMostStretches, kMaxSplinePoints);
   }
   table.leg_starts_.push_back(table.length_);
-  for (const Stretch& stretch : table.stretches_) table.starts_.Add(stretch.start);
+  for (const Stretch& stretch : table.stretches_) {
+    table.starts_.Add(stretch.start);
+    table.slopes_.push_back({stretch.arc, stretch.start,
+                             stretch.reverse ? stretch.to : stretch.from,
+                             stretch.reverse ? -1.0 : 1.0});
+  }
   table.starts_.Add(table.length_);
   Stages all;
   table.starts_.Finish(all);
@@ -110,12 +115,16 @@ void LegTable::Add(Stretch stretch) {
 }
 
 size_t LegTable::HeapBytes() const {
-  return stretches_.capacity() * sizeof(Stretch) + leg_starts_.capacity() * sizeof(double);
+  return stretches_.capacity() * (sizeof(Stretch) + sizeof(Slope)) +
+         leg_starts_.capacity() * sizeof(double);
 }
 
 LegTable::Spot LegTable::SpotAtEdge(double distance) const {
   distance = Normalize(distance, length_, closed_);
-  if (distance > 0 && distance < length_) return RoughSpotAtDistance(distance);
+  if (distance > 0 && distance < length_) {
+    const size_t index = StretchAt(distance);
+    return {index, stretches_[index].arc->PlaceAtDistance(stretches_[index].DistanceOn(distance))};
+  }
   const size_t index = distance == 0 ? 0 : stretches_.size() - 1;
   const Stretch& stretch = stretches_[index];
   return {index, (distance == 0) != stretch.reverse ? stretch.first : stretch.last};

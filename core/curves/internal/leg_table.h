@@ -43,11 +43,20 @@ class LegTable {
 
     // The spline's distance at one of the route's.
     [[nodiscard]] double DistanceOn(double distance) const {
-      const double along = distance - start;
-      // Legs run either way at random, so this has no branch.
-      const double ends[] = {from + along, to - along};
-      return std::min(std::max(ends[reverse ? 1 : 0], from), to);
+      return std::clamp(reverse ? to - (distance - start) : from + (distance - start), from, to);
     }
+  };
+
+  // What a look-up by distance needs of a stretch. Legs run either way at random, so it has no
+  // branch.
+  struct Slope {
+    const ArcTable* arc;
+    double start;
+    double origin;
+    double sign;
+
+    // DistanceOn, except that rounding may take it just past the stretch.
+    [[nodiscard]] double At(double distance) const { return origin + (distance - start) * sign; }
   };
 
   // A place on the spline of one stretch.
@@ -72,6 +81,7 @@ class LegTable {
   [[nodiscard]] double error() const { return error_; }
   [[nodiscard]] int segment_count() const { return segment_count_; }
   [[nodiscard]] std::span<const Stretch> stretches() const { return stretches_; }
+  [[nodiscard]] std::span<const Slope> slopes() const { return slopes_; }
   // The distance at which each leg begins, and then the length.
   [[nodiscard]] std::span<const double> leg_starts() const { return leg_starts_; }
   [[nodiscard]] size_t HeapBytes() const;
@@ -80,11 +90,15 @@ class LegTable {
   [[nodiscard]] size_t StretchAt(double distance) const { return starts_.Find(distance); }
 
   // Takes any number. The place is good for a position, but at a joint may be on the wrong side.
-  [[nodiscard]] Spot RoughSpotAtDistance(double distance) const {
-    if (!(distance > 0 && distance < length_)) return SpotAtEdge(distance);
-    const size_t index = StretchAt(distance);
-    const Stretch& stretch = stretches_[index];
-    return {index, stretch.arc->PlaceAtDistance(stretch.DistanceOn(distance))};
+  [[nodiscard, gnu::always_inline]] Spot RoughSpotAtDistance(double distance) const {
+    if (distance > 0 && distance < length_) [[likely]] {
+      const size_t index = StretchAt(distance);
+      const Slope& slope = slopes_[index];
+      const double on = slope.At(distance);
+      if (slope.arc->IsInside(on)) [[likely]]
+        return {index, slope.arc->PlaceInside(on)};
+    }
+    return SpotAtEdge(distance);
   }
 
   // The route's place, which at a joint is on the outgoing side.
@@ -95,6 +109,7 @@ class LegTable {
   [[nodiscard]] double DistanceAt(Place place) const;
 
  private:
+  // At or beyond an end of the route, or of the spline under it.
   [[nodiscard]] Spot SpotAtEdge(double distance) const;
   [[nodiscard]] static Part PartOf(const Stretch& stretch, size_t index, int segment);
   // Adds what `leg` has between two distances within its length.
@@ -107,6 +122,7 @@ class LegTable {
   int segment_count_ = 0;
   bool too_long_ = false;
   std::vector<Stretch> stretches_;
+  std::vector<Slope> slopes_;
   std::vector<double> leg_starts_;
   // Of the stretches, and then the length.
   BucketIndex starts_;

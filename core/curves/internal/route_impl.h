@@ -11,7 +11,13 @@ void Spline<T>::Build(internal::LegTable legs, std::vector<std::shared_ptr<const
   segment_count_ = legs.segment_count();
   closed_ = legs.closed();
   length_ = legs.length();
-  route_ = std::make_shared<const Route>(Route{std::move(legs), std::move(splines)});
+  std::vector<const T*> terms;
+  for (const auto& spline : splines) {
+    if (!spline->terms_.empty()) terms.push_back(spline->terms_.data());
+  }
+  if (terms.size() < splines.size()) terms.clear();
+  route_ =
+      std::make_shared<const Route>(Route{std::move(legs), std::move(splines), std::move(terms)});
 }
 
 template <Point T>
@@ -46,7 +52,10 @@ std::span<const T> Spline<T>::ControlPoints(int i, bool of_velocity,
 
 template <Point T>
 inline T Spline<T>::PositionOnRoute(internal::LegTable::Spot spot) const {
-  return route_->splines[spot.stretch]->PositionAt(spot.place);
+  const auto [segment, t] = spot.place;
+  if (route_->terms.empty()) return route_->splines[spot.stretch]->PositionAt(spot.place);
+  return internal::PositionFromTerms(
+      route_->terms[spot.stretch] + segment * internal::kTermsPerSegment, t);
 }
 
 template <Point T>
@@ -69,6 +78,17 @@ void Spline<T>::PositionsOnRoute(std::span<const double> distances, T* out) cons
   std::array<size_t, internal::kBlockSize> stretches;
   internal::PlaceBlock places;
   internal::FindPlacesOnRoute(route_->legs, distances, stretches.data(), places);
+  if constexpr (BuiltInPoint<T>) {
+    if (!route_->terms.empty()) {
+      std::array<const double*, internal::kBlockSize> rows;
+      for (size_t i = 0; i < places.size; ++i) {
+        rows[i] = reinterpret_cast<const double*>(route_->terms[stretches[i]] +
+                                                  places.segment[i] * internal::kTermsPerSegment);
+      }
+      return internal::FillPositionsFromRows(kDimensions<T>, rows.data(), places,
+                                             reinterpret_cast<double*>(out));
+    }
+  }
   for (size_t i = 0; i < distances.size(); ++i) {
     out[i] = PositionOnRoute({stretches[i], {places.segment[i], places.t[i]}});
   }

@@ -71,12 +71,14 @@ class Streets {
   };
 
   double Dijkstra(size_t from, size_t to) {
+    const auto index = get(boost::vertex_index, graph_);
     try {
-      boost::dijkstra_shortest_paths(graph_, from,
-                                     boost::weight_map(get(&Street::length, graph_))
-                                         .distance_map(distances_.data())
-                                         .predecessor_map(previous_.data())
-                                         .visitor(StopAt{{}, to}));
+      boost::dijkstra_shortest_paths(
+          graph_, from,
+          boost::weight_map(get(&Street::length, graph_))
+              .distance_map(boost::make_iterator_property_map(distances_.begin(), index))
+              .predecessor_map(boost::make_iterator_property_map(previous_.begin(), index))
+              .visitor(StopAt{{}, to}));
     } catch (const StopAt::Found&) {
       return distances_[to];
     }
