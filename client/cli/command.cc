@@ -17,6 +17,7 @@ Command PlotCommand();
 Command SimplifyCommand();
 Command RibbonCommand();
 Command NearestCommand();
+Command RouteCommand();
 Command CameraCommand();
 Command MoversCommand();
 Command RebaseCommand();
@@ -47,6 +48,7 @@ const std::vector<Command>& Commands() {
       SimplifyCommand(),
       RibbonCommand(),
       NearestCommand(),
+      RouteCommand(),
       MoversCommand(),
       RebaseCommand(),
       EventsCommand(),

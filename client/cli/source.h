@@ -33,6 +33,9 @@ class Source {
   [[nodiscard]] Result<v1::SimplifyResponse> Simplify(const v1::SimplifyRequest& request) const {
     return std::visit([&](const auto& from) { return from.Simplify(request); }, from_);
   }
+  [[nodiscard]] Result<v1::FindRouteResponse> FindRoute(const v1::FindRouteRequest& request) const {
+    return std::visit([&](const auto& from) { return from.FindRoute(request); }, from_);
+  }
   [[nodiscard]] Result<> Bake(
       const v1::BakeRequest& request,
       const std::function<Result<>(const v1::BakeResponse&)>& on_piece) const {
