@@ -92,16 +92,16 @@ class Unfolder {
     return Has(i) && Has(j + 1) && splits(i, j) && splits(j, i);
   }
 
-  // The radius, up to the rib's reach, of the largest ball that touches the centre line at rib i
+  // The radius, up to `most`, of the largest ball that touches the centre line at rib i
   // and holds no centre within `window` along it. Ribs cut to that length cannot cross, since each
   // of their points is nearer to its own centre than to any other.
-  [[nodiscard]] double Room(int side, int64_t i, double window) const {
+  [[nodiscard]] double Room(int side, int64_t i, double window, double most) const {
     // Keeps the time linear in the ribs where a path winds round one spot again and again.
     constexpr int kMostLooks = 256;
     const Vec3 outward = Outward(side, i);
     const auto farthest = static_cast<double>(closed_ ? count_ / 2 : count_);
     const double most_ribs = std::min(window / step_ + 2, farthest);
-    double radius = RibAt(i).reach[side];
+    double radius = most;
     for (const int way : {1, -1}) {
       double ribs_away = 1;
       for (int look = 0; look < kMostLooks && ribs_away <= most_ribs; ++look) {
@@ -125,6 +125,7 @@ class Unfolder {
   void NarrowAfterFolds(int side, int way) {
     // Leaves a gap between the legs of a hairpin that is wider than the error of Room.
     constexpr double kShareOfRoom = 0.98;
+    constexpr double kAmpleRoom = 1.25;
     if (step_ == 0) return;
     double since_fold = 0;
     // How much further to look. A wiggle can give some ribs room and leave later ones without.
@@ -138,9 +139,13 @@ class Unfolder {
       since_fold = watch > 0 ? since_fold + step_ : 0;
       const double reach = RibAt(i).reach[side];
       // The other leg is as far beyond the fold as this rib is before it.
-      const double room = Room(side, i, 2 * since_fold + 4 * reach);
+      const double window = 2 * since_fold + 4 * reach;
+      const double room = Room(side, i, window, reach);
       const bool crowded = at_fold || room < reach;
-      watch = crowded ? reach : watch - step_;
+      // Legs that run side by side with little to spare may well draw together again.
+      const bool is_tight =
+          crowded || Room(side, i, window, reach * kAmpleRoom) < reach * kAmpleRoom;
+      watch = is_tight ? reach : watch - step_;
       if (crowded) crowded_[side][Wrap(i)] = true;
       if (room >= reach) continue;
       Vec3& vertex = edges_[side][Wrap(i)];

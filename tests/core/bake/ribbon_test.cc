@@ -167,6 +167,15 @@ TEST(Ribbon, DoesNotCrossItsInnerEdgeInAnyHairpin) {
   }
 }
 
+TEST(Ribbon, KeepsApartTheLegsOfAHairpinThatDrawTogetherAgain) {
+  // Its legs bow inwards, far from the bend, to just less than two widths apart.
+  const SplineSpec<Vec2> hairpin = {
+      .points = {{-39.962, -4.722}, {0, -2.983}, {2.088, 0}, {0, 2.983}, {-39.962, 4.722}}};
+  const Ribbon ribbon = RibbonOf(hairpin, {Count{119}, 4.615, 1});
+  EXPECT_GT(SoundArea(ribbon), 0);
+  EXPECT_EQ(LeftCrossings(ribbon), 0);
+}
+
 TEST(Ribbon, FillsARingThatIsSmallerThanItsWidth) {
   const Ribbon ribbon =
       RibbonOf(Ring(1), {.density = Count{200}, .width_left = 5, .width_right = 1});
