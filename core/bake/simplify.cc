@@ -1,16 +1,17 @@
 #include "curvecast/core/bake/simplify.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <utility>
 
 #include "curvecast/core/bake/internal/reduce_reach.h"
+#include "curvecast/core/bake/internal/simplify_details.h"
 #include "curvecast/core/bake/internal/simplify_fit.h"
 #include "curvecast/core/curves/nearest.h"
 #include "curvecast/core/internal/parts.h"
 #include "curvecast/core/internal/stopped.h"
+#include "curvecast/core/motion/internal/reading.h"
 
 namespace curvecast {
 namespace {
@@ -20,58 +21,70 @@ using internal::FittedSegment;
 using internal::Outline;
 using Index = Outline::Index;
 
-// Roll, the left width and the right width.
-using Trim = std::array<double, 3>;
+// A pin that is this near to a vertex, in `u`, is taken to be on it.
+constexpr double kSamePinU = 1e-6;
 
-constexpr double kRollTolerance = 0.02;
+double Corresponding(std::span<const double> from, std::span<const double> to, double distance) {
+  if (!(distance > from.front())) return to.front();
+  if (distance >= from.back()) return to.back();
+  const size_t next = std::ranges::upper_bound(from, distance) - from.begin();
+  const double share = (distance - from[next - 1]) / (from[next] - from[next - 1]);
+  return std::min(to[next - 1] + (to[next] - to[next - 1]) * share, to[next]);
+}
 
 template <typename T>
 class Simplifier {
  public:
-  Simplifier(const Path<T>& path, const PathDetails& details, double tolerance)
-      : path_(path), spline_(path.spline()), details_(details) {
+  Simplifier(const Path<T>& path, const PathDetails& details, double tolerance,
+             const std::vector<PathPin<T>>& pins)
+      : path_(path), spline_(path.spline()), details_(details), pins_(pins) {
     double largest = 0;
     for (const T& point : internal::Parts::Chain(spline_).points) {
       largest = std::max(largest, internal::Magnitude(point));
     }
     // More than the path's own size would gain nothing. The rest is room for rounding.
-    width_tolerance_ = tolerance;
+    given_tolerance_ = tolerance;
     if (largest > 0) tolerance = std::min(tolerance, 4 * largest);
     tolerance -= 32 * std::numeric_limits<double>::epsilon() * largest;
     // Fitting counts in a power of two near the tolerance, which is exact and keeps squares in
     // range.
     tolerance_ = std::frexp(tolerance, &exponent_);
     slack_ = internal::Parts::Chain(spline_).degree > 1 ? tolerance_ / 16 : 0;
-    FindRollLap();
   }
 
   [[nodiscard]] std::optional<SimplifiedPath<T>> Simplify(FitShape shape,
                                                           std::span<const double> marks_u,
                                                           const std::stop_token& stop) const {
     if (tolerance_ <= 0 || stop.stop_requested()) return std::nullopt;
-    const std::vector<double> us = Flatten(shape);
+    std::vector<double> us = Flatten(shape);
     if (us.empty()) return std::nullopt;
+    const std::vector<Index> pinned = AddPins(us);
     std::vector<Vec4> vertices;
     vertices.reserve(us.size());
     for (const double u : us) vertices.push_back(Scaled(spline_.At(u)));
-    const Outline outline(std::move(vertices), spline_.closed(), tolerance_ - slack_);
-    const std::vector<FittedSegment> segments = FitSegments(outline, shape, EvenTrimTest(us), stop);
+    const Outline outline(std::move(vertices), spline_.closed(), tolerance_ - slack_,
+                          Directions(pinned));
+    const std::vector<FittedSegment> segments = FitSegments(outline, shape, stop);
     if (stop.stop_requested()) return std::nullopt;
 
     SimplifiedPath<T> result = Assemble(segments, shape);
     if (result.spec.points.size() >= path_.point_count()) return std::nullopt;
     const auto simple = Spline<T>::Create(result.spec);
     if (!simple) return std::nullopt;
-    std::vector<double> joints_u = {0};
-    for (const FittedSegment& segment : segments) joints_u.push_back(us[segment.to]);
-    CarryTrim(*simple, joints_u, result);
-    CarryMarks(*simple, joints_u, marks_u, result);
+    for (const Index vertex : pinned) {
+      const auto ending = std::ranges::lower_bound(segments, vertex, {}, &FittedSegment::to);
+      const size_t joint = vertex == 0 ? 0 : ending - segments.begin() + 1;
+      result.pin_points.push_back(joint * internal::Parts::Chain(*simple).degree);
+    }
+    result.distances = MatchPlaces(us, segments, *simple);
+    if (!internal::CarryDetails(path_, details_, given_tolerance_, *simple, stop, result))
+      return std::nullopt;
+    for (const double u : marks_u)
+      result.mark_distances.push_back(result.distances.After(spline_.DistanceAt(u)));
     return result;
   }
 
  private:
-  [[nodiscard]] bool has_trim() const { return path_.has_roll() || path_.has_widths(); }
-
   [[nodiscard]] Vec4 Scaled(const T& point) const {
     Vec4 scaled{};
     for (int axis = 0; axis < kDimensions<T>; ++axis) {
@@ -99,7 +112,7 @@ class Simplifier {
                                          2 * spline_.length() / spline_.segment_count());
     std::vector<double> us = {0};
     for (int i = 0; i < spline_.segment_count(); ++i) {
-      if (spline_.SegmentLength(i) == 0 && !has_trim() && i + 1 < spline_.segment_count()) continue;
+      if (spline_.SegmentLength(i) == 0 && i + 1 < spline_.segment_count()) continue;
       // A chord over a share h of a segment misses by at most h^2 / 8 of its acceleration.
       const std::span<const T> velocity = internal::Parts::Chain(spline_).VelocityOf(i);
       double acceleration = 0;
@@ -107,7 +120,7 @@ class Simplifier {
         const double change = Length(Scaled(velocity[k] - velocity[k - 1]));
         acceleration = std::max(acceleration, (degree - 1) * change);
       }
-      double edges = has_trim() ? degree : 1;
+      double edges = 1;
       if (acceleration > 0) edges = std::max(edges, std::sqrt(acceleration / (8 * slack_)));
       if (shape == FitShape::kSmooth) {
         edges = std::max(edges, spline_.SegmentLength(i) / longest_edge);
@@ -119,41 +132,38 @@ class Simplifier {
     return us;
   }
 
-  // On a closed path, the roll before the first point that gives one belongs to the end of the lap,
-  // and so may be whole turns ahead.
-  void FindRollLap() {
-    const auto& roll = details_.roll;
-    const auto given = std::find_if(roll.begin(), roll.end(), [](auto r) { return r.has_value(); });
-    if (!spline_.closed() || given == roll.end()) return;
-    first_roll_u_ = path_.UOfPoint(given - roll.begin());
-    const double drop = path_.Roll(std::nextafter(first_roll_u_, 0.0)) - path_.Roll(first_roll_u_);
-    roll_lap_ = 2 * kPi * std::round(drop / (2 * kPi));
-  }
-
-  [[nodiscard]] Trim TrimAt(double u) const {
-    return {path_.Roll(u) - (u < first_roll_u_ ? roll_lap_ : 0), path_.WidthLeft(u),
-            path_.WidthRight(u)};
-  }
-
-  // Lets vertices be joined only where roll and widths change evenly along them.
-  [[nodiscard]] internal::MayJoin EvenTrimTest(const std::vector<double>& us) const {
-    if (!has_trim()) return [](Index /*from*/, Index /*to*/) { return true; };
-    std::vector<std::pair<double, Trim>> at;
-    at.reserve(us.size());
-    for (const double u : us) at.emplace_back(spline_.DistanceAt(u), TrimAt(u));
-    const Trim allowed = {kRollTolerance, width_tolerance_, width_tolerance_};
-    return [at = std::move(at), allowed](Index from, Index to) {
-      const auto& [start, first] = at[from];
-      const auto& [end, last] = at[to];
-      for (Index i = from + 1; i < to; ++i) {
-        const double share = end > start ? (at[i].first - start) / (end - start) : 0;
-        for (size_t k = 0; k < allowed.size(); ++k) {
-          const double even = first[k] + (last[k] - first[k]) * share;
-          if (std::abs(at[i].second[k] - even) > allowed[k]) return false;
-        }
-      }
-      return true;
+  // Makes each pin one of `us`, and returns their indices. The end of a loop is its start.
+  [[nodiscard]] std::vector<Index> AddPins(std::vector<double>& us) const {
+    const auto near = [&](const PathPin<T>& pin) {
+      return std::ranges::lower_bound(us, spline_.NormalizeU(pin.u) - kSamePinU);
     };
+    std::vector<double> added;
+    for (const PathPin<T>& pin : pins_) {
+      const double u = spline_.NormalizeU(pin.u);
+      if (*near(pin) > u + kSamePinU) added.push_back(u);
+    }
+    us.insert(us.end(), added.begin(), added.end());
+    if (!added.empty()) std::ranges::sort(us);
+    us.erase(std::unique(us.begin(), us.end()), us.end());
+    std::vector<Index> pinned;
+    for (const PathPin<T>& pin : pins_) {
+      const auto vertex = near(pin);
+      pinned.push_back(spline_.closed() && vertex + 1 == us.end() ? 0 : vertex - us.begin());
+    }
+    return pinned;
+  }
+
+  // The first pin on a vertex that gives a direction has the say.
+  [[nodiscard]] Outline::Pins Directions(std::span<const Index> pinned) const {
+    Outline::Pins directions;
+    for (size_t i = 0; i < pins_.size(); ++i) {
+      std::optional<Vec4>& direction = directions[pinned[i]];
+      const auto& [u, along] = pins_[i];
+      if (direction || !along || *along == T{}) continue;
+      const Vec4 line = Widen(*along);
+      direction = Dot(line, Widen(spline_.Direction(u))) < 0 ? line * -1.0 : line;
+    }
+    return directions;
   }
 
   [[nodiscard]] SimplifiedPath<T> Assemble(const std::vector<FittedSegment>& segments,
@@ -177,71 +187,77 @@ class Simplifier {
     return result;
   }
 
-  void CarryTrim(const Spline<T>& simple, const std::vector<double>& joints_u,
-                 SimplifiedPath<T>& result) const {
-    const auto gives = [](const std::vector<std::optional<double>>& values) {
-      return std::any_of(values.begin(), values.end(), [](auto v) { return v.has_value(); });
+  // A vertex goes to the nearest place around the one that the fit paired it with, whatever other
+  // part of the path is nearer.
+  [[nodiscard]] DistanceMap MatchPlaces(std::span<const double> us,
+                                        std::span<const FittedSegment> segments,
+                                        const Spline<T>& simple) const {
+    const auto distance_on = [](const Spline<T>& spline, double u) {
+      return u < spline.segment_count() ? spline.DistanceAt(u) : spline.length();
     };
-    const bool left = gives(details_.width_left);
-    const bool right = gives(details_.width_right);
-    const size_t degree = internal::Parts::Chain(simple).degree;
-    for (size_t i = 0; has_trim() && i < result.spec.points.size(); ++i) {
-      const size_t segment = i / degree;
-      double u = joints_u[segment];
-      if (const double length = i % degree == 0 ? 0 : simple.SegmentLength(segment); length > 0) {
-        const double travelled = simple.DistanceAt(1.0 * i / degree) - simple.DistanceAt(segment);
-        const double start = spline_.DistanceAt(u);
-        const double end = spline_.DistanceAt(joints_u[segment + 1]);
-        u = spline_.UAt(std::min(start + (end - start) * (travelled / length), end));
+    const NearestIndex<T> nearest(simple);
+    const double reach = std::ldexp(tolerance_, exponent_);
+    DistanceMap map{.after = {0}};
+    for (const double u : us) map.before.push_back(distance_on(spline_, u));
+    double joint = 0;
+    for (const FittedSegment& segment : segments) {
+      const size_t first = map.after.size() - 1;
+      for (size_t k = 1; k + 1 < segment.parameters.size(); ++k) {
+        const double paired = distance_on(simple, joint + segment.parameters[k]);
+        const double found =
+            nearest.Find(spline_.At(us[first + k]), DistanceWindow{paired, reach}).distance;
+        // One that is found across the seam of a loop is a lap away.
+        map.after.push_back(std::abs(found - paired) <= 2 * reach ? found : paired);
       }
-      const Trim trim = TrimAt(u);
-      if (path_.has_roll()) result.details.roll.emplace_back(trim[0]);
-      if (left) result.details.width_left.emplace_back(trim[1]);
-      if (right) result.details.width_right.emplace_back(trim[2]);
+      map.after.push_back(distance_on(simple, ++joint));
+      KeepOrder(first, map);
     }
+    return map;
   }
 
-  // A mark goes to the nearest place on its own segment, whatever other part of the path is nearer.
-  void CarryMarks(const Spline<T>& simple, const std::vector<double>& joints_u,
-                  std::span<const double> marks_u, SimplifiedPath<T>& result) const {
-    const NearestIndex<T> nearest(simple);
-    for (const double mark_u : marks_u) {
-      const double u = spline_.NormalizeU(mark_u);
-      const auto after = std::upper_bound(joints_u.begin(), joints_u.end(), u);
-      const auto segment = static_cast<int>(after - joints_u.begin()) - 1;
-      double distance = simple.DistanceAt(segment);
-      if (u > joints_u[segment]) {
-        const double half = simple.SegmentLength(segment) / 2;
-        const double found =
-            nearest.Find(spline_.At(u), DistanceWindow{distance + half, half}).distance;
-        // The end of a loop is found as its start.
-        distance = found < distance - half ? distance + 2 * half : found;
-      }
-      result.mark_distances.push_back(distance);
+  // Noise may run backwards. This makes the places from `first` on go forward, if only slowly, so
+  // that none is lost. The first and the last stay.
+  static void KeepOrder(size_t first, DistanceMap& map) {
+    auto& [before, after] = map;
+    const size_t last = after.size() - 1;
+    const double run = before[last] - before[first];
+    const double slowest = run > 0 ? (after[last] - after[first]) / run / 64 : 0;
+    for (size_t i = first + 1; i < last; ++i) {
+      const double latest = after[last] - slowest * (before[last] - before[i]);
+      const double earliest = after[i - 1] + slowest * (before[i] - before[i - 1]);
+      after[i] = std::max(after[i - 1], std::min(std::max(after[i], earliest), latest));
     }
   }
 
   const Path<T>& path_;
   const Spline<T>& spline_;
   const PathDetails& details_;
-  double width_tolerance_ = 0;
+  const std::vector<PathPin<T>>& pins_;
+  double given_tolerance_ = 0;
   // These two count in units of 2 to the power of `exponent_`. The slack is spent on flattening.
   double tolerance_ = 0;
   double slack_ = 0;
   int exponent_ = 0;
-  double first_roll_u_ = 0;
-  double roll_lap_ = 0;
 };
 
 }  // namespace
+
+double DistanceMap::After(double distance_before) const {
+  return Corresponding(before, after, distance_before);
+}
+
+double DistanceMap::Before(double distance_after) const {
+  return Corresponding(after, before, distance_after);
+}
 
 template <BuiltInPoint T>
 Result<std::optional<SimplifiedPath<T>>> SimplifyPath(const Path<T>& path,
                                                       const PathDetails& details, double tolerance,
                                                       std::span<const double> marks_u,
-                                                      const std::stop_token& stop) {
+                                                      const std::stop_token& stop,
+                                                      const std::vector<PathPin<T>>& pins) {
   if (auto valid = internal::CheckReductionTolerance(tolerance); !valid) return Forward(valid);
-  const Simplifier<T> simplifier(path, details, tolerance);
+  const Simplifier<T> simplifier(path, details, tolerance, pins);
   std::optional<SimplifiedPath<T>> result;
   if (kDimensions<T> != 1) result = simplifier.Simplify(FitShape::kSmooth, marks_u, stop);
   if (!result && (kDimensions<T> == 1 || internal::Parts::Chain(path.spline()).degree == 1)) {
@@ -251,21 +267,17 @@ Result<std::optional<SimplifiedPath<T>>> SimplifyPath(const Path<T>& path,
   return result;
 }
 
-template Result<std::optional<SimplifiedPath<double>>> SimplifyPath(const Path<double>&,
-                                                                    const PathDetails&, double,
-                                                                    std::span<const double>,
-                                                                    const std::stop_token&);
-template Result<std::optional<SimplifiedPath<Vec2>>> SimplifyPath(const Path<Vec2>&,
-                                                                  const PathDetails&, double,
-                                                                  std::span<const double>,
-                                                                  const std::stop_token&);
-template Result<std::optional<SimplifiedPath<Vec3>>> SimplifyPath(const Path<Vec3>&,
-                                                                  const PathDetails&, double,
-                                                                  std::span<const double>,
-                                                                  const std::stop_token&);
-template Result<std::optional<SimplifiedPath<Vec4>>> SimplifyPath(const Path<Vec4>&,
-                                                                  const PathDetails&, double,
-                                                                  std::span<const double>,
-                                                                  const std::stop_token&);
+template Result<std::optional<SimplifiedPath<double>>> SimplifyPath(
+    const Path<double>&, const PathDetails&, double, std::span<const double>,
+    const std::stop_token&, const std::vector<PathPin<double>>&);
+template Result<std::optional<SimplifiedPath<Vec2>>> SimplifyPath(
+    const Path<Vec2>&, const PathDetails&, double, std::span<const double>, const std::stop_token&,
+    const std::vector<PathPin<Vec2>>&);
+template Result<std::optional<SimplifiedPath<Vec3>>> SimplifyPath(
+    const Path<Vec3>&, const PathDetails&, double, std::span<const double>, const std::stop_token&,
+    const std::vector<PathPin<Vec3>>&);
+template Result<std::optional<SimplifiedPath<Vec4>>> SimplifyPath(
+    const Path<Vec4>&, const PathDetails&, double, std::span<const double>, const std::stop_token&,
+    const std::vector<PathPin<Vec4>>&);
 
 }  // namespace curvecast

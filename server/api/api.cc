@@ -153,7 +153,8 @@ Result<> Api::Answer(const Query& query, const Call& call, const Message& reques
   }
   // Bulk work must not read the catalog, whose lock every sample needs.
   const auto run = [&](Message* reply, const MessageSink& pieces, const std::stop_token& stop) {
-    const QueryContext context{history, limits_, &rosters_, bulk ? ThreadsFor(request) : 1, stop};
+    QueryContext context{history, limits_, &rosters_, bulk ? ThreadsFor(request) : 1, stop};
+    if (const Grant* limit = LimitOf(call)) context.readable = limit->reads.list();
     Result<> done = reply != nullptr ? query.answer(context, request, *reply)
                                      : query.stream(context, request, pieces);
     if (!done)

@@ -26,6 +26,24 @@ TEST_F(Access, AMatchReadsItsLevelAndOperatesItsOwnClock) {
   EXPECT_EQ(Ask(kMatch, "SampleScene", "prefix: 'b' moment {clock: 'match 7'}"), kOk);
 }
 
+TEST_F(Access, SimplifyShowsNothingOfWhatTheTokenMayNotRead) {
+  std::string points;
+  for (int x = 0; x < 20; ++x) points += fmt::format("points {{position: [{}, 0]}} ", x);
+  Must(Publish(kAdmin, "puts {name: 'a/long' spline {" + points + R"(}}
+      puts {name: 'a/bus' mover {spline: 'a/long' speed: 1 stops {point: 5 wait_ms: 5}}})"));
+  const auto simplify = [&](const char* token) {
+    auto response = Must(
+        With(token).Simplify(Parse<v1::SimplifyRequest>("target {name: 'a/long'} tolerance: 0.1")));
+    response.clear_stamp();
+    return response;
+  };
+  const v1::SimplifyResponse alone = simplify(kReaderA);
+  EXPECT_EQ(alone.dependents_size(), 1);
+  Must(Publish(kAdmin, "puts {name: 'b/secret' route {legs {spline: 'a/long' to_point: 7}}}"));
+  EXPECT_EQ(simplify(kReaderA).DebugString(), alone.DebugString());
+  EXPECT_EQ(simplify(kOverseer).dependents_size(), 2);
+}
+
 TEST_F(Access, EachPrefixOfATokenHasItsOwnAccess) {
   const struct {
     const char* method;

@@ -110,7 +110,9 @@ class Attempt {
     }
 
     // A handle that vanished or pointed backwards would make a kink.
-    const double shortest = std::max(Length(chord), outline_.tolerance()) / 16;
+    // Pins may be far closer than the tolerance, and longer handles would then double back.
+    const double least_span = start.is_pin || end.is_pin ? 0 : outline_.tolerance();
+    const double shortest = std::max(Length(chord), least_span) / 16;
     const auto held = [&](const Joint& joint, const Vec4& handle) {
       if (!joint.direction) return handle;
       return *joint.direction * std::max(Dot(handle, *joint.direction), shortest);
@@ -162,7 +164,7 @@ class Attempt {
       if (error > outline_.tolerance()) return std::nullopt;
       start = end;
     }
-    return FittedSegment{curve, to_, error};
+    return FittedSegment{curve, to_, error, parameters_};
   }
 
   const Outline& outline_;
@@ -173,8 +175,8 @@ class Attempt {
 
 class Fitter {
  public:
-  Fitter(const Outline& outline, FitShape shape, const MayJoin& may_join, std::stop_token stop)
-      : outline_(outline), shape_(shape), may_join_(may_join), stop_(std::move(stop)) {}
+  Fitter(const Outline& outline, FitShape shape, std::stop_token stop)
+      : outline_(outline), shape_(shape), stop_(std::move(stop)) {}
 
   // Appends the segments from vertex `from` to the corner at `limit`.
   void FitRun(Index from, Index limit, std::vector<FittedSegment>& segments) const {
@@ -207,7 +209,7 @@ class Fitter {
   }
 
   [[nodiscard]] std::optional<FittedSegment> Fit(Index from, const Joint& start, Index to) const {
-    if (stop_.stop_requested() || !may_join_(from, to)) return std::nullopt;
+    if (stop_.stop_requested()) return std::nullopt;
     Spend(10 * (to - from));
     Attempt attempt(outline_, from, to);
     return shape_ == FitShape::kSmooth ? attempt.Curve(start, JointAt(to)) : attempt.Line();
@@ -220,7 +222,7 @@ class Fitter {
     const double handle = outline_.tolerance() / 4;
     const Cubic curve = {start.position, start.position + start.direction.value_or(Vec4{}) * handle,
                          end.position - end.direction.value_or(Vec4{}) * handle, end.position};
-    return {curve, from + 1, outline_.tolerance() * 0.75};
+    return {curve, from + 1, outline_.tolerance() * 0.75, {0, 1}};
   }
 
   // A run may end in a stub, which has to bend hard. This shares the last two segments out evenly.
@@ -237,15 +239,14 @@ class Fitter {
 
   const Outline& outline_;
   FitShape shape_;
-  const MayJoin& may_join_;
   std::stop_token stop_;
 };
 
 }  // namespace
 
 std::vector<FittedSegment> FitSegments(const Outline& outline, FitShape shape,
-                                       const MayJoin& may_join, const std::stop_token& stop) {
-  const Fitter fitter(outline, shape, may_join, stop);
+                                       const std::stop_token& stop) {
+  const Fitter fitter(outline, shape, stop);
   std::vector<FittedSegment> segments;
   for (Index from = 0; from < outline.last(); from = segments.back().to) {
     fitter.FitRun(from, outline.NextCorner(from), segments);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <stop_token>
 #include <vector>
 
@@ -15,6 +14,8 @@ struct FittedSegment {
   Outline::Index to;
   // No point of the curve or of those edges is further than this from the other.
   double error;
+  // For each of those vertices, with both ends: the parameter of a place on the curve near to it.
+  std::vector<double> parameters;
 };
 
 enum class FitShape {
@@ -22,13 +23,10 @@ enum class FitShape {
   kStraight,  // Straight lines between vertices.
 };
 
-// Whether the vertices from one index to another may become one segment.
-using MayJoin = std::function<bool(Outline::Index, Outline::Index)>;
-
 // Few segments that follow all of `outline`, in order, within its tolerance. Once stopped, it
 // returns those that it has.
 [[nodiscard]] std::vector<FittedSegment> FitSegments(const Outline& outline, FitShape shape,
-                                                     const MayJoin& may_join,
+
                                                      const std::stop_token& stop);
 
 }  // namespace curvecast::internal

@@ -33,8 +33,12 @@ struct Outline::Trend {
   double scatter;
 };
 
-Outline::Outline(std::vector<Vec4> vertices, bool closed, double tolerance)
-    : vertices_(std::move(vertices)), closed_(closed), tolerance_(tolerance), along_{0} {
+Outline::Outline(std::vector<Vec4> vertices, bool closed, double tolerance, Pins pins)
+    : vertices_(std::move(vertices)),
+      closed_(closed),
+      tolerance_(tolerance),
+      pins_(std::move(pins)),
+      along_{0} {
   std::vector<Index> stations = {0};
   for (Index i = 1; i <= last(); ++i) {
     const double gap = Length(At(i) - At(stations.back()));
@@ -113,7 +117,9 @@ void Outline::FindCorners(const std::vector<Index>& stations) {
 
 Outline::Index Outline::NextCorner(Index i) const {
   const auto next = std::upper_bound(corners_.begin(), corners_.end(), i);
-  return next == corners_.end() ? last() : std::min(*next, last());
+  const auto pin = pins_.upper_bound(i);
+  const Index limit = pin == pins_.end() ? last() : pin->first;
+  return next == corners_.end() ? limit : std::min(*next, limit);
 }
 
 Outline::Trend Outline::TrendAt(Index i, Index from, Index to) const {
@@ -169,6 +175,10 @@ Joint Outline::JointAt(Index i) const {
   // Both ends of a loop must get the very same joint.
   if (closed_ && i == last()) i = 0;
   const auto next = std::lower_bound(corners_.begin(), corners_.end(), i);
+  const auto pin = pins_.find(i);
+  const bool is_pin = pin != pins_.end();
+  const std::optional<Vec4> along = is_pin ? pin->second : std::nullopt;
+  if (!closed_ && (i == 0 || i == last())) return {At(i), along, is_pin};
   if (next != corners_.end() && *next == i) return {At(i), std::nullopt};
   const Index low = corners_.empty() ? i - last() / 2 : *(next - 1);
   const Index high = corners_.empty() ? i + last() / 2 : *next;
@@ -188,6 +198,8 @@ Joint Outline::JointAt(Index i) const {
 
   const double speed = Length(chosen.velocity);
   const Vec4 direction = speed > 0 ? chosen.velocity / speed : Vec4{1, 0, 0, 0};
+  if (along) return {At(i), Dot(*along, direction) < 0 ? *along * -1.0 : *along, is_pin};
+  if (is_pin) return {At(i), direction, is_pin};
   const Vec4 moved = chosen.position - At(i);
   const Vec4 aside = moved - direction * Dot(moved, direction);
   const double excess = Length(aside) / (tolerance_ / 2);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -11,8 +12,9 @@ namespace curvecast::internal {
 // Where two segments of a simplified path meet.
 struct Joint {
   Vec4 position;
-  // The unit tangent that both share. None at a corner or an open end.
+  // The unit tangent that both share. None at a corner, or at an open end that is free to turn.
   std::optional<Vec4> direction;
+  bool is_pin = false;
 };
 
 // A polyline that is to be simplified, seen at the scale of a tolerance so that noise does not pass
@@ -21,8 +23,11 @@ class Outline {
  public:
   using Index = std::ptrdiff_t;
 
+  // The vertices that must be joints, each with the line that its direction is to lie on, if any.
+  using Pins = std::map<Index, std::optional<Vec4>>;
+
   // There are at least two `vertices`. A closed outline has its first again at the end.
-  Outline(std::vector<Vec4> vertices, bool closed, double tolerance);
+  Outline(std::vector<Vec4> vertices, bool closed, double tolerance, Pins pins);
 
   [[nodiscard]] double tolerance() const { return tolerance_; }
   [[nodiscard]] Index last() const { return static_cast<Index>(vertices_.size()) - 1; }
@@ -34,10 +39,10 @@ class Outline {
     return along_[i - Lap(i) * last()] + along_.back() * static_cast<double>(Lap(i));
   }
 
-  // The first sharp corner after vertex `i`, or else last().
+  // The first sharp corner or pin after vertex `i`, or else last().
   [[nodiscard]] Index NextCorner(Index i) const;
 
-  // A joint within half the tolerance of vertex `i`, and exactly on a corner or an open end.
+  // A joint within half the tolerance of vertex `i`, and exactly on a corner, a pin or an open end.
   [[nodiscard]] Joint JointAt(Index i) const;
 
  private:
@@ -50,6 +55,7 @@ class Outline {
   std::vector<Vec4> vertices_;
   bool closed_;
   double tolerance_;
+  Pins pins_;
   std::vector<double> along_;
   // In order. An open outline's ends count, and a closed one has those of the laps on either side.
   std::vector<Index> corners_;

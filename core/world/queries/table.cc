@@ -79,8 +79,9 @@ std::vector<Query> MakeQueries() {
 #ifndef CURVECAST_WITHOUT_TOOLS
       Replying<v1::DiffRequest>([](auto& c, auto& r) { return Diff(c.history, r); },
                                 {Reads::kListing}),
-      Replying<v1::SimplifyRequest>([](auto& c, auto& r) { return Simplify(c.history, r, c.stop); },
-                                    {.reads = Reads::kRevision, .is_bulk = Always}),
+      Replying<v1::SimplifyRequest>(
+          [](auto& c, auto& r) { return Simplify(c.history, r, c.stop, c.readable); },
+          {.reads = Reads::kRevision, .is_bulk = Always}),
       Streaming<v1::BakeRequest>(
           [](auto& c, auto& r, auto sink) {
             return Bake(c.history, r, sink, c.threads, c.limits, c.stop);

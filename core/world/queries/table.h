@@ -28,6 +28,9 @@ struct QueryContext {
   // How many threads it may use, with the caller's.
   int threads = 1;
   std::stop_token stop;
+  // The prefixes that the caller's token is limited to, for a query that finds assets by itself.
+  // Empty means no limit.
+  std::span<const std::string> readable;
 };
 
 // What a query reads, and so what a token must be allowed.

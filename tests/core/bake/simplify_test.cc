@@ -171,5 +171,73 @@ TEST(SimplifyPath, CarriesWidthsRollAndMarks) {
   EXPECT_NEAR(result.mark_distances[2], 200, 1e-5);
 }
 
+TEST(SimplifyPath, KeepsABarrelRollOnTheLastSideOfALoop) {
+  for (const int per_side : {4, 100}) {
+    SplineSpec<Vec3> ring = {.kind = SplineKind::kLinear, .closed = true};
+    PathDetails details;
+    for (int i = 0; i < 4 * per_side; ++i) {
+      const Vec2 at = Square(0.25 * i / per_side);
+      ring.points.push_back({at[0], 0, at[1]});
+      details.roll.emplace_back(2 * M_PI * std::max(0, i - 3 * per_side) / per_side);
+    }
+    const auto original = Path<Vec3>::Create(ring, details).value();
+    const auto result = Checked(ring, 0.1, details).value();
+    const auto path = Path<Vec3>::Create(result.spec, result.details).value();
+    for (int distance = 0; distance < 400; ++distance) {
+      const double roll = path.Roll(path.spline().UAt(distance));
+      EXPECT_NEAR(roll, original.Roll(original.spline().UAt(distance)), 0.02) << distance;
+    }
+  }
+}
+
+TEST(SimplifyPath, HoldsChannelsWhateverTheirUnit) {
+  SplineSpec<Vec2> road = {.kind = SplineKind::kLinear};
+  PathDetails details = {.channels = {{"grip"}, {"limit"}, {"surface", {}, true}}};
+  const auto grip = [](double x) { return 0.9 + 0.1 * std::sin(x / 50); };
+  const auto limit = [](double x) { return 100 + 80 * std::cos(x / 90); };
+  for (int x = 0; x <= 1000; ++x) {
+    road.points.push_back({1.0 * x, 0});
+    details.channels[0].values.emplace_back(grip(x));
+    details.channels[1].values.emplace_back(limit(x));
+    details.channels[2].values.emplace_back(x == 333 ? 1.001 : 1);
+  }
+  const auto result = Checked(road, 0.5, details).value();
+  EXPECT_LT(result.spec.points.size(), 200);
+  const auto path = Path<Vec2>::Create(result.spec, result.details).value();
+  for (int step = 0; step < 4000; ++step) {
+    const double x = 0.01 + step / 4.0;
+    const double u = path.spline().UAt(x);
+    EXPECT_NEAR(path.Channel(0, u).value(), grip(x), 0.002) << x;
+    EXPECT_NEAR(path.Channel(1, u).value(), limit(x), result.error * 1.25) << x;
+    EXPECT_EQ(path.Channel(2, u).value(), x >= 333 && x < 334 ? 1.001 : 1) << x;
+  }
+}
+
+TEST(SimplifyPath, FollowsAWidthThatJumpsInANoisyRecording) {
+  // Points 1000 and 1001 coincide.
+  auto sketch = Sketch(2000, true, 0.3, Circle);
+  sketch.points[1001] = sketch.points[1000];
+  PathDetails details;
+  for (size_t i = 0; i < sketch.points.size(); ++i)
+    details.width_left.emplace_back(i > 1000 ? 9 : 3);
+  const auto result = Checked(sketch, 1, details, {1000}).value();
+  EXPECT_LT(result.spec.points.size(), 100);
+  const auto path = Path<Vec2>::Create(result.spec, result.details).value();
+  EXPECT_NEAR(path.WidthLeft(path.spline().UAt(result.mark_distances[0] - 0.5)), 3, 1);
+  EXPECT_NEAR(path.WidthLeft(path.spline().UAt(result.mark_distances[0] + 0.5)), 9, 1);
+}
+
+TEST(SimplifyPath, HasAPointOnEachPinWithNoKink) {
+  const auto path = Path<Vec2>::Create(Sketch(600, true, 0.2, Circle)).value();
+  const std::vector<PathPin<Vec2>> pins = {{171, Vec2{1, 0}}, {0}, {300.5}, {300.501}, {171}};
+  const auto result = SimplifyPath(path, {}, 1, {}, {}, pins).value().value();
+  const std::vector<Vec2>& points = result.spec.points;
+  for (size_t i = 0; i < pins.size(); ++i)
+    EXPECT_EQ(points.at(result.pin_points.at(i)), path.spline().At(pins[i].u)) << i;
+  EXPECT_EQ(points[result.pin_points[0] + 1][1], points[result.pin_points[0]][1]);
+  EXPECT_EQ(Kinks(result.spec).size(), 0);
+  EXPECT_LE(Stray(path.spline(), 5, Spline<Vec2>::Create(result.spec).value()), 1);
+}
+
 }  // namespace
 }  // namespace curvecast
