@@ -1,5 +1,7 @@
 #include "curvecast/client/cli/bake_encoder.h"
 
+#include <algorithm>
+
 #include "curvecast/client/cli/samples_printer.h"
 #include "curvecast/client/cli/text.h"
 #include "curvecast/client/formats/export/sample_table.h"
@@ -47,7 +49,7 @@ class CsvEncoder final : public BakeEncoder {
     text_.clear();
     if (asset == 0 && piece.first() == 0) {
       AddHeadings(columns, options_.headings);
-      text_ = (several ? "asset," : "") + Join(options_.headings, ",") + '\n';
+      text_ = (several ? "asset," : "") + CsvHeader(options_.headings);
     }
     const std::string prefix = several ? CsvText(options_.names.at(asset)) + ',' : "";
     AppendCsvRows(columns, options_.headings, prefix, text_);
@@ -96,6 +98,13 @@ class GlbEncoder final : public BakeEncoder {
       if (*samples_.time_ms().rbegin() >= clip.last_key->time_ms(0)) DropLast();
       Append(*clip.last_key);
     }
+    const auto& fov = samples_.fov();
+    if (std::adjacent_find(fov.begin(), fov.end(), std::not_equal_to()) != fov.end()) {
+      PrintAside(fmt::format(
+          "note: {}: glTF cannot animate a field of view, so the camera has the first; the "
+          "animation's extras.yfov has them all",
+          AssetLabel(name)));
+    }
     Result<> added = writer_.AddAnimation(name, clip.kind, samples_);
     samples_.Clear();
     return added;
@@ -115,12 +124,14 @@ class GlbEncoder final : public BakeEncoder {
     samples_.mutable_value()->MergeFrom(more.value());
     samples_.mutable_heading()->MergeFrom(more.heading());
     samples_.mutable_orientation()->MergeFrom(more.orientation());
+    samples_.mutable_fov()->MergeFrom(more.fov());
   }
 
   void DropLast() {
     const int count = samples_.time_ms_size();
-    for (auto* column : {samples_.mutable_time_ms(), samples_.mutable_value(),
-                         samples_.mutable_heading(), samples_.mutable_orientation()}) {
+    for (auto* column :
+         {samples_.mutable_time_ms(), samples_.mutable_value(), samples_.mutable_heading(),
+          samples_.mutable_orientation(), samples_.mutable_fov()}) {
       column->Truncate(column->size() - column->size() / count);
     }
     samples_.set_count(count - 1);

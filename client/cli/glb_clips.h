@@ -15,8 +15,8 @@ struct GlbClip {
   std::optional<v1::Samples> last_key;
 };
 
-// A clip for each job. Fails unless all are tracks or movers. Pins the request to the revision that
-// said so.
+// A clip for each job. Fails unless all are tracks, movers or dollies. Pins the request to the
+// revision that said so.
 [[nodiscard]] Result<std::vector<GlbClip>> GlbClipsOf(const Source& source,
                                                       v1::BakeRequest& request);
 

@@ -25,7 +25,7 @@ inline constexpr Flag kFile{"file", Flag::kPath, "FILE",
                             "nothing. Without a NAME, take all that it holds."};
 inline constexpr Flag kBy{"by", Flag::kText, "AXIS",
                           "distance, u, time, fraction (of the length) or u-fraction. Default: "
-                          "distance on a spline, and time on the rest."};
+                          "distance on a spline or a route, and time on the rest."};
 inline constexpr Flag kFrom{"from", Flag::kNumber, "A",
                             "Where to start, counted as --by says. Default: the start."};
 inline constexpr Flag kTo{"to", Flag::kNumber, "B", "Where to end. Default: the end."};
@@ -106,6 +106,11 @@ struct Targets {
 // The same, for a command that takes at most one word. Fails if a --file holds several assets.
 [[nodiscard]] Result<Targets> OneTargetOf(const Arguments& arguments);
 [[nodiscard]] std::vector<Flag> WithTargetFlags(std::vector<Flag> flags);
+
+// Whether an AssetSummary's kind is one that may stand wherever a spline may.
+[[nodiscard]] inline bool IsPathKind(std::string_view kind) {
+  return kind == "spline" || kind == "route";
+}
 
 [[nodiscard]] inline Error ErrorOf(const v1::Problem& problem) {
   return {static_cast<ErrorCode>(problem.code()), problem.message()};

@@ -107,7 +107,7 @@ void SamplesPrinter::BeginTable(size_t asset, const std::vector<Column>& columns
         cell.whole = std::max(cell.whole, WholeLength(number));
         cell.fraction = std::max(cell.fraction, number.size() - WholeLength(number));
       }
-      const std::string heading = column.Heading(part);
+      const std::string heading = Printable(column.Heading(part));
       const size_t width = std::max(cell.whole + cell.fraction, heading.size());
       cell.whole = width - cell.fraction;
       text_ += fmt::format("{}{:>{}}", cells_.empty() ? "" : "  ", heading, width);

@@ -47,10 +47,10 @@ class Source {
     return std::visit([&](const auto& from) { return from.BakeRibbons(request, on_piece); }, from_);
   }
 
- private:
   [[nodiscard]] Result<v1::ListResponse> List(const std::string& prefix,
                                               const v1::Moment& moment) const;
 
+ private:
   std::variant<Client, View> from_;
   uint64_t newest_ = 0;
 };

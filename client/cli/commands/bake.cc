@@ -54,16 +54,17 @@ Result<> SetDensity(const Arguments& arguments, v1::BakeJob& job) {
   return {};
 }
 
-bool IsSpline(std::string_view kind) { return kind == "spline"; }
-bool Animates(std::string_view kind) { return kind == "track" || kind == "mover"; }
+bool Animates(std::string_view kind) {
+  return kind == "track" || kind == "mover" || kind == "dolly";
+}
 bool IsTimed(std::string_view kind) { return Animates(kind) || kind == "frame_track"; }
-bool Bakes(std::string_view kind) { return IsSpline(kind) || IsTimed(kind); }
+bool Bakes(std::string_view kind) { return IsPathKind(kind) || IsTimed(kind); }
 
 // Which kinds of asset to take from a folder.
 auto KindsFor(const v1::BakeJob& job, ExportFormat format) -> bool (*)(std::string_view) {
   if (format == ExportFormat::kGlb) return Animates;
   if (job.has_fps() || job.axis() == v1::Axis::TIME_MS) return IsTimed;
-  return job.has_nodes_between() || job.axis() != v1::Axis::NATURAL ? IsSpline : Bakes;
+  return job.has_nodes_between() || job.axis() != v1::Axis::NATURAL ? IsPathKind : Bakes;
 }
 
 // The headings of all the assets, from one sample of each. Pins the request to their revision.
@@ -154,7 +155,7 @@ class Destination {
     if (format_ != ExportFormat::kFloats) return text;
     return text + fmt::format("  from byte {}, each {}: {}\n", each.offset,
                               Counted(each.headings.size(), "little-endian 32-bit float"),
-                              Join(each.headings, " "));
+                              Printable(Join(each.headings, " ")));
   }
 
   [[nodiscard]] std::string AsJson(size_t i) const {
@@ -263,6 +264,7 @@ Command BakeCommand() {
       .examples = {"bake circuit --count 50 --by u --from 2 --to 4",
                    "bake circuit --spacing 0.5 --columns value -o points.f32",
                    "bake circuit --nodes-between 10 --columns value,heading --json",
+                   "bake race/car --by distance --spacing 10 --columns distance,time_ms",
                    "bake level1/ufo door/height --fps 60 -o motion.glb",
                    "bake -r level1 --tolerance 0.01 --pack level1.pack -o baked/"},
       .run = Bake};

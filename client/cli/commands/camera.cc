@@ -14,7 +14,8 @@
 namespace curvecast::cli {
 namespace {
 
-constexpr Flag kFollow{"follow", Flag::kText, "NAME", "Bake behind this 2D mover or track."};
+constexpr Flag kFollow{"follow", Flag::kText, "NAME",
+                       "Bake behind this 2D mover or track. Repeat the flag to follow a group."};
 constexpr Flag kCameraFps{"fps", Flag::kNumber, "N", "Frames per second of the bake. Default: 60."};
 constexpr Flag kFromMs{"from", Flag::kNumber, "MS", "The first frame's time. Default: the start."};
 constexpr Flag kToMs{"to", Flag::kNumber, "MS", "When the bake ends. Default: the end."};
@@ -22,7 +23,8 @@ constexpr Flag kAirborne{"airborne", Flag::kSwitch, "",
                          "What is followed is never on the ground. Default: it always is."};
 constexpr Flag kTargets{"targets", Flag::kPath, "FILE",
                         "Step through the rows of this CSV file. Its header names time_ms, x and "
-                        "y, and may name width, height and grounded."};
+                        "y, and may name width, height and grounded. Repeat the flag for a group, "
+                        "with the same times in each file."};
 constexpr Flag kSize{"size", Flag::kNumbers, "W,H", "The target's size. Default: a point."};
 
 constexpr double kDefaultFps = 60;
@@ -50,7 +52,8 @@ class FramesPrinter {
     std::string text;
     if (!begun_ && json_) text = fmt::format("{{\"revision\": {}, \"frames\": [\n", revision);
     if (!begun_ && !json_) {
-      text = TableLine({"time_ms", "corner", "target_on_screen", "mode", "triggers"});
+      text = TableLine({"time_ms", "corner", "target_on_screen",
+                        frames.scale().empty() ? "" : "scale", "mode", "triggers"});
     }
     auto next_switch = frames.switches().begin();
     for (int i = 0; i < frames.time_ms_size(); ++i) {
@@ -69,9 +72,11 @@ class FramesPrinter {
   [[nodiscard]] Result<> Finish() const { return Print(json_ ? "\n]}\n" : ""); }
 
  private:
-  static std::string TableLine(const std::array<std::string, 5>& cells) {
-    const std::string line = fmt::format("{:<13} {:<25} {:<25} {:<16} {}", cells[0], cells[1],
-                                         cells[2], cells[3], cells[4]);
+  // A rig that does not zoom has no column for the scale.
+  static std::string TableLine(const std::array<std::string, 6>& cells) {
+    const std::string line =
+        fmt::format("{:<13} {:<25} {:<25} {:<{}}{:<16} {}", cells[0], cells[1], cells[2], cells[3],
+                    cells[3].empty() ? 0 : 14, cells[4], cells[5]);
     return std::string(Trim(line)) + '\n';
   }
 
@@ -80,16 +85,19 @@ class FramesPrinter {
     const Vec2 corner = Entries<Vec2>(frames.corner())[i];
     const Vec2 on_screen = Entries<Vec2>(frames.target_on_screen())[i];
     const std::string mode = Lower(v1::CameraRig::Mode_Name(frames.mode(i)));
+    const bool zooms = !frames.scale().empty();
     if (!json_) {
       return TableLine({Readable(frames.time_ms(i)), ReadablePair(corner), ReadablePair(on_screen),
-                        mode, Join(triggers, ", ")});
+                        zooms ? Readable(frames.scale(i)) : "", mode, Join(triggers, ", ")});
     }
-    return JsonObject({{"time_ms", JsonNumber(frames.time_ms(i))},
-                       {"corner", JsonPair(corner)},
-                       {"target_on_screen", JsonPair(on_screen)},
-                       {"box", JsonPair(Entries<Vec2>(frames.box())[i])},
-                       {"mode", JsonString(mode)},
-                       {"triggers", JsonArray(triggers)}});
+    JsonMembers members = {{"time_ms", JsonNumber(frames.time_ms(i))},
+                           {"corner", JsonPair(corner)},
+                           {"target_on_screen", JsonPair(on_screen)},
+                           {"box", JsonPair(Entries<Vec2>(frames.box())[i])},
+                           {"mode", JsonString(mode)},
+                           {"triggers", JsonArray(triggers)}};
+    if (zooms) members.emplace_back("scale", JsonNumber(frames.scale(i)));
+    return JsonObject(members);
   }
 
   bool json_;
@@ -115,7 +123,8 @@ Request RequestFor(const v1::Target& rig, const v1::Moment& moment) {
 
 Result<> BakeBehind(const Arguments& arguments, const Client& client, v1::BakeCameraRequest request,
                     Vec2 size, FramesPrinter& printer) {
-  request.mutable_follow()->set_name(arguments.Text(kFollow));
+  for (const std::string& name : arguments.Texts(kFollow))
+    (request.has_follow() ? request.add_also_follow() : request.mutable_follow())->set_name(name);
   request.set_fps(arguments.Number(kCameraFps).value_or(kDefaultFps));
   if (const auto from_ms = arguments.Number(kFromMs)) request.set_from_ms(*from_ms);
   if (const auto to_ms = arguments.Number(kToMs)) request.set_to_ms(*to_ms);
@@ -126,28 +135,47 @@ Result<> BakeBehind(const Arguments& arguments, const Client& client, v1::BakeCa
   });
 }
 
+// The rows of each file of --targets, which all have the same times.
+Result<std::vector<std::vector<CameraTarget>>> ReadGroup(const Arguments& arguments, Vec2 size) {
+  const std::vector<std::string> paths = arguments.Texts(kTargets);
+  std::vector<std::vector<CameraTarget>> group;
+  for (const std::string& path : paths) {
+    const auto bytes = ReadBytes(path);
+    if (!bytes) return Forward(bytes, path);
+    std::vector<std::string> notes;
+    auto rows = ReadCameraTargets(*bytes, size, notes);
+    if (!rows) return Forward(rows, path);
+    for (const std::string& note : notes) PrintAside(fmt::format("note: {}: {}", path, note));
+    group.push_back(std::move(*rows));
+    const auto time_ms = &CameraTarget::time_ms;
+    const auto [first, own] = std::ranges::mismatch(group[0], group.back(), {}, time_ms, time_ms);
+    if (first == group[0].end() && own == group.back().end()) continue;
+    return InvalidArgument("{}: must have the same times as {}, but differs at row {}", path,
+                           paths[0], first - group[0].begin() + 1);
+  }
+  return group;
+}
+
 Result<> StepThrough(const Arguments& arguments, const Client& client,
                      v1::StepCameraRequest request, Vec2 size, FramesPrinter& printer) {
   for (const Flag& flag : {kCameraFps, kFromMs, kToMs, kAirborne}) {
     if (arguments.Has(flag)) return InvalidArgument("--{}: applies only to --follow", flag.name);
   }
-  const std::string path = arguments.Text(kTargets);
-  const auto bytes = ReadBytes(path);
-  if (!bytes) return Forward(bytes, path);
-  std::vector<std::string> notes;
-  const auto targets = ReadCameraTargets(*bytes, size, notes);
-  if (!targets) return Forward(targets, path);
-  for (const std::string& note : notes) PrintAside(fmt::format("note: {}: {}", path, note));
-
-  for (size_t first = 0; first < targets->size(); first += kTargetsPerCall) {
+  const auto group = ReadGroup(arguments, size);
+  if (!group) return Forward(group);
+  const std::vector<CameraTarget>& leader = group->front();
+  const size_t per_call = std::max<size_t>(1, kTargetsPerCall / group->size());
+  for (size_t first = 0; first < leader.size(); first += per_call) {
     v1::CameraTargets& columns = *request.mutable_targets();
     columns.Clear();
-    for (size_t i = first; i < std::min(targets->size(), first + kTargetsPerCall); ++i) {
-      const CameraTarget& target = (*targets)[i];
-      columns.add_time_ms(target.time_ms);
-      columns.mutable_position()->Add(target.position.at.begin(), target.position.at.end());
-      columns.mutable_size()->Add(target.size.at.begin(), target.size.at.end());
-      columns.add_grounded(target.grounded);
+    if (group->size() > 1) columns.set_group_size(group->size());
+    for (size_t i = first; i < std::min(leader.size(), first + per_call); ++i) {
+      columns.add_time_ms(leader[i].time_ms);
+      columns.add_grounded(leader[i].grounded);
+      for (const std::vector<CameraTarget>& rows : *group) {
+        columns.mutable_position()->Add(rows[i].position.at.begin(), rows[i].position.at.end());
+        columns.mutable_size()->Add(rows[i].size.at.begin(), rows[i].size.at.end());
+      }
     }
     const auto stepped = client.StepCamera(request);
     if (!stepped) return Forward(stepped);
@@ -196,6 +224,7 @@ Command CameraCommand() {
           .flags = {kFollow, kCameraFps, kFromMs, kToMs, kAirborne, kTargets, kSize, kRevision, kAt,
                     kFile},
           .examples = {"camera mine/camera --follow mine/cart --fps 30 --size 16,12",
+                       "camera duel/camera --follow duel/red --follow duel/blue",
                        "camera mine/camera --targets playtest.csv --json"},
           .run = RunCamera};
 }

@@ -1,5 +1,6 @@
 // The command that lists events.
 #include "curvecast/client/cli/command.h"
+#include "curvecast/client/cli/instances_file.h"
 #include "curvecast/client/cli/instants.h"
 #include "curvecast/client/cli/json.h"
 #include "curvecast/client/cli/output.h"
@@ -17,6 +18,8 @@ constexpr Flag kSince{"since", Flag::kText, "TIME",
 constexpr Flag kUntil{"until", Flag::kText, "TIME", "End it here. Default: now."};
 constexpr Flag kIncludeFrom{"include-from", Flag::kSwitch, "",
                             "Include the window's start, for a marker at the very start."};
+constexpr Flag kEventInstances{"instances", Flag::kPath, "FILE",
+                               "Also play the instances in this file, as rebase takes it."};
 
 Result<> SetWindow(const Arguments& arguments, const Client& client, v1::EventsRequest& request) {
   request.set_include_from(arguments.Has(kIncludeFrom));
@@ -48,7 +51,8 @@ std::string EventsTable(const v1::EventsResponse& fired, bool in_server_time) {
   if (fired.events().empty()) return "No events in that window.\n";
   std::vector<Row> rows = {{"time_ms", "event", "asset", in_server_time ? "at" : ""}};
   for (const v1::Event& event : fired.events()) {
-    rows.push_back({Readable(event.time_ms()), event.name(), event.asset(),
+    const std::string index = event.has_instance() ? fmt::format(" [{}]", event.instance()) : "";
+    rows.push_back({Readable(event.time_ms()), event.name(), event.asset() + index,
                     event.has_server_ms() ? LocalTime(event.server_ms()) : ""});
   }
   return Table(std::move(rows));
@@ -62,11 +66,19 @@ Result<> Events(const Arguments& arguments) {
   if (!moment) return Forward(moment);
   *request.mutable_moment() = *moment;
   request.mutable_moment()->set_clock(arguments.Text(kClock));
+  const std::string instances_path = arguments.Text(kEventInstances);
+  if (arguments.Has(kEventInstances)) {
+    const auto file = ReadInstances(instances_path, arguments, client);
+    if (!file) return Forward(file);
+    *request.mutable_instances() = file->instances();
+  }
   Result<Targets> found;
   if (arguments.Has(kRecursive)) {
     if (auto ok = RefuseFileFlags(arguments); !ok) return ok;
     if (arguments.words().size() > 1) return InvalidArgument("--recursive: takes one folder here");
     request.set_prefix(arguments.words().empty() ? "" : arguments.words()[0]);
+  } else if (arguments.Has(kEventInstances) && arguments.words().empty() && !arguments.Has(kFile)) {
+    if (auto ok = RefuseFileFlags(arguments); !ok) return ok;
   } else {
     found = TargetsOf(arguments);
     if (!found) return Forward(found);
@@ -82,14 +94,22 @@ Result<> Events(const Arguments& arguments) {
 
   // The others' events are printed before the failure of a target is told.
   const auto& problems = fired->problems();
-  if (problems.empty() || problems.size() < request.targets_size()) {
+  if (problems.empty() || problems.size() < request.targets_size() + request.instances_size() ||
+      request.has_prefix()) {
     auto printed = arguments.Has(kJson) ? PrintJson(MembersOf(*fired))
                                         : Print(EventsTable(*fired, request.server_time()));
     if (!printed || problems.empty()) return printed;
   }
+  const auto error_of = [&](const v1::EventsProblem& problem) {
+    Error error = ErrorOf(problem.problem());
+    if (!problem.has_instance()) return error;
+    error.message =
+        fmt::format("{}: instances[{}]: {}", instances_path, problem.instance(), error.message);
+    return error;
+  };
   for (int i = 0; i + 1 < problems.size(); ++i)
-    PrintAside("error: " + Printable(problems[i].problem().message()));
-  return found->files.Locate(ErrorOf(problems.rbegin()->problem()));
+    PrintAside("error: " + Printable(error_of(problems[i]).message));
+  return found->files.Locate(error_of(*problems.rbegin()));
 }
 
 }  // namespace
@@ -102,9 +122,10 @@ Command EventsCommand() {
           "The window leaves out its start and includes its end, so windows in a row give each "
           "event once. A mover fires the markers of its spline. With --recursive, give one folder.",
       .words = {"[NAME...]"},
-      .flags = WithTargetFlags(
-          {kWindowFrom, kWindowTo, kSince, kUntil, kIncludeFrom, kRecursive, kClock}),
-      .examples = {"events door/height --from 0 --to 5000", "events -r level1 --since -10s"},
+      .flags = WithTargetFlags({kWindowFrom, kWindowTo, kSince, kUntil, kIncludeFrom, kRecursive,
+                                kClock, kEventInstances}),
+      .examples = {"events door/height --from 0 --to 5000", "events -r level1 --since -10s",
+                   "events --instances lifts.json --from 0 --to 9000"},
       .run = Events};
 }
 

@@ -1,14 +1,19 @@
 // The commands about what moves: movers and rebase.
 #include <google/protobuf/descriptor.h>
 
+#include <algorithm>
+#include <map>
+#include <set>
+
 #include "curvecast/client/cli/command.h"
+#include "curvecast/client/cli/get_assets.h"
+#include "curvecast/client/cli/instances_file.h"
 #include "curvecast/client/cli/json.h"
 #include "curvecast/client/cli/output.h"
 #include "curvecast/client/cli/requests.h"
 #include "curvecast/client/cli/text.h"
-#include "curvecast/client/formats/decode_text.h"
-#include "curvecast/client/formats/import/source_file.h"
 #include "curvecast/client/formats/message_json.h"
+#include "curvecast/core/world/assets/references.h"
 
 namespace curvecast::cli {
 namespace {
@@ -16,32 +21,17 @@ namespace {
 constexpr Flag kInstances{
     "instances", Flag::kPath, "FILE",
     "Sample the instances of movers in this file, as rebase takes it, instead of all the movers."};
-
-// A file of the form {"instances": [...]}, with the moment that the flags give.
-Result<v1::RebaseRequest> ReadInstances(const std::string& path, const Arguments& arguments,
-                                        const Client& client) {
-  v1::RebaseRequest request;
-  std::vector<std::string> notes;
-  const auto read =
-      ReadBytes(path)
-          .and_then([&](const std::string& bytes) { return DecodeText(bytes, notes); })
-          .and_then([&](const std::string& text) { return ReadMessageJson(text, request); });
-  if (!read) return Forward(read, path);
-  for (const std::string& note : notes) PrintAside(fmt::format("note: {}: {}", path, note));
-  if (request.has_moment())
-    return InvalidArgument("{}: moment: give it with --at, --revision and --clock", path);
-  auto moment = MomentOf(arguments, client);
-  if (!moment) return Forward(moment);
-  moment->set_clock(arguments.Text(kClock));
-  *request.mutable_moment() = *moment;
-  return request;
-}
+constexpr Flag kSort{"sort", Flag::kText, "ORDER",
+                     "name, or travelled for a running order with the leader first."};
+constexpr Flag kKeep{"keep", Flag::kNumber, "MS",
+                     "Fold the changes that are older than this into a few. Default: keep all."};
 
 Result<> Rebase(const Arguments& arguments) {
   const Client client = ClientOf(arguments);
   const std::string& path = arguments.words()[0];
   const auto rebased =
-      ReadInstances(path, arguments, client).and_then([&](const v1::RebaseRequest& request) {
+      ReadInstances(path, arguments, client).and_then([&](v1::RebaseRequest request) {
+        if (const auto keep_ms = arguments.Number(kKeep)) request.set_keep_ms(*keep_ms);
         return client.Rebase(request);
       });
   if (!rebased) return Forward(rebased);
@@ -87,28 +77,109 @@ Result<v1::SampleSceneRequest> SceneRequestOf(const Arguments& arguments, const 
   return request;
 }
 
-// Adds what is known of sample `i` of a group of movers.
-void DescribeMover(const v1::SampleGroup& group, int i, Row& row, JsonMembers& members) {
+// One mover or instance, for the table and for JSON.
+struct MoverLine {
+  std::string name;
+  double travelled = 0;
+  Row row;
+  JsonMembers members;
+};
+
+// Sample `i` of a group of movers, which is of `spec` or of an instance of it.
+MoverLine DescribeMover(const v1::SampleGroup& group, int i, const v1::Asset& spec) {
   const v1::Samples& samples = group.samples();
-  for (const char* name : {"value", "velocity", "distance", "lap"}) {
+  MoverLine line{spec.name(), samples.travelled(i), {spec.name()}};
+  auto& [name, travelled, row, members] = line;
+  members.emplace_back("name", JsonString(name));
+  const bool is_instance = i >= group.names_size();
+  if (is_instance) {
+    const uint32_t index = group.instances(i - group.names_size());
+    row[0] += fmt::format(" [{}]", index);
+    members.emplace_back("instance", std::to_string(index));
+  }
+  for (const char* column : {"value", "velocity", "distance", "lap", "travelled"}) {
     std::vector<std::string> readable;
     std::vector<std::string> exact;
     for (const double number :
-         EntryOf(samples, v1::Samples::descriptor()->FindFieldByName(name), i)) {
+         EntryOf(samples, v1::Samples::descriptor()->FindFieldByName(column), i)) {
       readable.push_back(Readable(number));
       exact.push_back(JsonNumber(number));
     }
     const bool is_vector = row.size() < 3;
-    members.emplace_back(name, is_vector ? JsonArray(exact) : exact[0]);
+    members.emplace_back(column, is_vector ? JsonArray(exact) : exact[0]);
     row.push_back(Join(readable, ", "));
   }
+  members.emplace_back("done", samples.done(i) ? "true" : "false");
+  members.emplace_back("phase_ms", JsonNumber(group.phase_ms(i)));
   std::vector<std::string> remarks;
+  if (spec.mover().has_follows()) {
+    const double behind = spec.mover().follows().behind();
+    const std::string leader = ResolveReference(name, spec.mover().follows().mover());
+    remarks.push_back(fmt::format("{} {} {}", Readable(std::abs(behind)),
+                                  behind < 0 ? "ahead of" : "behind", leader));
+    members.emplace_back("follows", JsonString(leader));
+  }
+  if (spec.mover().wait_to_play() && !is_instance) {
+    remarks.emplace_back("waits to be played");
+    members.emplace_back("wait_to_play", "true");
+  }
   if (samples.done(i)) remarks.emplace_back("done");
   if (const std::string off = OffTimetable(group.phase_ms(i)); !off.empty())
     remarks.push_back("off its timetable: " + off);
   row.push_back(Join(remarks, ", "));
-  members.emplace_back("done", samples.done(i) ? "true" : "false");
-  members.emplace_back("phase_ms", JsonNumber(group.phase_ms(i)));
+  return line;
+}
+
+// The spec behind each sample of a group.
+Result<std::vector<v1::Asset>> SpecsOf(const v1::SampleGroup& group,
+                                       const v1::SampleSceneRequest& request, const Client& client,
+                                       uint64_t revision) {
+  std::set<std::string> names(group.names().begin(), group.names().end());
+  const auto target_of = [&](uint32_t index) -> const v1::Target& {
+    return request.instances(static_cast<int>(index)).target();
+  };
+  for (const uint32_t index : group.instances()) {
+    if (target_of(index).has_name()) names.insert(target_of(index).name());
+  }
+  v1::GetRequest get;
+  get.mutable_names()->Assign(names.begin(), names.end());
+  get.mutable_moment()->set_revision(revision);
+  const auto got = names.empty() ? v1::GetResponse() : GetInBatches(client, get);
+  if (!got) return Forward(got);
+  std::map<std::string, const v1::Asset*> stored;
+  for (const v1::StoredAsset& asset : got->assets()) stored[asset.spec().name()] = &asset.spec();
+  std::vector<v1::Asset> specs;
+  for (const std::string& name : group.names()) specs.push_back(*stored.at(name));
+  for (const uint32_t index : group.instances()) {
+    const v1::Target& target = target_of(index);
+    specs.push_back(target.has_name() ? *stored.at(target.name()) : target.asset());
+  }
+  return specs;
+}
+
+Result<> PrintMovers(const Arguments& arguments, const v1::Stamp& stamp,
+                     std::vector<MoverLine> lines) {
+  std::vector<Row> rows = {{"mover", "position", "velocity", "distance", "lap", "travelled", ""}};
+  if (arguments.Has(kSort)) {
+    const auto order = Choose(kSort, arguments.Text(kSort), {"name", "travelled"});
+    if (!order) return Forward(order);
+    std::ranges::stable_sort(lines, {}, &MoverLine::name);
+    if (*order == 1) {
+      std::ranges::stable_sort(lines, std::greater(), &MoverLine::travelled);
+      rows[0].insert(rows[0].begin(), "place");
+      for (size_t i = 0; i < lines.size(); ++i)
+        lines[i].row.insert(lines[i].row.begin(), std::to_string(i + 1));
+    }
+  }
+  std::vector<std::string> movers;
+  for (MoverLine& line : lines) {
+    rows.push_back(std::move(line.row));
+    movers.push_back(JsonObject(line.members));
+  }
+  if (!arguments.Has(kJson)) return Print(movers.empty() ? "No movers.\n" : Table(std::move(rows)));
+  return PrintJson({{"revision", std::to_string(stamp.revision())},
+                    {"server_ms", JsonNumber(stamp.server_ms())},
+                    {"movers", JsonArray(movers)}});
 }
 
 Result<> Movers(const Arguments& arguments) {
@@ -117,36 +188,25 @@ Result<> Movers(const Arguments& arguments) {
   if (!request) return Forward(request);
   const auto scene = client.SampleScene(*request);
   if (!scene) return Forward(scene);
-  if (!scene->problems().empty()) return Failure(ErrorOf(scene->problems(0).problem()));
+  if (!scene->problems().empty()) {
+    const v1::SceneProblem& first = scene->problems(0);
+    if (!first.has_instance()) return Failure(ErrorOf(first.problem()));
+    return Fail(ErrorOf(first.problem()).code, "{}: instances[{}]: {}", arguments.Text(kInstances),
+                first.instance(), first.problem().message());
+  }
 
-  std::vector<Row> rows = {{"mover", "position", "velocity", "distance", "lap", ""}};
-  std::vector<std::string> movers;
+  std::vector<MoverLine> lines;
   for (const v1::SampleGroup& group : scene->groups()) {
     if (group.kind() != "mover") {
       return InvalidArgument("{}: instances[{}]: must be of a mover, got a {}",
                              arguments.Text(kInstances), group.instances(0), group.kind());
     }
-    for (int i = 0; i < group.names_size(); ++i) {
-      JsonMembers members = {{"name", JsonString(group.names(i))}};
-      DescribeMover(group, i, rows.emplace_back(Row{group.names(i)}), members);
-      movers.push_back(JsonObject(members));
-    }
-    for (int i = 0; i < group.instances_size(); ++i) {
-      const auto index = static_cast<int>(group.instances(i));
-      const v1::Target& target = request->instances(index).target();
-      const std::string& name = target.has_name() ? target.name() : target.asset().name();
-      JsonMembers members = {{"name", JsonString(name)}, {"instance", std::to_string(index)}};
-      DescribeMover(group, group.names_size() + i,
-                    rows.emplace_back(Row{fmt::format("{} [{}]", name, index)}), members);
-      movers.push_back(JsonObject(members));
-    }
+    const auto specs = SpecsOf(group, *request, client, scene->stamp().revision());
+    if (!specs) return Forward(specs);
+    for (int i = 0; i < std::ssize(*specs); ++i)
+      lines.push_back(DescribeMover(group, i, (*specs)[i]));
   }
-  if (arguments.Has(kJson)) {
-    return PrintJson({{"revision", std::to_string(scene->stamp().revision())},
-                      {"server_ms", JsonNumber(scene->stamp().server_ms())},
-                      {"movers", JsonArray(movers)}});
-  }
-  return Print(movers.empty() ? "No movers.\n" : Table(std::move(rows)));
+  return PrintMovers(arguments, scene->stamp(), std::move(lines));
 }
 
 }  // namespace
@@ -158,8 +218,9 @@ Command MoversCommand() {
       .details =
           "All the movers under PREFIX are sampled at one instant. For more about one, use sample.",
       .words = {"[PREFIX]", 0, 1},
-      .flags = {kAt, kRevision, kClock, kInstances},
-      .examples = {"movers level1", "movers level1 --clock match/7", "movers --at -2s --json"},
+      .flags = {kAt, kRevision, kClock, kInstances, kSort},
+      .examples = {"movers level1", "movers race --sort travelled", "movers level1 --clock match/7",
+                   "movers --at -2s --json"},
       .run = Movers};
 }
 
@@ -170,8 +231,8 @@ Command RebaseCommand() {
               "FILE is JSON, {\"instances\": [...]}, and each instance has a revision. The output "
               "has the same form, plays the same, and needs none of those edits.",
           .words = {"FILE", 1, 1},
-          .flags = {kAt, kRevision, kClock},
-          .examples = {"rebase enemies.json > rebased.json"},
+          .flags = {kAt, kRevision, kClock, kKeep},
+          .examples = {"rebase enemies.json > rebased.json", "rebase lifts.json --keep 2000"},
           .run = Rebase};
 }
 

@@ -2,12 +2,12 @@
 
 #include "curvecast/client/cli/command.h"
 #include "curvecast/client/cli/export_format.h"
+#include "curvecast/client/cli/local_copy.h"
 #include "curvecast/client/cli/output.h"
 #include "curvecast/client/cli/output_file.h"
 #include "curvecast/client/cli/source.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/assets/name.h"
-#include "curvecast/core/world/assets/references.h"
 
 namespace curvecast::cli {
 namespace {
@@ -28,35 +28,6 @@ Result<PlotOptions> OptionsOf(const Arguments& arguments) {
   if (!chosen) return Forward(chosen);
   options.axes = kPairs[*chosen];
   return options;
-}
-
-// The targets, and the splines and tracks of the movers among them, all from one revision.
-Result<SnapshotPtr> Fetch(const Source& source, const Targets& found, v1::Moment moment) {
-  v1::Commit all;
-  std::vector<std::string> wanted;
-  for (const v1::Target& target : found.targets) {
-    if (target.has_name()) wanted.push_back(target.name());
-  }
-  for (const v1::Asset& asset : found.files.assets()) *all.add_puts()->mutable_spec() = asset;
-  for (const bool parts : {false, true}) {
-    const SnapshotPtr have = Snapshot().After(all);
-    for (int i = 0; parts && i < all.puts_size(); ++i) {
-      for (const Reference& reference : ReferencesOf(all.puts(i).spec())) {
-        if (reference.kind != v1::Asset::kClock && !have->Find(reference.target))
-          wanted.push_back(reference.target);
-      }
-    }
-    if (wanted.empty()) continue;
-    v1::GetRequest request;
-    *request.mutable_moment() = moment;
-    request.mutable_names()->Assign(wanted.begin(), wanted.end());
-    const auto got = source.Get(request);
-    if (!got) return Forward(got);
-    all.mutable_puts()->MergeFrom(got->assets());
-    moment.set_revision(got->stamp().revision());
-    wanted.clear();
-  }
-  return Snapshot().After(std::move(all));
 }
 
 Result<> RunPlot(const Arguments& arguments) {
@@ -81,7 +52,7 @@ Result<> RunPlot(const Arguments& arguments) {
     return InvalidArgument("there are {} assets; give a folder with --output DIR/",
                            found->names.size());
   }
-  const auto assets = Fetch(*source, *found, *moment);
+  const auto assets = LocalCopy(*source, found->files.assets(), found->names, *moment);
   if (!assets) return Forward(assets);
 
   for (const std::string& name : found->names) {
@@ -101,9 +72,10 @@ Command PlotCommand() {
   return {.name = "plot",
           .summary = "Draw assets as SVG pictures.",
           .details =
-              "A spline is drawn to scale, with its control points, its width and ticks at even "
-              "distances. A mover has ticks at even times. A track is a graph with its keys and "
-              "markers.",
+              "A spline or a route is drawn to scale, with its points, junctions, markers, width "
+              "and ticks at even distances. A mover has ticks at even times, and a dolly its lines "
+              "of sight. Channels and the speed of a drive are graphs below. A track is a graph "
+              "with its keys and markers.",
           .words = {"NAME..."},
           .flags = WithTargetFlags({kPlotOutput, kPlane, kYDown, kRecursive, kPack}),
           .examples = {"plot circuit -o circuit.svg", "plot -r level1 --y-down -o pictures/",

@@ -10,6 +10,7 @@
 #include "curvecast/client/cli/source.h"
 #include "curvecast/client/cli/text.h"
 #include "curvecast/client/formats/export/glb.h"
+#include "curvecast/client/formats/export/sample_table.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
@@ -78,7 +79,25 @@ std::vector<Row> EdgeRows(const v1::BakeRibbonsResponse& mesh, std::string (*wri
     const auto& edge = left ? mesh.left() : mesh.right();
     for (int i = 0; i < edge.size(); ++i) rows[1 + i / dimensions].push_back(write(edge[i]));
   }
+  for (const v1::Channel& channel : mesh.channels()) {
+    rows[0].push_back("channels." + channel.name());
+    for (int i = 0; i < channel.values_size(); ++i) rows[1 + i].push_back(write(channel.values(i)));
+  }
   return rows;
+}
+
+// Every piece has the same channels, whose values run on.
+void AddPiece(v1::BakeRibbonsResponse piece, v1::BakeRibbonsResponse& mesh) {
+  for (int i = 0; i < std::min(mesh.channels_size(), piece.channels_size()); ++i)
+    mesh.mutable_channels(i)->MergeFrom(piece.channels(i));
+  if (!mesh.channels().empty()) piece.clear_channels();
+  mesh.MergeFrom(piece);
+}
+
+std::string JsonList(const google::protobuf::RepeatedField<double>& numbers) {
+  std::vector<std::string> items;
+  for (const double number : numbers) items.push_back(JsonNumber(number));
+  return JsonArray(items);
 }
 
 // An array of arrays of `width` numbers.
@@ -99,15 +118,18 @@ std::string ToJson(std::span<const Ribbon> ribbons) {
   std::vector<std::string> objects;
   for (const auto& [name, mesh] : ribbons) {
     const int dimensions = static_cast<int>(mesh.dimensions());
-    std::vector<std::string> distances;
-    for (const double distance : mesh.distance()) distances.push_back(JsonNumber(distance));
-    objects.push_back(JsonObject({{"name", JsonString(name)},
-                                  {"distance", JsonArray(distances)},
-                                  {"left", JsonGroups(mesh.left(), dimensions)},
-                                  {"right", JsonGroups(mesh.right(), dimensions)},
-                                  {"normals", JsonGroups(mesh.normals(), 3)},
-                                  {"uvs", JsonGroups(mesh.uvs(), 2)},
-                                  {"triangles", JsonGroups(mesh.triangles(), 3)}}));
+    JsonMembers channels;
+    for (const v1::Channel& channel : mesh.channels())
+      channels.emplace_back(channel.name(), JsonList(channel.values()));
+    JsonMembers members = {{"name", JsonString(name)},
+                           {"distance", JsonList(mesh.distance())},
+                           {"left", JsonGroups(mesh.left(), dimensions)},
+                           {"right", JsonGroups(mesh.right(), dimensions)},
+                           {"normals", JsonGroups(mesh.normals(), 3)},
+                           {"uvs", JsonGroups(mesh.uvs(), 2)},
+                           {"triangles", JsonGroups(mesh.triangles(), 3)}};
+    if (!channels.empty()) members.emplace_back("channels", JsonObject(channels));
+    objects.push_back(JsonObject(members));
   }
   return JsonObject({{"revision", std::to_string(ribbons.front().mesh.stamp().revision())},
                      {"ribbons", JsonArray(objects)}}) +
@@ -126,7 +148,9 @@ Result<std::string> Encode(std::span<const Ribbon> ribbons, ExportFormat format)
   std::string text;
   for (const auto& [name, mesh] : ribbons) {
     if (format == ExportFormat::kCsv) {
-      for (const Row& row : EdgeRows(mesh, JsonNumber)) text += Join(row, ",") + '\n';
+      const std::vector<Row> rows = EdgeRows(mesh, JsonNumber);
+      text += CsvHeader(rows[0]);
+      for (const Row& row : std::span(rows).subspan(1)) text += Join(row, ",") + '\n';
       continue;
     }
     if (!text.empty()) text += '\n';
@@ -171,8 +195,7 @@ Result<> RunRibbon(const Arguments& arguments) {
   if (!source) return Forward(source);
   auto moment = source->MomentOf(arguments);
   if (!moment) return Forward(moment);
-  const auto found =
-      source->TargetsOf(arguments, *moment, [](std::string_view kind) { return kind == "spline"; });
+  const auto found = source->TargetsOf(arguments, *moment, IsPathKind);
   if (!found) return Forward(found);
   const bool to_folder = MeansFolder(OutputPath(arguments, kRibbonOutput));
   if (*format == ExportFormat::kCsv && found->names.size() > 1 && !to_folder) {
@@ -195,7 +218,7 @@ Result<> RunRibbon(const Arguments& arguments) {
                   piece.job());
     }
     progress.Show("Baking", piece, ribbons.size());
-    ribbons[piece.job()].mesh.MergeFrom(piece);
+    AddPiece(piece, ribbons[piece.job()].mesh);
     return {};
   });
   progress.Wipe();
@@ -207,10 +230,11 @@ Result<> RunRibbon(const Arguments& arguments) {
 
 Command RibbonCommand() {
   return {.name = "ribbon",
-          .summary = "Bake the edges and the mesh of a road along a spline.",
+          .summary = "Bake the edges and the mesh of a road along a spline or a route.",
           .details =
               "A table and CSV hold the left and right edges. JSON and GLB hold a triangle mesh "
-              "with normals and texture coordinates. Corners are mitred, the inner edge of a tight "
+              "with normals and texture coordinates. All hold the channels. Corners are mitred, "
+              "the inner edge of a tight "
               "bend does not fold over, and a closed spline has no seam.",
           .words = {"NAME..."},
           .flags = WithTargetFlags({kRibbonCount, kRibbonSpacing, kWidth, kWidthLeft, kWidthRight,

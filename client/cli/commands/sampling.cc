@@ -15,6 +15,8 @@ constexpr Flag kNow{"now", Flag::kSwitch, "",
                     "At the time that each asset's clock reads now, or --at. This is the default."};
 constexpr Flag kLiveClocks{"live-clocks", Flag::kSwitch, "",
                            "Take only the assets from --revision, and the clocks as they run."};
+constexpr Flag kLookAt{"look-at", Flag::kNumbers, "X,Y,Z",
+                       "A point for a dolly to look at, in place of its own subject."};
 
 struct AxisFlag {
   Flag flag;
@@ -22,9 +24,12 @@ struct AxisFlag {
 };
 
 constexpr std::array<AxisFlag, 5> kAxisFlags = {{
-    {{"time", Flag::kNumbers, "A,B", "Times on a track, frame track or mover, in milliseconds."},
+    {{"time", Flag::kNumbers, "A,B",
+      "Times on a track, frame track, mover or dolly, in milliseconds."},
      v1::Axis::TIME_MS},
-    {{"distance", Flag::kNumbers, "A,B", "Distances along a spline."}, v1::Axis::DISTANCE},
+    {{"distance", Flag::kNumbers, "A,B",
+      "Distances along a spline or a route. A mover is sampled when it first gets there."},
+     v1::Axis::DISTANCE},
     {{"u", Flag::kNumbers, "A,B", "Parameters of a spline, from 0 to the number of segments."},
      v1::Axis::U},
     {{"fraction", Flag::kNumbers, "A,B", "Shares of a spline's length, from 0 to 1."},
@@ -70,6 +75,7 @@ Result<> Sample(const Arguments& arguments) {
   v1::SampleQuery query;
   if (auto set = SetPlaces(arguments, query); !set) return set;
   if (auto set = SetColumnsAndWrap(arguments, query); !set) return set;
+  for (const double number : arguments.Numbers(kLookAt)) query.add_look_at(number);
   const auto found = TargetsOf(arguments);
   if (!found) return Forward(found);
 
@@ -109,7 +115,7 @@ Command SampleCommand() {
   std::vector<Flag> flags;
   flags.reserve(kAxisFlags.size());
   for (const AxisFlag& each : kAxisFlags) flags.push_back(each.flag);
-  flags.insert(flags.end(), {kNow, kClock, kLiveClocks, kSampleColumns, kWrap});
+  flags.insert(flags.end(), {kNow, kClock, kLiveClocks, kLookAt, kSampleColumns, kWrap});
   return {.name = "sample",
           .summary = "Give the values of assets at some times or places.",
           .details =
@@ -121,6 +127,8 @@ Command SampleCommand() {
           .examples = {"sample circuit --distance 0,250,500",
                        "sample circuit --fraction 0.5 --columns value,heading --json",
                        "sample door/height hero/walk --time=-100,900 --wrap loop",
+                       "sample yard/engine --distance 40 --columns time_ms,velocity",
+                       "sample film/crane --look-at 10,0,5",
                        "sample door/height --at -2s --clock match/7"},
           .run = Sample};
 }

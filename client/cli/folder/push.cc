@@ -19,7 +19,9 @@ bool IsRefusal(const Error& error) {
          error.code == ErrorCode::kResourceExhausted;
 }
 
-bool MovesThings(const v1::Asset& spec) { return spec.has_mover() || spec.has_spline(); }
+bool MovesThings(const v1::Asset& spec) {
+  return spec.has_mover() || spec.has_spline() || spec.has_route();
+}
 
 // One try at a push, against one state of the server.
 class Attempt {

@@ -14,6 +14,7 @@ struct Chart {
     kDashes,  // The same, thin and dashed.
     kBand,    // The area inside them.
     kDots,    // A ring on each.
+    kPins,    // A filled diamond on each.
     kTicks,   // A short stroke across the way from each even point to the next odd one.
     kRules,   // An upright line through the whole chart at each x.
   };
@@ -25,8 +26,10 @@ struct Chart {
     // For the legend. Empty for none.
     std::string name;
     std::vector<Vec2> points;
-    // A text for each dot, tick or rule. It may be shorter than that, and texts may be empty.
+    // A text for each dot, pin, tick or rule. It may be shorter than that, and texts may be empty.
     std::vector<std::string> labels;
+    // Only gives context: the axes need not hold it, and it is cut off at them.
+    bool is_backdrop = false;
   };
 
   std::string title;
@@ -38,6 +41,8 @@ struct Chart {
   bool y_down = false;
   // The first is at the back.
   std::vector<Layer> layers;
+  // Low graphs below this one. Their titles are not shown, and they have none of their own.
+  std::vector<Chart> strips;
 };
 
 // The least of 1, 2 and 5 times a power of ten that cuts `span` into at most `parts`.

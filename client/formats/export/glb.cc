@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <span>
 #include <sstream>
 #include <vector>
@@ -112,6 +113,15 @@ Result<Floats> Rotations(GlbWriter::Kind kind, const v1::Samples& samples, size_
   if (kind == GlbWriter::Kind::kRotationTrack) {
     return UnitQuaternions("value", samples.value(), count);
   }
+  if (kind == GlbWriter::Kind::kCamera) {
+    // A glTF camera looks along -Z, so it first makes half a turn about +Y.
+    const Doubles& q = samples.orientation();
+    Doubles turned;
+    for (int i = 0; i + 3 < q.size(); i += 4) {
+      for (const double part : {-q[i + 2], q[i + 3], q[i], -q[i + 1]}) turned.Add(part);
+    }
+    return UnitQuaternions("orientation", turned, count);
+  }
   if (!samples.orientation().empty()) {
     return UnitQuaternions("orientation", samples.orientation(), count);
   }
@@ -176,6 +186,34 @@ void AddChannel(tinygltf::Model& model, const char* path, int times, const Float
   sampler.output = AddAccessor<float>(model, values, width, 0);
 }
 
+// Gives the newest node a camera, and adds to the `extras` of its animation.
+void AddCamera(tinygltf::Model& model, const Doubles& fov, tinygltf::Value::Object& extras) {
+  model.nodes.back().camera = static_cast<int>(model.cameras.size());
+  tinygltf::Camera& camera = model.cameras.emplace_back();
+  camera.name = model.nodes.back().name;
+  camera.type = "perspective";
+  camera.perspective.yfov = fov[0];
+  // A dolly has no clipping planes, and glTF requires them.
+  camera.perspective.znear = 0.1;
+  camera.perspective.zfar = 100'000;
+  if (std::count(fov.begin(), fov.end(), fov[0]) == fov.size()) return;
+  extras["yfov"] = tinygltf::Value(tinygltf::Value::Array(fov.begin(), fov.end()));
+}
+
+// A name for a custom attribute that `taken` lacks. Shaders use it, and some engines change its
+// case, so it has only capitals, digits and underscores.
+std::string AttributeFor(std::string_view channel, const std::map<std::string, int>& taken) {
+  std::string stem = "_";
+  for (const char c : Lower(channel)) {
+    stem += c >= 'a' && c <= 'z'   ? static_cast<char>(c - 'a' + 'A')
+            : c >= '0' && c <= '9' ? c
+                                   : '_';
+  }
+  std::string name = stem;
+  for (int n = 2; taken.contains(name); ++n) name = fmt::format("{}_{}", stem, n);
+  return name;
+}
+
 Result<> CheckRibbon(const v1::BakeRibbonsResponse& ribbon) {
   const size_t dimensions = ribbon.dimensions();
   if (dimensions != 2 && dimensions != 3) {
@@ -187,6 +225,10 @@ Result<> CheckRibbon(const v1::BakeRibbonsResponse& ribbon) {
                                 CheckColumn("normals", ribbon.normals(), 2 * sections, 3),
                                 CheckColumn("uvs", ribbon.uvs(), 2 * sections, 2)}) {
     if (!valid) return Forward(valid);
+  }
+  for (const v1::Channel& channel : ribbon.channels()) {
+    auto valid = CheckColumn("channel " + Quoted(channel.name()), channel.values(), sections, 1);
+    if (!valid) return valid;
   }
   if (ribbon.triangles().empty() || ribbon.triangles_size() % 3 != 0) {
     return InvalidArgument("triangles: must have three indices for each of one or more, got {}",
@@ -234,12 +276,15 @@ Result<> GlbWriter::AddAnimation(std::string_view name, Kind kind, const v1::Sam
   if (!translations) return Forward(translations, asset);
   const Result<Floats> rotations = Rotations(kind, samples, count);
   if (!rotations) return Forward(rotations, asset);
+  const Result<> lens = CheckColumn("fov", samples.fov(), kind == Kind::kCamera ? count : 0, 1);
+  if (!lens) return Forward(lens, asset);
 
   tinygltf::Node& node = AddNode(*model_, name);
   tinygltf::Animation& animation = model_->animations.emplace_back();
   animation.name = node.name;
-  animation.extras =
-      tinygltf::Value(tinygltf::Value::Object{{"start_ms", tinygltf::Value(samples.time_ms(0))}});
+  tinygltf::Value::Object extras = {{"start_ms", tinygltf::Value(samples.time_ms(0))}};
+  if (kind == Kind::kCamera) AddCamera(*model_, samples.fov(), extras);
+  animation.extras = tinygltf::Value(std::move(extras));
   const int times = AddAccessor<float>(*model_, *seconds, 1, 0);
   if (!translations->empty()) {
     node.translation.assign(translations->begin(), translations->begin() + 3);
@@ -278,6 +323,19 @@ Result<> GlbWriter::AddRibbon(std::string_view name, const v1::BakeRibbonsRespon
   surface.attributes["POSITION"] = AddAccessor<float>(*model_, positions, 3, kVertices);
   surface.attributes["NORMAL"] = AddAccessor<float>(*model_, normals, 3, kVertices);
   surface.attributes["TEXCOORD_0"] = AddAccessor<float>(*model_, uvs, 2, kVertices);
+  tinygltf::Value::Object channel_names;
+  for (const v1::Channel& channel : ribbon.channels()) {
+    Floats values;
+    for (const double value : channel.values())
+      values.insert(values.end(), 2, static_cast<float>(value));
+    const std::string attribute = AttributeFor(channel.name(), surface.attributes);
+    surface.attributes[attribute] = AddAccessor<float>(*model_, values, 1, kVertices);
+    channel_names[attribute] = tinygltf::Value(AsUtf8(channel.name()));
+  }
+  if (!channel_names.empty()) {
+    mesh.extras =
+        tinygltf::Value(tinygltf::Value::Object{{"channels", tinygltf::Value(channel_names)}});
+  }
   surface.indices = AddAccessor(*model_, triangles, 1, kIndices);
   return {};
 }

@@ -29,6 +29,9 @@ class GlbWriter {
     kTrack,
     // `value` turns the node.
     kRotationTrack,
+    // As kMover, for a perspective camera that looks along the orientation's +Z. It has the first
+    // `fov`. If that changes, the animation's `extras.yfov` has one for each key.
+    kCamera,
   };
 
   GlbWriter();
@@ -40,6 +43,8 @@ class GlbWriter {
   [[nodiscard]] Result<> AddAnimation(std::string_view name, Kind kind, const v1::Samples& samples);
 
   // Adds a node and its mesh, both called `name`. `ribbon` is one whole job, its pieces merged.
+  // Each channel is a vertex attribute such as _GRIP, and the mesh's `extras.channels` gives the
+  // channel's name for each of those.
   [[nodiscard]] Result<> AddRibbon(std::string_view name, const v1::BakeRibbonsResponse& ribbon);
 
   // The file's bytes. Fails if nothing was added, or if they would pass the format's 4 GiB.

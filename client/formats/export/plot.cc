@@ -2,188 +2,13 @@
 
 #include <algorithm>
 
-#include "curvecast/core/bake/ribbon.h"
-#include "curvecast/core/math/even_step.h"
+#include "curvecast/client/formats/export/plot_map.h"
+#include "curvecast/client/formats/export/plot_parts.h"
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/conversions.h"
-#include "curvecast/core/world/assets/spline_asset.h"
 
-namespace curvecast {
+namespace curvecast::plot {
 namespace {
-
-using Shape = Chart::Shape;
-using v1::Samples;
-
-enum Colour { kBlue, kOrange, kGreen, kPurple, kInk, kGrey };
-constexpr std::array<const char*, 4> kAxisNames = {"x", "y", "z", "w"};
-
-// Enough for a smooth line at the size of the picture.
-constexpr int kLineSamples = 4000;
-// More than this many points or keys would only blot it.
-constexpr int kMostDots = 2000;
-
-Samples SampleAt(const CompiledAsset& asset, const std::vector<double>& at,
-                 v1::Axis::Kind axis = v1::Axis::NATURAL) {
-  Samples samples;
-  samples.set_count(at.size());
-  samples.set_dimensions(asset.dimensions());
-  asset.Sample({axis == v1::Axis::NATURAL ? asset.natural_axis() : axis, asset.columns()}, at,
-               samples);
-  return samples;
-}
-
-std::vector<double> Spread(const Extent& extent, int count) {
-  std::vector<double> at(count);
-  for (int i = 0; i < count; ++i) at[i] = EvenStep(extent.from, extent.to, count, i);
-  return at;
-}
-
-v1::MeasureResponse MeasureOf(const CompiledAsset& asset) {
-  v1::MeasureResponse measured;
-  asset.Measure({}, measured);
-  return measured;
-}
-
-// Shows two axes of a path. A path of one dimension is shown against its distance instead.
-struct Projection {
-  std::array<int, 2> axes;
-
-  [[nodiscard]] Vec2 Of(const Numbers& column, int dimensions, int i) const {
-    return {column[i * dimensions + axes[0]], column[i * dimensions + axes[1]]};
-  }
-
-  [[nodiscard]] std::vector<Vec2> Positions(const Samples& samples) const {
-    std::vector<Vec2> points(samples.count());
-    for (int i = 0; i < static_cast<int>(points.size()); ++i) {
-      points[i] = samples.dimensions() == 1 ? Vec2{samples.distance(i), samples.value(i)}
-                                            : Of(samples.value(), samples.dimensions(), i);
-    }
-    return points;
-  }
-};
-
-Result<Projection> Project(const CompiledAsset& path, const PlotOptions& options, Chart& chart) {
-  const int dimensions = path.dimensions();
-  std::array<int, 4> order = {0, 1, 2, 3};
-  const v1::Bounds box = MeasureOf(path).bounds();
-  std::stable_sort(order.begin(), order.begin() + dimensions,
-                   [&](int a, int b) { return box.max(a) - box.min(a) > box.max(b) - box.min(b); });
-  const auto axes =
-      options.axes.value_or(std::array{std::min(order[0], order[1]), std::max(order[0], order[1])});
-  if (options.axes && std::max(axes[0], axes[1]) >= dimensions) {
-    return InvalidArgument("a {}D path has no {} axis", dimensions,
-                           kAxisNames.at(std::max(axes[0], axes[1])));
-  }
-  chart.to_scale = dimensions > 1;
-  chart.x_name = dimensions > 1 ? kAxisNames.at(axes[0]) : "distance";
-  chart.y_name = dimensions > 1 ? kAxisNames.at(axes[1]) : "value";
-  // Seen from above, +Z points down the page. Otherwise the path would be mirrored.
-  chart.y_down = options.y_down || axes == std::array{0, 2};
-  return Projection{axes};
-}
-
-// A tick at each multiple of a round step, of which every fifth has its number.
-Chart::Layer Ticks(const CompiledAsset& asset, const Projection& projection, const char* unit) {
-  const Extent extent = *asset.ExtentOn(asset.natural_axis());
-  const double span = extent.to - extent.from;
-  const double step = RoundStep(span, 60);
-  Chart::Layer ticks{Shape::kTicks, kInk, fmt::format("every {:g}{}", step, unit)};
-  std::vector<double> at;
-  for (int i = 0; i * step <= span; ++i) {
-    at.push_back(extent.from + i * step);
-    ticks.labels.push_back(i % 5 == 0 ? fmt::format("{:.10g}", at.back()) : "");
-  }
-  const Samples samples = SampleAt(asset, at);
-  const std::vector<Vec2> points = projection.Positions(samples);
-  for (int i = 0; i < static_cast<int>(points.size()); ++i) {
-    const Vec2 way = asset.dimensions() > 1
-                         ? projection.Of(samples.direction(), asset.dimensions(), i)
-                         : Vec2{1, 0};
-    ticks.points.insert(ticks.points.end(),
-                        {points[i], points[i] + way * (Length(points[i]) * 1e-3 + step)});
-  }
-  return ticks;
-}
-
-// Out along the left edge of the path's ribbon and back along the right. Empty if it has none.
-template <typename T>
-Chart::Layer Road(const CompiledAsset& spline, const Projection& projection) {
-  Chart::Layer road{Shape::kBand, kGrey, "width"};
-  const auto sections = BakeRibbon(*static_cast<const SplineAsset<T>&>(spline).path(),
-                                   {.density = RibbonOptions::Count{kLineSamples}});
-  if (!sections) return road;
-  const auto [across, up] = projection.axes;
-  for (const RibbonSection& at : *sections) road.points.push_back({at.left[across], at.left[up]});
-  for (auto at = sections->rbegin(); at != sections->rend(); ++at) {
-    road.points.push_back({at->right[across], at->right[up]});
-  }
-  return road;
-}
-
-// `spline` has one dimension.
-double DistanceOfPoint(const CompiledAsset& spline, int point) {
-  const Path<double>& path = *static_cast<const SplineAsset<double>&>(spline).path();
-  return path.spline().DistanceAt(path.UOfPoint(point));
-}
-
-Result<> DrawSpline(const v1::Spline& spec, const CompiledAsset& asset, const PlotOptions& options,
-                    Chart& chart) {
-  const auto projection = Project(asset, options, chart);
-  if (!projection) return Forward(projection);
-  const v1::MeasureResponse measured = MeasureOf(asset);
-  // By `u`, with a whole number of samples to a segment, so that no corner is cut.
-  const int segments = static_cast<int>(measured.segment_count());
-  const int steps =
-      segments > 5 * kLineSamples ? 5 * kLineSamples : segments * (kLineSamples / segments + 1);
-  const Samples line =
-      SampleAt(asset, Spread(*asset.ExtentOn(v1::Axis::U), steps + 1), v1::Axis::U);
-  if (asset.dimensions() == 2) chart.layers.push_back(Road<Vec2>(asset, *projection));
-  if (asset.dimensions() == 3) chart.layers.push_back(Road<Vec3>(asset, *projection));
-
-  Chart::Layer points{Shape::kDots, kOrange, "control points"};
-  for (int i = 0; spec.points_size() <= kMostDots && i < spec.points_size(); ++i) {
-    const Numbers& position = spec.points(i).position();
-    points.points.push_back(asset.dimensions() == 1
-                                ? Vec2{DistanceOfPoint(asset, i), position[0]}
-                                : projection->Of(position, asset.dimensions(), 0));
-    if (spec.points_size() <= 40) points.labels.push_back(std::to_string(i));
-  }
-  const auto kind = spec.kind();
-  if (kind != v1::Spline::CATMULL_ROM && kind != v1::Spline::LINEAR &&
-      kind != v1::Spline::HERMITE) {
-    Chart::Layer& hull =
-        chart.layers.emplace_back(Chart::Layer{Shape::kDashes, kGrey, "", points.points});
-    if (spec.closed() && !hull.points.empty()) hull.points.push_back(points.points[0]);
-  }
-  // Many points go behind the line, where they do not hide it.
-  const bool crowded = points.points.size() > 200;
-  if (crowded) chart.layers.push_back(points);
-  chart.layers.push_back({Shape::kLine, kBlue, "path", projection->Positions(line)});
-  if (!crowded) chart.layers.push_back(points);
-  chart.layers.push_back(Ticks(asset, *projection, " along"));
-  chart.subtitle =
-      fmt::format("{} {} spline, {} points, length {:.9g}", spec.closed() ? "Closed" : "Open",
-                  v1::Spline::Kind_Name(kind), spec.points_size(), measured.length());
-  return {};
-}
-
-Result<> DrawMover(const CompiledAsset& mover, const Entry& spline, const PlotOptions& options,
-                   Chart& chart) {
-  const CompiledAsset& path = **spline.Compiled();
-  if (auto drawn = DrawSpline(spline.spec().spline(), path, options, chart); !drawn) return drawn;
-  const Projection projection = *Project(path, options, chart);
-  chart.layers.pop_back();  // Its ticks are in time instead.
-  for (Chart::Layer& layer : chart.layers)
-    layer.colour = layer.shape == Shape::kLine ? kGrey : layer.colour;
-  const Extent pass = *mover.ExtentOn(v1::Axis::TIME_MS);
-  // At the very end, a loop is back at its start.
-  const Extent way = {pass.from, pass.to - (pass.to - pass.from) * 1e-9};
-  chart.layers.push_back({Shape::kLine, kBlue, "one pass",
-                          projection.Positions(SampleAt(mover, Spread(way, kLineSamples)))});
-  chart.layers.push_back(Ticks(mover, projection, " ms"));
-  chart.subtitle = fmt::format("Mover on {}, {:.9g} ms a pass", spline.key(), pass.to - pass.from);
-  return {};
-}
 
 // Keeps the lowest and the highest of each short run of a graph's points, so that a long recording
 // makes a small file and still shows every spike.
@@ -299,6 +124,9 @@ void DrawCameraRig(const v1::CameraRig& rig, Chart& chart) {
 }
 
 }  // namespace
+}  // namespace curvecast::plot
+
+namespace curvecast {
 
 Result<Chart> Plot(const Snapshot& assets, std::string_view name, const PlotOptions& options) {
   const auto entry = assets.Get(name);
@@ -309,11 +137,11 @@ Result<Chart> Plot(const Snapshot& assets, std::string_view name, const PlotOpti
 
   Chart chart{.title = spec.name(), .y_down = options.y_down};
   Result<> drawn;
-  if (spec.has_spline()) drawn = DrawSpline(spec.spline(), **compiled, options, chart);
-  if (spec.has_mover()) drawn = DrawMover(**compiled, *assets.PartsOf(spec)[0], options, chart);
-  if (spec.has_track() || spec.has_frame_track()) DrawGraph(spec, **compiled, chart);
-  if (spec.has_clock()) DrawClock((*entry)->state().clock(), chart);
-  if (spec.has_camera_rig()) DrawCameraRig(spec.camera_rig(), chart);
+  if (spec.has_spline() || spec.has_route() || spec.has_mover() || spec.has_dolly())
+    drawn = plot::DrawMap(assets, **entry, options, chart);
+  if (spec.has_track() || spec.has_frame_track()) plot::DrawGraph(spec, **compiled, chart);
+  if (spec.has_clock()) plot::DrawClock((*entry)->state().clock(), chart);
+  if (spec.has_camera_rig()) plot::DrawCameraRig(spec.camera_rig(), chart);
   if (!drawn) return Forward(drawn, AssetLabel(name));
   return chart;
 }

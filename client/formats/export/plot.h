@@ -15,8 +15,8 @@ struct PlotOptions {
   bool y_down = false;
 };
 
-// A picture of the asset `name`: a map of a spline, a mover or a camera rig, and a graph of the
-// rest. `assets` must also hold what it refers to.
+// A picture of the asset `name`: a graph of a track, a frame track or a clock, and a map of the
+// rest. `assets` must also hold all that it is built on.
 [[nodiscard]] Result<Chart> Plot(const Snapshot& assets, std::string_view name,
                                  const PlotOptions& options);
 

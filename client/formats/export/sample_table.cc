@@ -108,6 +108,16 @@ std::string CsvText(std::string_view text) {
   return cell + '"';
 }
 
+std::string CsvHeader(std::span<const std::string> headings) {
+  constexpr std::string_view kPlain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
+  std::vector<std::string> cells;
+  for (const std::string& heading : headings)
+    cells.push_back(heading.find_first_not_of(kPlain) == std::string::npos ? heading
+                                                                           : CsvText(heading));
+  return Join(cells, ",") + '\n';
+}
+
 void AppendCsvRows(std::span<const SampleColumn> columns, std::span<const std::string> headings,
                    std::string_view prefix, std::string& csv) {
   struct Cell {

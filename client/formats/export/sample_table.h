@@ -42,6 +42,9 @@ void AddHeadings(std::span<const SampleColumn> columns, std::vector<std::string>
 // first.
 [[nodiscard]] std::string CsvText(std::string_view text);
 
+// The line of headings. One that holds a user's text, other than a plain word, is quoted.
+[[nodiscard]] std::string CsvHeader(std::span<const std::string> headings);
+
 // Appends a line for each sample: `prefix`, then a cell for each of `headings`, which is empty if
 // no column has it. Numbers read back exactly, and a truth value is 0 or 1.
 void AppendCsvRows(std::span<const SampleColumn> columns, std::span<const std::string> headings,

@@ -1,0 +1,30 @@
+#include "curvecast/client/cli/instances_file.h"
+
+#include "curvecast/client/cli/output.h"
+#include "curvecast/client/cli/requests.h"
+#include "curvecast/client/formats/decode_text.h"
+#include "curvecast/client/formats/import/source_file.h"
+#include "curvecast/client/formats/message_json.h"
+
+namespace curvecast::cli {
+
+Result<v1::RebaseRequest> ReadInstances(const std::string& path, const Arguments& arguments,
+                                        const Client& client) {
+  v1::RebaseRequest request;
+  std::vector<std::string> notes;
+  const auto read =
+      ReadBytes(path)
+          .and_then([&](const std::string& bytes) { return DecodeText(bytes, notes); })
+          .and_then([&](const std::string& text) { return ReadMessageJson(text, request); });
+  if (!read) return Forward(read, path);
+  for (const std::string& note : notes) PrintAside(fmt::format("note: {}: {}", path, note));
+  if (request.has_moment())
+    return InvalidArgument("{}: moment: give it with --at, --revision and --clock", path);
+  auto moment = MomentOf(arguments, client);
+  if (!moment) return Forward(moment);
+  moment->set_clock(arguments.Text(kClock));
+  *request.mutable_moment() = *moment;
+  return request;
+}
+
+}  // namespace curvecast::cli
