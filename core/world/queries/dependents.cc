@@ -22,18 +22,19 @@ const PathAsset& PathUnder(const Entry& entry) {
   return asset.as_path() != nullptr ? *asset.as_path() : *asset.timed()->path();
 }
 
-const PathAsset& PathNamedBy(const Entry& entry, const std::string& reference) {
-  const Part part = FinderOf(entry.parts())(ResolveReference(entry.key(), reference));
-  return *(*part.compiled)->get()->as_path();
+// `entry` must have compiled.
+const PathAsset& PathNamedBy(const Snapshot& snapshot, const Entry& entry,
+                             const std::string& reference) {
+  return PathUnder(*snapshot.Find(ResolveReference(entry.key(), reference)));
 }
 
-void AddJunctionMeetings(const std::string& name, const Entry& siding,
+void AddJunctionMeetings(const Snapshot& snapshot, const std::string& name, const Entry& siding,
                          std::vector<Meeting>& meetings) {
   const v1::Spline& spec = siding.spec().spline();
   const PathAsset& own = PathUnder(siding);
   for (int i = 0; i < spec.points_size(); ++i) {
     if (!spec.points(i).has_on()) continue;
-    const PathAsset& host = PathNamedBy(siding, spec.points(i).on().spline());
+    const PathAsset& host = PathNamedBy(snapshot, siding, spec.points(i).on().spline());
     const double distance = DistanceOfPlace(host, spec.points(i).on()).value_or(0);
     const internal::Way::Stretch& under = host.way().stretches()[host.way().StretchAt(distance)];
     if (under.spline->name() != name) continue;
@@ -61,7 +62,8 @@ class PlaceCarrier {
     Result<> rebuilt;
     if (spec.has_spline()) {
       for (v1::SplinePoint& point : *spec.mutable_spline()->mutable_points()) {
-        if (point.has_on()) MovePlace(PathNamedBy(entry, point.on().spline()), *point.mutable_on());
+        if (point.has_on())
+          MovePlace(PathNamedBy(snapshot_, entry, point.on().spline()), *point.mutable_on());
       }
       rebuilt = Rebuild(spec, path, *spec.mutable_spline()->mutable_markers());
     } else if (spec.has_route()) {
@@ -218,7 +220,8 @@ class PlaceCarrier {
   }
 
   void MoveLegs(const Entry& entry, v1::Route& route) {
-    for (v1::Leg& leg : *route.mutable_legs()) MoveRange(PathNamedBy(entry, leg.spline()), leg);
+    for (v1::Leg& leg : *route.mutable_legs())
+      MoveRange(PathNamedBy(snapshot_, entry, leg.spline()), leg);
   }
 
   const Snapshot& snapshot_;
@@ -254,10 +257,11 @@ std::vector<const Entry*> RidersOf(const Snapshot& snapshot, const Entry& spline
   return ordered;
 }
 
-std::vector<Meeting> MeetingsOn(const std::string& name, std::span<const Entry* const> riders) {
+std::vector<Meeting> MeetingsOn(const Snapshot& snapshot, const std::string& name,
+                                std::span<const Entry* const> riders) {
   std::vector<Meeting> meetings;
   for (const Entry* rider : riders) {
-    if (rider->spec().has_spline()) AddJunctionMeetings(name, *rider, meetings);
+    if (rider->spec().has_spline()) AddJunctionMeetings(snapshot, name, *rider, meetings);
     if (!rider->spec().has_route() && !rider->spec().mover().has_route()) continue;
     for (const internal::Way::Stretch& stretch : PathUnder(*rider).way().stretches()) {
       if (stretch.spline->name() == name)

@@ -23,7 +23,7 @@ struct Meeting {
 };
 
 // Where the junctions and the ends of the legs of `riders` lie on the spline `name`.
-[[nodiscard]] std::vector<Meeting> MeetingsOn(const std::string& name,
+[[nodiscard]] std::vector<Meeting> MeetingsOn(const Snapshot& snapshot, const std::string& name,
                                               std::span<const Entry* const> riders);
 
 // Whether a spline leaves its point along the spline that the point is `on`.

@@ -105,7 +105,7 @@ Result<double> SimplifySpline(const Snapshot& snapshot, const Subject& subject, 
   const auto& compiled = static_cast<const SplineAsset<T>&>(subject.asset());
   const Path<T>& path = *compiled.path();
   const v1::Spline& original = subject.spec().spline();
-  const auto pins = PinsOn(path, original, MeetingsOn(subject.spec().name(), riders));
+  const auto pins = PinsOn(path, original, MeetingsOn(snapshot, subject.spec().name(), riders));
   const auto found = SimplifyPath(path, ToDetails(original), tolerance, {}, stop, pins);
   if (!found) return Forward(found);
   if (!found->has_value()) return 0;
