@@ -9,10 +9,10 @@ namespace {
 
 constexpr Flag kClosed{"closed", Flag::kSwitch, "",
                        "Make loops of CSV waypoints, and of SVG and Phaser paths."};
-constexpr Flag kColumns{
-    "columns", Flag::kTexts, "A,B",
-    "What the columns of a CSV file hold, in order: x, y, z, width_left, "
-    "width_right, or time and values; _ skips one. Default: what the header says, or else x,y."};
+constexpr Flag kColumns{"columns", Flag::kTexts, "A,B",
+                        "What the columns of a CSV file hold, in order: x, y, z, width_left, "
+                        "width_right, a name for a channel or markers, or time and values; _ skips "
+                        "one. Default: what the header says, or else x,y."};
 constexpr Flag kFileColumns{"file-columns", Flag::kTexts, "A,B",
                             "What the columns of a CSV --file hold, as put's --columns."};
 constexpr Flag kFileAxes{"file-axes", Flag::kTexts, "A,B,C",

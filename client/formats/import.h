@@ -46,8 +46,8 @@ struct ImportOptions {
   // Makes a loop of a table of waypoints, and drops a last point that repeats the first.
   bool closed = false;
   // Names for a table's columns, by position, in place of its header: x, y, z, width_left,
-  // width_right, or width for both; or a time column and values. "", "_", "-" and "skip" pass over
-  // a column.
+  // width_right, width for both, or a channel's name; or a time column and values. "", "_", "-" and
+  // "skip" pass over a column.
   std::vector<std::string> columns;
   TableAs table_as = TableAs::kUnstated;
   // For a time column whose name states no unit.

@@ -3,93 +3,114 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
+#include "curvecast/client/formats/import/axis_map.h"
+#include "curvecast/client/formats/import/convert_motion.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 namespace {
 
-using Numbers = google::protobuf::RepeatedField<double>;
-using Axes = std::vector<Axis>;
-
-// `axes` with the file's unused axes in its free places, which makes a map of all of space.
-Axes Completed(Axes axes) {
-  axes.resize(3, Axis{.sign = 0});
-  for (int source = 0; source < 3; ++source) {
-    const auto uses = [&](Axis axis) { return axis.sign != 0 && axis.source == source; };
-    if (std::any_of(axes.begin(), axes.end(), uses)) continue;
-    *std::find_if(axes.begin(), axes.end(), [](Axis axis) { return axis.sign == 0; }) = {source, 1};
-  }
-  return axes;
-}
-
-// The determinant, -1 for a mirroring. Flat data has no z whose sign could count.
-int Handedness(const Axes& axes, bool is_flat) {
-  if (axes.empty()) return 1;
-  const Axes all = Completed(axes);
-  int sign = (all[0].source + 1) % 3 == all[1].source ? 1 : -1;
-  for (const Axis axis : all) sign *= is_flat && axis.source == 2 ? 1 : axis.sign;
-  return sign;
-}
-
-// A coordinate that `numbers` lacks is `missing`. Empty `numbers` stay empty.
-void Map(const Axes& axes, double scale, Numbers& numbers, double missing = 0) {
-  if (!axes.empty() && !numbers.empty()) {
-    Numbers mapped;
-    for (const Axis axis : axes) {
-      mapped.Add(axis.sign * (axis.source < numbers.size() ? numbers[axis.source] : missing));
-    }
-    numbers.Swap(&mapped);
-  }
-  // Adding zero turns -0 into 0.
-  for (double& number : numbers) number = number * scale + 0.0;
-}
+using ChannelNames = std::set<std::string>;
 
 Result<> ConvertSpline(const ImportOptions& options, v1::Spline& spline) {
   const double scale = options.scale;
+  // A junction has no position of its own to tell by.
+  int dimensions = 0;
+  for (const v1::SplinePoint& point : spline.points()) {
+    dimensions = std::max(dimensions, point.position_size());
+  }
+  if (dimensions > 3 && !options.axes.empty()) {
+    return InvalidArgument("--axes is for up to 3 dimensions, got {}", dimensions);
+  }
+  const bool mirrors = Handedness(options.axes, dimensions == 1 || dimensions == 2) < 0;
+  const bool swaps = SwapsSides(options.axes);
   for (v1::SplinePoint& point : *spline.mutable_points()) {
-    if (point.position_size() > 3 && !options.axes.empty()) {
-      return InvalidArgument("--axes is for up to 3 dimensions, got {}", point.position_size());
-    }
-    const bool mirrors = Handedness(options.axes, point.position_size() < 3) < 0;
-    Map(options.axes, scale, *point.mutable_position());
-    Map(options.axes, scale, *point.mutable_tangent());
-    const auto left = point.has_width_left() ? std::optional(point.width_left()) : std::nullopt;
-    const auto right = point.has_width_right() ? std::optional(point.width_right()) : std::nullopt;
+    MapAxes(options.axes, scale, *point.mutable_position());
+    MapAxes(options.axes, scale, *point.mutable_tangent());
+    if (point.on().has_distance()) point.mutable_on()->set_distance(point.on().distance() * scale);
+    const bool had_left = point.has_width_left();
+    const bool had_right = point.has_width_right();
+    const double left = point.width_left() * scale;
+    const double right = point.width_right() * scale;
     point.clear_width_left();
     point.clear_width_right();
-    if (const auto width = mirrors ? right : left) point.set_width_left(*width * scale);
-    if (const auto width = mirrors ? left : right) point.set_width_right(*width * scale);
+    if (swaps ? had_right : had_left) point.set_width_left(swaps ? right : left);
+    if (swaps ? had_left : had_right) point.set_width_right(swaps ? left : right);
     if (mirrors && point.has_roll()) point.set_roll(0 - point.roll());
   }
-  for (v1::PathMarker& marker : *spline.mutable_markers()) {
-    if (marker.has_distance()) marker.set_distance(marker.distance() * scale);
-  }
+  ScaleMarkers(scale, *spline.mutable_markers());
   return {};
 }
 
-void MapKeys(const Axes& axes, double scale, v1::Track& track, double missing_value = 0) {
+// Whether `axes` leave out a coordinate that changes along the spline, which shortens it.
+bool Shortens(const AxisList& axes, const v1::Spline& spline) {
+  for (int source = 0; source < 3 && !axes.empty(); ++source) {
+    const auto keeps = [&](Axis axis) { return axis.sign != 0 && axis.source == source; };
+    if (std::any_of(axes.begin(), axes.end(), keeps)) continue;
+    std::set<double> values;
+    for (const v1::SplinePoint& point : spline.points()) {
+      if (source < point.position_size()) values.insert(point.position(source));
+      if (values.size() > 1) return true;
+    }
+  }
+  return false;
+}
+
+// A channel's unit is known only where a drive takes it for a speed limit.
+void ScaleChannels(double scale, Imported& imported) {
+  ChannelNames limits;
+  for (const v1::Asset& asset : imported.assets) {
+    if (const std::string& name = asset.mover().drive().limit(); !name.empty()) limits.insert(name);
+  }
+  ChannelNames scaled;
+  ChannelNames others;
+  for (v1::Asset& asset : imported.assets) {
+    if (!asset.has_spline()) continue;
+    for (v1::SplinePoint& point : *asset.mutable_spline()->mutable_points()) {
+      for (auto& [name, value] : *point.mutable_channels()) {
+        const bool is_limit = limits.contains(name);
+        if (is_limit) value *= scale;
+        (is_limit ? scaled : others).insert(name);
+      }
+    }
+  }
+  const auto note = [&](const ChannelNames& names, std::string_view what) {
+    std::vector<std::string> quoted;
+    for (const std::string& name : names) quoted.push_back(Quoted(name));
+    if (!quoted.empty()) imported.notes.push_back(fmt::format("{}: {}", what, Join(quoted, ", ")));
+  };
+  note(others,
+       "--axes and --scale leave these channels as they are, since their units are unknown");
+  if (scale == 1) return;
+  note(scaled, "--scale multiplies these channels, since a drive takes them for speed limits");
+  std::erase_if(limits, [&](const std::string& name) { return scaled.contains(name); });
+  note(limits, "--scale cannot reach these speed limits, whose splines are in other files");
+}
+
+void MapKeys(const AxisList& axes, double scale, v1::Track& track, double missing_value = 0) {
   for (v1::Key& key : *track.mutable_keys()) {
-    Map(axes, scale, *key.mutable_value(), missing_value);
-    Map(axes, scale, *key.mutable_in_slope());
-    Map(axes, scale, *key.mutable_out_slope());
+    MapAxes(axes, scale, *key.mutable_value(), missing_value);
+    MapAxes(axes, scale, *key.mutable_in_slope());
+    MapAxes(axes, scale, *key.mutable_out_slope());
   }
 }
 
 // An axis of rotation turns as a position does, but a mirror also reverses the sense of rotation.
-void ConvertRotations(const Axes& axes, v1::Track& track) {
+void ConvertRotations(const AxisList& axes, v1::Track& track) {
   if (axes.empty()) return;
-  Axes map = Completed(axes);
+  AxisList map = Completed(axes);
   for (Axis& axis : map) axis.sign *= Handedness(axes, false);
   map.push_back({3, 1});
   MapKeys(map, 1, track);
 }
 
 // Factors along the axes change places, but have no sign and no unit.
-void ConvertFactors(const Axes& axes, v1::Track& track) {
+void ConvertFactors(const AxisList& axes, v1::Track& track) {
   if (axes.empty()) return;
-  Axes map = Completed(axes);
+  AxisList map = Completed(axes);
   map.resize(axes.size());
   for (Axis& axis : map) axis.sign = 1;
   MapKeys(map, 1, track, 1);
@@ -119,7 +140,7 @@ Result<std::vector<Axis>> ParseAxes(const std::vector<std::string>& words) {
   if (words.size() < 2 || words.size() > 3) {
     return InvalidArgument("must be z-up, y-down, or 2 or 3 axes as in x,0,-y");
   }
-  Axes axes;
+  AxisList axes;
   std::array<bool, 3> used = {};
   for (const std::string& word : words) {
     const std::string lower = Lower(Trim(word));
@@ -148,17 +169,27 @@ Result<> ConvertAxes(const ImportOptions& options, Imported& imported) {
     v1::Asset& asset = imported.assets[i];
     std::string_view note;
     if (asset.has_spline()) {
+      if (Shortens(options.axes, asset.spline())) {
+        note = "leave out one of its axes, so distances along it no longer mean the same places";
+      }
       const Result<> converted = ConvertSpline(options, *asset.mutable_spline());
       if (!converted) return Forward(converted, AssetLabel(asset.name()));
     } else if (asset.has_track()) {
       note = ConvertTrack(options, imported.quantities[i], *asset.mutable_track());
-    } else if (asset.has_mover() || asset.has_camera_rig()) {
-      note = "leave its speeds and distances as they are";
+    } else if (asset.has_route()) {
+      ScaleRoute(options.scale, *asset.mutable_route());
+    } else if (asset.has_mover()) {
+      ConvertMover(options, *asset.mutable_mover());
+    } else if (asset.has_dolly()) {
+      note = ConvertDolly(options, *asset.mutable_dolly());
+    } else if (asset.has_camera_rig()) {
+      note = ConvertCameraRig(options, *asset.mutable_camera_rig());
     }
     if (note.empty()) continue;
     imported.notes.push_back(
         fmt::format("{}: --axes and --scale {}", AssetLabel(asset.name()), note));
   }
+  ScaleChannels(options.scale, imported);
   return {};
 }
 

@@ -263,6 +263,9 @@ Result<Imported> ReadKeyframesOrWaypoints(std::string_view text, const ImportOpt
                            table->rows()[0].line, names.size(), table->width());
   }
 
+  if (by_position && options.table_as == TableAs::kSpline && NamesCoordinates(names)) {
+    return ReadWaypoints(text, options);
+  }
   if (!by_position && options.table_as != TableAs::kTrack && NamesCoordinates(names)) {
     if (options.table_as == TableAs::kSpline || options.closed ||
         !HoldsNumbers(*table, time->column)) {

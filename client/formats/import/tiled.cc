@@ -1,5 +1,6 @@
 #include "curvecast/client/formats/import/tiled.h"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -7,6 +8,8 @@
 #include "curvecast/client/formats/decode_text.h"
 #include "curvecast/client/formats/import/affine.h"
 #include "curvecast/client/formats/import/json_fields.h"
+#include "curvecast/client/formats/import/polyline_markers.h"
+#include "curvecast/client/formats/import/tiled_properties.h"
 #include "curvecast/client/formats/import/tiled_xml.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/assets/name.h"
@@ -16,6 +19,9 @@ namespace {
 
 // In all the splines and tracks of a file, since one template may be used many times.
 constexpr size_t kMostItems = 4'000'000;
+
+// How near to a path, in pixels, a point must be to lie on it. A hand does no better.
+constexpr double kMarkerReach = 2;
 
 struct Pixel {
   double x = 0;
@@ -94,15 +100,39 @@ Result<JsonDocument> ParseSideFile(const FilePath& path) {
   return TiledXmlAsJson(*xml);
 }
 
+// What an object takes from the layer and the groups that it is in.
+struct Surroundings {
+  Pixel offset;
+  TiledProperties properties;
+};
+
+// A named point object.
+struct Spot {
+  NamedPoint point;
+  TiledProperties properties;
+  std::string label;
+  bool is_on_a_path = false;
+};
+
 class TiledReader {
  public:
   explicit TiledReader(FilePath path) : path_(std::move(path)) {}
+
+  Result<> ReadProject() {
+    const std::optional<FilePath> path = FindTiledProject(path_);
+    if (!path) return {};
+    Result<JsonDocument> project = ParseSideFile(*path);
+    if (!project) return Forward(project, "project " + Quoted(path->string()));
+    project_ = std::move(*project);
+    return {};
+  }
 
   Result<> ReadMap(const JsonDocument& map) {
     const Result<Projection> projection = ProjectionOf(map);
     if (!projection) return Forward(projection);
     projection_ = *projection;
-    if (auto read = ReadLayers(map, {projection_.origin_x, 0}); !read) return read;
+    if (auto read = ReadLayers(map, {{projection_.origin_x, 0}}); !read) return read;
+    if (auto marked = MarkSpots(); !marked) return marked;
     NameRepeatsById();
     if (projection_.is_isometric && !imported_.assets.empty()) {
       imported_.notes.emplace_back("the map is isometric, so paths are in its pixels as drawn");
@@ -128,6 +158,7 @@ class TiledReader {
       if (!track) return Forward(track, Label("tile", *tile));
       const std::string name = fmt::format("{}/tile_{}", folder, *id);
       *Add(name, keep_lines ? LineOf(*tile) : 0).mutable_frame_track() = std::move(*track);
+      if (auto given = Give(WithOwn({}, *tile, *tile), Label("tile", *tile)); !given) return given;
     }
     return {};
   }
@@ -154,7 +185,67 @@ class TiledReader {
   Result<> Spend(size_t items) {
     items_ += items;
     if (items_ <= kMostItems) return {};
-    return InvalidArgument("the file has over {} points and frames", kMostItems);
+    return InvalidArgument("the file has over {} points, frames and properties", kMostItems);
+  }
+
+  Result<> Spend(const TiledProperties& properties) {
+    constexpr size_t kBytesOfItem = 32;
+    size_t items = 0;
+    for (const auto& [name, property] : properties) {
+      items += 1 + (name.size() + property.text.size()) / kBytesOfItem;
+    }
+    return Spend(items);
+  }
+
+  // Lays the properties of an object's class, its template and itself over `properties`.
+  [[nodiscard]] TiledProperties WithOwn(TiledProperties properties, const JsonDocument& object,
+                                        const JsonDocument& model) const {
+    const std::string_view name = TiledClassOf(TiledClassOf(object).empty() ? model : object);
+    if (!name.empty()) properties["class"] = {std::string(name)};
+    AddClassDefaults(project_, name, properties);
+    if (&model != &object) AddTiledProperties(project_, model, properties);
+    AddTiledProperties(project_, object, properties);
+    return properties;
+  }
+
+  // Gives `properties` to the newest asset.
+  Result<> Give(const TiledProperties& properties, std::string_view label) {
+    for (const std::string& note : ApplyTiledProperties(properties, imported_.assets.back())) {
+      imported_.notes.push_back(fmt::format("{}: {}", label, note));
+    }
+    return Spend(properties);
+  }
+
+  // Every asset so far is a path.
+  Result<> MarkSpots() {
+    std::stable_sort(spots_.begin(), spots_.end(), [](const Spot& a, const Spot& b) {
+      return a.point.position[0] < b.point.position[0];
+    });
+    std::vector<NamedPoint> points;
+    points.reserve(spots_.size());
+    for (const Spot& spot : spots_) points.push_back(spot.point);
+    for (v1::Asset& asset : imported_.assets) {
+      constexpr size_t kComparisonsOfItem = 256;
+      size_t work = 0;
+      for (const size_t i : MarkPointsOn(points, kMarkerReach, *asset.mutable_spline(), work)) {
+        Spot& spot = spots_[i];
+        spot.is_on_a_path = true;
+        work += kComparisonsOfItem;
+        if (auto spent = Spend(spot.properties); !spent) return spent;
+        for (const auto& [name, property] : spot.properties) {
+          asset.mutable_labels()->insert({spot.point.name + '.' + name, property.text});
+        }
+      }
+      if (auto spent = Spend(work / kComparisonsOfItem); !spent) return spent;
+    }
+    const auto is_stray = [](const Spot& spot) { return !spot.is_on_a_path; };
+    if (const auto count = std::count_if(spots_.begin(), spots_.end(), is_stray); count > 0) {
+      imported_.notes.push_back(
+          fmt::format("{}: skipped a point that is not within {} pixels of a path{}",
+                      std::find_if(spots_.begin(), spots_.end(), is_stray)->label, kMarkerReach,
+                      count > 1 ? fmt::format(" (and {} more)", count - 1) : ""));
+    }
+    return {};
   }
 
   const Result<JsonDocument>& SideFile(const std::string& reference) {
@@ -200,44 +291,62 @@ class TiledReader {
     return track;
   }
 
-  Result<> ReadLayers(const JsonDocument& parent, Pixel parent_offset) {
+  Result<> ReadLayers(const JsonDocument& parent, const Surroundings& outer) {
     for (const JsonDocument& layer : MemberOf(parent, "layers")) {
       const Result<Pixel> own = PixelOf(layer, "offsetx", "offsety");
       if (!own) return Forward(own, Label("layer", layer));
-      const Pixel offset{parent_offset.x + own->x, parent_offset.y + own->y};
+      Surroundings around{{outer.offset.x + own->x, outer.offset.y + own->y}, outer.properties};
+      AddClassDefaults(project_, TextOf(layer, "class"), around.properties);
+      AddTiledProperties(project_, layer, around.properties);
+      if (auto spent = Spend(around.properties); !spent) return spent;
       for (const JsonDocument& object : MemberOf(layer, "objects")) {
-        const Result<> read = ReadObject(object, offset);
+        const Result<> read = ReadObject(object, around);
         if (!read) return Forward(read, Label("object", object));
       }
-      if (auto read = ReadLayers(layer, offset); !read) return read;
+      if (auto read = ReadLayers(layer, around); !read) return read;
     }
     return {};
   }
 
-  Result<> ReadObject(const JsonDocument& object, Pixel offset) {
+  Result<> ReadObject(const JsonDocument& object, const Surroundings& around) {
     const std::string reference(TextOf(object, "template"));
-    if (reference.empty()) return ReadShape(object, object, offset);
+    if (reference.empty()) return ReadShape(object, object, around);
     const Result<JsonDocument>& file = SideFile(reference);
-    if (file) return ReadShape(object, MemberOf(*file, "object"), offset);
+    if (file) return ReadShape(object, MemberOf(*file, "object"), around);
     if (file.error().code != ErrorCode::kNotFound) {
       return Forward(file, "template " + Quoted(reference));
     }
     const bool has_own_shape = object.contains("polyline") || object.contains("polygon");
-    imported_.notes.push_back(fmt::format(
-        "{}: {}, since its template {} is missing", Label("object", object),
-        has_own_shape ? "may lack its name and rotation" : "skipped", Quoted(reference)));
-    return has_own_shape ? ReadShape(object, object, offset) : Result<>();
+    imported_.notes.push_back(
+        fmt::format("{}: {}, since its template {} is missing", Label("object", object),
+                    has_own_shape ? "may lack its name, rotation and properties" : "skipped",
+                    Quoted(reference)));
+    return has_own_shape ? ReadShape(object, object, around) : Result<>();
   }
 
   // `object` takes from `model` what it does not set.
-  Result<> ReadShape(const JsonDocument& object, const JsonDocument& model, Pixel offset) {
+  Result<> ReadShape(const JsonDocument& object, const JsonDocument& model,
+                     const Surroundings& around) {
     const auto holder_of = [&](const char* key) { return object.contains(key) ? &object : &model; };
     const JsonDocument& shape = *holder_of(object.contains("polyline") ? "polyline" : "polygon");
     const bool is_closed = shape.contains("polygon");
     const JsonDocument& points = MemberOf(shape, is_closed ? "polygon" : "polyline");
-    if (points.is_null()) {
+    const std::string name(Trim(TextOf(*holder_of("name"), "name")));
+    const bool is_spot = MemberOf(*holder_of("point"), "point") == true && !name.empty() &&
+                         name.size() <= kMaxNameBytes;
+    if (points.is_null() && !is_spot) {
       ++other_objects_;
       return {};
+    }
+    const Result<Pixel> position = PixelOf(object, "x", "y");
+    if (!position) return Forward(position);
+    const Pixel step = projection_.OfStep(*position);
+    const Pixel pivot{step.x + around.offset.x, step.y + around.offset.y};
+    if (points.is_null()) {
+      if (!std::isfinite(pivot.x + pivot.y)) return InvalidArgument("x and y: overflow");
+      spots_.push_back(
+          {{name, {pivot.x, pivot.y}}, WithOwn({}, object, model), Label("object", object)});
+      return Spend(spots_.back().properties);
     }
     if (!points.is_array()) return InvalidArgument("points: must be a list, got {}", Shown(points));
     if (points.size() < 2) {
@@ -246,21 +355,16 @@ class TiledReader {
     }
     const Result<double> degrees = NumberOrZero(*holder_of("rotation"), "rotation");
     if (!degrees) return Forward(degrees);
-    const Result<Pixel> position = PixelOf(object, "x", "y");
-    if (!position) return Forward(position);
-    const Pixel pivot = projection_.OfStep(*position);
-    Result<v1::Spline> spline =
-        ReadPoints(points, {pivot.x + offset.x, pivot.y + offset.y}, UnitAtDegrees(*degrees));
+    Result<v1::Spline> spline = ReadPoints(points, pivot, UnitAtDegrees(*degrees));
     if (!spline) return Forward(spline);
     spline->set_closed(is_closed);
 
     // Maps from before Tiled 0.11 have no ids.
     const int id = IndexOf(object, "id").value_or(static_cast<int>(ids_.size()) + 1);
     ids_.push_back(id);
-    const std::string name(Trim(TextOf(*holder_of("name"), "name")));
     *Add(name.empty() ? fmt::format("object_{}", id) : name, LineOf(object)).mutable_spline() =
         std::move(*spline);
-    return {};
+    return Give(WithOwn(around.properties, object, model), Label("object", object));
   }
 
   Result<v1::Spline> ReadPoints(const JsonDocument& points, Pixel pivot, Vec2 turn) {
@@ -297,7 +401,9 @@ class TiledReader {
   }
 
   FilePath path_;
+  JsonDocument project_;
   Projection projection_;
+  std::vector<Spot> spots_;
   Imported imported_;
   // Of the objects that made the first assets.
   std::vector<int> ids_;
@@ -320,6 +426,7 @@ Result<Imported> ReadTiledJson(const JsonDocument& file, const FilePath& path,
     return Fail(kNotAnAssetFile, "it has no tilewidth, so this is not a Tiled map or tileset");
   }
   TiledReader reader(path);
+  if (const Result<> read = reader.ReadProject(); !read) return Forward(read);
   const Result<> read = is_map ? reader.ReadMap(file) : reader.ReadTileset(file, "", true);
   if (!read) return Forward(read);
   return std::move(reader).Finish();

@@ -22,12 +22,33 @@ JsonDocument PointsOf(std::string_view text) {
   return points;
 }
 
+// The `property` or `item` elements in `parent`.
+JsonDocument PropertiesOf(pugi::xml_node parent) {
+  JsonDocument list = JsonDocument::array();
+  for (const pugi::xml_node node : parent.children()) {
+    if (node.type() != pugi::node_element) continue;
+    JsonDocument& property = list.emplace_back(JsonDocument::object());
+    for (const char* key : {"name", "type", "propertytype", "value"}) {
+      if (const pugi::xml_attribute given = node.attribute(key)) property[key] = given.value();
+    }
+    if (const pugi::xml_node members = node.child("properties")) {
+      property["value"] = PropertiesOf(members);
+    } else if (!node.child("item").empty()) {
+      property["value"] = PropertiesOf(node);
+    } else if (!property.contains("value")) {
+      property["value"] = node.text().get();
+    }
+  }
+  return list;
+}
+
 JsonDocument Convert(const XmlDocument& xml, pugi::xml_node node) {
   const std::string_view parent = node.name();
   JsonDocument json = JsonDocument::object();
-  for (const char* key : {"id", "name", "x", "y", "rotation", "offsetx", "offsety", "gid",
-                          "template", "source", "orientation", "height", "tilewidth", "tileheight",
-                          "skewx", "skewy", "tileid", "duration"}) {
+  for (const char* key :
+       {"id",    "name",     "x",      "y",           "rotation", "offsetx",   "offsety",
+        "gid",   "template", "source", "orientation", "height",   "tilewidth", "tileheight",
+        "skewx", "skewy",    "tileid", "duration",    "class",    "type"}) {
     if (const pugi::xml_attribute attribute = node.attribute(key)) json[key] = attribute.value();
   }
   json["line"] = xml.LineOf(node);
@@ -35,6 +56,10 @@ JsonDocument Convert(const XmlDocument& xml, pugi::xml_node node) {
     const std::string name = child.name();
     if (name == "polyline" || name == "polygon") {
       json[name] = PointsOf(child.attribute("points").value());
+    } else if (name == "point") {
+      json[name] = true;
+    } else if (name == "properties") {
+      json[name] = PropertiesOf(child);
     } else if (name == "animation") {
       for (const pugi::xml_node frame : child.children("frame")) {
         json[name].push_back(Convert(xml, frame));

@@ -5,8 +5,8 @@
 
 namespace curvecast {
 
-// A Tiled map, tileset or template in the shape of its JSON twin, as far as paths and animations
-// go. Every attribute is a string, and each element gains its "line".
+// A Tiled map, tileset or template in the shape of its JSON twin, as far as paths, animations and
+// properties go. Every attribute is a string, and each element gains its "line".
 [[nodiscard]] JsonDocument TiledXmlAsJson(const XmlDocument& xml);
 
 }  // namespace curvecast

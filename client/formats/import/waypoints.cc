@@ -5,6 +5,7 @@
 
 #include "curvecast/client/formats/column_words.h"
 #include "curvecast/client/formats/import/waypoint_columns.h"
+#include "curvecast/client/formats/import/waypoint_extras.h"
 #include "curvecast/client/formats/table.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/assets/name.h"
@@ -33,18 +34,15 @@ bool CountsRows(const Table& table, size_t column) {
   return true;
 }
 
+bool IsSkipWord(const std::string& name) {
+  return Trim(name).empty() || IsIn(" _ - skip ", Lower(Trim(name)));
+}
+
 Result<WaypointColumns> GivenColumns(const Table& table, const std::vector<std::string>& names) {
   Result<WaypointColumns> columns = MatchColumns(names);
   if (!columns) return Forward(columns, "--columns");
   for (size_t i = 0; i < names.size(); ++i) {
-    const std::string name = Lower(Trim(names[i]));
-    if (name.empty() || name == "_" || name == "-" || name == "skip") continue;
-    if (!IsUsed(*columns, i)) {
-      return InvalidArgument(
-          "--columns: cannot use {}; the choices are x, y, z, width_left, width_right, width, and "
-          "_ to skip a column",
-          Quoted(names[i]));
-    }
+    if (IsSkipWord(names[i])) continue;
     if (i >= table.width()) {
       return InvalidArgument("line {}: --columns makes column {} {}, but the table has only {}",
                              table.rows()[0].line, i + 1, Quoted(names[i]), table.width());
@@ -89,12 +87,26 @@ void ReviewColumns(const Table& table, WaypointColumns& columns, Notes& notes) {
     notes.push_back(fmt::format("{} is taken as the full width, half to each side",
                                 table.ColumnLabel(*columns.of[kWidth])));
   }
+}
+
+// The columns that say more about the points than their geometry. Notes the others.
+std::vector<size_t> ExtraColumns(const Table& table, const WaypointColumns& columns,
+                                 const std::vector<std::string>& names, Notes& notes) {
+  std::vector<size_t> extras;
   std::vector<std::string> ignored;
   for (size_t column = 0; column < table.width(); ++column) {
     if (IsUsed(columns, column) || CountEmpty(table, column) == table.rows().size()) continue;
-    ignored.push_back(table.ColumnLabel(column));
+    const std::string name = column < names.size() ? Lower(names[column]) : "";
+    const bool numbers_rows =
+        IsIn(" # id i n no nr row index idx seq point ", name) && CountsRows(table, column);
+    if (IsSkipWord(name) || numbers_rows) {
+      ignored.push_back(table.ColumnLabel(column));
+    } else {
+      extras.push_back(column);
+    }
   }
   if (!ignored.empty()) notes.push_back("ignored " + Join(ignored, ", "));
+  return extras;
 }
 
 // A column such as `path_id` that stays the same for some rows and then changes marks several
@@ -183,8 +195,12 @@ Result<Imported> ReadWaypoints(std::string_view text, const ImportOptions& optio
   if (spline.points_size() < 2) {
     return InvalidArgument("line {}: a spline needs 2 or more points, got 1", last_line);
   }
+  const std::vector<std::string>& names =
+      options.columns.empty() ? table->header() : options.columns;
+  const std::vector<size_t> extras = ExtraColumns(*table, *columns, names, imported.notes);
+  ReadWaypointExtras(*table, names, extras, imported.assets[0], imported.notes);
   if (EndsAtStart(spline)) {
-    if (options.closed) spline.mutable_points()->RemoveLast();
+    if (options.closed) DropRepeatedPoint(spline);
     imported.notes.push_back(
         fmt::format("line {}: the last point repeats the first{}", last_line,
                     options.closed ? ", and was dropped" : "; use --closed if this is a loop"));

@@ -7,7 +7,8 @@
 namespace curvecast {
 
 // Reads decoded text as a table with a waypoint in each row, and makes one nameless asset: the
-// default Catmull-Rom spline through them. Uses `closed` and `columns` of `options`.
+// default Catmull-Rom spline through them, with the other columns as its channels, markers and
+// labels. Uses `closed` and `columns` of `options`.
 [[nodiscard]] Result<Imported> ReadWaypoints(std::string_view text, const ImportOptions& options);
 
 }  // namespace curvecast

@@ -155,7 +155,8 @@ TEST(Waypoints, TakeTheirColumnsFromTheOptions) {
   const char* table = "a,b,c,d\n1,2,3,4\n5,6,7,8\n";
   EXPECT_EQ(PointsOf(table, {.columns = {"_", "Y", "x", "width_left"}}), "3 2 <4|7 6 <8|");
   EXPECT_EQ(PointsOf("x,y\n1,2,3\n4,5,6\n", {.columns = {"", "x", "y"}}), "2 3|5 6|");
-  EXPECT_THAT(PointsOf(table, {.columns = {"x", "y", "zz"}}), HasSubstr("cannot use \"zz\""));
+  EXPECT_THAT(NotesOf(table, {.columns = {"x", "y", "zz"}}),
+              Contains(HasSubstr("read \"zz\" as a channel")));
   EXPECT_THAT(PointsOf(table, {.columns = {"x"}}), HasSubstr("no columns are named x and y"));
   EXPECT_THAT(PointsOf("1,2\n3,4\n", {.columns = {"x", "y", "z"}}), HasSubstr("has only 2"));
 }
@@ -190,7 +191,7 @@ TEST(Waypoints, NoteWhatWasAssumedOrSkipped) {
                           HasSubstr("ignored column 3")));
   EXPECT_THAT(NotesOf("Caf\xE9 \x80\nx,y,v\n1,2,3\n4,5,6\n"),
               ElementsAre(HasSubstr("Windows-1252"), HasSubstr("line 1: skipped \"Café €\""),
-                          HasSubstr("ignored column 3 (\"v\")")));
+                          HasSubstr("read \"v\" as a channel")));
   EXPECT_THAT(NotesOf("1,250;2\n3;4\n"), Contains(HasSubstr("as decimal marks")));
 }
 
