@@ -126,6 +126,11 @@ Result<Imported> ImportText(std::string_view bytes, const FilePath& path, Import
       NameAssets(*imported, format != TextFormat::kAssetJson, path, stem, options);
   if (!named) return Forward(named);
   const bool is_drawing = format == TextFormat::kSvg || format == TextFormat::kPhaser;
+  if (is_drawing || format == TextFormat::kTiledJson || format == TextFormat::kTiledXml) {
+    for (v1::Asset& asset : imported->assets) {
+      if (asset.has_spline()) LabelYDown(asset);
+    }
+  }
   if (format != TextFormat::kTable && !is_drawing && options.closed) {
     imported->notes.emplace_back("--closed is for CSV and drawings, and does not change this file");
   }

@@ -93,6 +93,9 @@ std::string ValueJson(const Message& message, const Field* field, int i, size_t 
   }
 }
 
+// A point keeps to one line with its channels and its junction, so that a diff shows which changed.
+bool IsPoint(const Message& message) { return message.GetDescriptor()->name() == "SplinePoint"; }
+
 std::string FieldJson(const Message& message, const Field* field, size_t depth) {
   if (!field->is_repeated()) return ValueJson(message, field, 0, depth);
   std::vector<std::string> items(message.GetReflection()->FieldSize(message, field));
@@ -107,7 +110,8 @@ std::string FieldJson(const Message& message, const Field* field, size_t depth) 
                            ValueJson(entry, field->message_type()->map_value(), 0, depth + 1));
   }
   if (field->is_map()) std::sort(items.begin(), items.end());
-  return Enclose(field->is_map() ? "{}" : "[]", items, field->message_type() == nullptr, depth);
+  return Enclose(field->is_map() ? "{}" : "[]", items,
+                 field->message_type() == nullptr || IsPoint(message), depth);
 }
 
 std::string ObjectJson(const Message& message, size_t depth) {
@@ -117,7 +121,7 @@ std::string ObjectJson(const Message& message, size_t depth) {
     members.push_back(JsonString(field->name()) + ": " + FieldJson(message, field, depth + 1));
     if (field->message_type() != nullptr) one_line = false;
   }
-  return Enclose("{}", members, one_line, depth);
+  return Enclose("{}", members, one_line || IsPoint(message), depth);
 }
 
 }  // namespace

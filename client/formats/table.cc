@@ -96,7 +96,8 @@ Cells NamesIn(const TableRow& row, char separator, char table_separator) {
     std::string_view first = cells[0];
     first.remove_prefix(std::min(first.find_first_not_of("#%/ "), first.size()));
     // As in "# columns: x, y".
-    if (const size_t colon = first.rfind(':'); colon != kNone) first.remove_prefix(colon + 1);
+    const size_t colon = first.rfind(':', first.find_first_of("(["));
+    if (colon != kNone) first.remove_prefix(colon + 1);
     cells[0] = std::string(Trim(first));
   }
   cells.resize(FilledWidth(cells));
@@ -304,7 +305,7 @@ void Table::FindMarks() {
   const TableRow* doubtful = nullptr;
   for (const TableRow& row : rows_) {
     for (size_t column = 0; column < width_; ++column) {
-      const TableNumber number = ParseTableNumber(row.cells[column]);
+      const TableNumber number = ParseTableNumber(SplitUnit(row.cells[column]).number);
       if (number.with_point && !number.with_comma) all.point = marks_[column].point = true;
       if (number.with_comma && !number.with_point) all.comma = marks_[column].comma = true;
       if (doubtful == nullptr && number.with_point != number.with_comma) doubtful = &row;
@@ -327,13 +328,31 @@ std::string Table::ColumnLabel(size_t column) const {
 }
 
 Result<double> Table::Number(const TableRow& row, size_t column) const {
-  const std::string& cell = row.cells[column];
+  return NumberIn(row.cells[column], row.line, column);
+}
+
+Result<double> Table::NumberBeforeUnit(const TableRow& row, size_t column) const {
+  return NumberIn(SplitUnit(row.cells[column]).number, row.line, column);
+}
+
+std::string_view Table::UnitOfCells(size_t column) const {
+  std::string_view unit;
+  for (const TableRow& row : rows_) {
+    if (row.cells[column].empty()) continue;
+    const std::string_view own = SplitUnit(row.cells[column]).unit;
+    if (own.empty() || (!unit.empty() && own != unit)) return {};
+    unit = own;
+  }
+  return unit;
+}
+
+Result<double> Table::NumberIn(std::string_view cell, int line, size_t column) const {
   const TableNumber number = ParseTableNumber(cell);
   if (!number.IsNumber()) {
     return InvalidArgument(
         "line {}: {}: expected a finite number such as -12.5, got {}; correct it, or start the "
         "row with # to skip it",
-        row.line, ColumnLabel(column), cell.empty() ? "an empty cell" : Quoted(cell));
+        line, ColumnLabel(column), cell.empty() ? "an empty cell" : Quoted(cell));
   }
   if (!number.with_point) return *number.with_comma;
   if (!number.with_comma || number.with_point == number.with_comma) return *number.with_point;
@@ -346,7 +365,7 @@ Result<double> Table::Number(const TableRow& row, size_t column) const {
   return InvalidArgument(
       "line {}: {}: {} could be {} or {}; write the numbers with decimal points and no thousands "
       "separators",
-      row.line, ColumnLabel(column), Quoted(cell), *number.with_point, *number.with_comma);
+      line, ColumnLabel(column), Quoted(cell), *number.with_point, *number.with_comma);
 }
 
 }  // namespace curvecast

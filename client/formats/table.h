@@ -40,6 +40,12 @@ class Table {
   // numbers in its column, or else in the table, and is an error where they leave it open.
   [[nodiscard]] Result<double> Number(const TableRow& row, size_t column) const;
 
+  // The same for a cell that may end in a unit, which is left out.
+  [[nodiscard]] Result<double> NumberBeforeUnit(const TableRow& row, size_t column) const;
+
+  // The unit in which every filled cell of a column ends, such as "km/h", or else nothing.
+  [[nodiscard]] std::string_view UnitOfCells(size_t column) const;
+
  private:
   // Which decimal marks some numbers prove to be in use.
   struct Marks {
@@ -53,6 +59,7 @@ class Table {
   Result<> SquareRows(bool by_position);
   [[nodiscard]] Result<> CheckForSplitDecimals() const;
   void FindMarks();
+  [[nodiscard]] Result<double> NumberIn(std::string_view cell, int line, size_t column) const;
 
   char separator_ = ',';
   std::vector<std::string> header_;

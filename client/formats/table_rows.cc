@@ -116,10 +116,18 @@ Fit FitOf(std::string_view text, char separator, bool wrapped) {
     if (Trim(line).empty() || IsComment(line)) continue;
     ++sampled;
     const std::vector<std::string> cells = SplitLine(WithoutRemark(line), separator);
+    // In "10, 5" the comma parts the cells. It is not the decimal mark of "10,".
+    const auto has_loose_comma = [](const std::string& cell) {
+      return cell.starts_with(',') || cell.ends_with(',');
+    };
+    if ((separator == ' ' || separator == '\t') &&
+        std::any_of(cells.begin(), cells.end(), has_loose_comma)) {
+      continue;
+    }
     size_t numbers = 0;
     size_t digits = 0;
     for (const std::string& cell : cells) {
-      if (!ParseTableNumber(cell).IsNumber()) continue;
+      if (!ParseTableNumber(cell).IsNumber() && !ParseClockReading(cell)) continue;
       ++numbers;
       digits += cell.size();
     }

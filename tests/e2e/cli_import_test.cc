@@ -32,6 +32,15 @@ TEST_F(Cli, PushAndQueriesReadAFileAsPutDoes) {
   EXPECT_EQ(Value({"door", "--time=500"}), 2);
 }
 
+TEST_F(Cli, PlotDrawsAnImportedPathTheWayItsEditorDoes) {
+  const std::string lane = Write("lane.json", R"({"type": "LineCurve", "points": [0, 0, 3, 4]})");
+  const std::string drawn = Run({"plot", "--file", lane}).out;
+  EXPECT_THAT(drawn, HasSubstr("<svg"));
+  EXPECT_EQ(drawn, Run({"plot", "--file", lane, "--y-down"}).out);
+  const Words turned = {"plot", "--file", lane, "--file-axes=y-down"};
+  EXPECT_NE(Run(turned).out, Run({"plot", "--file", lane, "--file-axes=y-down", "--y-down"}).out);
+}
+
 TEST_F(Cli, PushFollowsATemplateAndLeavesAssetJsonUnscaled) {
   const std::string map = Write("town.tmx", R"(<map tilewidth="8"><objectgroup>
       <object id="1" template="lane.tx"/></objectgroup></map>)");

@@ -18,7 +18,8 @@ constexpr Flag kPlotOutput{
 constexpr Flag kPlane{
     "plane", Flag::kText, "AB",
     "The axes of a 3D path to show: xy, xz (from above) or zy. Default: its two largest."};
-constexpr Flag kYDown{"y-down", Flag::kSwitch, "", "Draw y downwards, as on a screen."};
+constexpr Flag kYDown{"y-down", Flag::kSwitch, "",
+                      "Draw y downwards, as on a screen. Default: as the label y says."};
 
 Result<PlotOptions> OptionsOf(const Arguments& arguments) {
   PlotOptions options{.y_down = arguments.Has(kYDown)};
@@ -59,6 +60,16 @@ Result<SnapshotPtr> Fetch(const Source& source, const Targets& found, v1::Moment
   return Snapshot().After(std::move(all));
 }
 
+// As the label `y` of a path, a mover or a rig says, or else that of the mover's path.
+bool PointsDown(const Snapshot& assets, const std::string& name) {
+  const auto entry = assets.Find(name);
+  if (!entry || entry->spec().has_track() || entry->spec().has_frame_track()) return false;
+  const v1::Asset& spec = entry->spec();
+  if (spec.labels().contains("y")) return spec.labels().at("y") == "down";
+  const auto path = assets.Find(ResolveReference(name, spec.mover().spline()));
+  return path && path->spec().labels().contains("y") && path->spec().labels().at("y") == "down";
+}
+
 Result<> RunPlot(const Arguments& arguments) {
   if (arguments.Has(kJson)) return InvalidArgument("--json: a plot is SVG");
   const auto options = OptionsOf(arguments);
@@ -85,7 +96,9 @@ Result<> RunPlot(const Arguments& arguments) {
   if (!assets) return Forward(assets);
 
   for (const std::string& name : found->names) {
-    const auto chart = Plot(**assets, name, *options);
+    PlotOptions own = *options;
+    own.y_down = own.y_down || PointsDown(**assets, name);
+    const auto chart = Plot(**assets, name, own);
     if (!chart) return found->files.Locate(chart.error());
     if (output.empty()) return Print(WriteSvg(*chart));
     const auto file = to_folder ? PathInFolder(output, name, ".svg") : output;

@@ -1,11 +1,14 @@
 #include "curvecast/client/formats/import/aseprite.h"
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "curvecast/client/formats/import/clips_by_tag_name.h"
 #include "curvecast/client/formats/import/json_fields.h"
 #include "curvecast/client/formats/import/sheet_names.h"
+#include "curvecast/client/formats/import/tag_playback.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/assets/name.h"
 
@@ -17,19 +20,14 @@ using Notes = std::vector<std::string>;
 // In all the tracks of a file, with repeats unrolled.
 constexpr size_t kMostFrames = 1'000'000;
 
-struct Playback {
-  bool is_reversed = false;
-  bool is_ping_pong = false;
-  // One-way passes, or 0 to play for ever.
-  int passes = 0;
-};
-
 struct Sheet {
   std::vector<std::string> frame_names;
   std::vector<double> durations_ms;
   std::vector<TagRange> tags;
   // One for each tag.
-  std::vector<Playback> playbacks;
+  std::vector<PlayedTag> playbacks;
+  // Aseprite writes one when it leaves out empty frames, and then moves the ranges to match.
+  bool has_empty_tag = false;
 };
 
 Result<> ReadFrames(const JsonDocument& frames, Sheet& sheet) {
@@ -55,18 +53,24 @@ Result<> ReadFrames(const JsonDocument& frames, Sheet& sheet) {
 }
 
 Result<> ReadTag(const JsonDocument& tag, Sheet& sheet, Notes& notes) {
+  const std::string name(TextOf(tag, "name"));
+  const std::optional<double> first = NumberIn(MemberOf(tag, "from"));
+  if (const std::optional<double> last = NumberIn(MemberOf(tag, "to"));
+      first && last && *last < *first) {
+    notes.push_back(fmt::format("skipped the tag {}: it has no frames", Quoted(name)));
+    sheet.has_empty_tag = true;
+    return {};
+  }
   const Result<int> from = IndexOf(tag, "from");
   if (!from) return Forward(from);
   const Result<int> to = IndexOf(tag, "to");
   if (!to) return Forward(to);
-  if (*to < *from) return InvalidArgument("to: must be {} or more, got {}", *from, *to);
   const Result<int> passes = MemberOf(tag, "repeat").is_null() ? 0 : IndexOf(tag, "repeat");
   if (!passes) return Forward(passes);
 
-  const std::string name(TextOf(tag, "name"));
   const std::string direction = Lower(TextOf(tag, "direction"));
-  const Playback playback{direction == "reverse" || direction == "pingpong_reverse",
-                          direction == "pingpong" || direction == "pingpong_reverse", *passes};
+  const PlayedTag playback{*from, *to, direction == "reverse" || direction == "pingpong_reverse",
+                           direction == "pingpong" || direction == "pingpong_reverse", *passes};
   if (!playback.is_reversed && !playback.is_ping_pong && !direction.empty() &&
       direction != "forward") {
     notes.push_back(fmt::format("tag {}: the unknown direction {} is taken as forward",
@@ -81,10 +85,10 @@ Result<> ReadTags(const JsonDocument& tags, Sheet& sheet, Notes& notes) {
   if (!tags.is_null() && !tags.is_array()) {
     return InvalidArgument("meta.frameTags: must be a list, got {}", Shown(tags));
   }
-  for (const JsonDocument& tag : tags) {
+  for (size_t i = 0; i < tags.size(); ++i) {
+    const JsonDocument& tag = tags[i];
     if (const Result<> read = ReadTag(tag, sheet, notes); !read) {
-      return Forward(read, fmt::format("meta.frameTags[{}] ({})", sheet.tags.size(),
-                                       Quoted(TextOf(tag, "name"))));
+      return Forward(read, fmt::format("meta.frameTags[{}] ({})", i, Quoted(TextOf(tag, "name"))));
     }
   }
   return {};
@@ -113,6 +117,12 @@ Result<std::vector<SheetClip>> ClipsByPosition(const Sheet& sheet) {
 
 Result<std::vector<SheetClip>> FindClips(const Sheet& sheet, TagFrames way, Notes& notes) {
   if (way == TagFrames::kByPosition) return ClipsByPosition(sheet);
+  if (AreMarkedWithTags(sheet.frame_names, sheet.tags)) {
+    return ClipsByName(sheet.frame_names, sheet.tags, notes);
+  }
+  if (sheet.has_empty_tag && IsOneSprite(sheet.frame_names)) {
+    if (auto clips = ClipsByPosition(sheet)) return clips;
+  }
   const std::string doubt = DoubtAboutSheet(sheet.frame_names, sheet.tags);
   // One flag serves a whole folder, so it must not upset the plain sheets in it.
   if (doubt.empty()) {
@@ -130,20 +140,20 @@ Result<std::vector<SheetClip>> FindClips(const Sheet& sheet, TagFrames way, Note
       doubt);
 }
 
-v1::FrameTrack TrackOf(std::vector<int> positions, Playback playback, const Sheet& sheet) {
+Result<v1::FrameTrack> TrackOf(const SheetClip& clip, std::span<const PlayedTag> of_its_sprite,
+                               const Sheet& sheet, size_t& budget) {
+  const PlayedTag tag = sheet.tags.empty()
+                            ? PlayedTag{.to = static_cast<int>(clip.positions.size()) - 1}
+                            : sheet.playbacks[clip.tag];
+  const Result<TagFramesInOrder> played = PlayTag(tag, of_its_sprite, budget);
+  if (!played) return Forward(played);
   v1::FrameTrack track;
-  if (playback.passes == 0) {
-    track.set_wrap(playback.is_ping_pong ? v1::Wrap::PING_PONG : v1::Wrap::LOOP);
-  }
-  if (playback.is_reversed) std::reverse(positions.begin(), positions.end());
-  for (int pass = 0; pass < std::max(1, playback.passes); ++pass) {
-    const bool has_turned = playback.is_ping_pong && pass > 0 && positions.size() > 1;
-    if (has_turned) std::reverse(positions.begin(), positions.end());
-    for (size_t i = has_turned ? 1 : 0; i < positions.size(); ++i) {
-      v1::Frame& frame = *track.add_frames();
-      frame.set_index(positions[i]);
-      frame.set_duration_ms(sheet.durations_ms[positions[i]]);
-    }
+  track.set_wrap(played->wrap);
+  for (const int index : played->frames) {
+    const int position = clip.positions[index - tag.from];
+    v1::Frame& frame = *track.add_frames();
+    frame.set_index(position);
+    frame.set_duration_ms(sheet.durations_ms[position]);
   }
   return track;
 }
@@ -162,17 +172,18 @@ Result<Imported> ReadAseprite(const JsonDocument& sheet, const FilePath& /*path*
   auto clips = FindClips(content, options.tag_frames, imported.notes);
   if (!clips) return Forward(clips);
 
-  size_t total = 0;
-  for (SheetClip& clip : *clips) {
-    const Playback playback = content.tags.empty() ? Playback() : content.playbacks[clip.tag];
-    total += clip.positions.size() * std::max(1, playback.passes);
-    if (total > kMostFrames) {
-      return InvalidArgument("tag {}: repeat: {} makes over {} frames in the file",
-                             Quoted(clip.name), playback.passes, kMostFrames);
-    }
+  std::map<std::string, std::vector<PlayedTag>> special_tags;
+  for (const SheetClip& clip : *clips) {
+    if (content.tags.empty() || !content.playbacks[clip.tag].IsSpecial()) continue;
+    special_tags[clip.sprite].push_back(content.playbacks[clip.tag]);
+  }
+  size_t budget = 2 * kMostFrames;
+  for (const SheetClip& clip : *clips) {
+    Result<v1::FrameTrack> track = TrackOf(clip, special_tags[clip.sprite], content, budget);
+    if (!track) return Forward(track, "tag " + Quoted(clip.name));
     v1::Asset& asset = imported.assets.emplace_back();
     asset.set_name(clip.name);
-    *asset.mutable_frame_track() = TrackOf(std::move(clip.positions), playback, content);
+    *asset.mutable_frame_track() = std::move(*track);
   }
   if (const size_t slices = MemberOf(meta, "slices").size(); slices > 0) {
     imported.notes.push_back(fmt::format("skipped the slices: {}", slices));

@@ -116,6 +116,19 @@ void ConvertFactors(const AxisList& axes, v1::Track& track) {
   MapKeys(map, 1, track, 1);
 }
 
+// The label `y` says which way a flat asset's y points. In 3D, y is always up.
+void ConvertYLabel(const AxisList& axes, v1::Asset& asset) {
+  const auto label = asset.mutable_labels()->find("y");
+  if (axes.empty() || label == asset.mutable_labels()->end()) return;
+  std::string& way = label->second;
+  if (way != "up" && way != "down") return;
+  if (axes.size() == 3 && !asset.has_camera_rig()) {
+    way = "up";
+  } else if (axes.size() == 2 && axes[1].source == 1 && axes[1].sign < 0) {
+    way = way == "up" ? "down" : "up";
+  }
+}
+
 // Returns what the user should know about it, if anything.
 std::string_view ConvertTrack(const ImportOptions& options, Quantity quantity, v1::Track& track) {
   const int size = track.keys().empty() ? 0 : track.keys(0).value_size();
@@ -185,6 +198,7 @@ Result<> ConvertAxes(const ImportOptions& options, Imported& imported) {
     } else if (asset.has_camera_rig()) {
       note = ConvertCameraRig(options, *asset.mutable_camera_rig());
     }
+    ConvertYLabel(options.axes, asset);
     if (note.empty()) continue;
     imported.notes.push_back(
         fmt::format("{}: --axes and --scale {}", AssetLabel(asset.name()), note));

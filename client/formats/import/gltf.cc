@@ -1,12 +1,12 @@
 #include "curvecast/client/formats/import/gltf.h"
 
 #include <algorithm>
-#include <charconv>
-#include <map>
 #include <nlohmann/json.hpp>
 
 #include "curvecast/client/formats/import/gltf_accessors.h"
 #include "curvecast/client/formats/import/json_fields.h"
+#include "curvecast/client/formats/import/key_times.h"
+#include "curvecast/client/formats/import/names.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/assets/name.h"
 
@@ -36,25 +36,9 @@ const JsonDocument::array_t& ListOf(const JsonDocument& object, std::string_view
 // that animating one more node renames no track.
 std::vector<std::string> NamesOf(const JsonDocument::array_t& items, std::string_view noun) {
   std::vector<std::string> names;
-  std::map<std::string, int> uses;
-  for (const JsonDocument& item : items) {
-    std::string name(Trim(TextOf(item, "name")));
-    if (name.empty()) name = fmt::format("{}{}", noun, names.size());
-    std::replace(name.begin(), name.end(), '/', '_');
-    const int number = ++uses[name];
-    names.push_back(number == 1 ? name : fmt::format("{}_{}", name, number));
-  }
-  return names;
-}
-
-// Goes by the float's shortest decimal form, so that a step at 0.1 s falls on 100 ms, and not on
-// 100.0000015.
-double Milliseconds(double seconds) {
-  char text[64];
-  char* end =
-      std::to_chars(text, std::end(text), static_cast<float>(seconds), std::chars_format::fixed)
-          .ptr;
-  return ParseDecimal(std::string(text, end) + "e3").value_or(1000 * seconds);
+  names.reserve(items.size());
+  for (const JsonDocument& item : items) names.emplace_back(TextOf(item, "name"));
+  return DistinctFolderNames(names, noun);
 }
 
 Result<v1::Key::Interp> InterpOf(const JsonDocument& sampler) {
@@ -84,14 +68,12 @@ Result<Curve> ReadCurve(const JsonDocument& sampler, std::string_view property,
     return InvalidArgument("output: must have {} elements for {} keys, got {}",
                            slots * width / element, seconds->size(), numbers->size() / element);
   }
-  Curve curve = {*interp, {}, std::move(*numbers), width};
-  for (const double time : *seconds) {
-    const double time_ms = Milliseconds(time);
-    if (!curve.times_ms.empty() && time_ms < curve.times_ms.back()) {
-      return InvalidArgument("input: times must rise, but key {} is at {} ms, after one at {} ms",
-                             curve.times_ms.size(), time_ms, curve.times_ms.back());
-    }
-    curve.times_ms.push_back(time_ms);
+  Curve curve = {*interp, KeyTimesMs(*seconds), std::move(*numbers), width};
+  const std::vector<double>& times_ms = curve.times_ms;
+  if (const auto late = std::is_sorted_until(times_ms.begin(), times_ms.end());
+      late != times_ms.end()) {
+    return InvalidArgument("input: times must rise, but key {} is at {} ms, after one at {} ms",
+                           late - times_ms.begin(), *late, *(late - 1));
   }
   return curve;
 }

@@ -9,7 +9,8 @@
 namespace curvecast {
 namespace {
 
-constexpr std::string_view kTimeWords = " t time times timestamp zeit temps tiempo tempo tijd tid ";
+constexpr std::string_view kTimeWords =
+    " t time times timestamp timecode zeit temps tiempo tempo tijd tid ";
 
 std::optional<TimeUnit> UnitOfWord(std::string_view word) {
   constexpr std::pair<std::string_view, TimeUnit> kUnits[] = {
@@ -43,7 +44,7 @@ int RankAsTime(const std::string& name, TimeColumn& time) {
       time.counts_frames = true;
     } else if (IsIn(kTimeWords, word) || word == "elapsed") {
       says_time = true;
-    } else if (!IsIn(" stamp key no nr number index ", word)) {
+    } else if (!IsIn(" stamp key no nr number index code h hh m mm ss ff fff sss ", word)) {
       if (IsDigit(word[0]) || IsIn(" x y z w delta step ", word)) return 0;
       ++others;
     }

@@ -6,6 +6,7 @@
 
 #include "curvecast/client/formats/column_words.h"
 #include "curvecast/client/formats/import/keyframe_columns.h"
+#include "curvecast/client/formats/import/keyframe_times.h"
 #include "curvecast/client/formats/import/waypoint_columns.h"
 #include "curvecast/client/formats/import/waypoints.h"
 #include "curvecast/client/formats/table.h"
@@ -39,46 +40,8 @@ bool HoldsNumbers(const Table& table, size_t column) {
   });
 }
 
-Result<TimeUnit> ChooseUnit(const Table& table, const TimeColumn& time,
-                            const ImportOptions& options) {
-  if (time.unit) return *time.unit;
-  const std::string place = fmt::format(
-      "line {}: {}", table.header().empty() ? table.rows()[0].line : table.header_line(),
-      table.ColumnLabel(time.column));
-  // A flag that was given for the seconds in other files is no frame rate.
-  const bool has_rate =
-      options.time_unit && options.time_unit->ms == 1000 && options.time_unit->per != 1;
-  if (time.counts_frames && !has_rate) {
-    return InvalidArgument("{}: counts frames at an unknown rate; give it as in --time-unit=30fps",
-                           place);
-  }
-  if (options.time_unit) return *options.time_unit;
-  return InvalidArgument(
-      "{}: could be in seconds or milliseconds; use --time-unit=s or --time-unit=ms, or name the "
-      "column time_s or time_ms",
-      place);
-}
-
-Result<std::vector<double>> ReadTimes(const Table& table, size_t column, TimeUnit unit) {
-  std::vector<double> times_ms;
-  for (const TableRow& row : table.rows()) {
-    const Result<double> time = table.Number(row, column);
-    if (!time) return Forward(time);
-    double time_ms = *time * unit.ms / unit.per;
-    // 1.1 s is 1100 ms, and not the 1100.0000000000002 that the product gives.
-    if (unit.per == 1 && unit.ms != 1) {
-      time_ms = ParseDecimal(fmt::format("{:.15g}", time_ms)).value_or(time_ms);
-    }
-    if (!std::isfinite(time_ms) || (!times_ms.empty() && time_ms < times_ms.back())) {
-      return InvalidArgument("line {}: {}: {}, got {}", row.line, table.ColumnLabel(column),
-                             std::isfinite(time_ms)
-                                 ? "must not be before the time above it; sort the rows by time"
-                                 : "is too large",
-                             *time);
-    }
-    times_ms.push_back(time_ms);
-  }
-  return times_ms;
+bool HoldsValues(const Table& table, size_t column) {
+  return HoldsNumbers(table, column) || !table.UnitOfCells(column).empty();
 }
 
 // Spells "easeInOutSine", "Sine.easeInOut" and "sine-in-out" as SINE_IN_OUT.
@@ -129,9 +92,12 @@ Columns SortColumns(const Table& table, const Names& names, size_t time_column, 
     const bool is_second_time = as_time && table.width() > 2;
     if (IsIn(" interp interpolation ease easing ", name)) {
       columns.interps.push_back(i);
-    } else if (HoldsNumbers(table, i) && !is_second_time && !(name.empty() && i < time_column) &&
+    } else if (HoldsValues(table, i) && !is_second_time && !(name.empty() && i < time_column) &&
                !IsIn(" # id no nr row key ", name) && !(name == "index" && i < time_column)) {
       columns.values.push_back(i);
+      if (const std::string_view unit = table.UnitOfCells(i); !unit.empty()) {
+        notes.push_back(fmt::format("{} is kept in {}", table.ColumnLabel(i), Quoted(unit)));
+      }
     } else {
       columns.ignored.push_back(i);
       ignored.push_back(table.ColumnLabel(i));
@@ -164,6 +130,8 @@ Result<> CheckOneObject(const Table& table, const std::vector<double>& times_ms,
 Result<v1::Track> ReadTrack(const Table& table, const std::vector<double>& times_ms,
                             const std::vector<size_t>& values, const std::vector<size_t>& interps) {
   v1::Track track;
+  std::vector<size_t> with_units = values;
+  std::erase_if(with_units, [&](size_t column) { return table.UnitOfCells(column).empty(); });
   for (size_t i = 0; i < times_ms.size(); ++i) {
     const TableRow& row = table.rows()[i];
     const auto is_empty = [&](size_t column) { return row.cells[column].empty(); };
@@ -171,7 +139,9 @@ Result<v1::Track> ReadTrack(const Table& table, const std::vector<double>& times
     v1::Key& key = *track.add_keys();
     key.set_time_ms(times_ms[i]);
     for (const size_t column : values) {
-      const Result<double> number = table.Number(row, column);
+      const Result<double> number = std::count(with_units.begin(), with_units.end(), column) > 0
+                                        ? table.NumberBeforeUnit(row, column)
+                                        : table.Number(row, column);
       if (!number) return Forward(number);
       key.add_value(*number);
     }
@@ -206,9 +176,7 @@ Quantity QuantityOf(const ValueColumns& group, const Names& names) {
 Result<Imported> ReadKeyframes(const Table& table, const Names& names, const TimeColumn& time,
                                const ImportOptions& options) {
   Imported imported{.notes = table.notes()};
-  const Result<TimeUnit> unit = ChooseUnit(table, time, options);
-  if (!unit) return Forward(unit);
-  const Result<std::vector<double>> times_ms = ReadTimes(table, time.column, *unit);
+  const Result<std::vector<double>> times_ms = ReadKeyframeTimes(table, time, options);
   if (!times_ms) return Forward(times_ms);
   const Columns columns = SortColumns(table, names, time.column, imported.notes);
   const int line = table.rows()[0].line;

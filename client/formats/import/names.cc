@@ -1,5 +1,6 @@
 #include "curvecast/client/formats/import/names.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -55,5 +56,29 @@ void NameInside(std::string_view folder, std::span<v1::Asset> assets) {
     asset.set_name(fmt::format("{}_{}", asset.name(), number));
   }
 }
+
+std::vector<std::string> DistinctFolderNames(const std::vector<std::string>& names,
+                                             std::string_view noun) {
+  std::vector<std::string> wanted;
+  std::vector<std::string> given(names.size());
+  std::set<std::string> taken;
+  for (size_t i = 0; i < names.size(); ++i) {
+    std::string name = LegalPart(Trim(names[i]));
+    std::replace(name.begin(), name.end(), '/', '_');
+    if (name.empty()) name = fmt::format("{}{}", noun, i);
+    if (name == names[i] && taken.insert(name).second) given[i] = name;
+    wanted.push_back(std::move(name));
+  }
+  std::map<std::string, int> numbers;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (!given[i].empty()) continue;
+    int& number = numbers.try_emplace(wanted[i], 1).first->second;
+    given[i] = wanted[i];
+    while (!taken.insert(given[i]).second) given[i] = fmt::format("{}_{}", wanted[i], ++number);
+  }
+  return given;
+}
+
+void LabelYDown(v1::Asset& asset) { asset.mutable_labels()->insert({"y", "down"}); }
 
 }  // namespace curvecast

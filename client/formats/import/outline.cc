@@ -29,7 +29,7 @@ void Outline::QuadraticTo(Vec2 control, Vec2 to) {
 
 void Outline::CubicTo(Vec2 first, Vec2 second, Vec2 to) {
   points_.insert(points_.end(), {first, second, to});
-  curved_ = true;
+  curve_end_ = points_.size();
 }
 
 void Outline::Arc(const Affine& ellipse, double start_degrees, double sweep_degrees) {
@@ -75,25 +75,66 @@ void Outline::ArcTo(Vec2 radii, double rotation_degrees, bool large, bool rising
   points_.back() = to;
 }
 
+double Outline::RoundingGap() const {
+  FlatBox box;
+  for (const Vec2& point : points_) box.Add(point);
+  // Relative steps that add up to nothing on paper leave a gap of a few ulp.
+  const double of_arithmetic = 1e-12 * std::max(Length(box.low), Length(box.high));
+  if (rounding_ == 0) return of_arithmetic;
+  // Each relative step adds its own error. Editors that keep five or six digits round large numbers
+  // more coarsely than `rounding_` shows, and a gap that can be seen was meant.
+  const double size = Length(box.high - box.low);
+  const double of_digits = rounding_ * (1 + std::sqrt(static_cast<double>(points_.size()) / 3));
+  return std::max({of_arithmetic, 5e-5 * size, std::min(of_digits, 2e-3 * size)});
+}
+
 void Outline::Close(double reach) {
   if (closed_) return;
-  // Relative steps that add up to nothing on paper leave a gap of a few ulp.
-  double size = 0;
-  for (const Vec2& point : points_) size = std::max({size, std::abs(point[0]), std::abs(point[1])});
-  const bool is_lone_line = !curved_ && points_.size() == 4;
-  if (!is_lone_line && Length(end() - start()) <= std::max(reach, 1e-12 * size)) {
+  closed_ = true;
+  reach = std::max(reach, RoundingGap());
+  const auto is_near = [&](Vec2 point) { return Length(point - start()) <= reach; };
+  // A loop needs a curve, or two lines.
+  const size_t fewest = curve_end_ > 0 ? curve_end_ : 7;
+  if (points_.size() < fewest || !is_near(end())) return LineTo(start());
+  while (points_.size() > fewest && is_near(points_[points_.size() - 4])) {
+    points_.resize(points_.size() - 3);
+  }
+  if (points_.size() == curve_end_) {
+    // The handle moves with its point, which keeps the direction there.
+    Vec2& handle = points_[points_.size() - 2];
+    handle = start() + (handle - end());
     points_.back() = start();
   } else {
+    points_.resize(points_.size() - 3);
     LineTo(start());
   }
-  closed_ = true;
+}
+
+void Outline::Enclose(const Affine& transform, FlatBox& box) const {
+  box.Add(transform.OfPoint(start()));
+  for (size_t i = 0; i + 3 < points_.size(); i += 3) {
+    const auto at = [&](size_t k) { return transform.OfPoint(points_[i + k]); };
+    box.Add(at(3));
+    // The derivative is 3 (a t^2 + 2 b t + c), and an axis has its extremes at the roots.
+    const Vec2 c = at(1) - at(0);
+    const Vec2 b = at(2) - at(1) - c;
+    const Vec2 a = at(3) - at(0) - (at(2) - at(1)) * 3;
+    for (int axis = 0; axis < 2; ++axis) {
+      const double root = std::sqrt(b[axis] * b[axis] - a[axis] * c[axis]);
+      const double q = -b[axis] - std::copysign(root, b[axis]);
+      for (const double t : {q / a[axis], c[axis] / q}) {
+        if (t > 0 && t < 1) box.Add(at(0) + ((a * t + b * 3) * t + c * 3) * t);
+      }
+    }
+  }
 }
 
 Result<> Outline::Write(const Affine& transform, v1::Spline& spline) const {
-  spline.set_kind(curved_ ? v1::Spline::CUBIC : v1::Spline::LINEAR);
+  const bool is_curved = curve_end_ > 0;
+  spline.set_kind(is_curved ? v1::Spline::CUBIC : v1::Spline::LINEAR);
   spline.set_closed(closed_);
   const size_t count = points_.size() - (closed_ ? 1 : 0);
-  for (size_t i = 0; i < count; i += curved_ ? 1 : 3) {
+  for (size_t i = 0; i < count; i += is_curved ? 1 : 3) {
     v1::SplinePoint& point = *spline.add_points();
     for (const double coordinate : transform.OfPoint(points_[i]).at) {
       if (!std::isfinite(coordinate)) return InvalidArgument("its coordinates overflow");

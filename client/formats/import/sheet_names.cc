@@ -4,6 +4,8 @@
 #include <map>
 #include <optional>
 
+#include "curvecast/client/formats/import/clips_by_tag_name.h"
+#include "curvecast/client/formats/import/frame_names.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/assets/name.h"
 
@@ -14,29 +16,7 @@ using Names = std::vector<std::string>;
 using Tags = std::vector<TagRange>;
 using Clips = std::vector<SheetClip>;
 
-constexpr size_t kNone = std::string::npos;
-constexpr const char* kDigits = "0123456789";
 constexpr size_t kMostPositions = 1'000'000;
-
-// "hero (body) 12.aseprite" is "hero (body)" and 12.
-struct NumberedName {
-  std::string title;
-  std::optional<int> number;
-};
-
-NumberedName Split(std::string name) {
-  for (const std::string_view ending : {".aseprite", ".ase", ".png", ".gif"}) {
-    if (name.ends_with(ending)) name.erase(name.size() - ending.size());
-  }
-  const size_t last = name.find_last_of(kDigits);
-  if (last == kNone) return {name};
-  const size_t first = name.find_last_not_of(kDigits, last) + 1;
-  if (last - first >= 9) return {name};
-  const int number = std::stoi(name.substr(first, last + 1 - first));
-  name.erase(first, last + 1 - first);
-  name.resize(name.find_last_not_of(" _-:#.") + 1);
-  return {name, number};
-}
 
 // A run of frames with one title and rising numbers.
 struct Sprite {
@@ -47,7 +27,7 @@ struct Sprite {
 std::vector<Sprite> SpritesOf(const Names& names) {
   std::vector<Sprite> sprites;
   for (int position = 0; position < std::ssize(names); ++position) {
-    const NumberedName name = Split(names[position]);
+    const NumberedName name = SplitFrameName(names[position]);
     const int number = name.number.value_or(0);
     if (sprites.empty() || sprites.back().title != name.title ||
         sprites.back().position_of_number.rbegin()->first >= number) {
@@ -60,9 +40,9 @@ std::vector<Sprite> SpritesOf(const Names& names) {
 
 // The first frame's number, if the others count on from it.
 std::optional<int> StartOfCount(const Names& names) {
-  const std::optional<int> start = Split(names[0]).number;
+  const std::optional<int> start = SplitFrameName(names[0]).number;
   for (int i = 0; start && i < std::ssize(names); ++i) {
-    if (Split(names[i]).number != *start + i) return std::nullopt;
+    if (SplitFrameName(names[i]).number != *start + i) return std::nullopt;
   }
   return start;
 }
@@ -71,37 +51,25 @@ std::optional<int> StartOfCount(const Names& names) {
 // as an empty one may be. Aseprite's own names end in the file's ending, and count from 0.
 bool CountsFromOne(const Names& names, const Tags& tags) {
   int highest = 0;
-  for (const std::string& name : names) highest = std::max(highest, Split(name).number.value_or(0));
+  for (const std::string& name : names)
+    highest = std::max(highest, SplitFrameName(name).number.value_or(0));
   int first_tagged = highest;
   int last_tagged = 0;
   for (const TagRange& tag : tags) {
     first_tagged = std::min(first_tagged, tag.from);
     last_tagged = std::max(last_tagged, tag.to);
   }
-  if (Split(names[0]).number != 1 || last_tagged >= highest) return false;
+  if (SplitFrameName(names[0]).number != 1 || last_tagged >= highest) return false;
   const bool are_default = names[0].ends_with(".ase") || names[0].ends_with(".aseprite");
   return !are_default || (first_tagged == 0 && last_tagged + 1 == highest);
-}
-
-bool Mentions(const std::string& name, const std::string& tag) {
-  const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
-  for (size_t at = name.find(tag); at != kNone && !tag.empty(); at = name.find(tag, at + 1)) {
-    const bool starts_word = at == 0 || !is_lower(name[at - 1]) || !is_lower(tag[0]);
-    if (starts_word && !is_lower(name[at + tag.size()])) return true;
-  }
-  return false;
 }
 
 // The frames of each tag name, where a frame belongs to the longest that its own name holds.
 std::map<std::string, std::vector<int>> FramesByTagName(const Names& names, const Tags& tags) {
   std::map<std::string, std::vector<int>> frames;
   for (int position = 0; position < std::ssize(names); ++position) {
-    const std::string* longest = nullptr;
-    for (const TagRange& tag : tags) {
-      if (longest != nullptr && longest->size() >= tag.name.size()) continue;
-      if (Mentions(names[position], tag.name)) longest = &tag.name;
-    }
-    if (longest != nullptr) frames[*longest].push_back(position);
+    const std::string tag = FindTagIn(names[position], tags).tag;
+    if (!tag.empty()) frames[tag].push_back(position);
   }
   return frames;
 }
@@ -128,22 +96,6 @@ bool TagNamesAgree(const Names& names, const Tags& tags) {
          std::count(is_covered.begin(), is_covered.end(), true) == static_cast<ptrdiff_t>(mentions);
 }
 
-// Nothing unless every tag is in the names of exactly as many frames as it has.
-std::optional<Clips> ClipsByTagName(const Names& names, const Tags& tags) {
-  auto frames = FramesByTagName(names, tags);
-  Clips clips;
-  for (const TagRange& tag : tags) {
-    std::vector<int>& left = frames[tag.name];
-    if (tag.to - tag.from >= std::ssize(left)) return std::nullopt;
-    const auto end = left.begin() + (tag.to - tag.from + 1);
-    clips.push_back({tag.name, clips.size(), {left.begin(), end}});
-    left.erase(left.begin(), end);
-  }
-  const auto is_used_up = [](const auto& entry) { return entry.second.empty(); };
-  if (!std::all_of(frames.begin(), frames.end(), is_used_up)) return std::nullopt;
-  return clips;
-}
-
 // A sprite's tags are listed by their first frame, so the next sprite's begin where that falls.
 std::vector<size_t> SpriteOfEachTag(const Tags& tags, bool also_on_a_tie) {
   std::vector<size_t> owners(tags.size());
@@ -162,9 +114,53 @@ bool AreLayersOfOneSprite(const std::vector<Sprite>& sprites) {
          });
 }
 
+// Aseprite numbers the frames of an exported tag from 0, and still lists all the sprite's tags. If
+// those run past the sheet's end, returns the ones that are just as long as the sheet.
+std::vector<size_t> TagsOfSheetsLength(const std::vector<Sprite>& layers, const Tags& tags) {
+  const int count = static_cast<int>(layers[0].position_of_number.size());
+  const auto counts_from_zero = [&](const Sprite& layer) {
+    const std::map<int, int>& numbers = layer.position_of_number;
+    return std::ssize(numbers) == count && numbers.rbegin()->first == count - 1;
+  };
+  const auto runs_past = [&](const TagRange& tag) { return tag.to >= count; };
+  std::vector<size_t> found;
+  if (!std::all_of(layers.begin(), layers.end(), counts_from_zero) ||
+      std::none_of(tags.begin(), tags.end(), runs_past)) {
+    return found;
+  }
+  for (size_t t = 0; t < tags.size(); ++t) {
+    if (tags[t].size() == count) found.push_back(t);
+  }
+  return found;
+}
+
+Result<Clips> ClipsOfOnlyTag(const std::vector<Sprite>& layers, const Tags& tags,
+                             const std::vector<size_t>& candidates, Names& notes) {
+  const std::string& name = tags[candidates[0]].name;
+  if (candidates.size() > 1) {
+    return InvalidArgument(
+        "the sheet seems to hold one tag, which could be {} or {}; put {{tag}} in the format of "
+        "the names",
+        Quoted(name), Quoted(tags[candidates[1]].name));
+  }
+  notes.push_back(
+      fmt::format("the sheet is taken for the tag {}, which alone has its length", Quoted(name)));
+  Clips clips;
+  for (const Sprite& layer : layers) {
+    clips.push_back({layers.size() == 1 ? name : layer.title + '/' + name, candidates[0]});
+    for (const auto& entry : layer.position_of_number)
+      clips.back().positions.push_back(entry.second);
+  }
+  return clips;
+}
+
 Result<Clips> ClipsBySprite(const Names& names, const Tags& tags, Names& notes) {
   const std::vector<Sprite> sprites = SpritesOf(names);
   const bool share_tags = AreLayersOfOneSprite(sprites);
+  if (const std::vector<size_t> only = TagsOfSheetsLength(sprites, tags);
+      share_tags && !only.empty()) {
+    return ClipsOfOnlyTag(sprites, tags, only, notes);
+  }
   std::vector<size_t> owners = SpriteOfEachTag(tags, false);
   if (owners.back() + 1 != sprites.size()) owners = SpriteOfEachTag(tags, true);
   if (!share_tags && owners.back() + 1 != sprites.size()) {
@@ -183,7 +179,10 @@ Result<Clips> ClipsBySprite(const Names& names, const Tags& tags, Names& notes) 
     const std::map<int, int>& positions = sprites[s].position_of_number;
     for (size_t t = 0; t < tags.size(); ++t) {
       if (!share_tags && owners[t] != s) continue;
-      SheetClip clip{sprites.size() == 1 ? tags[t].name : sprites[s].title + '/' + tags[t].name, t};
+      SheetClip clip{sprites.size() == 1 ? tags[t].name : sprites[s].title + '/' + tags[t].name,
+                     t,
+                     {},
+                     std::to_string(s)};
       int frame = tags[t].from;
       for (; frame <= tags[t].to && positions.contains(frame + base); ++frame) {
         clip.positions.push_back(positions.at(frame + base));
@@ -228,6 +227,8 @@ std::string DoubtAboutSheet(const Names& frame_names, const Tags& tags) {
                      Quoted(frame_names[sprites[1].position_of_number.begin()->second]));
 }
 
+bool IsOneSprite(const Names& frame_names) { return SpritesOf(frame_names).size() == 1; }
+
 Result<Clips> ClipsByName(const Names& frame_names, const Tags& tags, Names& notes) {
   if (tags.empty()) {
     const std::vector<Sprite> sprites = SpritesOf(frame_names);
@@ -239,13 +240,8 @@ Result<Clips> ClipsByName(const Names& frame_names, const Tags& tags, Names& not
     }
     return clips;
   }
-  std::optional<Clips> clips = ClipsByTagName(frame_names, tags);
+  std::optional<Clips> clips = ClipsByTagName(frame_names, tags, notes);
   if (!clips) return ClipsBySprite(frame_names, tags, notes);
-  size_t tagged = 0;
-  for (const SheetClip& clip : *clips) tagged += clip.positions.size();
-  if (tagged < frame_names.size()) {
-    notes.push_back(fmt::format("skipped the frames in no tag: {}", frame_names.size() - tagged));
-  }
   return std::move(*clips);
 }
 

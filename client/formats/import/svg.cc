@@ -73,8 +73,15 @@ class SvgReader {
       if (!IsShape(TagOf(guide)) || reached_.contains(guide)) continue;
       if (const Result<> drawn = Draw(guide, top); !drawn) return Forward(drawn);
     }
+    if (const Result<> styled = styles_.status(); !styled) return Forward(styled);
+    if (imported_.assets.empty() && !faults_.empty()) {
+      return InvalidArgument("{}: {}", Describe(faults_.begin()->first), faults_.begin()->second);
+    }
+    for (const auto& [node, fault] : faults_) {
+      imported_.notes.push_back(fmt::format("{}: {}; skipped it", Describe(node), fault));
+    }
     for (const Node shape : shapes_) {
-      if (!reached_.contains(shape)) {
+      if (!reached_.contains(shape) && !IsInFault(shape)) {
         Note(shape, "skipped a shape that is not drawn, as in defs, a mask or a clip path");
       }
     }
@@ -109,6 +116,47 @@ class SvgReader {
 
   void Note(Node node, std::string_view what) { notes_[what].insert(node); }
 
+  // Passes over an element that cannot be read, and all that is in it.
+  Result<> Skip(Node node, const Result<>& fault) {
+    faults_.try_emplace(node, fault.error().message);
+    return {};
+  }
+
+  [[nodiscard]] bool IsInFault(Node node) const {
+    while (!node.empty() && !faults_.contains(node)) node = node.parent();
+    return !node.empty();
+  }
+
+  SvgElement ElementOf(Node node, Vec2 viewport) {
+    SvgStyle style = styles_.Of(node);
+    // A page's rule such as `svg { width: 100% }` sizes the picture, and nothing in it.
+    for (const char* name : {"x", "y", "width", "height"}) {
+      if (!IsShape(TagOf(node))) style.erase(name);
+    }
+    return {node, viewport, std::move(style)};
+  }
+
+  Affine TransformOf(Node node, SvgElement& element, Vec2 viewport) {
+    if (!element.TransformsByOwnBox()) return element.Transform();
+    const auto [entry, is_new] = own_boxes_.try_emplace(node);
+    if (is_new) Enclose(node, {}, viewport, entry->second);
+    return element.Transform(entry->second);
+  }
+
+  // Widens `box` to hold the shapes in `node`, whose own coordinates `transform` places.
+  void Enclose(Node node, const Affine& transform, Vec2 viewport, FlatBox& box) {
+    if (IsOneOf(TagOf(node), {"use", "svg", "text", "image"})) {
+      Note(node, "is left out of a transform-box, so shapes may be displaced");
+    } else if (const auto outlines = ElementOf(node, viewport).Outlines(TagOf(node))) {
+      for (const Outline& outline : *outlines) outline.Enclose(transform, box);
+    } else if (IsOneOf(TagOf(node), {"g", "a", "switch"})) {
+      for (const Node child : node.children()) {
+        SvgElement element = ElementOf(child, viewport);
+        Enclose(child, transform * TransformOf(child, element, viewport), viewport, box);
+      }
+    }
+  }
+
   void Index(Node node) {
     const std::string_view tag = TagOf(node);
     if (!IdOf(node).empty()) by_id_.try_emplace(IdOf(node), node);
@@ -117,8 +165,14 @@ class SvgReader {
     if (IsOneOf(tag, {"animate", "animateMotion", "animateTransform", "set"})) {
       Note(node, "skipped an animation");
     }
-    if (tag == "style" && std::strstr(node.text().get(), "transform:") != nullptr) {
-      Note(node, "transforms in a style sheet are not applied");
+    if (tag == "style") {
+      std::string sheet;
+      for (const Node part : node.children()) sheet += part.value();
+      if (!styles_.AddSheet(sheet)) {
+        Note(node,
+             "some rules that may move shapes are not applied: animations, @media, @import, or a "
+             "selector that is not known");
+      }
     }
     for (const Node child : node.children()) Index(child);
   }
@@ -178,11 +232,10 @@ class SvgReader {
     const bool is_viewport = tag == "svg" || (tag == "symbol" && !user.empty());
     if (!is_viewport && !IsShape(tag) && !IsOneOf(tag, {"g", "a", "switch", "use"})) return {};
 
-    SvgElement element(node, place.viewport);
-    place.transform = place.transform * element.Transform();
-    if (!element.Property("transform").empty() &&
-        !IsOneOf(element.Property("transform-box"), {"", "view-box"})) {
-      Note(node, "transform-box is not applied, so the shape may be displaced");
+    SvgElement element = ElementOf(node, place.viewport);
+    place.transform = place.transform * TransformOf(node, element, place.viewport);
+    if (!element.Property("offset-path").empty() || !element.Property("offset").empty()) {
+      Note(node, "offset-path is not applied, so the shape may be displaced");
     }
     if (is_viewport || tag == "use") {
       place.transform = place.transform * Affine::Shift(element.Lengths("x", "y"));
@@ -191,15 +244,16 @@ class SvgReader {
       SvgElement sizer(user, place.viewport);
       const Vec2 own_size = element.Lengths("width", "height", place.viewport);
       const SvgElement::View view = element.FitInto(sizer.Lengths("width", "height", own_size));
-      if (!sizer.status()) return Forward(sizer.status(), Describe(user));
+      if (!sizer.status()) return Skip(user, sizer.status());
       place.transform = place.transform * view.transform;
       place.viewport = view.size;
     }
     std::optional<std::vector<Outline>> outlines = element.Outlines(tag);
-    if (!element.status()) return Forward(element.status(), Describe(node));
 
     if (outlines) {
       const std::string name = user.empty() ? NameOf(node, place) : place.copy;
+      // It has had its number, so mending it renames no other shape.
+      if (!element.status()) return Skip(node, element.status());
       return AddSplines(node, name, *outlines, place.transform);
     }
     if (tag == "use") {
@@ -207,6 +261,7 @@ class SvgReader {
     } else if (user.empty() && !IdOf(node).empty()) {
       place.group = NameOf(node, place);
     }
+    if (!element.status()) return Skip(node, element.status());
     ++depth_;
     Result<> drawn = tag == "use" ? DrawCopy(node, place) : DrawChildren(node, place);
     --depth_;
@@ -220,8 +275,8 @@ class SvgReader {
       return {};
     }
     if (std::find(uses_.begin(), uses_.end(), use) != uses_.end()) {
-      return InvalidArgument("{}: href: {} leads back to this element, in a cycle", Describe(use),
-                             Quoted(LinkOf(use)));
+      return Skip(use, InvalidArgument("href: {} leads back to this element, in a cycle",
+                                       Quoted(LinkOf(use))));
     }
     uses_.push_back(use);
     Result<> drawn = Draw(target, place, use);
@@ -233,6 +288,7 @@ class SvgReader {
                       const Affine& transform) {
     reached_.insert(node);
     if (outlines.empty()) Note(node, "skipped a shape or subpath that has no size");
+    const size_t before = imported_.assets.size();
     int count = 0;
     for (Outline& outline : outlines) {
       if (!outline.Moves()) {
@@ -241,10 +297,16 @@ class SvgReader {
       }
       if (close_all_) outline.Close();
       v1::Asset& asset = imported_.assets.emplace_back();
-      asset.set_name(++count == 1 ? name : fmt::format("{}.{}", name, count));
+      do {
+        asset.set_name(++count == 1 ? name : fmt::format("{}.{}", name, count));
+      } while (count > 1 && by_id_.contains(asset.name()));
       imported_.lines.push_back(document_.LineOf(node));
       const Result<> written = outline.Write(transform, *asset.mutable_spline());
-      if (!written) return Forward(written, Describe(node));
+      if (!written) {
+        imported_.assets.resize(before);
+        imported_.lines.resize(before);
+        return Skip(node, written);
+      }
       if (!uses_.empty()) copied_ += asset.spline().points_size() + name.size() / 16;
     }
     return {};
@@ -255,6 +317,8 @@ class SvgReader {
   std::string_view prefix_;
   std::map<std::string_view, Node> by_id_;
   std::vector<Node> shapes_;
+  SvgStyles styles_;
+  std::map<Node, FlatBox> own_boxes_;
   // `mpath` elements, whose guides are wanted even if they are never drawn.
   std::vector<Node> motions_;
 
@@ -269,6 +333,7 @@ class SvgReader {
     bool operator()(Node a, Node b) const { return a.offset_debug() < b.offset_debug(); }
   };
   std::map<std::string_view, std::set<Node, InFileOrder>> notes_;
+  std::map<Node, std::string, InFileOrder> faults_;
   Imported imported_;
 };
 

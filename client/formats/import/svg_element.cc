@@ -31,12 +31,12 @@ T SvgElement::ValueOf(Result<T> parsed, std::string_view attribute) {
 }
 
 std::string_view SvgElement::Property(const char* name) const {
-  const std::string_view style = node_.attribute("style").value();
-  return Given(FindInStyle(style, name).value_or(node_.attribute(name).value()));
+  const auto styled = style_.find(name);
+  return Given(styled == style_.end() ? node_.attribute(name).value() : styled->second.c_str());
 }
 
 double SvgElement::LengthOf(const char* name, double whole, double otherwise) {
-  const std::string_view text = Given(node_.attribute(name).value());
+  const std::string_view text = Property(name);
   if (text.empty()) return otherwise;
   return ValueOf(ParseSvgLength(text, whole), name);
 }
@@ -45,13 +45,23 @@ Vec2 SvgElement::Lengths(const char* x, const char* y, Vec2 otherwise) {
   return {LengthOf(x, viewport_[0], otherwise[0]), LengthOf(y, viewport_[1], otherwise[1])};
 }
 
-Affine SvgElement::Transform() {
-  const std::string_view list = Property("transform");
-  if (list.empty()) return {};
-  const Affine transform = ValueOf(ParseSvgTransform(list, viewport_), "transform");
+bool SvgElement::TransformsByOwnBox() const {
+  const std::string_view box = Property("transform-box");
+  return !box.empty() && box != "view-box";
+}
+
+Affine SvgElement::Transform(const FlatBox& own_box) {
+  const Vec2 corner = own_box.empty() ? Vec2{} : own_box.low;
+  const Vec2 size = own_box.empty() ? viewport_ : own_box.high - own_box.low;
+  Affine transform;
+  for (const char* name : {"translate", "rotate", "scale"}) {
+    if (!style_.contains(name) || Property(name).empty()) continue;
+    transform = transform * ValueOf(ParseSvgSingleTransform(name, Property(name), size), name);
+  }
+  transform = transform * ValueOf(ParseSvgTransform(Property("transform"), size), "transform");
   const std::string_view origin = Property("transform-origin");
-  if (origin.empty()) return transform;
-  return transform.About(ValueOf(ParseSvgOrigin(origin, viewport_), "transform-origin"));
+  if (origin.empty()) return own_box.empty() ? transform : transform.About(corner);
+  return transform.About(corner + ValueOf(ParseSvgOrigin(origin, size), "transform-origin"));
 }
 
 SvgElement::View SvgElement::FitInto(Vec2 size) {
@@ -121,17 +131,30 @@ std::vector<Outline> SvgElement::Ellipse(Vec2 radii) {
 }
 
 std::vector<Outline> SvgElement::Polyline(bool closed) {
-  const std::vector<Vec2> points =
-      ValueOf(ParseSvgPairs(node_.attribute("points").value()), "points");
+  const std::string_view text = node_.attribute("points").value();
+  const std::vector<Vec2> points = ValueOf(ParseSvgPairs(text), "points");
   if (points.empty()) return {};
   Outline outline(points[0]);
+  outline.set_rounding(RoundingStepOf(text));
   for (size_t i = 1; i < points.size(); ++i) outline.LineTo(points[i]);
   if (closed) outline.Close();
   return {outline};
 }
 
+std::vector<Outline> SvgElement::PathData() {
+  std::string text(Property("d"));
+  // CSS writes path("M0 0 ..."), with a backslash before each line end.
+  constexpr std::string_view kOpening = "path(";
+  if (text.starts_with(kOpening) && text.ends_with(')')) {
+    text = std::string(
+        Unquoted(Trim(text.substr(kOpening.size(), text.size() - kOpening.size() - 1))));
+    std::erase(text, '\\');
+  }
+  return ValueOf(ParseSvgPath(text), "d");
+}
+
 std::optional<std::vector<Outline>> SvgElement::Outlines(std::string_view tag) {
-  if (tag == "path") return ValueOf(ParseSvgPath(node_.attribute("d").value()), "d");
+  if (tag == "path") return PathData();
   if (tag == "rect") return Rectangle();
   if (tag == "polyline" || tag == "polygon") return Polyline(tag == "polygon");
   if (tag == "ellipse") return Ellipse(Radii());

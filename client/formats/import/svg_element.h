@@ -6,24 +6,30 @@
 #include <vector>
 
 #include "curvecast/client/formats/import/outline.h"
+#include "curvecast/client/formats/import/svg_styles.h"
 
 namespace curvecast {
 
-// Reads the geometry in the attributes of one SVG element. A bad attribute reads as absent and
-// shows in status(), so a caller asks once, at the end.
+// Reads the geometry in the attributes and the style of one SVG element. A bad attribute reads as
+// absent and shows in status(), so a caller asks once, at the end.
 class SvgElement {
  public:
   // `viewport` is the size that percentages refer to.
-  SvgElement(pugi::xml_node node, Vec2 viewport) : node_(node), viewport_(viewport) {}
+  SvgElement(pugi::xml_node node, Vec2 viewport, SvgStyle style = {})
+      : node_(node), viewport_(viewport), style_(std::move(style)) {}
 
   // The first failure, which names its attribute.
   [[nodiscard]] const Result<>& status() const { return status_; }
 
-  // A property from `style`, or else from the attribute of that name. Empty if it is in neither.
+  // A property from the style, or else from the attribute of that name. Empty if it is in neither.
   [[nodiscard]] std::string_view Property(const char* name) const;
 
-  // `transform`, about `transform-origin`.
-  [[nodiscard]] Affine Transform();
+  // Whether its transforms are measured by the box around it, and not by the viewport.
+  [[nodiscard]] bool TransformsByOwnBox() const;
+
+  // `translate`, `rotate`, `scale` and `transform`, about `transform-origin`. `own_box` is the box
+  // around the element, if that is what they are measured by.
+  [[nodiscard]] Affine Transform(const FlatBox& own_box = {});
 
   // Two lengths, such as "x" and "y".
   [[nodiscard]] Vec2 Lengths(const char* x, const char* y, Vec2 otherwise = {});
@@ -44,12 +50,14 @@ class SvgElement {
   T ValueOf(Result<T> parsed, std::string_view attribute);
   double LengthOf(const char* name, double whole, double otherwise = 0);
   Vec2 Radii();
+  std::vector<Outline> PathData();
   std::vector<Outline> Rectangle();
   std::vector<Outline> Ellipse(Vec2 radii);
   std::vector<Outline> Polyline(bool closed);
 
   pugi::xml_node node_;
   Vec2 viewport_;
+  SvgStyle style_;
   Result<> status_;
 };
 

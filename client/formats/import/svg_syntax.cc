@@ -135,18 +135,18 @@ class Scanner {
 // Follows path commands, one group of arguments at a time.
 class Pen {
  public:
-  explicit Pen(Scanner& scanner) : scanner_(scanner) {}
+  Pen(Scanner& scanner, double rounding) : scanner_(scanner), rounding_(rounding) {}
 
   void Follow(char command) {
     const bool relative = command >= 'a';
     const char kind = relative ? static_cast<char>(command - 'a' + 'A') : command;
     const Vec2 base = relative ? here_ : Vec2{};
     if (kind == 'M') {
-      outlines_.emplace_back(base + scanner_.Pair());
+      outlines_.emplace_back(base + scanner_.Pair()).set_rounding(rounding_);
     } else if (kind == 'Z') {
       outlines_.back().Close();
     } else {
-      if (outlines_.back().closed()) outlines_.emplace_back(here_);
+      if (outlines_.back().closed()) outlines_.emplace_back(here_).set_rounding(rounding_);
       Draw(kind, base, outlines_.back());
     }
     here_ = outlines_.back().end();
@@ -190,6 +190,7 @@ class Pen {
   }
 
   Scanner& scanner_;
+  double rounding_;
   std::vector<Outline> outlines_;
   Vec2 here_{};
   Vec2 control_{};
@@ -245,7 +246,7 @@ std::optional<Affine> ReadTransform(std::string_view name, Scanner& in, Vec2 vie
 Result<std::vector<Outline>> ParseSvgPath(std::string_view text) {
   constexpr std::string_view kCommands = "MmZzLlHhVvCcSsQqTtAa";
   Scanner scanner(text == "none" ? "" : text);
-  Pen pen(scanner);
+  Pen pen(scanner, RoundingStepOf(text));
   if (!scanner.AtEnd() && scanner.Peek() != 'M' && scanner.Peek() != 'm') {
     scanner.Expected("M or m", scanner.position());
   }
@@ -312,18 +313,33 @@ Result<Vec2> ParseSvgOrigin(std::string_view text, Vec2 viewport) {
   return scanner.Finish(origin);
 }
 
-std::optional<std::string_view> FindInStyle(std::string_view style, std::string_view property) {
-  std::optional<std::string_view> value;
-  while (!style.empty()) {
-    const std::string_view declaration = style.substr(0, style.find(';'));
-    style.remove_prefix(std::min(declaration.size() + 1, style.size()));
-    const size_t colon = declaration.find(':');
-    if (colon != std::string_view::npos && Trim(declaration.substr(0, colon)) == property) {
-      const std::string_view rest = declaration.substr(colon + 1);
-      value = Trim(rest.substr(0, rest.find('!')));
-    }
+double RoundingStepOf(std::string_view text) {
+  size_t most_places = 0;
+  for (size_t point = text.find('.'); point < text.size(); point = text.find('.', point + 1)) {
+    const size_t end = std::min(text.find_first_not_of("0123456789", point + 1), text.size());
+    most_places = std::max(most_places, end - point - 1);
   }
-  return value;
+  return most_places == 0 ? 0 : Pow(10, -static_cast<double>(most_places));
+}
+
+Result<Affine> ParseSvgSingleTransform(std::string_view name, std::string_view text,
+                                       Vec2 viewport) {
+  Scanner in(text);
+  if (name == "rotate") {
+    in.Take('z');
+    const Affine turn = Affine::Turn(in.Quantity(kDegrees));
+    in.Take('z');
+    return in.Finish(turn);
+  }
+  const bool is_shift = name == "translate";
+  const auto next = [&](double whole) {
+    return is_shift ? in.Length(whole) : in.Quantity(kFactors);
+  };
+  const double x = next(viewport[0]);
+  const double y = !in.AtEnd() ? next(viewport[1]) : is_shift ? 0 : x;
+  // A depth, which moves nothing in the plane.
+  if (!in.AtEnd()) next(0);
+  return in.Finish(is_shift ? Affine::Shift({x, y}) : Affine::Scale({x, y}));
 }
 
 }  // namespace curvecast

@@ -3,7 +3,6 @@
 // The small languages inside SVG's attributes. An error says "character N", counted from 1, and
 // quotes the text there.
 
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -26,8 +25,11 @@ namespace curvecast {
 // A `transform-origin`: one or two lengths, or words such as "center".
 [[nodiscard]] Result<Vec2> ParseSvgOrigin(std::string_view text, Vec2 viewport);
 
-// The value that a `style` attribute gives to `property`.
-[[nodiscard]] std::optional<std::string_view> FindInStyle(std::string_view style,
-                                                          std::string_view property);
+// The step to which the numbers in `text` seem to be rounded, or 0 if they are all whole.
+[[nodiscard]] double RoundingStepOf(std::string_view text);
+
+// The CSS property `name`, which is "translate", "rotate" or "scale".
+[[nodiscard]] Result<Affine> ParseSvgSingleTransform(std::string_view name, std::string_view text,
+                                                     Vec2 viewport);
 
 }  // namespace curvecast

@@ -362,8 +362,7 @@ class TiledReader {
     // Maps from before Tiled 0.11 have no ids.
     const int id = IndexOf(object, "id").value_or(static_cast<int>(ids_.size()) + 1);
     ids_.push_back(id);
-    *Add(name.empty() ? fmt::format("object_{}", id) : name, LineOf(object)).mutable_spline() =
-        std::move(*spline);
+    *Add(name, LineOf(object)).mutable_spline() = std::move(*spline);
     return Give(WithOwn(around.properties, object, model), Label("object", object));
   }
 
@@ -396,7 +395,12 @@ class TiledReader {
     }
     for (size_t i = 0; i < ids_.size(); ++i) {
       std::string& name = *imported_.assets[i].mutable_name();
-      if (oldest[name] != ids_[i]) name += fmt::format("_{}", ids_[i]);
+      if (!name.empty() && oldest.at(name) == ids_[i]) continue;
+      if (name.empty()) name = "object";
+      // A name that the author wrote is never taken by another's number.
+      do {
+        name += fmt::format("_{}", ids_[i]);
+      } while (oldest.contains(name));
     }
   }
 

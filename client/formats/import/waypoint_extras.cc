@@ -6,6 +6,7 @@
 
 #include "curvecast/client/formats/column_words.h"
 #include "curvecast/client/formats/import/channel_limits.h"
+#include "curvecast/client/formats/import/keyframe_columns.h"
 #include "curvecast/client/formats/table_number.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/assets/name.h"
@@ -41,6 +42,10 @@ class ExtrasReader {
       truths += IsTruthValue(cell) ? 1 : 0;
     }
     if (rows.empty()) return InvalidArgument("it has no values");
+    if (numbers == 0 && FindTimeColumn({std::string(name)})) {
+      return InvalidArgument("it holds times, of which --as=track makes keys");
+    }
+    if (rows.size() > 1 && !table_.UnitOfCells(column).empty()) numbers = rows.size();
     // Among corners' names there may be a number, but a word among numbers is a mistake.
     if (truths < rows.size() && 2 * numbers < rows.size()) return ReadText(column, name, rows);
     return ReadChannel(column, std::string(name), rows, truths == rows.size());
@@ -62,10 +67,14 @@ class ExtrasReader {
   Result<std::string> ReadChannel(size_t column, const std::string& name,
                                   const std::vector<int>& rows, bool is_truth) {
     if (channels_.contains(name)) return InvalidArgument("an earlier column has that name");
+    const bool has_unit = !table_.UnitOfCells(column).empty();
     std::vector<double> values;
     for (const int row : rows) {
-      const Result<double> value = is_truth ? (IsIn(" true yes ", Lower(Cell(row, column))) ? 1 : 0)
-                                            : table_.Number(table_.rows()[row], column);
+      const TableRow& cells = table_.rows()[row];
+      Result<double> value = IsIn(" true yes ", Lower(Cell(row, column))) ? 1 : 0;
+      if (!is_truth) {
+        value = has_unit ? table_.NumberBeforeUnit(cells, column) : table_.Number(cells, column);
+      }
       if (!value) {
         return InvalidArgument("line {} has {}, which is not plainly a number",
                                table_.rows()[row].line, Quoted(Cell(row, column)));

@@ -135,6 +135,10 @@ Result<> ReadPoint(const Table& table, const TableRow& row, const WaypointColumn
   for (const auto role : {kX, kY, kZ, kWidthLeft, kWidthRight, kWidth}) {
     const std::optional<size_t> column = columns.of[role];
     if (!column || (role > kZ && row.cells[*column].empty())) continue;
+    if (row.cells[*column].ends_with('%')) {
+      return InvalidArgument("line {}: {}: must be a length, and not a share of one, got {}",
+                             row.line, table.ColumnLabel(*column), Quoted(row.cells[*column]));
+    }
     const Result<double> number = table.Number(row, *column);
     if (!number) return Forward(number);
     if (role <= kZ) {

@@ -116,6 +116,58 @@ TEST(Aseprite, RefusesToGuessAtASheetThatIsNotOneWholeSprite) {
             "f/sit: LOOP 0|f/run: LOOP 1 2|");
 }
 
+TEST(Aseprite, GivesAnExportedTagOnlyItsOwnFrames) {
+  const std::string tags = Tag("idle", 0, 0) + Tag("walk", 1, 2);
+  const std::pair<std::vector<std::string>, const char*> cases[] = {
+      {{"a #walk 0.ase", "a #walk 1.ase"}, "f/walk: LOOP 0 1|"},
+      {{"a2 #idle.ase", "a2 #walk 0.ase", "a2 #walk 1.ase"}, "f/idle: LOOP 0|f/walk: LOOP 1 2|"},
+      {{"a (hat) #idle", "a (leg) #idle", "a (hat) #walk 0", "a (hat) #walk 1", "a (leg) #walk 0",
+        "a (leg) #walk 1"},
+       "f/a (hat)/idle: LOOP 0|f/a (hat)/walk: LOOP 2 3|"
+       "f/a (leg)/idle: LOOP 1|f/a (leg)/walk: LOOP 4 5|"},
+      {{"a #idle", "a #walk 1"}, "f/idle: LOOP 0|"},
+  };
+  for (const auto& [names, want] : cases) {
+    EXPECT_EQ(Read(Sheet(names, tags)), want);
+    EXPECT_EQ(Read(Sheet(names, tags), {.tag_frames = TagFrames::kByName}), want);
+  }
+  const ImportOptions by_name{.tag_frames = TagFrames::kByName};
+  EXPECT_EQ(Read(Sheet({"walk_0", "walk_1"}, tags), by_name), "f/walk: LOOP 0 1|");
+  EXPECT_EQ(Read(Sheet({"a 0", "a 1"}, tags), by_name), "f/walk: LOOP 0 1|");
+  EXPECT_THAT(Read(Sheet({"a 0", "a 1"}, tags + Tag("run", 3, 4)), by_name),
+              HasSubstr(R"(could be "walk" or "run")"));
+  EXPECT_EQ(Read(Sheet({"cat #go 0", "dog #go 0", "dog #go 1"}, Tag("go", 0, 0) + Tag("go", 0, 1))),
+            "f/cat/go: LOOP 0|f/dog/go: LOOP 1 2|");
+}
+
+TEST(Aseprite, PlaysInnerTagsAsTheEditorDoes) {
+  const struct {
+    const char *outer, *inner, *want;
+  } cases[] = {
+      {"", R"("repeat": "2")", "LOOP 0 1 2 1 2 3"},
+      {"", R"("direction": "reverse")", "LOOP 0 2 1 3"},
+      {"", R"("direction": "pingpong")", "LOOP 0 1 2 1 3"},
+      {R"("direction": "reverse")", R"("repeat": "2")", "LOOP 3 2 1 2 1 0"},
+      {R"("direction": "pingpong")", R"("repeat": "2")", "LOOP 0 1 2 1 2 3 2 1 2 1"},
+      {R"("direction": "pingpong")", "", "PING_PONG 0 1 2 3"},
+      {R"("repeat": "2")", R"("direction": "reverse")", "CLAMP 0 2 1 3 0 2 1 3"},
+  };
+  for (const auto& c : cases) {
+    const std::string sheet =
+        Sheet({"a 0", "a 1", "a 2", "a 3"}, Tag("o", 0, 3, c.outer) + Tag("i", 1, 2, c.inner));
+    EXPECT_THAT(Read(sheet), testing::StartsWith(fmt::format("f/o: {}|", c.want)));
+  }
+  EXPECT_EQ(Read(Sheet({"a #o 0", "a #o 1", "a #o 2"},
+                       Tag("o", 4, 6) + Tag("i", 5, 5, R"("repeat": "2")"))),
+            "f/o: LOOP 0 1 1 2|f/i: CLAMP 1 1|");
+}
+
+TEST(Aseprite, SkipsATagWhoseFramesWereAllEmpty) {
+  const std::string sheet = Sheet({"a 0", "a 3"}, Tag("gone", 1, 0) + Tag("go", 1, 1));
+  EXPECT_EQ(Read(sheet), "f/go: LOOP 1|");
+  EXPECT_THAT(Notes(sheet), Contains(HasSubstr("\"gone\": it has no frames")));
+}
+
 TEST(Aseprite, TakesNamesThatCountFromOne) {
   EXPECT_EQ(Read(Sheet({"a1", "a2", "a3"}, Tag("go", 1, 2))), "f/go: LOOP 1 2|");
   EXPECT_EQ(Read(Sheet({"a 1.ase", "a 2.ase"}, Tag("go", 0, 1))), "f/go: LOOP 0 1|");
@@ -230,6 +282,26 @@ TEST(KeyframeCsv, ReadsTheSameHoweverItWasSaved) {
   }
 }
 
+TEST(KeyframeCsv, ReadsCommasWithBlanksSharesUnitsAndClocks) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"time_s, a, b\n0, 1, 2\n1, 3, 4\n", "f: 0=1,2 1000=3,4|"},
+      {"time_s ,a\n0 ,1\n1 ,3\n", "f: 0=1 1000=3|"},
+      {"time_s,\ta\n0,\t1\n1,\t3\n", "f: 0=1 1000=3|"},
+      {"time_s;a\n0;-12,5 %\n1;1,1%\n", "f: 0=-0.125 1000=0.011|"},
+      {"time,turn\n250 ms,90°\n1.5s,-4.5°\n", "f: 250=90 1500=-4.5|"},
+      {"time,a\n-0:01,0\n45,1\n1:02.1,2\n1:00:00,3\n", "f: -1000=0 45000=1 62100=2 3600000=3|"},
+      {"# Time (mm:ss);a\n00:01,5;1\n90:00;2\n", "f: 1500=1 5400000=2|"},
+      {"time (hh:mm),a\n0:01,1\n", "f: 60000=1|"},
+      {"time a\n0:01 1\n0:02 2\n", "f: 1000=1 2000=2|"},
+  };
+  for (const auto& [text, want] : cases) EXPECT_EQ(Read(text), want) << text;
+  const char* timecode = "timecode,a\n00:00:01:05,1\n";
+  EXPECT_EQ(Read(timecode, {.time_unit = TimeUnit{1000, 25}}), "f: 1200=1|");
+  EXPECT_THAT(Read(timecode), HasSubstr("--time-unit=30fps"));
+  EXPECT_THAT(Read("time,a\n1:75,1\n"), HasSubstr("line 2: column 1 (\"time\"): minutes and"));
+  EXPECT_THAT(Read("time_s,a\n50%,1\n"), HasSubstr("not a share"));
+}
+
 TEST(KeyframeCsv, NamesTheFlagThatSettlesADoubt) {
   EXPECT_THAT(Read("time,v\n0,1\n2,3\n"), HasSubstr("--time-unit=s or --time-unit=ms"));
   EXPECT_EQ(Read("time,v\n0,1\n2,3\n", {.time_unit = TimeUnit{1000, 1}}), "f: 0=1 2000=3|");
@@ -289,6 +361,20 @@ TEST(Axes, KeepEachEdgeOfARoadOnItsOwnSide) {
   EXPECT_EQ(Read(road, WithAxes({"y-down"})), "f: 1,-2/3,-4>5@-1|");
   EXPECT_FALSE(ParseAxes({"x", "-x"}));
   EXPECT_FALSE(ParseAxes({"x", "up"}));
+}
+
+TEST(Axes, KeepTheLabelYTrue) {
+  const auto y_of = [](std::string_view text, const ImportOptions& options) {
+    return ImportBytes(text, "f", options).value().assets.at(0).labels().at("y");
+  };
+  for (const char* text :
+       {"<svg><line x2='1'/></svg>", R"({"type": "LineCurve", "points": [1, 2, 3, 4]})",
+        R"({"tilewidth": 8, "layers": [{"objects": [{"polygon": [{}, {}]}]}]})"}) {
+    EXPECT_EQ(y_of(text, {}), "down");
+    EXPECT_EQ(y_of(text, WithAxes({"-x", "y"})), "down");
+    EXPECT_EQ(y_of(text, WithAxes({"y-down"})), "up");
+    EXPECT_EQ(y_of(text, WithAxes({"x", "0", "y"})), "up");
+  }
 }
 
 TEST(Axes, ConvertEachKindOfTrackInItsOwnWay) {

@@ -181,6 +181,61 @@ TEST(Svg, PlacesShapesInTheRootsUserUnits) {
   EXPECT_EQ(Drawn(Svg("<path d='M0 0h1v1'/>", {.closed = true})), "L 0,0 1,0 1,1 z|");
 }
 
+TEST(Svg, AppliesStylesByTheCascade) {
+  const struct {
+    const char *sheet, *own, *want;
+  } cases[] = {
+      {"", "scale: 2 3; rotate: 90deg; translate: 10px 5%; transform: translateY(1px)",
+       "L 7,7 7,11|"},
+      {".b { transform: scale(2) } g > path.a { TRANSFORM: scale(3) } path { transform: none }", "",
+       "L 3,0 9,0|"},
+      {"#p { scale: 2 } .a { scale: 3 !important }", "scale: 4", "L 3,0 9,0|"},
+      {"#p { scale: 2 } /* #p { scale: 3 } */ #p:hover { scale: 5 }", "", "L 2,0 6,0|"},
+      {"<![CDATA[svg [id^='p']:first-child, x { d: path('M0 0V7') }]]>", "", "L 0,0 0,7|"},
+      {"svg > path, g + path, .c, g:nth-child(1) * { scale: 2 }", "", "L 1,0 3,0|"},
+      {":root { --far: 8px } g { translate: var(--far) var(--none, 1px) }", "", "L 9,1 11,1|"},
+      {"", "transform-box: fill-box; transform-origin: center; rotate: 90deg", "L 2,-1 2,1|"},
+      {"g { transform-box: fill-box; translate: 100% }", "scale: 2", "L 6,0 10,0|"},
+  };
+  for (const auto& c : cases) {
+    EXPECT_EQ(Drawn(Svg(fmt::format(
+                  "<style>{}</style><g><path id='p' class='a b' d='M1 0H3' style='{}'/></g>",
+                  c.sheet, c.own))),
+              c.want)
+        << c.sheet << c.own;
+  }
+  EXPECT_EQ(Drawn(Svg("<rect width='9' style='x:1px; width:2px; height:3px'/>")),
+            "L 1,0 3,0 3,3 1,3 z|");
+  // The curve's top is at 3/4 of its handles' height.
+  EXPECT_EQ(
+      Drawn(Svg("<path d='M0 0C0 4 1 4 1 0' style='transform-box:fill-box;translate:0 100%'/>")),
+      "C 0,3 0,7 1,7 1,3|");
+  for (const char* sheet : {"@media print { line { scale: 2 } }", "line:not(.a) { scale: 2 }"}) {
+    EXPECT_THAT(Svg(fmt::format("<style>{}</style><line x2='1'/>", sheet)).value().notes,
+                ElementsAre(HasSubstr("are not applied")));
+  }
+}
+
+TEST(Svg, ClosesARoundingGapWithoutACorner) {
+  constexpr const char* kLoop = "C 0,0 0,-30 90,0 90,90 40,90 0,30 z|";
+  for (const char* end : {"z", "L0 0z", "l-.01.01z"}) {
+    EXPECT_EQ(Drawn(Svg(fmt::format(
+                  "<path d='M0 0c0-30 90 0 90 90c-50 0-89.99-60.01-89.99-90.01{}'/>", end))),
+              kLoop);
+  }
+  EXPECT_EQ(Drawn(Svg("<polygon points='0 0 90 0 0 90 .01 -.01'/>")), "L 0,0 90,0 0,90 z|");
+  EXPECT_EQ(Drawn(Svg("<path d='M0 0h900v900L0 1z'/>")), "L 0,0 900,0 900,900 0,1 z|");
+  EXPECT_EQ(Drawn(Svg("<path d='M0 0h9v9L0 .1z'/>")), "L 0,0 9,0 9,9 0,0.1 z|");
+}
+
+TEST(Svg, SkipsABadShapeAndKeepsTheOthersNames) {
+  const Result<Imported> imported =
+      Svg("<path d='M0 0h1L'/><g transform='spin(1)'><line x2='1'/></g>\n<path d='M0 0h2'/>");
+  EXPECT_THAT(Names(imported), ElementsAre("art/path-2"));
+  EXPECT_THAT(imported->notes, ElementsAre(HasSubstr("line 2: <path>: d: character 8"),
+                                           HasSubstr("line 2: <g>: transform")));
+}
+
 TEST(Svg, NamesComeFromIdsAndCountWithinAGroup) {
   EXPECT_THAT(Names(Svg("<line x2='1'/><path id='road' d='M0 0h1M0 1h1'/>"
                         "<g id='tree'><line x2='1'/><line id='top' x2='1'/></g><line x2='1'/>"
