@@ -7,6 +7,7 @@
 #include "curvecast/client/formats/import/aseprite.h"
 #include "curvecast/client/formats/import/axes.h"
 #include "curvecast/client/formats/import/gltf.h"
+#include "curvecast/client/formats/import/godot.h"
 #include "curvecast/client/formats/import/json_document.h"
 #include "curvecast/client/formats/import/keyframe_csv.h"
 #include "curvecast/client/formats/import/names.h"
@@ -15,6 +16,7 @@
 #include "curvecast/client/formats/import/recognise.h"
 #include "curvecast/client/formats/import/svg.h"
 #include "curvecast/client/formats/import/tiled.h"
+#include "curvecast/client/formats/import/unity.h"
 #include "curvecast/client/formats/import/xml_document.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/assets/name.h"
@@ -70,6 +72,10 @@ Result<Imported> ReadText(TextFormat format, std::string_view text, const FilePa
       return ReadJsonWith(ReadTiledJson, text, path, options);
     case TextFormat::kTiledXml:
       return ReadXmlWith(ReadTiledXml, text, path, options);
+    case TextFormat::kGodot:
+      return ReadGodot(text, path);
+    case TextFormat::kUnity:
+      return ReadUnityClips(text);
     default:
       return Fail(kNotAnAssetFile, "line 1: this is XML or HTML, but neither SVG nor a Tiled file");
   }
@@ -155,7 +161,7 @@ Result<Imported> ImportAnyFormat(std::string_view bytes, const FilePath& path,
                                  const ImportOptions& options) {
   if (LooksLikePack(bytes)) return ReadPackAssets(bytes, options);
   if (LooksLikeGlb(bytes)) return ImportBinary(ReadGlb, bytes, path, options);
-  if (const Result<> readable = RefuseLookalikes(bytes); !readable) return Forward(readable);
+  if (const Result<> readable = RefuseLookalikes(bytes, path); !readable) return Forward(readable);
   return ImportText(bytes, path, options);
 }
 

@@ -41,6 +41,30 @@ TEST_F(Cli, PlotDrawsAnImportedPathTheWayItsEditorDoes) {
   EXPECT_NE(Run(turned).out, Run({"plot", "--file", lane, "--file-axes=y-down", "--y-down"}).out);
 }
 
+TEST_F(Cli, PushTakesAGodotProjectsCurvesAndPassesOverTheRest) {
+  const std::string project =
+      std::filesystem::path(Write("project.godot", "config_version=5\n")).parent_path();
+  Write("icon.svg", "<svg><line x2='1'/></svg>");
+  Write("texts.csv", "keys,en\nHELLO,Hello\n");
+  Write("paint.tres", "[gd_resource type=\"Material\" format=3]\n[resource]\n");
+  Write("town.tscn", R"gd([gd_scene format=3]
+      [ext_resource type="Curve2D" path="res://lane.tres" id="1"]
+      [node name="Road" type="Path2D"]
+      scale = Vector2(2, 2)
+      curve = ExtResource("1"))gd");
+  for (const int length : {5, 7}) {
+    Write("lane.tres", fmt::format(R"gd([gd_resource type="Curve2D" format=3]
+        [resource]
+        _data = {{"points": PackedVector2Array(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, {}, 0)}})gd",
+                                   length));
+    const Finished pushed = Run({"push", project, "--lead=0"});
+    EXPECT_EQ(pushed.status, 0) << pushed.err;
+    EXPECT_THAT(pushed.out + pushed.err, testing::Not(HasSubstr("note")));
+    EXPECT_EQ(Ask({"measure", "town/Road"}).at("length"), 2 * length);
+  }
+  EXPECT_THAT(Run({"list"}).out, testing::Not(HasSubstr("icon")));
+}
+
 TEST_F(Cli, PushFollowsATemplateAndLeavesAssetJsonUnscaled) {
   const std::string map = Write("town.tmx", R"(<map tilewidth="8"><objectgroup>
       <object id="1" template="lane.tx"/></objectgroup></map>)");

@@ -16,7 +16,7 @@ inline constexpr FuzzTarget kFuzzTargets[] = {
     {"aseprite", "sheet.json"}, {"assets", "assets.json"}, {"glb", "model.glb"},
     {"gltf", "model.gltf"},     {"pack", "level.pack"},    {"phaser", "path.json"},
     {"svg", "drawing.svg"},     {"table", "table.csv"},    {"tiled-json", "map.tmj"},
-    {"tiled-xml", "map.tmx"},
+    {"tiled-xml", "map.tmx"},   {"godot", "level.tscn"},   {"unity", "clip.anim"},
 };
 
 // What follows this in an input is the content of every file that the rest refers to, wherever the

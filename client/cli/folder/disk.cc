@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "curvecast/client/cli/folder/engine_project.h"
 #include "curvecast/client/formats/decode_text.h"
 #include "curvecast/client/formats/import/source_file.h"
 #include "curvecast/client/formats/text.h"
@@ -79,7 +80,7 @@ FileStamp StampOf(const Path& path) {
   return stat(path.c_str(), &status) == 0 ? StampFrom(status) : FileStamp{.error = errno};
 }
 
-FileFilter::FileFilter(const Path& root) {
+FileFilter::FileFilter(const Path& root) : patterns_(EnginesOwnFiles(root)) {
   std::vector<std::string> notes;
   const std::string text =
       DecodeText(ReadFile(root / ".curvecastignore").value_or(""), notes).value_or("");

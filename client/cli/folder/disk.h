@@ -31,8 +31,8 @@ using Listing = std::map<std::string, FileStamp>;
 
 [[nodiscard]] FileStamp StampOf(const Path& path);
 
-// Tells the files to look at from hidden, temporary and backup ones, and from those that the
-// folder's .curvecastignore names.
+// Tells the files to look at from hidden, temporary and backup ones, an engine's own, and those
+// that the folder's .curvecastignore names.
 class FileFilter {
  public:
   explicit FileFilter(const Path& root);

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "curvecast/client/cli/folder/engine_project.h"
 #include "curvecast/client/formats/asset_json.h"
 #include "curvecast/client/formats/decode_text.h"
 #include "curvecast/client/formats/import/recognise.h"
@@ -27,8 +28,10 @@ bool EndsIn(const Path& file, std::initializer_list<std::string_view> endings) {
 
 bool IsTable(const Path& file) { return EndsIn(file, {".csv", ".tsv"}); }
 
+bool IsEngineFormat(const Path& file) { return EndsIn(file, {".tscn", ".tres", ".escn", ".anim"}); }
+
 bool IsExchangeFormat(const Path& file) {
-  return EndsIn(file, {".gltf", ".glb", ".svg", ".tmx", ".tmj", ".tsj"});
+  return IsEngineFormat(file) || EndsIn(file, {".gltf", ".glb", ".svg", ".tmx", ".tmj", ".tsj"});
 }
 
 bool HasAssetEnding(const Path& file) {
@@ -93,6 +96,16 @@ SourceFile::Kind KindOfFailure(const Path& file, std::string_view text, std::str
   return may_be_misspelt ? SourceFile::kUnsure : SourceFile::kUnrelated;
 }
 
+bool NamesGodotCurveFile(std::string_view text) {
+  while (!text.empty()) {
+    const std::string_view line = TakeLine(text);
+    if (line.starts_with("[ext_resource") && line.find("type=\"Curve") != std::string_view::npos) {
+      return true;
+    }
+  }
+  return false;
+}
+
 // `as_json` is the file read as asset JSON.
 ImportOptions OptionsFor(const Path& file, const ImportOptions& shared,
                          const Result<Imported>& as_json) {
@@ -134,6 +147,7 @@ Result<> SourceFiles::Refresh(const SaveWatcher* watcher) {
   if (!listing) return Forward(listing);
   const bool any_changed = *listing != listing_;
   listing_ = std::move(*listing);
+  is_in_engine_project_ = IsInEngineProject(root_);
   std::erase_if(files_, [&](const auto& entry) {
     const auto now = listing_.find(entry.first);
     return now == listing_.end() || now->second != entry.second.stamp ||
@@ -204,6 +218,10 @@ SourceFile SourceFiles::Read(const std::string& file, const FileStamp& stamp) co
                              (LooksLikeGlb(*bytes) ||
                               (format != TextFormat::kAssetJson && format != TextFormat::kTable));
     source.kind = KindOfFailure(file, text, source.reason, is_exchange);
+    // A game's folder is full of tables and JSON that are the game's own business.
+    if (is_in_engine_project_ && source.kind == SourceFile::kUnsure && !IsExchangeFormat(file)) {
+      source.kind = SourceFile::kUnrelated;
+    }
     source.may_have_side_files = is_exchange || source.kind == SourceFile::kUnsure;
     if (source.kind != SourceFile::kUnrelated) source.text = text;
     return source;
@@ -211,7 +229,13 @@ SourceFile SourceFiles::Read(const std::string& file, const FileStamp& stamp) co
 
   source.kind = SourceFile::kAssets;
   source.imported = std::move(*imported);
-  source.may_have_side_files = !as_json && !IsTable(file);
+  // Of an engine's many files, only a scene with a curve in another file needs reading again.
+  source.may_have_side_files =
+      IsEngineFormat(file) ? NamesGodotCurveFile(text) : !as_json && !IsTable(file);
+  if (source.imported.assets.empty() && (is_in_engine_project_ || IsEngineFormat(file)) &&
+      !NamesGodotCurveFile(text)) {
+    source.imported.notes.clear();
+  }
   if (as_json) source.as_written = std::move(as_json->assets);
   for (v1::Asset& asset : source.imported.assets) {
     if (asset.source() == AsUtf8(path.filename().string())) asset.set_source(AsUtf8(file));

@@ -72,6 +72,7 @@ class SourceFiles {
 
   Path root_;
   ImportOptions options_;
+  bool is_in_engine_project_ = false;
   Listing listing_;
   std::map<std::string, SourceFile> files_;
 };

@@ -47,12 +47,11 @@ Result<JsonDocument> ParseValue(JsonScanner& scanner, int depth) {
     return InvalidArgument("line {}: nested more than {} levels deep", token.line, kMostDepth);
   }
   const char closer = is_object ? '}' : ']';
-  std::vector<std::string> keys;
   JsonDocument::array_t values;
   for (scanner.Advance(); !token.Is(closer);) {
     if (is_object) {
       if (token.kind != Kind::kString) return Unexpected(token, "a key in quotes");
-      keys.push_back(token.text);
+      values.emplace_back(token.text);
       scanner.Advance();
       if (!token.Is(':')) return Unexpected(token, "a colon");
       scanner.Advance();
@@ -65,14 +64,7 @@ Result<JsonDocument> ParseValue(JsonScanner& scanner, int depth) {
     scanner.Advance();
   }
   scanner.Advance();
-  if (!is_object) return JsonDocument(std::move(values));
-  // Appending, unlike inserting, takes no search and loses no repeated key.
-  JsonDocument::object_t members;
-  members.reserve(keys.size());
-  for (size_t i = 0; i < keys.size(); ++i) {
-    members.emplace_back(std::move(keys[i]), std::move(values[i]));
-  }
-  return JsonDocument(std::move(members));
+  return is_object ? ObjectOfPairs(std::move(values)) : JsonDocument(std::move(values));
 }
 
 }  // namespace
@@ -82,6 +74,17 @@ Result<JsonDocument> ParseJson(std::string_view text) {
   Result<JsonDocument> document = ParseValue(scanner, 0);
   if (!document || scanner.token().kind == Kind::kEnd) return document;
   return Unexpected(scanner.token(), "the end of the file");
+}
+
+JsonDocument ObjectOfPairs(std::vector<JsonDocument> items) {
+  // Appending, unlike inserting, takes no search and loses no repeated key.
+  JsonDocument::object_t members;
+  members.reserve(items.size() / 2);
+  for (size_t i = 0; i + 1 < items.size(); i += 2) {
+    members.emplace_back(items[i].is_string() ? items[i].get<std::string>() : "",
+                         std::move(items[i + 1]));
+  }
+  return members;
 }
 
 const JsonDocument& MemberOf(const JsonDocument& object, std::string_view key) {

@@ -57,7 +57,12 @@ TextFormat FormatOfJson(const JsonScanner& start, const std::string& ending) {
 
 }  // namespace
 
-Result<> RefuseLookalikes(std::string_view bytes) {
+Result<> RefuseLookalikes(std::string_view bytes, const FilePath& path) {
+  if (Lower(path.extension().string()) == ".anim" && bytes.starts_with(std::string(2, '\0'))) {
+    return Fail(kNotAnAssetFile,
+                "this is a binary Unity clip; set Asset Serialization to Force Text in the "
+                "project's Editor settings");
+  }
   if (bytes.starts_with("version https://git-lfs")) {
     return InvalidArgument("this is a Git LFS pointer, and not the file; run git lfs pull");
   }
@@ -73,9 +78,8 @@ Result<> RefuseLookalikes(std::string_view bytes) {
       {0, "Kaydara FBX", "FBX; convert it to glTF"},
       {0, "; FBX ", "FBX; convert it to glTF"},
       {0, "HIERARCHY", "BVH; convert it to glTF"},
-      {0, "[gd_scene", "a Godot scene; export glTF, or a curve's points as CSV"},
-      {0, "[gd_resource", "a Godot resource; export glTF, or a curve's points as CSV"},
-      {0, "%YAML", "YAML, as Unity's clips are; export it as glTF"},
+      {0, "RSRC", "a binary Godot file; save it as .tscn or .tres"},
+      {0, "RSCC", "a binary Godot file; save it as .tscn or .tres"},
   };
   for (const auto& [offset, mark, advice] : kLookalikes) {
     if (bytes.size() < offset || !bytes.substr(offset).starts_with(mark)) continue;
@@ -88,6 +92,11 @@ Result<> RefuseLookalikes(std::string_view bytes) {
 
 TextFormat FormatOf(std::string_view text, const FilePath& path) {
   const std::string ending = Lower(path.extension().string());
+  if (Trim(text).starts_with("[gd_") || ending == ".tscn" || ending == ".tres" ||
+      ending == ".escn") {
+    return TextFormat::kGodot;
+  }
+  if (Trim(text).starts_with("%YAML") || ending == ".anim") return TextFormat::kUnity;
   if (Trim(text).starts_with('<')) {
     const std::string root = RootElementOf(text);
     if (root == "svg" || (root.empty() && ending == ".svg")) return TextFormat::kSvg;

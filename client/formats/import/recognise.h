@@ -16,6 +16,8 @@ enum class TextFormat {
   kTiledXml,
   kSvg,
   kOtherXml,
+  kGodot,
+  kUnity,  // Also any other YAML that says so.
 };
 
 // Tells XML by its root element and JSON by its top-level keys, even in a file that breaks off
@@ -24,7 +26,7 @@ enum class TextFormat {
 
 // Fails, saying what to do instead, for a file that people take for one that can be imported, such
 // as an editor's own document. Some of these are text in which rows of numbers could be found.
-[[nodiscard]] Result<> RefuseLookalikes(std::string_view bytes);
+[[nodiscard]] Result<> RefuseLookalikes(std::string_view bytes, const FilePath& path);
 
 [[nodiscard]] inline bool LooksLikeGlb(std::string_view bytes) { return bytes.starts_with("glTF"); }
 

@@ -209,7 +209,8 @@ TEST(Import, SaysWhatToDoWithAFileOfAnotherKind) {
       {"\x40\1\0\0\xE0\xA5\1\0"sv, "export a sprite sheet"},
       {"\x1F\x8B\x08", "unpack it"},
       {"HIERARCHY\nMOTION\n0 1 2\n3 4 5\n", "convert it to glTF"},
-      {"[gd_scene format=3]\n1, 2\n3, 4\n", "Godot"},
+      {"RSRC", "save it as .tscn"},
+      {"%YAML 1.1\n- 1, 2\n- 3, 4\n", "no AnimationClip"},
   };
   for (const auto& [bytes, advice] : cases) EXPECT_THAT(Read(bytes), HasSubstr(advice));
 }
