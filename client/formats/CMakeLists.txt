@@ -1,3 +1,4 @@
+find_package(absl REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(TinyGLTF REQUIRED)
@@ -9,5 +10,5 @@ add_library(curvecast::formats ALIAS curvecast_formats)
 curvecast_sources(curvecast_formats . import export)
 # The fuzz targets replace a function of this at link time.
 set_source_files_properties(import/source_file.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(curvecast_formats PUBLIC curvecast::world
+target_link_libraries(curvecast_formats PUBLIC curvecast::world absl::strings
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml TinyGLTF::TinyGLTF PkgConfig::yaml)

@@ -76,7 +76,7 @@ Result<CameraTarget> ReadRow(const Table& table, const Columns& columns, const T
 
 Result<std::vector<CameraTarget>> ReadCameraTargets(std::string_view bytes, Vec2 size,
                                                     std::vector<std::string>& notes) {
-  const auto text = DecodeText(bytes, notes);
+  const auto text = DecodeText(bytes);
   if (!text) return Forward(text);
   const auto table = Table::Read(*text, {.is_header = IsHeader});
   if (!table) return Forward(table);

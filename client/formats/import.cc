@@ -120,8 +120,7 @@ Result<> NameAssets(Imported& imported, bool is_relative, const FilePath& path,
 }
 
 Result<Imported> ImportText(std::string_view bytes, const FilePath& path, ImportOptions options) {
-  std::vector<std::string> decoding_notes;
-  const Result<std::string> text = DecodeText(bytes, decoding_notes);
+  const Result<std::string> text = DecodeText(bytes);
   if (!text) return Forward(text);
   const TextFormat format = FormatOf(*text, path);
   const FilePath stem =
@@ -143,7 +142,6 @@ Result<Imported> ImportText(std::string_view bytes, const FilePath& path, Import
   if (format != TextFormat::kTable && !options.columns.empty()) {
     imported->notes.emplace_back("--columns is for CSV, and does not change this file");
   }
-  imported->notes.insert(imported->notes.begin(), decoding_notes.begin(), decoding_notes.end());
   return imported;
 }
 

@@ -1,7 +1,7 @@
 #include "curvecast/client/formats/json_scanner.h"
 
 #include <algorithm>
-#include <charconv>
+#include <nlohmann/json.hpp>
 
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/assets/name.h"
@@ -68,7 +68,7 @@ void JsonScanner::ScanString() {
     if (rest_[0] != '\\') {
       token_.text += rest_[0];
       rest_.remove_prefix(1);
-    } else if (!ScanEscape()) {
+    } else if (!ScanEscapes()) {
       return fail(R"(goes on with a bad escape; write a backslash as \\)");
     }
   }
@@ -76,28 +76,18 @@ void JsonScanner::ScanString() {
   if (!IsUtf8(token_.text)) fail("is not UTF-8");
 }
 
-bool JsonScanner::ScanEscape() {
-  constexpr std::string_view kLetters = R"("\/bfnrt)";
-  constexpr std::string_view kMeanings = "\"\\/\b\f\n\r\t";
-  if (rest_.size() < 2) return false;
-  if (const size_t i = kLetters.find(rest_[1]); i != std::string_view::npos) {
-    token_.text += kMeanings[i];
-    rest_.remove_prefix(2);
-    return true;
+// Takes all that are in a row, since two may make one character.
+bool JsonScanner::ScanEscapes() {
+  size_t size = 0;
+  while (size < rest_.size() && rest_[size] == '\\') {
+    size = std::min(size + (rest_.substr(size).starts_with("\\u") ? 6 : 2), rest_.size());
   }
-  std::optional<char32_t> code = TakeUnicodeEscape();
-  if (code && IsSurrogate(*code)) code = JoinSurrogates(*code, TakeUnicodeEscape().value_or(0));
-  if (code) AppendUtf8(*code, token_.text);
-  return code.has_value();
-}
-
-std::optional<char32_t> JsonScanner::TakeUnicodeEscape() {
-  if (rest_.size() < 6 || !rest_.starts_with("\\u")) return std::nullopt;
-  unsigned unit = 0;
-  const char* end = rest_.data() + 6;
-  if (std::from_chars(rest_.data() + 2, end, unit, 16).ptr != end) return std::nullopt;
-  rest_.remove_prefix(6);
-  return unit;
+  const auto text = nlohmann::json::parse(fmt::format("\"{}\"", rest_.substr(0, size)), nullptr,
+                                          /*allow_exceptions=*/false);
+  if (!text.is_string()) return false;
+  token_.text += text.get_ref<const std::string&>();
+  rest_.remove_prefix(size);
+  return true;
 }
 
 std::optional<JsonToken> JsonScanner::FindMember(std::string_view key) const {

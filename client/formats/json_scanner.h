@@ -41,8 +41,7 @@ class JsonScanner {
  private:
   void SkipSpace();
   void ScanString();
-  [[nodiscard]] bool ScanEscape();
-  [[nodiscard]] std::optional<char32_t> TakeUnicodeEscape();
+  [[nodiscard]] bool ScanEscapes();
 
   std::string_view rest_;
   int line_ = 1;

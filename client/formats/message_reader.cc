@@ -1,5 +1,7 @@
 #include "curvecast/client/formats/message_reader.h"
 
+#include <absl/strings/escaping.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -7,7 +9,6 @@
 #include <numeric>
 #include <set>
 
-#include "curvecast/client/formats/base64.h"
 #include "curvecast/client/formats/message_json.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/assets/name.h"
@@ -160,11 +161,12 @@ bool StoreScalar(MessageReader::Message& message, const Field& field, const Json
     case Field::CPPTYPE_ENUM:
       return Store(message, field, ToEnum(token, *field.enum_type()), &R::SetEnumValue,
                    &R::AddEnumValue);
-    default:
+    default: {
+      std::string text = token.text;
       return token.kind == Kind::kString &&
-             Store(message, field,
-                   field.type() == Field::TYPE_BYTES ? DecodeBase64(token.text) : token.text,
-                   &R::SetString, &R::AddString);
+             (field.type() != Field::TYPE_BYTES || absl::Base64Unescape(token.text, &text)) &&
+             Store(message, field, std::optional(text), &R::SetString, &R::AddString);
+    }
   }
 }
 

@@ -1,10 +1,10 @@
+#include <absl/strings/escaping.h>
 #include <google/protobuf/message.h>
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "curvecast/client/formats/base64.h"
 #include "curvecast/client/formats/message_json.h"
 #include "curvecast/client/formats/text.h"
 
@@ -84,7 +84,7 @@ std::string ValueJson(const Message& message, const Field* field, int i, size_t 
     }
     case Field::CPPTYPE_STRING: {
       const std::string text = get(&R::GetString, &R::GetRepeatedString);
-      return JsonString(field->type() == Field::TYPE_BYTES ? EncodeBase64(text) : text);
+      return JsonString(field->type() == Field::TYPE_BYTES ? absl::Base64Escape(text) : text);
     }
     default:
       return ObjectJson(field->is_repeated() ? reflection.GetRepeatedMessage(message, field, i)

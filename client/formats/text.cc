@@ -4,34 +4,13 @@
 #include <charconv>
 #include <cmath>
 
+#include "curvecast/client/formats/transcode.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
 
 std::string AsUtf8(std::string_view bytes) {
-  if (IsUtf8(bytes)) return std::string(bytes);
-  // Windows-1252 differs from Latin-1 only in the bytes 0x80 to 0x9F.
-  constexpr std::u32string_view kFrom0x80 =
-      U"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
-  static_assert(kFrom0x80.size() == 32);
-  std::string text;
-  for (const char c : bytes) {
-    const auto byte = static_cast<unsigned char>(c);
-    AppendUtf8(byte >= 0x80 && byte < 0xA0 ? kFrom0x80[byte - 0x80] : byte, text);
-  }
-  return text;
-}
-
-void AppendUtf8(char32_t code, std::string& text) {
-  constexpr unsigned kLeads[] = {0, 0xC0, 0xE0, 0xF0};
-  const int tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>(kLeads[tail] | code >> (6 * tail));
-  for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80U | (code >> (6 * i) & 0x3FU));
-}
-
-std::optional<char32_t> JoinSurrogates(char32_t high, char32_t low) {
-  if (high < 0xD800 || high >= 0xDC00 || low < 0xDC00 || low >= 0xE000) return std::nullopt;
-  return 0x10000 + ((high - 0xD800) << 10U) + (low - 0xDC00);
+  return IsUtf8(bytes) ? std::string(bytes) : ToUtf8(bytes, "ISO-8859-1").text;
 }
 
 std::string_view TakeLine(std::string_view& text) {

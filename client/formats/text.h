@@ -11,14 +11,9 @@ namespace curvecast {
 
 inline constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 
-// `bytes` as they are if they are UTF-8, and otherwise converted from Windows-1252.
+// `bytes` as they are if they are UTF-8, and otherwise converted from Latin-1. For the names of
+// files, which may be any bytes.
 [[nodiscard]] std::string AsUtf8(std::string_view bytes);
-
-void AppendUtf8(char32_t code, std::string& text);
-
-// The character that two UTF-16 units make, or nothing unless they are a surrogate pair.
-[[nodiscard]] std::optional<char32_t> JoinSurrogates(char32_t high, char32_t low);
-[[nodiscard]] constexpr bool IsSurrogate(char32_t code) { return code >= 0xD800 && code < 0xE000; }
 
 // Removes the first line and its line end from `text`, and returns the line.
 std::string_view TakeLine(std::string_view& text);

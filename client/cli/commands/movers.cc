@@ -21,13 +21,10 @@ constexpr Flag kInstances{
 Result<v1::RebaseRequest> ReadInstances(const std::string& path, const Arguments& arguments,
                                         const Client& client) {
   v1::RebaseRequest request;
-  std::vector<std::string> notes;
-  const auto read =
-      ReadBytes(path)
-          .and_then([&](const std::string& bytes) { return DecodeText(bytes, notes); })
-          .and_then([&](const std::string& text) { return ReadMessageJson(text, request); });
+  const auto read = ReadBytes(path).and_then(DecodeText).and_then([&](const std::string& text) {
+    return ReadMessageJson(text, request);
+  });
   if (!read) return Forward(read, path);
-  for (const std::string& note : notes) PrintAside(fmt::format("note: {}: {}", path, note));
   if (request.has_moment())
     return InvalidArgument("{}: moment: give it with --at, --revision and --clock", path);
   auto moment = MomentOf(arguments, client);

@@ -81,9 +81,9 @@ FileStamp StampOf(const Path& path) {
 }
 
 FileFilter::FileFilter(const Path& root) : patterns_(EnginesOwnFiles(root)) {
-  std::vector<std::string> notes;
-  const std::string text =
-      DecodeText(ReadFile(root / ".curvecastignore").value_or(""), notes).value_or("");
+  // Patterns are matched as bytes, so a list in another encoding still keeps files out.
+  const std::string bytes = ReadFile(root / ".curvecastignore").value_or("");
+  const std::string text = DecodeText(bytes).value_or(bytes);
   for (std::string_view rest = text; !rest.empty();) {
     std::string_view line = Trim(TakeLine(rest));
     if (line.ends_with('/')) line.remove_suffix(1);

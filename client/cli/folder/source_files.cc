@@ -137,7 +137,7 @@ bool MayFeedAssets(const Path& path) {
   if (EndsIn(path, {".md"})) return false;
   std::string start(4096, '\0');
   std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  // What is left is the same in UTF-8 and UTF-16, with or without a byte order mark.
+  // What is left is the same in UTF-8 and UTF-16.
   std::erase_if(start, [](unsigned char byte) { return byte == 0 || byte > 0x7f; });
   return IsJsonOrXml(start);
 }
@@ -203,8 +203,7 @@ SourceFile SourceFiles::Read(const std::string& file, const FileStamp& stamp) co
     source.kind = is_expected ? SourceFile::kBroken : SourceFile::kUnsure;
     return source;
   }
-  std::vector<std::string> decoding_notes;
-  const std::string text = DecodeText(*bytes, decoding_notes).value_or("");
+  const std::string text = DecodeText(*bytes).value_or("");
   if (!is_expected && !text.empty() && (!IsJsonOrXml(text) || EndsIn(file, {".md"}))) return source;
 
   Result<Imported> as_json = ReadAssetJson(text);
@@ -218,6 +217,11 @@ SourceFile SourceFiles::Read(const std::string& file, const FileStamp& stamp) co
                              (LooksLikeGlb(*bytes) ||
                               (format != TextFormat::kAssetJson && format != TextFormat::kTable));
     source.kind = KindOfFailure(file, text, source.reason, is_exchange);
+    // Text that only needs saving as UTF-8 must not be taken for a file that holds nothing.
+    const bool is_misencoded = source.reason.find("this text is not UTF-8") != std::string::npos;
+    if (is_misencoded && (IsExchangeFormat(file) || ResemblesAssetJson(AsUtf8(*bytes)))) {
+      source.kind = SourceFile::kBroken;
+    }
     // A game's folder is full of tables and JSON that are the game's own business.
     if (is_in_engine_project_ && source.kind == SourceFile::kUnsure && !IsExchangeFormat(file)) {
       source.kind = SourceFile::kUnrelated;

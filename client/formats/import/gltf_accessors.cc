@@ -1,5 +1,7 @@
 #include "curvecast/client/formats/import/gltf_accessors.h"
 
+#include <absl/strings/escaping.h>
+
 #include <algorithm>
 #include <bit>
 #include <charconv>
@@ -7,7 +9,6 @@
 #include <cstdint>
 #include <nlohmann/json.hpp>
 
-#include "curvecast/client/formats/base64.h"
 #include "curvecast/client/formats/import/json_fields.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/assets/name.h"
@@ -84,12 +85,12 @@ Result<std::string> LoadUri(std::string_view uri, const FilePath& path) {
   if (Lower(uri.substr(0, 5)) == "data:") {
     constexpr std::string_view kMark = ";base64,";
     const size_t mark = uri.find(kMark);
-    std::optional<std::string> bytes;
-    if (mark != std::string_view::npos) {
-      bytes = DecodeBase64(PercentDecoded(uri.substr(mark + kMark.size())));
+    std::string bytes;
+    if (mark == std::string_view::npos ||
+        !absl::Base64Unescape(PercentDecoded(uri.substr(mark + kMark.size())), &bytes)) {
+      return InvalidArgument("uri: the embedded data is not valid base64");
     }
-    if (!bytes) return InvalidArgument("uri: the embedded data is not valid base64");
-    return std::move(*bytes);
+    return bytes;
   }
   const std::string name = PercentDecoded(uri);
   const bool has_scheme = uri.find(':') < uri.find('/');

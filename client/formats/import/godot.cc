@@ -38,8 +38,7 @@ Result<JsonDocument> ReadSideResource(const FilePath& path) {
   const Result<std::string> bytes = ReadSideFile(path);
   if (!bytes) return Forward(bytes);
   if (bytes->starts_with("RS")) return Fail(ErrorCode::kNotFound, "is binary; save it as .tres");
-  std::vector<std::string> decoding_notes;
-  const Result<std::string> text = DecodeText(*bytes, decoding_notes);
+  const Result<std::string> text = DecodeText(*bytes);
   if (!text) return Forward(text);
   Result<GodotSections> sections = ParseGodotText(*text);
   if (!sections) return Forward(sections);

@@ -91,8 +91,7 @@ std::string Label(std::string_view kind, const JsonDocument& element) {
 Result<JsonDocument> ParseSideFile(const FilePath& path) {
   const Result<std::string> bytes = ReadSideFile(path);
   if (!bytes) return Forward(bytes);
-  std::vector<std::string> decoding_notes;
-  const Result<std::string> text = DecodeText(*bytes, decoding_notes);
+  const Result<std::string> text = DecodeText(*bytes);
   if (!text) return Forward(text);
   if (!Trim(*text).starts_with('<')) return ParseJson(*text);
   const Result<XmlDocument> xml = XmlDocument::Parse(*text);

@@ -1,3 +1,4 @@
+#include <absl/strings/escaping.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -5,7 +6,6 @@
 #include <fstream>
 #include <random>
 
-#include "curvecast/client/formats/base64.h"
 #include "curvecast/client/formats/export/glb.h"
 #include "curvecast/client/formats/import.h"
 #include "curvecast/v1/ribbon.pb.h"
@@ -50,7 +50,7 @@ struct Model {
           {{"buffer": 1, "byteOffset": {4}, "byteLength": {5}}}],
         "buffers": [{{"uri": "lost_mesh.bin"}}, {{"uri": "{6}"}}]}})",
         target, interpolation, seconds.size(), accessor, 4 * seconds.size(), output.size(),
-        uri.empty() ? "data:application/octet-stream;base64," + EncodeBase64(Buffer()) : uri);
+        uri.empty() ? "data:application/octet-stream;base64," + absl::Base64Escape(Buffer()) : uri);
   }
 
   [[nodiscard]] Result<Imported> Import() const { return ImportBytes(Text(), "hall.gltf", {}); }

@@ -51,7 +51,7 @@ const std::string kTwoPoints[] = {
     "1.5,-2\r3,4.25",
     "\xEF\xBB\xBFX,Y\r\n1.5,-2\n\r\n,\n3,4.25\r\n\x1A",
     Utf16(u"\uFEFFx\ty\r\n1.5\t-2\r\n3\t4.25\r\n", false),
-    Utf16(u"x,y\n1.5,-2\n3,4.25", true),
+    Utf16(u"\uFEFFx,y\n1.5,-2\n3,4.25", true),
     "x;y;\n1,5;-2;\n3;4,25;\n;;\n",
     "1,5;-2\n3;4,25\n",
     "1,5 -2\n3 4,25\n",
@@ -72,7 +72,7 @@ const std::string kTwoPoints[] = {
     "Y (m) X (m)\n-2 1.5\n4.25 3\n",
     "Lap 3,,\nOrigin,10,20\n\nid,y,x\n,m,m\n1,-2,1.5\n2,4.25,3\n",
     "Lap 3 of 12\n\n1.5 -2\n3 4.25\n",
-    "name,x,y\n\"a, \"\"b\"\"\nc\",1.5,-2\nCaf\xE9,3,4.25\nTotal,4.5,2.25\n",
+    "name,x,y\n\"a, \"\"b\"\"\nc\",1.5,-2\nCafé,3,4.25\nTotal,4.5,2.25\n",
     "x,y,remark\n1.5,-2,pit lane\n3,4.25\n",
     "1.5,-2,,\n3,4.25,7,8\n",
     "vel_x,vel_y,PosX,POSY\n0,0,1.5,-2\n0,0,3,4.25\n",
@@ -142,6 +142,8 @@ TEST(Waypoints, AreRefusedWithTheLineAndTheCauseWhenInDoubt) {
       {"x,y\n1,2\n", "line 2: a spline needs 2 or more points"},
       {"x,y\n", "no row of two or more numbers"},
       {" \n", "the file is empty"},
+      {"x,y,name\r1,2,\r3,4,Caf\xE9\r", "line 3: this text is not UTF-8"},
+      {Utf16(u"x,y\n1,2\n3,4", true), "UTF-16 with no byte-order mark"},
       {"PK\x03\x04", "save the sheet as CSV"},
       {"x,y\n1,2\n\0\0\0"s, "line 3: a zero byte"},
       {Utf16(u"\uFEFFx,y\n1,2", false) + '3', "line 2: this UTF-16 text is damaged"},
@@ -189,9 +191,9 @@ TEST(Waypoints, NoteWhatWasAssumedOrSkipped) {
   EXPECT_THAT(NotesOf("0,5,6\n1,7,8\n"),
               ElementsAre(StartsWith("maps/lap.csv: no header"), HasSubstr("row numbers"),
                           HasSubstr("ignored column 3")));
-  EXPECT_THAT(NotesOf("Caf\xE9 \x80\nx,y,v\n1,2,3\n4,5,6\n"),
-              ElementsAre(HasSubstr("Windows-1252"), HasSubstr("line 1: skipped \"Café €\""),
-                          HasSubstr("read \"v\" as a channel")));
+  EXPECT_THAT(
+      NotesOf("Café €\nx,y,v\n1,2,3\n4,5,6\n"),
+      ElementsAre(HasSubstr("line 1: skipped \"Café €\""), HasSubstr("read \"v\" as a channel")));
   EXPECT_THAT(NotesOf("1,250;2\n3;4\n"), Contains(HasSubstr("as decimal marks")));
 }
 

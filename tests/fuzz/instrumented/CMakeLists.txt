@@ -5,7 +5,7 @@ project(curvecast_fuzz LANGUAGES C CXX)
 include(../wrap.cmake)
 
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../../../)
-foreach(package fmt hwy nlohmann_json PkgConfig Protobuf pugixml ZLIB)
+foreach(package absl fmt hwy nlohmann_json PkgConfig Protobuf pugixml ZLIB)
   find_package(${package} REQUIRED)
 endforeach()
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
@@ -23,7 +23,7 @@ target_link_libraries(parsers PUBLIC
   ${root}build/proto/libcurvecast_messages.a
   ${root}build/core/libcurvecast_core.a
   fmt::fmt hwy::hwy nlohmann_json::nlohmann_json protobuf::libprotobuf pugixml::pugixml
-  PkgConfig::yaml ZLIB::ZLIB)
+  absl::strings PkgConfig::yaml ZLIB::ZLIB)
 
 add_executable(curvecast-fuzz main.cc ../targets.cc)
 curvecast_fuzz_targets(curvecast-fuzz)
