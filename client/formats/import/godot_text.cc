@@ -35,7 +35,10 @@ class GodotParser {
       Expect(']');
       section.attributes = ObjectOfPairs(std::exchange(pairs, {}));
       while (Peek() != 0 && Peek() != '[') {
-        pairs.emplace_back(Peek() == '"' ? String() : std::string(Trim(TakeUntil("=\n"))));
+        if (text_.substr(0, text_.find('\n')).find('=') == std::string_view::npos) {
+          Refuse("a property, as in name = value");
+        }
+        pairs.emplace_back(Peek() == '"' ? String() : std::string(Trim(TakeUntil("="))));
         Expect('=');
         pairs.push_back(Value(0));
       }

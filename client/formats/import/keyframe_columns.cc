@@ -29,7 +29,7 @@ std::optional<TimeUnit> UnitOfWord(std::string_view word) {
 int RankAsTime(const std::string& name, TimeColumn& time) {
   std::vector<std::string> words = WordsOf(name);
   std::erase(words, "in");
-  bool says_time = false;
+  bool says_time = Lower(name).find("m:ss") != std::string::npos;
   size_t others = 0;
   for (std::string& word : words) {
     // As in "TIMEMS".
@@ -56,14 +56,14 @@ int RankAsTime(const std::string& name, TimeColumn& time) {
 }
 
 // "pos_x" is component 0 of "pos", and "qw" is component 3 of "q".
-struct Component {
+struct NamedComponent {
   std::string vector;
   size_t index = std::string::npos;
 };
 
-Component ComponentOf(const std::string& name) {
+NamedComponent ComponentOf(const std::string& name) {
   constexpr std::string_view kLetters = "xyzw";
-  Component component;
+  NamedComponent component;
   for (std::string word : WordsOf(name)) {
     const bool is_short = word.size() == 1 || (word.size() == 2 && word != "px");
     if (is_short && component.index == std::string::npos) {
@@ -102,7 +102,7 @@ std::vector<ValueColumns> GroupValueColumns(const std::vector<std::string>& name
                                             const std::vector<size_t>& columns) {
   std::map<std::string, std::multimap<size_t, size_t>> vectors;
   for (const size_t column : columns) {
-    const Component component = ComponentOf(names[column]);
+    const NamedComponent component = ComponentOf(names[column]);
     if (component.index == std::string::npos) continue;
     vectors[component.vector].emplace(component.index, column);
   }

@@ -91,7 +91,7 @@ class ExtrasReader {
       (*spline.mutable_points(rows[i])->mutable_channels())[name] = values[i];
     }
     if (is_truth) spline.add_stepped_channels(name);
-    return "a channel";
+    return has_unit ? "a channel in " + Quoted(table_.UnitOfCells(column)) : "a channel";
   }
 
   Result<std::string> ReadText(size_t column, std::string_view name, std::vector<int> rows) {

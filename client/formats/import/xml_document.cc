@@ -7,7 +7,7 @@
 namespace curvecast {
 namespace {
 
-constexpr int kMostDepth = 256;
+constexpr int kMostXmlDepth = 256;
 
 pugi::xml_parse_result Load(std::string_view text, pugi::xml_document& document) {
   return document.load_buffer(text.data(), text.size(), pugi::parse_default | pugi::parse_doctype,
@@ -17,7 +17,7 @@ pugi::xml_parse_result Load(std::string_view text, pugi::xml_document& document)
 struct DepthCheck : pugi::xml_tree_walker {
   bool for_each(pugi::xml_node& node) override {
     last = node;
-    return depth() < kMostDepth;
+    return depth() < kMostXmlDepth;
   }
   pugi::xml_node last;
 };
@@ -35,7 +35,7 @@ Result<XmlDocument> XmlDocument::Parse(std::string_view text) {
   }
   if (DepthCheck check; !xml.document_->traverse(check)) {
     return InvalidArgument("line {}: nested more than {} levels deep", xml.LineOf(check.last),
-                           kMostDepth);
+                           kMostXmlDepth);
   }
   return xml;
 }

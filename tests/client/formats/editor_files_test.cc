@@ -292,6 +292,7 @@ TEST(KeyframeCsv, ReadsCommasWithBlanksSharesUnitsAndClocks) {
       {"time,turn\n250 ms,90°\n1.5s,-4.5°\n", "f: 250=90 1500=-4.5|"},
       {"time,a\n-0:01,0\n45,1\n1:02.1,2\n1:00:00,3\n", "f: -1000=0 45000=1 62100=2 3600000=3|"},
       {"# Time (mm:ss);a\n00:01,5;1\n90:00;2\n", "f: 1500=1 5400000=2|"},
+      {"mm:ss,a\n0:01,1\n", "f: 1000=1|"},
       {"time (hh:mm),a\n0:01,1\n", "f: 60000=1|"},
       {"time a\n0:01 1\n0:02 2\n", "f: 1000=1 2000=2|"},
   };

@@ -253,7 +253,8 @@ TEST(Godot, NamesClipsFramesAndCalls) {
 TEST(Godot, RefusesADamagedFileWithItsLine) {
   const std::pair<std::string, const char*> cases[] = {
       {"[gd_scene format=3]\n[node name=\"a\"]\nb = Vector2(1,", "line 3: expected \")\""},
-      {"[gd_scene format=3]\n[node name=\"a\"]\n<<<<<<< HEAD\nb = 1", "expected \"=\""},
+      {"[gd_scene format=3]\n[node name=\"a\"]\n<<<<<<< HEAD\nb = 1",
+       "line 3: expected a property"},
       {"[gd_scene format=3]\n", "may be cut short"},
       {"[gd_scene]\n[node]\na = " + std::string(9999, '['), "less nesting"},
       {GodotRail("[node name=\"a\"]", "0"), "line 5: \"a\": tilts: must have 2 numbers, got 1"},

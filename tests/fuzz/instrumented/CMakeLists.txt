@@ -28,4 +28,6 @@ target_link_libraries(parsers PUBLIC
 add_executable(curvecast-fuzz main.cc ../targets.cc)
 curvecast_fuzz_targets(curvecast-fuzz)
 target_link_libraries(curvecast-fuzz PRIVATE parsers)
-target_link_options(curvecast-fuzz PRIVATE -fsanitize=fuzzer,address)
+# The ready-made libraries have the three sources from core/ too, in batches with others that are
+# needed. The instrumented copies come first, and win.
+target_link_options(curvecast-fuzz PRIVATE -fsanitize=fuzzer,address LINKER:-z,muldefs)
