@@ -151,8 +151,7 @@ class GodotReader {
                       bool only_animations) {
     if (!dictionary.is_object()) return {};
     for (const auto& member : dictionary.items()) {
-      const Result<> read =
-          ReadIfHere(member.value(), JoinName(folder, member.key()), only_animations);
+      Result<> read = ReadIfHere(member.value(), JoinName(folder, member.key()), only_animations);
       if (!read) return read;
     }
     return {};

@@ -40,8 +40,9 @@ Result<NumberList> TimesOfKeys(const JsonDocument& keys) {
 
 // Godot 3 has `true` where Godot 4 has 1, and 2 for a ping-pong.
 v1::Wrap::Mode WrapOfLoop(const JsonDocument& loop) {
+  if (loop.is_boolean()) return loop.get<bool>() ? v1::Wrap::LOOP : v1::Wrap::CLAMP;
   if (loop == 2) return v1::Wrap::PING_PONG;
-  return loop == true || loop == 1 ? v1::Wrap::LOOP : v1::Wrap::CLAMP;
+  return loop == 1 ? v1::Wrap::LOOP : v1::Wrap::CLAMP;
 }
 
 // The properties "tracks/N/field" of one N.

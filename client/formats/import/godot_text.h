@@ -14,8 +14,8 @@ namespace curvecast {
 // GodotArgumentsOf.
 struct GodotSection {
   std::string tag;
-  JsonDocument attributes;
-  JsonDocument properties;
+  JsonDocument attributes = JsonDocument::object();
+  JsonDocument properties = JsonDocument::object();
   int line = 0;
 };
 
