@@ -7,6 +7,7 @@
 #include "curvecast/client/formats/import/aseprite.h"
 #include "curvecast/client/formats/import/axes.h"
 #include "curvecast/client/formats/import/gltf.h"
+#include "curvecast/client/formats/import/godot.h"
 #include "curvecast/client/formats/import/json_document.h"
 #include "curvecast/client/formats/import/keyframe_csv.h"
 #include "curvecast/client/formats/import/names.h"
@@ -15,6 +16,7 @@
 #include "curvecast/client/formats/import/recognise.h"
 #include "curvecast/client/formats/import/svg.h"
 #include "curvecast/client/formats/import/tiled.h"
+#include "curvecast/client/formats/import/unity.h"
 #include "curvecast/client/formats/import/xml_document.h"
 #include "curvecast/client/formats/text.h"
 #include "curvecast/core/world/assets/name.h"
@@ -70,6 +72,10 @@ Result<Imported> ReadText(TextFormat format, std::string_view text, const FilePa
       return ReadJsonWith(ReadTiledJson, text, path, options);
     case TextFormat::kTiledXml:
       return ReadXmlWith(ReadTiledXml, text, path, options);
+    case TextFormat::kGodot:
+      return ReadGodot(text, path);
+    case TextFormat::kUnity:
+      return ReadUnityClips(text);
     default:
       return Fail(kNotAnAssetFile, "line 1: this is XML or HTML, but neither SVG nor a Tiled file");
   }
@@ -114,8 +120,7 @@ Result<> NameAssets(Imported& imported, bool is_relative, const FilePath& path,
 }
 
 Result<Imported> ImportText(std::string_view bytes, const FilePath& path, ImportOptions options) {
-  std::vector<std::string> decoding_notes;
-  const Result<std::string> text = DecodeText(bytes, decoding_notes);
+  const Result<std::string> text = DecodeText(bytes);
   if (!text) return Forward(text);
   const TextFormat format = FormatOf(*text, path);
   const FilePath stem =
@@ -126,13 +131,17 @@ Result<Imported> ImportText(std::string_view bytes, const FilePath& path, Import
       NameAssets(*imported, format != TextFormat::kAssetJson, path, stem, options);
   if (!named) return Forward(named);
   const bool is_drawing = format == TextFormat::kSvg || format == TextFormat::kPhaser;
+  if (is_drawing || format == TextFormat::kTiledJson || format == TextFormat::kTiledXml) {
+    for (v1::Asset& asset : imported->assets) {
+      if (asset.has_spline()) LabelYDown(asset);
+    }
+  }
   if (format != TextFormat::kTable && !is_drawing && options.closed) {
     imported->notes.emplace_back("--closed is for CSV and drawings, and does not change this file");
   }
   if (format != TextFormat::kTable && !options.columns.empty()) {
     imported->notes.emplace_back("--columns is for CSV, and does not change this file");
   }
-  imported->notes.insert(imported->notes.begin(), decoding_notes.begin(), decoding_notes.end());
   return imported;
 }
 
@@ -150,7 +159,7 @@ Result<Imported> ImportAnyFormat(std::string_view bytes, const FilePath& path,
                                  const ImportOptions& options) {
   if (LooksLikePack(bytes)) return ReadPackAssets(bytes, options);
   if (LooksLikeGlb(bytes)) return ImportBinary(ReadGlb, bytes, path, options);
-  if (const Result<> readable = RefuseLookalikes(bytes); !readable) return Forward(readable);
+  if (const Result<> readable = RefuseLookalikes(bytes, path); !readable) return Forward(readable);
   return ImportText(bytes, path, options);
 }
 

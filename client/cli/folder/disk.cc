@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "curvecast/client/cli/folder/engine_project.h"
 #include "curvecast/client/formats/decode_text.h"
 #include "curvecast/client/formats/import/source_file.h"
 #include "curvecast/client/formats/text.h"
@@ -79,10 +80,10 @@ FileStamp StampOf(const Path& path) {
   return stat(path.c_str(), &status) == 0 ? StampFrom(status) : FileStamp{.error = errno};
 }
 
-FileFilter::FileFilter(const Path& root) {
-  std::vector<std::string> notes;
-  const std::string text =
-      DecodeText(ReadFile(root / ".curvecastignore").value_or(""), notes).value_or("");
+FileFilter::FileFilter(const Path& root) : patterns_(EnginesOwnFiles(root)) {
+  // Patterns are matched as bytes, so a list in another encoding still keeps files out.
+  const std::string bytes = ReadFile(root / ".curvecastignore").value_or("");
+  const std::string text = DecodeText(bytes).value_or(bytes);
   for (std::string_view rest = text; !rest.empty();) {
     std::string_view line = Trim(TakeLine(rest));
     if (line.ends_with('/')) line.remove_suffix(1);
