@@ -22,6 +22,7 @@ Result<> CheckHasColumns(const c::Hold& hold, const curvecast_columns& out) {
                 {"heading", out.heading, Samples::HEADING},
                 {"orientation", out.orientation, Samples::ORIENTATION},
                 {"distance", out.distance, Samples::DISTANCE},
+                {"travelled", out.travelled, Samples::TRAVELLED},
                 {"done", out.done, Samples::DONE}};
   for (const auto& [name, array, column] : wanted) {
     if (array == nullptr || hold.asset().columns().Has(column)) continue;

@@ -19,7 +19,8 @@ Result<> CheckColumns(const curvecast_columns* out, size_t rows) {
 
 bool WantsOnlyPositions(const curvecast_columns& out) {
   return out.velocity == nullptr && out.direction == nullptr && out.heading == nullptr &&
-         out.orientation == nullptr && out.distance == nullptr && out.done == nullptr;
+         out.orientation == nullptr && out.distance == nullptr && out.travelled == nullptr &&
+         out.done == nullptr;
 }
 
 void PutNumbers(const curvecast_columns& out, void* array, size_t first,
@@ -58,6 +59,7 @@ void PutRow(const curvecast_columns& out, size_t row, const Reading& reading) {
   put(out.heading, &reading.heading, 1);
   put(out.orientation, reading.orientation.at.data(), 4);
   put(out.distance, &reading.distance, 1);
+  put(out.travelled, &reading.travelled, 1);
   if (out.done != nullptr) out.done[row] = reading.done ? 1 : 0;
 }
 

@@ -326,24 +326,70 @@ CURVECAST_API curvecast_status curvecast_get_stamp(curvecast_view view, curvecas
  * CURVECAST_FAILED_PRECONDITION if this version cannot evaluate it. */
 CURVECAST_API curvecast_status curvecast_create_target(const char* name, curvecast_target* target);
 
+enum {
+  /* Or at the end, if it plays backwards. */
+  CURVECAST_FROM_BEGINNING = 0,
+  /* Movers only. A carriage starts with its train's leader there. */
+  CURVECAST_FROM_DISTANCE = 1,
+  CURVECAST_FROM_MARKER = 2,
+  /* A time on the asset's own axis, as curvecast_get_value_at counts it. */
+  CURVECAST_FROM_TIME = 3
+};
+
 /* Zero it, and set what you need. */
 typedef struct curvecast_instance_options {
   /* How long after the view's instant it sets off, by its clock. May be negative. */
   double delay_ms;
-  /* How fast it plays, up to 1e6. 0 means 1. */
+  /* How fast it plays, from -1e6 to 1e6. Negative is backwards. 0 means 1: see `paused`. */
   double rate;
   /* It is scaled, then turned, then moved. 0 means 1. */
   double scale;
   /* In 2D, rotation[0] is an angle in radians. In 3D it is a quaternion (x, y, z, w). */
   double rotation[4];
   double translation[4];
+  /* The distance or the time that `from` asks for. */
+  double start;
+  /* One of the values above. */
+  int32_t from;
+  /* Nonzero makes its rate 0, until it is steered. */
+  int32_t paused;
+  /* The marker that `from` asks for. */
+  const char* marker;
 } curvecast_instance_options;
 
-/* One playing of a mover, track or frame track, which sets off at the view's instant and by the
- * view's clock. It keeps its place across later edits. `options` may be NULL. */
+/* One playing of a mover, track, frame track or dolly, which sets off at the view's instant and by
+ * the view's clock. It keeps its place across later edits. `options` may be NULL. */
 CURVECAST_API curvecast_status curvecast_start_instance(curvecast_view view, const char* name,
                                                         const curvecast_instance_options* options,
                                                         curvecast_target* instance);
+
+enum { CURVECAST_STEER_RATE = 1, CURVECAST_STEER_TIME = 2, CURVECAST_STEER_KEEP = 4 };
+
+/* A new rate, a switch, or both. Zero it, and set what you need. */
+typedef struct curvecast_steering {
+  /* From -1e6 to 1e6. 0 pauses. Negative plays backwards, without turning round. */
+  double rate;
+  /* How long it takes to get to `rate` evenly. 0 means at once. */
+  double ramp_ms;
+  /* What the instance's clock reads when it takes effect. The default is the view's instant. */
+  double time_ms;
+  /* Changes older than this are folded into a few, which keeps the instance small. It then knows
+   * nothing of the time before that, and `time_ms` may be no older. The default is 2,000. */
+  double keep_ms;
+  /* Which of `rate`, `time_ms` and `keep_ms` are given: a sum of the values above. */
+  uint32_t given;
+  /* A mover switches to the spline or route of this name, or to a curvecast.v1.Route message, such
+   * as FindRoute gives. It does so at the next junction with it, if one is left. NULL for none. */
+  uint32_t route_size;
+  const void* route;
+  const char* spline;
+} curvecast_steering;
+
+/* Changes how an instance plays on. A failure leaves it as it was. Folding may change the last
+ * bits, so steer on one machine, and send the others what curvecast_save_instance gives. */
+CURVECAST_API curvecast_status curvecast_steer_instance(curvecast_view view,
+                                                        curvecast_target instance,
+                                                        const curvecast_steering* steering);
 
 /* An instance as a curvecast.v1.Instance message, to send or save. It plays the same from the
  * view's revision on, and needs no edit before that. */
@@ -356,7 +402,8 @@ CURVECAST_API curvecast_status curvecast_load_instance(const void* bytes, uint32
                                                        curvecast_target* instance);
 
 typedef struct curvecast_description {
-  /* "spline", "track", "frame_track", "mover", "camera_rig" or "clock". Good for ever. */
+  /* "spline", "route", "track", "frame_track", "mover", "dolly", "camera_rig" or "clock". Good for
+   * ever. A route serves wherever a spline does. */
   const char* kind;
   /* How many numbers a position has, 1 to 4. */
   int32_t dimensions;
@@ -365,10 +412,17 @@ typedef struct curvecast_description {
   /* A spline runs between these distances. Anything timed plays once between these times. */
   double from;
   double to;
+  /* Whether it rests until an instance plays it. */
+  int32_t waits_to_play;
 } curvecast_description;
 
 CURVECAST_API curvecast_status curvecast_describe(curvecast_view view, curvecast_target target,
                                                   curvecast_description* description);
+
+/* When a mover, as it was authored, first gets to a distance along its spline, or else to the
+ * nearest place in its range. This allocates memory. */
+CURVECAST_API curvecast_status curvecast_get_time_at(curvecast_view view, curvecast_target mover,
+                                                     double distance, double* time_ms);
 
 /* ---- One sample at a time ------------------------------------------------------------------- */
 
@@ -408,8 +462,8 @@ typedef struct curvecast_motion {
   double u;
   double distance;
   double lap;
-  double
-      travelled; /* From the spline's start, counting every pass: sort by it for a running order. */
+  /* From the spline's start, counting every pass. Sort by it for a running order. */
+  double travelled;
   int32_t done;
   int32_t dimensions;
 } curvecast_motion;
@@ -430,7 +484,9 @@ typedef struct curvecast_nearest {
   /* How far the point is from `position`, and how far to the left of the path. */
   double gap;
   double side_offset;
-  double travelled; /* `distance`, plus the whole laps that bring it nearest to the window. */
+  /* `distance`, plus the whole laps that bring it nearest to the window's. Give it as the next
+   * window's distance, and it counts on across laps. */
+  double travelled;
 } curvecast_nearest;
 
 /* The place on a spline that is nearest to `point`. `window` is NULL for the whole spline, or two
@@ -439,6 +495,21 @@ CURVECAST_API curvecast_status curvecast_find_nearest(curvecast_view view, curve
                                                       const double* point, int32_t dimensions,
                                                       const double* window,
                                                       curvecast_nearest* nearest);
+
+/* A channel of a mover's spline, at the place where the mover is. CURVECAST_NOT_FOUND if the spline
+ * has no such channel. It is 0 on a route's legs that lack it, and after a switch to a spline that
+ * lacks it. */
+CURVECAST_API curvecast_status curvecast_get_channel(curvecast_view view, curvecast_target mover,
+                                                     const char* channel, double* value);
+
+enum { CURVECAST_AT_DISTANCE = 0, CURVECAST_AT_U = 1 };
+
+/* A channel of a spline, at a distance or a `u`, as `axis` says. For a nearest place, give its `u`.
+ */
+CURVECAST_API curvecast_status curvecast_get_channel_at(curvecast_view view,
+                                                        curvecast_target spline,
+                                                        const char* channel, int32_t axis,
+                                                        double at, double* value);
 
 /* ---- Batches -------------------------------------------------------------------------------- */
 
@@ -455,6 +526,7 @@ typedef struct curvecast_columns {
   void* heading;
   void* orientation;
   void* distance;
+  void* travelled;
   uint8_t* done;
   /* What the `void*` arrays hold. */
   int32_t type;
@@ -490,7 +562,7 @@ typedef struct curvecast_rows {
 } curvecast_rows;
 
 /* Samples them all at the view's instant, in order of name. This is the fastest way to move many,
- * and fastest without `orientation` and `done`. */
+ * and fastest without `orientation`, `travelled` and `done`. */
 CURVECAST_API curvecast_status curvecast_sample_movers(curvecast_view view, curvecast_movers movers,
                                                        const curvecast_columns* out,
                                                        curvecast_rows* rows);
@@ -566,6 +638,9 @@ typedef struct curvecast_camera {
   /* You may set this between steps. */
   int32_t mode;
   int32_t started;
+  /* The view's size, as a multiple of the rig's `view_size`. It is 1 unless the rig has `framing`.
+   */
+  double scale;
 } curvecast_camera;
 
 /* A trigger that fired. */
@@ -584,12 +659,37 @@ CURVECAST_API curvecast_status curvecast_step_camera(curvecast_view view, curvec
                                                      curvecast_camera_switch* switches,
                                                      uint32_t capacity, uint32_t* count);
 
+/* The same for one or more subjects. It follows the box around them, at the time of the first. */
+CURVECAST_API curvecast_status curvecast_step_camera_on_group(
+    curvecast_view view, curvecast_target rig, const curvecast_camera_subject* subjects,
+    uint32_t subject_count, curvecast_camera* camera, curvecast_camera_switch* switches,
+    uint32_t capacity, uint32_t* count);
+
+/* What a 3D camera shows. */
+typedef struct curvecast_shot {
+  double position[3];
+  /* The orientation (x, y, z, w) turns +Z to `direction`, the way that it looks, and +Y to `up`. */
+  double direction[3];
+  double up[3];
+  double orientation[4];
+  /* The vertical field of view, in radians. */
+  double fov;
+  /* Where it is on its rail. */
+  double u;
+  double distance;
+} curvecast_shot;
+
+/* A dolly at the view's instant. `look_at` is NULL, or x, y and z to look at in place of its own
+ * subject. */
+CURVECAST_API curvecast_status curvecast_get_shot(curvecast_view view, curvecast_target dolly,
+                                                  const double* look_at, curvecast_shot* shot);
+
 /* ---- Any other query ------------------------------------------------------------------------ */
 
 /* Answers a call of QueryService, or Get, List or Diff, as the server would. `method` is its name
- * in service.proto, such as "Bake", and the bytes are its request. That request's moment defaults
- * to the view's. A reply may come to 256 MiB. curvecast.wasm leaves the bakes, Simplify and Diff
- * to curvecast-tools.wasm. */
+ * in service.proto, such as "FindRoute", and the bytes are its request. That request's moment
+ * defaults to the view's. A reply may come to 256 MiB. curvecast.wasm leaves the bakes, Simplify
+ * and Diff to curvecast-tools.wasm. */
 CURVECAST_API curvecast_status curvecast_query(curvecast_view view, const char* method,
                                                const void* request, uint32_t size,
                                                curvecast_reply* reply);

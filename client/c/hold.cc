@@ -69,7 +69,11 @@ void Hold::CarryForward(const Viewpoint& view, const Target& target) {
   }
   auto carried = InstancePlayer(view.history).Rebase(view.scene, target, from);
   if (!carried) return;
-  carried_.push_back(std::move(*carried));
+  Keep(view, std::move(*carried));
+}
+
+void Hold::Keep(const Viewpoint& view, v1::Instance carried) {
+  carried_.push_back(std::move(carried));
   // The past is within reach only as far as the timeline goes.
   const uint64_t oldest = view.history.timeline->oldest()->revision();
   while (carried_.size() > 1 && carried_[1].revision() <= oldest) carried_.erase(carried_.begin());
@@ -81,6 +85,21 @@ Result<v1::Instance> Hold::Rebased(const Viewpoint& view) {
   return FindIn(view.scene).and_then([&](const Target& target) {
     return InstancePlayer(view.history).Rebase(view.scene, target, from);
   });
+}
+
+void Hold::Replace(const Viewpoint& view, v1::Instance steered) {
+  epoch_ = kUnbound;
+  const Snapshot& content = *view.scene.content;
+  // It serves every revision back to its last edit. Views from before that keep what they had.
+  const uint64_t edit = LastEdit(content, steered).revision();
+  if (edit <= instance_.revision() || !steered.has_revision() || !IsCarriedFor(view.scene)) {
+    instance_ = std::move(steered);
+    carried_.clear();
+    return;
+  }
+  steered.set_revision(edit);
+  while (!carried_.empty() && carried_.back().revision() >= edit) carried_.pop_back();
+  Keep(view, std::move(steered));
 }
 
 Failure IsAnInstance() {

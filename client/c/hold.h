@@ -53,8 +53,11 @@ class Hold final : public Object {
   [[nodiscard]] bool is_instance() const { return is_instance_; }
   // The instance at the view's revision.
   [[nodiscard]] Result<v1::Instance> Rebased(const Viewpoint& view);
+  // From its revision on, the instance is `steered`, which was made from Rebased.
+  void Replace(const Viewpoint& view, v1::Instance steered);
 
   // Room for a camera's step.
+  [[nodiscard]] std::vector<CameraTarget>& subjects() { return subjects_; }
   [[nodiscard]] std::vector<CameraSwitch>& switches() { return switches_; }
 
  private:
@@ -68,6 +71,7 @@ class Hold final : public Object {
 
   [[nodiscard]] const v1::Instance& InstanceFor(const Scene& scene) const;
   void CarryForward(const Viewpoint& view, const Target& target);
+  void Keep(const Viewpoint& view, v1::Instance carried);
   [[nodiscard]] bool IsCarriedFor(const Scene& scene) const;
 
   uint64_t epoch_ = kUnbound;
@@ -82,12 +86,14 @@ class Hold final : public Object {
   // Of an asset by name, only the target is set.
   v1::Instance instance_;
   bool is_instance_ = false;
-  // The instance after each recent edit, in order, and the views' clock that they are for.
+  // The instance after each recent edit or steering, in order, and the views' clock that they are
+  // for.
   std::vector<v1::Instance> carried_;
   std::string carried_clock_;
   Compiled inline_;
   // An inline asset's, for as long as it is bound.
   AssetPtr kept_;
+  std::vector<CameraTarget> subjects_;
   std::vector<CameraSwitch> switches_;
 };
 

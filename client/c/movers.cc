@@ -32,10 +32,13 @@ class Movers : public Object {
     }
 
     using Array = void* curvecast_columns::*;
-    const std::pair<Array, size_t> arrays[] = {
-        {&curvecast_columns::position, dimensions_},  {&curvecast_columns::velocity, dimensions_},
-        {&curvecast_columns::direction, dimensions_}, {&curvecast_columns::heading, 1},
-        {&curvecast_columns::orientation, 4},         {&curvecast_columns::distance, 1}};
+    const std::pair<Array, size_t> arrays[] = {{&curvecast_columns::position, dimensions_},
+                                               {&curvecast_columns::velocity, dimensions_},
+                                               {&curvecast_columns::direction, dimensions_},
+                                               {&curvecast_columns::heading, 1},
+                                               {&curvecast_columns::orientation, 4},
+                                               {&curvecast_columns::distance, 1},
+                                               {&curvecast_columns::travelled, 1}};
     curvecast_columns doubles = *out;
     for (size_t i = 0; i < std::size(arrays); ++i) {
       if (out->*arrays[i].first == nullptr) continue;
@@ -81,7 +84,7 @@ class Movers : public Object {
   std::vector<std::string> names_;
   uint32_t version_ = 0;
   // Where columns of floats are worked out.
-  std::vector<double> unrounded_[6];
+  std::vector<double> unrounded_[7];
 };
 
 template <BuiltInPoint T>
@@ -108,7 +111,7 @@ class MoversOf final : public Movers {
                     {column(doubles.position, T{}), column(doubles.velocity, T{}),
                      column(doubles.direction, T{}), column(doubles.heading, 0.0),
                      column(doubles.distance, 0.0), column(doubles.orientation, Quaternion{}),
-                     column(doubles.done, uint8_t{})});
+                     column(doubles.done, uint8_t{}), column(doubles.travelled, 0.0)});
   }
 
   std::optional<Roster<T>> roster_;

@@ -5,8 +5,8 @@
 namespace fmt::detail {
 
 #ifdef __wasm__
-// Messages need only "{}", so this leaves out fmt's parser and its ways of padding and rounding.
-// A number is written in full, whatever its field asks for, but for "{:02x}".
+// Messages need only "{}" and "{0}" to "{9}", so this leaves out fmt's parser, padding and
+// rounding. A number is written in full, whatever its field asks for, but for "{:02x}".
 template <>
 void vformat_to(buffer<char>& text, string_view format, format_args args,
                 [[maybe_unused]] locale_ref loc) {
@@ -18,6 +18,7 @@ void vformat_to(buffer<char>& text, string_view format, format_args args,
       next += *next == '{' || *next == '}' ? 1 : 0;
       continue;
     }
+    if (next[1] >= '0' && next[1] <= '9') index = next[1] - '0';
     while (*next != '}') ++next;
     const auto put = [&]<typename Value>(Value value) {
       if constexpr (std::is_same_v<Value, unsigned>) {

@@ -13,13 +13,17 @@ foreach(number RANGE 3)
   compile_batch(curvecast_core bake_${number} ${small})
   compile_batch(curvecast_core bake_internal_${number} ${small})
 endforeach()
-compile_apart(curvecast_core core/motion/internal OPTIONS ${small} SOURCES vertical_passages.cc)
+compile_apart(curvecast_core core/motion/internal OPTIONS ${small}
+  SOURCES joining.cc mover_plan.cc point_map.cc vertical_passages.cc)
 compile_apart(curvecast_mirror core/world/assets OPTIONS ${small}
-  SOURCES camera_asset.cc canonical_bytes.cc kind.cc long_list.cc references.cc)
+  SOURCES camera_asset.cc canonical_bytes.cc junctions.cc kind.cc long_list.cc mover_builder.cc
+          places.cc references.cc route_builder.cc)
+compile_apart(curvecast_mirror core/world/playback OPTIONS ${small} SOURCES restating.cc switcher.cc)
 compile_apart(curvecast_mirror core/world/revisions OPTIONS ${small}
-  SOURCES commit.cc differences.cc entry_compiler.cc record.cc)
+  SOURCES commit.cc dependency_order.cc differences.cc entry_compiler.cc record.cc)
 compile_apart(curvecast_mirror core/world/sync OPTIONS ${small}
   SOURCES follower.cc pack.cc pieces.cc resumption.cc scope.cc scoped_walk.cc seal.cc
           update_writer.cc)
 compile_apart(curvecast client/c OPTIONS ${small}
-  SOURCES link.cc link_calls.cc outbox.cc relay.cc sync_url.cc target_calls.cc update_queue.cc)
+  SOURCES instance_calls.cc link.cc link_calls.cc outbox.cc relay.cc sync_url.cc target_calls.cc
+          update_queue.cc)

@@ -130,7 +130,7 @@ void MoverBatch<T>::At(double clock_ms, std::span<const double> phases_ms,
   const auto put_alone = [&](const Member& member) {
     out.Put(member.row, member.mover->At(clock_ms + phases_ms[&member - members_.data()]));
   };
-  if (!(out.orientation.empty() && out.done.empty())) {
+  if (!(out.orientation.empty() && out.done.empty() && out.travelled.empty())) {
     std::ranges::for_each(members_, put_alone);
     return;
   }

@@ -16,9 +16,10 @@ struct MoverColumns {
   std::span<T> direction;
   std::span<double> heading;
   std::span<double> distance;
-  // The vector code gives neither of these.
+  // The vector code gives none of these.
   std::span<Quaternion> orientation;
   std::span<uint8_t> done;
+  std::span<double> travelled = {};
 
   void Put(size_t row, const MoverSample<T>& sample) const {
     if (!position.empty()) position[row] = sample.position;
@@ -28,6 +29,7 @@ struct MoverColumns {
     if (!distance.empty()) distance[row] = sample.distance;
     if (!orientation.empty()) orientation[row] = sample.orientation;
     if (!done.empty()) done[row] = sample.done ? 1 : 0;
+    if (!travelled.empty()) travelled[row] = sample.travelled;
   }
 };
 

@@ -102,9 +102,10 @@ class BothWays {
 
   // Both fill five columns.
   void CTick() {
-    const curvecast_columns out{Row(0),  Row(kCars),     Row(2 * kCars), Row(3 * kCars),
-                                nullptr, Row(4 * kCars), nullptr,        CURVECAST_DOUBLES,
-                                3,       kCars};
+    const curvecast_columns out{
+        Row(0),         Row(kCars), Row(2 * kCars), Row(3 * kCars),    nullptr,
+        Row(4 * kCars), nullptr,    nullptr,        CURVECAST_DOUBLES, 3,
+        kCars};
     curvecast_rows rows;
     MustInC(set_view_(c_view_, replica_, NextTickMs(), nullptr, {}));
     MustInC(sample_movers_(c_view_, c_cars_, &out, &rows));

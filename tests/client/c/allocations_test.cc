@@ -80,5 +80,58 @@ TEST(CAllocations, ATickMakesNoneWithinARevision) {
   EXPECT_EQ(switches_seen, 1);
 }
 
+TEST(CAllocations, NorDoRoutesSteeringChannelsOrDollies) {
+  const Followed followed(R"(
+      puts {name: 'main_line' spline {points {position: [0, 0, 0]}
+          points {position: [50, 0, 9] channels {key: 'a_channel_with_a_long_name' value: 1}}}}
+      puts {name: 'siding' spline {points {on {spline: 'main_line' distance: 20}}
+          points {position: [30, 5, 40]} markers {name: 'buffer' distance: 9}}}
+      puts {name: 'engine' mover {spline: 'main_line' drive {top_speed: 20 acceleration: 9}}}
+      puts {name: 'wagon' mover {follows {mover: 'engine' behind: 2}}}
+      puts {name: 'dolly' dolly {spline: 'siding' look_at: 'engine'}}
+      puts {name: 'rig' camera_rig {view_size: [9, 9] framing {}}})");
+  constexpr const char* kChannel = "a_channel_with_a_long_name";
+  const auto view = ViewAt(followed.replica.handle, 0);
+  const auto line = TargetNamed("main_line");
+  const auto dolly = TargetNamed("dolly");
+  const auto rig = TargetNamed("rig");
+  Owned<curvecast_target> wagon;
+  Ok(curvecast_start_instance(view, "wagon", nullptr, &wagon));
+  const curvecast_steering turn_off{.spline = "siding"};
+  Ok(curvecast_steer_instance(view, wagon, &turn_off));
+  Owned<curvecast_movers> movers;
+  Ok(curvecast_create_movers("", 3, &movers));
+  curvecast_camera camera{};
+  uint32_t events_seen = 0;
+
+  const auto tick = [&](double server_ms) {
+    Ok(curvecast_set_view(view, followed.replica.handle, server_ms, nullptr, {}));
+    double value = 0;
+    curvecast_shot shot;
+    Ok(curvecast_get_channel(view, wagon, kChannel, &value));
+    Ok(curvecast_get_channel_at(view, line, kChannel, CURVECAST_AT_DISTANCE, 5, &value));
+    Ok(curvecast_get_shot(view, dolly, nullptr, &shot));
+    Ok(curvecast_get_shot(view, dolly, MotionOf(view, wagon).position, &shot));
+    float travelled[2];
+    const curvecast_columns out{
+        .travelled = travelled, .type = CURVECAST_FLOATS, .dimensions = 3, .capacity = 2};
+    curvecast_rows rows;
+    Ok(curvecast_sample_movers(view, movers, &out, &rows));
+    const curvecast_camera_subject group[] = {{server_ms}, {server_ms, {travelled[0]}}};
+    Ok(curvecast_step_camera_on_group(view, rig, group, 2, &camera, nullptr, 0, nullptr));
+    const curvecast_event_query query{server_ms - 50, nullptr, &wagon, 1};
+    curvecast_event event;
+    uint32_t count = 0;
+    Ok(curvecast_get_events(view, &query, &event, 1, &count));
+    events_seen += count;
+  };
+
+  tick(100);
+  const size_t when_bound = AllocationsOnThisThread();
+  for (int server_ms = 150; server_ms < 8000; server_ms += 50) tick(server_ms);
+  EXPECT_EQ(AllocationsOnThisThread(), when_bound);
+  EXPECT_EQ(events_seen, 1);
+}
+
 }  // namespace
 }  // namespace curvecast

@@ -118,6 +118,9 @@ TEST_F(CMisuse, EveryCallRefusesNullsAndStaleHandles) {
   curvecast_description description;
   SPOIL({}, curvecast_create_target, "flag", &frames);
   SPOIL({2}, curvecast_start_instance, view, kCart, &placed, &instance);
+  const curvecast_steering pause{.given = CURVECAST_STEER_RATE};
+  SPOIL({}, curvecast_steer_instance, view, instance, &pause);
+  SPOIL({}, curvecast_get_time_at, view, cart_, 0, numbers);
   SPOIL({}, curvecast_save_instance, view, instance, buffer, sizeof(buffer), &size);
   SPOIL({}, curvecast_load_instance, buffer, size, &copy);
   SPOIL({}, curvecast_describe, view, cart_, &description);
@@ -149,6 +152,8 @@ TEST_F(CMisuse, EveryCallRefusesNullsAndStaleHandles) {
   Owned<curvecast_reply> reply;
   SPOIL({}, curvecast_get_events, view, &query, &event, 1, &size);
   SPOIL({6}, curvecast_step_camera, view, TargetNamed("rig"), &hero, &camera, &fired, 1, &size);
+  SPOIL({7}, curvecast_step_camera_on_group, view, TargetNamed("rig"), &hero, 1, &camera, &fired, 1,
+        &size);
   SPOIL({}, curvecast_query, view, "List", "\x10\x01", 2, &reply);
   SPOIL({}, curvecast_count_reply, reply, &size);
   SPOIL({}, curvecast_read_reply, reply, 0, buffer, sizeof(buffer), &size);

@@ -54,11 +54,17 @@ struct Arrays {
         orientation(rows * 4),
         distance(rows),
         done(rows),
-        columns{position.data(),    velocity.data(),
-                direction.data(),   heading.data(),
-                orientation.data(), distance.data(),
-                done.data(),        sizeof(Number) == 8 ? CURVECAST_DOUBLES : CURVECAST_FLOATS,
-                dimensions,         static_cast<uint32_t>(rows)} {}
+        columns{position.data(),
+                velocity.data(),
+                direction.data(),
+                heading.data(),
+                orientation.data(),
+                distance.data(),
+                nullptr,
+                done.data(),
+                sizeof(Number) == 8 ? CURVECAST_DOUBLES : CURVECAST_FLOATS,
+                dimensions,
+                static_cast<uint32_t>(rows)} {}
 
   std::vector<Number> position, velocity, direction, heading, orientation, distance;
   std::vector<uint8_t> done;
