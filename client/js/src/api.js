@@ -9,6 +9,7 @@ export { Camera } from './views/camera.js';
 export { Instance } from './views/instance.js';
 export { Motion } from './views/motion.js';
 export { MoverSet } from './views/mover_set.js';
+export { Shot } from './views/shot.js';
 export { View } from './views/view.js';
 export { loadRuntime } from './wasm/runtime.js';
 
@@ -24,5 +25,7 @@ export { loadRuntime } from './wasm/runtime.js';
 /** @typedef {import('./views/columns.js').Columns} Columns */
 /** @typedef {import('./views/events.js').MarkerEvent} MarkerEvent */
 /** @typedef {import('./views/instance.js').InstanceOptions} InstanceOptions */
+/** @typedef {import('./views/instance.js').Steering} Steering */
 /** @typedef {import('./views/instance.js').Target} Target */
+/** @typedef {import('./views/view.js').Nearest} Nearest */
 /** @typedef {import('./views/view.js').ViewOptions} ViewOptions */

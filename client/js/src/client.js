@@ -85,6 +85,15 @@ export class Client {
   }
 
   /**
+   * The shortest route between two places, through junctions.
+   * @param {Calls['FindRoute'][0]} request
+   * @param {CallOptions} [options]
+   */
+  findRoute(request, options) {
+    return this.call('FindRoute', request, options);
+  }
+
+  /**
    * Makes a call that has one reply.
    * @template {keyof Calls} M
    * @param {M} method Its name in service.proto.

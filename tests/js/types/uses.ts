@@ -3,7 +3,7 @@
 import { Camera, Instance, MoverSet, Replica, type Update } from 'curvecast';
 import type { AssetInit } from 'curvecast/messages';
 import { Animator } from 'curvecast/phaser';
-import { ObjectBinding, splineCurve } from 'curvecast/three';
+import { DollyBinding, ObjectBinding, splineCurve } from 'curvecast/three';
 import 'curvecast/tools';
 import Phaser from 'phaser';
 import * as THREE from 'three';
@@ -16,6 +16,9 @@ view.valueAt('a', 1, new Float32Array(3)) satisfies Float32Array;
 view.sampleAt('a', [1]).position satisfies Float64Array;
 view.sampleMovers(new MoverSet('a', 2, { columns: ['heading'] })).names satisfies readonly string[];
 view.stepCamera('a', { position: [0, 0] }, new Camera()).corner satisfies number[];
+view.steer(view.start('a', { startMarker: 'b' }), { route: view.findRoute({}).route, rate: 0 });
+view.channelAt('a', 'b', view.nearest('a', [0, 0])) satisfies number;
+view.shot('a', [1, 2, 3]).fov satisfies number;
 view.query('Measure', { target: { name: 'a' } }).stamp!.revision satisfies number;
 
 const lane: AssetInit = { name: 'a', spline: { kind: 'LINEAR', points: [{ position: [0, 0] }] } };
@@ -27,6 +30,8 @@ const animator = new Animator(scene, replica);
 animator.sprite(scene.add.sprite(0, 0, 'a'), { position: 'a', frame: 'b' });
 animator.camera(scene.cameras.main, 'a', scene.add.container());
 new ObjectBinding(new THREE.PerspectiveCamera(), { position: 'a', rotate: true }).update(view);
+new DollyBinding(new THREE.PerspectiveCamera(), 'a', { lookAt: new THREE.Vector3() }).update(view);
+animator.camera(scene.cameras.main, 'a', [scene.add.sprite(0, 0, 'a')]);
 new THREE.TubeGeometry(splineCurve(THREE, view, 'a'));
 
 // @ts-expect-error: no such option

@@ -106,16 +106,24 @@ export class SpriteBinding {
   }
 }
 
-/** Scrolls a camera by a camera rig. Give the rig the size that the camera shows, after zoom. */
+/**
+ * Scrolls a camera by a camera rig, and zooms it if the rig has framing. Give the rig the size that
+ * the camera shows at the zoom that you set.
+ */
 export class CameraBinding {
   /** The rig's state. Call its `cut` on a respawn. */
   state = new Camera();
-  #subject = { position: [0, 0], size: [0, 0], airborne: false };
+  /** @type {{position: number[], size: number[], airborne: boolean}[]} */
+  #subjects = [];
+  /** The zoom at a scale of 1, and the zoom that the last update left. */
+  #own = { x: NaN, y: NaN };
+  #left = { x: NaN, y: NaN };
 
   /**
    * @param {SceneCamera} camera
    * @param {string} rig
-   * @param {Sprite} subject What it follows.
+   * @param {Sprite | Sprite[]} subject What it follows. An array is read on each update, and while
+   *   it is empty the camera stays put.
    * @param {object} [options]
    * @param {() => boolean} [options.airborne] For the mode PLATFORM_LOCKED.
    */
@@ -129,19 +137,37 @@ export class CameraBinding {
 
   /** @param {View} view */
   update(view) {
-    const { x, y, displayWidth = 0, displayHeight = 0, originX = 0.5, originY = 0.5 } =
-      this.subject;
-    const subject = this.#subject;
-    subject.position[0] = x + (0.5 - originX) * displayWidth;
-    subject.position[1] = y + (0.5 - originY) * displayHeight;
-    subject.size[0] = Math.abs(displayWidth);
-    subject.size[1] = Math.abs(displayHeight);
-    subject.airborne = this.airborne?.() ?? false;
-    const { corner } = view.stepCamera(this.rig, subject, this.state);
-    // Phaser zooms about the camera's origin, so its scroll is the corner only at a zoom of 1.
+    if (this.#readSubjects() === 0) return;
+    const { corner, scale } = view.stepCamera(this.rig, this.#subjects, this.state);
     const { camera } = this;
+    if (camera.zoomX !== this.#left.x) this.#own.x = camera.zoomX;
+    if (camera.zoomY !== this.#left.y) this.#own.y = camera.zoomY;
+    this.#left.x = this.#own.x / scale;
+    this.#left.y = this.#own.y / scale;
+    if (camera.zoomX !== this.#left.x) camera.zoomX = this.#left.x;
+    if (camera.zoomY !== this.#left.y) camera.zoomY = this.#left.y;
+    // Phaser zooms about the camera's origin, so its scroll is the corner only at a zoom of 1.
     camera.scrollX = corner[0] - camera.originX * camera.width * (1 - 1 / camera.zoomX);
     camera.scrollY = corner[1] - camera.originY * camera.height * (1 - 1 / camera.zoomY);
+  }
+
+  /** Returns how many there are. */
+  #readSubjects() {
+    const sprites = this.subject;
+    const count = Array.isArray(sprites) ? sprites.length : 1;
+    const airborne = this.airborne?.() ?? false;
+    if (this.#subjects.length > count) this.#subjects.length = count;
+    for (let i = 0; i < count; ++i) {
+      const { x, y, displayWidth = 0, displayHeight = 0, originX = 0.5, originY = 0.5 } =
+        Array.isArray(sprites) ? sprites[i] : sprites;
+      const subject = this.#subjects[i] ??= { position: [0, 0], size: [0, 0], airborne };
+      subject.position[0] = x + (0.5 - originX) * displayWidth;
+      subject.position[1] = y + (0.5 - originY) * displayHeight;
+      subject.size[0] = Math.abs(displayWidth);
+      subject.size[1] = Math.abs(displayHeight);
+      subject.airborne = airborne;
+    }
+    return count;
   }
 }
 

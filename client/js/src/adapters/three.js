@@ -1,9 +1,10 @@
-// Binds three.js's objects and curves to assets. It imports only three.js's types.
+// Binds three.js's objects, cameras and curves to assets. It imports only three.js's types.
 
 import { checkOptions, CurvecastError } from '../error.js';
 import { Motion } from '../views/motion.js';
+import { Shot } from '../views/shot.js';
 
-/** @import {Curve, Object3D, Vector3} from 'three' */
+/** @import {Curve, Object3D, PerspectiveCamera, Vector3} from 'three' */
 /** @import {Target, View} from '../api.js' */
 
 /**
@@ -62,10 +63,52 @@ export class ObjectBinding {
   #turn() {
     const { object, motion: { orientation: q, heading } } = this;
     if (q.length === 0) object.rotation.set(0, 0, heading);
-    // Half a turn about its own Y, first.
-    else if ('isCamera' in object) object.quaternion.set(-q[2], q[3], q[0], -q[1]);
+    else if ('isCamera' in object) turnCamera(object, q);
     else object.quaternion.set(q[0], q[1], q[2], q[3]);
   }
+}
+
+/** Sets a camera's position, rotation and field of view from a dolly. */
+export class DollyBinding {
+  /** All about the dolly at the last update. */
+  shot = new Shot();
+  #point = [0, 0, 0];
+
+  /**
+   * @param {PerspectiveCamera} camera
+   * @param {Target} dolly
+   * @param {object} [options]
+   * @param {Vector3} [options.lookAt] A point to look at in place of the dolly's own subject. It is
+   *   read on each update, so it may be an object's `position`.
+   */
+  constructor(camera, dolly, options = {}) {
+    checkOptions(options, ['lookAt']);
+    this.camera = camera;
+    /** You may change this and `lookAt`, as to cut to another camera. */
+    this.dolly = dolly;
+    this.lookAt = options.lookAt;
+  }
+
+  /** @param {View} view */
+  update(view) {
+    const { camera } = this;
+    const shot = view.shot(this.dolly, this.lookAt?.toArray(this.#point), this.shot);
+    setVector(camera.position, shot.position);
+    turnCamera(camera, shot.orientation);
+    const degrees = shot.fov * 180 / Math.PI;
+    if (camera.fov === degrees) return;
+    camera.fov = degrees;
+    camera.updateProjectionMatrix();
+  }
+}
+
+/**
+ * A camera looks along its -Z, so it takes half a turn about its own Y first.
+ * @param {Object3D} camera
+ * @param {number[]} q
+ */
+function turnCamera(camera, q) {
+  camera.quaternion.set(-q[2], q[3], q[0], -q[1]);
 }
 
 /**
@@ -79,8 +122,8 @@ function setVector(vector, numbers) {
 }
 
 /**
- * A spline as a THREE.Curve, for TubeGeometry and the like. Its parameter is the fraction of its
- * length, so `getPoint` and `getPointAt` are the same.
+ * A spline or a route as a THREE.Curve, for TubeGeometry and the like. Its parameter is the
+ * fraction of its length, so `getPoint` and `getPointAt` are the same.
  * @param {{Curve: Function, Vector3: new () => Vector3}} three The three.js module.
  * @param {View} view Which is kept.
  * @param {string} spline
@@ -97,7 +140,7 @@ export function splineCurve({ Curve, Vector3 }, view, spline) {
   /** @param {View} next */
   function update(next) {
     const { kind, to } = next.describe(spline);
-    if (kind !== 'spline') {
+    if (kind !== 'spline' && kind !== 'route') {
       throw new CurvecastError('INVALID_ARGUMENT', `"${spline}" is a ${kind}, not a spline`);
     }
     shown = next.keep();

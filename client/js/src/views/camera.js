@@ -5,6 +5,7 @@ import {
 
 const MODES = /** @type {const} */ (['FREE', 'X_LOCKED', 'Y_LOCKED', 'PLATFORM_LOCKED']);
 const NO_SIZE = [0, 0];
+const SUBJECT_BYTES = 48;
 const SWITCH_BYTES = 16;
 
 /** @typedef {typeof MODES[number]} CameraMode */
@@ -28,7 +29,9 @@ export class Camera {
   /** `corner` before snapping. */
   smoothCorner = [0, 0];
   lastDirection = [0, 0];
-  /** The subject at the last step. */
+  /** The view's size, as a multiple of the rig's `viewSize`. It is 1 unless the rig has framing. */
+  scale = 1;
+  /** The subject at the last step, or the box around the group. */
   subject = { timeMs: NaN, position: [0, 0], size: [0, 0], airborne: false };
   /** @type {CameraMode} You may set this between steps. */
   mode = 'FREE';
@@ -67,6 +70,7 @@ function writeCamera(camera) {
   writeSubject(at + 10, camera.subject, 0);
   u32[2 * at + 32] = mode;
   u32[2 * at + 33] = camera.started ? 1 : 0;
+  f64[at + 17] = camera.scale ?? 1;
 }
 
 /** @param {Camera} camera */
@@ -83,25 +87,32 @@ function readCamera(camera) {
   camera.subject.airborne = u32[2 * at + 30] !== 0;
   camera.mode = MODES[u32[2 * at + 32]];
   camera.started = true;
+  camera.scale = f64[at + 17];
 }
 
 /**
  * @param {number} view
  * @param {number} rig
- * @param {CameraSubject} subject
+ * @param {CameraSubject | CameraSubject[]} subject
  * @param {number} serverMs
  * @param {Camera} camera
  */
 export function stepCamera(view, rig, subject, serverMs, camera) {
-  const countAt = IN + 48;
+  const countAt = IN;
+  const members = Array.isArray(subject) ? subject.length : 1;
   let status = SHORT_BUFFER;
   let count = 16;
   let switches = 0;
   while (status === SHORT_BUFFER) {
-    switches = room(count * SWITCH_BYTES);
-    writeSubject(IN >>> 3, subject, serverMs);
+    const subjects = room(members * SUBJECT_BYTES + count * SWITCH_BYTES);
+    switches = subjects + members * SUBJECT_BYTES;
+    for (let i = 0; i < members; ++i) {
+      const member = Array.isArray(subject) ? subject[i] : subject;
+      writeSubject((subjects + i * SUBJECT_BYTES) >>> 3, member, serverMs);
+    }
     writeCamera(camera);
-    status = c.curvecast_step_camera(view, rig, IN, OUT, switches, count, countAt);
+    status = c.curvecast_step_camera_on_group(
+      view, rig, subjects, members, OUT, switches, count, countAt);
     refresh();
     count = u32[countAt >>> 2];
   }

@@ -13,13 +13,14 @@ import { IN, room, u32, u8 } from '../wasm/runtime.js';
  * @property {Float64Array | Float32Array} [heading]
  * @property {Float64Array | Float32Array} [orientation] Four numbers a row.
  * @property {Float64Array | Float32Array} [distance]
+ * @property {Float64Array | Float32Array} [travelled] Movers only.
  * @property {Uint8Array} [done]
  */
 
 /** In the order of curvecast_columns. */
 export const COLUMNS = /** @type {const} */ (
-  ['position', 'velocity', 'direction', 'heading', 'orientation', 'distance', 'done']);
-const [ORIENTATION, DONE] = [4, 6];
+  ['position', 'velocity', 'direction', 'heading', 'orientation', 'distance', 'travelled', 'done']);
+const [ORIENTATION, DONE] = [4, 7];
 
 /** @typedef {Float64Array | Float32Array | Uint8Array} Column */
 
@@ -51,9 +52,10 @@ export function placeColumns(out, rows, dimensions, spareBytes) {
   arrays[3] = out.heading;
   arrays[4] = out.orientation;
   arrays[5] = out.distance;
-  arrays[6] = out.done;
+  arrays[6] = out.travelled;
+  arrays[7] = out.done;
   const first = out.position ?? out.velocity ?? out.direction ?? out.heading ?? out.orientation ??
-    out.distance ?? out.done;
+    out.distance ?? out.travelled ?? out.done;
   if (!first) throw invalid('out', `an object with some of ${COLUMNS.join(', ')}`, out);
   const Numbers = first instanceof Float32Array ? Float32Array : Float64Array;
 
@@ -75,9 +77,9 @@ export function placeColumns(out, rows, dimensions, spareBytes) {
     }
     address += 8 * length;
   }
-  u32[(IN + 28) >>> 2] = Numbers === Float32Array ? 1 : 0;
-  u32[(IN + 32) >>> 2] = dimensions;
-  u32[(IN + 36) >>> 2] = rows;
+  u32[(IN + 32) >>> 2] = Numbers === Float32Array ? 1 : 0;
+  u32[(IN + 36) >>> 2] = dimensions;
+  u32[(IN + 40) >>> 2] = rows;
   return address;
 }
 
@@ -88,7 +90,7 @@ export function placeColumns(out, rows, dimensions, spareBytes) {
 function windowOf(column) {
   const last = windows[column];
   if (last.length > 0) return last;
-  const length = u32[(IN + 36) >>> 2] * widthOf(column, u32[(IN + 32) >>> 2]);
+  const length = u32[(IN + 40) >>> 2] * widthOf(column, u32[(IN + 36) >>> 2]);
   const Type = /** @type {Float64ArrayConstructor} */ (last.constructor);
   return windows[column] = new Type(u8.buffer, u32[(IN >>> 2) + column], length);
 }

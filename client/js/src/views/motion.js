@@ -21,6 +21,8 @@ export class Motion {
   distance = NaN;
   /** How many passes came before this one. */
   lap = NaN;
+  /** From the spline's start, counting every pass. Sort by it for a running order. */
+  travelled = NaN;
   done = false;
 }
 
@@ -39,7 +41,7 @@ function refill(index, count, last) {
  */
 export function readMotion(out) {
   const at = OUT >>> 3;
-  const dimensions = u32[(OUT + 220) >>> 2];
+  const dimensions = u32[(OUT + 228) >>> 2];
   out.position = refill(at, dimensions, out.position);
   out.velocity = refill(at + 4, dimensions, out.velocity);
   out.direction = refill(at + 8, dimensions, out.direction);
@@ -50,6 +52,7 @@ export function readMotion(out) {
   out.u = f64[at + 24];
   out.distance = f64[at + 25];
   out.lap = f64[at + 26];
-  out.done = u32[(OUT + 216) >>> 2] !== 0;
+  out.travelled = f64[at + 27];
+  out.done = u32[(OUT + 224) >>> 2] !== 0;
   return out;
 }

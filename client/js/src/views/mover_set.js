@@ -26,6 +26,8 @@ export class MoverSet {
   orientation;
   /** @type {Numbers | undefined} */
   distance;
+  /** @type {Numbers | undefined} Sort the rows by it for a running order. */
+  travelled;
   /** @type {Uint8Array | undefined} */
   done;
 

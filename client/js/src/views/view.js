@@ -6,14 +6,16 @@ import {
 import { sampleAt, sampleTargets } from './batches.js';
 import { Camera, stepCamera } from './camera.js';
 import { findEvents } from './events.js';
-import { startInstance } from './instance.js';
+import { startInstance, steerInstance } from './instance.js';
 import { Motion, readMotion } from './motion.js';
 import { fillMovers } from './mover_set.js';
 import { answer } from './query.js';
+import { readShot, Shot } from './shot.js';
 import { NO_ERA } from './view_source.js';
 import { Viewpoint } from './viewpoint.js';
 
 /** @import {Calls, Streams} from '../generated/messages.js' */
+/** @import {CameraSubject} from './camera.js' */
 /** @import {Columns} from './columns.js' */
 /** @import {Instance, Target} from './instance.js' */
 /** @import {Instant, ViewSource} from './view_source.js' */
@@ -27,12 +29,14 @@ import { Viewpoint } from './viewpoint.js';
 
 /**
  * @typedef {object} Description
- * @property {'spline' | 'track' | 'frame_track' | 'mover' | 'camera_rig' | 'clock'} kind
+ * @property {'spline' | 'route' | 'track' | 'frame_track' | 'mover' | 'dolly' | 'camera_rig' |
+ *   'clock'} kind A route serves wherever a spline does.
  * @property {number} dimensions How many numbers a position has, 1 to 4.
  * @property {boolean} isRotation Whether it is a track of quaternions.
  * @property {number} from A spline runs between these distances, and anything timed plays once
  *   between these times.
  * @property {number} to
+ * @property {boolean} waitsToPlay Whether it rests until an instance plays it.
  */
 
 /**
@@ -42,9 +46,15 @@ import { Viewpoint } from './viewpoint.js';
  * @property {number} distance
  * @property {number} gap How far the point is from `position`.
  * @property {number} sideOffset How far it is to the left of the path.
+ * @property {number} travelled `distance`, plus the whole laps that bring it nearest to the
+ *   window's. Give it as the next window's distance, and it counts on across laps.
  */
 
 const VIEW_OPTIONS = ['clock', 'pinned'];
+const [AT_DISTANCE, AT_U] = [0, 1];
+
+/** @returns {Nearest} */
+const newNearest = () => ({ position: [], u: 0, distance: 0, gap: 0, sideOffset: 0, travelled: 0 });
 
 /**
  * @param {number} dimensions
@@ -163,6 +173,7 @@ export class View {
       isRotation: u32[(OUT + 8) >>> 2] !== 0,
       from: f64[(OUT + 16) >>> 3],
       to: f64[(OUT + 24) >>> 3],
+      waitsToPlay: u32[(OUT + 32) >>> 2] !== 0,
     };
   }
 
@@ -235,7 +246,7 @@ export class View {
    *   distance along it.
    * @param {Nearest} [out]
    */
-  nearest(spline, point, window, out = { position: [], u: 0, distance: 0, gap: 0, sideOffset: 0 }) {
+  nearest(spline, point, window, out = newNearest()) {
     const viewpoint = this.#shown();
     const { id } = viewpoint.hold(spline);
     refresh();
@@ -251,7 +262,63 @@ export class View {
     out.distance = f64[at + 5];
     out.gap = f64[at + 6];
     out.sideOffset = f64[at + 7];
+    out.travelled = f64[at + 8];
     return out;
+  }
+
+  /**
+   * A channel of a mover's spline, at the place where the mover is.
+   * @param {Target} mover
+   * @param {string} channel
+   */
+  channel(mover, channel) {
+    const viewpoint = this.#shown();
+    const { id } = viewpoint.hold(mover);
+    check(c.curvecast_get_channel(viewpoint.id, id, viewpoint.channel(channel), OUT));
+    return f64[OUT >>> 3];
+  }
+
+  /**
+   * A channel of a spline.
+   * @param {string} spline
+   * @param {string} channel
+   * @param {number | {u: number}} at A distance along it, or a place that `nearest` gave.
+   */
+  channelAt(spline, channel, at) {
+    const place = typeof at === 'number' ? at : at?.u;
+    if (typeof place !== 'number') throw invalid('at', 'a distance or a nearest place', at);
+    const viewpoint = this.#shown();
+    check(c.curvecast_get_channel_at(viewpoint.id, viewpoint.hold(spline).id,
+      viewpoint.channel(channel), typeof at === 'number' ? AT_DISTANCE : AT_U, place, OUT));
+    return f64[OUT >>> 3];
+  }
+
+  /**
+   * When a mover, as it was authored, first gets to a distance along its spline, or else to the
+   * nearest place in its range.
+   * @param {string} mover
+   * @param {number} distance
+   */
+  timeAt(mover, distance) {
+    if (typeof distance !== 'number') throw invalid('distance', 'a number', distance);
+    const viewpoint = this.#shown();
+    check(c.curvecast_get_time_at(viewpoint.id, viewpoint.hold(mover).id, distance, OUT));
+    return f64[OUT >>> 3];
+  }
+
+  /**
+   * What a dolly shows.
+   * @param {Target} dolly
+   * @param {ArrayLike<number>} [lookAt] A point to look at in place of its own subject.
+   * @param {Shot} [out]
+   */
+  shot(dolly, lookAt, out = new Shot()) {
+    const viewpoint = this.#shown();
+    const { id } = viewpoint.hold(dolly);
+    refresh();
+    if (lookAt) writeNumbers(IN >>> 3, lookAt, 3, 3, 'lookAt');
+    check(c.curvecast_get_shot(viewpoint.id, id, lookAt ? IN : 0, OUT));
+    return readShot(out);
   }
 
   /**
@@ -297,8 +364,8 @@ export class View {
   }
 
   /**
-   * Starts one playing of a mover, track or frame track, at this view's instant and by its clock.
-   * It keeps its place across later edits.
+   * Starts one playing of a mover, track, frame track or dolly, at this view's instant and by its
+   * clock. It keeps its place across later edits.
    * @param {string} name
    * @param {import('./instance.js').InstanceOptions} [options]
    */
@@ -313,6 +380,18 @@ export class View {
       }
     }
     return startInstance(this.#shown().id, name, options);
+  }
+
+  /**
+   * Changes how an instance plays on. A failure leaves it as it was. Steer on one machine, and send
+   * the others what `save` gives.
+   * @param {Instance} instance
+   * @param {import('./instance.js').Steering} steering
+   */
+  steer(instance, steering) {
+    const viewpoint = this.#shown();
+    steerInstance(viewpoint.id, viewpoint.hold(instance).id, steering);
+    return instance;
   }
 
   /**
@@ -331,12 +410,20 @@ export class View {
   /**
    * Moves a camera on to where it is once its subject has moved. A failure leaves it as it was.
    * @param {string} rig
-   * @param {import('./camera.js').CameraSubject} subject
+   * @param {CameraSubject | CameraSubject[]} subject It follows the box around a group.
    * @param {Camera} [camera] The default is a new one, at rest on its subject.
    */
   stepCamera(rig, subject, camera = new Camera()) {
     const viewpoint = this.#shown();
     return stepCamera(viewpoint.id, viewpoint.hold(rig).id, subject, this.serverMs, camera);
+  }
+
+  /**
+   * The shortest route between two places, through junctions.
+   * @param {Calls['FindRoute'][0]} request
+   */
+  findRoute(request) {
+    return this.query('FindRoute', request);
   }
 
   /**

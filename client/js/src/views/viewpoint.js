@@ -18,14 +18,22 @@ function destroyHolds(holds) {
   holds.clear();
 }
 
+/** @param {Map<string, number>} channels */
+function freeChannels(channels) {
+  for (const address of channels.values()) c.curvecast_free(address);
+  channels.clear();
+}
+
 /**
  * @param {number} id
  * @param {Map<string, Hold>} holds
  * @param {Map<string, {text: string, address: number}>} texts
+ * @param {Map<string, number>} channels
  */
-const freer = (id, holds, texts) => () => {
+const freer = (id, holds, texts, channels) => () => {
   c.curvecast_destroy(id);
   destroyHolds(holds);
+  freeChannels(channels);
   for (const { address } of texts.values()) c.curvecast_free(address);
 };
 
@@ -48,10 +56,12 @@ export class Viewpoint {
   #holds = new Map();
   /** @type {Map<string, {text: string, address: number}>} */
   #texts = new Map();
+  /** @type {Map<string, number>} */
+  #channels = new Map();
   #lastName = '';
   /** @type {Hold | undefined} Spares a loop over one name the look-up. */
   #lastHold = undefined;
-  #free = freeWith(this, freer(this.id, this.#holds, this.#texts));
+  #free = freeWith(this, freer(this.id, this.#holds, this.#texts, this.#channels));
 
   /**
    * @param {object} view
@@ -82,6 +92,19 @@ export class Viewpoint {
     const address = allocateText(text, field);
     this.#texts.set(field, { text, address });
     c.curvecast_free(last?.address ?? 0);
+    return address;
+  }
+
+  /**
+   * The address of a channel's name.
+   * @param {string} name
+   */
+  channel(name) {
+    let address = this.#channels.get(name);
+    if (address !== undefined) return address;
+    if (this.#channels.size > MOST_HOLDS) freeChannels(this.#channels);
+    address = allocateText(name, 'channel');
+    this.#channels.set(name, address);
     return address;
   }
 
