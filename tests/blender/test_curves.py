@@ -98,7 +98,7 @@ class CurvesTest(AddonCase):
         add_curve("lane", "POLY", [(1, 2, 3), (4, 2, 3)]).curvecast.half_width = 2.5
         self.publish()
         self.assertEqual(self.server.get("blender/lane")["spec"]["spline"]["points"], [
-            {"position": [x, 3, -2], "tangent": [], "roll": 0, "width_left": 2.5,
+            {"position": [x, 3, -2], "tangent": [], "channels": {}, "roll": 0, "width_left": 2.5,
              "width_right": 2.5} for x in (1, 4)])
 
     def test_the_objects_transform_and_its_parents(self):

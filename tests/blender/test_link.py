@@ -164,8 +164,9 @@ class LinkTest(LaneCase):
         points = bpy.data.curves["lane"].splines[0].points
         points.add(1)
         points[2].co = (2, 0, 0, 1)
-        settle()
-        self.assertIn("renumbers the points", panel_text())
+        self.publish()
+        self.assertEqual(self.server.get(LANE)["spec"]["spline"]["markers"],
+                         spec["spline"]["markers"])
 
     def test_a_reopened_file_tells_its_own_work_from_others(self):
         self.publish()

@@ -3,6 +3,7 @@
 from typing import Any
 
 import bpy
+import numpy as np
 from bpy.props import BoolProperty, StringProperty
 
 from . import settings
@@ -58,10 +59,10 @@ class KeepTheirs(bpy.types.Operator):
 
 
 class ImportAsset(bpy.types.Operator):
-    """Bring in a spline as a curve, or a mover as an empty with a keyframe on each frame"""
+    """Bring in a spline or a route as a curve, a mover as an empty, or a dolly as a camera"""
 
     bl_idname = "curvecast.import_asset"
-    bl_label = "Import Spline or Mover"
+    bl_label = "Import Asset"
     bl_options = {"UNDO"}
 
     asset: StringProperty(name="Asset", description="Its full name, such as coaster/rails")
@@ -90,19 +91,15 @@ class ImportAsset(bpy.types.Operator):
         client = settings.make_client(*settings.connection())
         asset = client.get(names=[name]).assets[0].spec
         label = name.rpartition("/")[2]
-        if asset and asset.spline:
+        if asset and (asset.spline or asset.route):
             curve, warning = import_spline(client, asset, settings.tolerance(scene))
             if warning:
                 self.report({"WARNING"}, warning)
             return bpy.data.objects.new(label, curve)
-        if asset and asset.mover:
-            action = import_mover(client, name, scene.frame_start, scene.frame_end,
-                                  settings.frame_ms(scene))
-            obj = bpy.data.objects.new(label, None)
-            obj.empty_display_type, obj.rotation_mode = "ARROWS", "QUATERNION"
-            obj.animation_data_create().action = action
-            return obj
-        raise Refusal(f'"{name}" is neither a spline nor a mover.')
+        if asset and (asset.mover or asset.dolly):
+            frames = np.arange(scene.frame_start, scene.frame_end + 1)
+            return import_mover(client, name, label, frames, settings.frame_ms(scene))
+        raise Refusal(f'"{name}" is neither a spline, a route, a mover nor a dolly.')
 
 
 CLASSES = (SwitchLink, Overwrite, KeepTheirs, ImportAsset)

@@ -3,9 +3,9 @@
 import contextlib
 from typing import NamedTuple
 
+from .additions import keep_additions, without_additions
 from .curvecast import Client, NotFoundError, v1
 from .ledger import Ledger, digest
-from .tolerance import Refusal
 
 _MAYBE_ABSENT = ""
 
@@ -46,30 +46,9 @@ def _describe_deletion(client: Client, name: str) -> str:
         page = client.list_revisions(prefix=name, before_revision=page.next_before_revision)
 
 
-def _keep_additions(asset: v1.Asset, old: v1.Asset) -> None:
-    """Carries over what Blender has no way to show: labels, markers and a track's clock."""
-    asset.labels = old.labels
-    if asset.spline and old.spline:
-        asset.spline.markers = old.spline.markers
-    if asset.track and old.track:
-        asset.track.markers, asset.track.clock = old.track.markers, old.track.clock
-
-
 def _own_part(asset: v1.Asset) -> str:
     """The digest of all but the additions, so that someone who adds a marker makes no conflict."""
-    own = v1.Asset.from_dict(asset.to_dict(), keep_unknown=True)
-    _keep_additions(own, v1.Asset(spline=v1.Spline(), track=v1.Track()))
-    return digest(own)
-
-
-def _check_markers(asset: v1.Asset, old: v1.Asset) -> None:
-    """A marker at a point's index would jump if the points are numbered anew, so is refused."""
-    if not (asset.spline and old.spline) or len(asset.spline.points) == len(old.spline.points):
-        return
-    for marker in old.spline.markers:
-        if marker.point is not None:
-            raise Refusal(f'The marker "{marker.name}" of "{old.name}" is on point {marker.point}, '
-                          "and this edit renumbers the points. Give the marker a distance instead.")
+    return digest(without_additions(asset))
 
 
 def publish(client: Client, ledger: Ledger, group: str, assets: list[v1.Asset], author: str,
@@ -96,14 +75,17 @@ def publish(client: Client, ledger: Ledger, group: str, assets: list[v1.Asset], 
     if text := " ".join(filter(None, edits)):
         return Conflict(text, revisions)
 
-    for asset in assets:
-        if old := asset.name in stored and stored[asset.name].spec:
-            _check_markers(asset, old)
-            _keep_additions(asset, old)
+    puts = list(assets)
+    for other in keep_additions(client, assets, stored):
+        assert other.spec
+        puts.append(other.spec)
+        revisions[other.spec.name] = other.revision
+    # A junction takes the place of its point's position.
+    mine = {asset.name: _own_part(asset) for asset in assets}
     # If the reply is lost, the server may have either.
     ledger.record(group, {
         name: [theirs.get(name, _MAYBE_ABSENT), mine.get(name, _MAYBE_ABSENT)] for name in names})
-    reply = client.publish(puts=assets, deletes=[name for name in stored if name not in mine],
+    reply = client.publish(puts=puts, deletes=[name for name in stored if name not in mine],
                            expected_revisions=revisions, author=author, note="From Blender")
     ledger.record(group, {name: [found] for name, found in mine.items()})
     return reply.stamp.revision if reply.stamp else 0

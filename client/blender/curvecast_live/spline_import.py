@@ -1,4 +1,4 @@
-"""Makes a curve of a spline asset, with the tilt and radius that give its frames and widths."""
+"""Makes a curve of a spline or a route, with the tilt and radius of its frames and widths."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ import numpy as np
 from .curve_frames import Shape, add_spline, measure
 from .curvecast import Client, v1
 from .geometry import TO_BLENDER, Array, bezier_at, bezier_through, carried, length, roll_between
-from .spline_sampling import sample_columns
+from .spline_sampling import in_3d, sample_columns
 from .tolerance import Refusal, Tolerance
 
 _Column = v1.Samples.Column
@@ -35,15 +35,10 @@ class _Fit(NamedTuple):
     angle: float
 
 
-def _in_3d(spline: v1.Spline) -> v1.Spline:
-    dimensions = len(spline.points[0].position)
-    if dimensions not in (2, 3):
-        raise Refusal(f"Only a 2D or 3D spline can be a curve, and this one is {dimensions}D.")
-    for point in spline.points if dimensions == 2 else ():
-        point.position.append(0)
-        point.tangent += [0] if point.tangent else []
-        point.roll = None
-    return spline
+class _Outline(NamedTuple):
+    segments: int
+    closed: bool
+    is_poly: bool
 
 
 def _pieces(position: Array, straight: Array) -> Array:
@@ -54,15 +49,14 @@ def _pieces(position: Array, straight: Array) -> Array:
     return np.where(straight[:, None, None], evenly, pieces)
 
 
-def _untilted(pieces: Array, straight: Array, spline: v1.Spline, twist_mode: str) -> Shape:
-    before = pieces[-1, 2] if spline.closed else 2 * pieces[0, 0] - pieces[0, 1]
+def _untilted(pieces: Array, straight: Array, outline: _Outline, twist_mode: str) -> Shape:
+    before = pieces[-1, 2] if outline.closed else 2 * pieces[0, 0] - pieces[0, 1]
     after = 2 * pieces[-1, 3] - pieces[-1, 2]
     points = np.stack([np.vstack([before, pieces[:, 2]]), np.vstack([pieces[:, 0], pieces[-1, 3]]),
                        np.vstack([pieces[:, 1], after])], axis=1)
-    count = len(points) - spline.closed
+    count = len(points) - outline.closed
     return Shape(points[:count].tolist(), [0.0] * count, [1.0] * count,
-                 spline.kind == v1.Spline.Kind.LINEAR, spline.closed, straight.tolist(),
-                 _RESOLUTION, twist_mode)
+                 outline.is_poly, outline.closed, straight.tolist(), _RESOLUTION, twist_mode)
 
 
 def _turns(shape: Shape, wanted: _Samples, steps: Array) -> tuple[Array, Array]:
@@ -72,23 +66,22 @@ def _turns(shape: Shape, wanted: _Samples, steps: Array) -> tuple[Array, Array]:
     return roll_between(frames.up, up, frames.direction), frames.radius
 
 
-def _fit(sample: Callable[[Array], _Samples], spline: v1.Spline, segments: int,
-         twist_mode: str, tolerance: Tolerance) -> _Fit:
-    is_poly = spline.kind == v1.Spline.Kind.LINEAR
-    cuts = np.arange(segments + 1.0)
+def _fit(sample: Callable[[Array], _Samples], outline: _Outline, twist_mode: str,
+         tolerance: Tolerance) -> _Fit:
+    cuts = np.arange(outline.segments + 1.0)
     while True:
         spans = np.diff(cuts)
         rows = np.arange(len(spans) * _RESOLUTION + 1)
         wanted = sample(np.interp(rows / _RESOLUTION, np.arange(len(cuts)), cuts))
         # Blender crosses a straight piece in one step, so the tilt can jump there, as it must at a
         # corner, or at the seam of a loop that rolls over.
-        straight = (spans <= _SHORTEST_PIECE) | is_poly
+        straight = (spans <= _SHORTEST_PIECE) | outline.is_poly
         is_step = np.append(np.repeat(~straight, _RESOLUTION), False) | (rows % _RESOLUTION == 0)
-        steps = rows[is_step][:-1] if spline.closed else rows[is_step]
+        steps = rows[is_step][:-1] if outline.closed else rows[is_step]
         is_point = steps % _RESOLUTION == 0
 
         pieces = _pieces(wanted.position, straight)
-        shape = _untilted(pieces, straight, spline, twist_mode)
+        shape = _untilted(pieces, straight, outline, twist_mode)
         shape = shape._replace(tilts=np.unwrap(_turns(shape, wanted, steps)[0])[is_point].tolist(),
                                radii=wanted.width[steps[is_point]].tolist())
         turns, radii = _turns(shape, wanted, steps)
@@ -105,25 +98,30 @@ def _fit(sample: Callable[[Array], _Samples], spline: v1.Spline, segments: int,
 
 def import_spline(client: Client, asset: v1.Asset, tolerance: Tolerance) -> tuple[Any, str]:
     """The curve's data, and a warning if it is not within the tolerance."""
-    assert asset.spline
-    is_flat = len(asset.spline.points[0].position) == 2
-    spline = _in_3d(asset.spline)
-    has_widths = any(point.width_left or point.width_right for point in spline.points)
-    segments = client.measure(target=v1.Target(asset=v1.Asset(spline=spline))).segment_count or 0
+    size = client.measure(target=v1.Target(name=asset.name))
+    if size.dimensions not in (2, 3):
+        raise Refusal(f"Only a 2D or 3D {size.kind} can be a curve, and this one is "
+                      f"{size.dimensions}D.")
+    outline = _Outline(size.segment_count or 0, bool(size.closed),
+                       asset.spline is not None and asset.spline.kind == v1.Spline.Kind.LINEAR)
+    widths = _Column.WIDTH_LEFT, _Column.WIDTH_RIGHT
+    lefts, rights = sample_columns(
+        client, asset.name, np.arange(outline.segments * _RESOLUTION + 1) / _RESOLUTION, *widths)
+    has_widths = lefts.any() or rights.any()
 
     def sample(at_u: Array) -> _Samples:
-        position, direction, up, left, right = sample_columns(
-            client, spline, at_u, _Column.VALUE, _Column.DIRECTION, _Column.UP, _Column.WIDTH_LEFT,
-            _Column.WIDTH_RIGHT)
-        if is_flat:
-            up[:] = (0, 0, 1)  # A 2D road lies in its plane.
-        return _Samples(position @ TO_BLENDER.T, direction @ TO_BLENDER.T, up @ TO_BLENDER.T,
-                        (left + right) / 2 if has_widths else np.ones(len(at_u)))
+        position, direction, left, right, *ups = sample_columns(
+            client, asset.name, at_u, _Column.VALUE, _Column.DIRECTION, *widths,
+            *[_Column.UP] * (size.dimensions == 3))
+        # A 2D road lies in its plane.
+        up = ups[0] if ups else np.tile([0.0, 0, 1], (len(at_u), 1))
+        return _Samples(in_3d(position) @ TO_BLENDER.T, in_3d(direction) @ TO_BLENDER.T,
+                        up @ TO_BLENDER.T, (left + right) / 2 if has_widths else np.ones(len(at_u)))
 
     def is_off(fit: _Fit) -> bool:
         return fit.distance > tolerance.length or fit.angle > tolerance.angle
 
-    best = min((_fit(sample, spline, segments, mode, tolerance) for mode in ("MINIMUM", "Z_UP")),
+    best = min((_fit(sample, outline, mode, tolerance) for mode in ("MINIMUM", "Z_UP")),
                key=lambda fit: (is_off(fit), len(fit.shape.points)))
     curve = bpy.data.curves.new(asset.name, "CURVE")
     curve.dimensions, curve.twist_mode = "3D", best.shape.twist_mode
@@ -132,6 +130,6 @@ def import_spline(client: Client, asset: v1.Asset, tolerance: Tolerance) -> tupl
     if is_off(best):
         warnings.append(f"The curve is up to {best.distance:.2g} units and "
                         f"{np.degrees(best.angle):.1f}° from the spline.")
-    if any((point.width_left or 0) != (point.width_right or 0) for point in spline.points):
+    if np.abs(lefts - rights).max() > tolerance.length:
         warnings.append("Its left and right widths differ, and the radius is their mean.")
     return curve, " ".join(warnings)
