@@ -1,13 +1,15 @@
 // Nothing leaks, and a tick need make no garbage.
 
 import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { getHeapSpaceStatistics } from 'node:v8';
 
-import { Camera, loadRuntime, Motion, MoverSet, Replica } from 'curvecast';
+import { Camera, loadRuntime, Motion, MoverSet, Replica, Shot } from 'curvecast';
 
 import { failure } from './support/failures.js';
-import { eventually, packOf, serve } from './support/server.js';
+import { eventually, packOf, ROOT, serve } from './support/server.js';
 
 /** The module's handles that are in use, and its memory, as seen from outside the package. */
 const live = new Set();
@@ -23,6 +25,7 @@ test('a module of another ABI, or none, is refused', async (t) => {
 
 test('memory', async (t) => {
   const server = await serve(t, 'coaster', 'platformer');
+  await server.put(JSON.parse(await readFile(join(ROOT, 'tests/runtime/yard.json'))).assets);
   const pack = await packOf(server);
   t.mock.method(WebAssembly, 'instantiate', async (module) => {
     const exports = { ...(await instantiate(module)).exports };
@@ -88,6 +91,7 @@ test('memory', async (t) => {
     const [columns, subject] = [{ position: new Float64Array(6) }, { position: [0.5, 0.5] }];
     const [nearest, query] = [view.nearest('platformer/route', [0, 0]), { fromMs: 0, targets }];
     const options = { clock: 'main' };
+    const [shot, group, wide] = [new Shot(), [subject, subject], new Camera()];
     const tick = (number) => {
       const serverMs = startMs + number;
       view.set(serverMs, options).move('platformer/hero', motion);
@@ -99,6 +103,9 @@ test('memory', async (t) => {
       view.sampleTargets(targets, columns);
       view.sampleMovers(cars);
       view.stepCamera('platformer/camera', subject, camera);
+      view.stepCamera('race/rig', group, wide);
+      view.shot('film/dolly', point, shot);
+      view.channel('yard/engine', 'limit');
       query.fromMs = serverMs;
       view.events(query, events);
     };

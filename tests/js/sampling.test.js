@@ -26,6 +26,7 @@ test('sampling', async (t) => {
       const want = {
         position: value, velocity, direction, push, up, orientation, heading: heading[0] ?? 0,
         u: rest.u[0], distance: rest.distance[0], lap: rest.lap[0], done: rest.done[0],
+        travelled: rest.travelled[0],
       };
       assert.deepEqual({ ...view.move(name) }, want);
       assert.equal(view.move(name, out), out);
@@ -82,6 +83,7 @@ test('sampling', async (t) => {
       assert.deepEqual(view.nearest('platformer/route', [300, 200], window), {
         position: samples.value, u: samples.u[0], distance: samples.distance[0],
         gap: samples.gap[0], sideOffset: samples.side_offset[0],
+        travelled: (window ? samples.travelled : samples.distance)[0],
       });
     }
   });
@@ -124,8 +126,9 @@ test('sampling', async (t) => {
     const target = { name: 'coaster/rails' };
     const { length, bounds } = await server.call('Measure', { target });
     assert.deepEqual(view.query('Measure', { target }).bounds, bounds);
-    assert.deepEqual(view.describe('coaster/rails'),
-      { kind: 'spline', dimensions: 3, isRotation: false, from: 0, to: length });
+    assert.deepEqual(view.describe('coaster/rails'), {
+      kind: 'spline', dimensions: 3, isRotation: false, from: 0, to: length, waitsToPlay: false,
+    });
     const jobs = [{ target, count: 5 }];
     assert.deepEqual(view.queryStream('Bake', { jobs }).map(({ samples }) => samples.value),
       [(await server.call('Bake', { jobs })).samples.value]);
@@ -145,7 +148,7 @@ test('sampling', async (t) => {
       [() => view.sampleAt(rails, [1], mixed), /distance: must be a Float32Array/],
       [() => view.sampleAt(rails, [1], new Float64Array(3)), /out: must be an object with/],
       [() => view.nearest(rails, [1, 2]), /must be 3/],
-      [() => view.start(CARS[0], { rate: 0 }), /rate: must be over 0/],
+      [() => view.start(CARS[0], { scale: 0 }), /scale: must be over 0/],
       [() => view.start(CARS[0], { rotation: 0.01 }), /rotation: must be a quaternion/],
       [() => view.start(CARS[0], { rotation: [0, 1, 0] }), /rotation: must be a quaternion/],
       [() => view.start(CARS[0], { delay: 1 }), /options: must be among delayMs/],
