@@ -504,8 +504,7 @@ CURVECAST_API curvecast_status curvecast_get_channel(curvecast_view view, curvec
 
 enum { CURVECAST_AT_DISTANCE = 0, CURVECAST_AT_U = 1 };
 
-/* A channel of a spline, at a distance or a `u`, as `axis` says. For a nearest place, give its `u`.
- */
+/* A channel of a spline, at a distance or a `u`, as `axis` says. A nearest place has a `u`. */
 CURVECAST_API curvecast_status curvecast_get_channel_at(curvecast_view view,
                                                         curvecast_target spline,
                                                         const char* channel, int32_t axis,
@@ -638,8 +637,7 @@ typedef struct curvecast_camera {
   /* You may set this between steps. */
   int32_t mode;
   int32_t started;
-  /* The view's size, as a multiple of the rig's `view_size`. It is 1 unless the rig has `framing`.
-   */
+  /* The view's size, as a multiple of the rig's `view_size`. It is 1 without `framing`. */
   double scale;
 } curvecast_camera;
 
