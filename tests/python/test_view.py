@@ -14,7 +14,7 @@ class ViewTest(LiveCase):
             motion, want = self.view.move(name), self.server.sample(name, self.moment)
             want["position"] = want["value"]
             for column in ["position", "velocity", "direction", "push", "u", "distance", "lap",
-                           "done", *own]:
+                           "travelled", "done", *own]:
                 with self.subTest(name=name, column=column):
                     got = getattr(motion, column)
                     self.assert_bits(got if isinstance(got, tuple) else [got], want[column])
@@ -28,7 +28,8 @@ class ViewTest(LiveCase):
         self.assertEqual(self.view.frame("platformer/walk"), (cell, False))
 
     def test_describe(self):
-        self.assertEqual(self.view.describe("platformer/coin_hop"), ("track", 1, False, 0, 2000))
+        self.assertEqual(self.view.describe("platformer/coin_hop"),
+                         ("track", 1, False, 0, 2000, False))
 
     def test_nearest_searches_all_or_a_window(self):
         for window, fields in (({}, {}), ({"around": 5, "reach": 2}, {"around": [5], "reach": 2})):
@@ -36,7 +37,8 @@ class ViewTest(LiveCase):
             want = self.server.call("Nearest", target={"name": "coaster/rails"}, points=[1, 2, 3],
                                     **fields)["samples"]
             self.assert_bits([*got.position, *got[1:]], [
-                *want["value"], *want["u"], *want["distance"], *want["gap"], *want["side_offset"]])
+                *want["value"], *want["u"], *want["distance"], *want["gap"], *want["side_offset"],
+                *want["travelled" if window else "distance"]])
 
     def test_events_are_the_servers_however_many(self):
         start = self.moment["server_ms"]
@@ -120,7 +122,7 @@ class ViewTest(LiveCase):
             (lambda: view.move(7), TypeError, "must be a str"),
             (lambda: view.nearest("coaster/rails", (1, 2)), ValueError, "dimensions"),
             (lambda: view.nearest("coaster/rails", (1, 2, 3), reach=1), ValueError, "both"),
-            (lambda: view.start(CAR, rate=0), ValueError, "rate: must be positive"),
+            (lambda: view.start(CAR, scale=0), ValueError, "scale: must be positive"),
             (lambda: view.start(CAR, rotation=0.5), ValueError, "rotation: must have 4"),
             (lambda: view.start(CAR, translation=(1, 2)), ValueError, "translation: must have 3"),
             (lambda: view.query(v1.PublishRequest()), curvecast.Error, "Publish"),

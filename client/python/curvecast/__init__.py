@@ -7,7 +7,7 @@ bits. A `Client` publishes and makes any other call. `v1` has the messages.
 from . import v1
 from ._library import evaluator_version, local_ms
 from ._version import __version__
-from .camera import Camera, CameraSwitch
+from .camera import Camera, CameraSwitch, Subject
 from .client import Client
 from .columns import Column, Columns
 from .errors import (AccessError, ClosedError, Code, ConflictError, Error, InvalidArgumentError,
@@ -17,7 +17,8 @@ from .message import Message, Request
 from .mover_set import MoverSet
 from .relay import Relay
 from .replica import Replica
-from .results import Description, Event, Frame, Motion, Nearest, Stamp, State, Time, Update, Vector
+from .results import (Description, Event, Frame, Motion, Nearest, Shot, Stamp, State, Time, Update,
+                      Vector)
 from .targets import Instance, Target, Targets
 from .view import View
 
@@ -25,7 +26,7 @@ __all__ = [
     "AccessError", "Camera", "CameraSwitch", "Client", "Close", "ClosedError", "Code", "Column",
     "Columns", "ConflictError", "Description", "Error", "Event", "Frame", "Instance",
     "InvalidArgumentError", "Link", "Message", "Motion", "MoverSet", "Nearest", "NotFoundError",
-    "Open", "Relay", "Replica", "Request", "Send", "Stamp", "State", "Target", "Targets", "Time",
-    "UnavailableError", "Update", "Vector", "View", "__version__", "error_for",
+    "Open", "Relay", "Replica", "Request", "Send", "Shot", "Stamp", "State", "Subject", "Target",
+    "Targets", "Time", "UnavailableError", "Update", "Vector", "View", "__version__", "error_for",
     "evaluator_version", "local_ms", "v1",
 ]

@@ -52,12 +52,18 @@ class Stamp(Structure):
 
 class InstanceOptions(Structure):
     _fields_ = [*_each(c_double, "delay_ms rate scale"),
-                *_each(c_double * 4, "rotation translation")]
+                *_each(c_double * 4, "rotation translation"), ("start", c_double),
+                *_each(c_int32, "from_ paused"), ("marker", c_char_p)]
+
+
+class Steering(Structure):
+    _fields_ = [*_each(c_double, "rate ramp_ms time_ms keep_ms"),
+                *_each(c_uint32, "given route_size"), *_each(c_char_p, "route spline")]
 
 
 class Description(Structure):
     _fields_ = [("kind", c_char_p), *_each(c_int32, "dimensions is_rotation"),
-                *_each(c_double, "start end")]
+                *_each(c_double, "start end"), ("waits_to_play", c_int32)]
 
 
 class Frame(Structure):
@@ -67,15 +73,22 @@ class Frame(Structure):
 class Motion(Structure):
     _fields_ = [*_each(c_double * 4, "position velocity direction push"), ("heading", c_double),
                 ("up", c_double * 3), ("orientation", c_double * 4),
-                *_each(c_double, "u distance lap"), *_each(c_int32, "done dimensions")]
+                *_each(c_double, "u distance lap travelled"), *_each(c_int32, "done dimensions")]
 
 
 class Nearest(Structure):
-    _fields_ = [("position", c_double * 4), *_each(c_double, "u distance gap side_offset")]
+    _fields_ = [("position", c_double * 4),
+                *_each(c_double, "u distance gap side_offset travelled")]
+
+
+class Shot(Structure):
+    _fields_ = [*_each(c_double * 3, "position direction up"), ("orientation", c_double * 4),
+                *_each(c_double, "fov u distance")]
 
 
 class Columns(Structure):
-    _fields_ = [*_each(c_void_p, "position velocity direction heading orientation distance done"),
+    _fields_ = [*_each(c_void_p, "position velocity direction heading orientation distance"),
+                *_each(c_void_p, "travelled done"),
                 *_each(c_int32, "type dimensions"), ("capacity", c_uint32)]
 
 
@@ -99,7 +112,7 @@ class CameraSubject(Structure):
 
 class Camera(Structure):
     _fields_ = [*_each(c_double * 2, "corner subject_on_screen box smooth_corner last_direction"),
-                ("subject", CameraSubject), *_each(c_int32, "mode started")]
+                ("subject", CameraSubject), *_each(c_int32, "mode started"), ("scale", c_double)]
 
 
 class CameraSwitch(Structure):

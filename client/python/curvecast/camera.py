@@ -1,6 +1,6 @@
 """A 2D camera that follows its subject by the rules of a camera rig."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from . import _structs, v1
@@ -18,6 +18,15 @@ class CameraSwitch(NamedTuple):
     mode: v1.CameraRig.Mode
 
 
+class Subject(NamedTuple):
+    """One of a group that a camera follows."""
+
+    # Its centre, and its width and height.
+    position: Sequence[float]
+    size: Sequence[float] = (0, 0)
+    grounded: bool = True
+
+
 class Camera:
     """All that a camera remembers. It stays good when the rig is edited.
 
@@ -31,12 +40,21 @@ class Camera:
     def step(self, view: View, time_ms: float, position: Sequence[float], *,
              size: Sequence[float] = (0, 0), grounded: bool = True) -> list[CameraSwitch]:
         """Moves on to where its subject's centre is at `time_ms`, which is on any clock."""
-        for field, vector in (("position", position), ("size", size)):
-            if len(vector) != 2:
-                raise invalid(f"{field}: must have 2 numbers, got {len(vector)}")
-        subject = _structs.CameraSubject(time_ms, tuple(position), tuple(size), not grounded)
-        switches = fetch(_structs.CameraSwitch, 8, lambda *out: lib.step_camera(
-            view._handle, view._holds[self.rig], subject, self._state, *out))
+        return self.step_group(view, time_ms, [Subject(position, size, grounded)])
+
+    def step_group(self, view: View, time_ms: float,
+                   subjects: Iterable[Subject]) -> list[CameraSwitch]:
+        """The same for the box around one or more subjects. A rig with `framing` zooms to it."""
+        members = []
+        for position, size, grounded in subjects:
+            for field, vector in (("position", position), ("size", size)):
+                if len(vector) != 2:
+                    raise invalid(f"{field}: must have 2 numbers, got {len(vector)}")
+            members.append(
+                _structs.CameraSubject(time_ms, tuple(position), tuple(size), not grounded))
+        group = (_structs.CameraSubject * len(members))(*members)
+        switches = fetch(_structs.CameraSwitch, 8, lambda *out: lib.step_camera_on_group(
+            view._handle, view._holds[self.rig], group, len(group), self._state, *out))
         return [CameraSwitch(each.time_ms, each.trigger, v1.CameraRig.Mode(each.mode))
                 for each in switches]
 
@@ -63,6 +81,11 @@ class Camera:
     def smooth_corner(self) -> Vector:
         """`corner` before it is snapped to pixels."""
         return tuple(self._state.smooth_corner)
+
+    @property
+    def scale(self) -> float:
+        """The view's size, as a multiple of the rig's `view_size`."""
+        return float(self._state.scale) if self._state.started else 1.0
 
     @property
     def mode(self) -> v1.CameraRig.Mode:

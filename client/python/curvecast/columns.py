@@ -7,10 +7,12 @@ from . import _structs
 from ._arrays import Array, address, new_array
 from .errors import Code, invalid
 
-Column = Literal["position", "velocity", "direction", "heading", "orientation", "distance", "done"]
+Column = Literal["position", "velocity", "direction", "heading", "orientation", "distance",
+                 "travelled", "done"]
 _MOST_ROWS = 2**31 - 1
 _VECTORS = ("position", "velocity", "direction")
-_OTHER_ROW_SHAPES = {"heading": (), "orientation": (4,), "distance": (), "done": ()}
+_OTHER_ROW_SHAPES = {"heading": (), "orientation": (4,), "distance": (), "travelled": (),
+                     "done": ()}
 
 
 def _row_shape(name: str, dimensions: int) -> tuple[int, ...]:
@@ -50,6 +52,7 @@ class Columns:
     heading = _Rows()
     orientation = _Rows()
     distance = _Rows()
+    travelled = _Rows()
     done = _Rows()
     #: After `sample_targets` with `skip_failures`: the code of each row that was left alone.
     failures: dict[int, Code]

@@ -58,7 +58,7 @@ class Stamp(NamedTuple):
 
 
 class Description(NamedTuple):
-    # "spline", "track", "frame_track", "mover", "camera_rig" or "clock".
+    # "spline", "route", "track", "frame_track", "mover", "dolly", "camera_rig" or "clock".
     kind: str
     dimensions: int
     # Whether it is a track of quaternions.
@@ -66,6 +66,8 @@ class Description(NamedTuple):
     # A spline runs between these distances. Anything timed plays once between these times.
     start: float
     end: float
+    # Whether it rests until an instance plays it.
+    waits_to_play: bool
 
 
 class Frame(NamedTuple):
@@ -91,6 +93,8 @@ class Motion(NamedTuple):
     distance: float
     lap: float
     done: bool
+    # From the spline's start, counting every pass. Sort by it for a running order.
+    travelled: float
 
 
 class Nearest(NamedTuple):
@@ -100,6 +104,24 @@ class Nearest(NamedTuple):
     # How far the point is from `position`, and how far to the left of the path.
     gap: float
     side_offset: float
+    # `distance`, plus the whole laps that bring it nearest to `around`. Give it as the next
+    # `around`, and it counts on across laps.
+    travelled: float
+
+
+class Shot(NamedTuple):
+    """What a 3D camera shows."""
+
+    position: Vector
+    # The orientation (x, y, z, w) turns +Z to `direction`, the way that it looks, and +Y to `up`.
+    direction: Vector
+    up: Vector
+    orientation: Vector
+    # The vertical field of view, in radians.
+    fov: float
+    # Where it is on its rail.
+    u: float
+    distance: float
 
 
 class Event(NamedTuple):

@@ -10,7 +10,7 @@ from ._schema import texts
 
 
 class Instance(Resource):
-    """One playing of a mover, track or frame track. `View.start` and `Instance.load` make one."""
+    """One playing of anything timed. `View.start` and `Instance.load` make one."""
 
     def __init__(self, handle: Handle) -> None:
         self._handle = handle

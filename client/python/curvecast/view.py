@@ -13,12 +13,13 @@ from ._library import check, decoded, encoded, failure, fetch, fetch_bytes, lib,
 from .columns import Column, Columns
 from .errors import Code, Error, invalid
 from .message import Message, Reply, Request
-from .results import Description, Event, Frame, Motion, Nearest, Stamp, Vector
+from .results import Description, Event, Frame, Motion, Nearest, Shot, Stamp, Vector
 from .targets import Holds, Instance, Target, Targets
 
 _Vector4 = c_double * 4
+_AT_DISTANCE, _AT_U = 0, 1
 # Several times as quick as reading the fields of a curvecast_motion one by one.
-_unpack_motion = struct.Struct("27d2i").unpack
+_unpack_motion = struct.Struct("28d2i").unpack
 
 
 def _vector4(field: str, values: Sequence[float]) -> Any:
@@ -51,7 +52,8 @@ class View(Resource):
     def describe(self, target: Target) -> Description:
         out = self._describe(self._holds[target])
         kind = decoded(out.kind)
-        return Description(kind, out.dimensions, bool(out.is_rotation), out.start, out.end)
+        return Description(kind, out.dimensions, bool(out.is_rotation), out.start, out.end,
+                           bool(out.waits_to_play))
 
     def value(self, target: Target) -> Vector:
         """What a track shows, where a mover is, or what a clock reads."""
@@ -79,10 +81,10 @@ class View(Resource):
         if status := lib.get_motion(self._handle, self._holds[target], out):
             raise failure(status)
         fields = _unpack_motion(bytes(out))
-        size = fields[28]
+        size = fields[29]
         return Motion(fields[:size], fields[4:4 + size], fields[8:8 + size], fields[12:12 + size],
                       fields[16], fields[17:20], fields[20:24], fields[24], fields[25], fields[26],
-                      fields[27] != 0)
+                      fields[28] != 0, fields[27])
 
     def nearest(self, spline: str, point: Sequence[float], *, around: float | None = None,
                 reach: float | None = None) -> Nearest:
@@ -94,7 +96,37 @@ class View(Resource):
         check(lib.find_nearest(self._handle, self._holds[spline], _vector4("point", point),
                                len(point), window, out))
         position = tuple(out.position[:len(point)])
-        return Nearest(position, out.u, out.distance, out.gap, out.side_offset)
+        return Nearest(position, out.u, out.distance, out.gap, out.side_offset, out.travelled)
+
+    def channel(self, mover: Target, channel: str) -> float:
+        """A channel of a mover's spline, at the place where the mover is."""
+        out = c_double()
+        check(lib.get_channel(self._handle, self._holds[mover], encoded("channel", channel), out))
+        return out.value
+
+    def channel_at(self, spline: str, channel: str, at: float | Nearest) -> float:
+        """A channel of a spline, at a distance along it or at a place that `nearest` gave."""
+        axis, place = (_AT_U, at.u) if isinstance(at, Nearest) else (_AT_DISTANCE, float(at))
+        out = c_double()
+        check(lib.get_channel_at(self._handle, self._holds[spline], encoded("channel", channel),
+                                 axis, place, out))
+        return out.value
+
+    def time_at(self, mover: str, distance: float) -> float:
+        """When a mover, as authored, first gets to a distance, or else as near as it gets."""
+        out = c_double()
+        check(lib.get_time_at(self._handle, self._holds[mover], float(distance), out))
+        return out.value
+
+    def shot(self, dolly: Target, look_at: Sequence[float] | None = None) -> Shot:
+        """What a dolly shows. `look_at` is a point that takes the place of its own subject."""
+        if look_at is not None and len(look_at) != 3:
+            raise invalid(f"look_at: must have 3 numbers, got {len(look_at)}")
+        out = _structs.Shot()
+        check(lib.get_shot(self._handle, self._holds[dolly],
+                           None if look_at is None else _Vector4(*look_at), out))
+        return Shot(tuple(out.position), tuple(out.direction), tuple(out.up),
+                    tuple(out.orientation), out.fov, out.u, out.distance)
 
     def sample_at(self, target: Target, at: Iterable[float],
                   columns: tuple[Column, ...] = ("position",), *, floats: bool = False,
@@ -158,17 +190,25 @@ class View(Resource):
                       None if each.target < 0 else each.target) for each in found]
 
     def start(self, name: str, *, delay_ms: float = 0, rate: float = 1, scale: float = 1,
-              rotation: float | Sequence[float] = (),
-              translation: Sequence[float] = ()) -> Instance:
+              rotation: float | Sequence[float] = (), translation: Sequence[float] = (),
+              start_distance: float | None = None, start_marker: str | None = None,
+              from_ms: float | None = None) -> Instance:
         """Sets off one playing of an asset, at this instant and by this view's clock.
 
         It is scaled, then turned, then moved. `rotation` is an angle in radians in 2D, and a
         quaternion (x, y, z, w) in 3D.
+
+        A mover may start at a distance or a marker, and anything at a time on its own axis. A
+        `rate` of 0 waits to be steered. A negative one plays backwards, by default from the end.
         """
         # To the runtime, 0 means the default.
-        for field, factor in (("rate", rate), ("scale", scale)):
-            if factor == 0:
-                raise invalid(f"{field}: must be positive, got 0")
+        if scale == 0:
+            raise invalid("scale: must be positive, got 0")
+        # Numbered as the CURVECAST_FROM_ values are.
+        starts = [number for number, start in enumerate((start_distance, start_marker, from_ms), 1)
+                  if start is not None]
+        if len(starts) > 1:
+            raise invalid("start_distance, start_marker and from_ms: give at most one")
         turn = tuple(rotation) if isinstance(rotation, Iterable) else (rotation,)
         # The runtime is not told how many numbers were given, so it cannot check that.
         asset = self._describe(self._holds[name])
@@ -177,9 +217,43 @@ class View(Resource):
                                    ("translation", len(translation), asset.dimensions)):
             if given not in (0, size):
                 raise invalid(f"{field}: must have {size} numbers for this asset, got {given}")
-        options = _structs.InstanceOptions(delay_ms, rate, scale, _vector4("rotation", turn),
-                                           _vector4("translation", translation))
+        options = _structs.InstanceOptions(
+            delay_ms, rate, scale, _vector4("rotation", turn), _vector4("translation", translation),
+            start_distance or from_ms or 0, sum(starts), bool(rate == 0),
+            None if start_marker is None else encoded("start_marker", start_marker))
         return Instance(create(lib.start_instance, self._handle, encoded("name", name), options))
+
+    def steer(self, instance: Instance, *, rate: float | None = None, ramp_ms: float = 0,
+              route: v1.Route | None = None, spline: str | None = None,
+              time_ms: float | None = None, keep_ms: float | None = None) -> None:
+        """Changes how an instance plays on. A failure leaves it as it was.
+
+        A `rate` of 0 pauses, and a negative one plays backwards. It gets there evenly over
+        `ramp_ms`. A mover switches to `route`, or to the spline or route named `spline`, at the
+        next junction with it. This happens at the view's instant, or when the instance's clock
+        reads `time_ms`. Changes older than `keep_ms`, by default 2,000, are folded into a few.
+
+        Steer on one machine, and send the others what `save` gives.
+        """
+        if route is not None and not isinstance(route, v1.Route):
+            raise TypeError(f"route: must be a v1.Route, got {type(route).__name__}")
+        legs = None if route is None else route.to_bytes()
+        # The bits are the CURVECAST_STEER_ values.
+        given = sum(1 << bit for bit, number in enumerate((rate, time_ms, keep_ms))
+                    if number is not None)
+        steering = _structs.Steering(
+            rate or 0, ramp_ms, time_ms or 0, keep_ms or 0, given, len(legs or b""), legs,
+            None if spline is None else encoded("spline", spline))
+        check(lib.steer_instance(self._handle, self._holds[instance], steering))
+
+    def find_route(self, *, start: v1.Place, end: v1.Place, prefix: str = "",
+                   one_way: Iterable[str] = (), avoid: Iterable[str] = (),
+                   max_turn: float | None = None,
+                   heading: v1.FindRouteRequest.Heading | None = None) -> v1.FindRouteResponse:
+        """The shortest route between two places. The arguments are a v1.FindRouteRequest's."""
+        return self.query(v1.FindRouteRequest(
+            start=start, end=end, prefix=prefix, one_way=one_way, avoid=avoid, max_turn=max_turn,
+            heading=heading))
 
     def save(self, instance: Instance) -> v1.Instance:
         """An instance as a message, which plays the same from this view's revision on."""
