@@ -7,6 +7,11 @@ internal static class AllocationTests
 {
     public static async Task ALiveTickAllocatesNothingOnTheGamesThread(Server server)
     {
+        await server.Put("""
+            {"name": "level/dolly", "dolly": {"mover": "coaster/front_car"}},
+            {"name": "level/ice", "spline": {"points": [
+              {"position": [0], "channels": {"grip": 1}}, {"position": [1]}]}}
+            """);
         using Replica replica = await server.Connect();
         using var game = new Game(replica);
         Equal(BytesOf(game.Tick), 0);
@@ -89,6 +94,8 @@ internal static class AllocationTests
             Events += _markers.Next(view).Length;
             var hero = new CameraSubject(view.TimeMs, view.Value(_handles[0]).ToVector2());
             view.StepCamera("platformer/camera", hero, ref _camera, _fired);
+            view.StepCamera("platformer/camera", [hero, hero], ref _camera);
+            _ = (view.Shoot("level/dolly", Vector3.One), view.ChannelAt("level/ice", "grip", 0));
         }
 
         public void Dispose() => _cars.Dispose();

@@ -60,7 +60,7 @@ internal static class Bench
         double* at = stackalloc double[Rows], to = stackalloc double[3 * Rows];
         for (int i = 0; i < Rows; ++i) at[i] = i * 7919 % Rows * view.Describe(rails).To / Rows;
         // A curvecast_columns with only positions, of doubles in three dimensions.
-        long* columns = stackalloc long[] { (long)to, 0, 0, 0, 0, 0, 0, 3L << 32, Rows };
+        long* columns = stackalloc long[] { (long)to, 0, 0, 0, 0, 0, 0, 0, 3L << 32, Rows };
 
         int BareMove(int i) => BareCalls.curvecast_get_motion(ids[1], ids[3], (MoverState*)to);
         int BarePoint(int i) => BareCalls.curvecast_get_value_at(ids[1], ids[4], at[i], to, 3);

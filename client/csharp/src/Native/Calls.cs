@@ -72,7 +72,10 @@ namespace Curvecast.Native
         public static extern int curvecast_create_target(byte* name, uint* target);
         [DllImport(Library, CallingConvention = C)]
         public static extern int curvecast_start_instance(
-            uint view, byte* name, InstanceOptions* options, uint* instance);
+            uint view, byte* name, RawInstanceOptions* options, uint* instance);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int curvecast_steer_instance(
+            uint view, uint instance, RawSteering* steering);
         [DllImport(Library, CallingConvention = C)]
         public static extern int curvecast_save_instance(
             uint view, uint instance, byte* buffer, int capacity, int* size);
@@ -97,6 +100,15 @@ namespace Curvecast.Native
             uint view, uint spline, double* point, int dimensions, double* window,
             NearestPlace* nearest);
         [DllImport(Library, CallingConvention = C)]
+        public static extern int curvecast_get_time_at(
+            uint view, uint mover, double distance, double* timeMs);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int curvecast_get_channel(
+            uint view, uint mover, byte* channel, double* value);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int curvecast_get_channel_at(
+            uint view, uint spline, byte* channel, int axis, double at, double* value);
+        [DllImport(Library, CallingConvention = C)]
         public static extern int curvecast_sample_at(
             uint view, uint target, double* at, int count, RawColumns* columns);
         [DllImport(Library, CallingConvention = C)]
@@ -114,9 +126,12 @@ namespace Curvecast.Native
         public static extern int curvecast_get_events(
             uint view, RawEventQuery* query, RawEvent* events, int capacity, int* count);
         [DllImport(Library, CallingConvention = C)]
-        public static extern int curvecast_step_camera(
-            uint view, uint rig, CameraSubject* subject, FollowCamera* camera,
+        public static extern int curvecast_step_camera_on_group(
+            uint view, uint rig, CameraSubject* subjects, int subjectCount, FollowCamera* camera,
             FiredTrigger* switches, int capacity, int* count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int curvecast_get_shot(
+            uint view, uint dolly, double* lookAt, Shot* shot);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern int curvecast_query(

@@ -60,17 +60,41 @@ namespace Curvecast.Native
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawInstanceOptions
+    {
+        public const int FromDistance = 1, FromMarker = 2, FromTime = 3;
+
+        public double DelayMs, Rate, Scale;
+        public Double4 Rotation, Translation;
+        public double Start;
+        public int From, Paused;
+        public byte* Marker;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawSteering
+    {
+        public const uint HasRate = 1, HasTime = 2, HasKeep = 4;
+
+        public double Rate, RampMs, TimeMs, KeepMs;
+        public uint Given;
+        public int RouteSize;
+        public byte* Route, Spline;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct RawDescription
     {
         public byte* Kind;
         public int Dimensions, IsRotation;
         public double From, To;
+        public int WaitsToPlay;
     }
 
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct RawColumns
     {
-        public void* Position, Velocity, Direction, Heading, Orientation, Distance, Done;
+        public void* Position, Velocity, Direction, Heading, Orientation, Distance, Travelled, Done;
         public int Type, Dimensions, Capacity;
     }
 

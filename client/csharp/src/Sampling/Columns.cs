@@ -43,6 +43,9 @@ namespace Curvecast
         /// <summary>One distance along the path a row.</summary>
         public Span<T> Distance { get; set; }
 
+        /// <summary>Movers only: how far each has come, counting every pass.</summary>
+        public Span<T> Travelled { get; set; }
+
         /// <summary>Whether it has finished.</summary>
         public Span<bool> Done { get; set; }
 
@@ -52,7 +55,8 @@ namespace Curvecast
         internal unsafe int Fill<TCall>(ref TCall call) where TCall : struct, IColumnCall
         {
             fixed (T* position = Position, velocity = Velocity, direction = Direction,
-                heading = Heading, orientation = Orientation, distance = Distance)
+                heading = Heading, orientation = Orientation, distance = Distance,
+                travelled = Travelled)
             fixed (bool* done = Done)
             {
                 var raw = new RawColumns
@@ -63,6 +67,7 @@ namespace Curvecast
                     Heading = heading,
                     Orientation = orientation,
                     Distance = distance,
+                    Travelled = travelled,
                     Done = done,
                     Type = Type,
                     Dimensions = Dimensions,
@@ -89,6 +94,7 @@ namespace Curvecast
             Fit(Heading.Length, 1);
             Fit(Orientation.Length, 4);
             Fit(Distance.Length, 1);
+            Fit(Travelled.Length, 1);
             Fit(Done.Length, 1);
             return Math.Max(rows, 0);
         }

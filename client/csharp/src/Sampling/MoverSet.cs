@@ -4,7 +4,9 @@ using Curvecast.Native;
 
 namespace Curvecast
 {
-    /// <summary>What a mover set samples. It is fastest without Orientation and Done.</summary>
+    /// <summary>
+    /// What a mover set samples. It is fastest without Orientation, Done and Travelled.
+    /// </summary>
     [Flags]
     public enum MoverColumns
     {
@@ -22,6 +24,8 @@ namespace Curvecast
         Distance = 32,
         /// <summary>Whether each has finished.</summary>
         Done = 64,
+        /// <summary>How far each has come, counting every pass.</summary>
+        Travelled = 128,
     }
 
     /// <summary>
@@ -36,13 +40,14 @@ namespace Curvecast
         private readonly MoverColumns _wanted;
         private string[] _names = Array.Empty<string>();
         private T[]? _position, _velocity, _direction, _heading, _orientation, _distance;
+        private T[]? _travelled;
         private bool[]? _done;
 
         /// <summary>The movers of so many dimensions under a prefix, where "" means all.</summary>
         public MoverSet(string prefix, int dimensions, MoverColumns columns = MoverColumns.Position)
         {
             if (prefix == null) throw new ArgumentNullException(nameof(prefix));
-            if (columns <= 0 || (int)columns >= 2 * (int)MoverColumns.Done)
+            if (columns <= 0 || (int)columns >= 2 * (int)MoverColumns.Travelled)
                 throw new ArgumentOutOfRangeException(nameof(columns));
             _ = Columns<T>.Type;
             NativeRuntime.Load();
@@ -81,6 +86,9 @@ namespace Curvecast
         /// <summary>One a row.</summary>
         public Span<T> Distances => _distance;
 
+        /// <summary>One a row. Sort the rows by it for a running order.</summary>
+        public Span<T> Travelled => _travelled;
+
         /// <summary>One a row.</summary>
         public Span<bool> Done => _done;
 
@@ -110,6 +118,7 @@ namespace Curvecast
             Heading = _heading,
             Orientation = _orientation,
             Distance = _distance,
+            Travelled = _travelled,
             Done = _done,
         }.Fill(ref call);
 
@@ -124,6 +133,7 @@ namespace Curvecast
             _heading = Column(MoverColumns.Heading, 1);
             _orientation = Column(MoverColumns.Orientation, 4);
             _distance = Column(MoverColumns.Distance, 1);
+            _travelled = Column(MoverColumns.Travelled, 1);
             _done = (_wanted & MoverColumns.Done) != 0 ? new bool[rows.Count] : null;
             _names = new string[rows.Count];
             for (int row = 0; row < _names.Length; ++row)

@@ -7,6 +7,8 @@ namespace Curvecast
     // One sample at a time. None of these allocates.
     public readonly unsafe partial struct View
     {
+        private const int AtDistance = 0, AtU = 1;
+
         /// <summary>All about a mover, at the view's instant.</summary>
         public MoverState Move(HandleOrName mover)
         {
@@ -93,33 +95,44 @@ namespace Curvecast
             HandleOrName spline, Vector3 point, (double Around, double Reach)? window = null) =>
             Nearest(spline, stackalloc double[] { point.X, point.Y, point.Z }, window);
 
-        /// <summary>Moves a camera on to where it is once its subject has moved.</summary>
-        public void StepCamera(HandleOrName rig, CameraSubject subject, ref FollowCamera camera)
+        /// <summary>A channel of a mover's spline, at the place where the mover is.</summary>
+        public double Channel(HandleOrName mover, string channel)
         {
-            NativeObject held = rig.Native;
-            fixed (FollowCamera* state = &camera)
-            {
-                Finish(Calls.curvecast_step_camera(
-                    Id, held.Id, &subject, state, null, 0, null), held);
-            }
+            NativeObject held = mover.Native;
+            Span<byte> room = stackalloc byte[Utf8.NameBytes];
+            double value;
+            fixed (byte* name = Utf8.Encode(channel, nameof(channel), room))
+                Finish(Calls.curvecast_get_channel(Id, held.Id, name, &value), held);
+            return value;
         }
 
+        /// <summary>A channel of a spline, at a distance along it.</summary>
+        public double ChannelAt(HandleOrName spline, string channel, double distance) =>
+            ChannelAt(spline.Native, channel, AtDistance, distance);
+
+        /// <summary>A channel of a spline, at a place that Nearest gave.</summary>
+        public double ChannelAt(HandleOrName spline, string channel, in NearestPlace place) =>
+            ChannelAt(spline.Native, channel, AtU, place.U);
+
         /// <summary>
-        /// The same, and returns how many triggers fired. If they do not fit in the span, it throws
-        /// an ArgumentException and leaves the camera as it was.
+        /// When a mover, as it was authored, first gets to a distance along its spline, or else to
+        /// the nearest place in its range.
         /// </summary>
-        public int StepCamera(HandleOrName rig, CameraSubject subject, ref FollowCamera camera,
-            Span<FiredTrigger> fired)
+        public double TimeAt(HandleOrName mover, double distance)
         {
-            NativeObject held = rig.Native;
-            int count;
-            fixed (FollowCamera* state = &camera)
-            fixed (FiredTrigger* room = fired)
-            {
-                Finish(Calls.curvecast_step_camera(
-                    Id, held.Id, &subject, state, room, fired.Length, &count), held);
-            }
-            return count;
+            NativeObject held = mover.Native;
+            double timeMs;
+            Finish(Calls.curvecast_get_time_at(Id, held.Id, distance, &timeMs), held);
+            return timeMs;
+        }
+
+        private double ChannelAt(NativeObject held, string channel, int axis, double at)
+        {
+            Span<byte> room = stackalloc byte[Utf8.NameBytes];
+            double value;
+            fixed (byte* name = Utf8.Encode(channel, nameof(channel), room))
+                Finish(Calls.curvecast_get_channel_at(Id, held.Id, name, axis, at, &value), held);
+            return value;
         }
     }
 }

@@ -46,35 +46,6 @@ namespace Curvecast
         /// <summary>Its kind, its dimensions and its extent.</summary>
         public Description Describe(HandleOrName target) => new(Describe(target.Native));
 
-        /// <summary>
-        /// One playing of a mover, track or frame track, which sets off at the view's instant and
-        /// by the view's clock. It keeps its place across later edits.
-        /// </summary>
-        public Handle StartInstance(string name, InstanceOptions options = default)
-        {
-            if (name == null) throw new ArgumentNullException(nameof(name));
-            uint id;
-            fixed (byte* text = Utf8.Encode(name, nameof(name), stackalloc byte[Utf8.NameBytes]))
-                Finish(Calls.curvecast_start_instance(Id, text, &options, &id));
-            return new Handle(id, name);
-        }
-
-        /// <summary>
-        /// An instance to send or save, for <see cref="Handle.LoadInstance"/>. It plays the same
-        /// from the view's revision on.
-        /// </summary>
-        public V1.Instance SaveInstance(Handle instance)
-        {
-            NativeObject held = ((HandleOrName)instance).Native;
-            int size;
-            int status = Calls.curvecast_save_instance(Id, held.Id, null, 0, &size);
-            if (status != Status.ShortBuffer) Finish(status, held);
-            var bytes = new byte[size];
-            fixed (byte* buffer = bytes)
-                Finish(Calls.curvecast_save_instance(Id, held.Id, buffer, size, &size), held);
-            return V1.Instance.FromBytes(bytes);
-        }
-
         /// <summary>Hands its memory to the replica's next view.</summary>
         public void Dispose() => _slot?.Return(_turn);
 

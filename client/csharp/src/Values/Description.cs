@@ -12,10 +12,12 @@ namespace Curvecast
         {
             Kind = (t_kinds ??= new()).Find(raw.Kind);
             (Dimensions, IsRotation) = (raw.Dimensions, raw.IsRotation != 0);
-            (From, To) = (raw.From, raw.To);
+            (From, To, WaitsToPlay) = (raw.From, raw.To, raw.WaitsToPlay != 0);
         }
 
-        /// <summary>"spline", "track", "frame_track", "mover", "camera_rig" or "clock".</summary>
+        /// <summary>
+        /// "spline", "route", "track", "frame_track", "mover", "dolly", "camera_rig" or "clock".
+        /// </summary>
         public string Kind { get; }
 
         /// <summary>How many numbers a position has, 1 to 4.</summary>
@@ -29,5 +31,8 @@ namespace Curvecast
 
         /// <summary>Where a spline ends, or when one playing does.</summary>
         public double To { get; }
+
+        /// <summary>Whether it rests until an instance plays it.</summary>
+        public bool WaitsToPlay { get; }
     }
 }

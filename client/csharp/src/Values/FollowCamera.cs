@@ -13,6 +13,7 @@ namespace Curvecast
         private readonly CameraSubject _subject;
         private V1.CameraRigMode _mode;
         private readonly int _started;
+        private readonly double _scale;
 
         /// <summary>The view's corner of least x and y: subtract it to draw.</summary>
         public readonly Double2 Corner => _corner;
@@ -29,8 +30,11 @@ namespace Curvecast
         /// <summary>For each axis, 1 or -1 for the way that the subject last moved, or 0.</summary>
         public readonly Double2 LastDirection => _lastDirection;
 
-        /// <summary>The subject of the last step.</summary>
+        /// <summary>The subject of the last step, or the box around the group.</summary>
         public readonly CameraSubject Subject => _subject;
+
+        /// <summary>The view's size, as a multiple of the rig's. 1 without a framing.</summary>
+        public readonly double Scale => Started ? _scale : 1;
 
         /// <summary>You may set this between steps.</summary>
         public V1.CameraRigMode Mode { readonly get => _mode; set => _mode = value; }

@@ -1,27 +1,33 @@
-using System.Runtime.InteropServices;
-
 namespace Curvecast
 {
     /// <summary>When and where an instance plays. It is scaled, then turned, then moved.</summary>
-    [StructLayout(LayoutKind.Sequential)]
     public struct InstanceOptions
     {
-        private double _delayMs, _rate, _scale;
-        private Double4 _rotation, _translation;
-
         /// <summary>How long after the view's instant it sets off. May be negative.</summary>
-        public double DelayMs { readonly get => _delayMs; set => _delayMs = value; }
+        public double DelayMs { get; set; }
 
-        /// <summary>How fast it plays, up to 1e6. 0 means 1.</summary>
-        public double Rate { readonly get => _rate; set => _rate = value; }
+        /// <summary>
+        /// How fast it plays, from -1e6 to 1e6. Null means 1, and 0 waits to be steered. Negative
+        /// plays backwards, from the end unless it is given a start.
+        /// </summary>
+        public double? Rate { get; set; }
 
         /// <summary>The factor on every axis. 0 means 1.</summary>
-        public double Scale { readonly get => _scale; set => _scale = value; }
+        public double Scale { get; set; }
 
         /// <summary>In 2D, X is an angle in radians. In 3D it is a quaternion.</summary>
-        public Double4 Rotation { readonly get => _rotation; set => _rotation = value; }
+        public Double4 Rotation { get; set; }
 
         /// <summary>Where its origin goes.</summary>
-        public Double4 Translation { readonly get => _translation; set => _translation = value; }
+        public Double4 Translation { get; set; }
+
+        /// <summary>Where a mover starts, along its spline. Give at most one start.</summary>
+        public double? StartDistance { get; set; }
+
+        /// <summary>Where a mover starts, as a marker's name.</summary>
+        public string? StartMarker { get; set; }
+
+        /// <summary>Where it starts, as a time on the asset's own axis.</summary>
+        public double? FromMs { get; set; }
     }
 }

@@ -16,6 +16,7 @@ namespace Curvecast
         private readonly double _u;
         private readonly double _distance;
         private readonly double _lap;
+        private readonly double _travelled;
         private readonly int _done;
         private readonly int _dimensions;
 
@@ -35,7 +36,7 @@ namespace Curvecast
         public double Heading => _heading;
 
         /// <summary>3D only: a unit vector square to the direction.</summary>
-        public Double4 Up => new(_up.X, _up.Y, _up.Z);
+        public Double4 Up => _up.Widened;
 
         /// <summary>3D only: the quaternion that turns +Z to Direction and +Y to Up.</summary>
         public Double4 Orientation => _orientation;
@@ -49,16 +50,13 @@ namespace Curvecast
         /// <summary>How many passes came before this one.</summary>
         public double Lap => _lap;
 
+        /// <summary>From the spline's start, counting every pass: a running order.</summary>
+        public double Travelled => _travelled;
+
         /// <summary>Whether it has finished.</summary>
         public bool Done => _done != 0;
 
         /// <summary>How many numbers its position has.</summary>
         public int Dimensions => _dimensions;
-
-        [StructLayout(LayoutKind.Sequential)]
-        private readonly struct Double3
-        {
-            public readonly double X, Y, Z;
-        }
     }
 }

@@ -11,6 +11,7 @@ namespace Curvecast
         private readonly double _distance;
         private readonly double _gap;
         private readonly double _sideOffset;
+        private readonly double _travelled;
 
         /// <summary>Where it is.</summary>
         public Double4 Position => _position;
@@ -26,5 +27,11 @@ namespace Curvecast
 
         /// <summary>How far the point is to the left of the path.</summary>
         public double SideOffset => _sideOffset;
+
+        /// <summary>
+        /// The distance, plus the whole laps that bring it nearest to the window's. Give it as the
+        /// next window's Around, and it counts on across laps.
+        /// </summary>
+        public double Travelled => _travelled;
     }
 }
