@@ -15,17 +15,21 @@ import { WasmRuntime } from './wasm_runtime.js';
 
 const TICK_MS = 1000 / 60;
 const CLOCKS = ['', 'match/1', 'match/2'];
-const NAMES = ['door', 'flag', 'hinge', 'lane/cart', 'rail/eased', 'rail/steady'];
+const NAMES = ['door', 'flag', 'hinge', 'lane/cart', 'rail/eased', 'rail/steady', 'rail/wagon'];
+/** The replays know these by name too. The shunter is played as a steered instance. */
+const [DOLLY, SHUNTER, SIDING] = ['rail/dolly', 'rail/shunter', 'rail/siding'];
 
 const rail = (rise, count = 40) => ({
   name: 'rail/track',
   spline: {
     closed: true,
+    markers: [{ name: 'exit', distance: 30 }],
     points: Array.from({ length: count }, (_, i) => {
       const angle = (2 * Math.PI * i) / count;
       return {
         position: [50 * Math.cos(angle), rise * Math.sin(3 * angle), 30 * Math.sin(angle)],
         roll: i / 99,
+        channels: { limit: 60 + 30 * Math.sin(2 * angle) },
       };
     }),
   },
@@ -76,6 +80,31 @@ const LEVEL = [
     name: 'lane/cart',
     mover: { spline: './path', speed: 9, wrap: 'PING_PONG', stops: [{ point: 1, wait_ms: 150 }] },
   },
+  {
+    name: SIDING,
+    spline: {
+      points: [
+        { on: { spline: './track', marker: 'exit' } },
+        { position: [10, 9, 60] },
+        { position: [-90, 0, 200] },
+      ],
+    },
+  },
+  {
+    name: 'rail/branch',
+    route: { legs: [{ spline: './track', to_marker: 'exit' }, { spline: './siding' }] },
+  },
+  {
+    name: 'rail/engine',
+    mover: {
+      spline: './branch',
+      wrap: 'PING_PONG',
+      drive: { top_speed: 80, acceleration: 70, cornering: 90, limit: 'limit' },
+    },
+  },
+  { name: 'rail/wagon', mover: { follows: { mover: './engine', behind: 6 } } },
+  { name: SHUNTER, mover: { spline: './track', speed: 31, wait_to_play: true } },
+  { name: DOLLY, dolly: { spline: './siding', look_at: './steady', fov: 0.7 } },
   { name: 'flag', frame_track: { wrap: 'LOOP', strip: { first: 1, count: 5, frame_ms: 70 } } },
   {
     name: 'hinge',
@@ -152,21 +181,51 @@ async function startRecording(t, server, wasmFile) {
   return recording;
 }
 
+/** The instance that the replays make on their first tick, by starting and steering it. */
+async function shunterFrom(server, { tickMs }) {
+  const queries = [{ target: { name: 'main' }, now: true }];
+  const { results } = await server.call('Sample', { moment: { server_ms: tickMs }, queries });
+  const [startMs] = results[0].samples.value;
+  return {
+    target: { name: SHUNTER },
+    start_ms: startMs,
+    start_distance: 3,
+    revision: results[0].revision,
+    changes: [
+      { time_ms: startMs, spline: SIDING },
+      { time_ms: startMs + 1500, rate: -0.5, ramp_ms: 900 },
+    ],
+  };
+}
+
 /** What the replays should print for a tick. */
-async function serversLine(server, { tickMs, bytes }) {
+async function serversLine(server, { tickMs, bytes }, shunter) {
   const moment = { server_ms: tickMs, clock: bytes.toString() };
   const bits = (numbers) => `${Buffer.from(new Float64Array(numbers).buffer).toString('hex')} `;
-  const queries = NAMES.map((name) => ({ target: { name }, now: true }));
+  const queries = [...NAMES, DOLLY].map((name) => ({
+    target: { name },
+    now: true,
+    all_columns: true,
+  }));
   const { results } = await server.call('Sample', { moment, queries });
+  const { samples: shot } = results.pop();
+  const { groups: steered } = await server.call('SampleScene', {
+    moment: { server_ms: tickMs },
+    instances: [shunter],
+    columns: ['VALUE', 'TRAVELLED'],
+  });
   const { groups } = await server.call('SampleScene', {
     moment,
     prefix: 'rail',
-    columns: ['VALUE', 'VELOCITY'],
+    columns: ['VALUE', 'VELOCITY', 'TRAVELLED'],
   });
   return (
     results.map(({ samples }) => bits(samples.value)).join('') +
     bits(groups[0].samples.value) +
-    bits(groups[0].samples.velocity)
+    bits(groups[0].samples.velocity) +
+    bits(groups[0].samples.travelled) +
+    bits([...shot.value, ...shot.direction, ...shot.up, ...shot.orientation, ...shot.fov]) +
+    (moment.clock ? '' : bits([...steered[0].samples.value, ...steered[0].samples.travelled]))
   );
 }
 
@@ -191,9 +250,9 @@ test("a recorded stream gives the server's bits", async (t) => {
   recording.stop();
 
   const want = [];
-  for (const record of recording.records) {
-    if (record.tickMs !== 0) want.push(await serversLine(server, record));
-  }
+  const ticks = recording.records.filter(({ tickMs }) => tickMs !== 0);
+  const shunter = await shunterFrom(server, ticks[0]);
+  for (const tick of ticks) want.push(await serversLine(server, tick, shunter));
   assert.ok(new Set(want).size > 300, `only ${new Set(want).size} ticks differ`);
   t.diagnostic(`${want.length} ticks`);
 

@@ -37,6 +37,23 @@ static uint32_t open_sockets(curvecast_replica replica) {
   return watch;
 }
 
+/* As shunterFrom in recorded.test.js. */
+static curvecast_target start_shunter(curvecast_view view) {
+  curvecast_stamp stamp;
+  curvecast_target shunter;
+  must(curvecast_get_stamp(view, &stamp));
+  const curvecast_instance_options options = {.start = 3, .from = CURVECAST_FROM_DISTANCE};
+  const curvecast_steering turn_off = {.spline = "rail/siding"};
+  const curvecast_steering back_up = {.rate = -0.5,
+                                      .ramp_ms = 900,
+                                      .time_ms = stamp.time_ms + 1500,
+                                      .given = CURVECAST_STEER_RATE | CURVECAST_STEER_TIME};
+  must(curvecast_start_instance(view, "rail/shunter", &options, &shunter));
+  must(curvecast_steer_instance(view, shunter, &turn_off));
+  must(curvecast_steer_instance(view, shunter, &back_up));
+  return shunter;
+}
+
 int main(int argc, char** argv) {
   enum { MOST = 16 };
   FILE* file = argc > 1 && argc - 2 <= MOST ? fopen(argv[1], "rb") : NULL;
@@ -46,6 +63,9 @@ int main(int argc, char** argv) {
   curvecast_view view;
   curvecast_movers movers;
   curvecast_target targets[MOST];
+  curvecast_target dolly;
+  curvecast_target shunter = {0};
+  must(curvecast_create_target("rail/dolly", &dolly));
   must(curvecast_open_link(&options, &replica));
   must(curvecast_create_view(&view));
   must(curvecast_create_movers("", 3, &movers));
@@ -73,12 +93,27 @@ int main(int argc, char** argv) {
     }
     double positions[3 * MOST];
     double velocities[3 * MOST];
-    const curvecast_columns out = {
-        .position = positions, .velocity = velocities, .dimensions = 3, .capacity = MOST};
+    double travelled[MOST];
+    const curvecast_columns out = {.position = positions,
+                                   .velocity = velocities,
+                                   .travelled = travelled,
+                                   .dimensions = 3,
+                                   .capacity = MOST};
     curvecast_rows rows;
     must(curvecast_sample_movers(view, movers, &out, &rows));
     print_bits(positions, 3 * (size_t)rows.count);
     print_bits(velocities, 3 * (size_t)rows.count);
+    print_bits(travelled, rows.count);
+    curvecast_shot shot;
+    must(curvecast_get_shot(view, dolly, NULL, &shot));
+    print_bits((const double*)&shot, 14);
+    if (size == 0) {
+      if (shunter.id == 0) shunter = start_shunter(view);
+      curvecast_motion motion;
+      must(curvecast_get_motion(view, shunter, &motion));
+      motion.position[3] = motion.travelled;
+      print_bits(motion.position, 4);
+    }
     printf("\n");
   }
   return 0;

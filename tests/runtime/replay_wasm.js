@@ -2,6 +2,24 @@
 
 import { WasmRuntime } from './wasm_runtime.js';
 
+/** The bytes of a struct that has some doubles, and then some words. */
+const struct = (doubles, words) =>
+  Buffer.concat(
+    [new Float64Array(doubles), new Uint32Array(words)].map((part) => Buffer.from(part.buffer)),
+  );
+
+/** As shunterFrom in recorded.test.js. */
+function startShunter(wasm, view) {
+  wasm.make('get_stamp', view);
+  const timeMs = wasm.memory.readDoubleLE(wasm.out + 16);
+  const options = struct([...Array(11).fill(0), 3], [1, 0, 0]);
+  const shunter = wasm.make('start_instance', view, 'rail/shunter', options);
+  wasm.memory.write('rail/siding\0', wasm.out);
+  wasm.call('steer_instance', view, shunter, struct([0, 0, 0, 0], [0, 0, 0, wasm.out]));
+  wasm.call('steer_instance', view, shunter, struct([-0.5, 900, timeMs + 1500, 0], [3, 0, 0, 0]));
+  return shunter;
+}
+
 /** Returns a line for each tick. A record has `tickMs`, which is 0 for a message, and `bytes`. */
 export async function replayInWasm(file, records, names) {
   const wasm = await WasmRuntime.load(file);
@@ -9,6 +27,8 @@ export async function replayInWasm(file, records, names) {
   const view = wasm.make('create_view');
   const movers = wasm.make('create_movers', '', 3);
   const targets = names.map((name) => wasm.make('create_target', name));
+  const dolly = wasm.make('create_target', 'rail/dolly');
+  let shunter;
   let watch;
   const open = (socket, forProbes) => {
     if (!forProbes) watch = socket;
@@ -16,8 +36,8 @@ export async function replayInWasm(file, records, names) {
   };
   wasm.pump(replica, 0, { open, send() {} });
 
-  const [positions, velocities] = [wasm.out + 1024, wasm.out + 2048];
-  const columns = new Uint32Array([positions, velocities, 0, 0, 0, 0, 0, 0, 3, 16]).buffer;
+  const [positions, velocities, travelled] = [1024, 2048, 3072].map((offset) => wasm.out + offset);
+  const columns = struct([], [positions, velocities, 0, 0, 0, 0, travelled, 0, 0, 3, 16]);
   const bits = (at, count) => `${wasm.memory.toString('hex', at, at + 8 * count)} `;
   const lines = [];
   for (const { tickMs, bytes } of records) {
@@ -33,7 +53,14 @@ export async function replayInWasm(file, records, names) {
       return bits(positions, wasm.word(1));
     });
     const count = wasm.make('sample_movers', view, movers, columns);
-    lines.push(values.join('') + bits(positions, 3 * count) + bits(velocities, 3 * count));
+    values.push(bits(positions, 3 * count), bits(velocities, 3 * count), bits(travelled, count));
+    wasm.make('get_shot', view, dolly, 0);
+    values.push(bits(wasm.out, 14));
+    if (bytes.length === 0) {
+      wasm.make('get_motion', view, (shunter ??= startShunter(wasm, view)));
+      values.push(bits(wasm.out, 3).trim(), bits(wasm.out + 8 * 27, 1));
+    }
+    lines.push(values.join(''));
   }
   return lines;
 }

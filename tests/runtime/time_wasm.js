@@ -20,9 +20,9 @@ const {
 } = wasm.exports;
 const distances = new Float64Array(new Uint8Array(readFileSync(distancesFile)).buffer);
 const count = distances.length;
-const [at, out, columns] = [allocate(8 * count), allocate(24 * count), allocate(40)];
+const [at, out, columns] = [allocate(8 * count), allocate(24 * count), allocate(44)];
 new Float64Array(wasm.exports.memory.buffer, at).set(distances);
-new Uint32Array(wasm.exports.memory.buffer, columns).set([out, 0, 0, 0, 0, 0, 0, 0, 3, count]);
+new Uint32Array(wasm.exports.memory.buffer, columns).set([out, 0, 0, 0, 0, 0, 0, 0, 0, 3, count]);
 
 function single() {
   let status = 0;
