@@ -14,16 +14,18 @@ foreach(number RANGE 3)
   compile_batch(curvecast_core bake_internal_${number} ${small})
 endforeach()
 compile_apart(curvecast_core core/motion/internal OPTIONS ${small}
-  SOURCES joining.cc mover_plan.cc point_map.cc vertical_passages.cc)
+  SOURCES carry.cc joining.cc mover_plan.cc network.cc path_range.cc place_map.cc point_map.cc
+          vertical_passages.cc)
 compile_apart(curvecast_mirror core/world/assets OPTIONS ${small}
   SOURCES camera_asset.cc canonical_bytes.cc junctions.cc kind.cc long_list.cc mover_builder.cc
-          places.cc references.cc route_builder.cc)
-compile_apart(curvecast_mirror core/world/playback OPTIONS ${small} SOURCES restating.cc switcher.cc)
+          places.cc references.cc route_builder.cc spline_builder.cc)
+compile_apart(curvecast_mirror core/world/playback OPTIONS ${small}
+  SOURCES continuity.cc restating.cc switcher.cc)
 compile_apart(curvecast_mirror core/world/revisions OPTIONS ${small}
   SOURCES commit.cc dependency_order.cc differences.cc entry_compiler.cc record.cc)
 compile_apart(curvecast_mirror core/world/sync OPTIONS ${small}
-  SOURCES follower.cc pack.cc pieces.cc resumption.cc scope.cc scoped_walk.cc seal.cc
-          update_writer.cc)
+  SOURCES follower.cc local_clock.cc pack.cc pieces.cc resumption.cc scope.cc scoped_walk.cc
+          seal.cc update_writer.cc)
 compile_apart(curvecast client/c OPTIONS ${small}
   SOURCES instance_calls.cc link.cc link_calls.cc outbox.cc relay.cc sync_url.cc target_calls.cc
           update_queue.cc)

@@ -81,6 +81,10 @@ class Prodder {
     Worked(curvecast_get_frame(view_, target, &frame));
     Worked(curvecast_sample_at(view_, target, at, std::size(at), &out));
     Worked(curvecast_find_nearest(view_, target, at + 5, asset.dimensions, nullptr, &nearest));
+    curvecast_shot shot;
+    Worked(curvecast_get_shot(view_, target, nullptr, &shot));
+    Worked(curvecast_get_channel(view_, target, "grip", out_));
+    Worked(curvecast_get_time_at(view_, target, 3, out_));
     curvecast_camera camera{};
     for (const double x : {0, 70}) {
       const curvecast_camera_subject subject{x, {x, 1}};

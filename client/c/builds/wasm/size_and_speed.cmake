@@ -25,4 +25,3 @@ compile_apart(curvecast_core core/curves SOURCES nearest.cc
 compile_apart(curvecast_core core/curves/internal
   SOURCES bezier_range.cc nearest_tree.cc spline_layout.cc OPTIONS ${small_arithmetic})
 compile_apart(curvecast_core core/motion/internal SOURCES mover_batch.cc OPTIONS -Os)
-compile_apart(curvecast client/c SOURCES sample_calls.cc value_sampler.cc OPTIONS -O2)
