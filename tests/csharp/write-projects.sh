@@ -62,9 +62,11 @@ static class GuideExamples
 {
     static void Tick(Replica replica) { $(example 3)
     }
-    static async Task Call(Replica replica, string token) { $(example 4)
+    static void Steer(View view) { $(example 4)
     }
-    static void Pump(Replica replica) { $(example 5)
+    static async Task Call(Replica replica, string token) { $(example 5)
+    }
+    static void Pump(Replica replica) { $(example 6)
     }
     static void Open(uint socket, bool reliable) { }
     static void Send(uint socket, ReadOnlySpan<byte> message) { }
