@@ -118,8 +118,8 @@ TEST_F(CMisuse, EveryCallRefusesNullsAndStaleHandles) {
   curvecast_description description;
   SPOIL({}, curvecast_create_target, "flag", &frames);
   SPOIL({2}, curvecast_start_instance, view, kCart, &placed, &instance);
-  const curvecast_steering pause{.given = CURVECAST_STEER_RATE};
-  SPOIL({}, curvecast_steer_instance, view, instance, &pause);
+  const curvecast_steering stop{.given = CURVECAST_STEER_RATE};
+  SPOIL({}, curvecast_steer_instance, view, instance, &stop);
   SPOIL({}, curvecast_get_time_at, view, cart_, 0, numbers);
   SPOIL({}, curvecast_save_instance, view, instance, buffer, sizeof(buffer), &size);
   SPOIL({}, curvecast_load_instance, buffer, size, &copy);
