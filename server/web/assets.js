@@ -1,16 +1,19 @@
-// What can be read off an asset's spec.
+// What can be read off an asset's spec, and off those that it names.
 
 /** @import {Asset, Kind} from './messages.js' */
+/** @import {Catalog} from './views/view.js' */
 
 export const MAIN_CLOCK = 'main';
 
 /** @type {Record<Kind, string>} */
 export const KIND_NAMES = {
   spline: 'spline',
+  route: 'route',
   mover: 'mover',
   track: 'track',
   frame_track: 'frame track',
   camera_rig: 'camera rig',
+  dolly: 'dolly',
   clock: 'clock',
 };
 
@@ -32,18 +35,67 @@ export function resolve(from, reference) {
 }
 
 /**
- * The clock that an asset plays by. A clock's is itself.
- * @param {Asset} spec
+ * The asset that a reference in `from` stands for.
+ * @param {Catalog} catalog
+ * @param {Asset} from
+ * @param {string | undefined} reference
  */
-export function clockOf(spec) {
-  if (spec.clock) return spec.name;
-  return resolve(spec.name, (spec.mover ?? spec.track ?? spec.frame_track)?.clock || MAIN_CLOCK);
+export function named(catalog, from, reference) {
+  return reference ? catalog.get(resolve(from.name, reference))?.spec : undefined;
 }
 
 /**
- * The spline and the progress track of a mover. Other assets have none.
+ * The asset whose timing this one has: the head of a carriage's train, what moves a dolly, or else
+ * itself.
+ * @param {Catalog} catalog
  * @param {Asset} spec
  */
-export function partsOf({ name, mover }) {
-  return [mover?.spline, mover?.progress].flatMap((part) => (part ? [resolve(name, part)] : []));
+export function leaderOf(catalog, spec) {
+  for (let leader = spec; ;) {
+    const { mover, dolly } = leader;
+    const reference = dolly?.mover || dolly?.look_at || dolly?.fov_track || mover?.follows?.mover;
+    const next = named(catalog, leader, reference);
+    if (!next) return leader;
+    leader = next;
+  }
+}
+
+/** @param {Asset} spec */
+export const timingOf = (spec) => spec.mover ?? spec.track ?? spec.frame_track;
+
+/**
+ * The clock that an asset plays by. A clock's is itself.
+ * @param {Catalog} catalog
+ * @param {Asset} spec
+ */
+export function clockOf(catalog, spec) {
+  if (spec.clock) return spec.name;
+  const leader = leaderOf(catalog, spec);
+  return resolve(leader.name, timingOf(leader)?.clock || MAIN_CLOCK);
+}
+
+/**
+ * Whether an asset rests until an instance plays it.
+ * @param {Catalog} catalog
+ * @param {Asset} spec
+ */
+export function waitsToPlay(catalog, spec) {
+  return timingOf(leaderOf(catalog, spec))?.wait_to_play ?? false;
+}
+
+/** The row of the side panel that says so. */
+export const WAITING_FACT = /** @type {[string, string]} */ (['Plays', 'waits to be played']);
+
+/**
+ * The names of the assets that this one is built on, each once. Its clock is not among them.
+ * @param {Asset} spec
+ */
+export function partsOf({ name, spline, route, mover, dolly }) {
+  const references = [
+    ...(spline?.points.flatMap(({ on }) => on?.spline ?? []) ?? []),
+    ...((route ?? mover?.route)?.legs.map((leg) => leg.spline) ?? []),
+    mover?.spline, mover?.progress, mover?.follows?.mover,
+    dolly?.mover, dolly?.spline, dolly?.look_at, dolly?.fov_track,
+  ];
+  return [...new Set(references.flatMap((part) => (part ? [resolve(name, part)] : [])))];
 }

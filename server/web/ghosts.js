@@ -44,10 +44,13 @@ export class Ghosts {
   }
 
   /** @param {string} name */
+  revisionOf = (name) => this.chosen ?? Number(this.#catalog.get(name)?.revision) - 1;
+
+  /** @param {string} name */
   of = (name) => {
     const present = this.#catalog.get(name);
     if (!present || !this.shown) return undefined;
-    const revision = this.chosen ?? Number(present.revision) - 1;
+    const revision = this.revisionOf(name);
     if (revision < 1 || revision >= Number(present.revision)) return undefined;
     const entry = this.#fetched.get(name);
     if (entry?.revision !== revision) {

@@ -43,6 +43,7 @@ const transport = new Transport(part('transport'), { time, publisher, notices })
 const stage = new Stage(part('stage'), {
   api, catalog, time, select, report,
   ghost: ghosts.of,
+  ghostRevision: ghosts.revisionOf,
   edit: publisher.edit,
   refuse: (error) => notices.refuse(NOT_PUBLISHED, error),
   describe: details.describe,
@@ -76,7 +77,7 @@ function refreshPanels() {
   tree.show(name);
   details.show(stored);
   historyPanel.show(name);
-  transport.show(stored ? clockOf(stored.spec) : MAIN_CLOCK);
+  transport.show(stored ? clockOf(catalog, stored.spec) : MAIN_CLOCK);
 }
 
 function frame() {

@@ -7,13 +7,22 @@
 /** @typedef {{name: string, distance?: number, point?: number}} PathMarker */
 
 /**
+ * @typedef {{spline: string, marker?: string, point?: number, distance?: number, corner: boolean
+ *   }} Junction
  * @typedef {{position: number[], tangent: number[], width_left?: number, width_right?: number,
- *   roll?: number}} SplinePoint
+ *   roll?: number, on?: Junction, channels: Record<string, number>}} SplinePoint
  * @typedef {'CATMULL_ROM' | 'LINEAR' | 'QUADRATIC' | 'CUBIC' | 'BEZIER' | 'HERMITE' | 'BSPLINE'
  *   } SplineKind
  * @typedef {{kind: SplineKind, closed: boolean, alpha?: number, tangent_scale?: number,
  *   ends: 'MIRROR' | 'REPEAT', framing: 'UPRIGHT' | 'MINIMAL_TWIST' | 'NEVER_INVERTED',
- *   markers: PathMarker[], points: SplinePoint[]}} Spline
+ *   markers: PathMarker[], stepped_channels: string[], points: SplinePoint[]}} Spline
+ */
+
+/**
+ * @typedef {{from_distance: number, from_point?: number, from_marker: string, to_distance?: number,
+ *   to_point?: number, to_marker: string, reverse: boolean}} Range Fields of a Leg and of a Mover.
+ * @typedef {Range & {spline: string}} Leg
+ * @typedef {{legs: Leg[], closed: boolean, markers: PathMarker[]}} Route
  */
 
 /**
@@ -21,22 +30,24 @@
  * @typedef {{time_ms: number, value: number[], interp: Interp, ease: string, in_slope: number[],
  *   out_slope: number[], in_weight?: number, out_weight?: number}} Key
  * @typedef {{wrap: Wrap, clock: string, smooth_loop: boolean, rotation: boolean, markers: Marker[],
- *   keys: Key[]}} Track
+ *   wait_to_play: boolean, keys: Key[]}} Track
  */
 
 /**
  * @typedef {{first: number, count: number, frame_ms: number}} Strip
  * @typedef {{index: number, duration_ms: number}} Frame
- * @typedef {{wrap: Wrap, strip?: Strip, clock: string, markers: Marker[], frames: Frame[]
- *   }} FrameTrack
+ * @typedef {{wrap: Wrap, strip?: Strip, clock: string, markers: Marker[], frames: Frame[],
+ *   wait_to_play: boolean}} FrameTrack
  */
 
 /**
- * @typedef {{point: number, wait_ms: number}} Stop
- * @typedef {{spline: string, clock: string, start_ms: number, speed?: number, duration_ms?: number,
- *   progress?: string, ease: string, wrap: Wrap, repeat: number, stops: Stop[],
- *   from_distance: number, to_distance?: number, reverse: boolean, side_offset: number,
- *   pace: 'EVEN' | 'PARAMETER', exit_speed: number}} Mover
+ * @typedef {{point: number, marker: string, distance?: number, wait_ms: number}} Stop
+ * @typedef {{top_speed: number, acceleration: number, braking?: number, cornering?: number,
+ *   limit: string}} Drive
+ * @typedef {Range & {spline: string, route?: Route, follows?: {mover: string, behind: number},
+ *   clock: string, start_ms: number, speed?: number, duration_ms?: number, progress?: string,
+ *   drive?: Drive, ease: string, wrap: Wrap, repeat: number, stops: Stop[], side_offset: number,
+ *   pace: 'EVEN' | 'PARAMETER', exit_speed: number, wait_to_play: boolean}} Mover
  */
 
 /**
@@ -44,15 +55,18 @@
  * @typedef {{from: number[], to: number[], increasing?: CameraMode, decreasing?: CameraMode
  *   }} CameraTrigger
  * @typedef {{view_size: number[], box_size: number[], view_offset: number[], bounds?: Bounds,
- *   half_life_ms: number, mode: CameraMode, pixel_size: number, triggers: CameraTrigger[]
- *   }} CameraRig
+ *   half_life_ms: number, mode: CameraMode, pixel_size: number, triggers: CameraTrigger[],
+ *   framing?: {margin: number, min_scale?: number, max_scale?: number}}} CameraRig
+ * @typedef {{mover?: string, spline?: string, look_at: string, look_at_point: number[],
+ *   look_offset: number[], fov?: number, fov_track?: string, fov_channel?: string}} Dolly
  */
 
 /**
- * @typedef {'spline' | 'track' | 'frame_track' | 'clock' | 'mover' | 'camera_rig'} Kind
+ * @typedef {'spline' | 'track' | 'frame_track' | 'clock' | 'mover' | 'camera_rig' | 'route' |
+ *   'dolly'} Kind
  * @typedef {{name: string, labels: Record<string, string>, source: string, spline?: Spline,
- *   track?: Track, frame_track?: FrameTrack, clock?: object, mover?: Mover, camera_rig?: CameraRig
- *   }} Asset
+ *   track?: Track, frame_track?: FrameTrack, clock?: object, mover?: Mover, camera_rig?: CameraRig,
+ *   route?: Route, dolly?: Dolly}} Asset
  */
 
 /**

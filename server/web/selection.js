@@ -33,7 +33,7 @@ export function firstChoice(catalog) {
   /** @type {Map<string, number>} */
   const movers = new Map();
   for (const { name, mover } of specs) {
-    const spline = mover && resolve(name, mover.spline);
+    const spline = mover?.spline && resolve(name, mover.spline);
     if (spline) movers.set(spline, (movers.get(spline) ?? 0) + 1);
   }
   /** @param {import('./messages.js').Asset} spec */

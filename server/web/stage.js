@@ -14,7 +14,9 @@ import { createSpaceView } from './views/space/space.js';
 /** @type {Record<Kind, CreateView>} */
 const VIEWS = {
   spline: createSpaceView,
+  route: createSpaceView,
   mover: createSpaceView,
+  dolly: createSpaceView,
   camera_rig: createSpaceView,
   track: createTrackView,
   frame_track: createFramesView,

@@ -41,7 +41,7 @@ export class Details {
   /** @param {[string, string][]} facts */
   describe = (facts) => {
     this.#described = facts;
-    // The parts of a mover are links, whether or not the view names them.
+    // The parts of an asset are links, whether or not the view names them.
     const unnamed = this.#parts.filter((name) => !facts.some(([, value]) => value === name));
     fill(this.#facts, [...facts, ...unnamed.map((name) => ['Uses', name])].map(([label, value]) =>
       [label, this.#parts.includes(value) ? link(value) : value]));

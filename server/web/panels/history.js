@@ -9,6 +9,8 @@ import { clockRunRow, commitRow, compactedRows } from './history-rows.js';
 /** @import {Commit} from '../messages.js' */
 /** @import {Publisher} from '../publisher.js' */
 
+/** How many of the assets that the selected one is built on have room for a button. */
+const MOST_PARTS = 3;
 const ROWS_A_TIME = 30;
 /** However fast revisions come, the list is brought up to date no more often. */
 const LEAST_PERIOD_MS = 250;
@@ -74,7 +76,8 @@ export class History {
 
   #subjects() {
     const stored = this.#page.catalog.get(this.#selected);
-    return [this.#selected, ...(stored ? partsOf(stored.spec) : [])].filter(Boolean);
+    return [this.#selected, ...(stored ? partsOf(stored.spec).slice(0, MOST_PARTS) : [])]
+      .filter(Boolean);
   }
 
   /**

@@ -1,6 +1,6 @@
 // A clock: its reading, and the assets that play by it.
 
-import { clockOf } from '../assets.js';
+import { clockOf, timingOf } from '../assets.js';
 import { html, setText } from '../dom.js';
 import { brief } from '../numbers.js';
 import { formatInstant, formatReading } from '../readings.js';
@@ -18,8 +18,8 @@ export function createClockView({ host, name, catalog, time, describe }) {
   return {
     refresh() {
       const names = [...catalog.all()]
-        .filter(({ spec }) => (spec.mover ?? spec.track ?? spec.frame_track))
-        .filter(({ spec }) => clockOf(spec) === name)
+        .filter(({ spec }) => timingOf(spec) ?? spec.dolly)
+        .filter(({ spec }) => clockOf(catalog, spec) === name)
         .map(({ spec }) => spec.name);
       players.replaceChildren(
         ...names.slice(0, MOST_LISTED).map((each) => html('a', { href: linkTo(each) }, each)),

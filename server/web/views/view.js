@@ -50,6 +50,7 @@
  * @property {Catalog} catalog
  * @property {Time} time
  * @property {(name: string) => Asset | undefined} ghost An earlier spec, to draw faintly.
+ * @property {(name: string) => number} ghostRevision The revision that the ghost is from.
  * @property {(name: string) => Edit} edit
  * @property {(name: string) => void} select Shows another asset.
  * @property {(facts: [string, string][]) => void} describe Labelled figures for the side panel.

@@ -1,5 +1,6 @@
 // A frame track as a row of cells over time.
 
+import { WAITING_FACT } from '../../assets.js';
 import { html, svg } from '../../dom.js';
 import { brief } from '../../numbers.js';
 import { drawTimeAxis, markerMarks, timeText } from './axes.js';
@@ -159,6 +160,7 @@ export function createFramesView(context) {
         ['Markers', String(track.markers.length)],
         ['Wrap', enumText(track.wrap)],
         ['Clock', track.clock || 'main'],
+        ...(track.wait_to_play ? [WAITING_FACT] : []),
       ]);
     },
     frame() {

@@ -1,6 +1,6 @@
 // The present on an asset's clock, and the asset's value then as the server samples it.
 
-import { clockOf } from '../../assets.js';
+import { clockOf, waitsToPlay } from '../../assets.js';
 import { set, svg } from '../../dom.js';
 import { timeText } from './axes.js';
 import { RULER_BOTTOM, RULER_TOP } from './plot.js';
@@ -86,8 +86,9 @@ export class Playhead {
   advance(span) {
     const { catalog, name, time } = this.#context;
     const spec = catalog.get(name)?.spec;
-    const clock = spec && clockOf(spec);
-    const [nowMs, rate] = [time.readingMs(clock), time.rate(clock)];
+    const clock = spec && clockOf(catalog, spec);
+    const rests = spec && waitsToPlay(catalog, spec) && !time.scrubbing();
+    const [nowMs, rate] = rests ? [0, 0] : [time.readingMs(clock), time.rate(clock)];
     const waited = performance.now() - this.#askedAt;
     const due = waited >= (rate === 0 ? SCRUBBING_POLL_MS : PLAYING_POLL_MS);
     if (due && !this.#busy && nowMs !== this.#askedMs) this.#sample(nowMs, rate);

@@ -1,5 +1,6 @@
 // A track as a graph of its values over time.
 
+import { WAITING_FACT } from '../../assets.js';
 import { set, svg } from '../../dom.js';
 import { drawTimeAxis, drawValueAxis, markerMarks, timeText } from './axes.js';
 import { Curve } from './curve.js';
@@ -99,7 +100,7 @@ export function createTrackView(context) {
       playhead.refresh();
       curve.retry();
       ghost.retry();
-      const { keys, markers, wrap, clock, rotation } = editor.track;
+      const { keys, markers, wrap, clock, rotation, wait_to_play } = editor.track;
       const [startMs, endMs] = endsOf(editor.track);
       context.describe([
         ['Duration', timeText(endMs - startMs)],
@@ -108,6 +109,7 @@ export function createTrackView(context) {
         ['Markers', String(markers.length)],
         ['Wrap', enumText(wrap)],
         ['Clock', clock || 'main'],
+        ...(wait_to_play ? [WAITING_FACT] : []),
       ]);
     },
     frame() {

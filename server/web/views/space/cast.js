@@ -1,10 +1,18 @@
 // Which assets a spatial view shows: its own, what that depends on, and the rest of its folder.
 
+import { clockOf, leaderOf, named, partsOf, waitsToPlay } from '../../assets.js';
+import { courseOf, dimensionsOf, pathOf, pathsUnder } from './paths.js';
+
 /** @typedef {import('../../messages.js').Asset} Asset */
 /** @typedef {import('../view.js').Catalog} Catalog */
 
+/** In place of a mover's name: all that a rig with `framing` can hold. No asset has this name. */
+export const GROUP = '/';
+
 const MOST_OTHER_SPLINES = 200;
 const MOST_OTHER_MOVERS = 300;
+const MOST_OTHER_DOLLIES = 20;
+const MOST_FRAMED = 32;
 /** The files of SVG, Tiled and Godot, whose 2D coordinates have Y down. */
 const Y_DOWN_SOURCE = /\.(svg|tmx|tmj|tscn|tres)$/i;
 
@@ -15,54 +23,95 @@ const folderOf = (name) => name.slice(0, name.lastIndexOf('/') + 1);
 export const leafOf = (name) => name.slice(name.lastIndexOf('/') + 1);
 
 /**
- * The spline that an asset is, or that it travels on.
+ * The movers that a rig follows: the chosen one, that of its label, or else those of its folder.
  * @param {Catalog} catalog
- * @param {Asset | undefined} asset
+ * @param {Asset} rig
+ * @param {Asset[]} followable
+ * @param {string} [chosen]
  */
-function pathOf(catalog, asset) {
-  if (asset?.mover) return catalog.get(catalog.resolve(asset.name, asset.mover.spline))?.spec;
-  return asset?.spline ? asset : undefined;
+function followedBy(catalog, rig, followable, chosen) {
+  const wanted = chosen === GROUP ? [] : [chosen, named(catalog, rig, rig.labels.follows)?.name];
+  const one = wanted.map((name) => followable.find((spec) => spec.name === name)).find(Boolean);
+  if (one) return [one];
+  const near = followable.filter((spec) => folderOf(spec.name) === folderOf(rig.name));
+  if (!rig.camera_rig?.framing) return near.slice(0, 1);
+  // One bake plays them all, by one clock.
+  const playing = near.filter((spec) => !waitsToPlay(catalog, spec));
+  return playing
+    .filter((spec) => clockOf(catalog, spec) === clockOf(catalog, playing[0]))
+    .slice(0, MOST_FRAMED);
 }
 
 /**
  * @param {Catalog} catalog
  * @param {string} name
- * @param {string} [chosen] The mover that the user has chosen for a rig to follow.
+ * @param {string} [chosen] The mover that the user has chosen for a rig to follow, or GROUP.
  */
 export function castOf(catalog, name, chosen) {
-  /** @param {Asset | undefined} spec */
-  const dimensionsOf = (spec) => pathOf(catalog, spec)?.spline?.points[0].position.length;
   const asset = catalog.get(name)?.spec;
   const rig = asset?.camera_rig;
-  const dimensions = dimensionsOf(asset) ?? 2;
+  const dolly = asset?.dolly && asset;
+  const dimensions = dimensionsOf(catalog, asset) ?? 2;
   const alike = [...catalog.all()]
     .map((stored) => stored.spec)
-    .filter((spec) => dimensionsOf(spec) === dimensions);
+    .filter((spec) => dimensionsOf(catalog, spec) === dimensions);
   const near = (/** @type {Asset} */ spec) => folderOf(spec.name) === folderOf(name);
 
   const followable = rig ? alike.filter((spec) => spec.mover) : [];
-  const label = asset?.labels.follows;
-  const followed = [chosen, label && catalog.resolve(name, label), followable.find(near)?.name]
-    .map((wanted) => followable.find((spec) => spec.name === wanted))
-    .find(Boolean);
-  const lead = asset?.mover ? asset : followed;
+  const followed = asset && rig ? followedBy(catalog, asset, followable, chosen) : [];
+  const subject = dolly && named(catalog, dolly, dolly.dolly?.look_at);
+  const carrier = dolly && named(catalog, dolly, dolly.dolly?.mover);
+  const lead = asset?.mover ? asset : (followed.at(0) ?? carrier);
   const path = pathOf(catalog, lead ?? asset);
+  const under = path ? pathsUnder(catalog, path) : [];
+  const watched = pathsUnder(catalog, pathOf(catalog, subject));
+  const raced = watched.at(0) ?? path;
+  const course = raced && courseOf(catalog, raced);
+  const ground = under.find((spec) => spec.spline);
 
   const others = alike.filter((spec) => spec !== lead && spec !== path);
-  const riders = others.filter((spec) => spec.mover && pathOf(catalog, spec) === path);
-  const movers = new Set([...riders, ...others.filter((spec) => spec.mover && near(spec))]);
-  const y = asset?.labels.y ?? lead?.labels.y ?? path?.labels.y;
+  const riders = others.filter((spec) => {
+    const own = spec.mover && pathOf(catalog, spec);
+    return own && (own === path || courseOf(catalog, own) === course);
+  });
+  const principals = [lead, subject?.mover && subject].filter((spec) => spec !== undefined);
+  const extras = [...followed, ...riders, ...others.filter((spec) => spec.mover && near(spec))];
+  const hosts = path?.spline ? partsOf(path).map((host) => catalog.get(host)?.spec) : [];
+  const splines = new Set([
+    ...under,
+    ...watched,
+    ...hosts.flatMap((host) => pathsUnder(catalog, host)),
+    ...others.filter((spec) => spec.spline && near(spec)),
+  ]);
+  const dollies = others.filter((spec) => spec.dolly && (near(spec) || spec === dolly));
+  const y = asset?.labels.y ?? lead?.labels.y ?? path?.labels.y ?? ground?.labels.y;
   return {
     rig,
+    dolly,
     dimensions,
-    /** The spline that the view is about. */
+    /** The spline or route that the view is about. */
     path,
+    /** `path`, and the routes and splines that it is made of. */
+    under,
     /** The mover that the view is about. */
     lead,
+    /** The mover that `lead` has its timing from: itself, unless it is a carriage. */
+    head: lead && leaderOf(catalog, lead),
+    /** What a dolly looks at, and the paths under that. */
+    subject,
+    watched,
+    /** The movers that a rig follows. */
+    followed,
     followable,
-    yDown: y ? y === 'down' : Y_DOWN_SOURCE.test(path?.source ?? ''),
-    splines: others.filter((spec) => spec.spline && near(spec)).slice(0, MOST_OTHER_SPLINES),
-    movers: [...(lead ? [lead] : []), ...[...movers].slice(0, MOST_OTHER_MOVERS)],
+    yDown: y ? y === 'down' : Y_DOWN_SOURCE.test(ground?.source ?? ''),
+    splines: [...splines]
+      .filter((spec) => spec.spline && spec !== path)
+      .slice(0, MOST_OTHER_SPLINES),
+    movers: [...new Set([...principals, ...extras.slice(0, MOST_OTHER_MOVERS)])],
+    dollies: [...new Set([...(dolly ? [dolly] : []), ...dollies.slice(0, MOST_OTHER_DOLLIES)])],
+    /** What the running order is counted on. */
+    course,
+    /** The other movers on the same path, or on routes round the same circuit. */
     riders: new Set(riders),
   };
 }

@@ -1,11 +1,13 @@
 // Curves as the server bakes them: each once as a whole, and again finely where it is in view.
 
+import { authored, junctionsOf, placeJunctions } from './junctions.js';
 import { visibleRuns } from './polyline.js';
 import { boxAround, gap, unpack } from './vectors.js';
 
 /** @typedef {import('../view.js').Api} Api */
 /** @typedef {import('./lens.js').Lens} Lens */
 /** @typedef {import('../../messages.js').Spline} Spline */
+/** @typedef {import('../../messages.js').Asset} Asset */
 
 /**
  * @typedef {object} Line
@@ -22,29 +24,49 @@ const LONG_SLACK = 5;
 // Each stretch is a job, and each job of an inline spline carries a copy of it.
 const MOST_STRETCHES = 200;
 const MOST_INLINE_POINTS = 20000;
+const SIZING_SAMPLES = 62; // 61 steps, a prime, so that they spread round a route of many laps.
 
 export class Curve {
   /** @type {Line | undefined} */
   whole;
   /** @type {Line | undefined} `whole`, with what is in view baked finely. */
   line;
+  /** @type {Spline | undefined} The spline with a position for each junction, once it is baked. */
+  placed;
   lensVersion = -1;
+  /** 0 until the curve's size is known. */
+  tolerance = 0;
+  finest = 0;
 
   /**
-   * @param {Spline} spline
-   * @param {string} [name] Its name in the catalog. Without one, it is sent inline.
-   * @param {{from: number, to: number}} [range] The part to bake, by `u`.
+   * @param {Asset} path A spline or a route.
+   * @param {{inline?: boolean, range?: {from: number, to: number}}} [options] Whether it is sent
+   *   whole, and not by its name; and the part to bake, by `u`.
    */
-  constructor(spline, name, range) {
-    this.spline = spline;
-    this.name = name;
+  constructor(path, { inline = false, range } = {}) {
+    const { name, spline, route } = path;
+    this.path = path;
+    /** Its name in the catalog, unless it is sent inline. */
+    this.name = inline ? undefined : name;
     this.range = range;
-    this.target = name === undefined ? { asset: { spline } } : { name };
-    const reach = spline.points.map((point) => point.position);
+    const asset = inline && { name, route, spline: spline && authored(spline) };
+    this.target = asset ? { asset } : { name };
+    this.closed = Boolean((spline ?? route)?.closed);
+    this.pointCount = (spline?.points ?? route?.legs ?? []).length;
+    this.junctions = spline ? junctionsOf(spline) : [];
+    this.slack = this.pointCount > LONG_POINTS ? LONG_SLACK : 1;
+    if (spline?.points.every((point) => point.position.length > 0)) {
+      this.placed = spline;
+      this.setSize(spline.points.map((point) => point.position));
+    }
+  }
+
+  /** @param {number[][]} reach Some places that span the curve. */
+  setSize(reach) {
     const { min, max } = boxAround(reach);
-    const tangent = spline.points.reduce((most, p) => Math.max(most, Math.hypot(...p.tangent)), 0);
+    const points = this.path.spline?.points ?? [];
+    const tangent = points.reduce((most, p) => Math.max(most, Math.hypot(...p.tangent)), 0);
     this.finest = 1e-11 * (Math.max(Math.hypot(...min), Math.hypot(...max), tangent) || 1);
-    this.slack = spline.points.length > LONG_POINTS ? LONG_SLACK : 1;
     const size = Math.max(gap(min, max), tangent / 4);
     this.tolerance = Math.max(size * WHOLE_TOLERANCE * this.slack, this.finest);
   }
@@ -53,19 +75,37 @@ export class Curve {
 /**
  * @param {Api} api
  * @param {object[]} jobs
+ * @param {object} [moment]
  * @returns {Promise<Line[]>}
  */
-async function bake(api, jobs) {
+export async function bake(api, jobs, moment) {
   if (jobs.length === 0) return [];
   const columns = ['VALUE', 'DISTANCE'];
-  const pieces = await api.collect('Bake', { jobs: jobs.map((job) => ({ ...job, columns })) });
+  const request = { jobs: jobs.map((job) => ({ ...job, columns })), moment };
   /** @type {Line[]} */
   const lines = jobs.map(() => ({ positions: [], distances: [] }));
-  for (const { job, samples } of pieces) {
+  for (const { job, samples } of await api.collect('Bake', request)) {
     lines[job].positions.push(...unpack(samples.value, samples.dimensions));
     lines[job].distances.push(...samples.distance);
   }
   return lines;
+}
+
+/**
+ * Asks for what the specs of routes and of splines with junctions leave open: where they are.
+ * @param {Api} api
+ * @param {Curve[]} curves
+ * @param {object} [moment]
+ */
+async function locate(api, curves, moment) {
+  const jobs = curves.map(({ target }) => ({ target, count: SIZING_SAMPLES }));
+  const splines = curves.map(({ target, path }) => ({ target, spline: path.spline }));
+  const [lines, placed] =
+    await Promise.all([bake(api, jobs, moment), placeJunctions(api, splines, moment)]);
+  curves.forEach((curve, i) => {
+    curve.placed = placed[i];
+    curve.setSize(lines[i].positions);
+  });
 }
 
 /**
@@ -78,7 +118,7 @@ function coarseStretches(curve, { positions, distances }, lens) {
   const errorPx = curve.tolerance * lens.scale;
   if (errorPx <= COARSEST_PX * curve.slack) return [];
   const runs = visibleRuns(positions, lens, errorPx + 100);
-  const sent = curve.name === undefined ? runs.length * curve.spline.points.length : 0;
+  const sent = curve.name === undefined ? runs.length * curve.pointCount : 0;
   if (runs.length > MOST_STRETCHES || sent > MOST_INLINE_POINTS) return [];
   const tolerance = Math.max((FINE_TOLERANCE_PX * curve.slack) / lens.scale, curve.finest);
   return runs.map(({ first, last }) => {
@@ -104,21 +144,24 @@ function splice(whole, stretches, parts) {
 }
 
 /**
- * Gives each curve a `line` that is good for the view, in at most two calls.
+ * Gives each curve a `line` that is good for the view, in a few calls for all.
  * @param {Api} api
  * @param {Curve[]} curves
  * @param {Lens} lens
+ * @param {object} [moment] The revision to bake. Unset means the newest.
  */
-export async function bakeCurves(api, curves, lens) {
+export async function bakeCurves(api, curves, lens, moment) {
   const fresh = curves.filter((curve) => !curve.whole);
+  await locate(api, fresh.filter((curve) => curve.tolerance === 0), moment);
   const wholes = await bake(
     api,
     fresh.map(({ target, tolerance, range }) => ({ target, tolerance, axis: 'U', ...range })),
+    moment,
   );
   fresh.forEach((curve, i) => {
     const { distances } = wholes[i];
     // The server wraps the distance of a closed spline's end to 0.
-    if (curve.spline.closed) distances[distances.length - 1] = Infinity;
+    if (curve.closed) distances[distances.length - 1] = Infinity;
     curve.whole = wholes[i];
   });
 
@@ -129,7 +172,7 @@ export async function bakeCurves(api, curves, lens) {
     return [{ curve, whole, stretches: coarseStretches(curve, whole, lens) }];
   });
   const jobs = plans.flatMap((plan) => plan.stretches.map((stretch) => stretch.job));
-  const refined = await bake(api, jobs);
+  const refined = await bake(api, jobs, moment);
   for (const { curve, whole, stretches } of plans) {
     const parts = refined.splice(0, stretches.length);
     const positions = parts.map((part) => part.positions);

@@ -1,13 +1,14 @@
-// The baked curves, and what lies along the view's own: edges, ticks, arrows and markers.
+// The baked curves, and what lies along the view's own: edges, ticks, arrows, markers and stops.
 
 import { svg } from '../../dom.js';
 import { brief } from '../../numbers.js';
+import { leafOf } from './cast.js';
 import { pair, pathData, visibleRuns } from './polyline.js';
 import { gap, plus } from './vectors.js';
 
 /** @typedef {import('./lens.js').Lens} Lens */
 /** @typedef {import('./survey.js').Survey} Survey */
-/** @typedef {import('./survey.js').Place} Place */
+/** @typedef {import('./landmarks.js').Place} Place */
 
 // About the width of a character of a label, and the room that a line of them needs.
 const LETTER_PX = 7;
@@ -34,7 +35,7 @@ function drawRibbon(lens, { ribbon, measure, curve }) {
   if (!ribbon) return [];
   const { left, right } = ribbon;
   const sectionPx = (measure.length / left.length) * lens.scale;
-  if (sectionPx > COARSEST_SECTION_PX && left.length < curve.spline.points.length) return [];
+  if (sectionPx > COARSEST_SECTION_PX && left.length < curve.pointCount) return [];
   const at = (/** @type {number[]} */ position) => pair(lens.project(position));
   const reach = Math.max(...left.map((edge, i) => gap(edge, right[i]))) * lens.scale;
   const surface = visibleRuns(left, lens, reach + 100).map(({ first, last }) => {
@@ -50,8 +51,9 @@ function drawRibbon(lens, { ribbon, measure, curve }) {
 /**
  * @param {Lens} lens
  * @param {Survey} survey
+ * @param {import('./scenery.js').Scenery['halts']} halts
  */
-function drawSigns(lens, { ticks, arrows, markers }) {
+function drawSigns(lens, { ticks, arrows, markers, legs }, halts) {
   /** @type {SVGElement[]} */
   const signs = [];
   /** @type {{x: number, y: number, half: number}[]} */
@@ -82,6 +84,14 @@ function drawSigns(lens, { ticks, arrows, markers }) {
     sign(marker, 'marker', 'M0 0V-10l-4 -4l4 -4l4 4l-4 4');
     label(marker, 'marker-name', marker.name, 27);
   }
+  for (const halt of halts) {
+    sign(halt, 'halt', 'M0 -9V9');
+    label(halt, 'halt-name', halt.name, -19);
+  }
+  legs.forEach((leg, i) => {
+    sign(leg, 'leg', 'M-3 -7L3 0L-3 7Z');
+    label(leg, 'leg-name', `${i}: ${leafOf(leg.name)}`, -19);
+  });
   for (const tick of ticks) {
     sign(tick, 'tick', 'M0 -5V5');
     label(tick, 'distance', brief(tick.distance, 12), -15);
@@ -91,11 +101,23 @@ function drawSigns(lens, { ticks, arrows, markers }) {
 
 /**
  * @param {Lens} lens
+ * @param {import('./curve.js').Curve} curve
+ */
+function drawJunctions(lens, { placed: spline, junctions }) {
+  return junctions.flatMap((index) => {
+    const [cx, cy] = spline ? lens.project(spline.points[index].position) : [NaN, NaN];
+    return lens.shows([cx, cy]) ? [svg('circle', { class: 'switch', cx, cy, r: 3.5 })] : [];
+  });
+}
+
+/**
+ * @param {Lens} lens
  * @param {import('./scenery.js').Scenery} scenery
  * @param {boolean} plain Whether the view is about something else than its spline.
+ * @param {SVGElement[]} colours Laid over the view's own curve.
  * @returns {SVGElement[]}
  */
-export function drawCurves(lens, { path, patch, ghost, others }, plain) {
+export function drawCurves(lens, { path, halts, patch, ghost, others }, plain, colours) {
   const data = (/** @type {import('./curve.js').Curve} */ curve) =>
     pathData(curve.line?.positions ?? [], lens);
   /** @type {SVGElement[]} */
@@ -110,9 +132,12 @@ export function drawCurves(lens, { path, patch, ghost, others }, plain) {
   const d = data(path.curve);
   const name = plain ? path.curve.name : undefined;
   const own = svg('g', { class: patch || plain ? 'own dim' : 'own' }, ...drawRibbon(lens, path));
-  own.append(svg('path', { class: 'curve', d }));
+  own.append(svg('path', { class: 'curve', d }), ...colours);
   // Covers other splines where they cross, so that a double-click here does not select them.
-  if (plain || others.length > 0) own.append(svg('path', { class: 'reach', d, 'data-name': name }));
-  own.append(...drawSigns(lens, plain ? { ...path, ticks: [] } : path));
-  return [...drawn, own, ...(patch ? [svg('path', { class: 'curve', d: data(patch) })] : [])];
+  // A click on a route goes through to the spline under it.
+  const covers = plain || (others.length > 0 && !path.curve.path.route);
+  if (covers) own.append(svg('path', { class: 'reach', d, 'data-name': name }));
+  own.append(...drawSigns(lens, plain ? { ...path, ticks: [] } : path, halts));
+  drawn.push(own, ...others.flatMap((curve) => drawJunctions(lens, curve)));
+  return patch ? [...drawn, svg('path', { class: 'curve', d: data(patch) })] : drawn;
 }

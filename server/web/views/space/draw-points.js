@@ -104,7 +104,8 @@ export function drawPoints(lens, spline, selected) {
   /** @type {(position: number[], role: string, data: Record<string, number>) => SVGElement} */
   const dot = (position, role, data) => {
     const [cx, cy] = lens.project(position);
-    const r = role.includes('selected') ? 6 : crowded ? 3.25 : role.includes('handle') ? 3.5 : 4.5;
+    const large = role.includes('selected') || role.includes('junction');
+    const r = large ? 6 : crowded ? 3.25 : role.includes('handle') ? 3.5 : 4.5;
     return svg('circle', { class: `grip ${role}`, cx, cy, r, ...data });
   };
   /** @type {(index: number, tangent?: number) => string} */
@@ -117,7 +118,7 @@ export function drawPoints(lens, spline, selected) {
   for (const index of shown) {
     const { position } = points[index];
     const handle = isHandle(spline, index);
-    const role = (handle ? 'handle' : 'anchor') + mark(index);
+    const role = (handle ? 'handle' : points[index].on ? 'junction' : 'anchor') + mark(index);
     (handle ? handles : anchors).push(dot(position, role, { 'data-point': index }));
     if (crowded && index !== selected?.index) continue;
     for (const other of around(index)) {

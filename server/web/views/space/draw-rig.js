@@ -87,7 +87,7 @@ export function drawLevel(lens, { bounds, triggers }, ghost) {
 export function idleShot({ bounds, view_size, view_offset, mode }) {
   const centre = bounds ? mix(bounds.min, bounds.max, 0.5) : [0, 0];
   const corner = plus(centre, view_size, -0.5);
-  return { timeMs: 0, corner, box: plus(centre, view_offset, -1), mode };
+  return { timeMs: 0, corner, box: plus(centre, view_offset, -1), scale: 1, mode };
 }
 
 export class ShotLayer {
@@ -101,11 +101,12 @@ export class ShotLayer {
    * @param {CameraRig} rig
    * @param {Shot} shot
    */
-  draw(lens, rig, { corner, box, mode }) {
-    const view = rectangle(lens, corner, rig.view_size);
+  draw(lens, rig, { corner, box, scale, mode }) {
+    const view = rectangle(lens, corner, rig.view_size.map((size) => size * scale));
     set(this.element, { visibility: undefined });
     set(this.#view, view);
     set(this.#box, rectangle(lens, plus(box, rig.box_size, -0.5), rig.box_size));
-    set(this.#mode, { x: view.x, y: view.y - 6 }).textContent = words(mode);
+    const zoom = rig.framing ? `, view × ${scale.toFixed(2)}` : '';
+    set(this.#mode, { x: view.x, y: view.y - 6 }).textContent = words(mode) + zoom;
   }
 }

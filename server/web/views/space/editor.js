@@ -1,6 +1,8 @@
 // Turns gestures on a spline into revisions, one gesture after another.
 
 import { Turns } from '../turns.js';
+import { authored, placeJunctions, tieText } from './junctions.js';
+import { pointPlaces } from './point-places.js';
 import { PROFILES, extended, moved, removed, split } from './reshape.js';
 import { gap, plus } from './vectors.js';
 
@@ -68,6 +70,12 @@ export class Editor {
     const ended = new Promise((resolve) => (end = resolve));
     this.#inTurn(name, async (edit, spline) => {
       if (spline.points.length !== pointCount) return;
+      const tie = !grip.tangent && spline.points[grip.index].on;
+      if (tie) {
+        if (!(await ended) || Math.hypot(...pixels) === 0) return;
+        throw new Error(`Point ${grip.index} is a junction on ${tieText(name, tie)}, and moves ` +
+          'only with that place.');
+      }
       show = () => {
         const offset = this.#lens.shifted([0, 0, 0], pixels);
         this.#show(moved(spline, grip, (v, times) => this.#tidy(plus(v, offset, times), v)));
@@ -75,7 +83,7 @@ export class Editor {
       if (Math.hypot(...pixels) > 0) show();
       const keep = await ended;
       if (!keep || Math.hypot(...pixels) === 0) return;
-      edit.spec.spline = this.draft;
+      edit.spec.spline = this.draft && authored(this.draft);
       return edit.publish(`Move ${grip.tangent ? 'the tangent of ' : ''}point ${grip.index}`);
     });
     return {
@@ -96,7 +104,9 @@ export class Editor {
     this.#inTurn(name, async (edit, spline) => {
       const request = { target: { name }, points: position, all_columns: true };
       const { samples } = await this.#context.api.call('Nearest', request);
-      const place = { u: samples.u[0], value: samples.value, tangent: samples.tangent };
+      const channels = Object.fromEntries(samples.channels.map(
+        (/** @type {{name: string, values: number[]}} */ each) => [each.name, each.values[0]]));
+      const place = { u: samples.u[0], value: samples.value, tangent: samples.tangent, channels };
       for (const field of PROFILES) Object.assign(place, { [field]: samples[field][0] });
       const apart = (/** @type {number[]} */ other) =>
         gap(other, place.value) * this.#lens.scale > CROWDED_PX;
@@ -140,7 +150,7 @@ export class Editor {
   }
 
   /**
-   * Publishes new points, with the markers and the movers' stops that name them by index.
+   * Publishes new points, with the markers and the places in other assets that name them by index.
    * @param {Edit} edit
    * @param {Spline} spline
    * @param {import('./reshape.js').Reshaped} reshaped
@@ -148,19 +158,19 @@ export class Editor {
    */
   async #renumber(edit, spline, { points, renumber, added }, note) {
     const { api, catalog } = this.#context;
-    const movers = [];
+    const { name } = edit.spec;
+    const alongside = [];
     for (const { spec } of catalog.all()) {
-      if (!spec.mover || catalog.resolve(spec.name, spec.mover.spline) !== edit.spec.name) continue;
-      if (spec.mover.stops.every((stop) => renumber(stop.point) === stop.point)) continue;
-      const mover = this.#context.edit(spec.name);
-      for (const stop of mover.spec.mover?.stops ?? []) {
-        const point = renumber(stop.point);
-        if (point === undefined) {
-          throw new Error(`${spec.name} stops at point ${stop.point}. Remove that stop first.`);
+      if (pointPlaces(spec, name).every(({ point }) => renumber(point) === point)) continue;
+      const other = this.#context.edit(spec.name);
+      for (const { point, what, move } of pointPlaces(other.spec, name)) {
+        const index = renumber(point);
+        if (index === undefined) {
+          throw new Error(`${spec.name} ${what} at point ${point}. Change that first.`);
         }
-        stop.point = point;
+        move(index);
       }
-      movers.push(mover);
+      alongside.push(other);
     }
 
     const bare = { ...spline, points, markers: [] };
@@ -172,7 +182,7 @@ export class Editor {
         continue;
       }
       // A marker outlives its point, at the nearest place that is left.
-      const target = { asset: { spline: bare } };
+      const target = { asset: { name, spline: authored(bare) } };
       const nearest = await api.call('Nearest', {
         target,
         points: spline.points[marker.point].position,
@@ -180,10 +190,10 @@ export class Editor {
       markers.push({ name: marker.name, distance: nearest.samples.distance[0] });
     }
 
-    edit.spec.spline = { ...bare, markers };
+    edit.spec.spline = authored({ ...bare, markers });
     this.selected = added === undefined ? undefined : { index: added };
-    this.#show(edit.spec.spline);
-    return edit.publish(note, movers);
+    this.#show({ ...bare, markers });
+    return edit.publish(note, alongside);
   }
 
   /**
@@ -206,12 +216,15 @@ export class Editor {
 
   /**
    * @param {string} name
-   * @param {(edit: Edit, spline: Spline) => Promise<boolean | undefined>} work
+   * @param {(edit: Edit, spline: Spline) => Promise<boolean | undefined>} work Is given the spline
+   *   with a position for each junction.
    */
   #inTurn(name, work) {
     this.#turns.take(async () => {
       const edit = this.#context.edit(name);
-      return edit.spec.spline && work(edit, edit.spec.spline);
+      const stored = { target: { name }, spline: edit.spec.spline };
+      const [spline] = await placeJunctions(this.#context.api, [stored]);
+      return spline && work(edit, spline);
     });
   }
 }

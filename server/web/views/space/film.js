@@ -1,12 +1,14 @@
-// The frames of a camera rig behind a mover, baked a little ahead of the clock.
+// The frames of a camera rig behind a mover or a group, baked a little ahead of the clock.
 
-import { clockOf } from '../../assets.js';
+import { clockOf, leaderOf, waitsToPlay } from '../../assets.js';
 import { Errand } from './errand.js';
 import { phaseMs } from './phase.js';
 import { mix, unpack } from './vectors.js';
 
 /** @typedef {import('../../messages.js').Asset} Asset */
-/** @typedef {{timeMs: number, corner: number[], box: number[], mode: string}} Shot */
+/**
+ * @typedef {{timeMs: number, corner: number[], box: number[], scale: number, mode: string}} Shot
+ */
 
 const FPS = 60;
 const MOST_FRAMES = 4000;
@@ -21,6 +23,8 @@ export class Film {
   #state;
   /** @type {Asset | undefined} */
   #mover;
+  /** @type {Asset[]} `#mover`, and any others that the rig frames with it. */
+  #group = [];
   #span = { startMs: -Infinity, endMs: Infinity, passMs: 0 };
   #inputs = '';
   #context;
@@ -33,12 +37,13 @@ export class Film {
   }
 
   /** @param {import('./cast.js').Cast} cast */
-  refresh({ rig, lead, path }) {
+  refresh({ rig, lead, followed }) {
     const { catalog, name } = this.#context;
     this.#mover = rig && lead;
-    const progress = lead?.mover?.progress && catalog.resolve(lead.name, lead.mover.progress);
-    const inputs = [name, lead?.name, path?.name, progress]
-      .map((input) => input && `${input} ${catalog.get(input)?.revision}`)
+    this.#group = followed;
+    const inputs = [name, ...followed.map((mover) => mover.name)]
+      .map((input) => catalog.get(input))
+      .map((stored) => `${stored?.spec.name} ${stored?.revision} ${stored?.edit?.revision}`)
       .concat(String(phaseMs(catalog, lead)))
       .join();
     if (inputs === this.#inputs) return;
@@ -63,15 +68,17 @@ export class Film {
     const [from, to] = [shots[after - 1], shots[after]];
     const share = (timeMs - from.timeMs) / (to.timeMs - from.timeMs);
     const corner = mix(from.corner, to.corner, share);
-    return { ...from, corner, box: mix(from.box, to.box, share) };
+    const [scale] = mix([from.scale], [to.scale], share);
+    return { ...from, corner, scale, box: mix(from.box, to.box, share) };
   }
 
   #playhead() {
     const { time, catalog } = this.#context;
-    const clock = this.#mover && clockOf(this.#mover);
+    const clock = this.#mover && clockOf(catalog, this.#mover);
     const { startMs, endMs } = this.#span;
     // A bake is of the mover as authored.
-    const playedMs = time.readingMs(clock) + phaseMs(catalog, this.#mover);
+    const rests = this.#mover && waitsToPlay(catalog, this.#mover) && !time.scrubbing();
+    const playedMs = rests ? startMs : time.readingMs(clock) + phaseMs(catalog, this.#mover);
     return {
       timeMs: Math.min(Math.max(playedMs, startMs), endMs),
       aheadMs: AHEAD_MS * Math.max(time.rate(clock), 1),
@@ -79,8 +86,9 @@ export class Film {
   }
 
   /** @param {Asset} asset */
-  async #measure({ name, mover }) {
+  async #measure(asset) {
     const { api, catalog } = this.#context;
+    const { name, mover } = leaderOf(catalog, asset);
     const { start_ms: startMs, duration_ms } = await api.call('Measure', { target: { name } });
     const passes = mover?.wrap === 'CLAMP' ? 1 : mover?.repeat || Infinity;
     const halfLifeMs = catalog.get(this.#context.name)?.spec.camera_rig?.half_life_ms ?? 0;
@@ -89,9 +97,16 @@ export class Film {
   }
 
   async #bake() {
-    const [mover, inputs] = [this.#mover, this.#inputs];
+    const [mover, group, inputs] = [this.#mover, this.#group, this.#inputs];
     if (!mover) return;
-    if (!this.#state) this.#span = await this.#measure(mover);
+    if (!this.#state) {
+      const spans = await Promise.all(group.map((member) => this.#measure(member)));
+      this.#span = {
+        startMs: Math.min(...spans.map((span) => span.startMs)),
+        endMs: Math.max(...spans.map((span) => span.endMs)),
+        passMs: Math.max(...spans.map((span) => span.passMs)),
+      };
+    }
     const { timeMs, aheadMs } = this.#playhead();
     const { startMs, passMs } = this.#span;
     const lastMs = this.#shots.at(-1)?.timeMs ?? NaN;
@@ -104,6 +119,7 @@ export class Film {
     const pieces = await this.#context.api.collect('BakeCamera', {
       rig: { name: this.#context.name },
       follow: { name: mover.name },
+      also_follow: group.slice(1).map(({ name }) => ({ name })),
       fps: Math.min(FPS, (1000 * MOST_FRAMES) / (toMs - fromMs)),
       from_ms: fromMs,
       to_ms: toMs,
@@ -113,7 +129,8 @@ export class Film {
     const shots = pieces.flatMap(({ frames }) => {
       const [corners, boxes] = [unpack(frames.corner, 2), unpack(frames.box, 2)];
       return corners.map((corner, i) => {
-        return { timeMs: frames.time_ms[i], corner, box: boxes[i], mode: frames.mode[i] };
+        const scale = frames.scale[i] ?? 1;
+        return { timeMs: frames.time_ms[i], corner, box: boxes[i], scale, mode: frames.mode[i] };
       });
     });
     this.#shots = goesOn ? this.#shots.slice(-MOST_FRAMES, -1).concat(shots) : shots;

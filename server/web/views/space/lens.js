@@ -109,17 +109,21 @@ export class Lens {
     this.pan(plus(pixel, this.project(place), -1));
   }
 
-  /** @param {number[][]} positions At least one. */
-  fit(positions) {
+  /**
+   * @param {number[][]} positions At least one.
+   * @param {number} [coveredPx] How much of the view's right side to keep clear.
+   */
+  fit(positions, coveredPx = 0) {
     const box = boxAround(positions);
     this.centre = plus([0, 0, 0], mix(box.min, box.max, 0.5));
     this.scale = 1 / (gap(box.min, box.max) || 1);
     const { min, max } = boxAround(positions.map((position) => this.project(position)));
     this.centre = this.lift(mix(min, max, 0.5));
-    const room = [this.width, this.height].map((size) => Math.max(size - 2 * FIT_MARGIN_PX, 50));
+    const room = [this.width - coveredPx, this.height]
+      .map((size) => Math.max(size - 2 * FIT_MARGIN_PX, 50));
     const crowding = Math.max((max[0] - min[0]) / room[0], (max[1] - min[1]) / room[1]);
     this.scale /= crowding > 1e-9 ? crowding : 1 / room[1];
     this.#fittedScale = this.scale;
-    this.version++;
+    this.pan([-coveredPx / 2, 0]);
   }
 }

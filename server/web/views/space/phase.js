@@ -10,6 +10,6 @@ import { clockOf } from '../../assets.js';
 export function phaseMs(catalog, mover) {
   const stored = mover && catalog.get(mover.name);
   if (!stored?.state) return 0;
-  const run = Number(catalog.get(clockOf(stored.spec))?.run ?? 0);
+  const run = Number(catalog.get(clockOf(catalog, stored.spec))?.run ?? 0);
   return run === 0 || run < Number(stored.edit?.revision ?? 0) ? stored.state.phase_ms : 0;
 }

@@ -1,5 +1,6 @@
 // Straight lines between baked samples: what of them is on screen, and their SVG path data.
 
+import { firstWhere } from '../graph/scale.js';
 import { gap, mix } from './vectors.js';
 
 /** @typedef {import('./lens.js').Lens} Lens */
@@ -85,6 +86,18 @@ export function pathData(positions, lens) {
 }
 
 /**
+ * The share of the way from `a` to `b` that is nearest to a pixel, and how near.
+ * @param {number[]} a
+ * @param {number[]} b
+ * @param {number[]} pixel
+ */
+export function nearestOn(a, b, pixel) {
+  const [runX, runY, x, y] = [b[0] - a[0], b[1] - a[1], pixel[0] - a[0], pixel[1] - a[1]];
+  const share = Math.min(Math.max((x * runX + y * runY) / (runX ** 2 + runY ** 2 || 1), 0), 1);
+  return { share, pixels: Math.hypot(x - share * runX, y - share * runY) };
+}
+
+/**
  * The place on the lines that is drawn nearest to a pixel.
  * @param {number[][]} positions
  * @param {Lens} lens
@@ -94,10 +107,25 @@ export function placeUnder(positions, lens, pixel) {
   let best = { place: positions[0], pixels: Infinity };
   for (let i = 1; i < positions.length; i++) {
     const [a, b] = [lens.project(positions[i - 1]), lens.project(positions[i])];
-    const along = (pixel[0] - a[0]) * (b[0] - a[0]) + (pixel[1] - a[1]) * (b[1] - a[1]);
-    const share = Math.min(Math.max(along / (gap(a, b) ** 2 || 1), 0), 1);
-    const pixels = gap(pixel, mix(a, b, share));
+    const { share, pixels } = nearestOn(a, b, pixel);
     if (pixels < best.pixels) best = { place: mix(positions[i - 1], positions[i], share), pixels };
   }
   return best.place;
+}
+
+/**
+ * The part of a line between two distances along it.
+ * @param {import('./curve.js').Line} line
+ * @param {number} from
+ * @param {number} to
+ */
+export function stretchOf({ positions, distances }, from, to) {
+  const [start, end] = [from, to].map((distance) => {
+    const i = firstWhere(positions.length - 2, (j) => distances[j + 1] > distance);
+    const [a, b] = [positions[i], positions[i + 1] ?? positions[i]];
+    // The end of a closed spline has no distance.
+    const span = Number.isFinite(distances[i + 1]) ? distances[i + 1] - distances[i] : gap(a, b);
+    return { i, position: mix(a, b, Math.min((distance - distances[i]) / (span || 1), 1)) };
+  });
+  return [start.position, ...positions.slice(start.i + 1, end.i + 1), end.position];
 }

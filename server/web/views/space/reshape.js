@@ -1,4 +1,5 @@
-// Moves, adds and removes control points, so that a spline stays valid for its kind.
+// Moves, adds and removes control points, so that a spline stays valid for its kind. Its
+// junctions must have been given their positions.
 
 import { isHandle, neighbour, stride } from './layout.js';
 import { mix, plus } from './vectors.js';
@@ -23,8 +24,11 @@ export const PROFILES = /** @type {const} */ (['width_left', 'width_right', 'rol
 export const TANGENT_SHARE = 1 / 3;
 const MOST_BEZIER_POINTS = 32;
 
-/** @param {number[]} position */
-const pointAt = (position) => ({ position, tangent: /** @type {number[]} */ ([]) });
+/** @type {(position: number[]) => SplinePoint} */
+const pointAt = (position) => ({ position, tangent: [], channels: {} });
+
+/** @type {(point: SplinePoint, channel: string) => boolean} */
+const gives = (point, channel) => Object.hasOwn(point.channels, channel);
 
 /**
  * @param {Spline} spline
@@ -111,6 +115,9 @@ export function split(spline, place) {
       Object.assign(point, { [field]: place[field] });
     }
   }
+  // A stepped channel holds its value through a point that gives none.
+  point.channels = Object.fromEntries(Object.entries(place.channels ?? {}).filter(([name]) =>
+    gives(before, name) && gives(after, name) && !spline.stepped_channels.includes(name)));
   if (step === 1) return inserted(points, start + 1, [point], start + 1);
 
   const [out, into] = [points[start + 1], points[start + step - 1]];
@@ -138,7 +145,7 @@ export function extended(spline, atStart, position) {
     pointAt(mix(end.position, position, (i + 1) / step)),
   );
   const way = atStart ? plus(end.position, position, -1) : plus(position, end.position, -1);
-  more.push({ ...end, position, tangent: spline.kind === 'HERMITE' ? way : [] });
+  more.push({ ...end, on: undefined, position, tangent: spline.kind === 'HERMITE' ? way : [] });
   if (atStart) return inserted(points, 0, more.reverse(), 0);
   return inserted(points, points.length, more, points.length + step - 1);
 }
@@ -171,6 +178,13 @@ export function removed(spline, index) {
     if (value !== undefined && left.every((point) => point[field] === undefined)) {
       left[heir] = { ...left[heir], [field]: value };
     }
+  }
+  for (const [name, value] of gone.flatMap((i) => Object.entries(points[i].channels)).reverse()) {
+    // A step passes to the next point, so that the stretch beyond that keeps its value.
+    const steps = spline.stepped_channels.includes(name) && (closed || from < left.length);
+    const at = steps && closed ? Math.max(from, 0) % left.length : heir;
+    if (steps ? gives(left[at], name) : left.some((point) => gives(point, name))) continue;
+    left[at] = { ...left[at], channels: { ...left[at].channels, [name]: value } };
   }
   return { points: left, renumber: (old) => (gone.includes(old) ? undefined : kept.indexOf(old)) };
 }

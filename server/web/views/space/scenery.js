@@ -1,38 +1,56 @@
 // Keeps the baked curves in step with the catalog, the draft and the lens.
 
+import { partsOf } from '../../assets.js';
 import { Curve, bakeCurves } from './curve.js';
 import { Errand } from './errand.js';
+import { authored } from './junctions.js';
+import { haltsOf } from './landmarks.js';
 import { differingPoints, excerpt } from './layout.js';
+import { isInline } from './paths.js';
 import { survey } from './survey.js';
 
 /** @typedef {import('../../messages.js').Spline} Spline */
+/** @typedef {import('../../messages.js').Asset} Asset */
 
 // A longer spline is not sent inline as a whole, but only where it differs from the stored one.
 const MOST_INLINE_POINTS = 2000;
 
 /**
  * @param {Spline} spline
- * @param {Spline} stored
+ * @param {Asset} stored The asset that it is another version of.
  */
 function inlineCurve(spline, stored) {
-  if (spline.points.length <= MOST_INLINE_POINTS) return new Curve(spline);
-  const { first, last } = differingPoints(spline, stored);
-  if (last - first > spline.points.length / 2) return new Curve(spline);
+  const whole = () => new Curve({ ...stored, spline }, { inline: true });
+  if (!stored.spline || spline.points.length <= MOST_INLINE_POINTS) return whole();
+  const { first, last } = differingPoints(authored(spline), stored.spline);
+  if (last - first > spline.points.length / 2) return whole();
   const part = excerpt(spline, first, last);
-  return new Curve(part.spline, undefined, part.range);
+  return new Curve({ ...stored, spline: part.spline }, { inline: true, range: part.range });
 }
 
+/**
+ * @typedef {object} Wanted
+ * @property {Curve} [stored]
+ * @property {Spline} [draft]
+ * @property {Asset[]} under
+ * @property {Asset} [mover] The one whose stops and range are shown.
+ * @property {{of: Asset, curve: Curve, moment?: object}} [ghost]
+ * @property {Curve[]} others
+ */
+
 export class Scenery {
-  /** @type {import('./survey.js').Survey | undefined} The view's own spline, or its draft. */
+  /** @type {import('./survey.js').Survey | undefined} The view's own path, or its draft. */
   path;
+  /** @type {Awaited<ReturnType<typeof haltsOf>>} */
+  halts = [];
   /** @type {Curve | undefined} The changed stretch of a draft that is too long to bake whole. */
   patch;
   /** @type {Curve | undefined} */
   ghost;
   /** @type {Curve[]} */
   others = [];
-  /** @type {{stored?: Curve, ghost?: Curve, ghostOf?: Spline, others: Curve[], draft?: Spline}} */
-  #wanted = { others: [] };
+  /** @type {Wanted} */
+  #wanted = { under: [], others: [] };
   #context;
   #errand;
 
@@ -42,20 +60,27 @@ export class Scenery {
    * @param {() => void} changed
    */
   constructor(context, lens, changed) {
+    const { api } = context;
+    /** @type {Asset | undefined} */
+    let halted;
     this.#context = context;
     this.#errand = new Errand(async () => {
-      const { stored, ghost, others, draft } = this.#wanted;
-      const preview = draft && stored && inlineCurve(draft, stored.spline);
+      const { stored, under, mover, ghost, others, draft } = this.#wanted;
+      const preview = draft && stored && inlineCurve(draft, stored.path);
       const patch = preview?.range ? preview : undefined;
       const own = patch ? stored : (preview ?? stored);
-      const first = [own, patch].filter((curve) => curve !== undefined);
-      await bakeCurves(context.api, first, lens);
-      this.path = own && (await survey(context.api, own, lens, this.path));
-      this.patch = patch;
+      await bakeCurves(api, [own, patch].filter((curve) => curve !== undefined), lens);
+      const path = own && (await survey(api, own, under, lens, this.path));
+      if (own !== this.path?.curve || mover !== halted) {
+        this.halts = path && mover?.mover ? await haltsOf(api, path, mover.mover) : [];
+      }
+      [this.path, this.patch, halted] = [path, patch, mover];
       changed();
-      await bakeCurves(context.api, ghost ? [ghost, ...others] : others, lens);
-      this.ghost = ghost;
+      await bakeCurves(api, others, lens);
       this.others = others;
+      changed();
+      await bakeCurves(api, ghost ? [ghost.curve] : [], lens, ghost?.moment);
+      this.ghost = ghost?.curve;
       changed();
     }, context.report);
   }
@@ -65,18 +90,32 @@ export class Scenery {
   }
 
   /** @param {import('./cast.js').Cast} cast */
-  refresh({ path, splines }) {
+  refresh({ path, under, head, splines }) {
     const old = this.#wanted;
-    const known = new Map([old.stored, ...old.others].map((curve) => [curve?.spline, curve]));
-    /** @param {import('../../messages.js').Asset} asset */
-    const curveOf = ({ spline, name }) =>
-      spline ? [known.get(spline) ?? new Curve(spline, name)] : [];
-    const [stored] = path ? curveOf(path) : [];
-    const ghostOf = path && this.#context.ghost(path.name)?.spline;
-    const same = ghostOf === old.ghostOf && stored === old.stored;
-    const ghost = same ? old.ghost : ghostOf && inlineCurve(ghostOf, stored.spline);
-    this.#wanted = { stored, ghost, ghostOf, others: splines.flatMap(curveOf), draft: old.draft };
+    // An asset that moves with another comes again in that revision, and so is a new key here.
+    const known = new Map([old.stored, ...old.others].map((curve) => [curve?.path, curve]));
+    /** @param {Asset} asset */
+    const curveOf = (asset) => known.get(asset) ?? new Curve(asset, { inline: isInline(asset) });
+    const stored = path && curveOf(path);
+    const earlier = path && this.#context.ghost(path.name);
+    const same = earlier === old.ghost?.of && stored === old.stored;
+    const ghost = same ? old.ghost : earlier && path && this.#ghost(earlier, path);
+    const others = splines.map(curveOf);
+    this.#wanted = { stored, under, mover: head, ghost, others, draft: old.draft };
     this.#errand.ask();
+  }
+
+  /**
+   * @param {Asset} of
+   * @param {Asset} path
+   */
+  #ghost(of, path) {
+    if (of.spline && partsOf(of).length === 0) return { of, curve: inlineCurve(of.spline, path) };
+    const route = of.route ?? of.mover?.route;
+    if (!of.spline && !route) return undefined;
+    // What it was built on may have moved or gone since, so it is baked in its own revision.
+    const curve = new Curve({ ...of, route }, { inline: Boolean(of.mover) });
+    return { of, curve, moment: { revision: this.#context.ghostRevision(of.name) } };
   }
 
   /** @param {Spline | undefined} draft */

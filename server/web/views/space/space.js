@@ -1,19 +1,24 @@
-// The view of a spline, a mover or a camera rig, among the splines and movers of its folder.
+// The view of a spline, a route, a mover or a camera, among the others of its folder.
 
+import { partsOf } from '../../assets.js';
 import { svg } from '../../dom.js';
 import { castOf } from './cast.js';
+import { Colours } from './colours.js';
+import { DollyView } from './dolly-view.js';
 import { drawCurves } from './draw-curves.js';
+import { DollyLayer } from './draw-dollies.js';
 import { drawFlatGrid, drawFloor } from './draw-grid.js';
 import { MoverLayer } from './draw-movers.js';
 import { drawPoints, gripNear, tangentTip } from './draw-points.js';
 import { ShotLayer, drawLevel, idleShot } from './draw-rig.js';
 import { Editor } from './editor.js';
-import { moverFacts, rigFacts, splineFacts } from './facts.js';
+import { dollyFacts, moverFacts, rigFacts, routeFacts, splineFacts } from './facts.js';
 import { Film } from './film.js';
 import { phaseMs } from './phase.js';
 import { listen } from './gestures.js';
 import { Lens } from './lens.js';
 import { placeUnder } from './polyline.js';
+import { RunningOrder } from './running-order.js';
 import { Scenery } from './scenery.js';
 import { Toolbar } from './toolbar.js';
 import { Traffic } from './traffic.js';
@@ -25,10 +30,15 @@ const MOST_POSTS = 100;
  * The places that a fitted view shows.
  * @param {import('./cast.js').Cast} cast
  * @param {number[][]} curve
+ * @param {import('../../messages.js').Spline | undefined} spline
  */
-function extentOf({ path, rig }, curve) {
-  const spline = path?.spline;
-  let places = curve.concat(spline?.points.map((point) => point.position) ?? []);
+function extentOf({ rig, dolly, under, watched }, curve, spline) {
+  // Until the curve is baked, the points of the splines under it stand in for it.
+  const splines = [...(curve.length > 0 ? [] : under), ...watched].map((each) => each.spline);
+  const positions = [spline, ...splines]
+    .flatMap((each) => each?.points.map((point) => point.position) ?? []);
+  let places = curve.concat(positions, [dolly?.dolly?.look_at_point ?? []])
+    .filter((position) => position.length > 0);
   if (spline?.kind === 'HERMITE') {
     const tips = (/** @type {number} */ side) =>
       spline.points.map((_, i) => tangentTip(spline, i, side));
@@ -59,6 +69,10 @@ export function createSpaceView(shared) {
   let stale = true;
   let drawnVersion = -1;
   let described = '';
+  /** Whether the path's own spec says where it is. */
+  let selfContained = true;
+  /** The lens's version while it is still as the first fit left it. */
+  let guessedVersion = -1;
 
   const lens = new Lens();
   const scenery = new Scenery(context, lens, () => (stale = true));
@@ -72,25 +86,42 @@ export function createSpaceView(shared) {
     followed = mover;
     refresh();
   });
+  const colours = new Colours(context, () => (stale = true));
+  const order = new RunningOrder(context);
+  const through = new DollyView(context);
   const [ground, points] = [svg('g'), svg('g')];
-  const [shot, movers] = [new ShotLayer(), new MoverLayer()];
-  const canvas = svg('svg', { class: 'space' }, ground, shot.element, movers.element, points);
-  host.append(canvas, toolbar.element, toolbar.hint);
+  const [shot, movers, dollies] = [new ShotLayer(), new MoverLayer(catalog), new DollyLayer()];
+  const canvas = svg('svg', { class: 'space' },
+    ground, shot.element, dollies.element, movers.element, points);
+  toolbar.element.append(colours.choice, order.button, through.button);
+  host.append(canvas, toolbar.hint, colours.legend, through.element, order.element);
+  host.append(toolbar.element);
 
   const curve = () => scenery.path?.curve.line?.positions ?? [];
-  const editable = () => (cast.rig ? undefined : cast.path);
+  const editable = () => (cast.rig || !cast.path?.spline ? undefined : cast.path);
+
+  /** The spline whose points are shown. One with junctions waits for their positions. */
+  function shownSpline() {
+    const path = editable();
+    return path && (editor.draft ?? (selfContained ? path.spline : scenery.path?.curve.placed));
+  }
 
   function fit() {
-    lens.fit(extentOf(cast, scenery.path?.curve.whole?.positions ?? []));
+    const whole = scenery.path?.curve.whole?.positions ?? [];
+    lens.fit(extentOf(cast, whole, shownSpline()), order.element.offsetWidth);
   }
 
   function refresh() {
     const before = cast;
     cast = castOf(catalog, name, followed);
+    selfContained = !cast.path || partsOf(cast.path).length === 0;
     editor.refresh(cast.path);
-    for (const part of [toolbar, scenery, film, movers]) part.refresh(cast);
-    traffic.refresh(cast.movers);
-    if (cast.dimensions !== before.dimensions) lens.fit(extentOf(cast, []));
+    for (const part of [toolbar, scenery, film, movers, dollies, colours, order, through]) {
+      part.refresh(cast);
+    }
+    const track = cast.subject?.track ? [cast.subject] : [];
+    traffic.refresh([...cast.movers, ...cast.dollies, ...track]);
+    if (cast.dimensions !== before.dimensions) lens.fit(extentOf(cast, [], undefined));
     stale = true;
   }
 
@@ -118,28 +149,34 @@ export function createSpaceView(shared) {
   }
 
   function drawStill() {
-    const spline = editor.draft ?? editable()?.spline;
+    const spline = shownSpline();
     const posts = spline && spline.points.length <= MOST_POSTS ? spline.points : [];
     const whole = scenery.path?.curve.whole?.positions;
     let grid = toolbar.aim === 'Orbit' ? [] : drawFlatGrid(lens, cast.dimensions);
     if (toolbar.aim === 'Orbit' && whole) {
       const tops = posts.map((point) => point.position);
-      grid = drawFloor(lens, boxAround(whole), curve(), tops);
+      grid = drawFloor(lens, boxAround(cast.dolly ? extentOf(cast, whole, spline) : whole),
+        curve(), tops);
     }
     const level = cast.rig ? drawLevel(lens, cast.rig, context.ghost(name)?.camera_rig) : [];
-    ground.replaceChildren(...grid, ...level, ...drawCurves(lens, scenery, Boolean(cast.rig)));
+    const curves = drawCurves(lens, scenery, Boolean(cast.rig), colours.draw(lens));
+    ground.replaceChildren(...grid, ...level, ...curves);
     points.replaceChildren(...(spline ? drawPoints(lens, spline, editor.selected) : []));
   }
 
-  /** @param {import('./traffic.js').Pose | undefined} pose */
-  function describe(pose) {
-    const spline = editor.draft ?? editable()?.spline;
-    const mover = cast.rig ? undefined : cast.lead?.mover;
-    const offMs = phaseMs(context.catalog, cast.lead);
+  /** @param {Map<string, import('./traffic.js').Pose>} poses */
+  function describe(poses) {
+    const { rig, dolly, path, lead, head } = cast;
+    const spline = shownSpline();
+    const length = scenery.path?.measure.length;
+    const pose = poses.get(name);
+    const isMover = lead?.name === name && head;
     const facts = [
-      ...(cast.rig ? rigFacts(cast.rig) : []),
-      ...(mover ? moverFacts(mover, cast.path?.name ?? '', pose, offMs) : []),
-      ...(spline ? splineFacts(spline, scenery.path?.measure.length, editor.selected?.index) : []),
+      ...(rig ? rigFacts(rig) : []),
+      ...(dolly ? dollyFacts(dolly, pose) : []),
+      ...(isMover ? moverFacts(lead, head, pose, phaseMs(catalog, lead), path) : []),
+      ...(path && !rig ? routeFacts(path, length, path.name === name) : []),
+      ...(path && spline ? splineFacts(path.name, spline, length, editor.selected?.index) : []),
     ];
     if (JSON.stringify(facts) !== described) context.describe(facts);
     described = JSON.stringify(facts);
@@ -151,24 +188,31 @@ export function createSpaceView(shared) {
       const first = lens.width === 0;
       lens.resize(clientWidth, clientHeight);
       if (first) fit();
+      if (first && !selfContained) guessedVersion = lens.version;
     }
+    if (scenery.path && lens.version === guessedVersion) fit();
     const lensMoved = lens.version !== drawnVersion;
     scenery.frame(lensMoved);
+    colours.frame(scenery.path);
     traffic.frame();
     if (stale || lensMoved) drawStill();
     [stale, drawnVersion] = [false, lens.version];
-    const busy = String(scenery.busy);
+    const busy = String(scenery.busy || colours.busy);
     if (canvas.ariaBusy !== busy) canvas.ariaBusy = busy;
 
-    const poses = traffic.poses();
+    const poses = new Map(traffic.poses().map(({ asset, pose }) => [asset.name, pose]));
     movers.draw(lens, poses);
+    dollies.draw(lens, poses);
+    order.frame(poses);
+    through.frame(scenery, poses);
     const now = cast.rig && (cast.lead ? film.frame() : idleShot(cast.rig));
     if (cast.rig && now) shot.draw(lens, cast.rig, now);
-    describe(poses.find(({ asset }) => asset === cast.lead)?.pose);
+    describe(poses);
   }
 
   const zoom = lens.zoom.bind(lens);
-  const remove = () => cast.path && editor.selected && editor.removeSelected(cast.path.name);
+  const remove = () =>
+    cast.path && editor.selected && !through.shown && editor.removeSelected(cast.path.name);
   listen(canvas, { press, doubleClick, zoom, fit, remove }, signal);
   return { refresh, frame, dispose: () => life.abort() };
 }

@@ -1,28 +1,29 @@
-// What the server says about the spline in view, besides its curve: length, ticks, markers, edges.
+// What the server says about the path in view, besides its curve: length, ticks, markers, edges.
 
 import { multiples, roundStep } from '../../numbers.js';
-import { uOfPoint } from './layout.js';
-import { visibleRuns } from './polyline.js';
+import { landmarksOf, samplePlaces } from './landmarks.js';
+import { nearestOn, visibleRuns } from './polyline.js';
 import { unpack } from './vectors.js';
 
 /** @typedef {import('../view.js').Api} Api */
 /** @typedef {import('./curve.js').Curve} Curve */
 /** @typedef {import('./lens.js').Lens} Lens */
+/** @typedef {import('./landmarks.js').Place} Place */
+/** @typedef {import('../../messages.js').Asset} Asset */
 
 /**
- * @typedef {{position: number[], direction: number[]}} Place
  * @typedef {object} Survey
  * @property {Curve} curve
  * @property {{length: number, segment_count: number}} measure
- * @property {(Place & {distance: number})[]} ticks
+ * @property {Place[]} ticks
  * @property {Place[]} arrows Halfway between the ticks.
  * @property {(Place & {name: string})[]} markers
+ * @property {(Place & {name: string})[]} legs Where each leg of a route begins, and its spline.
  * @property {{left: number[][], right: number[][]} | undefined} ribbon
  */
 
 const TICK_SPACING_PX = 70;
 const MOST_TICKS = 60;
-const MOST_MARKERS = 1000;
 const SECTION_SPACING_PX = 5;
 const MOST_SECTIONS = 8192;
 const MOST_PREVIEW_SECTIONS = 1024;
@@ -51,34 +52,35 @@ function tickDistances({ positions, distances }, length, lens) {
 }
 
 /**
- * @param {Api} api
- * @param {object} target
- * @param {[string, number[]][]} lists Each an axis, and coordinates on it.
- * @returns {Promise<Place[][]>}
+ * A test of whether a place on a line is drawn where no earlier part of the line is.
+ * @param {import('./curve.js').Line} line
+ * @param {Lens} lens
  */
-async function samplePlaces(api, target, lists) {
-  const columns = ['VALUE', 'DIRECTION'];
-  const wanted = lists.filter(([, at]) => at.length > 0);
-  const queries = wanted.map(([axis, at]) => ({ target, axis, at, columns }));
-  const { results } = queries.length > 0 ? await api.call('Sample', { queries }) : { results: [] };
-  return lists.map((list) => {
-    const samples = results[wanted.indexOf(list)]?.samples;
-    if (!samples) return [];
-    const directions = unpack(samples.direction, samples.dimensions);
-    const positions = unpack(samples.value, samples.dimensions);
-    return positions.map((position, i) => ({ position, direction: directions[i] }));
-  });
+function firstPasses({ positions, distances }, lens) {
+  const pixels = positions.map((position) => lens.project(position));
+  return (/** @type {Place} */ { position, distance }) => {
+    const pixel = lens.project(position);
+    const before = distance - TICK_SPACING_PX / lens.scale;
+    for (let i = 1; distances[i] < before; i++) {
+      if (nearestOn(pixels[i - 1], pixels[i], pixel).pixels < 1) return false;
+    }
+    return true;
+  };
+}
+
+/** @param {Asset} path */
+export function hasWidths({ spline }) {
+  return spline?.points.some((point) => point.width_left || point.width_right) ?? false;
 }
 
 /**
  * @param {Api} api
  * @param {Curve} curve
  * @param {number} lengthPx
- * @param {Survey['ribbon']} known Kept if it is fine enough.
+ * @param {Survey['ribbon']} [known] Kept if it is fine enough.
  */
-async function bakeRibbon(api, { spline, target, name }, lengthPx, known) {
-  const wide = spline.points.some((point) => point.width_left || point.width_right);
-  if (!wide || lengthPx === 0 || ![2, 3].includes(spline.points[0].position.length)) return;
+export async function bakeRibbon(api, { target, name, whole }, lengthPx, known) {
+  if (lengthPx === 0 || ![2, 3].includes(whole?.positions[0].length ?? 0)) return;
   const wanted = 2 ** Math.ceil(Math.log2(Math.max(lengthPx / SECTION_SPACING_PX, 64)));
   const count = Math.min(wanted, name === undefined ? MOST_PREVIEW_SECTIONS : MOST_SECTIONS);
   if (known && known.left.length >= count) return known;
@@ -92,34 +94,31 @@ async function bakeRibbon(api, { spline, target, name }, lengthPx, known) {
 /**
  * @param {Api} api
  * @param {Curve} curve Already baked.
+ * @param {Asset[]} under Its path, and then those that it is made of.
  * @param {Lens} lens
  * @param {Survey} [last] Saves asking again for what the view has no bearing on.
  * @returns {Promise<Survey>}
  */
-export async function survey(api, curve, lens, last) {
-  const { spline, target, line } = curve;
+export async function survey(api, curve, under, lens, last) {
+  const { target, line } = curve;
   const known = last?.curve === curve ? last : undefined;
   const measure = known?.measure ?? (await api.call('Measure', { target }));
   const at = line ? tickDistances(line, measure.length, lens) : { ticks: [], arrows: [] };
-  const markers = spline.markers.slice(0, MOST_MARKERS);
-  const byPoint = markers.filter((marker) => marker.point !== undefined);
-  const byDistance = markers.filter((marker) => marker.point === undefined);
-  const [ribbon, [ticks, arrows, ...marked]] = await Promise.all([
-    bakeRibbon(api, curve, measure.length * lens.scale, known?.ribbon),
-    samplePlaces(api, target, [
-      ['DISTANCE', at.ticks],
-      ['DISTANCE', at.arrows],
-      ['U', byPoint.map(({ point = 0 }) => uOfPoint(spline, point))],
-      ['DISTANCE', byDistance.map(({ distance = 0 }) => Math.min(distance, measure.length))],
-    ]),
+  const lengthPx = measure.length * lens.scale;
+  const [ribbon, [ticks, arrows], landmarks] = await Promise.all([
+    under.some(hasWidths) ? bakeRibbon(api, curve, lengthPx, known?.ribbon) : undefined,
+    samplePlaces(api, [at.ticks, at.arrows].map((list) => ({ target, at: list }))),
+    known ?? landmarksOf(api, curve, under, measure.length),
   ]);
-  const names = [...byPoint, ...byDistance].map((marker) => marker.name);
+  // On a route of several laps, the signs of the later ones would bury those of the first.
+  const isFirst = line && curve.path.route ? firstPasses(line, lens) : () => true;
   return {
     curve,
     measure,
     ribbon,
-    arrows,
-    ticks: ticks.map((place, i) => ({ ...place, distance: at.ticks[i] })),
-    markers: marked.flat().map((place, i) => ({ ...place, name: names[i] })),
+    arrows: arrows.filter(isFirst),
+    ticks: ticks.map((place, i) => ({ ...place, distance: at.ticks[i] })).filter(isFirst),
+    markers: landmarks.markers,
+    legs: landmarks.legs,
   };
 }

@@ -1,6 +1,7 @@
 // The buttons that aim the lens, and the choice of what a camera follows.
 
 import { html, set } from '../../dom.js';
+import { GROUP } from './cast.js';
 
 /** @typedef {import('./cast.js').Cast} Cast */
 
@@ -47,7 +48,7 @@ export class Toolbar {
 
   /** @param {Cast} cast */
   refresh(cast) {
-    const { dimensions, yDown, rig, followable, lead } = cast;
+    const { dimensions, yDown, rig, followable, followed, lead, path } = cast;
     const aim = dimensions > 2 ? 'Orbit' : dimensions === 2 && yDown ? 'Y down' : 'Y up';
     if (`${dimensions} ${aim}` !== this.#defaultAim) {
       this.#defaultAim = `${dimensions} ${aim}`;
@@ -56,18 +57,20 @@ export class Toolbar {
     }
 
     const names = followable.map((asset) => asset.name);
+    if (rig?.framing && names.length > 1) names.unshift(GROUP);
     if (names.join('\n') !== this.#followable) {
       this.#followable = names.join('\n');
-      const options = names.map((value) => html('option', { value }, `Follow ${value}`));
+      const options = names.map((value) =>
+        html('option', { value }, value === GROUP ? 'Frame the group' : `Follow ${value}`));
       const prompt = html('option', { value: '', hidden: true }, 'Follow…');
       this.#follow.replaceChildren(prompt, ...options);
     }
     this.#follow.hidden = names.length === 0;
-    this.#follow.value = lead?.name ?? '';
+    this.#follow.value = followed.length > 1 ? GROUP : (lead?.name ?? '');
 
-    const hints = rig
-      ? [lead ? 'Drag to pan' : 'No 2D mover is followed', 'wheel to zoom']
-      : ['Drag a point to move it', 'double-click to add one', 'Delete removes it'];
+    let hints = ['Drag a point to move it', 'double-click to add one', 'Delete removes it'];
+    if (path?.route) hints = ['A route has the shape of its splines', 'click one to edit it'];
+    if (rig) hints = [lead ? 'Drag to pan' : 'No 2D mover is followed', 'wheel to zoom'];
     if (dimensions > 2) hints.push('Shift-drag or right-drag to orbit');
     if (dimensions > 3) hints.push('w is not shown');
     this.hint.textContent = hints.join(' · ');

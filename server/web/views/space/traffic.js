@@ -1,4 +1,4 @@
-// Where the movers are: sampled by the server a little ahead, and joined by straight lines.
+// Where movers and dollies are: sampled by the server a little ahead, and joined by straight lines.
 
 import { clockOf } from '../../assets.js';
 import { Errand } from './errand.js';
@@ -7,13 +7,21 @@ import { gap, mix } from './vectors.js';
 /** @typedef {import('../../messages.js').Asset} Asset */
 /**
  * @typedef {{value: number[], direction: number[], velocity: number[], time_ms: number[],
- *   distance: number[], lap: number[]}} Pose The columns of one sample.
+ *   distance: number[], lap: number[], travelled: number[], up: number[], fov: number[]
+ *   }} Pose The columns of one sample.
  * @typedef {{serverMs: number, poses: Map<string, Pose>}} Instant
  */
 
 // More than a poll and its reply take, and less than the lead of a publish.
 const AHEAD_MS = 150;
-const COLUMNS = ['VALUE', 'DIRECTION', 'VELOCITY', 'TIME_MS', 'DISTANCE', 'LAP'];
+const MOVER_COLUMNS = ['VALUE', 'DIRECTION', 'VELOCITY', 'TIME_MS', 'DISTANCE', 'LAP', 'TRAVELLED'];
+const DOLLY_COLUMNS = ['VALUE', 'DIRECTION', 'TIME_MS', 'DISTANCE', 'UP', 'FOV'];
+
+/** @param {Asset} asset */
+function columnsOf({ mover, dolly }) {
+  if (mover) return MOVER_COLUMNS;
+  return dolly ? DOLLY_COLUMNS : ['VALUE', 'TIME_MS'];
+}
 
 /**
  * Whether a mover got from one sample to the next by a seek or a loop's return, not by travelling.
@@ -31,6 +39,8 @@ function jumps(from, to, mostMs) {
 export class Traffic {
   /** @type {Asset[]} */
   #movers = [];
+  /** @type {Map<Asset, string>} */
+  #clocks = new Map();
   /** @type {Instant[]} In order of time. */
   #instants = [];
   #revision = 0;
@@ -47,9 +57,10 @@ export class Traffic {
     this.#errand = new Errand(() => this.#poll(), context.report);
   }
 
-  /** @param {Asset[]} movers */
+  /** @param {Asset[]} movers With any dollies, and the tracks that those look at. */
   refresh(movers) {
     this.#movers = movers;
+    this.#clocks = new Map(movers.map((asset) => [asset, clockOf(this.#context.catalog, asset)]));
     for (const { revision } of this.#context.catalog.all()) {
       this.#revision = Math.max(this.#revision, Number(revision));
     }
@@ -58,7 +69,7 @@ export class Traffic {
 
   frame() {
     const { time } = this.#context;
-    const clocks = [...new Set(this.#movers.map(clockOf))];
+    const clocks = [...new Set(this.#clocks.values())];
     const readings = [time.scrubbing(), ...clocks.map((clock) => time.readingMs(clock))].join();
     if (readings !== this.#readings) this.#settled = false;
     this.#readings = readings;
@@ -79,11 +90,12 @@ export class Traffic {
       const from = last.poses.get(asset.name);
       const to = next.poses.get(asset.name);
       if (!from) return [];
-      const mostMs = spanMs * Math.max(time.rate(clockOf(asset)), 1);
+      const mostMs = spanMs * Math.max(time.rate(this.#clocks.get(asset)), 1);
       if (!to || jumps(from, to, mostMs)) return [{ asset, pose: from }];
       const value = mix(from.value, to.value, share);
       const direction = mix(from.direction, to.direction, share);
-      return [{ asset, pose: { ...from, value, direction } }];
+      const [up, fov] = [mix(from.up, to.up, share), mix(from.fov, to.fov, share)];
+      return [{ asset, pose: { ...from, value, direction, up, fov } }];
     });
   }
 
@@ -94,7 +106,8 @@ export class Traffic {
     // While the page scrubs, one local clock stands in for all, and may play.
     const held = scrubbing && time.rate() === 0;
     const when = scrubbing ? { at: [time.readingMs() + time.rate() * AHEAD_MS] } : { now: true };
-    const queries = movers.map(({ name }) => ({ target: { name }, columns: COLUMNS, ...when }));
+    const queries = movers.map((asset) =>
+      ({ target: { name: asset.name }, columns: columnsOf(asset), ...when }));
     const moment = scrubbing ? {} : { server_ms: serverMs };
     const { stamp, results } = await api.call('Sample', { queries, moment });
     // A mover whose revision has not yet taken effect has no samples.

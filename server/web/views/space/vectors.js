@@ -52,3 +52,28 @@ export function boxAround(positions) {
   }
   return { min, max };
 }
+
+/**
+ * @param {number[]} a
+ * @param {number[]} b
+ */
+export function dot(a, b) {
+  return a.reduce((sum, value, i) => sum + value * (b[i] ?? 0), 0);
+}
+
+/**
+ * @param {number[]} a 3D.
+ * @param {number[]} b 3D.
+ */
+export function cross(a, b) {
+  return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+}
+
+/**
+ * The vector with a length of 1, unless it has none.
+ * @param {number[]} vector
+ */
+export function unit(vector) {
+  const length = Math.hypot(...vector) || 1;
+  return vector.map((value) => value / length);
+}
