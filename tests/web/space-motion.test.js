@@ -3,29 +3,11 @@
 import assert from 'node:assert/strict';
 
 import { eventually, showsRevision, turnTo, viewerTest } from './support/harness.js';
-import { assertNear, boxOf, drawn, pixelOfPoint, ruler, rulerOf, spline } from './support/space.js';
+import {
+  assertNear, boxOf, dartOf, drawn, operate, pixelOfPoint, reaches, ruler, rulerOf, spline,
+} from './support/space.js';
 
 const CORNER = [[0, 0], [400, 0], [400, 300]];
-
-function operate(server, operation) {
-  return server.put([], { clock_operations: [operation] });
-}
-
-/** The pixel that a mover's dart stands on, and its angle clockwise from the right. */
-function dartOf(page, name) {
-  return page.locator(`.mover[data-name="${name}"]`).evaluate((dart) => {
-    const { a, b, e, f } = dart.getScreenCTM();
-    return { pixel: [e, f], degrees: Math.round((Math.atan2(b, a) * 180) / Math.PI) };
-  });
-}
-
-function reaches(read, wanted, tolerance = 1) {
-  let last;
-  return eventually(async () => {
-    last = await read();
-    return wanted.every((value, i) => Math.abs(value - last[i]) <= tolerance);
-  }, () => `${wanted}, but it is ${last}`);
-}
 
 viewerTest('a mover travels, and rests with the clock', async ({ server, open }) => {
   const mover = { spline: './road', speed: 100, wrap: 'PING_PONG' };

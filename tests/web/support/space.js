@@ -71,3 +71,28 @@ export async function deletePoint(page, index) {
   await page.mouse.click(...await pixelOfPoint(page, index));
   await page.keyboard.press('Delete');
 }
+
+export function operate(server, operation) {
+  return server.put([], { clock_operations: [operation] });
+}
+
+/** The pixel that a mover's dart stands on, and its angle clockwise from the right. */
+export function dartOf(page, name) {
+  return page.locator(`.mover[data-name="${name}"]`).evaluate((dart) => {
+    const { a, b, e, f } = dart.getScreenCTM();
+    return { pixel: [e, f], degrees: Math.round((Math.atan2(b, a) * 180) / Math.PI) };
+  });
+}
+
+export function reaches(read, wanted, tolerance = 1) {
+  let last;
+  return eventually(async () => {
+    last = await read();
+    return wanted.every((value, i) => Math.abs(value - last[i]) <= tolerance);
+  }, () => `${wanted}, but it is ${last}`);
+}
+
+/** The value of a row of the side panel. */
+export function fact(page, label) {
+  return page.locator(`#details dt:text-is("${label}") + dd`).first();
+}

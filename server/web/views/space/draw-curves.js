@@ -71,7 +71,12 @@ function drawSigns(lens, { ticks, arrows, markers, legs }, halts) {
     const lean = aside[0] * Math.sign(px);
     const anchor = Math.abs(lean) < 0.4 ? 'middle' : lean > 0 ? 'start' : 'end';
     const half = (text.length * LETTER_PX) / 2;
-    const [x, y] = [pixel[0] + { start: half, middle: 0, end: -half }[anchor], pixel[1]];
+    const shift = { start: half, middle: 0, end: -half }[anchor];
+    // A name beside the edge of the view moves in. A tick's number must stay by its tick.
+    if (kind !== 'distance' && lens.shows(lens.project(position))) {
+      pixel[0] = Math.min(Math.max(pixel[0] + shift, half + 1), lens.width - half - 1) - shift;
+    }
+    const [x, y] = [pixel[0] + shift, pixel[1]];
     const crowded = labelled.some((other) =>
       Math.abs(other.x - x) < other.half + half + LETTER_PX && Math.abs(other.y - y) < LINE_PX);
     if (crowded || !lens.shows([x - half, y]) || !lens.shows([x + half, y])) return;

@@ -149,7 +149,7 @@ export class RunningOrder {
       html('span', {}, String(i + 1)),
       html('a', { href: linkTo(name), 'aria-current': name === this.#current && 'true' },
         leafOf(name)),
-      html('span', {}, i === 0 ? brief(most, 5) : behind ? `−${brief(behind, 3)}` : 'level')));
+      html('span', {}, i === 0 ? 'leads' : behind ? `−${brief(behind, 3)}` : 'level')));
     replaceChanged(this.element, items);
   }
 }
