@@ -49,6 +49,8 @@ show "Marshals' posts, evenly spaced around the lap." \
 
 printf '\n# The other examples, all in motion.\n$ curvecast put examples/*.json\n'
 "$programs/curvecast" put examples/*.json --note "Load the examples" | tail -n 1
+show "How far have two cars come after a minute of the race? The second has pitted." \
+  sample race/car_01 race/car_02 --time 63000 --columns travelled
 
 if [[ ! -t 0 || ! -t 1 ]]; then
   printf '\nThe viewer was on %s. Start this from a terminal to keep it running.\n' "$viewer"
@@ -59,6 +61,8 @@ cat <<END
 
 Open the viewer:  $viewer
 In another shell: export CURVECAST_SERVER=$address PATH=$(printf %q "$programs"):\$PATH
+See the railway:  $viewer/#railway/engine
+See the race:     $viewer/#race/camera
 Ctrl-C stops the server and discards your edits.
 END
 wait "$server" || {

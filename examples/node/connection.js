@@ -1,4 +1,4 @@
-// The calls that this example makes, as promises and streams.
+// The calls that these examples make, as promises and streams.
 
 import * as grpc from '@grpc/grpc-js';
 import { loadSync } from '@grpc/proto-loader';
@@ -6,7 +6,11 @@ import { loadSync } from '@grpc/proto-loader';
 /**
  * `npm run types` generates these. Only tsc needs them.
  * @import { ProtoGrpcType } from './generated/service'
+ * @import { FindRouteRequest } from './generated/curvecast/v1/FindRouteRequest'
+ * @import { FindRouteResponse__Output } from './generated/curvecast/v1/FindRouteResponse'
  * @import { ProbeResponse__Output } from './generated/curvecast/v1/ProbeResponse'
+ * @import { SampleRequest } from './generated/curvecast/v1/SampleRequest'
+ * @import { SampleResponse__Output } from './generated/curvecast/v1/SampleResponse'
  * @import { SampleSceneRequest } from './generated/curvecast/v1/SampleSceneRequest'
  * @import { SampleSceneResponse__Output } from './generated/curvecast/v1/SampleSceneResponse'
  * @import { WatchRequest } from './generated/curvecast/v1/WatchRequest'
@@ -83,6 +87,22 @@ export class Connection {
    */
   sampleScene(request) {
     return unary((limit, done) => this.#query.SampleScene(request, this.#metadata, limit, done));
+  }
+
+  /**
+   * @param {SampleRequest} request
+   * @returns {Promise<SampleResponse__Output>}
+   */
+  sample(request) {
+    return unary((limit, done) => this.#query.Sample(request, this.#metadata, limit, done));
+  }
+
+  /**
+   * @param {FindRouteRequest} request
+   * @returns {Promise<FindRouteResponse__Output>}
+   */
+  findRoute(request) {
+    return unary((limit, done) => this.#query.FindRoute(request, this.#metadata, limit, done));
   }
 
   /** @param {WatchRequest} request */

@@ -15,7 +15,10 @@ import { BIN, ROOT } from './support/programs.js';
 /** What shows that an asset of each kind has been drawn from the server's answers. */
 const DRAWN = {
   spline: '.space .curve',
+  route: '.space .leg',
   mover: '.space .mover.lead',
+  dolly: '.space .dolly.lead',
+  clock: '.clock-reading',
   camera_rig: '.space .camera-view',
   track: '.graph-curve',
   frame_track: '.cell.current',
@@ -29,7 +32,9 @@ viewerTest('every example is drawn, with no complaint', async ({ server, open })
     ...(await server.cli('put', ...paths.slice(1))).changes,
   ];
   // With nothing in motion, the browser has little to do.
-  await server.put([], { clock_operations: [{ paused: true, seek_ms: 1000 }] });
+  const clock_operations = ['main', 'race/clock']
+    .map((name) => ({ name, paused: true, seek_ms: 1000 }));
+  await server.put([], { clock_operations });
   const page = await open('main');
   const kinds = new Set();
   for (const { name } of added) {
