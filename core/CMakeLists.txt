@@ -8,6 +8,7 @@ curvecast_library(core core HEADERS
   curves/bezier.h curves/hermite_segment.h curves/nearest.h curves/spline.h curves/spline_spec.h
   tracks/ease.h tracks/frame_track.h tracks/key.h tracks/track.h tracks/wrap.h
   motion/camera.h motion/shot.h motion/event_schedule.h motion/mover.h motion/mover_sample.h motion/path.h
+  motion/pose.h motion/sequence.h
   bake/reduce.h bake/ribbon.h bake/simplify.h
 
   internal/pile.h internal/stages.h

@@ -6,11 +6,13 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "curvecast/core/curves/nearest.h"
 #include "curvecast/core/curves/spline.h"
 #include "curvecast/core/motion/camera.h"
 #include "curvecast/core/motion/mover.h"
+#include "curvecast/core/motion/sequence.h"
 #include "curvecast/core/motion/shot.h"
 #include "curvecast/core/tracks/frame_track.h"
 #include "curvecast/core/tracks/track.h"
@@ -97,6 +99,10 @@ class View {
   // What a dolly shows. `look_at` takes the place of what it looks at.
   [[nodiscard]] Result<Shot> Shoot(Handle& dolly, std::optional<Vec3> look_at = {}) const;
 
+  // Where a sequence is, and in `nodes` the place of each of its nodes relative to its parent. For
+  // their names, its other properties and world space, see FindSequence.
+  [[nodiscard]] Result<SequenceSample> Pose(Handle& sequence, std::vector<NodePose>& nodes) const;
+
   // An instance of an asset that sets off at this instant, and keeps its place across later edits.
   [[nodiscard]] Result<v1::Instance> Start(const std::string& name) const;
 
@@ -109,6 +115,8 @@ class View {
   [[nodiscard]] Result<MoverSample<T>> Move(const v1::Instance& instance) const;
   [[nodiscard]] Result<Shot> Shoot(const v1::Instance& instance,
                                    std::optional<Vec3> look_at = {}) const;
+  [[nodiscard]] Result<SequenceSample> Pose(const v1::Instance& instance,
+                                            std::vector<NodePose>& nodes) const;
 
   // The place on a spline or a route that is nearest to `point`, as NearestIndex finds it. It also
   // fails with kInvalidArgument for a number that is not finite, a negative reach, or a gap that
@@ -123,6 +131,7 @@ class View {
   template <BuiltInPoint T>
   [[nodiscard]] Result<const Track<T>*> FindTrack(Handle& handle) const;
   [[nodiscard]] Result<const FrameTrack*> FindFrameTrack(Handle& handle) const;
+  [[nodiscard]] Result<const Sequence*> FindSequence(Handle& handle) const;
   [[nodiscard]] Result<const CameraRig*> FindCameraRig(Handle& handle) const;
   template <BuiltInPoint T>
   [[nodiscard]] Result<const Path<T>*> FindPath(Handle& handle) const;

@@ -63,8 +63,9 @@ double CarryOver(const Pacing& from, const Pacing& to, double time_ms) {
   if (!std::isfinite(lap * to.pass_ms)) return to.start_ms;
   const double in_pass_ms = std::clamp(played_ms - lap * from.pass_ms, 0.0, from.pass_ms);
   const bool was_returning = IsReturning(from, lap);
+  const double was_ms = was_returning ? from.pass_ms - in_pass_ms : in_pass_ms;
   const double place_ms =
-      SameShare(from, to, was_returning ? from.pass_ms - in_pass_ms : in_pass_ms);
+      to.keeps_time ? std::min(was_ms, to.pass_ms) : SameShare(from, to, was_ms);
   // A loop that becomes a ping-pong must not find itself on the way back.
   if (!was_returning && IsReturning(to, lap)) lap -= 1;
   return to.start_ms + lap * to.pass_ms + (IsReturning(to, lap) ? to.pass_ms - place_ms : place_ms);

@@ -23,6 +23,8 @@ struct Pacing {
   bool returns = false;
   // Where a pass changes between moving and waiting, in order.
   std::vector<Knot> knots;
+  // Whether an edit keeps the time in the pass, and not the share of it.
+  bool keeps_time = false;
 
   friend bool operator==(const Pacing&, const Pacing&) = default;
 };

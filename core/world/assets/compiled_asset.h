@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "curvecast/core/result.h"
 #include "curvecast/core/tracks/wrap.h"
@@ -14,6 +15,7 @@
 namespace curvecast {
 
 class PathAsset;
+class SequenceAsset;
 class TimedAsset;
 
 // How to sample an asset. It has been checked against that asset.
@@ -23,6 +25,9 @@ struct Sampling {
   std::optional<Wrap> wrap;
   // What a dolly looks at, in place of its own subject.
   std::optional<Vec3> look_at;
+  // The nodes of a sequence that are wanted, where none means all, and whether in world space.
+  std::vector<int> nodes;
+  bool world = false;
 };
 
 // A stretch of an axis.
@@ -54,6 +59,12 @@ class CompiledAsset {
 
   // Itself, if it is a spline or a route, and otherwise null.
   [[nodiscard]] virtual const PathAsset* as_path() const { return nullptr; }
+
+  // Itself, if it is a sequence, and otherwise null.
+  [[nodiscard]] virtual const SequenceAsset* as_sequence() const { return nullptr; }
+
+  // How many samples one of its own counts as, for limits and for the size of a piece.
+  [[nodiscard]] virtual size_t SamplesInRow(const Sampling& /*sampling*/) const { return 1; }
 
   // The columns that it can fill.
   [[nodiscard]] virtual ColumnSet columns() const = 0;

@@ -13,7 +13,7 @@ namespace {
 // The fields that name its parts, with the roles first.
 std::vector<Mention> DollyMentions(const v1::Dolly& spec, const std::string& prefix) {
   return {{prefix + "mover", &spec.mover(), v1::Asset::kMover},
-          {prefix + "look_at", &spec.look_at(), v1::Asset::kMover, v1::Asset::kTrack},
+          {prefix + "look_at", &spec.look_at(), v1::Asset::kMover, KindBit(v1::Asset::kTrack)},
           {prefix + "fov_track", &spec.fov_track(), v1::Asset::kTrack},
           {prefix + "spline", &spec.spline(), v1::Asset::kSpline}};
 }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "curvecast/core/world/assets/conversions.h"
+#include "curvecast/core/world/assets/sequence_builder.h"
 
 namespace curvecast {
 namespace {
@@ -60,6 +61,7 @@ void FrameTrackAsset::Measure(const v1::MeasureRequest& /*request*/,
 namespace {
 
 Result<AssetPtr> CompileFrameTrack(const v1::FrameTrack& spec) {
+  if (auto ok = CheckBinding(spec.drives()); !ok) return Forward(ok);
   auto track = ToFrameTrack(spec);
   if (!track) return Forward(track);
   auto markers = ReadMarkers(spec.markers(), [&](std::span<const double> times_ms) {

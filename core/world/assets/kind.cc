@@ -11,14 +11,16 @@
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/assets/references.h"
 #include "curvecast/core/world/assets/route_builder.h"
+#include "curvecast/core/world/assets/sequence_builder.h"
 #include "curvecast/core/world/assets/spline_builder.h"
 #include "curvecast/core/world/assets/track_asset.h"
 
 namespace curvecast {
 namespace {
 
-constexpr const AssetKind* kKinds[] = {&kSplineKind, &kTrackKind, &kFrameTrackKind, &kMoverKind,
-                                       &kCameraKind, &kClockKind, &kRouteKind,      &kDollyKind};
+constexpr const AssetKind* kKinds[] = {&kSplineKind, &kTrackKind,  &kFrameTrackKind,
+                                       &kMoverKind,  &kCameraKind, &kClockKind,
+                                       &kRouteKind,  &kDollyKind,  &kSequenceKind};
 
 Result<AssetPtr> RefuseKindless(const v1::Asset& /*spec*/, const PartFinder& /*parts*/) {
   std::string names = kKinds[0]->name;
@@ -45,11 +47,9 @@ Result<AssetPtr> CompiledPart(std::string_view from, const Mention& mention,
   const Part part = parts(ResolveReference(from, name));
   if (part.spec == nullptr && !name.empty())
     return Fail(ErrorCode::kNotFound, "{}: no asset {}", mention.field, Quoted(name));
-  const bool fits = part.spec != nullptr && (StandsFor(part.spec->kind_case(), mention.kind) ||
-                                             part.spec->kind_case() == mention.or_kind);
-  if (!fits) {
+  if (part.spec == nullptr || !StandsFor(part.spec->kind_case(), mention.kind, mention.or_kinds)) {
     return InvalidArgument("{}: must name a {}, got {}", mention.field,
-                           KindsOf(mention.kind, mention.or_kind), Quoted(name));
+                           KindsOf(mention.kind, mention.or_kinds), Quoted(name));
   }
   if (*part.compiled) return *part.compiled;
   // Down a long line of junctions, each message would hold all those before it.
@@ -59,9 +59,14 @@ Result<AssetPtr> CompiledPart(std::string_view from, const Mention& mention,
   return InvalidArgument("{}: {} cannot be evaluated", mention.field, Quoted(name));
 }
 
-std::string KindsOf(v1::Asset::KindCase kind, v1::Asset::KindCase or_kind) {
-  if (or_kind == v1::Asset::KIND_NOT_SET) return KindOf(kind).name;
-  return fmt::format("{} or {}", KindOf(kind).name, KindOf(or_kind).name);
+std::string KindsOf(v1::Asset::KindCase kind, unsigned or_kinds) {
+  std::string names = KindOf(kind).name;
+  for (const AssetKind* other : kKinds) {
+    if ((or_kinds & KindBit(other->field)) == 0) continue;
+    or_kinds &= ~KindBit(other->field);
+    names.append(or_kinds != 0 ? ", " : " or ").append(other->name);
+  }
+  return names;
 }
 
 Result<AssetPtr> BuildAtOnce(const v1::Asset& spec, const PartFinder& parts) {

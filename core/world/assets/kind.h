@@ -25,14 +25,16 @@ struct Part {
 // Finds a part by its full name.
 using PartFinder = std::function<Part(const std::string& name)>;
 
+constexpr unsigned KindBit(v1::Asset::KindCase kind) { return 1U << kind; }
+
 // A field that names a part, as the author wrote it.
 struct Mention {
   // Such as "mover.spline".
   std::string field;
   const std::string* name;
   v1::Asset::KindCase kind;
-  // Another kind that will do.
-  v1::Asset::KindCase or_kind = v1::Asset::KIND_NOT_SET;
+  // The KindBit of each other kind that will do.
+  unsigned or_kinds = 0;
 };
 
 // How large a spec is, for the limits on requests.
@@ -81,12 +83,14 @@ struct AssetKind {
 }
 
 // Whether a reference to a `wanted` may name a `found`.
-[[nodiscard]] inline bool StandsFor(v1::Asset::KindCase found, v1::Asset::KindCase wanted) {
-  return found == wanted || (found == v1::Asset::kRoute && wanted == v1::Asset::kSpline);
+[[nodiscard]] inline bool StandsFor(v1::Asset::KindCase found, v1::Asset::KindCase wanted,
+                                    unsigned or_kinds = 0) {
+  return found == wanted || (KindBit(found) & or_kinds) != 0 ||
+         (found == v1::Asset::kRoute && wanted == v1::Asset::kSpline);
 }
 
 // For a message, such as "mover or track".
-[[nodiscard]] std::string KindsOf(v1::Asset::KindCase kind, v1::Asset::KindCase or_kind);
+[[nodiscard]] std::string KindsOf(v1::Asset::KindCase kind, unsigned or_kinds);
 
 // The compiled form of the part that `mention` names in the asset `from`. Fails, naming the field,
 // if it is missing, of another kind, or cannot be evaluated.

@@ -8,16 +8,16 @@ namespace curvecast {
 std::vector<Reference> ReferencesOf(const v1::Asset& spec) {
   std::vector<Reference> references;
   const auto add = [&](std::string field, const std::string& name, v1::Asset::KindCase kind,
-                       v1::Asset::KindCase or_kind = v1::Asset::KIND_NOT_SET) {
+                       unsigned or_kinds = 0) {
     if (name.empty()) return;
-    references.push_back({std::move(field), ResolveReference(spec.name(), name), kind, or_kind});
+    references.push_back({std::move(field), ResolveReference(spec.name(), name), kind, or_kinds});
   };
   const AssetKind& kind = KindOf(spec);
   if (kind.clock != nullptr)
     add(kind.name + std::string(".clock"), kind.clock(spec), v1::Asset::kClock);
   if (kind.parts == nullptr) return references;
   for (Mention& part : kind.parts(spec))
-    add(std::move(part.field), *part.name, part.kind, part.or_kind);
+    add(std::move(part.field), *part.name, part.kind, part.or_kinds);
   return references;
 }
 

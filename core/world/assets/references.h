@@ -17,7 +17,8 @@ struct Reference {
   std::string target;
   // What that asset must be.
   v1::Asset::KindCase kind;
-  v1::Asset::KindCase or_kind = v1::Asset::KIND_NOT_SET;
+  // As in Mention.
+  unsigned or_kinds = 0;
 };
 
 // The references that `spec` spells out: its clock, and then its parts.

@@ -30,7 +30,7 @@ struct Markers {
     const google::protobuf::RepeatedPtrField<v1::Marker>& messages,
     const std::function<Result<EventSchedule>(std::span<const double>)>& schedule);
 
-// An asset that changes with time: a track, a frame track, a mover, a dolly or a clock.
+// An asset that changes with time: a track, a frame track, a mover, a dolly, a sequence or a clock.
 class TimedAsset : public CompiledAsset {
  public:
   explicit TimedAsset(Markers markers = {}, bool waits_to_play = false)

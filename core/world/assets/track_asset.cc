@@ -5,6 +5,7 @@
 #include "curvecast/core/internal/meter.h"
 #include "curvecast/core/internal/parts.h"
 #include "curvecast/core/world/assets/conversions.h"
+#include "curvecast/core/world/assets/sequence_builder.h"
 
 namespace curvecast {
 namespace {
@@ -152,6 +153,7 @@ class TrackBuilder final : public AssetBuilder {
 
 Result<AssetBuilderPtr> MakeTrackBuilder(const v1::Asset& asset) {
   const v1::Track& spec = asset.track();
+  if (auto ok = CheckBinding(spec.drives()); !ok) return Forward(ok);
   if (spec.keys().empty()) return InvalidArgument("keys: must not be empty");
   const auto make = []<typename T>(T) -> Result<AssetBuilderPtr> {
     return std::make_unique<TrackBuilder<T>>();

@@ -1,5 +1,6 @@
 #include "curvecast/core/world/playback/playback.h"
 #include "curvecast/core/world/assets/dolly_asset.h"
+#include "curvecast/core/world/assets/sequence_asset.h"
 #include "curvecast/core/world/playback/journey.h"
 
 #include <cmath>
@@ -50,7 +51,8 @@ Result<Playback> Published(const History* history, const Scene& scene, const Tar
 // Adds the playhead's blend and transform.
 Result<Reading> Finished(const Playback& playback, Reading reading) {
   const Playhead& head = playback.head;
-  if (head.IsPlain()) return reading;
+  // A sequence's reading is a time. Its transform is for its nodes.
+  if (head.IsPlain() || playback.asset->as_sequence() != nullptr) return reading;
   head.Finish(playback.asset->form(), reading);
   // Zero times anything but a finite number is NaN.
   if (head.instance && std::isnan(Dot(reading.position, Vec4{}) + Dot(reading.velocity, Vec4{}) +
@@ -58,6 +60,10 @@ Result<Reading> Finished(const Playback& playback, Reading reading) {
     return InvalidArgument("transform: the result overflows");
   }
   return reading;
+}
+
+std::optional<internal::Transform> TransformOf(const Playhead& head) {
+  return head.instance ? head.instance->transform : std::nullopt;
 }
 
 }  // namespace
@@ -115,10 +121,21 @@ Result<Shot> Playback::Shoot(const std::optional<Vec3>& look_at) const {
   return dolly.ShotFor(cues, look_at);
 }
 
+SequenceSample Playback::Pose(std::span<NodePose> out) const {
+  const SequenceAsset& played = *asset->as_sequence();
+  const Reading reading = Read().value_or(Reading());
+  SequenceSample sample{reading.position[0], reading.done};
+  sample.camera = played.sequence().CameraAt(sample.time_ms);
+  if (sample.camera >= 0) sample.fov = played.sequence().FovAt(sample.camera, sample.time_ms);
+  if (!out.empty()) played.Pose(sample.time_ms, TransformOf(head), out);
+  return sample;
+}
+
 Result<> Playback::AppendTo(const Sampling& sampling, v1::Samples& out) const {
   const ColumnSet columns = sampling.columns;
   Result<Reading> reading;
-  if (asset->columns().Has(v1::Samples::FOV)) {
+  const SequenceAsset* sequence = asset->as_sequence();
+  if (sequence == nullptr && asset->columns().Has(v1::Samples::FOV)) {
     const auto shot = Shoot(sampling.look_at);
     if (shot && columns.Has(v1::Samples::FOV)) out.add_fov(shot->fov);
     reading = shot.map(ToReading);
@@ -127,7 +144,9 @@ Result<> Playback::AppendTo(const Sampling& sampling, v1::Samples& out) const {
   }
   if (!reading) return Forward(reading);
   AppendReading(*reading, ClockMs(), asset->dimensions(), columns, out);
-  if (columns.Has(v1::Samples::CHANNELS)) {
+  if (sequence != nullptr) {
+    sequence->AppendPose(sampling, reading->position[0], TransformOf(head), out);
+  } else if (columns.Has(v1::Samples::CHANNELS)) {
     const TimedAsset& shown = journey ? *journey->CueAt(ClockMs()).asset : *asset;
     AppendChannels(shown.path(), {&reading->u, 1}, out.count(), *out.mutable_channels());
   }

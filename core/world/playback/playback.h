@@ -1,5 +1,6 @@
 #pragma once
 
+#include "curvecast/core/motion/sequence.h"
 #include "curvecast/core/motion/shot.h"
 #include "curvecast/core/world/playback/playheads.h"
 #include "curvecast/core/world/revisions/history.h"
@@ -29,6 +30,9 @@ struct Playback {
 
   // The same for a dolly. `look_at` takes the place of its subject.
   [[nodiscard]] Result<Shot> Shoot(const std::optional<Vec3>& look_at = {}) const;
+
+  // The same for a sequence. `out` has room for each of its nodes, or is empty.
+  [[nodiscard]] SequenceSample Pose(std::span<NodePose> out) const;
 
   // Adds a row to `out`, and counts it. Fails as Read does.
   [[nodiscard]] Result<> AppendTo(const Sampling& sampling, v1::Samples& out) const;

@@ -23,24 +23,30 @@ Result<> CheckNumbers(const char* field, const Numbers& numbers, int size) {
   return InvalidArgument("{}: must be finite", field);
 }
 
-Result<> CheckTurn(const char* field, const Numbers& numbers, const TimedAsset& asset) {
-  if (auto ok = CheckNumbers(field, numbers, asset.form().TurnSize()); !ok) return ok;
+Result<> CheckTurn(const char* field, const Numbers& numbers, int size) {
+  if (auto ok = CheckNumbers(field, numbers, size); !ok) return ok;
   if (numbers.size() != 4 || Padded(numbers) != Vec4{}) return {};
   return InvalidArgument("{}: must not be zero", field);
 }
 
 Result<> CheckTransform(const TimedAsset& asset, const v1::Transform& transform) {
-  if (!asset.columns().Has(v1::Samples::VELOCITY) && asset.path() == nullptr) {
+  const bool is_sequence = asset.as_sequence() != nullptr;
+  if (!asset.columns().Has(v1::Samples::VELOCITY) && asset.path() == nullptr && !is_sequence) {
     return InvalidArgument("transform: a {} takes none", asset.kind());
   }
   if (transform.has_scale() && !(transform.scale() > 0 && std::isfinite(transform.scale()))) {
     return InvalidArgument("transform.scale: must be finite and positive, got {}",
                            transform.scale());
   }
-  if (auto ok = CheckTurn("transform.rotation", transform.rotation(), asset); !ok) return ok;
+  const int turn_size = !is_sequence                     ? asset.form().TurnSize()
+                        : transform.rotation_size() == 1 ? 1
+                                                         : 4;
+  if (auto ok = CheckTurn("transform.rotation", transform.rotation(), turn_size); !ok) return ok;
+  if (is_sequence && transform.translation_size() == 2)
+    return CheckNumbers("transform.translation", transform.translation(), 2);
   // One placement serves the position and the rotation track of the same thing.
   return CheckNumbers("transform.translation", transform.translation(),
-                      asset.is_rotation() ? 3 : asset.dimensions());
+                      asset.is_rotation() || is_sequence ? 3 : asset.dimensions());
 }
 
 Result<> CheckBlend(const TimedAsset& asset, const v1::Blend& blend) {
@@ -53,7 +59,7 @@ Result<> CheckBlend(const TimedAsset& asset, const v1::Blend& blend) {
   }
   if (asset.is_rotation() && blend.turn().empty())
     return InvalidArgument("blend.turn: is required");
-  if (auto ok = CheckTurn("blend.turn", blend.turn(), asset); !ok) return ok;
+  if (auto ok = CheckTurn("blend.turn", blend.turn(), asset.form().TurnSize()); !ok) return ok;
   return CheckNumbers("blend.offset", blend.offset(), asset.dimensions());
 }
 

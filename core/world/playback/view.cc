@@ -8,6 +8,7 @@
 #include "curvecast/core/world/assets/frame_track_asset.h"
 #include "curvecast/core/world/assets/mover_asset.h"
 #include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/assets/sequence_asset.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/assets/track_asset.h"
 #include "curvecast/core/world/playback/view_state.h"
@@ -107,6 +108,12 @@ Result<const CameraRig*> View::FindCameraRig(Handle& handle) const {
   const auto asset = Find<CameraAsset>(handle, "camera_rig", 2);
   if (!asset) return Forward(asset);
   return &(*asset)->rig();
+}
+
+Result<const Sequence*> View::FindSequence(Handle& handle) const {
+  const auto asset = Find<SequenceAsset>(handle, "sequence", 1);
+  if (!asset) return Forward(asset);
+  return &(*asset)->sequence();
 }
 
 Result<const FrameTrack*> View::FindFrameTrack(Handle& handle) const {

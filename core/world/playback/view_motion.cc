@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "curvecast/core/world/assets/sequence_asset.h"
 #include "curvecast/core/world/playback/instances.h"
 #include "curvecast/core/world/playback/view_state.h"
 #include "curvecast/core/world/view.h"
@@ -90,6 +91,31 @@ Result<Shot> View::Shoot(Handle& dolly, std::optional<Vec3> look_at) const {
 
 Result<Shot> View::Shoot(const v1::Instance& instance, std::optional<Vec3> look_at) const {
   return ShootTarget(*state_, instance.target(), &instance, look_at);
+}
+
+Result<SequenceSample> View::Pose(Handle& sequence, std::vector<NodePose>& nodes) const {
+  const auto found = FindSequence(sequence);
+  if (!found) return Forward(found);
+  const TimedAsset& timed = *sequence.asset_->timed();
+  nodes.resize((*found)->nodes().size());
+  return Playback{&timed,
+                  PlayheadOf(*sequence.clock_, *sequence.state_, timed, state_->scene.server_ms)}
+      .Pose(nodes);
+}
+
+Result<SequenceSample> View::Pose(const v1::Instance& instance,
+                                  std::vector<NodePose>& nodes) const {
+  const auto target = Target::Find(*state_->scene.content, instance.target());
+  if (!target) return Forward(target);
+  const SequenceAsset* sequence = target->asset->as_sequence();
+  if (sequence == nullptr) {
+    return InvalidArgument("{}: is a {}, not a sequence", AssetLabel(target->spec->name()),
+                           target->asset->kind());
+  }
+  nodes.resize(sequence->sequence().nodes().size());
+  return InstancePlayer(state_->history)
+      .Play(state_->scene, *target, instance)
+      .map([&](const Playback& playback) { return playback.Pose(nodes); });
 }
 
 Result<v1::Instance> View::Start(const std::string& name) const {

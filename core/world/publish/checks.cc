@@ -45,12 +45,11 @@ Result<> CheckReferencesOf(const std::string& name, std::span<const Reference> r
                            const Snapshot& snapshot) {
   for (const Reference& reference : references) {
     const EntryPtr& target = snapshot.Find(reference.target);
-    if (target && (StandsFor(target->spec().kind_case(), reference.kind) ||
-                   target->spec().kind_case() == reference.or_kind))
+    if (target && StandsFor(target->spec().kind_case(), reference.kind, reference.or_kinds))
       continue;
     return Fail(
         ErrorCode::kFailedPrecondition, "{}: {}: needs the {} {}, which {}", AssetLabel(name),
-        reference.field, KindsOf(reference.kind, reference.or_kind), Quoted(reference.target),
+        reference.field, KindsOf(reference.kind, reference.or_kinds), Quoted(reference.target),
         target ? fmt::format("would be a {}", KindOf(target->spec()).name) : "would not exist");
   }
   return {};

@@ -24,16 +24,26 @@ constexpr uint64_t kValuesPerPiece = 32'768;
 
 constexpr int kMostThreads = 1024;
 
-uint64_t PieceSize(ColumnSet columns) {
-  if (columns == ColumnSet{v1::Samples::VALUE}) return kValuesPerPiece;
-  return columns.Has(v1::Samples::CHANNELS) ? kSamplesPerPiece / 2 : kSamplesPerPiece;
-}
-
 struct Plan {
   size_t job;
   Subject subject;
   BakeLayout layout;
   bool floats;
+
+  [[nodiscard]] uint64_t SamplesInRow() const {
+    return subject.asset().SamplesInRow(layout.sampling);
+  }
+  // What it counts as. The largest number if that overflows.
+  [[nodiscard]] uint64_t Samples() const {
+    return layout.total > UINT64_MAX / SamplesInRow() ? UINT64_MAX : layout.total * SamplesInRow();
+  }
+  // How many rows a piece has.
+  [[nodiscard]] uint64_t PieceSize() const {
+    const ColumnSet columns = layout.sampling.columns;
+    if (columns == ColumnSet{v1::Samples::VALUE}) return kValuesPerPiece;
+    const uint64_t samples = kSamplesPerPiece / (columns.Has(v1::Samples::CHANNELS) ? 2 : 1);
+    return std::max<uint64_t>(1, samples / SamplesInRow());
+  }
 };
 
 constexpr double kLargestFloat = std::numeric_limits<float>::max();
@@ -86,15 +96,26 @@ Result<> AppendAsFloats(const Subject& subject, const v1::Samples& samples, v1::
       {S::LAP, samples.lap(), out.mutable_lap()},
       {S::PUSH, samples.push(), out.mutable_push()},
       {S::TRAVELLED, samples.travelled(), out.mutable_travelled()},
-      {S::FOV, samples.fov(), out.mutable_fov()}};
+      {S::FOV, samples.fov(), out.mutable_fov()},
+      {S::TRANSLATION, samples.translation(), out.mutable_translation()},
+      {S::ROTATION, samples.rotation(), out.mutable_rotation()},
+      {S::SCALE, samples.scale(), out.mutable_scale()},
+      {S::MATRIX, samples.matrix(), out.mutable_matrix()}};
   for (int i = 0; i < samples.channels_size(); ++i) {
-    if (i == out.channels_size()) out.add_channels()->set_name(samples.channels(i).name());
+    if (i == out.channels_size()) {
+      v1::FloatChannel& channel = *out.add_channels();
+      channel.set_name(samples.channels(i).name());
+      channel.set_node(samples.channels(i).node());
+      channel.set_dimensions(samples.channels(i).dimensions());
+    }
     columns.push_back(
         {S::CHANNELS, samples.channels(i).values(), out.mutable_channels(i)->mutable_values()});
   }
   out.set_count(out.count() + samples.count());
   out.set_dimensions(samples.dimensions());
   out.mutable_done()->MergeFrom(samples.done());
+  out.mutable_camera()->MergeFrom(samples.camera());
+  *out.mutable_nodes() = samples.nodes();
   for (const auto& each : columns) {
     if (each.from.empty()) continue;
     each.to->Reserve(each.to->size() + each.from.size());
@@ -171,7 +192,7 @@ Result<> Evaluate(const v1::Stamp& stamp, Piece& piece) {
 Result<> PushPieces(const Plan& plan, OrderedPipeline<Piece>& pipeline) {
   uint64_t first = 0;
   std::vector<double> at;
-  const uint64_t most = PieceSize(plan.layout.sampling.columns);
+  const uint64_t most = plan.PieceSize();
   const auto next_size = [&] { return std::min(most, plan.layout.total - first); };
   const auto push = [&] {
     Piece& piece = pipeline.next();
@@ -224,9 +245,9 @@ Result<std::vector<Plan>> PlanJobs(const Snapshot& snapshot, const v1::BakeReque
     internal::Hold(2 * sizeof(Plan) + 4 * breaks * sizeof(double));
     auto layout = LayOutBake(*subject, job, probe_budget, stop);
     if (!layout) return Forward(layout);
-    samples += std::min(layout->total, UINT64_MAX - samples);
-    if (auto fits = CheckBakeSize(samples, limits); !fits) return Forward(fits, "jobs");
     plans.push_back({plans.size(), std::move(*subject), std::move(*layout), job.floats()});
+    samples += std::min(plans.back().Samples(), UINT64_MAX - samples);
+    if (auto fits = CheckBakeSize(samples, limits); !fits) return Forward(fits, "jobs");
   }
   return plans;
 }
@@ -248,8 +269,9 @@ Result<> Bake(const History& history, const v1::BakeRequest& request, const Piec
   size_t piece_bytes = 0;
   for (const Plan& plan : *plans) {
     const ColumnSet columns = plan.layout.sampling.columns;
-    const uint64_t most = PieceSize(columns) * (columns.Has(v1::Samples::CHANNELS) ? 4 : 1);
-    piece_bytes = std::max(piece_bytes, columns.BytesOf(std::min(most, plan.layout.total),
+    const uint64_t most =
+        plan.PieceSize() * plan.SamplesInRow() * (columns.Has(v1::Samples::CHANNELS) ? 4 : 1);
+    piece_bytes = std::max(piece_bytes, columns.BytesOf(std::min(most, plan.Samples()),
                                                         plan.subject.asset().dimensions()));
   }
   internal::Hold(piece_bytes * (2 * threads + 3));
@@ -275,8 +297,9 @@ bool IsLargeBake(const History& history, const v1::BakeRequest& request) {
   const auto plans = PlanJobs(**snapshot, request, {.items_per_query = kSamplesPerPiece}, {});
   if (!plans) return plans.error().code == ErrorCode::kResourceExhausted;
   uint64_t total = 0;
-  return std::ranges::any_of(
-      *plans, [&](const Plan& plan) { return (total += plan.layout.total) > kSamplesPerPiece; });
+  return std::ranges::any_of(*plans, [&](const Plan& plan) {
+    return plan.Samples() > kSamplesPerPiece || (total += plan.Samples()) > kSamplesPerPiece;
+  });
 }
 
 }  // namespace curvecast

@@ -111,6 +111,8 @@ Result<> LayOutNodes(const Subject& subject, const BakeJob& job, BakeLayout& lay
 Result<> LayOutAdaptive(const Subject& subject, double tolerance, uint64_t& probe_budget,
                         const std::stop_token& stop, BakeLayout& layout) {
   if (auto checked = CheckPositive(subject, "tolerance", tolerance); !checked) return checked;
+  if (subject.spec().has_sequence())
+    return subject.Refuse("tolerance: a sequence is baked by fps, spacing or count");
   if (subject.asset().timed() != nullptr && layout.sampling.axis != Axis::TIME_MS)
     return subject.Refuse("tolerance: bakes a {} by time, and by no other axis",
                           subject.asset().kind());

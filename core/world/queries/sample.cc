@@ -28,9 +28,11 @@ Result<> AnswerNow(const Subject& subject, const Sampling& sampling, const Histo
   return playback->AppendTo(sampling, out);
 }
 
-// `scene` is used only if the query is for now.
+// `scene` is used only if the query is for now. `total` counts the call's samples, with one for
+// each row of the queries from this one on.
 Result<> Answer(const Result<Subject>& subject, const History& history, const Scene& scene,
-                const v1::SampleQuery& query, v1::Samples& out) {
+                const v1::SampleQuery& query, const Limits& limits, size_t& total,
+                v1::Samples& out) {
   if (!subject) return Forward(subject);
   auto sampling = subject->ReadSampling(query);
   if (!sampling) return Forward(sampling);
@@ -41,6 +43,10 @@ Result<> Answer(const Result<Subject>& subject, const History& history, const Sc
   sampling->look_at = *look_at;
   out.set_dimensions(subject->asset().dimensions());
   internal::Hold(sampling->columns.BytesOf(query.at_size() + 1, subject->asset().dimensions()));
+  const size_t more = std::max(1, query.at_size()) * (subject->asset().SamplesInRow(*sampling) - 1);
+  if (auto ok = CheckSampleCount(total + more, limits); !ok) return Forward(ok, "nodes");
+  total += more;
+  internal::Hold(2 * sampling->columns.BytesOf(more, 3));
   if (!query.now()) return AnswerAt(*subject, *sampling, Entries(query.at()), out);
   if (!query.at().empty()) return subject->Refuse("now: cannot go with `at`");
   return AnswerNow(*subject, *sampling, history, scene, out);
@@ -89,7 +95,8 @@ Result<v1::SampleResponse> Sample(const History& history, const v1::SampleReques
     result.set_revision(used.revision());
     const auto subject = Subject::Find(used, query.target());
     if (auto ok = budget.Spend(subject ? subject->compiled_items() : 0); !ok) return Forward(ok);
-    const auto answered = Answer(subject, history, *scene, query, *result.mutable_samples());
+    const auto answered =
+        Answer(subject, history, *scene, query, limits, total, *result.mutable_samples());
     if (!answered) *result.mutable_problem() = ToProblem(answered.error());
   }
   return response;

@@ -15,31 +15,42 @@ namespace {
 // Sorts samples into the groups of a response.
 class Grouper {
  public:
-  Grouper(ColumnSet wanted, bool with_phases, v1::SampleSceneResponse& response)
-      : wanted_(wanted), with_phases_(with_phases), response_(response) {}
+  Grouper(ColumnSet wanted, const v1::SampleSceneRequest& request, const Limits& limits,
+          v1::SampleSceneResponse& response)
+      : wanted_(wanted), request_(request), limits_(limits), response_(response) {
+    for (v1::SampleGroup& group : *response.mutable_groups()) shared_.push_back(&group);
+  }
 
   // Adds a sample, and returns the group that it went to.
   Result<v1::SampleGroup*> Add(const Playback& playback) {
     const TimedAsset& asset = *playback.asset;
+    Sampling sampling{.columns = wanted_ & asset.columns(), .world = request_.world()};
+    const bool is_sequence = asset.as_sequence() != nullptr;
+    if (is_sequence && (request_.all_columns() || request_.columns().empty()))
+      sampling.columns = asset.usual_columns();
+    const size_t samples = asset.SamplesInRow(sampling);
+    if (auto ok = CheckSampleCount(total_ + samples, limits_); !ok) return Forward(ok, "nodes");
+    total_ += samples;
     internal::Spend(10);
-    internal::Hold(2 * (wanted_ & asset.columns()).BytesOf(1, asset.dimensions()));
+    internal::Hold(2 * sampling.columns.BytesOf(samples, is_sequence ? 3 : asset.dimensions()));
     v1::SampleGroup& group = GroupFor(asset);
-    if (auto ok =
-            playback.AppendTo({.columns = wanted_ & asset.columns()}, *group.mutable_samples());
-        !ok) {
+    if (auto ok = playback.AppendTo(sampling, *group.mutable_samples()); !ok) {
       if (group.samples().count() == 0) response_.mutable_groups()->RemoveLast();
       return Forward(ok);
     }
-    if (with_phases_) group.add_phase_ms(playback.head.phase_ms);
+    if (!is_sequence && group.samples().count() == 1) shared_.push_back(&group);
+    if (request_.with_phases()) group.add_phase_ms(playback.head.phase_ms);
     return &group;
   }
 
  private:
   v1::SampleGroup& GroupFor(const TimedAsset& asset) {
     const auto dimensions = static_cast<uint32_t>(asset.dimensions());
-    for (v1::SampleGroup& group : *response_.mutable_groups()) {
-      if (group.samples().dimensions() == dimensions && group.kind() == asset.kind()) return group;
+    for (v1::SampleGroup* group : shared_) {
+      if (group->samples().dimensions() == dimensions && group->kind() == asset.kind())
+        return *group;
     }
+    internal::Hold(sizeof(v1::SampleGroup) + sizeof(v1::Samples));
     v1::SampleGroup& group = *response_.add_groups();
     group.set_kind(asset.kind());
     group.mutable_samples()->set_dimensions(dimensions);
@@ -47,8 +58,12 @@ class Grouper {
   }
 
   ColumnSet wanted_;
-  bool with_phases_;
+  const v1::SampleSceneRequest& request_;
+  const Limits& limits_;
   v1::SampleSceneResponse& response_;
+  // The groups that more samples may join.
+  std::vector<v1::SampleGroup*> shared_;
+  size_t total_ = 0;
 };
 
 Result<ColumnSet> Wanted(const v1::SampleSceneRequest& request) {
@@ -138,7 +153,7 @@ Result<v1::SampleSceneResponse> SampleScene(const History& history,
       AddTogether(*found, history, *scene, *wanted, with_names, response))
     movers = {};
   if (auto ok = history.PrepareStates(*scene, movers); !ok) return Forward(ok);
-  Grouper grouper(*wanted, request.with_phases(), response);
+  Grouper grouper(*wanted, request, limits, response);
   const auto add = [&](const Playback& playback) { return grouper.Add(playback); };
   const auto report = [&](const Error& error) {
     v1::SceneProblem* problem = response.add_problems();

@@ -4,6 +4,7 @@
 
 #include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/conversions.h"
+#include "curvecast/core/world/assets/sequence_asset.h"
 
 namespace curvecast {
 
@@ -30,6 +31,19 @@ Result<Extent> Subject::CheckExtent(Extent extent) const {
   return extent;
 }
 
+Result<> Subject::ReadNodes(const google::protobuf::RepeatedPtrField<std::string>& names,
+                            bool world, Sampling& sampling) const {
+  if (names.empty() && !world) return {};
+  if (asset().as_sequence() == nullptr)
+    return Refuse("{}: is for a sequence, and this is a {}", world ? "world" : "nodes",
+                  asset().kind());
+  auto nodes = asset().as_sequence()->FindNodes(names);
+  if (!nodes) return Refuse("{}", nodes.error().message);
+  sampling.nodes = std::move(*nodes);
+  sampling.world = world;
+  return {};
+}
+
 Result<Sampling> Subject::CheckSampling(v1::Axis::Kind axis,
                                         const google::protobuf::RepeatedField<int>& columns,
                                         bool all_columns,
@@ -41,14 +55,15 @@ Result<Sampling> Subject::CheckSampling(v1::Axis::Kind axis,
   if (wrap) {
     if (!v1::Wrap::Mode_IsValid(*wrap))
       return Refuse("wrap: unknown value {}", static_cast<int>(*wrap));
-    if (!spec().has_track() && !spec().has_frame_track())
+    if (!spec().has_track() && !spec().has_frame_track() && !spec().has_sequence())
       return Refuse("wrap: that of a {} cannot be overridden", asset().kind());
     sampling.wrap = ToWrap(*wrap);
   }
 
   const ColumnSet available = asset().columns();
   if (all_columns || columns.empty()) {
-    sampling.columns = all_columns ? asset().usual_columns() : ColumnSet{v1::Samples::VALUE};
+    sampling.columns = all_columns || spec().has_sequence() ? asset().usual_columns()
+                                                            : ColumnSet{v1::Samples::VALUE};
     return sampling;
   }
   const auto wanted = CheckColumns(columns, available);

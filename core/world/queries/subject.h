@@ -36,11 +36,14 @@ class Subject {
     return CheckExtent(extent);
   }
 
-  // Reads `axis`, `columns`, `all_columns` and `wrap` from a query or a job.
+  // Reads `axis`, `columns`, `all_columns`, `wrap`, `nodes` and `world` from a query or a job.
   template <typename Query>
   [[nodiscard]] Result<Sampling> ReadSampling(const Query& query) const {
-    return CheckSampling(query.axis(), query.columns(), query.all_columns(),
-                         query.has_wrap() ? std::optional(query.wrap()) : std::nullopt);
+    auto sampling = CheckSampling(query.axis(), query.columns(), query.all_columns(),
+                                  query.has_wrap() ? std::optional(query.wrap()) : std::nullopt);
+    if (!sampling) return sampling;
+    if (auto ok = ReadNodes(query.nodes(), query.world(), *sampling); !ok) return Forward(ok);
+    return sampling;
   }
 
   // Fails unless each of `columns` is among `available`.
@@ -57,6 +60,8 @@ class Subject {
  private:
   explicit Subject(Target target) : target_(std::move(target)) {}
 
+  [[nodiscard]] Result<> ReadNodes(const google::protobuf::RepeatedPtrField<std::string>& names,
+                                   bool world, Sampling& sampling) const;
   [[nodiscard]] Result<Extent> CheckExtent(Extent extent) const;
   [[nodiscard]] Result<Sampling> CheckSampling(v1::Axis::Kind axis,
                                                const google::protobuf::RepeatedField<int>& columns,
