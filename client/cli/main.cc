@@ -1,8 +1,8 @@
 #include <csignal>
 
-#include "curvecast/client/cli/command_line.h"
-#include "curvecast/client/cli/help.h"
-#include "curvecast/client/cli/output.h"
+#include "curvecast/client/cli/output/output.h"
+#include "curvecast/client/cli/parsing/command_line.h"
+#include "curvecast/client/cli/parsing/help.h"
 
 namespace curvecast::cli {
 namespace {

@@ -7,7 +7,7 @@ pkg_check_modules(yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
 
 add_library(curvecast_formats STATIC)
 add_library(curvecast::formats ALIAS curvecast_formats)
-curvecast_sources(curvecast_formats . import export)
+curvecast_sources(curvecast_formats . export import "import/*" json table text)
 # The fuzz targets replace a function of this at link time.
 set_source_files_properties(import/source_file.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(curvecast_formats PUBLIC curvecast::world absl::strings

@@ -1,15 +1,15 @@
 // The command that bakes assets into arrays, for a terminal, a file or a folder.
 #include <filesystem>
 
-#include "curvecast/client/cli/bake_encoder.h"
-#include "curvecast/client/cli/command.h"
-#include "curvecast/client/cli/json.h"
-#include "curvecast/client/cli/output.h"
-#include "curvecast/client/cli/output_file.h"
-#include "curvecast/client/cli/progress.h"
-#include "curvecast/client/cli/sampling_flags.h"
-#include "curvecast/client/cli/source.h"
-#include "curvecast/client/cli/text.h"
+#include "curvecast/client/cli/catalog/source.h"
+#include "curvecast/client/cli/output/bake_encoder.h"
+#include "curvecast/client/cli/output/json.h"
+#include "curvecast/client/cli/output/output.h"
+#include "curvecast/client/cli/output/output_file.h"
+#include "curvecast/client/cli/output/progress.h"
+#include "curvecast/client/cli/output/text.h"
+#include "curvecast/client/cli/parsing/command.h"
+#include "curvecast/client/cli/parsing/sampling_flags.h"
 #include "curvecast/client/formats/export/sample_table.h"
 
 namespace curvecast::cli {

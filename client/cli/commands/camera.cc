@@ -2,13 +2,13 @@
 #include <algorithm>
 #include <array>
 
-#include "curvecast/client/cli/command.h"
-#include "curvecast/client/cli/json.h"
-#include "curvecast/client/cli/output.h"
-#include "curvecast/client/cli/requests.h"
-#include "curvecast/client/cli/text.h"
-#include "curvecast/client/formats/camera_targets.h"
+#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/output/json.h"
+#include "curvecast/client/cli/output/output.h"
+#include "curvecast/client/cli/output/text.h"
+#include "curvecast/client/cli/parsing/command.h"
 #include "curvecast/client/formats/import/source_file.h"
+#include "curvecast/client/formats/table/camera_targets.h"
 #include "curvecast/core/world/assets/columns.h"
 
 namespace curvecast::cli {

@@ -1,15 +1,15 @@
 // The commands that change and read the catalog: put, get, list and rm. And import, which is put
 // without a catalog.
-#include "curvecast/client/cli/command.h"
-#include "curvecast/client/cli/get_assets.h"
-#include "curvecast/client/cli/import_flags.h"
-#include "curvecast/client/cli/json.h"
-#include "curvecast/client/cli/output.h"
-#include "curvecast/client/cli/publishing.h"
+#include "curvecast/client/cli/catalog/get_assets.h"
+#include "curvecast/client/cli/catalog/publishing.h"
+#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/input/import_flags.h"
+#include "curvecast/client/cli/output/json.h"
+#include "curvecast/client/cli/output/output.h"
+#include "curvecast/client/cli/output/text.h"
+#include "curvecast/client/cli/parsing/command.h"
 #include "curvecast/client/cli/put/put.h"
-#include "curvecast/client/cli/requests.h"
-#include "curvecast/client/cli/text.h"
-#include "curvecast/client/formats/asset_json.h"
+#include "curvecast/client/formats/json/asset_json.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {

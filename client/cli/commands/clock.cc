@@ -1,11 +1,11 @@
 #include <map>
 
-#include "curvecast/client/cli/command.h"
-#include "curvecast/client/cli/json.h"
-#include "curvecast/client/cli/output.h"
-#include "curvecast/client/cli/publishing.h"
-#include "curvecast/client/cli/requests.h"
-#include "curvecast/client/cli/text.h"
+#include "curvecast/client/cli/catalog/publishing.h"
+#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/output/json.h"
+#include "curvecast/client/cli/output/output.h"
+#include "curvecast/client/cli/output/text.h"
+#include "curvecast/client/cli/parsing/command.h"
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/name.h"
 

@@ -1,11 +1,11 @@
 // The command that lists events.
-#include "curvecast/client/cli/command.h"
-#include "curvecast/client/cli/instances_file.h"
-#include "curvecast/client/cli/instants.h"
-#include "curvecast/client/cli/json.h"
-#include "curvecast/client/cli/output.h"
-#include "curvecast/client/cli/requests.h"
-#include "curvecast/client/cli/text.h"
+#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/input/instances_file.h"
+#include "curvecast/client/cli/output/json.h"
+#include "curvecast/client/cli/output/output.h"
+#include "curvecast/client/cli/output/text.h"
+#include "curvecast/client/cli/parsing/command.h"
+#include "curvecast/client/cli/parsing/instants.h"
 
 namespace curvecast::cli {
 namespace {

@@ -3,17 +3,17 @@
 #include <atomic>
 #include <csignal>
 
-#include "curvecast/client/cli/command.h"
+#include "curvecast/client/cli/catalog/publishing.h"
+#include "curvecast/client/cli/catalog/requests.h"
 #include "curvecast/client/cli/folder/pull.h"
 #include "curvecast/client/cli/folder/push.h"
 #include "curvecast/client/cli/folder/save_watcher.h"
-#include "curvecast/client/cli/import_flags.h"
-#include "curvecast/client/cli/json.h"
-#include "curvecast/client/cli/output.h"
-#include "curvecast/client/cli/publishing.h"
-#include "curvecast/client/cli/requests.h"
-#include "curvecast/client/cli/text.h"
-#include "curvecast/client/formats/text.h"
+#include "curvecast/client/cli/input/import_flags.h"
+#include "curvecast/client/cli/output/json.h"
+#include "curvecast/client/cli/output/output.h"
+#include "curvecast/client/cli/output/text.h"
+#include "curvecast/client/cli/parsing/command.h"
+#include "curvecast/client/formats/text/text.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/revisions/commit.h"
 

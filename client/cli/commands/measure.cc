@@ -1,8 +1,8 @@
-#include "curvecast/client/cli/command.h"
-#include "curvecast/client/cli/json.h"
-#include "curvecast/client/cli/output.h"
-#include "curvecast/client/cli/requests.h"
-#include "curvecast/client/cli/text.h"
+#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/output/json.h"
+#include "curvecast/client/cli/output/output.h"
+#include "curvecast/client/cli/output/text.h"
+#include "curvecast/client/cli/parsing/command.h"
 
 namespace curvecast::cli {
 namespace {

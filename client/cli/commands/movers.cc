@@ -5,14 +5,14 @@
 #include <map>
 #include <set>
 
-#include "curvecast/client/cli/command.h"
-#include "curvecast/client/cli/get_assets.h"
-#include "curvecast/client/cli/instances_file.h"
-#include "curvecast/client/cli/json.h"
-#include "curvecast/client/cli/output.h"
-#include "curvecast/client/cli/requests.h"
-#include "curvecast/client/cli/text.h"
-#include "curvecast/client/formats/message_json.h"
+#include "curvecast/client/cli/catalog/get_assets.h"
+#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/input/instances_file.h"
+#include "curvecast/client/cli/output/json.h"
+#include "curvecast/client/cli/output/output.h"
+#include "curvecast/client/cli/output/text.h"
+#include "curvecast/client/cli/parsing/command.h"
+#include "curvecast/client/formats/json/message_json.h"
 #include "curvecast/core/world/assets/references.h"
 
 namespace curvecast::cli {

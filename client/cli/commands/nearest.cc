@@ -1,7 +1,7 @@
-#include "curvecast/client/cli/command.h"
-#include "curvecast/client/cli/requests.h"
-#include "curvecast/client/cli/samples_printer.h"
-#include "curvecast/client/cli/sampling_flags.h"
+#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/output/samples_printer.h"
+#include "curvecast/client/cli/parsing/command.h"
+#include "curvecast/client/cli/parsing/sampling_flags.h"
 
 namespace curvecast::cli {
 namespace {

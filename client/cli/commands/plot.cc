@@ -1,12 +1,12 @@
 #include "curvecast/client/formats/export/plot.h"
 
-#include "curvecast/client/cli/command.h"
-#include "curvecast/client/cli/export_format.h"
-#include "curvecast/client/cli/local_copy.h"
-#include "curvecast/client/cli/output.h"
-#include "curvecast/client/cli/output_file.h"
-#include "curvecast/client/cli/source.h"
-#include "curvecast/client/formats/text.h"
+#include "curvecast/client/cli/catalog/local_copy.h"
+#include "curvecast/client/cli/catalog/source.h"
+#include "curvecast/client/cli/output/export_format.h"
+#include "curvecast/client/cli/output/output.h"
+#include "curvecast/client/cli/output/output_file.h"
+#include "curvecast/client/cli/parsing/command.h"
+#include "curvecast/client/formats/text/text.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {

@@ -1,11 +1,11 @@
 // The commands about copies of the catalog: status and export.
-#include "curvecast/client/cli/command.h"
-#include "curvecast/client/cli/instants.h"
-#include "curvecast/client/cli/json.h"
-#include "curvecast/client/cli/output.h"
-#include "curvecast/client/cli/replaced_output.h"
-#include "curvecast/client/cli/requests.h"
-#include "curvecast/client/cli/text.h"
+#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/output/json.h"
+#include "curvecast/client/cli/output/output.h"
+#include "curvecast/client/cli/output/replaced_output.h"
+#include "curvecast/client/cli/output/text.h"
+#include "curvecast/client/cli/parsing/command.h"
+#include "curvecast/client/cli/parsing/instants.h"
 #include "curvecast/client/export_pack.h"
 
 namespace curvecast::cli {

@@ -1,15 +1,15 @@
 // The commands about earlier revisions: history, diff, rollback and compact.
 #include <algorithm>
 
-#include "curvecast/client/cli/command.h"
-#include "curvecast/client/cli/instants.h"
-#include "curvecast/client/cli/json.h"
-#include "curvecast/client/cli/line_diff.h"
-#include "curvecast/client/cli/output.h"
-#include "curvecast/client/cli/publishing.h"
-#include "curvecast/client/cli/requests.h"
-#include "curvecast/client/cli/text.h"
-#include "curvecast/client/formats/message_json.h"
+#include "curvecast/client/cli/catalog/publishing.h"
+#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/output/json.h"
+#include "curvecast/client/cli/output/line_diff.h"
+#include "curvecast/client/cli/output/output.h"
+#include "curvecast/client/cli/output/text.h"
+#include "curvecast/client/cli/parsing/command.h"
+#include "curvecast/client/cli/parsing/instants.h"
+#include "curvecast/client/formats/json/message_json.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {

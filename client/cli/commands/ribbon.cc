@@ -1,14 +1,14 @@
 // The command that bakes the edges and meshes of roads.
 #include <span>
 
-#include "curvecast/client/cli/command.h"
-#include "curvecast/client/cli/export_format.h"
-#include "curvecast/client/cli/json.h"
-#include "curvecast/client/cli/output.h"
-#include "curvecast/client/cli/output_file.h"
-#include "curvecast/client/cli/progress.h"
-#include "curvecast/client/cli/source.h"
-#include "curvecast/client/cli/text.h"
+#include "curvecast/client/cli/catalog/source.h"
+#include "curvecast/client/cli/output/export_format.h"
+#include "curvecast/client/cli/output/json.h"
+#include "curvecast/client/cli/output/output.h"
+#include "curvecast/client/cli/output/output_file.h"
+#include "curvecast/client/cli/output/progress.h"
+#include "curvecast/client/cli/output/text.h"
+#include "curvecast/client/cli/parsing/command.h"
 #include "curvecast/client/formats/export/glb.h"
 #include "curvecast/client/formats/export/sample_table.h"
 #include "curvecast/core/world/assets/name.h"

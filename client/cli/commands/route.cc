@@ -1,12 +1,12 @@
 // The command that finds the shortest way through junctions.
 #include <charconv>
 
-#include "curvecast/client/cli/command.h"
-#include "curvecast/client/cli/json.h"
-#include "curvecast/client/cli/output.h"
-#include "curvecast/client/cli/source.h"
-#include "curvecast/client/cli/text.h"
-#include "curvecast/client/formats/message_json.h"
+#include "curvecast/client/cli/catalog/source.h"
+#include "curvecast/client/cli/output/json.h"
+#include "curvecast/client/cli/output/output.h"
+#include "curvecast/client/cli/output/text.h"
+#include "curvecast/client/cli/parsing/command.h"
+#include "curvecast/client/formats/json/message_json.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {

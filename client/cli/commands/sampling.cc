@@ -1,12 +1,12 @@
 // The command that prints samples at given times or places.
 #include <array>
 
-#include "curvecast/client/cli/command.h"
-#include "curvecast/client/cli/requests.h"
-#include "curvecast/client/cli/samples_printer.h"
-#include "curvecast/client/cli/sampling_flags.h"
-#include "curvecast/client/cli/text.h"
-#include "curvecast/client/formats/text.h"
+#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/output/samples_printer.h"
+#include "curvecast/client/cli/output/text.h"
+#include "curvecast/client/cli/parsing/command.h"
+#include "curvecast/client/cli/parsing/sampling_flags.h"
+#include "curvecast/client/formats/text/text.h"
 
 namespace curvecast::cli {
 namespace {

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <map>
 
-#include "curvecast/client/cli/command.h"
-#include "curvecast/client/cli/local_copy.h"
-#include "curvecast/client/cli/output.h"
-#include "curvecast/client/cli/source.h"
-#include "curvecast/client/cli/text.h"
-#include "curvecast/client/formats/asset_json.h"
+#include "curvecast/client/cli/catalog/local_copy.h"
+#include "curvecast/client/cli/catalog/source.h"
+#include "curvecast/client/cli/output/output.h"
+#include "curvecast/client/cli/output/text.h"
+#include "curvecast/client/cli/parsing/command.h"
+#include "curvecast/client/formats/json/asset_json.h"
 #include "curvecast/core/world/queries/simplify.h"
 
 namespace curvecast::cli {

@@ -9,9 +9,9 @@
 #include <cerrno>
 
 #include "curvecast/client/cli/folder/engine_project.h"
-#include "curvecast/client/formats/decode_text.h"
 #include "curvecast/client/formats/import/source_file.h"
-#include "curvecast/client/formats/text.h"
+#include "curvecast/client/formats/text/decode_text.h"
+#include "curvecast/client/formats/text/text.h"
 #include "curvecast/client/replace_file.h"
 
 namespace curvecast::cli {

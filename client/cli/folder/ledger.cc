@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "curvecast/client/cli/folder/source_files.h"
-#include "curvecast/client/formats/text.h"
+#include "curvecast/client/formats/text/text.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "curvecast/client/cli/put/known_versions.h"
-#include "curvecast/client/formats/asset_json.h"
-#include "curvecast/client/formats/text.h"
+#include "curvecast/client/formats/json/asset_json.h"
+#include "curvecast/client/formats/text/text.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/assets/references.h"
 

@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "curvecast/client/cli/folder/source_files.h"
-#include "curvecast/client/formats/text.h"
+#include "curvecast/client/formats/text/text.h"
 
 namespace curvecast::cli {
 namespace {

@@ -6,12 +6,12 @@
 #include <fstream>
 
 #include "curvecast/client/cli/folder/engine_project.h"
-#include "curvecast/client/formats/asset_json.h"
-#include "curvecast/client/formats/decode_text.h"
 #include "curvecast/client/formats/import/recognise.h"
 #include "curvecast/client/formats/import/source_file.h"
-#include "curvecast/client/formats/json_scanner.h"
-#include "curvecast/client/formats/text.h"
+#include "curvecast/client/formats/json/asset_json.h"
+#include "curvecast/client/formats/json/json_scanner.h"
+#include "curvecast/client/formats/text/decode_text.h"
+#include "curvecast/client/formats/text/text.h"
 #include "curvecast/core/world/assets/canonical_bytes.h"
 #include "curvecast/core/world/assets/name.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "curvecast/client/cli/get_assets.h"
+#include "curvecast/client/cli/catalog/get_assets.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {

@@ -2,9 +2,9 @@
 
 #include <sstream>
 
+#include "curvecast/client/cli/catalog/state_folder.h"
 #include "curvecast/client/cli/folder/source_files.h"
-#include "curvecast/client/cli/state_folder.h"
-#include "curvecast/client/formats/text.h"
+#include "curvecast/client/formats/text/text.h"
 
 namespace curvecast::cli {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "curvecast/client/cli/catalog/get_assets.h"
 #include "curvecast/client/cli/folder/source_files.h"
-#include "curvecast/client/cli/get_assets.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {

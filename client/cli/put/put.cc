@@ -2,12 +2,12 @@
 
 #include <map>
 
+#include "curvecast/client/cli/catalog/get_assets.h"
 #include "curvecast/client/cli/folder/source_files.h"
-#include "curvecast/client/cli/get_assets.h"
-#include "curvecast/client/cli/output.h"
+#include "curvecast/client/cli/output/output.h"
+#include "curvecast/client/cli/output/text.h"
 #include "curvecast/client/cli/put/live_edits.h"
 #include "curvecast/client/cli/put/retry.h"
-#include "curvecast/client/cli/text.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {

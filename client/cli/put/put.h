@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "curvecast/client/cli/asset_files.h"
+#include "curvecast/client/cli/input/asset_files.h"
 #include "curvecast/client/client.h"
 
 namespace curvecast::cli {

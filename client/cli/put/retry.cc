@@ -3,8 +3,8 @@
 #include <charconv>
 #include <chrono>
 
+#include "curvecast/client/cli/catalog/get_assets.h"
 #include "curvecast/client/cli/folder/source_files.h"
-#include "curvecast/client/cli/get_assets.h"
 
 namespace curvecast::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "curvecast/client/formats/text.h"
+#include "curvecast/client/formats/text/text.h"
 
 namespace curvecast {
 namespace {

@@ -12,7 +12,7 @@
 #include <sstream>
 #include <vector>
 
-#include "curvecast/client/formats/text.h"
+#include "curvecast/client/formats/text/text.h"
 #include "curvecast/core/math/quaternion.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/v1/ribbon.pb.h"

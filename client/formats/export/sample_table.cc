@@ -9,7 +9,7 @@
 #include <cmath>
 #include <limits>
 
-#include "curvecast/client/formats/text.h"
+#include "curvecast/client/formats/text/text.h"
 
 namespace curvecast {
 namespace {

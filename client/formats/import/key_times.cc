@@ -4,7 +4,7 @@
 #include <cmath>
 #include <optional>
 
-#include "curvecast/client/formats/text.h"
+#include "curvecast/client/formats/text/text.h"
 
 namespace curvecast {
 namespace {

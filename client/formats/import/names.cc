@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "curvecast/client/formats/text.h"
+#include "curvecast/client/formats/text/text.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {

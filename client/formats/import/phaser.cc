@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "curvecast/client/formats/import/json_fields.h"
+#include "curvecast/client/formats/import/documents/json_fields.h"
 #include "curvecast/client/formats/import/outline.h"
 #include "curvecast/core/world/assets/name.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "curvecast/client/formats/import.h"
-#include "curvecast/client/formats/import/json_document.h"
+#include "curvecast/client/formats/import/documents/json_document.h"
 #include "curvecast/client/formats/import/source_file.h"
 
 namespace curvecast {

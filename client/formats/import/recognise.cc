@@ -3,9 +3,9 @@
 #include <map>
 
 #include "curvecast/client/formats/import.h"
-#include "curvecast/client/formats/import/xml_document.h"
-#include "curvecast/client/formats/json_scanner.h"
-#include "curvecast/client/formats/text.h"
+#include "curvecast/client/formats/import/documents/xml_document.h"
+#include "curvecast/client/formats/json/json_scanner.h"
+#include "curvecast/client/formats/text/text.h"
 
 namespace curvecast {
 namespace {

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "curvecast/client/formats/import.h"
-#include "curvecast/client/formats/import/axes.h"
+#include "curvecast/client/formats/import/conversion/axes.h"
 #include "curvecast/tests/support/scratch_folder.h"
 
 namespace curvecast {

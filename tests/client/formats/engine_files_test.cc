@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "curvecast/client/formats/import/godot_curves.h"
+#include "curvecast/client/formats/import/godot/godot_curves.h"
 #include "curvecast/client/formats/import/track_writer.h"
 #include "curvecast/core/math/elementary.h"
 #include "curvecast/core/tracks/track.h"

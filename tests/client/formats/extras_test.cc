@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "curvecast/client/formats/import/axes.h"
+#include "curvecast/client/formats/import/conversion/axes.h"
 #include "curvecast/tests/client/formats/must_import.h"
 #include "curvecast/tests/support/scratch_folder.h"
 

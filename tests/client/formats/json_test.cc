@@ -9,7 +9,7 @@
 #include <cmath>
 #include <random>
 
-#include "curvecast/client/formats/asset_json.h"
+#include "curvecast/client/formats/json/asset_json.h"
 
 namespace curvecast {
 namespace {

@@ -15,7 +15,8 @@ include_directories(${root}build/include)
 add_compile_definitions(NDEBUG _GLIBCXX_ASSERTIONS)
 add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address)
 
-file(GLOB parsers CONFIGURE_DEPENDS ${root}client/formats/*.cc ${root}client/formats/import/*.cc)
+file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${root}client/formats/*.cc)
+list(FILTER parsers EXCLUDE REGEX /formats/export/)
 add_library(parsers STATIC ${parsers} ${root}core/world/assets/name.cc ${root}core/world/revisions/record.cc
             ${root}core/world/sync/pack.cc)
 target_link_libraries(parsers PUBLIC

@@ -1,0 +1,40 @@
+#include "curvecast/client/cli/input/asset_files.h"
+
+#include "curvecast/client/cli/output/output.h"
+#include "curvecast/core/world/assets/name.h"
+
+namespace curvecast::cli {
+
+Result<AssetFiles> AssetFiles::Read(const std::vector<std::string>& paths,
+                                    const ImportOptions& options) {
+  AssetFiles files;
+  for (const std::string& path : paths) {
+    auto imported = ImportFile(path, options);
+    if (!imported) return Forward(imported);
+    for (const std::string& note : imported->notes) PrintAside("note: " + note);
+    for (size_t i = 0; i < imported->assets.size(); ++i) {
+      v1::Asset& asset = imported->assets[i];
+      const int line = i < imported->lines.size() ? imported->lines[i] : 0;
+      const std::string place = line > 0 ? fmt::format("{}: line {}", path, line) : path;
+      const auto [first, is_new] = files.places_.emplace(asset.name(), place);
+      if (!is_new) {
+        return InvalidArgument("{}: {}: name: is already used at {}", place,
+                               AssetLabel(asset.name()), first->second);
+      }
+      files.assets_.push_back(std::move(asset));
+      files.paths_.push_back(path);
+    }
+  }
+  return files;
+}
+
+Failure AssetFiles::Locate(const Error& refusal) const {
+  for (const auto& [name, place] : places_) {
+    if (refusal.message.starts_with(AssetLabel(name) + ":")) {
+      return Fail(refusal.code, "{}: {}", place, refusal.message);
+    }
+  }
+  return Failure(refusal);
+}
+
+}  // namespace curvecast::cli

@@ -1,0 +1,69 @@
+#include "curvecast/client/cli/parsing/command.h"
+
+namespace curvecast::cli {
+
+// Defined under commands/.
+Command PutCommand();
+Command ImportCommand();
+Command PushCommand();
+Command PullCommand();
+Command GetCommand();
+Command ListCommand();
+Command RmCommand();
+Command MeasureCommand();
+Command SampleCommand();
+Command BakeCommand();
+Command PlotCommand();
+Command SimplifyCommand();
+Command RibbonCommand();
+Command NearestCommand();
+Command RouteCommand();
+Command CameraCommand();
+Command MoversCommand();
+Command RebaseCommand();
+Command EventsCommand();
+Command ClockCommand();
+Command HistoryCommand();
+Command DiffCommand();
+Command RollbackCommand();
+Command CompactCommand();
+Command StatusCommand();
+Command WatchCommand();
+Command ExportCommand();
+
+const std::vector<Command>& Commands() {
+  static const std::vector<Command> commands = {
+      // clang-format off
+      PutCommand(),
+      ImportCommand(),
+      PushCommand(),
+      PullCommand(),
+      GetCommand(),
+      ListCommand(),
+      RmCommand(),
+      MeasureCommand(),
+      SampleCommand(),
+      BakeCommand(),
+      PlotCommand(),
+      SimplifyCommand(),
+      RibbonCommand(),
+      NearestCommand(),
+      RouteCommand(),
+      MoversCommand(),
+      RebaseCommand(),
+      EventsCommand(),
+      CameraCommand(),
+      ClockCommand(),
+      HistoryCommand(),
+      DiffCommand(),
+      RollbackCommand(),
+      CompactCommand(),
+      StatusCommand(),
+      WatchCommand(),
+      ExportCommand(),
+      // clang-format on
+  };
+  return commands;
+}
+
+}  // namespace curvecast::cli
