@@ -33,6 +33,17 @@ const std::string kCar =
 const std::string kRig = R"(camera_rig {view_size: [32, 18] box_size: [4, 4] half_life_ms: 50
   pixel_size: 1 triggers {from: [5, -9] to: [5, 9] increasing: Y_LOCKED}})";
 
+const std::string kTour =
+    "route {closed: true legs {spline: 'road' from_marker: 'm' to_distance: 20} "
+    "legs {spline: 'road' from_distance: 20 to_point: 1}}";
+const std::string kDriver =
+    "mover {" + kTour + " drive {top_speed: 9 acceleration: 5 cornering: 3}}";
+const std::string kCutscene =
+    R"(sequence {wrap: LOOP markers {name: 'm' time_ms: 5} cuts {camera: 'eye'}
+  nodes {name: 'eye' parent: '' scale: 2 camera {fov: 1}} nodes {rotation: 1}
+  clips {asset: 'car' rate: 2 start_ms: 9} clips {asset: 'walk' duration_ms: 50}
+  clips {asset: 'door' from_ms: 3 drives {node: 'eye' property: 'euler.x'}}})";
+
 const std::string kLevel = fmt::format(
     "puts {{name: 'road' {}}} puts {{name: 'rail' {}}} puts {{name: 'door' {}}} "
     "puts {{name: 'car' {}}} puts {{name: 'rig' {}}} puts {{name: 'match' clock {{}}}} "
@@ -54,6 +65,17 @@ std::multimap<std::string, std::string> Seeds() {
       {"Sample", "queries {target {name: 'car'} now: true all_columns: true}"},
       {"SampleScene", "prefix: '' " + instance},
       {"Rebase", "instances {target {name: 'car'} revision: 1 blend {duration_ms: 9}} " + instance},
+      {"Rebase",
+       "keep_ms: 5 instances {target {name: 'car'} revision: 1 start_distance: 3 changes {time_ms: "
+       "1 " +
+           kTour +
+           "} changes {time_ms: 2 rate: -1 ramp_ms: 9} changes {time_ms: 3 spline: 'road'}}"},
+      {"SampleScene",
+       "world: true instances {target {asset {" + kCutscene + "}} transform {rotation: 1}}"},
+      {"FindRoute",
+       "start {spline: 'road' marker: 'm'} end {spline: 'road' distance: 3} max_turn: 1"},
+      {"Bake",
+       "jobs {target {asset {" + kCutscene + "}} count: 9 world: true nodes: 'eye' floats: true}"},
       {"Events", "prefix: '' to_ms: 900 " + instance},
       {"Nearest", "target {asset {" + kRoad + "}} points: [3, 3] around: 5 reach: 4"},
       {"Nearest", "target {asset {" + kRail + "}} points: [3, 3, 3] all_columns: true"},
@@ -67,7 +89,7 @@ std::multimap<std::string, std::string> Seeds() {
       {"Watch", "prefixes: 'car' bookmark_ms: 10"},
       {"Probe", "watcher_id: 1 report {revision: 1}"},
       {"GetStatus", ""}};
-  for (const std::string& kind : {kRoad, kRail, kDoor, kCar}) {
+  for (const std::string& kind : {kRoad, kRail, kDoor, kCar, kTour, kDriver}) {
     const std::string target = "target {asset {" + kind + "}}";
     seeds.emplace("Sample", "queries {" + target + " at: [0, 7] all_columns: true}");
     seeds.emplace("Measure", target + (kind.starts_with("spline") ? " from: 1 to: 5" : ""));

@@ -42,6 +42,7 @@ double NearestOnRoute(const LegTable& legs, std::optional<DistanceWindow> window
       const double begin = stretch.DistanceOn(covered.min);
       const double end = stretch.DistanceOn(covered.max);
       const DistanceWindow part = {(begin + end) / 2, std::abs(end - begin) / 2};
+      Spend(3);
       const NearestOnStretch found = search(i, part);
       // A route that passes one place twice finds it twice, to within rounding. The first wins.
       if (best_gap && !(found.gap < *best_gap - 1e-12 * (*best_gap + length))) continue;

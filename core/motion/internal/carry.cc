@@ -18,10 +18,10 @@ double LapIn(const Pacing& to, double lap, bool returning) {
 
 }  // namespace
 
-Carry::Carry(const Course& was, const Course& is)
+Carry::Carry(const Course& was, const Course& is, bool by_ends)
     : was_(&was),
       is_(&is),
-      places_(was.way, is.way),
+      places_(was.way, is.way, by_ends),
       reversed_(Descends(was_->itinerary) != Descends(is_->itinerary)) {}
 
 double Carry::At(double time_ms, double clock_ms) const {

@@ -10,8 +10,8 @@ namespace curvecast::internal {
 // Takes a mover across an edit of itself or of its path.
 class Carry {
  public:
-  // Both must outlive this.
-  Carry(const Course& was, const Course& is);
+  // Both must outlive this. `by_ends` is as for PlaceMap.
+  Carry(const Course& was, const Course& is, bool by_ends = false);
 
   // The time at which the new mover is where the old one is at `time_ms`, in the same lap and as
   // far into any wait. A place that the new range lacks becomes the nearest that it has. One that

@@ -41,7 +41,8 @@ std::vector<double> PassesOf(const Way& way, const std::string& name, double dis
   return passes;
 }
 
-PlaceMap::PlaceMap(const Way& was, const Way& is) : was_(was), is_(is) {
+PlaceMap::PlaceMap(const Way& was, const Way& is, bool by_ends)
+    : was_(was), is_(is), by_ends_(by_ends) {
   if (!was.is_route() && !is.is_route()) points_.emplace(was, is);
 }
 
@@ -63,7 +64,9 @@ std::optional<double> PlaceMap::SamePlace(const Way::Stretch& on, double distanc
   // A route of several laps passes it in each.
   const auto before = PassesOf(was_, name, on.OnSpline(distance));
   if (before.size() == now.size()) return now[NearestOf(before, distance)];
-  return now[NearestOf(now, distance)];
+  if (!by_ends_) return now[NearestOf(now, distance)];
+  return now[now.size() -
+             std::clamp<size_t>(before.size() - NearestOf(before, distance), 1, now.size())];
 }
 
 double PlaceMap::ByLegs(size_t stretch, double distance) const {

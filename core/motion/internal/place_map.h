@@ -10,8 +10,9 @@ namespace curvecast::internal {
 // the same name stays that place. Any other is matched leg by leg, as points are.
 class PlaceMap {
  public:
-  // Both must outlive this.
-  PlaceMap(const Way& was, const Way& is);
+  // Both must outlive this. If they pass a place a different number of times, `by_ends` matches
+  // their last passes, and not the nearest.
+  PlaceMap(const Way& was, const Way& is, bool by_ends = false);
 
   // From a distance along the old way to one along the new.
   [[nodiscard]] double At(double distance) const;
@@ -23,6 +24,7 @@ class PlaceMap {
 
   const Way& was_;
   const Way& is_;
+  bool by_ends_;
   // Set if both are splines.
   std::optional<PointMap> points_;
 };

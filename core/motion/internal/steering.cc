@@ -7,7 +7,8 @@ namespace {
 
 // A marker on an end may be timed this far to either side of it, through rounding.
 double SlackOf(const Box<double>& ends) {
-  return std::isfinite(ends.max) ? (std::abs(ends.min) + std::abs(ends.max)) * 0x1p-48 : 0;
+  const double least = std::isfinite(ends.min) ? std::abs(ends.min) : 0;
+  return std::isfinite(ends.max) ? (least + std::abs(ends.max)) * 0x1p-48 : 0;
 }
 
 // The time at which to cut a window of markers, so that being at an end is being past those there.

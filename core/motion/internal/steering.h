@@ -17,7 +17,7 @@ class Steering {
   struct Reel {
     // The caller's own number for it.
     size_t id = 0;
-    // The time played stays within these. One that has no end has no beginning either.
+    // The time played stays within these. Either may be infinite.
     Box<double> ends = {-HUGE_VAL, HUGE_VAL};
   };
 

@@ -59,6 +59,7 @@ class RouteBuilder {
 
   std::vector<const internal::Way*> FindSplines(const internal::LegTable& table) {
     leg_starts_ = table.leg_starts();
+    internal::Spend(2 * table.stretches().size());
     std::vector<const internal::Way*> ways;
     for (const internal::LegTable::Stretch& stretch : table.stretches()) {
       const PathPtr& named = legs_[stretch.leg].path;

@@ -53,8 +53,8 @@ Result<> CheckLens(const v1::Lens& lens) {
   return CheckRanges(
       {{"camera.fov", lens.has_fov(), lens.fov(), kLeast, "radians between 0 and pi", kPi - 1e-9},
        {"camera.near_plane", lens.has_near_plane(), lens.near_plane(), 0, "0 or more"},
-       {"camera.far_plane", lens.has_far_plane(), lens.far_plane(), lens.near_plane() + kLeast,
-        "beyond near_plane"},
+       {"camera.far_plane", lens.has_far_plane(), lens.far_plane(),
+        lens.near_plane() * (1 + 1e-15) + kLeast, "beyond near_plane"},
        {"camera.aspect", lens.has_aspect(), lens.aspect(), kLeast, "positive"},
        {"camera.height", lens.has_height(), lens.height(), kLeast, "positive"}});
 }

@@ -12,6 +12,7 @@ namespace {
 // The times between which an act is played.
 Box<double> EndsOf(const Act& act) {
   const TimedAsset& asset = *act.asset;
+  if (act.ring && act.backing) return {-HUGE_VAL, asset.EndMs()};
   if (act.ring) return {asset.origin_ms(), HUGE_VAL};
   if (asset.EndMs() == HUGE_VAL) return {-HUGE_VAL, HUGE_VAL};
   // A track's keys may lie on either side of the time at which it starts. The sum may round down.
@@ -101,10 +102,16 @@ Result<> Journey::Apply(const v1::InstanceChange& change, int index, const Switc
   if (change.has_rate()) steering_.SetRate(change.rate(), change.ramp_ms());
   if (change.has_seek_ms()) Jump(change.seek_ms(), change.travelled_offset());
   if (!IsSwitch(change)) return {};
-  auto found = switcher.Switch(change, acts_.back(), played_ms);
+  auto found = switcher.Switch(change, acts_.back(), played_ms, steering_.ramp().target < 0);
   if (!found) return Forward(found);
   std::optional<Switcher::Taken>& taken = *found;
   if (!taken) return {};
+  // Each act holds all the way that came before it.
+  constexpr size_t kMostSwitches = 256;
+  if (switches_.size() == kMostSwitches) {
+    return InvalidArgument("{}: an instance takes at most {} switches; rebase it with keep_ms",
+                           change.has_route() ? "route" : "spline", kMostSwitches);
+  }
   const Act& left = acts_.back();
   const Act::Cue cue = left.At(played_ms);
   const bool from_ring = left.IsOnRing(played_ms) && !change.has_thrown();
@@ -147,14 +154,18 @@ Result<> Journey::ForEachMarker(
     internal::FunctionRef<void(const std::string& name, double clock_ms)> visit) const {
   return steering_.ForEachSweep(window, [&](const internal::Steering::Sweep& sweep) -> Result<> {
     const Act& act = acts_[reels_[sweep.reel].act];
-    for (const bool on_ring : {sweep.backwards, !sweep.backwards}) {
+    for (const bool after_handover : {sweep.backwards, !sweep.backwards}) {
       TimeWindow part = sweep.window;
-      if (on_ring ? !act.IsOnRing(part.to_ms) : act.IsOnRing(part.from_ms)) continue;
-      if (on_ring) {
-        part.from_ms = part.from_ms > act.handover_ms ? act.At(part.from_ms).time_ms : act.ring_ms;
-        part.to_ms = act.At(part.to_ms).time_ms;
+      if (after_handover ? part.to_ms <= act.handover_ms : part.from_ms > act.handover_ms) continue;
+      if (after_handover) {
+        part.from_ms = std::max(part.from_ms, act.handover_ms);
       } else {
         part.to_ms = std::min(part.to_ms, act.handover_ms);
+      }
+      const bool on_ring = act.ring && after_handover != act.backing;
+      if (on_ring) {
+        part.from_ms = (part.from_ms - act.handover_ms) + act.ring_ms;
+        part.to_ms = (part.to_ms - act.handover_ms) + act.ring_ms;
       }
       const Markers& markers = (on_ring ? *act.ring : *act.asset).markers();
       const auto pass = [&](const Firing& firing) {

@@ -42,6 +42,7 @@ class Journey {
   // The rest is for restating an instance.
   // The time that it plays at its start, without its phase.
   [[nodiscard]] double origin_ms() const { return origin_ms_; }
+  [[nodiscard]] const TimedAsset& first() const { return *acts_[0].asset; }
   [[nodiscard]] const std::vector<Switch>& switches() const { return switches_; }
   [[nodiscard]] bool IsOnRing(double clock_ms) const;
   // The rate at `until_ms`, and where that is heading.

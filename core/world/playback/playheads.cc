@@ -79,7 +79,8 @@ Result<> CheckChange(const TimedAsset& asset, const v1::InstanceChange& change) 
        {CheckTime("time_ms", change.time_ms()), CheckRate(change.rate()),
         CheckTime("ramp_ms", change.ramp_ms()), CheckTime("seek_ms", change.seek_ms()),
         CheckTime("travelled_offset", change.travelled_offset()),
-        CheckTime("thrown.distance", change.thrown().distance())}) {
+        CheckTime("thrown.distance", change.thrown().distance()),
+        CheckTime("thrown.speed", change.thrown().speed())}) {
     if (!ok) return ok;
   }
   if (change.change_case() == v1::InstanceChange::CHANGE_NOT_SET)

@@ -6,16 +6,29 @@
 namespace curvecast {
 namespace {
 
-// The time of `is` at which it is where `was` is at `time_ms`.
-double CarriedMs(const TimedAsset& was, const TimedAsset& is, double time_ms, double clock_ms) {
+// The time of `is` at which it is where `was` is at `time_ms`. Two paths that end in one switch may
+// differ in how much of the way before it they hold.
+double CarriedMs(const TimedAsset& was, const TimedAsset& is, bool has_switched, double time_ms,
+                 double clock_ms) {
   if (&was == &is) return time_ms;
   if (was.course() == nullptr) return CarryOver(was.pacing(), is.pacing(), time_ms);
   const internal::Itinerary& old = was.course()->itinerary;
   const internal::Itinerary& now = is.course()->itinerary;
   const double periods = PeriodsBeforeStart(old, time_ms);
-  const double found_ms = internal::Carry(*was.course(), *is.course())
+  const double found_ms = internal::Carry(*was.course(), *is.course(), has_switched)
                               .At(time_ms + periods * old.period_ms(), clock_ms);
   return now.EndMs() < HUGE_VAL ? found_ms : found_ms - periods * now.period_ms();
+}
+
+// `travelled` as it would be for a mover that had made it all on its own path, across an edit of
+// that. So cars that have switched keep their rank among those that have not.
+double CarriedTravel(const internal::Course& was, const internal::Course& is, double travelled) {
+  if (&was.way == &is.way || !(was.way.length() > 0)) return travelled;
+  const double laps = std::floor(travelled / was.way.length());
+  const double rest = std::clamp(travelled - laps * was.way.length(), 0.0, was.way.length());
+  const double place =
+      internal::PlaceMap(was.way, is.way).At(was.layout.reverse ? was.way.length() - rest : rest);
+  return laps * is.way.length() + (was.layout.reverse ? is.way.length() - place : place);
 }
 
 // Rewrites the past of an instance.
@@ -73,9 +86,9 @@ class Restater {
     const Journey::Switch& taken = old_.switches()[index];
     v1::SwitchPlace& thrown = *change.mutable_thrown() = taken.thrown;
     thrown.set_arrived(arrived);
-    thrown.set_distance(
-        internal::PlaceMap(*taken.from, act_.asset->course()->way).At(taken.thrown.distance()));
-    auto found = switcher_.Switch(change, act_, act_.asset->origin_ms());
+    thrown.set_distance(internal::PlaceMap(*taken.from, act_.asset->course()->way, index > 0)
+                            .At(taken.thrown.distance()));
+    auto found = switcher_.Switch(change, act_, act_.asset->origin_ms(), thrown.backing());
     if (!found) return Forward(found);
     if (std::optional<Switcher::Taken>& again = *found) act_ = std::move(again->act);
     return {};
@@ -89,11 +102,15 @@ class Restater {
     };
     const Act::Cue cue = old_.CueAt(clock_ms_);
     v1::InstanceChange& seek = add();
-    seek.set_seek_ms(CarriedMs(*cue.asset, *act_.asset, cue.time_ms, clock_ms_));
-    seek.set_travelled_offset(old_.switches().empty()
-                                  ? cue.travelled
-                                  : old_.Read(clock_ms_).travelled -
-                                        act_.asset->ReadLooping(seek.seek_ms()).travelled);
+    const bool has_switched = !old_.switches().empty();
+    seek.set_seek_ms(CarriedMs(*cue.asset, *act_.asset, has_switched, cue.time_ms, clock_ms_));
+    seek.set_travelled_offset(cue.travelled);
+    if (has_switched) {
+      const double travelled =
+          CarriedTravel(*old_.first().course(), *switcher_.First().asset->course(),
+                        old_.Read(clock_ms_).travelled);
+      seek.set_travelled_offset(travelled - act_.asset->ReadLooping(seek.seek_ms()).travelled);
+    }
     if (!folds) return;
     // Until then it stands still, and so fires nothing.
     restated.set_rate(0);
@@ -145,7 +162,12 @@ Result<v1::Instance> Folded(const v1::Instance& instance, FoundTarget found, dou
     const Reading was = old->Read(clock_ms);
     const double slack = internal::MeetingTolerance(
         was.position, old->CueAt(clock_ms).asset->course()->way.length());
+    const auto left_ms = [&](const Journey& journey) {
+      const Act::Cue cue = journey.CueAt(clock_ms);
+      return cue.time_ms - cue.asset->course()->TimeAt(cue.asset->course()->way.length());
+    };
     if (again && Length(again->Read(clock_ms).position - was.position) <= slack &&
+        std::abs(left_ms(*again) - left_ms(*old)) <= 1e-3 * (1 + std::abs(left_ms(*old))) &&
         Length(again->Read(clock_ms).velocity - was.velocity) <= 1e-3 * Length(was.velocity))
       return folded;
   }

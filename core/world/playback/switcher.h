@@ -1,6 +1,7 @@
 #pragma once
 
 #include "curvecast/core/world/assets/mover_asset.h"
+#include "curvecast/core/world/playback/turnout.h"
 #include "curvecast/core/world/revisions/target.h"
 #include "curvecast/v1/instance.pb.h"
 
@@ -20,12 +21,17 @@ struct Act {
     if (!IsOnRing(time_ms)) return {asset.get(), time_ms, 0};
     return {ring.get(), (time_ms - handover_ms) + ring_ms, ring_travelled};
   }
-  [[nodiscard]] bool IsOnRing(double time_ms) const { return ring && time_ms > handover_ms; }
+  [[nodiscard]] bool IsOnRing(double time_ms) const {
+    return ring && (time_ms > handover_ms) != backing;
+  }
 
   std::shared_ptr<const TimedAsset> asset;
-  // Where that mover waits, other than at markers. Each has a distance.
-  std::vector<Stop> stops;
-  // If `asset` only leads onto a closed route: the mover that goes round it. That takes over after
+  // What it has switched to, or null.
+  PathPtr route;
+  // As in the message SwitchPlace.
+  bool backing = false;
+  bool turned = false;
+  // If `asset` only leads onto a closed route: the mover that goes round it. That takes over at
   // `handover_ms`, which is `ring_ms` on its own axis.
   MoverPtr ring;
   double handover_ms = HUGE_VAL;
@@ -53,20 +59,23 @@ class Switcher {
 
   [[nodiscard]] Act First() const;
 
-  // Nothing if every junction with the route has been passed. Errors begin with the change's field.
+  // `backing` says whether it is played backwards. Nothing if every junction with the route has
+  // been passed, or if it has switched to it already. Errors begin with the change's field.
   [[nodiscard]] Result<std::optional<Taken>> Switch(const v1::InstanceChange& change,
-                                                    const Act& act, double time_ms) const;
+                                                    const Act& act, double time_ms,
+                                                    bool backing) const;
 
  private:
-  struct Meeting;
-
   [[nodiscard]] Result<PathPtr> RouteOf(const v1::InstanceChange& change) const;
-  // The instance's mover on `path`. It makes one pass, or goes round and round a closed path.
-  [[nodiscard]] Result<MoverPtr> Mount(const PathPtr& path, std::vector<Stop> stops,
-                                       double from_distance, double behind) const;
-  [[nodiscard]] Result<Taken> Join(const AnyMover& mover, std::span<const Stop> stops,
-                                   const v1::SwitchPlace& thrown, double share_of_wait,
-                                   const Meeting& meeting, const PathPtr& route) const;
+  // The mover's stops, wherever `path` passes them.
+  [[nodiscard]] std::vector<Stop> StopsOn(const PathAsset& path) const;
+  // The instance's mover on `path`. It makes one pass, or goes round and round a closed path. It
+  // also comes to rest at the distance `rest`.
+  [[nodiscard]] Result<MoverPtr> Mount(const PathPtr& path, const v1::SwitchPlace& thrown,
+                                       double from_distance, std::optional<double> rest) const;
+  [[nodiscard]] Result<Taken> Join(const AnyMover& mover, const v1::SwitchPlace& thrown,
+                                   double share_of_wait, const Turnout& turnout,
+                                   const PathPtr& route) const;
 
   const Snapshot& content_;
   const Target& target_;
