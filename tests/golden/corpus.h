@@ -255,6 +255,7 @@ void Corners(Corpus& corpus);
 void Loops(Corpus& corpus);
 void ShortTurns(Corpus& corpus);
 void Routes(Corpus& corpus);
+void Sequences(Corpus& corpus);
 void Driving(Corpus& corpus);
 void Steerings(Corpus& corpus);
 void Networks(Corpus& corpus);

@@ -49,6 +49,7 @@ constexpr std::pair<const char*, void (*)(Corpus&)> kSections[] = {
     {"steering", Steerings},
     {"networks", Networks},
     {"shots", Shots},
+    {"sequences", Sequences},
 };
 
 // Not with fmt, which pads nothing in the WebAssembly build.
