@@ -40,7 +40,7 @@ void PutPositions(const c::Hold& hold, std::span<const double> at, const curveca
   for (size_t first = 0; first < at.size(); first += kRows) {
     const size_t rows = std::min(kRows, at.size() - first);
     hold.sampler().many(hold.asset(), at.subspan(first, rows), block);
-    PutNumbers(out, out.position, first * out.dimensions, {block, rows * out.dimensions});
+    PutNumbers(out.type, out.position, first * out.dimensions, {block, rows * out.dimensions});
   }
 }
 
@@ -74,7 +74,7 @@ curvecast_status PutTarget(curvecast_view view, curvecast_target target, size_t 
       double value[4];
       const auto size = static_cast<size_t>(out.dimensions);
       hold.sampler().one(hold.asset(), playback.head.AssetMs(), value);
-      PutNumbers(out, out.position, row * size, {value, size});
+      PutNumbers(out.type, out.position, row * size, {value, size});
       return {};
     }
     return playback.Read().map([&](const Reading& reading) { PutRow(out, row, reading); });

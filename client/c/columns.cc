@@ -6,11 +6,14 @@
 
 namespace curvecast::c {
 
+Result<> CheckNumberType(int32_t type) {
+  if (type == CURVECAST_DOUBLES || type == CURVECAST_FLOATS) return {};
+  return InvalidArgument("type: must be CURVECAST_DOUBLES or CURVECAST_FLOATS, got {}", type);
+}
+
 Result<> CheckColumns(const curvecast_columns* out, size_t rows) {
   if (out == nullptr) return IsNull("out");
-  if (out->type != CURVECAST_DOUBLES && out->type != CURVECAST_FLOATS)
-    return InvalidArgument("type: must be CURVECAST_DOUBLES or CURVECAST_FLOATS, got {}",
-                           out->type);
+  if (auto ok = CheckNumberType(out->type); !ok) return ok;
   if (out->dimensions < 1 || out->dimensions > 4)
     return InvalidArgument("dimensions: must be from 1 to 4, got {}", out->dimensions);
   if (rows > out->capacity) return TooShort("out", rows, out->capacity);
@@ -23,10 +26,9 @@ bool WantsOnlyPositions(const curvecast_columns& out) {
          out.done == nullptr;
 }
 
-void PutNumbers(const curvecast_columns& out, void* array, size_t first,
-                std::span<const double> numbers) {
+void PutNumbers(int32_t type, void* array, size_t first, std::span<const double> numbers) {
   if (array == nullptr) return;
-  if (out.type == CURVECAST_DOUBLES) {
+  if (type == CURVECAST_DOUBLES) {
     std::ranges::copy(numbers, static_cast<double*>(array) + first);
     return;
   }

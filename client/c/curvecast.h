@@ -344,7 +344,8 @@ typedef struct curvecast_instance_options {
   double rate;
   /* It is scaled, then turned, then moved. 0 means 1. */
   double scale;
-  /* In 2D, rotation[0] is an angle in radians. In 3D it is a quaternion (x, y, z, w). */
+  /* In 2D, rotation[0] is an angle in radians. In 3D it is a quaternion (x, y, z, w). A sequence
+   * counts as 3D. */
   double rotation[4];
   double translation[4];
   /* The distance or the time that `from` asks for. */
@@ -357,8 +358,8 @@ typedef struct curvecast_instance_options {
   const char* marker;
 } curvecast_instance_options;
 
-/* One playing of a mover, track, frame track or dolly, which sets off at the view's instant and by
- * the view's clock. It keeps its place across later edits. `options` may be NULL. */
+/* One playing of a mover, track, frame track, dolly or sequence, which sets off at the view's
+ * instant and by the view's clock. It keeps its place across later edits. `options` may be NULL. */
 CURVECAST_API curvecast_status curvecast_start_instance(curvecast_view view, const char* name,
                                                         const curvecast_instance_options* options,
                                                         curvecast_target* instance);
@@ -402,8 +403,8 @@ CURVECAST_API curvecast_status curvecast_load_instance(const void* bytes, uint32
                                                        curvecast_target* instance);
 
 typedef struct curvecast_description {
-  /* "spline", "route", "track", "frame_track", "mover", "dolly", "camera_rig" or "clock". Good for
-   * ever. A route serves wherever a spline does. */
+  /* "spline", "route", "track", "frame_track", "mover", "dolly", "sequence", "camera_rig" or
+   * "clock". Good for ever. A route serves wherever a spline does. */
   const char* kind;
   /* How many numbers a position has, 1 to 4. */
   int32_t dimensions;
@@ -681,6 +682,71 @@ typedef struct curvecast_shot {
  * subject. */
 CURVECAST_API curvecast_status curvecast_get_shot(curvecast_view view, curvecast_target dolly,
                                                   const double* look_at, curvecast_shot* shot);
+
+/* ---- Sequences ------------------------------------------------------------------------------ */
+
+/* Your arrays. Leave NULL those that you do not want. They must not overlap. */
+typedef struct curvecast_pose_arrays {
+  /* A row for each node: 3 numbers, a quaternion (x, y, z, w), and 3 numbers. */
+  void* translation;
+  void* rotation;
+  void* scale;
+  /* 16 numbers a node, column by column. Only this shows shear from a parent's uneven scale. */
+  void* matrix;
+  /* 4 numbers for each property that places no node. Those past its dimensions are 0. */
+  void* properties;
+  /* What they hold: CURVECAST_DOUBLES or CURVECAST_FLOATS. */
+  int32_t type;
+  /* Nonzero gives places in the world. Otherwise each is relative to its node's parent. */
+  int32_t world;
+  /* How many rows they have room for. */
+  uint32_t node_capacity;
+  uint32_t property_capacity;
+} curvecast_pose_arrays;
+
+typedef struct curvecast_pose {
+  /* On the sequence's timeline. */
+  double time_ms;
+  /* The live camera's vertical field of view, in radians. */
+  double fov;
+  /* The live camera's node, or -1 if there is none. It looks along its own -Z. */
+  int32_t camera;
+  int32_t done;
+  uint32_t node_count;
+  uint32_t property_count;
+  /* A hash of all its curvecast_node and curvecast_property values, which is never 0. Read those
+   * again when it changes. */
+  uint64_t layout;
+} curvecast_pose;
+
+/* A sequence at the view's instant. `out` may be NULL. After CURVECAST_SHORT_BUFFER, `pose` is
+ * filled in all the same. */
+CURVECAST_API curvecast_status curvecast_get_pose(curvecast_view view, curvecast_target sequence,
+                                                  const curvecast_pose_arrays* out,
+                                                  curvecast_pose* pose);
+
+/* In these two, `name` is good until the view is next set, or the target used with another. */
+typedef struct curvecast_node {
+  const char* name;
+  /* A row, which may come after its own, or -1 at the top. */
+  int32_t parent;
+  int32_t is_camera;
+} curvecast_node;
+
+typedef struct curvecast_property {
+  const char* name;
+  /* The row of the node that has it. */
+  int32_t node;
+  /* How many numbers it has, 1 to 4. */
+  int32_t dimensions;
+} curvecast_property;
+
+/* What a row of a pose stands for. CURVECAST_OUT_OF_RANGE past the last. */
+CURVECAST_API curvecast_status curvecast_get_node(curvecast_view view, curvecast_target sequence,
+                                                  uint32_t row, curvecast_node* node);
+CURVECAST_API curvecast_status curvecast_get_property(curvecast_view view,
+                                                      curvecast_target sequence, uint32_t row,
+                                                      curvecast_property* property);
 
 /* ---- Any other query ------------------------------------------------------------------------ */
 

@@ -26,6 +26,7 @@ Result<> Hold::Bind(const Viewpoint& view) {
   kind_ = spec_->kind_case();
   dimensions_ = asset_->dimensions();
   sampler_ = ValueSampler::For(*target);
+  pose_room_.layout = 0;
   epoch_ = view.epoch;
   return {};
 }

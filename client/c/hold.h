@@ -12,6 +12,14 @@
 
 namespace curvecast::c {
 
+// The memory in which a sequence is posed.
+struct PoseRoom {
+  std::vector<NodePose> poses;
+  std::vector<Affine3> transforms;
+  // As in curvecast_pose. 0 until it is first asked for after the hold is bound.
+  uint64_t layout = 0;
+};
+
 // What a curvecast_target stands for: an asset's name or an instance, and what the last view had
 // for it. For one thread at a time.
 class Hold final : public Object {
@@ -59,6 +67,7 @@ class Hold final : public Object {
   // Room for a camera's step.
   [[nodiscard]] std::vector<CameraTarget>& subjects() { return subjects_; }
   [[nodiscard]] std::vector<CameraSwitch>& switches() { return switches_; }
+  [[nodiscard]] PoseRoom& pose_room() { return pose_room_; }
 
  private:
   static constexpr uint64_t kUnbound = UINT64_MAX;
@@ -95,6 +104,7 @@ class Hold final : public Object {
   AssetPtr kept_;
   std::vector<CameraTarget> subjects_;
   std::vector<CameraSwitch> switches_;
+  PoseRoom pose_room_;
 };
 
 // For a call that samples an asset as it was authored.

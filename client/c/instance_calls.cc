@@ -47,12 +47,13 @@ Result<> Apply(const curvecast_instance_options& options, const TimedAsset& asse
   if (auto ok = SetStart(options, instance); !ok) return ok;
   v1::Transform& transform = *instance.mutable_transform();
   if (options.scale != 0) transform.set_scale(options.scale);
-  auto ok = SetUnlessZero("rotation", options.rotation, asset.form().TurnSize(),
+  const bool is_sequence = asset.as_sequence() != nullptr;
+  auto ok = SetUnlessZero("rotation", options.rotation, is_sequence ? 4 : asset.form().TurnSize(),
                           *transform.mutable_rotation());
   if (!ok) return ok;
-  ok =
-      SetUnlessZero("translation", options.translation,
-                    asset.is_rotation() ? 3 : asset.dimensions(), *transform.mutable_translation());
+  ok = SetUnlessZero("translation", options.translation,
+                     asset.is_rotation() || is_sequence ? 3 : asset.dimensions(),
+                     *transform.mutable_translation());
   if (!ok) return ok;
   if (transform.ByteSizeLong() == 0) instance.clear_transform();
   return CheckInstance(asset, instance);

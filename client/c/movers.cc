@@ -47,7 +47,7 @@ class Movers : public Object {
     }
     Fill(view.scene, doubles);
     for (size_t i = 0; i < std::size(arrays); ++i)
-      PutNumbers(*out, out->*arrays[i].first, 0, unrounded_[i]);
+      PutNumbers(out->type, out->*arrays[i].first, 0, unrounded_[i]);
     return {};
   }
 

@@ -1,12 +1,15 @@
 #!/usr/bin/env bash
 # Unpacks the Debian source packages that the runtime compiles in, and prints the folder that holds
-# them: protobuf/, highway/ and zlib/. Each is the source of the installed development package, so
-# Protobuf matches protoc. They come from this system's own mirrors, once, and need no root.
+# them: protobuf/, highway/ and zlib/. The first two are the sources of the installed development
+# packages, so Protobuf matches protoc. They come from this system's own mirrors, once, and need no
+# root.
 set -euo pipefail
 
-packages=(libprotobuf-dev libhwy-dev zlib1g-dev)
+packages=(libprotobuf-dev libhwy-dev)
 # shellcheck disable=SC2016  # dpkg-query expands these.
 mapfile -t sources < <(dpkg-query -W -f '${source:Package}=${source:Version}\n' "${packages[@]}" | sort -u)
+# Only its CRC-32 is used, which every version has.
+sources+=(zlib)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/curvecast/sources
 folder=$cache/$(printf '%s\n' "${sources[@]}" | sha256sum | cut -c1-12)
 
@@ -23,7 +26,7 @@ private_apt() {
     -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD" -o "APT::Sandbox::User=$(id -un)" "$@"
 }
 
-# Takes NAME=VERSION from the first suite that serves it. A suite may list files that it lacks.
+# Takes NAME or NAME=VERSION from the first suite that serves it. A suite may list files that it lacks.
 download() {
   local suite
   for suite in "${suites[@]}"; do
