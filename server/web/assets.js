@@ -14,6 +14,7 @@ export const KIND_NAMES = {
   frame_track: 'frame track',
   camera_rig: 'camera rig',
   dolly: 'dolly',
+  sequence: 'sequence',
   clock: 'clock',
 };
 
@@ -61,7 +62,7 @@ export function leaderOf(catalog, spec) {
 }
 
 /** @param {Asset} spec */
-export const timingOf = (spec) => spec.mover ?? spec.track ?? spec.frame_track;
+export const timingOf = (spec) => spec.mover ?? spec.track ?? spec.frame_track ?? spec.sequence;
 
 /**
  * The clock that an asset plays by. A clock's is itself.
@@ -87,15 +88,26 @@ export function waitsToPlay(catalog, spec) {
 export const WAITING_FACT = /** @type {[string, string]} */ (['Plays', 'waits to be played']);
 
 /**
+ * The row of the side panel that says what a track drives, if it says.
+ * @param {import('./messages.js').Binding | undefined} drives
+ * @returns {[string, string][]}
+ */
+export function drivesFacts(drives) {
+  const text = [drives?.node, drives?.property].filter(Boolean).join(' · ');
+  return text ? [['Drives', text]] : [];
+}
+
+/**
  * The names of the assets that this one is built on, each once. Its clock is not among them.
  * @param {Asset} spec
  */
-export function partsOf({ name, spline, route, mover, dolly }) {
+export function partsOf({ name, spline, route, mover, dolly, sequence }) {
   const references = [
     ...(spline?.points.flatMap(({ on }) => on?.spline ?? []) ?? []),
     ...((route ?? mover?.route)?.legs.map((leg) => leg.spline) ?? []),
     mover?.spline, mover?.progress, mover?.follows?.mover,
     dolly?.mover, dolly?.spline, dolly?.look_at, dolly?.fov_track,
+    ...(sequence?.clips.map((clip) => clip.asset) ?? []),
   ];
   return [...new Set(references.flatMap((part) => (part ? [resolve(name, part)] : [])))];
 }

@@ -30,14 +30,22 @@
  * @typedef {{time_ms: number, value: number[], interp: Interp, ease: string, in_slope: number[],
  *   out_slope: number[], in_weight?: number, out_weight?: number}} Key
  * @typedef {{wrap: Wrap, clock: string, smooth_loop: boolean, rotation: boolean, markers: Marker[],
- *   wait_to_play: boolean, keys: Key[]}} Track
+ *   wait_to_play: boolean, keys: Key[], drives?: Binding}} Track
  */
 
 /**
  * @typedef {{first: number, count: number, frame_ms: number}} Strip
  * @typedef {{index: number, duration_ms: number}} Frame
  * @typedef {{wrap: Wrap, strip?: Strip, clock: string, markers: Marker[], frames: Frame[],
- *   wait_to_play: boolean}} FrameTrack
+ *   wait_to_play: boolean, drives?: Binding}} FrameTrack
+ */
+
+/**
+ * @typedef {{node: string, property: string}} Binding
+ * @typedef {{asset: string, drives?: Binding, start_ms: number, rate?: number, from_ms?: number,
+ *   duration_ms?: number}} Clip
+ * @typedef {{wrap: Wrap, clock: string, wait_to_play: boolean, clips: Clip[], markers: Marker[],
+ *   cuts: {time_ms: number, camera: string}[]}} Sequence
  */
 
 /**
@@ -63,10 +71,10 @@
 
 /**
  * @typedef {'spline' | 'track' | 'frame_track' | 'clock' | 'mover' | 'camera_rig' | 'route' |
- *   'dolly'} Kind
+ *   'dolly' | 'sequence'} Kind
  * @typedef {{name: string, labels: Record<string, string>, source: string, spline?: Spline,
  *   track?: Track, frame_track?: FrameTrack, clock?: object, mover?: Mover, camera_rig?: CameraRig,
- *   route?: Route, dolly?: Dolly}} Asset
+ *   route?: Route, dolly?: Dolly, sequence?: Sequence}} Asset
  */
 
 /**

@@ -4,6 +4,7 @@ import { kindOf } from './assets.js';
 import { html } from './dom.js';
 import { createClockView } from './views/clock.js';
 import { createFramesView } from './views/graph/frames.js';
+import { createSequenceView } from './views/graph/sequence.js';
 import { createTrackView } from './views/graph/track.js';
 import { createSpaceView } from './views/space/space.js';
 
@@ -20,6 +21,7 @@ const VIEWS = {
   camera_rig: createSpaceView,
   track: createTrackView,
   frame_track: createFramesView,
+  sequence: createSequenceView,
   clock: createClockView,
 };
 

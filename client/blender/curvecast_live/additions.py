@@ -18,6 +18,7 @@ def without_additions(asset: v1.Asset) -> v1.Asset:
     own.labels = {}
     if own.track:
         own.track.markers, own.track.clock, own.track.wait_to_play = [], "", False
+        own.track.drives = None
     if own.spline:
         own.spline.markers, own.spline.stepped_channels = [], []
         for point in own.spline.points:
@@ -99,7 +100,7 @@ def keep_additions(client: Client, assets: list[v1.Asset],
         asset.labels = old.labels
         if asset.track and old.track:
             asset.track.markers, asset.track.clock = old.track.markers, old.track.clock
-            asset.track.wait_to_play = old.track.wait_to_play
+            asset.track.wait_to_play, asset.track.drives = old.track.wait_to_play, old.track.drives
         if asset.spline and old.spline:
             _keep_flat(asset.spline, max(len(point.position) for point in old.spline.points)
                        or client.measure(target=v1.Target(name=asset.name)).dimensions)

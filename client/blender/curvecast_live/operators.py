@@ -10,6 +10,7 @@ from . import settings
 from .curvecast import Error
 from .live_link import link
 from .mover_import import import_mover
+from .sequence_import import import_sequence
 from .spline_import import import_spline
 from .tolerance import Refusal
 
@@ -59,7 +60,7 @@ class KeepTheirs(bpy.types.Operator):
 
 
 class ImportAsset(bpy.types.Operator):
-    """Bring in a spline or a route as a curve, a mover as an empty, or a dolly as a camera"""
+    """Bring in a spline or a route as a curve, or a mover, a dolly or a sequence with keyframes"""
 
     bl_idname = "curvecast.import_asset"
     bl_label = "Import Asset"
@@ -76,30 +77,33 @@ class ImportAsset(bpy.types.Operator):
 
     def execute(self, context: Any) -> set[str]:
         try:
-            obj = self._make_object(context.scene, self.asset.strip())
+            objects, warning = self._make_objects(context.scene, self.asset.strip())
         except (Error, Refusal) as failure:
             self.report({"ERROR"}, str(failure))
             return {"CANCELLED"}
-        context.collection.objects.link(obj)
+        if warning:
+            self.report({"WARNING"}, warning)
+        for obj in objects:
+            context.collection.objects.link(obj)
         for other in context.selected_objects:
             other.select_set(False)
-        obj.select_set(True)
-        context.view_layer.objects.active = obj
+        objects[0].select_set(True)
+        context.view_layer.objects.active = objects[0]
         return {"FINISHED"}
 
-    def _make_object(self, scene: Any, name: str) -> Any:
+    def _make_objects(self, scene: Any, name: str) -> tuple[list[Any], str | None]:
         client = settings.make_client(*settings.connection())
         asset = client.get(names=[name]).assets[0].spec
         label = name.rpartition("/")[2]
         if asset and (asset.spline or asset.route):
             curve, warning = import_spline(client, asset, settings.tolerance(scene))
-            if warning:
-                self.report({"WARNING"}, warning)
-            return bpy.data.objects.new(label, curve)
+            return [bpy.data.objects.new(label, curve)], warning
+        frames = np.arange(scene.frame_start, scene.frame_end + 1)
         if asset and (asset.mover or asset.dolly):
-            frames = np.arange(scene.frame_start, scene.frame_end + 1)
-            return import_mover(client, name, label, frames, settings.frame_ms(scene))
-        raise Refusal(f'"{name}" is neither a spline, a route, a mover nor a dolly.')
+            return [import_mover(client, name, label, frames, settings.frame_ms(scene))], None
+        if asset and asset.sequence:
+            return import_sequence(client, asset, label, scene, frames)
+        raise Refusal(f'"{name}" is neither a spline, a route, a mover, a dolly nor a sequence.')
 
 
 CLASSES = (SwitchLink, Overwrite, KeepTheirs, ImportAsset)

@@ -9,6 +9,7 @@ export { Camera } from './views/camera.js';
 export { Instance } from './views/instance.js';
 export { Motion } from './views/motion.js';
 export { MoverSet } from './views/mover_set.js';
+export { Pose } from './views/pose.js';
 export { Shot } from './views/shot.js';
 export { View } from './views/view.js';
 export { loadRuntime } from './wasm/runtime.js';
@@ -27,5 +28,7 @@ export { loadRuntime } from './wasm/runtime.js';
 /** @typedef {import('./views/instance.js').InstanceOptions} InstanceOptions */
 /** @typedef {import('./views/instance.js').Steering} Steering */
 /** @typedef {import('./views/instance.js').Target} Target */
+/** @typedef {import('./views/pose.js').PoseNode} PoseNode */
+/** @typedef {import('./views/pose.js').PoseProperty} PoseProperty */
 /** @typedef {import('./views/view.js').Nearest} Nearest */
 /** @typedef {import('./views/view.js').ViewOptions} ViewOptions */

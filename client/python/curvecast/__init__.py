@@ -15,6 +15,7 @@ from .errors import (AccessError, ClosedError, Code, ConflictError, Error, Inval
 from .link import Close, Link, Open, Send
 from .message import Message, Request
 from .mover_set import MoverSet
+from .pose import Node, Pose, Poses
 from .relay import Relay
 from .replica import Replica
 from .results import (Description, Event, Frame, Motion, Nearest, Shot, Stamp, State, Time, Update,
@@ -25,8 +26,8 @@ from .view import View
 __all__ = [
     "AccessError", "Camera", "CameraSwitch", "Client", "Close", "ClosedError", "Code", "Column",
     "Columns", "ConflictError", "Description", "Error", "Event", "Frame", "Instance",
-    "InvalidArgumentError", "Link", "Message", "Motion", "MoverSet", "Nearest", "NotFoundError",
-    "Open", "Relay", "Replica", "Request", "Send", "Shot", "Stamp", "State", "Subject", "Target",
-    "Targets", "Time", "UnavailableError", "Update", "Vector", "View", "__version__", "error_for",
-    "evaluator_version", "local_ms", "v1",
+    "InvalidArgumentError", "Link", "Message", "Motion", "MoverSet", "Nearest", "Node",
+    "NotFoundError", "Open", "Pose", "Poses", "Relay", "Replica", "Request", "Send", "Shot",
+    "Stamp", "State", "Subject", "Target", "Targets", "Time", "UnavailableError", "Update",
+    "Vector", "View", "__version__", "error_for", "evaluator_version", "local_ms", "v1",
 ]

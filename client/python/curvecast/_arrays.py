@@ -39,6 +39,17 @@ def new_array(shape: tuple[int, ...], code: str, zeroed: bool) -> Any:
     return memory.cast(code, room)[:shape[0]]
 
 
+def filled_array(parts: Iterable[Iterable[float]], row_shape: tuple[int, ...], code: str) -> Any:
+    """The numbers of all the parts, in rows."""
+    numbers = array.array(code)
+    for part in parts:
+        numbers.extend(part)
+    made = new_array((len(numbers) // math.prod(row_shape), *row_shape), code, False)
+    if numbers:
+        memoryview(made).cast("B")[:] = numbers.tobytes()
+    return made
+
+
 def address(memory: memoryview) -> int | None:
     """Of a contiguous, writable array, which the caller must keep from moving."""
     return addressof(pointer_to(memory)) if memory.nbytes else None

@@ -56,6 +56,9 @@ _ARGUMENTS: dict[str, list[Any] | None] = {
     "get_channel": [_ID, _ID, c_char_p, POINTER(c_double)],
     "get_channel_at": [_ID, _ID, c_char_p, c_int32, c_double, POINTER(c_double)],
     "get_shot": [_ID, _ID, c_void_p, POINTER(_structs.Shot)],
+    "get_pose": [_ID, _ID, POINTER(_structs.PoseArrays), POINTER(_structs.Pose)],
+    "get_node": [_ID, _ID, c_uint32, POINTER(_structs.Node)],
+    "get_property": [_ID, _ID, c_uint32, POINTER(_structs.Property)],
     # Converting arguments costs as much as a small batch, so these are given C's own types.
     "sample_at": None,
     "sample_targets": None,

@@ -86,6 +86,24 @@ class Shot(Structure):
                 *_each(c_double, "fov u distance")]
 
 
+class PoseArrays(Structure):
+    _fields_ = [*_each(c_void_p, "translation rotation scale matrix properties"),
+                *_each(c_int32, "type world"), *_each(c_uint32, "node_capacity property_capacity")]
+
+
+class Pose(Structure):
+    _fields_ = [*_each(c_double, "time_ms fov"), *_each(c_int32, "camera done"),
+                *_each(c_uint32, "node_count property_count"), ("layout", c_uint64)]
+
+
+class Node(Structure):
+    _fields_ = [("name", c_char_p), *_each(c_int32, "parent is_camera")]
+
+
+class Property(Structure):
+    _fields_ = [("name", c_char_p), *_each(c_int32, "node dimensions")]
+
+
 class Columns(Structure):
     _fields_ = [*_each(c_void_p, "position velocity direction heading orientation distance"),
                 *_each(c_void_p, "travelled done"),

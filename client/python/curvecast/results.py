@@ -58,7 +58,8 @@ class Stamp(NamedTuple):
 
 
 class Description(NamedTuple):
-    # "spline", "route", "track", "frame_track", "mover", "dolly", "camera_rig" or "clock".
+    # "spline", "route", "track", "frame_track", "mover", "dolly", "sequence", "camera_rig" or
+    # "clock".
     kind: str
     dimensions: int
     # Whether it is a track of quaternions.

@@ -13,6 +13,7 @@ from ._library import check, decoded, encoded, failure, fetch, fetch_bytes, lib,
 from .columns import Column, Columns
 from .errors import Code, Error, invalid
 from .message import Message, Reply, Request
+from .pose import Pose, Poses
 from .results import Description, Event, Frame, Motion, Nearest, Shot, Stamp, Vector
 from .targets import Holds, Instance, Target, Targets
 
@@ -128,6 +129,28 @@ class View(Resource):
         return Shot(tuple(out.position), tuple(out.direction), tuple(out.up),
                     tuple(out.orientation), out.fov, out.u, out.distance)
 
+    def pose(self, sequence: Target, *, world: bool = False, matrices: bool = False,
+             out: Pose | None = None) -> Pose:
+        """Where each node of a sequence is, with its other properties and its live camera.
+
+        `out` is filled again, and replaces `world` and `matrices`.
+        """
+        out = out or Pose(world=world, matrices=matrices)
+        out._fill(self._handle, self._holds[sequence])
+        return out
+
+    def poses_at(self, sequence: str, times_ms: Iterable[float], *, nodes: Iterable[str] = (),
+                 world: bool = False, matrices: bool = False) -> Poses:
+        """A sequence at many times, as authored. `nodes` picks some, in that order."""
+        if (kind := self.describe(sequence).kind) != "sequence":
+            raise invalid(f'"{sequence}": is a {kind}, not a sequence')
+        names = ["TIME_MS", "TRANSLATION", "ROTATION", "SCALE", "CHANNELS", "CAMERA", "FOV"]
+        columns = [v1.Samples.Column[name] for name in names + ["MATRIX"] * bool(matrices)]
+        query = v1.SampleQuery(target=v1.Target(name=sequence), at=map(float, times_ms),
+                               nodes=nodes, world=world, columns=columns)
+        [result] = self.query(v1.SampleRequest(queries=[query])).results
+        return Poses.from_samples(result.samples or v1.Samples())
+
     def sample_at(self, target: Target, at: Iterable[float],
                   columns: tuple[Column, ...] = ("position",), *, floats: bool = False,
                   out: Columns | None = None) -> Columns:
@@ -196,7 +219,7 @@ class View(Resource):
         """Sets off one playing of an asset, at this instant and by this view's clock.
 
         It is scaled, then turned, then moved. `rotation` is an angle in radians in 2D, and a
-        quaternion (x, y, z, w) in 3D.
+        quaternion (x, y, z, w) in 3D. A sequence counts as 3D.
 
         A mover may start at a distance or a marker, and anything at a time on its own axis. A
         `rate` of 0 waits to be steered. A negative one plays backwards, by default from the end.
@@ -212,9 +235,10 @@ class View(Resource):
         turn = tuple(rotation) if isinstance(rotation, Iterable) else (rotation,)
         # The runtime is not told how many numbers were given, so it cannot check that.
         asset = self._describe(self._holds[name])
-        turn_size = 4 if asset.is_rotation or asset.dimensions == 3 else 1
+        dimensions = 3 if asset.kind == b"sequence" else asset.dimensions
+        turn_size = 4 if asset.is_rotation or dimensions == 3 else 1
         for field, given, size in (("rotation", len(turn), turn_size),
-                                   ("translation", len(translation), asset.dimensions)):
+                                   ("translation", len(translation), dimensions)):
             if given not in (0, size):
                 raise invalid(f"{field}: must have {size} numbers for this asset, got {given}")
         options = _structs.InstanceOptions(

@@ -5,6 +5,9 @@ import { linkTo } from '../selection.js';
 
 /** @import {StoredAsset} from '../messages.js' */
 
+// A skeleton's sequence has hundreds, which its timeline names.
+const MOST_UNNAMED_PARTS = 12;
+
 /**
  * Leaves an unchanged list alone, so that text in it can be selected.
  * @param {HTMLElement} list
@@ -43,7 +46,9 @@ export class Details {
     this.#described = facts;
     // The parts of an asset are links, whether or not the view names them.
     const unnamed = this.#parts.filter((name) => !facts.some(([, value]) => value === name));
-    fill(this.#facts, [...facts, ...unnamed.map((name) => ['Uses', name])].map(([label, value]) =>
+    const uses = unnamed.slice(0, MOST_UNNAMED_PARTS).map((name) => ['Uses', name]);
+    if (unnamed.length > uses.length) uses.push(['Uses', `${unnamed.length - uses.length} more`]);
+    fill(this.#facts, [...facts, ...uses].map(([label, value]) =>
       [label, this.#parts.includes(value) ? link(value) : value]));
   };
 

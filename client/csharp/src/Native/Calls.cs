@@ -132,6 +132,15 @@ namespace Curvecast.Native
         [DllImport(Library, CallingConvention = C)]
         public static extern int curvecast_get_shot(
             uint view, uint dolly, double* lookAt, Shot* shot);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int curvecast_get_pose(
+            uint view, uint sequence, RawPoseArrays* arrays, RawPose* pose);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int curvecast_get_node(
+            uint view, uint sequence, int row, RawNode* node);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int curvecast_get_property(
+            uint view, uint sequence, int row, RawProperty* property);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern int curvecast_query(

@@ -122,4 +122,33 @@ namespace Curvecast.Native
         public uint* Targets;
         public int TargetCount, IncludeFrom;
     }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawPoseArrays
+    {
+        public void* Translation, Rotation, Scale, Matrix, Properties;
+        public int Type, World, NodeCapacity, PropertyCapacity;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct RawPose
+    {
+        public double TimeMs, Fov;
+        public int Camera, Done, NodeCount, PropertyCount;
+        public ulong Layout;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawNode
+    {
+        public byte* Name;
+        public int Parent, IsCamera;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawProperty
+    {
+        public byte* Name;
+        public int Node, Dimensions;
+    }
 }

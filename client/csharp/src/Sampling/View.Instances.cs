@@ -7,8 +7,8 @@ namespace Curvecast
     public readonly unsafe partial struct View
     {
         /// <summary>
-        /// One playing of a mover, track, frame track or dolly, which sets off at the view's
-        /// instant and by the view's clock. It keeps its place across later edits.
+        /// One playing of a mover, track, frame track, dolly or sequence, which sets off at the
+        /// view's instant and by the view's clock. It keeps its place across later edits.
         /// </summary>
         public Handle StartInstance(string name, InstanceOptions options = default)
         {

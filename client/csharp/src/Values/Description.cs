@@ -16,7 +16,8 @@ namespace Curvecast
         }
 
         /// <summary>
-        /// "spline", "route", "track", "frame_track", "mover", "dolly", "camera_rig" or "clock".
+        /// "spline", "route", "track", "frame_track", "mover", "dolly", "sequence", "camera_rig" or
+        /// "clock".
         /// </summary>
         public string Kind { get; }
 

@@ -2,6 +2,7 @@
 
 import { checkOptions, CurvecastError } from '../error.js';
 import { Motion } from '../views/motion.js';
+import { Pose } from '../views/pose.js';
 import { Shot } from '../views/shot.js';
 
 /** @import {Curve, Object3D, PerspectiveCamera, Vector3} from 'three' */
@@ -95,11 +96,98 @@ export class DollyBinding {
     const shot = view.shot(this.dolly, this.lookAt?.toArray(this.#point), this.shot);
     setVector(camera.position, shot.position);
     turnCamera(camera, shot.orientation);
-    const degrees = shot.fov * 180 / Math.PI;
-    if (camera.fov === degrees) return;
-    camera.fov = degrees;
-    camera.updateProjectionMatrix();
+    setFov(camera, shot);
   }
+}
+
+/** Moves the objects of a scene, and a camera, as a sequence moves its nodes of the same names. */
+export class SequenceBinding {
+  /** All about the sequence at the last update, with places relative to parents. */
+  pose = new Pose();
+  /** @type {readonly (Object3D | undefined)[]} The object that was found for each node. */
+  objects = [];
+  #inWorld = new Pose({ world: true });
+  /** @type {Pose['nodes'] | undefined} Those that `objects` were found for. */
+  #nodes;
+  /** @type {boolean[]} For each node, whether its object lacks the node's parents. */
+  #isLoose = [];
+
+  /**
+   * @param {Object3D} root It holds the objects, and is itself the node with no name.
+   * @param {Target} sequence
+   * @param {object} [options]
+   * @param {PerspectiveCamera} [options.camera] It takes the place and the field of view of
+   *   whichever camera is live. If `root` is moved, make this its child.
+   */
+  constructor(root, sequence, options = {}) {
+    checkOptions(options, ['camera']);
+    this.root = root;
+    /** You may change this and `camera`. */
+    this.sequence = sequence;
+    this.camera = options.camera;
+  }
+
+  /** Has the next update look for the objects again. Call it after adding or moving some. */
+  rebind() {
+    this.#nodes = undefined;
+  }
+
+  /** @param {View} view */
+  update(view) {
+    const pose = view.pose(this.sequence, this.pose);
+    if (pose.nodes !== this.#nodes) this.#findObjects();
+    const camera = pose.camera >= 0 ? this.camera : undefined;
+    if (camera || this.#isLoose.includes(true)) view.pose(this.sequence, this.#inWorld);
+    for (let row = 0; row < this.objects.length; ++row) {
+      const object = this.objects[row];
+      if (!object) continue;
+      const from = this.#isLoose[row] ? this.#inWorld : pose;
+      placeAtNode(object, from, row);
+      object.scale.fromArray(from.scale, 3 * row);
+    }
+    if (pose.camera < 0) return;
+    const live = /** @type {PerspectiveCamera | undefined} */ (this.objects[pose.camera]);
+    if (live?.isPerspectiveCamera) setFov(live, pose);
+    if (!camera) return;
+    if (camera !== live) placeAtNode(camera, this.#inWorld, pose.camera);
+    setFov(camera, pose);
+  }
+
+  #findObjects() {
+    const { root, pose: { nodes } } = this;
+    const named = new Map([['', root]]);
+    // GLTFLoader takes spaces and dots out of a name, and keeps the file's own in `userData`.
+    root.traverse((object) => {
+      for (const name of [object.userData.name, object.name]) {
+        if (!named.has(name)) named.set(name, object);
+      }
+    });
+    const objects = this.objects = nodes.map(({ name }) => named.get(name));
+    this.#isLoose = nodes.map(({ parent }, row) =>
+      parent >= 0 && objects[row]?.parent === root && objects[parent] !== root);
+    this.#nodes = nodes;
+  }
+}
+
+/**
+ * @param {Object3D} object
+ * @param {Pose} pose
+ * @param {number} row
+ */
+function placeAtNode(object, { translation, rotation: q }, row) {
+  object.position.fromArray(translation, 3 * row);
+  object.quaternion.set(q[4 * row], q[4 * row + 1], q[4 * row + 2], q[4 * row + 3]);
+}
+
+/**
+ * @param {PerspectiveCamera} camera
+ * @param {{fov: number}} shown In radians.
+ */
+function setFov(camera, { fov }) {
+  const degrees = fov * 180 / Math.PI;
+  if (camera.fov === degrees) return;
+  camera.fov = degrees;
+  camera.updateProjectionMatrix();
 }
 
 /**

@@ -17,8 +17,8 @@ import {
  * @property {string} [startMarker] The same, as a marker's name.
  * @property {number} [fromMs] Where it starts, as a time on the asset's own axis.
  * @property {number} [scale]
- * @property {number | ArrayLike<number>} [rotation] In 2D an angle in radians, and in 3D a
- *   quaternion (x, y, z, w).
+ * @property {number | ArrayLike<number>} [rotation] In 2D an angle in radians, and in 3D or
+ *   for a sequence a quaternion (x, y, z, w).
  * @property {ArrayLike<number>} [translation]
  */
 

@@ -9,6 +9,7 @@ import { findEvents } from './events.js';
 import { startInstance, steerInstance } from './instance.js';
 import { Motion, readMotion } from './motion.js';
 import { fillMovers } from './mover_set.js';
+import { fillPose, Pose } from './pose.js';
 import { answer } from './query.js';
 import { readShot, Shot } from './shot.js';
 import { NO_ERA } from './view_source.js';
@@ -29,8 +30,8 @@ import { Viewpoint } from './viewpoint.js';
 
 /**
  * @typedef {object} Description
- * @property {'spline' | 'route' | 'track' | 'frame_track' | 'mover' | 'dolly' | 'camera_rig' |
- *   'clock'} kind A route serves wherever a spline does.
+ * @property {'spline' | 'route' | 'track' | 'frame_track' | 'mover' | 'dolly' | 'sequence' |
+ *   'camera_rig' | 'clock'} kind A route serves wherever a spline does.
  * @property {number} dimensions How many numbers a position has, 1 to 4.
  * @property {boolean} isRotation Whether it is a track of quaternions.
  * @property {number} from A spline runs between these distances, and anything timed plays once
@@ -322,6 +323,16 @@ export class View {
   }
 
   /**
+   * Where each node of a sequence is, with its other properties and its live camera.
+   * @param {Target} sequence
+   * @param {Pose} [out] It also says whether places are in the world.
+   */
+  pose(sequence, out = new Pose()) {
+    const viewpoint = this.#shown();
+    return fillPose(out, viewpoint.id, viewpoint.hold(sequence).id);
+  }
+
+  /**
    * One asset at many distances or times, as `valueAt`.
    * @template {Columns} [T={position: Float64Array}]
    * @param {string} name
@@ -364,8 +375,8 @@ export class View {
   }
 
   /**
-   * Starts one playing of a mover, track, frame track or dolly, at this view's instant and by its
-   * clock. It keeps its place across later edits.
+   * Starts one playing of a mover, track, frame track, dolly or sequence, at this view's instant
+   * and by its clock. It keeps its place across later edits.
    * @param {string} name
    * @param {import('./instance.js').InstanceOptions} [options]
    */
@@ -374,8 +385,8 @@ export class View {
     const rotation = options?.rotation ?? [];
     const count = typeof rotation === 'number' ? 1 : rotation.length;
     if (count > 0 && count < 4) {
-      const { dimensions, isRotation } = this.describe(name);
-      if (dimensions === 3 || isRotation) {
+      const { kind, dimensions, isRotation } = this.describe(name);
+      if (dimensions === 3 || isRotation || kind === 'sequence') {
         throw invalid('rotation', 'a quaternion (x, y, z, w) for this asset', rotation);
       }
     }

@@ -1,6 +1,6 @@
 // A frame track as a row of cells over time.
 
-import { WAITING_FACT } from '../../assets.js';
+import { drivesFacts, WAITING_FACT } from '../../assets.js';
 import { html, svg } from '../../dom.js';
 import { brief } from '../../numbers.js';
 import { drawTimeAxis, markerMarks, timeText } from './axes.js';
@@ -157,6 +157,7 @@ export function createFramesView(context) {
       context.describe([
         ['Duration', timeText(span().endMs)],
         ['Frames', cells.count.toLocaleString('en')],
+        ...drivesFacts(track.drives),
         ['Markers', String(track.markers.length)],
         ['Wrap', enumText(track.wrap)],
         ['Clock', track.clock || 'main'],

@@ -1,6 +1,6 @@
 // A track as a graph of its values over time.
 
-import { WAITING_FACT } from '../../assets.js';
+import { drivesFacts, WAITING_FACT } from '../../assets.js';
 import { set, svg } from '../../dom.js';
 import { drawTimeAxis, drawValueAxis, markerMarks, timeText } from './axes.js';
 import { Curve } from './curve.js';
@@ -100,12 +100,13 @@ export function createTrackView(context) {
       playhead.refresh();
       curve.retry();
       ghost.retry();
-      const { keys, markers, wrap, clock, rotation, wait_to_play } = editor.track;
+      const { keys, markers, wrap, clock, rotation, wait_to_play, drives } = editor.track;
       const [startMs, endMs] = endsOf(editor.track);
       context.describe([
         ['Duration', timeText(endMs - startMs)],
         ['Keys', keys.length.toLocaleString('en')],
         ['Values', rotation ? 'a rotation' : String(keys[0].value.length)],
+        ...drivesFacts(drives),
         ['Markers', String(markers.length)],
         ['Wrap', enumText(wrap)],
         ['Clock', clock || 'main'],
