@@ -10,7 +10,8 @@ internal static class AllocationTests
         await server.Put("""
             {"name": "level/dolly", "dolly": {"mover": "coaster/front_car"}},
             {"name": "level/ice", "spline": {"points": [
-              {"position": [0], "channels": {"grip": 1}}, {"position": [1]}]}}
+              {"position": [0], "channels": {"grip": 1}}, {"position": [1]}]}},
+            {"name": "level/scene", "sequence": {"clips": [{"asset": "./dolly"}]}}
             """);
         using Replica replica = await server.Connect();
         using var game = new Game(replica);
@@ -59,6 +60,7 @@ internal static class AllocationTests
         private readonly View _start;
         private readonly Handle[] _handles;
         private readonly MoverSet<float> _cars = new("coaster", 3, MoverColumns.Orientation);
+        private readonly SequencePose<float> _pose = new(world: true, matrices: true);
         private readonly EventFeed _markers = new("level");
         private readonly double[] _at = [1, 2], _doubles = new double[4];
         private readonly Vector3[] _vectors = new Vector3[2];
@@ -90,6 +92,8 @@ internal static class AllocationTests
             UnityAxes.Convert(_vectors);
             view.SampleEach(_handles, new Columns<double>(2) { Position = _doubles }, _outcomes);
             _cars.Sample(view);
+            _pose.Sample(view, "level/scene");
+            _ = _pose.Value("", "fov")[0];
             Events += _markers.Since(view, view.ServerMs - 1000).Length;
             Events += _markers.Next(view).Length;
             var hero = new CameraSubject(view.TimeMs, view.Value(_handles[0]).ToVector2());

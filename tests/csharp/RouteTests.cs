@@ -98,24 +98,4 @@ internal static class RouteTests
         yard.At(0).StepCamera("race/rig", group, ref camera);
         Same([camera.Corner.X, camera.Corner.Y, camera.Scale], [0, -60, 2]);
     }
-
-    /// <summary>A pack of tests/runtime/yard.json, published through the package.</summary>
-    private sealed class Yard(Replica replica) : IDisposable
-    {
-        private readonly double _zeroMs = replica.NowMs;
-
-        public static async Task<Yard> Open(Server server)
-        {
-            string file = await File.ReadAllTextAsync(
-                Path.Join(Programs.Root, "tests/runtime/yard.json"));
-            using var client = new Client(new ServerOptions { Url = server.Url });
-            await client.PublishAsync(PublishRequest.FromJson(
-                file.Replace("\"assets\"", "\"lead_ms\": 0, \"puts\"", StringComparison.Ordinal)));
-            return new Yard((await Level.OpenPack(server)).Replica);
-        }
-
-        public View At(double seconds) => replica.At(_zeroMs + 1000 * seconds);
-
-        public void Dispose() => replica.Dispose();
-    }
 }

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { getHeapSpaceStatistics } from 'node:v8';
 
-import { Camera, loadRuntime, Motion, MoverSet, Replica, Shot } from 'curvecast';
+import { Camera, loadRuntime, Motion, MoverSet, Pose, Replica, Shot } from 'curvecast';
 
 import { failure } from './support/failures.js';
 import { eventually, packOf, ROOT, serve } from './support/server.js';
@@ -25,7 +25,9 @@ test('a module of another ABI, or none, is refused', async (t) => {
 
 test('memory', async (t) => {
   const server = await serve(t, 'coaster', 'platformer');
-  await server.put(JSON.parse(await readFile(join(ROOT, 'tests/runtime/yard.json'))).assets);
+  for (const file of ['yard.json', 'cutscene.json']) {
+    await server.put(JSON.parse(await readFile(join(ROOT, 'tests/runtime', file))).assets);
+  }
   const pack = await packOf(server);
   t.mock.method(WebAssembly, 'instantiate', async (module) => {
     const exports = { ...(await instantiate(module)).exports };
@@ -92,6 +94,7 @@ test('memory', async (t) => {
     const [nearest, query] = [view.nearest('platformer/route', [0, 0]), { fromMs: 0, targets }];
     const options = { clock: 'main' };
     const [shot, group, wide] = [new Shot(), [subject, subject], new Camera()];
+    const pose = new Pose({ world: true, matrices: true });
     const tick = (number) => {
       const serverMs = startMs + number;
       view.set(serverMs, options).move('platformer/hero', motion);
@@ -105,6 +108,7 @@ test('memory', async (t) => {
       view.stepCamera('platformer/camera', subject, camera);
       view.stepCamera('race/rig', group, wide);
       view.shot('film/dolly', point, shot);
+      view.pose('intro/scene', pose).value('red flag', 'tint');
       view.channel('yard/engine', 'limit');
       query.fromMs = serverMs;
       view.events(query, events);

@@ -40,8 +40,12 @@ class GuideTest(unittest.TestCase):
         self.assertEqual(bits(position.strip("()").split(",")), bits(want["value"]))
 
     def test_the_other_examples_run(self):
+        manual = (ROOT / "docs/sequences.md").read_text()
+        self.server.put(*json.loads(manual.split("```json")[1].split("```")[0])["assets"])
         lines = self.run_script("\n".join([EXAMPLES[0], *EXAMPLES[2:]]), sys.executable)
         self.assertIn("(10000, 3) (10000, 4)", lines)
+        self.assertIn("(3, 2, 4) ('wide', 'wide', 'chase')", lines)
+        self.assertIn("(151, 4, 3)", lines)
         points = self.server.get("coaster/rails")["spec"]["spline"]["points"]
         self.assertEqual(points[3]["position"], [-40, 43, -36])
 

@@ -16,8 +16,9 @@ import { WasmRuntime } from './wasm_runtime.js';
 const TICK_MS = 1000 / 60;
 const CLOCKS = ['', 'match/1', 'match/2'];
 const NAMES = ['door', 'flag', 'hinge', 'lane/cart', 'rail/eased', 'rail/steady', 'rail/wagon'];
-/** The replays know these by name too. The shunter is played as a steered instance. */
+/** The replays know these by name too. The shunter and the scene are played as instances. */
 const [DOLLY, SHUNTER, SIDING] = ['rail/dolly', 'rail/shunter', 'rail/siding'];
+const SCENE = 'scene';
 
 const rail = (rise, count = 40) => ({
   name: 'rail/track',
@@ -114,6 +115,27 @@ const LEVEL = [
       keys: [{ value: [0, 0, 0, 1] }, { time_ms: 900, value: [0.6, 0, 0.8, 0] }],
     },
   },
+  {
+    name: SCENE,
+    sequence: {
+      wrap: 'PING_PONG',
+      duration_ms: 1300,
+      nodes: [
+        { name: 'lid', parent: 'car', translation: [0.1, 2, -1] },
+        { name: 'car', scale: [1, -2, 0.3] },
+        { name: 'chase', parent: 'lid', translation: [0, 3, -8], camera: { fov: 1.1 } },
+        { name: 'wide' },
+      ],
+      clips: [
+        { asset: 'rail/eased', drives: { node: 'car' }, start_ms: 170, rate: 1.3 },
+        { asset: 'hinge', drives: { node: 'lid', property: 'rotation' }, from_ms: 55 },
+        { asset: 'door', drives: { node: 'chase', property: 'euler.x' }, rate: 0.7 },
+        { asset: 'flag', drives: { node: 'lid' } },
+        { asset: DOLLY, drives: { node: 'wide' } },
+      ],
+      cuts: [{ camera: 'wide' }, { time_ms: 600, camera: 'chase' }],
+    },
+  },
 ];
 const EDITS = [
   {
@@ -181,25 +203,28 @@ async function startRecording(t, server, wasmFile) {
   return recording;
 }
 
-/** The instance that the replays make on their first tick, by starting and steering it. */
-async function shunterFrom(server, { tickMs }) {
+/** The instances that the replays make on their first tick, by starting and steering them. */
+async function instancesFrom(server, { tickMs }) {
   const queries = [{ target: { name: 'main' }, now: true }];
   const { results } = await server.call('Sample', { moment: { server_ms: tickMs }, queries });
   const [startMs] = results[0].samples.value;
-  return {
+  const started = { start_ms: startMs, revision: results[0].revision };
+  const transform = { scale: 1.5, rotation: [0, 0.6, 0, 0.8], translation: [7, 8, 9] };
+  const scene = { ...started, target: { name: SCENE }, rate: 0.9, transform };
+  const shunter = {
+    ...started,
     target: { name: SHUNTER },
-    start_ms: startMs,
     start_distance: 3,
-    revision: results[0].revision,
     changes: [
       { time_ms: startMs, spline: SIDING },
       { time_ms: startMs + 1500, rate: -0.5, ramp_ms: 900 },
     ],
   };
+  return { shunter, scene };
 }
 
 /** What the replays should print for a tick. */
-async function serversLine(server, { tickMs, bytes }, shunter) {
+async function serversLine(server, { tickMs, bytes }, { shunter, scene }) {
   const moment = { server_ms: tickMs, clock: bytes.toString() };
   const bits = (numbers) => `${Buffer.from(new Float64Array(numbers).buffer).toString('hex')} `;
   const queries = [...NAMES, DOLLY].map((name) => ({
@@ -207,7 +232,19 @@ async function serversLine(server, { tickMs, bytes }, shunter) {
     now: true,
     all_columns: true,
   }));
+  const posed = ['VALUE', 'FOV', 'TRANSLATION', 'ROTATION', 'SCALE', 'MATRIX', 'CHANNELS'];
+  const poseBits = ({ samples: { value, fov, translation, rotation, scale, matrix, channels } }) =>
+    [[...value, ...fov], translation, rotation, scale, matrix]
+      .concat(channels.map(({ values }) => values)).map(bits).join('');
+  queries.push({ target: { name: SCENE }, now: true, columns: posed });
   const { results } = await server.call('Sample', { moment, queries });
+  const pose = results.pop();
+  const { groups: placed } = await server.call('SampleScene', {
+    moment: { server_ms: tickMs },
+    instances: [scene],
+    columns: posed,
+    world: true,
+  });
   const { samples: shot } = results.pop();
   const { groups: steered } = await server.call('SampleScene', {
     moment: { server_ms: tickMs },
@@ -225,7 +262,9 @@ async function serversLine(server, { tickMs, bytes }, shunter) {
     bits(groups[0].samples.velocity) +
     bits(groups[0].samples.travelled) +
     bits([...shot.value, ...shot.direction, ...shot.up, ...shot.orientation, ...shot.fov]) +
-    (moment.clock ? '' : bits([...steered[0].samples.value, ...steered[0].samples.travelled]))
+    poseBits(pose) +
+    (moment.clock ? '' : bits([...steered[0].samples.value, ...steered[0].samples.travelled])) +
+    (moment.clock ? '' : poseBits(placed[0]))
   );
 }
 
@@ -251,8 +290,8 @@ test("a recorded stream gives the server's bits", async (t) => {
 
   const want = [];
   const ticks = recording.records.filter(({ tickMs }) => tickMs !== 0);
-  const shunter = await shunterFrom(server, ticks[0]);
-  for (const tick of ticks) want.push(await serversLine(server, tick, shunter));
+  const instances = await instancesFrom(server, ticks[0]);
+  for (const tick of ticks) want.push(await serversLine(server, tick, instances));
   assert.ok(new Set(want).size > 300, `only ${new Set(want).size} ticks differ`);
   t.diagnostic(`${want.length} ticks`);
 

@@ -37,7 +37,7 @@ static uint32_t open_sockets(curvecast_replica replica) {
   return watch;
 }
 
-/* As shunterFrom in recorded.test.js. */
+/* As instancesFrom in recorded.test.js. */
 static curvecast_target start_shunter(curvecast_view view) {
   curvecast_stamp stamp;
   curvecast_target shunter;
@@ -54,6 +54,31 @@ static curvecast_target start_shunter(curvecast_view view) {
   return shunter;
 }
 
+static curvecast_target start_scene(curvecast_view view) {
+  const curvecast_instance_options options = {
+      .rate = 0.9, .scale = 1.5, .rotation = {0, 0.6, 0, 0.8}, .translation = {7, 8, 9}};
+  curvecast_target scene;
+  must(curvecast_start_instance(view, "scene", &options, &scene));
+  return scene;
+}
+
+/* Each of the scene's properties has one number. */
+static void print_pose(curvecast_view view, curvecast_target scene, int32_t world) {
+  enum { ROWS = 4 };
+  double translation[3 * ROWS], rotation[4 * ROWS], scale[3 * ROWS], matrix[16 * ROWS];
+  double properties[4 * ROWS];
+  const curvecast_pose_arrays out = {translation,       rotation, scale, matrix, properties,
+                                     CURVECAST_DOUBLES, world,    ROWS,  ROWS};
+  curvecast_pose pose;
+  must(curvecast_get_pose(view, scene, &out, &pose));
+  print_bits((const double[]){pose.time_ms, pose.fov}, 2);
+  print_bits(translation, 3 * (size_t)pose.node_count);
+  print_bits(rotation, 4 * (size_t)pose.node_count);
+  print_bits(scale, 3 * (size_t)pose.node_count);
+  print_bits(matrix, 16 * (size_t)pose.node_count);
+  for (size_t row = 0; row < pose.property_count; ++row) print_bits(&properties[4 * row], 1);
+}
+
 int main(int argc, char** argv) {
   enum { MOST = 16 };
   FILE* file = argc > 1 && argc - 2 <= MOST ? fopen(argv[1], "rb") : NULL;
@@ -64,7 +89,10 @@ int main(int argc, char** argv) {
   curvecast_movers movers;
   curvecast_target targets[MOST];
   curvecast_target dolly;
+  curvecast_target scene;
   curvecast_target shunter = {0};
+  curvecast_target placed = {0};
+  must(curvecast_create_target("scene", &scene));
   must(curvecast_create_target("rail/dolly", &dolly));
   must(curvecast_open_link(&options, &replica));
   must(curvecast_create_view(&view));
@@ -107,12 +135,15 @@ int main(int argc, char** argv) {
     curvecast_shot shot;
     must(curvecast_get_shot(view, dolly, NULL, &shot));
     print_bits((const double*)&shot, 14);
+    print_pose(view, scene, 0);
     if (size == 0) {
       if (shunter.id == 0) shunter = start_shunter(view);
       curvecast_motion motion;
       must(curvecast_get_motion(view, shunter, &motion));
       motion.position[3] = motion.travelled;
       print_bits(motion.position, 4);
+      if (placed.id == 0) placed = start_scene(view);
+      print_pose(view, placed, 1);
     }
     printf("\n");
   }

@@ -8,7 +8,7 @@ const struct = (doubles, words) =>
     [new Float64Array(doubles), new Uint32Array(words)].map((part) => Buffer.from(part.buffer)),
   );
 
-/** As shunterFrom in recorded.test.js. */
+/** As instancesFrom in recorded.test.js. */
 function startShunter(wasm, view) {
   wasm.make('get_stamp', view);
   const timeMs = wasm.memory.readDoubleLE(wasm.out + 16);
@@ -20,6 +20,11 @@ function startShunter(wasm, view) {
   return shunter;
 }
 
+function startScene(wasm, view) {
+  const options = struct([0, 0.9, 1.5, 0, 0.6, 0, 0.8, 7, 8, 9, 0, 0], [0, 0, 0]);
+  return wasm.make('start_instance', view, 'scene', options);
+}
+
 /** Returns a line for each tick. A record has `tickMs`, which is 0 for a message, and `bytes`. */
 export async function replayInWasm(file, records, names) {
   const wasm = await WasmRuntime.load(file);
@@ -28,7 +33,9 @@ export async function replayInWasm(file, records, names) {
   const movers = wasm.make('create_movers', '', 3);
   const targets = names.map((name) => wasm.make('create_target', name));
   const dolly = wasm.make('create_target', 'rail/dolly');
+  const scene = wasm.make('create_target', 'scene');
   let shunter;
+  let placed;
   let watch;
   const open = (socket, forProbes) => {
     if (!forProbes) watch = socket;
@@ -39,6 +46,15 @@ export async function replayInWasm(file, records, names) {
   const [positions, velocities, travelled] = [1024, 2048, 3072].map((offset) => wasm.out + offset);
   const columns = struct([], [positions, velocities, 0, 0, 0, 0, travelled, 0, 0, 3, 16]);
   const bits = (at, count) => `${wasm.memory.toString('hex', at, at + 8 * count)} `;
+  const poseBits = (target, world) => {
+    const arrays = [1, 2, 3, 4, 5].map((place) => wasm.out + 512 * place);
+    wasm.make('get_pose', view, target, struct([], [...arrays, 0, world, 4, 4]));
+    return [
+      bits(wasm.out, 2),
+      ...[3, 4, 3, 16].map((width, i) => bits(arrays[i], width * wasm.word(6))),
+      ...Array.from({ length: wasm.word(7) }, (_, row) => bits(arrays[4] + 32 * row, 1)),
+    ].join('');
+  };
   const lines = [];
   for (const { tickMs, bytes } of records) {
     if (tickMs === 0) {
@@ -55,10 +71,11 @@ export async function replayInWasm(file, records, names) {
     const count = wasm.make('sample_movers', view, movers, columns);
     values.push(bits(positions, 3 * count), bits(velocities, 3 * count), bits(travelled, count));
     wasm.make('get_shot', view, dolly, 0);
-    values.push(bits(wasm.out, 14));
+    values.push(bits(wasm.out, 14), poseBits(scene, 0));
     if (bytes.length === 0) {
       wasm.make('get_motion', view, (shunter ??= startShunter(wasm, view)));
       values.push(bits(wasm.out, 3).trim(), bits(wasm.out + 8 * 27, 1));
+      values.push(poseBits((placed ??= startScene(wasm, view)), 1));
     }
     lines.push(values.join(''));
   }

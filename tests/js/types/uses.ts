@@ -1,9 +1,9 @@
 // Compiled and never run. An expected error that does not come is an error too.
 
-import { Camera, Instance, MoverSet, Replica, type Update } from 'curvecast';
+import { Camera, Instance, MoverSet, Pose, Replica, type Update } from 'curvecast';
 import type { AssetInit } from 'curvecast/messages';
 import { Animator } from 'curvecast/phaser';
-import { DollyBinding, ObjectBinding, splineCurve } from 'curvecast/three';
+import { DollyBinding, ObjectBinding, SequenceBinding, splineCurve } from 'curvecast/three';
 import 'curvecast/tools';
 import Phaser from 'phaser';
 import * as THREE from 'three';
@@ -19,6 +19,7 @@ view.stepCamera('a', { position: [0, 0] }, new Camera()).corner satisfies number
 view.steer(view.start('a', { startMarker: 'b' }), { route: view.findRoute({}).route, rate: 0 });
 view.channelAt('a', 'b', view.nearest('a', [0, 0])) satisfies number;
 view.shot('a', [1, 2, 3]).fov satisfies number;
+view.pose('a', new Pose({ world: true })).nodes[0].parent satisfies number;
 view.query('Measure', { target: { name: 'a' } }).stamp!.revision satisfies number;
 
 const lane: AssetInit = { name: 'a', spline: { kind: 'LINEAR', points: [{ position: [0, 0] }] } };
@@ -32,6 +33,7 @@ animator.camera(scene.cameras.main, 'a', scene.add.container());
 new ObjectBinding(new THREE.PerspectiveCamera(), { position: 'a', rotate: true }).update(view);
 new DollyBinding(new THREE.PerspectiveCamera(), 'a', { lookAt: new THREE.Vector3() }).update(view);
 animator.camera(scene.cameras.main, 'a', [scene.add.sprite(0, 0, 'a')]);
+new SequenceBinding(new THREE.Scene(), 'a', { camera: new THREE.PerspectiveCamera() }).update(view);
 new THREE.TubeGeometry(splineCurve(THREE, view, 'a'));
 
 // @ts-expect-error: no such option

@@ -1,0 +1,75 @@
+// A sequence's timeline, read by where things are on the screen.
+
+import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+
+import { near, showsText } from './support/graph.js';
+import { drag, eventually, showsRevision, turnTo, viewerTest } from './support/harness.js';
+import { ROOT } from './support/programs.js';
+
+const { assets } = JSON.parse(await readFile(join(ROOT, 'tests/runtime/cutscene.json')));
+
+/** Each bar's label and ends, in pixels. */
+const barsOn = (page) => page.evaluate(() =>
+  [...document.querySelectorAll('.graph :is(.cut, .clip)')].map((bar) => {
+    const { left, right } = bar.querySelector('rect').getBoundingClientRect();
+    return { label: bar.textContent, left, right };
+  }));
+
+const fact = (page, label) => page.locator(`dt:text-is("${label}") + dd`).innerText();
+
+viewerTest('a sequence shows its clips, cuts, markers and playhead', async ({ server, open }) => {
+  await server.put(assets, { clock_operations: [{ name: 'main', paused: true, seek_ms: 3000 }] });
+  const page = await open('intro/scene');
+  await page.getByRole('treeitem', { name: 'scene' }).locator('.icon-sequence').waitFor();
+  await showsText(page, '.playhead', '3000 ms');
+  await showsText(page, '.marker-name', 'horn');
+  assert.deepEqual([await fact(page, 'Duration'), await fact(page, 'Nodes')], ['11 s', '5']);
+
+  const bars = await barsOn(page);
+  const x = (timeMs) => bars[0].left + ((bars[1].right - bars[0].left) * timeMs) / 11_000;
+  const want = [
+    ['wide', 0, 2000], ['chase', 2000, 11_000], ['car · ./car', 1000, 11_000],
+    ['red flag · euler.z · ./wave · 2×', 1000, 5000], ['red flag · tint · ./tint', 0, 4000],
+    ['chase · fov · ./zoom', 0, 8000],
+  ];
+  assert.deepEqual(bars.map(({ label }) => label), want.map(([label]) => label));
+  want.forEach(([, fromMs, toMs], i) => {
+    near(bars[i].left, x(fromMs), 2);
+    near(bars[i].right, x(toMs), 2);
+  });
+  const tab = await page.locator('.playhead rect').boundingBox();
+  near(tab.x + tab.width / 2, x(3000), 2);
+
+  await server.put([{ name: 'intro/car', mover: { spline: './road', speed: 20 } }]);
+  await eventually(async () => await fact(page, 'Duration') === '8000 ms');
+  await eventually(async () => Math.abs((await barsOn(page))[2].right - x(6000)) < 2);
+});
+
+viewerTest('a drag reaches the rows that do not fit, and none is fine', async (given) => {
+  const clips = Array.from({ length: 60 },
+    (_, i) => ({ asset: 'intro/tint', drives: { node: `<b>${i}` } }));
+  await given.server.put(
+    [...assets, { name: 'many', sequence: { clips } }, { name: 'none', sequence: {} }]);
+  const page = await given.open('many');
+  await page.getByText('<b>0 · tint').waitFor();
+  assert.equal(await page.getByText('<b>59 · tint').count(), 0);
+  for (let i = 0; i < 2; ++i) await drag(page, '.graph', 0, -300);
+  await page.getByText('<b>59 · tint').waitFor();
+
+  await turnTo(page, 'none');
+  await showsText(page, '.playhead', '0 ms');
+  assert.equal(await fact(page, 'Nodes'), '0');
+});
+
+viewerTest('an edit of a track keeps what it drives', async ({ server, open }) => {
+  await server.put(assets);
+  const page = await open('intro/wave');
+  await drag(page, '[data-key="1"]', -60, 40);
+  await showsRevision(page, 2);
+  const { keys, drives } = (await server.get('intro/wave')).track;
+  assert.ok(keys[1].value[0] < 1.6);
+  assert.deepEqual(drives, { node: 'red flag', property: 'euler.z' });
+  assert.equal(await fact(page, 'Drives'), 'red flag · euler.z');
+});
