@@ -3,11 +3,10 @@
 import json
 import math
 
-import bpy
 import numpy as np
 from mathutils import Vector
 
-from addon_case import AddonCase, from_ours
+from addon_case import AddonCase, add_keys, add_object, from_ours
 from real_server import ROOT
 from test_import import bring
 
@@ -60,3 +59,15 @@ class SequenceTest(AddonCase):
         flag = self.bring_at_three_seconds("odd")["red flag"]
         self.assertEqual(list(flag.keys()), [names[0]])
         self.assertAlmostEqual(flag[names[0]], 0.6, delta=1e-6)
+
+    def test_an_edit_in_blender_keeps_what_a_track_drives(self):
+        curve = add_keys(add_object("door"), "location", 0, [(0, 0), (10, 1)], "LINEAR")
+        self.publish()
+        spec = self.server.get("blender/door/translation")["spec"]
+        spec["track"]["drives"] = drives = {"node": "gate", "property": "translation"}
+        self.server.put(spec)
+        curve.keyframe_points[1].co.y = 5
+        curve.id_data.update_tag()
+        self.publish()
+        track = self.server.get("blender/door/translation")["spec"]["track"]
+        self.assertEqual((track["keys"][-1]["value"][0], track["drives"]), (5, drives))

@@ -81,5 +81,5 @@ import curvecast
 with curvecast.Replica.connect("{self.server.url}") as replica:
     view = replica.at(replica.now_ms())
     print(view.pose("{SCENE}").scale[0, 2], view.poses_at("{SCENE}", [0, 1]).scale[1, 0, 1])"""
-        printed = subprocess.check_output([os.environ["BARE_PYTHON"], "-I", "-c", script], text=True)
-        self.assertEqual(printed, "3.0 2.0\n")
+        printed = subprocess.check_output([os.environ["BARE_PYTHON"], "-I", "-c", script])
+        self.assertEqual(printed, b"3.0 2.0\n")
