@@ -9,6 +9,7 @@ namespace {
 
 constexpr int kExitFailed = 1;
 constexpr int kExitBadUsage = 2;
+constexpr int kExitDiffers = 3;
 
 Result<> Run(const Invocation& invocation) {
   if (invocation.arguments.Has(kVersion)) return Print("curvecast " CURVECAST_VERSION "\n");
@@ -30,6 +31,7 @@ int Main(const std::vector<std::string>& tokens) {
   }
   const Result<> done = Run(*invocation);
   if (done || IsClosedPipe(done.error())) return 0;
+  if (IsFoundDifferences(done.error())) return kExitDiffers;
   PrintAside("curvecast: " + done.error().message);
   return kExitFailed;
 }

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "curvecast/core/world/publish/publish_limits.h"
 #include "curvecast/core/world/queries/limits.h"
 
 namespace curvecast {
@@ -13,11 +14,11 @@ namespace curvecast {
 struct ServerLimits : Limits {
   ServerLimits();
 
-  size_t points_per_asset = 1'000'000;
-  size_t keys_per_asset = 1'000'000;
-  size_t assets_per_call = 1'000'000;
+  size_t points_per_asset = kDefaultPointsPerAsset;
+  size_t keys_per_asset = kDefaultKeysPerAsset;
+  size_t assets_per_call = kDefaultAssetsPerCall;
   size_t inline_assets = 100'000;
-  size_t publish_bytes = size_t{64} << 20;
+  size_t publish_bytes = kDefaultPublishBytes;
   size_t watchers = 10'000;
   size_t bulk_calls = 64;
   // The steps of a Meter in one call, and in a publish or a bulk call.

@@ -22,9 +22,6 @@ constexpr Flag kLead{"lead", Flag::kNumber, "MS",
 constexpr Flag kBlend{
     "blend", Flag::kNumber, "MS",
     "Let the movers and tracks that change glide to their new values over this long."};
-constexpr Flag kRestart{
-    "restart", Flag::kSwitch, "",
-    "Put movers where their start_ms alone has them, instead of keeping their place."};
 constexpr Flag kNote{"note", Flag::kText, "TEXT", "Why, for the history."};
 
 std::string LoginName() {

@@ -9,6 +9,9 @@ namespace curvecast::cli {
 
 inline constexpr Flag kDryRun{"dry-run", Flag::kSwitch, "",
                               "Check everything and say what would change, but change nothing."};
+inline constexpr Flag kRestart{
+    "restart", Flag::kSwitch, "",
+    "Put movers where their start_ms alone has them, instead of keeping their place."};
 inline constexpr Flag kAuthor{"author", Flag::kText, "NAME",
                               "Who, for the history. Default: your login name."};
 

@@ -23,38 +23,14 @@ std::string FlagOrVariable(const Arguments& arguments, const Flag& flag, const c
   return arguments.Text(flag).empty() ? Variable(variable) : arguments.Text(flag);
 }
 
+}  // namespace
+
 Result<> CheckNames(const std::vector<std::string>& names) {
   for (const std::string& name : names) {
     if (auto checked = CheckName(name); !checked) return Forward(checked, "asset " + Quoted(name));
   }
   return {};
 }
-
-Result<Targets> TargetsInFile(const Arguments& arguments) {
-  const std::string path = arguments.Text(kFile);
-  const auto options = FileImportOptionsOf(arguments);
-  if (!options) return Forward(options);
-  auto files = AssetFiles::Read({path}, *options);
-  if (!files) return Forward(files);
-  Targets found{.names = arguments.words(), .files = std::move(*files)};
-  const std::vector<v1::Asset>& assets = found.files.assets();
-  if (assets.empty()) return InvalidArgument("{}: holds no assets", path);
-  if (found.names.empty()) {
-    for (const v1::Asset& asset : assets) found.names.push_back(asset.name());
-  }
-  for (const std::string& name : found.names) {
-    const auto asset = std::find_if(assets.begin(), assets.end(),
-                                    [&](const v1::Asset& each) { return each.name() == name; });
-    if (asset == assets.end()) {
-      return Fail(ErrorCode::kNotFound, "{}: holds no asset {}; its first is {}", path,
-                  Quoted(name), Quoted(assets[0].name()));
-    }
-    *found.targets.emplace_back().mutable_asset() = *asset;
-  }
-  return found;
-}
-
-}  // namespace
 
 Client ClientOf(const Arguments& arguments) { return Client(ClientOptionsOf(arguments)); }
 
@@ -76,8 +52,8 @@ ClientOptions ClientOptionsOf(const Arguments& arguments) {
   return options;
 }
 
-Result<v1::Moment> MomentOf(const Arguments& arguments, const Client& client) {
-  const auto server_ms = InstantOf(arguments, kAt, client);
+Result<v1::Moment> MomentOf(const Arguments& arguments, const Present& present) {
+  const auto server_ms = InstantOf(arguments, kAt, present);
   if (!server_ms) return Forward(server_ms);
   v1::Moment moment;
   if (*server_ms) moment.set_server_ms(**server_ms);
@@ -128,36 +104,8 @@ Result<std::vector<std::string>> NamesOf(const Arguments& arguments, const Clien
   return names;
 }
 
-Result<> RefuseFileFlags(const Arguments& arguments) {
-  if (arguments.Has(kFile)) return InvalidArgument("--recursive: cannot go with --file");
-  for (const Flag& flag : WithFileImportFlags({})) {
-    if (arguments.Has(flag)) return InvalidArgument("--{}: applies only to a --file", flag.name);
-  }
-  return {};
-}
-
-Result<Targets> TargetsOf(const Arguments& arguments) {
-  if (arguments.Has(kFile)) return TargetsInFile(arguments);
-  if (auto ok = RefuseFileFlags(arguments); !ok) return Forward(ok);
-  Targets found{.names = arguments.words()};
-  if (found.names.empty()) return InvalidArgument("give an asset's NAME, or a --file");
-  if (auto checked = CheckNames(found.names); !checked) return Forward(checked);
-  for (const std::string& name : found.names) found.targets.emplace_back().set_name(name);
-  return found;
-}
-
-Result<Targets> OneTargetOf(const Arguments& arguments) {
-  auto found = TargetsOf(arguments);
-  if (!found) return found;
-  if (found->names.size() > 1) {
-    return InvalidArgument("{}: holds several assets, so name one of them: {}",
-                           arguments.Text(kFile), Join(found->names, ", "));
-  }
-  return found;
-}
-
 std::vector<Flag> WithTargetFlags(std::vector<Flag> flags) {
-  flags.insert(flags.end(), {kRevision, kAt, kFile});
+  flags.insert(flags.end(), {kRevision, kAt, kPack, kFile});
   return WithFileImportFlags(std::move(flags));
 }
 

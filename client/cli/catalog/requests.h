@@ -5,6 +5,7 @@
 
 #include "curvecast/client/cli/input/asset_files.h"
 #include "curvecast/client/cli/parsing/arguments.h"
+#include "curvecast/client/cli/parsing/instants.h"
 #include "curvecast/client/client.h"
 #include "curvecast/client/formats/text/text.h"
 
@@ -21,8 +22,10 @@ inline constexpr Flag kClock{"clock", Flag::kText, "NAME",
 inline constexpr Flag kRecursive{"recursive", Flag::kSwitch, "",
                                  "Each NAME is a folder: take everything under it.", 'r'};
 inline constexpr Flag kFile{"file", Flag::kPath, "FILE",
-                            "Take the assets from a file instead of the catalog, and store "
-                            "nothing. Without a NAME, take all that it holds."};
+                            "Take the assets from a file, and store nothing. Without a NAME, take "
+                            "all that it holds. A server is asked only for what the file lacks."};
+inline constexpr Flag kPack{"pack", Flag::kPath, "FILE",
+                            "Take the assets from a pack, with no server."};
 inline constexpr Flag kBy{"by", Flag::kText, "AXIS",
                           "distance, u, time, fraction (of the length) or u-fraction. Default: "
                           "distance on a spline or a route, and time on the rest."};
@@ -38,7 +41,7 @@ inline constexpr Flag kSampleColumns{
 [[nodiscard]] ClientOptions ClientOptionsOf(const Arguments& arguments);
 
 // From --revision and --at.
-[[nodiscard]] Result<v1::Moment> MomentOf(const Arguments& arguments, const Client& client);
+[[nodiscard]] Result<v1::Moment> MomentOf(const Arguments& arguments, const Present& present);
 
 // From --by.
 [[nodiscard]] Result<v1::Axis::Kind> AxisOf(const Arguments& arguments);
@@ -98,14 +101,13 @@ struct Targets {
   AssetFiles files;
 };
 
-// Fails if --file is given, or a flag that says how to read it. For assets in the catalog.
-[[nodiscard]] Result<> RefuseFileFlags(const Arguments& arguments);
+// Fails for the first that is no valid name.
+[[nodiscard]] Result<> CheckNames(const std::vector<std::string>& names);
 
-// From the words, and the flags that WithTargetFlags adds.
-[[nodiscard]] Result<Targets> TargetsOf(const Arguments& arguments);
-// The same, for a command that takes at most one word. Fails if a --file holds several assets.
-[[nodiscard]] Result<Targets> OneTargetOf(const Arguments& arguments);
+// `flags`, and those that SourceOf and MomentOf read.
 [[nodiscard]] std::vector<Flag> WithTargetFlags(std::vector<Flag> flags);
+
+[[nodiscard]] inline bool IsAnyKind(std::string_view /*kind*/) { return true; }
 
 // Whether an AssetSummary's kind is one that may stand wherever a spline may.
 [[nodiscard]] inline bool IsPathKind(std::string_view kind) {

@@ -260,7 +260,7 @@ Command BakeCommand() {
           "passed over.",
       .words = {"NAME..."},
       .flags = WithTargetFlags({kCount, kSpacing, kFps, kTolerance, kNodes, kBy, kFrom, kTo,
-                                kSampleColumns, kWrap, kOutput, kFormat, kRecursive, kPack}),
+                                kSampleColumns, kWrap, kOutput, kFormat, kRecursive}),
       .examples = {"bake circuit --count 50 --by u --from 2 --to 4",
                    "bake circuit --spacing 0.5 --columns value -o points.f32",
                    "bake circuit --nodes-between 10 --columns value,heading --json",

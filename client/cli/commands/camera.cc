@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/catalog/source.h"
 #include "curvecast/client/cli/output/json.h"
 #include "curvecast/client/cli/output/output.h"
 #include "curvecast/client/cli/output/text.h"
@@ -121,7 +121,7 @@ Request RequestFor(const v1::Target& rig, const v1::Moment& moment) {
   return request;
 }
 
-Result<> BakeBehind(const Arguments& arguments, const Client& client, v1::BakeCameraRequest request,
+Result<> BakeBehind(const Arguments& arguments, const Source& source, v1::BakeCameraRequest request,
                     Vec2 size, FramesPrinter& printer) {
   for (const std::string& name : arguments.Texts(kFollow))
     (request.has_follow() ? request.add_also_follow() : request.mutable_follow())->set_name(name);
@@ -130,7 +130,7 @@ Result<> BakeBehind(const Arguments& arguments, const Client& client, v1::BakeCa
   if (const auto to_ms = arguments.Number(kToMs)) request.set_to_ms(*to_ms);
   request.set_grounded(!arguments.Has(kAirborne));
   request.mutable_size()->Add(size.at.begin(), size.at.end());
-  return client.BakeCamera(request, [&](const v1::BakeCameraResponse& piece) {
+  return source.BakeCamera(request, [&](const v1::BakeCameraResponse& piece) {
     return printer.Add(piece.stamp().revision(), piece.frames());
   });
 }
@@ -156,7 +156,7 @@ Result<std::vector<std::vector<CameraTarget>>> ReadGroup(const Arguments& argume
   return group;
 }
 
-Result<> StepThrough(const Arguments& arguments, const Client& client,
+Result<> StepThrough(const Arguments& arguments, const Source& source,
                      v1::StepCameraRequest request, Vec2 size, FramesPrinter& printer) {
   for (const Flag& flag : {kCameraFps, kFromMs, kToMs, kAirborne}) {
     if (arguments.Has(flag)) return InvalidArgument("--{}: applies only to --follow", flag.name);
@@ -177,7 +177,7 @@ Result<> StepThrough(const Arguments& arguments, const Client& client,
         columns.mutable_size()->Add(rows[i].size.at.begin(), rows[i].size.at.end());
       }
     }
-    const auto stepped = client.StepCamera(request);
+    const auto stepped = source.StepCamera(request);
     if (!stepped) return Forward(stepped);
     const uint64_t revision = stepped->stamp().revision();
     if (auto printed = printer.Add(revision, stepped->frames()); !printed) return printed;
@@ -193,19 +193,20 @@ Result<> RunCamera(const Arguments& arguments) {
   }
   const auto size = SizeOf(arguments);
   if (!size) return Forward(size);
-  const auto found = OneTargetOf(arguments);
+  const auto source = SourceOf(arguments, {.names = arguments.Texts(kFollow)});
+  if (!source) return Forward(source);
+  const auto found = source->OneTargetOf(arguments);
   if (!found) return Forward(found);
-  const Client client = ClientOf(arguments);
-  const auto moment = MomentOf(arguments, client);
+  const auto moment = source->MomentOf(arguments);
   if (!moment) return Forward(moment);
 
   const v1::Target& rig = found->targets[0];
   FramesPrinter printer(arguments.Has(kJson));
   const Result<> ran =
       arguments.Has(kFollow)
-          ? BakeBehind(arguments, client, RequestFor<v1::BakeCameraRequest>(rig, *moment), *size,
+          ? BakeBehind(arguments, *source, RequestFor<v1::BakeCameraRequest>(rig, *moment), *size,
                        printer)
-          : StepThrough(arguments, client, RequestFor<v1::StepCameraRequest>(rig, *moment), *size,
+          : StepThrough(arguments, *source, RequestFor<v1::StepCameraRequest>(rig, *moment), *size,
                         printer);
   if (!ran) return found->files.Locate(ran.error());
   return printer.Finish();
@@ -214,19 +215,19 @@ Result<> RunCamera(const Arguments& arguments) {
 }  // namespace
 
 Command CameraCommand() {
-  return {.name = "camera",
-          .summary = "Run a camera rig behind a mover, or through recorded target states.",
-          .details =
-              "Each frame gives the view's corner of least x and y, where to draw the target from "
-              "there, the mode, and the triggers that fired. The camera starts at rest on the "
-              "target. With --file, only the rig comes from the file.",
-          .words = {"RIG", 0, 1},
-          .flags = {kFollow, kCameraFps, kFromMs, kToMs, kAirborne, kTargets, kSize, kRevision, kAt,
-                    kFile},
-          .examples = {"camera mine/camera --follow mine/cart --fps 30 --size 16,12",
-                       "camera duel/camera --follow duel/red --follow duel/blue",
-                       "camera mine/camera --targets playtest.csv --json"},
-          .run = RunCamera};
+  return {
+      .name = "camera",
+      .summary = "Run a camera rig behind a mover, or through recorded target states.",
+      .details =
+          "Each frame gives the view's corner of least x and y, where to draw the target from "
+          "there, the mode, and the triggers that fired. The camera starts at rest on the "
+          "target.",
+      .words = {"RIG", 0, 1},
+      .flags = WithTargetFlags({kFollow, kCameraFps, kFromMs, kToMs, kAirborne, kTargets, kSize}),
+      .examples = {"camera mine/camera --follow mine/cart --fps 30 --size 16,12",
+                   "camera duel/camera --follow duel/red --follow duel/blue",
+                   "camera mine/camera --targets playtest.csv --json"},
+      .run = RunCamera};
 }
 
 }  // namespace curvecast::cli

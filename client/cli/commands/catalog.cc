@@ -1,14 +1,16 @@
 // The commands that change and read the catalog: put, get, list and rm. And import, which is put
 // without a catalog.
-#include "curvecast/client/cli/catalog/get_assets.h"
+#include <set>
+
 #include "curvecast/client/cli/catalog/publishing.h"
-#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/catalog/source.h"
 #include "curvecast/client/cli/input/import_flags.h"
 #include "curvecast/client/cli/output/json.h"
 #include "curvecast/client/cli/output/output.h"
 #include "curvecast/client/cli/output/text.h"
 #include "curvecast/client/cli/parsing/command.h"
 #include "curvecast/client/cli/put/put.h"
+#include "curvecast/client/cli/release/offline_publish.h"
 #include "curvecast/client/formats/json/asset_json.h"
 #include "curvecast/core/world/assets/name.h"
 
@@ -18,6 +20,8 @@ namespace {
 constexpr Flag kPrefix{"prefix", Flag::kText, "FOLDER", "Put every asset inside this folder."};
 constexpr Flag kName{"name", Flag::kText, "NAME",
                      "The name of the one asset. Default for CSV: the file's, without its ending."};
+constexpr Flag kPartial{"partial", Flag::kSwitch, "",
+                        "Accept references that start with ./ to assets in other files."};
 constexpr Flag kPutForce{"force", Flag::kSwitch, "", "Replace the live edits of other authors."};
 
 Result<AssetFiles> ReadFiles(const Arguments& arguments) {
@@ -35,6 +39,7 @@ Result<AssetFiles> ReadFiles(const Arguments& arguments) {
 Result<> Import(const Arguments& arguments) {
   const auto files = ReadFiles(arguments);
   if (!files) return Forward(files);
+  if (auto ok = CheckWithoutCatalog(*files, arguments.Has(kPartial)); !ok) return ok;
   return Print(WriteAssetJson(files->assets()));
 }
 
@@ -55,17 +60,21 @@ Result<> Put(const Arguments& arguments) {
 }
 
 Result<> Get(const Arguments& arguments) {
-  const Client client = ClientOf(arguments);
-  auto moment = MomentOf(arguments, client);
+  const auto source = SourceOf(arguments, {.parts = FileNeeds::kNone});
+  if (!source) return Forward(source);
+  auto moment = source->MomentOf(arguments);
   if (!moment) return Forward(moment);
-  const auto names = NamesOf(arguments, client, *moment);
-  if (!names) return Forward(names);
+  const auto found = source->TargetsOf(arguments, *moment, IsAnyKind);
+  if (!found) return Forward(found);
 
   v1::GetRequest request;
   *request.mutable_moment() = *moment;
   request.mutable_moment()->set_clock(arguments.Text(kClock));
-  for (const std::string& name : *names) request.add_names(name);
-  auto got = GetInBatches(client, request);
+  std::set<std::string_view> seen;
+  for (const std::string& name : found->names) {
+    if (seen.insert(name).second) request.add_names(name);
+  }
+  auto got = source->Get(request);
   if (!got) return Forward(got);
   std::vector<v1::Asset> assets;
   for (v1::StoredAsset& stored : *got->mutable_assets()) {
@@ -80,10 +89,11 @@ Result<> Get(const Arguments& arguments) {
 
 Result<> List(const Arguments& arguments) {
   const std::string prefix = arguments.words().empty() ? "" : arguments.words()[0];
-  const Client client = ClientOf(arguments);
-  auto moment = MomentOf(arguments, client);
+  const auto source = SourceOf(arguments, {.parts = FileNeeds::kNone});
+  if (!source) return Forward(source);
+  auto moment = source->MomentOf(arguments);
   if (!moment) return Forward(moment);
-  const auto listed = ListUnder(client, prefix, *moment);
+  const auto listed = source->List(prefix, *moment);
   if (!listed) return Forward(listed);
 
   if (arguments.Has(kJson)) {
@@ -141,10 +151,11 @@ Command ImportCommand() {
   return {.name = "import",
           .summary = "Print the assets in some files as JSON, with no server.",
           .details =
-              "Reads what put reads. The output is an asset file, and what was assumed or "
+              "Reads what put reads, and checks all that needs no catalog. The output is an asset "
+              "file, and what was assumed or "
               "skipped goes to standard error.",
           .words = {"FILE...", 1},
-          .flags = WithImportFlags({kPrefix, kName}),
+          .flags = WithImportFlags({kPrefix, kName, kPartial}),
           .examples = {"import hero.glb > hero.json", "import circuit.csv --closed --axes z-up",
                        "import door.csv --time-unit s"},
           .run = Import};
@@ -157,7 +168,7 @@ Command GetCommand() {
               "The output is an asset file, which put accepts. A note on standard error tells of "
               "each mover that an edit has put off its timetable.",
           .words = {"NAME...", 1},
-          .flags = {kRecursive, kRevision, kAt, kClock},
+          .flags = WithTargetFlags({kRecursive, kClock}),
           .examples = {"get door/height --revision 3", "get -r level1 > level1.json"},
           .run = Get};
 }
@@ -169,7 +180,7 @@ Command ListCommand() {
               "Shows each asset's kind and the revision that last changed it. A PREFIX matches "
               "whole folders: level1 matches level1/lane, and not level10.",
           .words = {"[PREFIX]", 0, 1},
-          .flags = {kRevision, kAt},
+          .flags = WithTargetFlags({}),
           .examples = {"list", "list level1 --json"},
           .run = List};
 }

@@ -1,5 +1,5 @@
 // The command that lists events.
-#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/catalog/source.h"
 #include "curvecast/client/cli/input/instances_file.h"
 #include "curvecast/client/cli/output/json.h"
 #include "curvecast/client/cli/output/output.h"
@@ -21,7 +21,7 @@ constexpr Flag kIncludeFrom{"include-from", Flag::kSwitch, "",
 constexpr Flag kEventInstances{"instances", Flag::kPath, "FILE",
                                "Also play the instances in this file, as rebase takes it."};
 
-Result<> SetWindow(const Arguments& arguments, const Client& client, v1::EventsRequest& request) {
+Result<> SetWindow(const Arguments& arguments, const Present& present, v1::EventsRequest& request) {
   request.set_include_from(arguments.Has(kIncludeFrom));
   const bool by_clock = arguments.Has(kWindowFrom) && arguments.Has(kWindowTo);
   const bool mixed = (arguments.Has(kWindowFrom) || arguments.Has(kWindowTo)) &&
@@ -35,15 +35,15 @@ Result<> SetWindow(const Arguments& arguments, const Client& client, v1::EventsR
     request.set_to_ms(*arguments.Number(kWindowTo));
     return {};
   }
-  const auto since = InstantOf(arguments, kSince, client);
+  const auto since = InstantOf(arguments, kSince, present);
   if (!since) return Forward(since);
-  const auto until = InstantOf(arguments, kUntil, client);
+  const auto until = InstantOf(arguments, kUntil, present);
   if (!until) return Forward(until);
-  const auto now = client.Probe({});
+  const auto now = present.Ms();
   if (!now) return Forward(now);
   request.set_server_time(true);
   request.set_from_ms(since->value_or(0));
-  request.set_to_ms(until->value_or(now->send_ms()));
+  request.set_to_ms(until->value_or(*now));
   return {};
 }
 
@@ -59,37 +59,39 @@ std::string EventsTable(const v1::EventsResponse& fired, bool in_server_time) {
 }
 
 Result<> Events(const Arguments& arguments) {
-  const Client client = ClientOf(arguments);
+  const bool spans_revisions = arguments.Has(kSince);
+  const bool has_instances = arguments.Has(kEventInstances);
+  const auto source =
+      SourceOf(arguments, {.parts = has_instances ? FileNeeds::kOfAll : FileNeeds::kOfNamed,
+                           .clocks = spans_revisions || has_instances,
+                           .history = spans_revisions});
+  if (!source) return Forward(source);
   v1::EventsRequest request;
-  if (auto set = SetWindow(arguments, client, request); !set) return set;
-  const auto moment = MomentOf(arguments, client);
+  if (auto set = SetWindow(arguments, source->present(), request); !set) return set;
+  const auto moment = source->MomentOf(arguments);
   if (!moment) return Forward(moment);
   *request.mutable_moment() = *moment;
   request.mutable_moment()->set_clock(arguments.Text(kClock));
   const std::string instances_path = arguments.Text(kEventInstances);
-  if (arguments.Has(kEventInstances)) {
-    const auto file = ReadInstances(instances_path, arguments, client);
+  if (has_instances) {
+    const auto file = ReadInstances(instances_path, arguments, *source);
     if (!file) return Forward(file);
     *request.mutable_instances() = file->instances();
   }
-  Result<Targets> found;
   if (arguments.Has(kRecursive)) {
-    if (auto ok = RefuseFileFlags(arguments); !ok) return ok;
     if (arguments.words().size() > 1) return InvalidArgument("--recursive: takes one folder here");
     request.set_prefix(arguments.words().empty() ? "" : arguments.words()[0]);
-  } else if (arguments.Has(kEventInstances) && arguments.words().empty() && !arguments.Has(kFile)) {
-    if (auto ok = RefuseFileFlags(arguments); !ok) return ok;
-  } else {
-    found = TargetsOf(arguments);
+  } else if (!has_instances || !arguments.words().empty()) {
+    const auto found = source->TargetsOf(arguments);
     if (!found) return Forward(found);
     request.mutable_targets()->Assign(found->targets.begin(), found->targets.end());
   }
-  const auto fired = client.Events(request);
-  if (!fired) return found->files.Locate(fired.error());
+  const auto fired = source->Events(request);
+  if (!fired) return source->files().Locate(fired.error());
   if (fired->events().empty() && arguments.Has(kRecursive)) {
     // A misspelt folder must not look like a quiet one.
     v1::Moment listed = *moment;
-    if (auto names = NamesOf(arguments, client, listed); !names) return Forward(names);
+    if (auto names = source->TargetsOf(arguments, listed, IsAnyKind); !names) return Forward(names);
   }
 
   // The others' events are printed before the failure of a target is told.
@@ -109,7 +111,7 @@ Result<> Events(const Arguments& arguments) {
   };
   for (int i = 0; i + 1 < problems.size(); ++i)
     PrintAside("error: " + Printable(error_of(problems[i]).message));
-  return found->files.Locate(error_of(*problems.rbegin()));
+  return source->files().Locate(error_of(*problems.rbegin()));
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ namespace {
 constexpr Flag kFolderPrefix{
     "prefix", Flag::kText, "FOLDER",
     "The catalog's folder that DIR stands for, or / for the whole catalog. "
-    "Default: the one last used with DIR, or else the whole catalog."};
+    "Default: as its settings say, or the one last used, or else the whole catalog."};
 constexpr Flag kWatch{"watch", Flag::kSwitch, "", "Push again after every save, until Ctrl-C."};
 constexpr Flag kPrune{"prune", Flag::kSwitch, "",
                       "Delete the assets that DIR had and has no more, but never a clock."};
@@ -51,9 +51,18 @@ Result<Workspace> OpenWorkspace(const Arguments& arguments) {
   const std::string server = ClientOptionsOf(arguments).address;
   const std::string last = Ledger::LastPrefix(root, server);
   const bool is_given = arguments.Has(kFolderPrefix);
-  const std::string prefix(FolderOf(is_given ? arguments.Text(kFolderPrefix) : last));
+  const auto settings = FolderSettings::Read(root);
+  if (!settings) return Forward(settings);
+  const std::string& shared = settings->prefix();
+  // Someone who works in a sandbox must not be moved out of it unasked, nor kept in it unawares.
+  if (!is_given && !shared.empty() && !last.empty() && last != shared) {
+    return InvalidArgument("the prefix was {} last time, but {} says {}; choose with --prefix",
+                           Quoted(last), (root / kSettingsFile).string(), Quoted(shared));
+  }
+  const std::string& usual = shared.empty() ? last : shared;
+  const std::string prefix(FolderOf(is_given ? arguments.Text(kFolderPrefix) : usual));
   if (auto valid = CheckName(prefix); !valid && !prefix.empty()) return Forward(valid, "--prefix");
-  if (!is_given && !last.empty()) {
+  if (!is_given && shared.empty() && !last.empty()) {
     PrintAside(fmt::format(
         "note: using the prefix {}, as last time. For the whole catalog, add --prefix /",
         Quoted(prefix)));
@@ -62,10 +71,8 @@ Result<Workspace> OpenWorkspace(const Arguments& arguments) {
                            prefix.empty() ? "the whole catalog" : "the prefix " + Quoted(prefix),
                            Quoted(last)));
   }
-  auto options = ImportOptionsOf(arguments);
-  if (!options) return Forward(options);
-  options->prefix = prefix;
-  return Workspace(root, ClientOf(arguments), server, *options);
+  if (auto options = ImportOptionsOf(arguments); !options) return Forward(options);
+  return Workspace(SourceFiles(root, prefix, arguments), ClientOf(arguments), server);
 }
 
 std::vector<std::string> LinesOf(const Arguments& arguments, const Findings& findings) {

@@ -1,4 +1,4 @@
-#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/catalog/source.h"
 #include "curvecast/client/cli/output/json.h"
 #include "curvecast/client/cli/output/output.h"
 #include "curvecast/client/cli/output/text.h"
@@ -39,10 +39,11 @@ std::string Describe(const std::string& name, const v1::MeasureResponse& measure
 }
 
 Result<> Measure(const Arguments& arguments) {
-  const auto found = OneTargetOf(arguments);
+  const auto source = SourceOf(arguments);
+  if (!source) return Forward(source);
+  const auto found = source->OneTargetOf(arguments);
   if (!found) return Forward(found);
-  const Client client = ClientOf(arguments);
-  auto moment = MomentOf(arguments, client);
+  auto moment = source->MomentOf(arguments);
   if (!moment) return Forward(moment);
   v1::MeasureRequest request;
   *request.mutable_target() = found->targets[0];
@@ -50,7 +51,7 @@ Result<> Measure(const Arguments& arguments) {
   request.set_segment_lengths(arguments.Has(kSegments));
   if (auto set = SetRange(arguments, request); !set) return set;
 
-  const auto measured = client.Measure(request);
+  const auto measured = source->Measure(request);
   if (!measured) return found->files.Locate(measured.error());
   if (!arguments.Has(kJson)) return Print(Describe(found->names[0], *measured));
   JsonMembers members = MembersOf(*measured);

@@ -5,8 +5,7 @@
 #include <map>
 #include <set>
 
-#include "curvecast/client/cli/catalog/get_assets.h"
-#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/catalog/source.h"
 #include "curvecast/client/cli/input/instances_file.h"
 #include "curvecast/client/cli/output/json.h"
 #include "curvecast/client/cli/output/output.h"
@@ -27,12 +26,13 @@ constexpr Flag kKeep{"keep", Flag::kNumber, "MS",
                      "Fold the changes that are older than this into a few. Default: keep all."};
 
 Result<> Rebase(const Arguments& arguments) {
-  const Client client = ClientOf(arguments);
+  const auto source = SourceOf(arguments, {.parts = FileNeeds::kOfAll, .clocks = true});
+  if (!source) return Forward(source);
   const std::string& path = arguments.words()[0];
   const auto rebased =
-      ReadInstances(path, arguments, client).and_then([&](v1::RebaseRequest request) {
+      ReadInstances(path, arguments, *source).and_then([&](v1::RebaseRequest request) {
         if (const auto keep_ms = arguments.Number(kKeep)) request.set_keep_ms(*keep_ms);
-        return client.Rebase(request);
+        return source->Rebase(request);
       });
   if (!rebased) return Forward(rebased);
   v1::RebaseRequest file;
@@ -57,20 +57,20 @@ std::vector<double> EntryOf(const v1::Samples& samples,
   return numbers;
 }
 
-Result<v1::SampleSceneRequest> SceneRequestOf(const Arguments& arguments, const Client& client) {
+Result<v1::SampleSceneRequest> SceneRequestOf(const Arguments& arguments, const Source& source) {
   v1::SampleSceneRequest request;
   request.set_all_columns(true);
   request.set_with_phases(true);
   if (!arguments.Has(kInstances) || !arguments.words().empty())
     request.set_prefix(arguments.words().empty() ? "" : arguments.words()[0]);
   if (arguments.Has(kInstances)) {
-    const auto file = ReadInstances(arguments.Text(kInstances), arguments, client);
+    const auto file = ReadInstances(arguments.Text(kInstances), arguments, source);
     if (!file) return Forward(file);
     *request.mutable_instances() = file->instances();
     *request.mutable_moment() = file->moment();
     return request;
   }
-  const auto moment = MomentOf(arguments, client);
+  const auto moment = source.MomentOf(arguments);
   if (!moment) return Forward(moment);
   *request.mutable_moment() = *moment;
   request.mutable_moment()->set_clock(arguments.Text(kClock));
@@ -132,7 +132,7 @@ MoverLine DescribeMover(const v1::SampleGroup& group, int i, const v1::Asset& sp
 
 // The spec behind each sample of a group.
 Result<std::vector<v1::Asset>> SpecsOf(const v1::SampleGroup& group,
-                                       const v1::SampleSceneRequest& request, const Client& client,
+                                       const v1::SampleSceneRequest& request, const Source& source,
                                        uint64_t revision) {
   std::set<std::string> names(group.names().begin(), group.names().end());
   const auto target_of = [&](uint32_t index) -> const v1::Target& {
@@ -144,7 +144,7 @@ Result<std::vector<v1::Asset>> SpecsOf(const v1::SampleGroup& group,
   v1::GetRequest get;
   get.mutable_names()->Assign(names.begin(), names.end());
   get.mutable_moment()->set_revision(revision);
-  const auto got = names.empty() ? v1::GetResponse() : GetInBatches(client, get);
+  const auto got = names.empty() ? v1::GetResponse() : source.Get(get);
   if (!got) return Forward(got);
   std::map<std::string, const v1::Asset*> stored;
   for (const v1::StoredAsset& asset : got->assets()) stored[asset.spec().name()] = &asset.spec();
@@ -183,14 +183,15 @@ Result<> PrintMovers(const Arguments& arguments, const v1::Stamp& stamp,
 }
 
 Result<> Movers(const Arguments& arguments) {
-  const Client client = ClientOf(arguments);
-  const auto request = SceneRequestOf(arguments, client);
+  const auto source = SourceOf(arguments, {.parts = FileNeeds::kOfAll, .clocks = true});
+  if (!source) return Forward(source);
+  const auto request = SceneRequestOf(arguments, *source);
   if (!request) return Forward(request);
-  const auto scene = client.SampleScene(*request);
+  const auto scene = source->SampleScene(*request);
   if (!scene) return Forward(scene);
   if (!scene->problems().empty()) {
     const v1::SceneProblem& first = scene->problems(0);
-    if (!first.has_instance()) return Failure(ErrorOf(first.problem()));
+    if (!first.has_instance()) return source->files().Locate(ErrorOf(first.problem()));
     return Fail(ErrorOf(first.problem()).code, "{}: instances[{}]: {}", arguments.Text(kInstances),
                 first.instance(), first.problem().message());
   }
@@ -201,7 +202,7 @@ Result<> Movers(const Arguments& arguments) {
       return InvalidArgument("{}: instances[{}]: must be of a mover, got a {}",
                              arguments.Text(kInstances), group.instances(0), group.kind());
     }
-    const auto specs = SpecsOf(group, *request, client, scene->stamp().revision());
+    const auto specs = SpecsOf(group, *request, *source, scene->stamp().revision());
     if (!specs) return Forward(specs);
     for (int i = 0; i < std::ssize(*specs); ++i)
       lines.push_back(DescribeMover(group, i, (*specs)[i]));
@@ -218,7 +219,7 @@ Command MoversCommand() {
       .details =
           "All the movers under PREFIX are sampled at one instant. For more about one, use sample.",
       .words = {"[PREFIX]", 0, 1},
-      .flags = {kAt, kRevision, kClock, kInstances, kSort},
+      .flags = WithTargetFlags({kClock, kInstances, kSort}),
       .examples = {"movers level1", "movers race --sort travelled", "movers level1 --clock match/7",
                    "movers --at -2s --json"},
       .run = Movers};
@@ -231,7 +232,7 @@ Command RebaseCommand() {
               "FILE is JSON, {\"instances\": [...]}, and each instance has a revision. The output "
               "has the same form, plays the same, and needs none of those edits.",
           .words = {"FILE", 1, 1},
-          .flags = {kAt, kRevision, kClock, kKeep},
+          .flags = WithTargetFlags({kClock, kKeep}),
           .examples = {"rebase enemies.json > rebased.json", "rebase lifts.json --keep 2000"},
           .run = Rebase};
 }

@@ -1,4 +1,4 @@
-#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/catalog/source.h"
 #include "curvecast/client/cli/output/samples_printer.h"
 #include "curvecast/client/cli/parsing/command.h"
 #include "curvecast/client/cli/parsing/sampling_flags.h"
@@ -38,15 +38,16 @@ Result<v1::NearestRequest> RequestOf(const Arguments& arguments) {
 Result<> Nearest(const Arguments& arguments) {
   auto request = RequestOf(arguments);
   if (!request) return Forward(request);
-  const auto found = OneTargetOf(arguments);
+  const auto source = SourceOf(arguments);
+  if (!source) return Forward(source);
+  const auto found = source->OneTargetOf(arguments);
   if (!found) return Forward(found);
-  const Client client = ClientOf(arguments);
-  const auto moment = MomentOf(arguments, client);
+  const auto moment = source->MomentOf(arguments);
   if (!moment) return Forward(moment);
   *request->mutable_target() = found->targets[0];
   *request->mutable_moment() = *moment;
 
-  const auto reply = client.Nearest(*request);
+  const auto reply = source->Nearest(*request);
   if (!reply) return found->files.Locate(reply.error());
   const Samples& samples = reply->samples();
   // The points travel packed, so two of three numbers would pass for three of two.

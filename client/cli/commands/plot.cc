@@ -63,7 +63,7 @@ Result<> RunPlot(const Arguments& arguments) {
     return InvalidArgument("there are {} assets; give a folder with --output DIR/",
                            found->names.size());
   }
-  const auto assets = LocalCopy(*source, found->files.assets(), found->names, *moment);
+  const auto assets = LocalCopy(*source, {}, found->names, *moment);
   if (!assets) return Forward(assets);
 
   for (const std::string& name : found->names) {
@@ -90,7 +90,7 @@ Command PlotCommand() {
               "of sight. Channels and the speed of a drive are graphs below. A track is a graph "
               "with its keys and markers.",
           .words = {"NAME..."},
-          .flags = WithTargetFlags({kPlotOutput, kPlane, kYDown, kRecursive, kPack}),
+          .flags = WithTargetFlags({kPlotOutput, kPlane, kYDown, kRecursive}),
           .examples = {"plot circuit -o circuit.svg", "plot -r level1 --y-down -o pictures/",
                        "plot --file track.csv --closed > track.svg"},
           .run = RunPlot};

@@ -1,15 +1,13 @@
-// The commands about earlier revisions: history, diff, rollback and compact.
+// The commands about earlier revisions: history, rollback and compact.
 #include <algorithm>
 
 #include "curvecast/client/cli/catalog/publishing.h"
-#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/catalog/source.h"
 #include "curvecast/client/cli/output/json.h"
-#include "curvecast/client/cli/output/line_diff.h"
 #include "curvecast/client/cli/output/output.h"
 #include "curvecast/client/cli/output/text.h"
 #include "curvecast/client/cli/parsing/command.h"
 #include "curvecast/client/cli/parsing/instants.h"
-#include "curvecast/client/formats/json/message_json.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
@@ -18,37 +16,15 @@ namespace {
 constexpr Flag kLimit{"limit", Flag::kCount, "N", "The most to show, or 0 for all. Default: 20.",
                       'n'};
 constexpr Flag kListBefore{"before", Flag::kCount, "R", "Only the revisions below this one."};
-constexpr Flag kDiffFrom{"from", Flag::kCount, "R",
-                         "The old revision. Default: the one before the last change."};
-constexpr Flag kDiffTo{"to", Flag::kCount, "R", "The new revision. Default: the newest."};
-constexpr Flag kNamesOnly{"names", Flag::kSwitch, "", "Only say which assets differ."};
 constexpr Flag kRollbackTo{"to", Flag::kCount, "R", "The revision to return to. Required."};
 constexpr Flag kAll{"all", Flag::kSwitch, "", "Roll back the whole catalog, in place of a PREFIX."};
 constexpr Flag kForgetBefore{"before", Flag::kCount, "R", "Forget the revisions below this one."};
-constexpr Flag kKeep{"keep", Flag::kCount, "N", "Forget all but the newest N revisions."};
+constexpr Flag kKeepRevisions{"keep", Flag::kCount, "N", "Forget all but the newest N revisions."};
 
 Result<std::string> PrefixOf(const Arguments& arguments) {
   std::string prefix = arguments.words().empty() ? "" : arguments.words()[0];
   if (auto ok = CheckPrefix(prefix); !ok) return Forward(ok);
   return prefix;
-}
-
-// Follows the pages until it has `limit` revisions, or all.
-Result<v1::ListRevisionsResponse> ReadRevisions(const Client& client, const std::string& prefix,
-                                                uint64_t before, uint64_t limit) {
-  v1::ListRevisionsRequest request;
-  request.set_prefix(prefix);
-  request.set_before_revision(before);
-  v1::ListRevisionsResponse all;
-  do {
-    request.set_page_size(std::min<uint64_t>(limit - all.commits_size(), 1000));
-    const auto page = client.ListRevisions(request);
-    if (!page) return Forward(page);
-    all.clear_next_before_revision();
-    all.MergeFrom(*page);
-    request.set_before_revision(page->next_before_revision());
-  } while (all.has_next_before_revision() && static_cast<uint64_t>(all.commits_size()) < limit);
-  return all;
 }
 
 std::string Summary(const v1::Commit& commit) {
@@ -77,13 +53,14 @@ std::string HistoryJson(const v1::ListRevisionsResponse& listed) {
   return JsonArray(revisions);
 }
 
-Result<> History(const Arguments& arguments) {
+Result<> RunHistory(const Arguments& arguments) {
   const auto prefix = PrefixOf(arguments);
   if (!prefix) return Forward(prefix);
   const uint64_t limit = arguments.Count(kLimit).value_or(20);
-  const auto listed =
-      ReadRevisions(ClientOf(arguments), *prefix, arguments.Count(kListBefore).value_or(UINT64_MAX),
-                    limit == 0 ? UINT64_MAX : limit);
+  const auto source = SourceOf(arguments);
+  if (!source) return Forward(source);
+  const auto listed = source->Revisions(*prefix, arguments.Count(kListBefore).value_or(UINT64_MAX),
+                                        limit == 0 ? UINT64_MAX : limit);
   if (!listed) return Forward(listed);
 
   if (arguments.Has(kJson)) {
@@ -106,95 +83,6 @@ Result<> History(const Arguments& arguments) {
         fmt::format("note: for older revisions, add --before {}", listed->next_before_revision()));
   }
   return {};
-}
-
-Result<std::string> SpecJson(const Client& client, const std::string& name, uint64_t revision) {
-  v1::GetRequest request;
-  request.add_names(name);
-  request.mutable_moment()->set_revision(revision);
-  return client.Get(request).map(
-      [](const v1::GetResponse& got) { return WriteMessageJson(got.assets(0).spec()); });
-}
-
-Result<std::string> DiffOf(const Client& client, const v1::Change& change, uint64_t from,
-                           uint64_t to) {
-  Result<std::string> before;
-  Result<std::string> after;
-  if (change.kind() != v1::Change::ADDED) before = SpecJson(client, change.name(), from);
-  if (!before) return before;
-  if (change.kind() != v1::Change::DELETED) after = SpecJson(client, change.name(), to);
-  if (!after) return after;
-  return LineDiff(*before, *after);
-}
-
-// The revision before the last that changed something under `prefix`, up to `to`. Without `to`, it
-// passes over those that only set clocks, which would show nothing.
-Result<uint64_t> BeforeLastChange(const Client& client, const std::string& prefix,
-                                  std::optional<uint64_t> to) {
-  uint64_t before = to ? *to + 1 : UINT64_MAX;
-  const auto counts = [&](const v1::Change& c) { return to || c.kind() != v1::Change::STATE; };
-  while (true) {
-    const auto page = ReadRevisions(client, prefix, before, 20);
-    if (!page) return Forward(page);
-    for (const v1::Commit& commit : page->commits()) {
-      if (commit.more_changes() == 0 && std::ranges::none_of(commit.changes(), counts)) continue;
-      return std::max<uint64_t>(commit.revision(), 1) - 1;
-    }
-    if (!page->has_next_before_revision()) return page->oldest_revision();
-    before = page->next_before_revision();
-  }
-}
-
-Result<v1::DiffRequest> DiffRequestOf(const Arguments& arguments, const Client& client) {
-  const auto prefix = PrefixOf(arguments);
-  if (!prefix) return Forward(prefix);
-  v1::DiffRequest request;
-  request.set_prefix(*prefix);
-  const std::optional<uint64_t> to = arguments.Count(kDiffTo);
-  if (to) request.set_to_revision(*to);
-  if (const auto from = arguments.Count(kDiffFrom)) {
-    request.set_from_revision(*from);
-    return request;
-  }
-  const auto from = BeforeLastChange(client, *prefix, to);
-  if (!from) return Forward(from);
-  request.set_from_revision(*from);
-  return request;
-}
-
-Result<> Diff(const Arguments& arguments) {
-  const Client client = ClientOf(arguments);
-  const auto request = DiffRequestOf(arguments, client);
-  if (!request) return Forward(request);
-  const auto found = client.Diff(*request);
-  if (!found) return Forward(found);
-  const uint64_t from = request->from_revision();
-  const uint64_t to = found->stamp().revision();
-
-  std::vector<std::string> items;
-  for (const v1::Change& change : found->changes()) {
-    JsonMembers members = MembersOf(change);
-    std::string text = fmt::format("{:8} {}\n", Verb(change), change.name());
-    if (!arguments.Has(kNamesOnly)) {
-      const auto hunks = DiffOf(client, change, from, to);
-      if (!hunks) return Forward(hunks);
-      members.emplace_back("diff", JsonString(*hunks));
-      text = fmt::format("{0}--- {1}\trevision {2}\n+++ {1}\trevision {3}\n{4}", text,
-                         change.name(), from, to, *hunks);
-    }
-    if (arguments.Has(kJson)) {
-      items.push_back(JsonObject(members));
-    } else if (auto printed = Print(text); !printed) {
-      return printed;
-    }
-  }
-  if (arguments.Has(kJson)) {
-    return PrintJson({{"revision", std::to_string(to)},
-                      {"from_revision", std::to_string(from)},
-                      {"changes", JsonArray(items)}});
-  }
-  if (!found->changes().empty()) return {};
-  return Print(fmt::format("No assets differ between revisions {} and {}.\n", from, to));
 }
 
 // A mistyped prefix would otherwise pass for a rollback with nothing to do.
@@ -232,14 +120,14 @@ Result<> Rollback(const Arguments& arguments) {
 }
 
 Result<> Compact(const Arguments& arguments) {
-  if (arguments.Has(kForgetBefore) == arguments.Has(kKeep)) {
+  if (arguments.Has(kForgetBefore) == arguments.Has(kKeepRevisions)) {
     return InvalidArgument("say what to forget with one of --before and --keep");
   }
   const Client client = ClientOf(arguments);
   const auto status = client.GetStatus();
   if (!status) return Forward(status);
   const uint64_t newest = status->stamp().revision();
-  const uint64_t keep = arguments.Count(kKeep).value_or(1);
+  const uint64_t keep = arguments.Count(kKeepRevisions).value_or(1);
   if (keep == 0) return InvalidArgument("--keep: must be 1 or more, got 0");
   v1::CompactRequest request;
   request.set_before_revision(
@@ -265,21 +153,9 @@ Command HistoryCommand() {
               "Shows when each took effect, its author, what it changed and its note. With a "
               "PREFIX, only the revisions that changed something under it.",
           .words = {"[PREFIX]", 0, 1},
-          .flags = {kLimit, kListBefore},
+          .flags = {kLimit, kListBefore, kPack},
           .examples = {"history", "history level1 --limit 0 --json"},
-          .run = History};
-}
-
-Command DiffCommand() {
-  return {.name = "diff",
-          .summary = "Show how assets differ between two revisions.",
-          .details =
-              "Prints a line diff of each asset's JSON. With no flags, it shows the last change "
-              "under PREFIX. Pausing or seeking a clock is no difference.",
-          .words = {"[PREFIX]", 0, 1},
-          .flags = {kDiffFrom, kDiffTo, kNamesOnly},
-          .examples = {"diff level1", "diff --to 7", "diff --from 3 --to 9 --names"},
-          .run = Diff};
+          .run = RunHistory};
 }
 
 Command RollbackCommand() {
@@ -301,7 +177,7 @@ Command CompactCommand() {
               "The assets stay as they are, but the forgotten revisions can no longer be queried, "
               "exported or rolled back to. The revision in effect always stays.",
           .words = {"", 0, 0},
-          .flags = {kForgetBefore, kKeep},
+          .flags = {kForgetBefore, kKeepRevisions},
           .examples = {"compact --before 120", "compact --keep 1000"},
           .run = Compact};
 }

@@ -239,7 +239,7 @@ Command RibbonCommand() {
           .words = {"NAME..."},
           .flags = WithTargetFlags({kRibbonCount, kRibbonSpacing, kWidth, kWidthLeft, kWidthRight,
                                     kSmoothing, kTextureLength, kRibbonOutput, kRibbonFormat,
-                                    kRecursive, kPack}),
+                                    kRecursive}),
           .examples = {"ribbon circuit --spacing 2 -o circuit.glb",
                        "ribbon lane --count 200 --width 8 --smoothing 3 -o edges.csv",
                        "ribbon -r roads --pack level.pack --spacing 1 -o meshes/"},

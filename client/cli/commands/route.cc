@@ -116,13 +116,13 @@ std::string RouteJson(const v1::Route& route) {
 Result<> RunRoute(const Arguments& arguments) {
   auto request = RouteRequestOf(arguments);
   if (!request) return Forward(request);
-  const auto source = SourceOf(arguments);
+  const auto source = SourceOf(arguments, {.parts = FileNeeds::kOfAll});
   if (!source) return Forward(source);
   const auto moment = source->MomentOf(arguments);
   if (!moment) return Forward(moment);
   *request->mutable_moment() = *moment;
   const auto found = source->FindRoute(*request);
-  if (!found) return Forward(found);
+  if (!found) return source->files().Locate(found.error());
   if (!arguments.Has(kJson))
     return Print(LegsTable(found->route()) + "\nlength " + Readable(found->length()) + '\n');
   return PrintJson({{"revision", std::to_string(found->stamp().revision())},
@@ -133,19 +133,18 @@ Result<> RunRoute(const Arguments& arguments) {
 }  // namespace
 
 Command RouteCommand() {
-  return {
-      .name = "route",
-      .summary = "Find the shortest way between two places, through junctions.",
-      .details =
-          "Searches the splines under PREFIX. A SPLINE is a full name, or one relative to "
-          "PREFIX. A PLACE is a distance, a marker's name, or a point such as #3. With --json, "
-          "`route` can be pasted into an asset, a mover or an instance.",
-      .words = {"[PREFIX]", 0, 1},
-      .flags = {kRouteFrom, kRouteTo, kOneWay, kAvoid, kMaxTurn, kHeading, kRevision, kAt, kPack},
-      .examples = {"route yard --from=main@0 --to=siding@buffer",
-                   "route yard --from=main@#2 --to=siding@30 --max-turn 0.1 --heading forward",
-                   "route town --from=high_st@0 --to=quay@90 --avoid bridge --json"},
-      .run = RunRoute};
+  return {.name = "route",
+          .summary = "Find the shortest way between two places, through junctions.",
+          .details =
+              "Searches the splines under PREFIX. A SPLINE is a full name, or one relative to "
+              "PREFIX. A PLACE is a distance, a marker's name, or a point such as #3. With --json, "
+              "`route` can be pasted into an asset, a mover or an instance.",
+          .words = {"[PREFIX]", 0, 1},
+          .flags = WithTargetFlags({kRouteFrom, kRouteTo, kOneWay, kAvoid, kMaxTurn, kHeading}),
+          .examples = {"route yard --from=main@0 --to=siding@buffer",
+                       "route yard --from=main@#2 --to=siding@30 --max-turn 0.1 --heading forward",
+                       "route town --from=high_st@0 --to=quay@90 --avoid bridge --json"},
+          .run = RunRoute};
 }
 
 }  // namespace curvecast::cli

@@ -1,7 +1,7 @@
 // The command that prints samples at given times or places.
 #include <array>
 
-#include "curvecast/client/cli/catalog/requests.h"
+#include "curvecast/client/cli/catalog/source.h"
 #include "curvecast/client/cli/output/samples_printer.h"
 #include "curvecast/client/cli/output/text.h"
 #include "curvecast/client/cli/parsing/command.h"
@@ -76,11 +76,13 @@ Result<> Sample(const Arguments& arguments) {
   if (auto set = SetPlaces(arguments, query); !set) return set;
   if (auto set = SetColumnsAndWrap(arguments, query); !set) return set;
   for (const double number : arguments.Numbers(kLookAt)) query.add_look_at(number);
-  const auto found = TargetsOf(arguments);
+  const auto source =
+      SourceOf(arguments, {.clocks = query.now(), .history = arguments.Has(kLiveClocks)});
+  if (!source) return Forward(source);
+  const auto found = source->TargetsOf(arguments);
   if (!found) return Forward(found);
 
-  const Client client = ClientOf(arguments);
-  auto moment = MomentOf(arguments, client);
+  auto moment = source->MomentOf(arguments);
   if (!moment) return Forward(moment);
   v1::SampleRequest request;
   *request.mutable_moment() = *moment;
@@ -90,7 +92,7 @@ Result<> Sample(const Arguments& arguments) {
     *query.mutable_target() = target;
     *request.add_queries() = query;
   }
-  const auto sampled = client.Sample(request);
+  const auto sampled = source->Sample(request);
   if (!sampled) return Forward(sampled);
   for (const v1::SampleResult& result : sampled->results()) {
     if (result.has_problem()) return found->files.Locate(Explain(result.problem()));

@@ -119,7 +119,7 @@ Result<> Simplify(const Arguments& arguments) {
     return InvalidArgument("--tolerance: is required; say how far the result may be off");
   }
   if (*tolerance <= 0) return InvalidArgument("--tolerance: must be positive, got {}", *tolerance);
-  const auto source = SourceOf(arguments);
+  const auto source = SourceOf(arguments, {.parts = FileNeeds::kOfAll});
   if (!source) return Forward(source);
   auto moment = source->MomentOf(arguments);
   if (!moment) return Forward(moment);
@@ -160,7 +160,7 @@ Command SimplifyCommand() {
               "channels are kept. The movers, routes and splines that name places on a spline are "
               "printed too, changed to keep those places.",
           .words = {"NAME..."},
-          .flags = WithTargetFlags({kWithin, kRecursive, kPack}),
+          .flags = WithTargetFlags({kWithin, kRecursive}),
           .examples = {"simplify hero/hips --tolerance 0.001 > hips.json",
                        "simplify --file lap.csv --closed --tolerance 0.5 > lap.json"},
           .run = Simplify};

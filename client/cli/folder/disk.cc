@@ -88,25 +88,30 @@ FileFilter::FileFilter(const Path& root) : patterns_(EnginesOwnFiles(root)) {
     std::string_view line = Trim(TakeLine(rest));
     if (line.ends_with('/')) line.remove_suffix(1);
     if (line.empty() || line[0] == '#') continue;
-    const bool is_path = line.find('/') != std::string_view::npos && line[0] != '/';
-    patterns_.push_back((is_path ? "/" : "") + std::string(line));
+    patterns_.emplace_back(line);
   }
 }
 
-bool FileFilter::Skips(const Path& file) const {
-  Path so_far = "/";
+bool MatchesPattern(const std::string& pattern, const Path& file) {
+  const bool is_path = pattern.find('/') != std::string::npos;
+  const char* const from_root = pattern.c_str() + (pattern.starts_with('/') ? 1 : 0);
+  Path so_far;
   for (const Path& part : file) {
     so_far /= part;
+    if (fnmatch(from_root, (is_path ? so_far : part).c_str(), FNM_PATHNAME) == 0) return true;
+  }
+  return false;
+}
+
+bool FileFilter::Skips(const Path& file) const {
+  for (const Path& part : file) {
     const std::string lower = Lower(part.string());
     for (const char* pattern : kScratchPatterns) {
       if (fnmatch(pattern, lower.c_str(), 0) == 0) return true;
     }
-    for (const std::string& pattern : patterns_) {
-      const Path& subject = pattern[0] == '/' ? so_far : part;
-      if (fnmatch(pattern.c_str(), subject.c_str(), FNM_PATHNAME) == 0) return true;
-    }
   }
-  return false;
+  return std::ranges::any_of(
+      patterns_, [&](const std::string& pattern) { return MatchesPattern(pattern, file); });
 }
 
 Result<Listing> ListFiles(const Path& root) {

@@ -31,6 +31,10 @@ using Listing = std::map<std::string, FileStamp>;
 
 [[nodiscard]] FileStamp StampOf(const Path& path);
 
+// Whether `file`, or a folder that holds it, fits a pattern such as "*.csv" or "drafts". One with a
+// slash counts from the root.
+[[nodiscard]] bool MatchesPattern(const std::string& pattern, const Path& file);
+
 // Tells the files to look at from hidden, temporary and backup ones, an engine's own, and those
 // that the folder's .curvecastignore names.
 class FileFilter {

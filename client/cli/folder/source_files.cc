@@ -9,11 +9,12 @@
 #include "curvecast/client/formats/import/recognise.h"
 #include "curvecast/client/formats/import/source_file.h"
 #include "curvecast/client/formats/json/asset_json.h"
-#include "curvecast/client/formats/json/json_scanner.h"
+#include "curvecast/client/formats/json/json_tokens.h"
 #include "curvecast/client/formats/text/decode_text.h"
 #include "curvecast/client/formats/text/text.h"
 #include "curvecast/core/world/assets/canonical_bytes.h"
 #include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/sync/pack.h"
 
 namespace curvecast::cli {
 namespace {
@@ -40,42 +41,53 @@ bool HasAssetEnding(const Path& file) {
 
 // The importer takes any other text for a table, and would find one in a README.
 bool IsJsonOrXml(std::string_view text) {
-  JsonScanner scanner(text);
-  if (scanner.token().Is('[')) scanner.Advance();
-  return scanner.token().Is('{') || Trim(text).starts_with('<');
+  return OpensAsJsonObject(JsonTokens(text)) || Trim(text).starts_with('<');
 }
 
-bool IsKindName(const std::string& key) {
+// The keys that say what kind an asset is, in both spellings.
+std::vector<std::string> KindKeys() {
+  std::vector<std::string> keys;
   const auto& kinds = *v1::Asset::descriptor()->FindOneofByName("kind");
   for (int i = 0; i < kinds.field_count(); ++i) {
-    if (key == kinds.field(i)->name() || key == kinds.field(i)->json_name()) return true;
+    keys.insert(keys.end(), {kinds.field(i)->name(), kinds.field(i)->json_name()});
   }
-  return false;
+  return keys;
+}
+
+bool HasJsonMember(std::string_view text, std::string_view key) {
+  return FindJsonMember(JsonTokens(text).first(), key) != nullptr;
 }
 
 // Whether `text`, however damaged, starts as an asset file does, or has a kind of asset where one
 // would stand.
 bool ResemblesAssetJson(std::string_view text) {
+  static const std::vector<std::string> kinds = KindKeys();
+  const JsonTokens tokens(text);
   std::string opening;
-  std::string key;
-  int depth = 0;
-  int asset_depth = 1;
-  bool has_list = false;
-  for (JsonScanner scanner(text); scanner.token().kind != JsonToken::Kind::kEnd &&
-                                  scanner.token().kind != JsonToken::Kind::kBroken;
-       scanner.Advance()) {
-    const JsonToken& token = scanner.token();
-    if (opening.size() < 20) opening += token.text;
-    if (token.Is('{') && depth == 1 && key == "[" && has_list) asset_depth = 2;
-    if (token.Is('[') && depth == 1) has_list = key == "assets";
-    if (token.Is('{') && depth == asset_depth && IsKindName(key)) return true;
-    if (token.Is('{')) ++depth;
-    if (token.Is('}')) --depth;
-    if (!token.Is(':')) key = token.text;
+  for (const JsonToken* token = tokens.first(); !token->IsLast() && opening.size() < 20; ++token) {
+    opening += token->text;
   }
-  constexpr std::string_view kUsualOpening = "{assets:[{name";
-  return opening.starts_with(kUsualOpening) ||
-         (opening.starts_with("{assets") && kUsualOpening.starts_with(opening));
+  constexpr std::string_view kUsualOpening = "{assets[{name";
+  if (opening.starts_with(kUsualOpening) ||
+      (opening.starts_with("{assets") && kUsualOpening.starts_with(opening))) {
+    return true;
+  }
+  if (tokens.last().kind == JsonToken::Kind::kBroken) {
+    // Nothing is known of the structure after a fault.
+    return std::ranges::any_of(kinds, [&](const std::string& kind) {
+      return text.find(fmt::format(R"("{}": {{)", kind)) != std::string_view::npos ||
+             text.find(fmt::format(R"("{}":{{)", kind)) != std::string_view::npos;
+    });
+  }
+  const JsonToken* const list = FindJsonMember(tokens.first(), "assets");
+  std::vector<const JsonToken*> objects = JsonItems(list != nullptr ? list : tokens.first());
+  objects.push_back(tokens.first());
+  for (const JsonToken* object : objects) {
+    for (const auto& [key, value] : JsonMembersOf(object)) {
+      if (value->Is('{') && std::ranges::count(kinds, key) > 0) return true;
+    }
+  }
+  return false;
 }
 
 // What to make of a file that gave no assets, for `reason`. `is_exchange` says that its content is
@@ -89,10 +101,12 @@ SourceFile::Kind KindOfFailure(const Path& file, std::string_view text, std::str
     return has_no_points ? SourceFile::kUnsure : SourceFile::kBroken;
   }
   if (is_exchange) return SourceFile::kBroken;
+  if (EndsIn(file, {".json"}) && reason.find("Git LFS pointer") != std::string_view::npos)
+    return SourceFile::kUnsure;
   if (IsExchangeFormat(file)) return SourceFile::kUnsure;
   if (ResemblesAssetJson(text)) return SourceFile::kBroken;
   const bool may_be_misspelt =
-      reason.find("did you mean") != std::string_view::npos && JsonScanner(text).FindMember("name");
+      reason.find("did you mean") != std::string_view::npos && HasJsonMember(text, "name");
   return may_be_misspelt ? SourceFile::kUnsure : SourceFile::kUnrelated;
 }
 
@@ -104,6 +118,12 @@ bool NamesGodotCurveFile(std::string_view text) {
     }
   }
   return false;
+}
+
+// Only a build has no time.
+bool IsBuiltPack(std::string_view bytes) {
+  const auto pack = DecodePack(bytes);
+  return pack && pack->snapshot().effect_ms() == 0;
 }
 
 // `as_json` is the file read as asset JSON.
@@ -145,6 +165,10 @@ bool MayFeedAssets(const Path& path) {
 Result<> SourceFiles::Refresh(const SaveWatcher* watcher) {
   auto listing = ListFiles(root_);
   if (!listing) return Forward(listing);
+  auto settings = FolderSettings::Read(root_);
+  if (!settings) return Forward(settings);
+  if (*settings != settings_) files_.clear();
+  settings_ = std::move(*settings);
   const bool any_changed = *listing != listing_;
   listing_ = std::move(*listing);
   is_in_engine_project_ = IsInEngineProject(root_);
@@ -189,7 +213,21 @@ void SourceFiles::MarkUnfinished(const std::set<std::string>& unsettled) {
   }
 }
 
+SourceFile SourceFiles::DescribeSettings(const std::string& file) const {
+  if (file != kSettingsFile) {
+    return {.kind = SourceFile::kUnsure,
+            .reason = Label(file) + ": settings count only at the top of the folder"};
+  }
+  // Its notes depend on which other files there are.
+  SourceFile source{.kind = SourceFile::kAssets, .may_have_side_files = true};
+  for (const std::string& note : settings_.Notes(flags_, listing_)) {
+    source.imported.notes.push_back(fmt::format("{}: {}", Label(file), note));
+  }
+  return source;
+}
+
 SourceFile SourceFiles::Read(const std::string& file, const FileStamp& stamp) const {
+  if (Path(file).filename() == kSettingsFile) return DescribeSettings(file);
   const Path path = root_ / file;
   const bool is_expected = HasAssetEnding(file);
   SourceFile source{.reason = Label(file) + ": is not a kind of file that holds assets"};
@@ -203,14 +241,21 @@ SourceFile SourceFiles::Read(const std::string& file, const FileStamp& stamp) co
     source.kind = is_expected ? SourceFile::kBroken : SourceFile::kUnsure;
     return source;
   }
+  if (IsBuiltPack(*bytes)) {
+    source.reason = Label(file) + ": is the output of a build";
+    return source;
+  }
   const std::string text = DecodeText(*bytes).value_or("");
   if (!is_expected && !text.empty() && (!IsJsonOrXml(text) || EndsIn(file, {".md"}))) return source;
 
   Result<Imported> as_json = ReadAssetJson(text);
-  Result<Imported> imported = ImportFile(path, OptionsFor(file, options_, as_json));
+  Result<Imported> imported =
+      settings_.OptionsFor(file, flags_).and_then([&](ImportOptions shared) {
+        shared.prefix = prefix_;
+        return ImportFile(path, OptionsFor(file, shared, as_json));
+      });
   // Another program's {"name": "x"} or [] reads as asset JSON too.
-  if (!imported ||
-      (as_json && !ResemblesAssetJson(text) && !JsonScanner(text).FindMember("assets"))) {
+  if (!imported || (as_json && !ResemblesAssetJson(text) && !HasJsonMember(text, "assets"))) {
     if (!imported) source.reason = imported.error().message;
     const TextFormat format = FormatOf(text, file);
     const bool is_exchange = !imported && imported.error().code != kNotAnAssetFile &&
@@ -226,6 +271,8 @@ SourceFile SourceFiles::Read(const std::string& file, const FileStamp& stamp) co
     if (is_in_engine_project_ && source.kind == SourceFile::kUnsure && !IsExchangeFormat(file)) {
       source.kind = SourceFile::kUnrelated;
     }
+    source.is_other_table =
+        source.kind == SourceFile::kUnsure && IsTable(file) && !Trim(text).empty();
     source.may_have_side_files = is_exchange || source.kind == SourceFile::kUnsure;
     if (source.kind != SourceFile::kUnrelated) source.text = text;
     return source;

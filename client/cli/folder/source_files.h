@@ -7,6 +7,7 @@
 
 #include "curvecast/client/cli/folder/disk.h"
 #include "curvecast/client/cli/folder/save_watcher.h"
+#include "curvecast/client/cli/folder/settings.h"
 #include "curvecast/client/formats/import.h"
 
 namespace curvecast::cli {
@@ -32,6 +33,8 @@ struct SourceFile {
 
   FileStamp stamp;
   Kind kind = kUnrelated;
+  // Whether it is kUnsure for being a table of something other than points or keys.
+  bool is_other_table = false;
   // Why it has no assets. Starts with its path.
   std::string reason;
   // With their full names.
@@ -48,18 +51,19 @@ struct SourceFile {
 // The files of a folder as assets, read again only as they change.
 class SourceFiles {
  public:
-  // The axes and scale of `options` leave asset JSON as it is, since pull writes it back.
-  SourceFiles(Path root, ImportOptions options)
-      : root_(std::move(root)), options_(std::move(options)) {}
+  // The import flags among `flags` outrank the folder's settings. Neither changes asset JSON, since
+  // pull writes that back.
+  SourceFiles(Path root, std::string prefix, Arguments flags)
+      : root_(std::move(root)), prefix_(std::move(prefix)), flags_(std::move(flags)) {}
 
-  // Fails only if the folder itself cannot be read. Files that `watcher`, if there is one, has not
-  // seen come to rest are kUnfinished.
+  // Fails only if the folder itself or its settings cannot be read. Files that `watcher`, if there
+  // is one, has not seen come to rest are kUnfinished.
   [[nodiscard]] Result<> Refresh(const SaveWatcher* watcher);
 
   [[nodiscard]] bool HasAssets() const;
 
   [[nodiscard]] const Path& root() const { return root_; }
-  [[nodiscard]] const std::string& prefix() const { return options_.prefix; }
+  [[nodiscard]] const std::string& prefix() const { return prefix_; }
   // By path from the root.
   [[nodiscard]] const std::map<std::string, SourceFile>& files() const { return files_; }
 
@@ -68,10 +72,13 @@ class SourceFiles {
 
  private:
   void MarkUnfinished(const std::set<std::string>& unsettled);
+  [[nodiscard]] SourceFile DescribeSettings(const std::string& file) const;
   [[nodiscard]] SourceFile Read(const std::string& file, const FileStamp& stamp) const;
 
   Path root_;
-  ImportOptions options_;
+  std::string prefix_;
+  Arguments flags_;
+  FolderSettings settings_;
   bool is_in_engine_project_ = false;
   Listing listing_;
   std::map<std::string, SourceFile> files_;

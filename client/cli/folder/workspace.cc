@@ -49,12 +49,11 @@ std::string Comparison::Conflict() const {
       Label(), cause, local ? "" : " --prune");
 }
 
-Workspace::Workspace(const Path& root, Client client, const std::string& server,
-                     const ImportOptions& options)
-    : sources_(root, options),
+Workspace::Workspace(SourceFiles sources, Client client, const std::string& server)
+    : sources_(std::move(sources)),
       client_(std::move(client)),
       server_(server),
-      ledger_(root, server, options.prefix) {}
+      ledger_(sources_.root(), server, sources_.prefix()) {}
 
 Result<> Workspace::Refresh(bool with_strangers, Findings& findings, const SaveWatcher* watcher) {
   if (auto read = sources_.Refresh(watcher); !read) return read;

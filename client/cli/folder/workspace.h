@@ -61,8 +61,7 @@ struct Comparison {
 // the ledger is saved.
 class Workspace {
  public:
-  Workspace(const Path& root, Client client, const std::string& server,
-            const ImportOptions& options);
+  Workspace(SourceFiles sources, Client client, const std::string& server);
 
   // Reads what has changed in the folder, the ledger and the server. Live assets that the folder
   // has never held are fetched only `with_strangers`. Adds what is wrong with files to `findings`.

@@ -11,21 +11,26 @@ Result<AssetFiles> AssetFiles::Read(const std::vector<std::string>& paths,
   for (const std::string& path : paths) {
     auto imported = ImportFile(path, options);
     if (!imported) return Forward(imported);
-    for (const std::string& note : imported->notes) PrintAside("note: " + note);
-    for (size_t i = 0; i < imported->assets.size(); ++i) {
-      v1::Asset& asset = imported->assets[i];
-      const int line = i < imported->lines.size() ? imported->lines[i] : 0;
-      const std::string place = line > 0 ? fmt::format("{}: line {}", path, line) : path;
-      const auto [first, is_new] = files.places_.emplace(asset.name(), place);
-      if (!is_new) {
-        return InvalidArgument("{}: {}: name: is already used at {}", place,
-                               AssetLabel(asset.name()), first->second);
-      }
-      files.assets_.push_back(std::move(asset));
-      files.paths_.push_back(path);
-    }
+    if (auto added = files.Add(path, std::move(*imported)); !added) return Forward(added);
   }
   return files;
+}
+
+Result<> AssetFiles::Add(const std::string& path, Imported imported) {
+  for (const std::string& note : imported.notes) PrintAside("note: " + note);
+  for (size_t i = 0; i < imported.assets.size(); ++i) {
+    v1::Asset& asset = imported.assets[i];
+    const int line = i < imported.lines.size() ? imported.lines[i] : 0;
+    const std::string place = line > 0 ? fmt::format("{}: line {}", path, line) : path;
+    const auto [first, is_new] = places_.emplace(asset.name(), place);
+    if (!is_new) {
+      return InvalidArgument("{}: {}: name: is already used at {}", place, AssetLabel(asset.name()),
+                             first->second);
+    }
+    assets_.push_back(std::move(asset));
+    paths_.push_back(path);
+  }
+  return {};
 }
 
 Failure AssetFiles::Locate(const Error& refusal) const {

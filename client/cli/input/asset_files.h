@@ -15,6 +15,10 @@ class AssetFiles {
   [[nodiscard]] static Result<AssetFiles> Read(const std::vector<std::string>& paths,
                                                const ImportOptions& options);
 
+  // The same for a file that has been read.
+  [[nodiscard]] Result<> Add(const std::string& path, Imported imported);
+
+  [[nodiscard]] bool Holds(const std::string& name) const { return places_.contains(name); }
   [[nodiscard]] const std::vector<v1::Asset>& assets() const { return assets_; }
   // The file that assets()[index] came from.
   [[nodiscard]] const std::string& PathOf(size_t index) const { return paths_[index]; }

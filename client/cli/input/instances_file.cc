@@ -8,7 +8,7 @@
 namespace curvecast::cli {
 
 Result<v1::RebaseRequest> ReadInstances(const std::string& path, const Arguments& arguments,
-                                        const Client& client) {
+                                        const Source& source) {
   v1::RebaseRequest request;
   const auto read = ReadBytes(path).and_then(DecodeText).and_then([&](const std::string& text) {
     return ReadMessageJson(text, request);
@@ -16,7 +16,7 @@ Result<v1::RebaseRequest> ReadInstances(const std::string& path, const Arguments
   if (!read) return Forward(read, path);
   if (request.has_moment())
     return InvalidArgument("{}: moment: give it with --at, --revision and --clock", path);
-  auto moment = MomentOf(arguments, client);
+  auto moment = source.MomentOf(arguments);
   if (!moment) return Forward(moment);
   moment->set_clock(arguments.Text(kClock));
   *request.mutable_moment() = *moment;

@@ -8,6 +8,7 @@ namespace curvecast::cli {
 namespace {
 
 constexpr std::string_view kClosedPipe = "standard output was closed";
+constexpr std::string_view kFoundDifferences = "the two sides differ";
 
 }  // namespace
 
@@ -20,6 +21,10 @@ Result<> Print(std::string_view text) {
 }
 
 bool IsClosedPipe(const Error& error) { return error.message == kClosedPipe; }
+
+Failure FoundDifferences() { return Fail(ErrorCode::kFailedPrecondition, "{}", kFoundDifferences); }
+
+bool IsFoundDifferences(const Error& error) { return error.message == kFoundDifferences; }
 
 void PrintAside(std::string_view line) { std::fputs(fmt::format("{}\n", line).c_str(), stderr); }
 

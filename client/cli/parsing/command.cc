@@ -7,6 +7,8 @@ Command PutCommand();
 Command ImportCommand();
 Command PushCommand();
 Command PullCommand();
+Command BuildCommand();
+Command ApplyCommand();
 Command GetCommand();
 Command ListCommand();
 Command RmCommand();
@@ -38,6 +40,8 @@ const std::vector<Command>& Commands() {
       ImportCommand(),
       PushCommand(),
       PullCommand(),
+      BuildCommand(),
+      ApplyCommand(),
       GetCommand(),
       ListCommand(),
       RmCommand(),

@@ -103,17 +103,22 @@ std::optional<double> ParseCalendar(std::string_view text, double now_ms) {
 
 }  // namespace
 
+Result<double> Present::Ms() const {
+  if (const double* server_ms = std::get_if<double>(&from_)) return *server_ms;
+  return std::get<Client>(from_).Probe({}).map(&v1::ProbeResponse::send_ms);
+}
+
 Result<std::optional<double>> InstantOf(const Arguments& arguments, const Flag& flag,
-                                        const Client& client) {
+                                        const Present& present) {
   if (!arguments.Has(flag)) return std::nullopt;
   const std::string text = Lower(Trim(arguments.Text(flag)));
   // A sign without a unit is more likely a forgotten unit than a time before 1970.
   if (const auto server_ms = ParseDecimal(text); server_ms && IsDigit(text[0])) return server_ms;
 
-  const auto probed = client.Probe({});
-  if (!probed) return Forward(probed);
-  if (const auto span_ms = ParseSpan(text)) return probed->send_ms() + *span_ms;
-  if (const auto server_ms = ParseCalendar(text, probed->send_ms())) return server_ms;
+  const auto now_ms = present.Ms();
+  if (!now_ms) return Forward(now_ms);
+  if (const auto span_ms = ParseSpan(text)) return *now_ms + *span_ms;
+  if (const auto server_ms = ParseCalendar(text, *now_ms)) return server_ms;
   return InvalidArgument(
       "--{}: must be a time such as -5m, now, 14:30, 2026-12-25T14:30:05Z or milliseconds since "
       "1970, got {}",

@@ -4,35 +4,16 @@
 
 #include "curvecast/client/formats/import.h"
 #include "curvecast/client/formats/import/documents/xml_document.h"
-#include "curvecast/client/formats/json/json_scanner.h"
+#include "curvecast/client/formats/json/json_tokens.h"
 #include "curvecast/client/formats/text/text.h"
 
 namespace curvecast {
 namespace {
 
-// The first token of each top-level member's value, by key.
-using MemberKinds = std::map<std::string, std::string>;
-
-MemberKinds OutlineOf(JsonScanner scanner) {
-  MemberKinds outline;
-  const JsonToken& token = scanner.token();
-  std::string key;
-  bool is_value = false;
-  int depth = 0;
-  if (!token.Is('{')) return outline;
-  for (; token.kind != JsonToken::Kind::kEnd && token.kind != JsonToken::Kind::kBroken;
-       scanner.Advance()) {
-    if (is_value) outline.emplace(key, token.text);
-    is_value = depth == 1 && token.Is(':');
-    if (depth == 1 && !is_value) key = token.text;
-    if (token.Is('{') || token.Is('[')) ++depth;
-    if (token.Is('}') || token.Is(']')) --depth;
-  }
-  return outline;
-}
-
-TextFormat FormatOfJson(const JsonScanner& start, const std::string& ending) {
-  MemberKinds outline = OutlineOf(start);
+TextFormat FormatOfJson(const JsonTokens& text, const std::string& ending) {
+  // The first token of each top-level member's value, by key.
+  std::map<std::string_view, std::string_view> outline;
+  for (const auto& [key, value] : JsonMembersOf(text.first())) outline.emplace(key, value->text);
   const auto has = [&](const char* key) { return outline.contains(key); };
   const auto is = [&](const char* key, std::string_view value) {
     return has(key) && outline[key] == value;
@@ -104,12 +85,10 @@ TextFormat FormatOf(std::string_view text, const FilePath& path) {
     return is_tiled || (root.empty() && ending == ".tmx") ? TextFormat::kTiledXml
                                                           : TextFormat::kOtherXml;
   }
-  const JsonScanner start(text);
-  JsonScanner inside = start;
-  if (inside.token().Is('[')) inside.Advance();
-  const bool is_json = inside.token().Is('{') || ending == ".json" || ending == ".gltf" ||
+  const JsonTokens tokens(text);
+  const bool is_json = OpensAsJsonObject(tokens) || ending == ".json" || ending == ".gltf" ||
                        ending == ".tmj" || ending == ".tsj";
-  return is_json ? FormatOfJson(start, ending) : TextFormat::kTable;
+  return is_json ? FormatOfJson(tokens, ending) : TextFormat::kTable;
 }
 
 }  // namespace curvecast

@@ -5,12 +5,13 @@
 namespace curvecast {
 namespace {
 
-bool IsBareAsset(const JsonScanner& start) {
-  if (start.FindMember("assets")) return false;
+bool IsBareAsset(const JsonToken* start) {
+  if (FindJsonMember(start, "assets")) return false;
   const google::protobuf::Descriptor& type = *v1::Asset::descriptor();
-  for (int i = 0; i < type.field_count(); ++i) {
-    const auto& field = *type.field(i);
-    if (start.FindMember(field.name()) || start.FindMember(field.json_name())) return true;
+  for (const JsonMember& member : JsonMembersOf(start)) {
+    const std::string key(member.key);
+    if (type.FindFieldByName(key) != nullptr || type.FindFieldByCamelcaseName(key) != nullptr)
+      return true;
   }
   return false;
 }
@@ -18,13 +19,13 @@ bool IsBareAsset(const JsonScanner& start) {
 }  // namespace
 
 Result<Imported> ReadAssetJson(std::string_view text) {
-  const JsonScanner start(text);
-  MessageReader reader(text);
+  const JsonTokens tokens(text);
+  MessageReader reader(tokens);
   v1::AssetFile file;
   Result<> read;
-  if (start.token().Is('[')) {
+  if (tokens.first()->Is('[')) {
     read = reader.Read(file, v1::AssetFile::descriptor()->FindFieldByName("assets"));
-  } else if (IsBareAsset(start)) {
+  } else if (IsBareAsset(tokens.first())) {
     read = reader.Read(*file.add_assets());
   } else {
     read = reader.Read(file);

@@ -76,7 +76,6 @@ const Field* FindField(const Descriptor& type, std::string_view name) {
 }
 
 std::string Describe(const JsonToken& token) {
-  if (token.kind == Kind::kEnd) return "the end of the text";
   if (token.Is('{')) return "an object";
   if (token.Is('[')) return "a list";
   return (token.kind == Kind::kString ? "the text " : "") + Quoted(token.text);
@@ -85,14 +84,12 @@ std::string Describe(const JsonToken& token) {
 template <typename Real>
 std::optional<Real> ToReal(const JsonToken& token) {
   using Limits = std::numeric_limits<Real>;
-  const std::string& text = token.text;
+  const std::string_view text = token.text;
   if (token.kind == Kind::kString) {
     if (text == "NaN") return Limits::quiet_NaN();
     if (text == "Infinity") return Limits::infinity();
     if (text == "-Infinity") return -Limits::infinity();
   }
-  // JSON forbids a leading zero, which also stops [1,000] from passing for two numbers.
-  if (text.size() > 1 && text[0] == '0' && IsDigit(text[1])) return std::nullopt;
   const std::optional<double> number = ParseDecimal(text);
   if (!number || !std::isfinite(static_cast<Real>(*number))) return std::nullopt;
   return static_cast<Real>(*number);
@@ -113,7 +110,7 @@ std::optional<Integer> ToInteger(const JsonToken& token) {
 }
 
 std::optional<int> ToEnum(const JsonToken& token, const EnumDescriptor& type) {
-  if (const auto* exact = type.FindValueByName(token.text)) return exact->number();
+  if (const auto* exact = type.FindValueByName(std::string(token.text))) return exact->number();
   const std::string lower = Lower(token.text);
   const std::optional<int> number = ToInteger<int>(token);
   for (int i = 0; i < type.value_count(); ++i) {
@@ -162,9 +159,10 @@ bool StoreScalar(MessageReader::Message& message, const Field& field, const Json
       return Store(message, field, ToEnum(token, *field.enum_type()), &R::SetEnumValue,
                    &R::AddEnumValue);
     default: {
-      std::string text = token.text;
+      std::string text(token.text);
       return token.kind == Kind::kString &&
-             (field.type() != Field::TYPE_BYTES || absl::Base64Unescape(token.text, &text)) &&
+             (field.type() != Field::TYPE_BYTES ||
+              absl::Base64Unescape(std::string(token.text), &text)) &&
              Store(message, field, std::optional(text), &R::SetString, &R::AddString);
     }
   }
@@ -199,14 +197,11 @@ Result<> MessageReader::Read(Message& message, const Field* field) {
 template <typename ReadItem>
 Result<> MessageReader::ReadItems(char open, char close, const ReadItem& read_item) {
   if (!token().Is(open)) return Expected(open == '{' ? "an object in { }" : "a list in [ ]");
-  scanner_.Advance();
+  ++token_;
   while (!token().Is(close)) {
     if (auto read = read_item(); !read) return read;
-    if (token().Is(close)) break;
-    if (!token().Is(',')) return Expected(fmt::format(R"(a comma or "{}")", close));
-    scanner_.Advance();
   }
-  scanner_.Advance();
+  ++token_;
   return {};
 }
 
@@ -214,7 +209,7 @@ Result<> MessageReader::ReadObject(Message& message) {
   if (path_.size() > kMaxDepth) return Refuse(fmt::format("nested over {} deep", kMaxDepth));
   const bool is_asset = message.GetDescriptor() == v1::Asset::descriptor();
   if (is_asset) {
-    asset_ = OpenAsset{scanner_, path_.size()};
+    asset_ = OpenAsset{token_, path_.size()};
     asset_lines_.push_back(token().line);
   }
   std::vector<const Field*> seen;
@@ -235,9 +230,9 @@ Result<> MessageReader::ReadMember(Message& message, std::vector<const Field*>& 
     return Refuse(fmt::format("the field {} is given twice", Quoted(token().text)));
   }
   seen.push_back(field);
-  if (auto skipped = SkipKey(); !skipped) return skipped;
+  ++token_;
   if (token().IsWord("null")) {
-    scanner_.Advance();
+    ++token_;
     return {};
   }
   if (const auto* oneof = field->containing_oneof()) {
@@ -247,13 +242,6 @@ Result<> MessageReader::ReadMember(Message& message, std::vector<const Field*>& 
     }
   }
   return ReadField(message, *field);
-}
-
-Result<> MessageReader::SkipKey() {
-  scanner_.Advance();
-  if (!token().Is(':')) return Expected("a colon");
-  scanner_.Advance();
-  return {};
 }
 
 Result<> MessageReader::ReadField(Message& message, const Field& field) {
@@ -274,7 +262,7 @@ Result<> MessageReader::ReadField(Message& message, const Field& field) {
 }
 
 Result<> MessageReader::ReadMap(Message& message, const Field& field) {
-  std::set<std::string> keys;
+  std::set<std::string_view> keys;
   return ReadItems('{', '}', [&]() -> Result<> {
     path_.back().key.reset();
     if (token().kind != Kind::kString) return Expected("a key in double quotes");
@@ -284,7 +272,7 @@ Result<> MessageReader::ReadMap(Message& message, const Field& field) {
     Message& entry = *message.GetReflection()->AddMessage(&message, &field);
     if (auto key = ReadScalar(entry, *field.message_type()->map_key()); !key) return key;
     path_.back().key = token().text;
-    if (auto skipped = SkipKey(); !skipped) return skipped;
+    ++token_;
     return ReadValue(entry, *field.message_type()->map_value());
   });
 }
@@ -296,7 +284,7 @@ Result<> MessageReader::ReadValue(Message& message, const Field& field) {
                                           : *reflection.MutableMessage(&message, &field));
   }
   Result<> read = ReadScalar(message, field);
-  if (read) scanner_.Advance();
+  if (read) ++token_;
   return read;
 }
 
@@ -314,8 +302,8 @@ Failure MessageReader::Refuse(std::string_view problem) const {
   std::string place = fmt::format("line {}: ", token().line);
   size_t first_step = 0;
   // The name is looked up in the text, since it may come after the fault.
-  const std::optional<JsonToken> name = asset_ ? asset_->start.FindMember("name") : std::nullopt;
-  if (name && name->kind == Kind::kString) {
+  const JsonToken* const name = asset_ ? FindJsonMember(asset_->start, "name") : nullptr;
+  if (name != nullptr && name->kind == Kind::kString) {
     place += fmt::format("asset {}: ", Quoted(name->text));
     first_step = asset_->depth;
   }
@@ -335,7 +323,8 @@ Failure MessageReader::Expected(std::string_view what) const {
 }
 
 Result<> ReadMessageJson(std::string_view text, google::protobuf::Message& message) {
-  return MessageReader(text).Read(message);
+  const JsonTokens tokens(text);
+  return MessageReader(tokens).Read(message);
 }
 
 }  // namespace curvecast

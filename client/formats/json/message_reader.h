@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "curvecast/client/formats/json/json_scanner.h"
+#include "curvecast/client/formats/json/json_tokens.h"
 #include "curvecast/core/result.h"
 
 namespace curvecast {
@@ -19,7 +19,7 @@ class MessageReader {
   using Message = google::protobuf::Message;
   using Field = google::protobuf::FieldDescriptor;
 
-  explicit MessageReader(std::string_view text) : scanner_(text) {}
+  explicit MessageReader(const JsonTokens& text) : token_(text.first()) {}
 
   // Reads the whole text as `message`, or as the value of its `field` if one is given.
   [[nodiscard]] Result<> Read(Message& message, const Field* field = nullptr);
@@ -36,7 +36,7 @@ class MessageReader {
   };
   // The asset being read, and how much of the path leads up to it.
   struct OpenAsset {
-    JsonScanner start;
+    const JsonToken* start = nullptr;
     size_t depth = 0;
   };
 
@@ -46,15 +46,14 @@ class MessageReader {
   Result<> ReadMap(Message& message, const Field& field);
   Result<> ReadValue(Message& message, const Field& field);
   Result<> ReadScalar(Message& message, const Field& field);
-  Result<> SkipKey();
   template <typename ReadItem>
   Result<> ReadItems(char open, char close, const ReadItem& read_item);
 
-  [[nodiscard]] const JsonToken& token() const { return scanner_.token(); }
+  [[nodiscard]] const JsonToken& token() const { return *token_; }
   [[nodiscard]] Failure Refuse(std::string_view problem) const;
   [[nodiscard]] Failure Expected(std::string_view what) const;
 
-  JsonScanner scanner_;
+  const JsonToken* token_;
   std::vector<Step> path_;
   std::optional<OpenAsset> asset_;
   std::vector<int> asset_lines_;

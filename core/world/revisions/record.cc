@@ -2,6 +2,8 @@
 
 #include <zlib.h>
 
+#include "curvecast/core/world/assets/canonical_bytes.h"
+
 namespace curvecast {
 namespace {
 
@@ -21,7 +23,7 @@ uint32_t Crc32(std::string_view bytes) {
 }
 
 std::string ToRecord(const google::protobuf::MessageLite& message) {
-  std::string record = message.SerializeAsString();
+  std::string record = CanonicalBytes(message);
   return record += Checksum(record);
 }
 

@@ -121,12 +121,16 @@ TEST(AssetJson, AnErrorGivesTheLineTheAssetThePathAndTheWord) {
       {R"({"track": {"keys": [{"value": [1e999]}]}})", R"(got "1e999")"},
       {"{\"name\": \"a\"\n\"track\": {}}", R"(line 2: asset "a": expected a comma)"},
       {"{\"name\": \"a\",\n\"track\": {\"keys\": [\n\n", "line 2: asset \"a\": track.keys[0]"},
-      {"{\"name\": \"a\n}", "line 1: name: the text \"a\" has no closing quote"},
+      {"{\"name\": \"a\n}", "line 1: name: a text has no closing quote"},
+      {"{\"name\": \"a\tb\"}", "write a tab as"},
+      {"{\n\u00A0\"name\": \"a\"}",
+       "line 2: expected a name in double quotes, got a no-break space"},
+      {R"({"track": {"keys": [{"value": [.5]}]}})", R"(got ".5")"},
       {R"({"source": "C:\maps"})", "bad escape"},
       {R"({"name": "\ud83d"})", "bad escape"},
       {"{\"name\": \"\xFF\"}", "is not UTF-8"},
       {"{'name': 'a'}", "in double quotes"},
-      {"{}\n/* never", "line 2: this comment is never closed"},
+      {"{}\n/* never", "line 2: a comment is never closed"},
       {"{}\n{}", "line 2: expected the end of the text"},
   };
   for (const auto& [text, want] : cases) EXPECT_THAT(ErrorOf(text), HasSubstr(want)) << text;
