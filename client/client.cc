@@ -55,6 +55,10 @@ Result<v1::DiffResponse> Client::Diff(v1::DiffRequest request) const {
   return AllPages<v1::DiffResponse>(std::move(request));
 }
 
+Result<v1::ListLateResponse> Client::ListLate(v1::ListLateRequest request) const {
+  return AllPages<v1::ListLateResponse>(std::move(request));
+}
+
 Result<> Client::Answer(const Message& request, Message& reply) const {
   return connection_->Call(request, reply);
 }

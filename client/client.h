@@ -13,6 +13,7 @@
 #include "curvecast/v1/catalog.pb.h"
 #include "curvecast/v1/events.pb.h"
 #include "curvecast/v1/find_route.pb.h"
+#include "curvecast/v1/late.pb.h"
 #include "curvecast/v1/measure.pb.h"
 #include "curvecast/v1/nearest.pb.h"
 #include "curvecast/v1/probe.pb.h"
@@ -146,6 +147,8 @@ class Client {
   [[nodiscard]] Result<v1::GetStatusResponse> GetStatus() const {
     return Ask<v1::GetStatusResponse>(v1::GetStatusRequest());
   }
+  // Follows the pages, as List does.
+  [[nodiscard]] Result<v1::ListLateResponse> ListLate(v1::ListLateRequest request) const;
 
  private:
   template <typename Reply, typename Request>

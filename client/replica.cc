@@ -32,7 +32,7 @@ class LiveReplica final : public Replica {
  public:
   explicit LiveReplica(ReplicaOptions options)
       : Replica({options.history_ms, options.on_update, [this] { return ReadClock(); },
-                 options.low_priority_reloads}),
+                 options.low_priority_reloads, options.overlay}),
         options_(std::move(options)),
         client_(options_.server),
         clock_(options_.server, [this](v1::ProbeRequest& probe) { FillReport(probe); }),
@@ -72,13 +72,18 @@ class LiveReplica final : public Replica {
     return reading ? std::optional(reading->server_ms) : std::nullopt;
   }
 
-  void FillReport(v1::ProbeRequest& probe) const {
+  void FillReport(v1::ProbeRequest& probe) {
     probe.set_watcher_id(id_);
     probe.mutable_report()->set_revision(revision().value_or(0));
     probe.mutable_report()->set_late_revisions(late_revisions());
     probe.mutable_report()->set_evaluator_version(kEvaluatorVersion);
     if (const auto reading = clock_.Read())
       probe.mutable_report()->set_clock_error_ms(reading->error_ms);
+    if (probe.has_late() || late_reported_ == late_revisions()) return;
+    v1::LateReport& late = *probe.mutable_late();
+    late.set_name(options_.name);
+    late.mutable_prefixes()->Assign(options_.prefixes.begin(), options_.prefixes.end());
+    late_reported_ = ReportLate(late_reported_, late);
   }
 
   void Follow(const std::stop_token& stop) {
@@ -86,6 +91,7 @@ class LiveReplica final : public Replica {
     request.mutable_prefixes()->Assign(options_.prefixes.begin(), options_.prefixes.end());
     request.set_name(options_.name);
     request.set_watcher_id(id_);
+    request.set_overlay(options_.overlay);
     Resumption resumption(std::move(request), options_.history_ms,
                           SplitAddresses(options_.server.address).size() > 1);
     const auto take = [&](const v1::WatchResponse& message) -> Result<> {
@@ -130,6 +136,8 @@ class LiveReplica final : public Replica {
   mutable std::condition_variable changed_;
   Result<> link_ = Fail(ErrorCode::kUnavailable, "no answer yet from {}", options_.server.address);
   bool link_reported_ = false;
+  // Only the clock's thread uses it.
+  uint64_t late_reported_ = 0;
 
   // Their threads use all of the above.
   SyncedClock clock_;

@@ -31,6 +31,9 @@ struct ReplicaOptions {
   // Whether a large revision is compiled at low priority, so that it does not delay a tick. Where
   // other threads leave no core idle, that takes several times as long, and needs a longer lead.
   bool low_priority_reloads = true;
+  // A designer's overlay, such as "ann", whose assets take the place of the shared ones. Empty
+  // means none.
+  std::string overlay;
 };
 
 // A Mirror with a source and a sense of time: a server, which it follows in the background, or a

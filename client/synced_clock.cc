@@ -71,6 +71,7 @@ class SyncedClock::Prober {
   // Calls the node itself, since a Client's calls cannot be cancelled.
   bool Probe(const std::stop_token& stop) {
     v1::ProbeRequest request;
+    if (unanswered_.has_late()) request.mutable_late()->Swap(unanswered_.mutable_late());
     if (fill_report_) fill_report_(request);
     v1::ProbeResponse response;
     double send_ms = 0;
@@ -88,6 +89,7 @@ class SyncedClock::Prober {
       return node.ToResult(status);
     };
     Result<> probed = connection_.OnAnyNode(attempt);
+    unanswered_ = probed ? v1::ProbeRequest() : std::move(request);
 
     const std::lock_guard lock(mutex_);
     last_probe_ = std::move(probed);
@@ -100,6 +102,7 @@ class SyncedClock::Prober {
   std::string address_;
   Connection connection_;
   std::function<void(v1::ProbeRequest&)> fill_report_;
+  v1::ProbeRequest unanswered_;
   std::mutex mutex_;
   std::condition_variable probed_;
   Result<> last_probe_;

@@ -16,7 +16,8 @@ namespace curvecast {
 class SyncedClock {
  public:
   // Returns at once. `fill_report` is called on the clock's thread before each probe. It may call
-  // Read, even before this constructor has returned.
+  // Read, even before this constructor has returned. If the probe before failed, the request has
+  // that one's `late`.
   explicit SyncedClock(ClientOptions options,
                        std::function<void(v1::ProbeRequest&)> fill_report = nullptr);
   SyncedClock(const SyncedClock&) = delete;

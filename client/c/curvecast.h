@@ -60,7 +60,7 @@ enum {
 CURVECAST_API const char* curvecast_error(void);
 
 /* The layout of this file's structs. Check that the library that you loaded has the same. */
-#define CURVECAST_ABI_VERSION 1
+#define CURVECAST_ABI_VERSION 2
 CURVECAST_API uint32_t curvecast_abi_version(void);
 
 /* Programs with the same number give the same bits for the same query. */
@@ -103,6 +103,9 @@ typedef struct curvecast_options {
   /* A random number, which tells this replica from others. 0 has one chosen, which WebAssembly can
    * do only from the name and the local time. */
   uint64_t seed;
+  /* A designer's overlay, such as "ann", whose assets take the place of the shared ones in every
+   * view and update. NULL for none. */
+  const char* overlay;
 } curvecast_options;
 
 #ifndef __wasm__

@@ -26,7 +26,9 @@ class EventFinder {
     for (SnapshotPtr clocks = *live; clocks != view_.scene.clocks;) {
       SnapshotPtr next = view_.history.timeline->After(*clocks);
       window.to_ms = next->effect_ms();
-      piece_.content = view_.history.pinned ? view_.history.pinned : clocks;
+      piece_.content = view_.history.pinned
+                           ? view_.history.pinned
+                           : view_.history.Overlaid(clocks, view_.history.defaults);
       piece_.clocks = std::exchange(clocks, std::move(next));
       piece_.server_ms = window.from_ms;
       piece_.clock = view_.scene.clock;

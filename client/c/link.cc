@@ -49,6 +49,9 @@ Result<LinkOptions> LinkOptions::Read(const curvecast_options* options) {
   const auto name = TextAt(options->name, "name");
   if (!name) return Forward(name);
   read.watch.set_name(*name);
+  const char* overlay = options->overlay != nullptr ? options->overlay : "";
+  if (auto ok = CheckPrefix(overlay); !ok) return Forward(ok, "overlay");
+  read.watch.set_overlay(overlay);
   read.watch.set_watcher_id(options->seed);
 #ifndef __wasm__
   if (options->seed == 0) {
@@ -155,6 +158,13 @@ void Link::SendProbe() {
   report.set_evaluator_version(kEvaluatorVersion);
   if (const auto reading = ReadClock()) report.set_clock_error_ms(reading->error_ms);
   request.set_probe_id(clock_.Send(now_ms_));
+  if (late_heard_ != mirror_.late_revisions()) {
+    v1::LateReport& late = *request.mutable_probe()->mutable_late();
+    late.set_name(options_.watch.name());
+    *late.mutable_prefixes() = options_.watch.prefixes();
+    const uint64_t sent = mirror_.ReportLate(late_heard_, late);
+    if (std::exchange(late_sent_, sent) != sent) late_probe_ = request.probe_id();
+  }
   Send(probes_, std::move(request));
 }
 
@@ -193,6 +203,7 @@ Result<bool> Link::Received(uint32_t socket, const Result<v1::SyncResponse>& mes
     Restart(ErrorOf(message->problem()));
   } else if (found == &probes_ && message->has_probe()) {
     clock_.Take(*message, arrived_ms, now_ms_);
+    if (message->probe_id() >= late_probe_) late_heard_ = late_sent_;
     if (connection_) failures_ = silences_ = 0;
   } else if (found == &watch_ && message->has_watch()) {
     return TakeWatch(*message);

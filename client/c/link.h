@@ -92,6 +92,11 @@ class Link {
   // Both count since a probe was last answered while it had caught up.
   int failures_ = 0;
   int silences_ = 0;
+  // Counts of late revisions: those in a probe that was answered, and those in every probe from
+  // `late_probe_` on.
+  uint64_t late_heard_ = 0;
+  uint64_t late_sent_ = 0;
+  uint64_t late_probe_ = 0;
 
   double now_ms_ = -HUGE_VAL;
   double retry_ms_ = -HUGE_VAL;

@@ -15,7 +15,8 @@ Replica::Replica()
 
 Replica::Replica(LinkOptions options, std::function<double()> read_local_ms)
     : Mirror({options.history_ms, [this](const Update& update) { updates_.Add(update); },
-              [this] { return NowForLateness(); }, read_local_ms != nullptr}),
+              [this] { return NowForLateness(); }, read_local_ms != nullptr,
+              options.watch.overlay()}),
       spread_(options.spread && !read_local_ms),
       read_local_ms_(std::move(read_local_ms)),
       link_(std::in_place, std::move(options), *this) {}

@@ -31,7 +31,8 @@ Result<> Aim(Viewpoint& view, curvecast_replica replica, double server_ms, std::
   history.defaults.set_live_clocks(history.pinned != nullptr);
   Scene& scene = view.scene;
   scene.server_ms = server_ms;
-  const SnapshotPtr& content = history.pinned ? history.pinned : *live;
+  const SnapshotPtr content =
+      history.pinned ? history.pinned : history.Overlaid(*live, history.defaults);
   if (view.epoch != 0 && scene.content == content && scene.clocks == *live && scene.clock == clock)
     return {};
 

@@ -167,7 +167,10 @@ Result<> Api::Answer(const Query& query, const Call& call, const Message& reques
       return run(reply.get(), nullptr, stop);
     };
     return (bulk ? RunCancellable(cancelled, answer) : answer({})).and_then([&] {
-      return sink(*reply);
+      const auto* list = dynamic_cast<const v1::ListRequest*>(&request);
+      if (list == nullptr || LimitOf(call) == nullptr) return sink(*reply);
+      return CheckListed(*LimitOf(call), history, *list, static_cast<v1::ListResponse&>(*reply))
+          .and_then([&] { return sink(*reply); });
     });
   }
   if (!bulk) return run(nullptr, sink, {});
@@ -206,11 +209,12 @@ Result<std::shared_ptr<void>> Api::AwaitRoomToSend(const Call& call, size_t byte
   return draw;
 }
 
-Result<v1::ProbeResponse> Api::Probe(const Call& /*call*/, const v1::ProbeRequest& request) {
+Result<v1::ProbeResponse> Api::Probe(const Call& call, const v1::ProbeRequest& request) {
   v1::ProbeResponse response;
   response.set_receive_ms(catalog_.NowMs());
   if (const uint64_t id = request.watcher_id(); id != 0) {
     watchers_.Report(id, request.report());
+    if (request.has_late()) late_log_.Add(OwnerOf(call), call.peer(), request);
   }
   response.set_send_ms(catalog_.NowMs());
   return response;
@@ -219,6 +223,12 @@ Result<v1::ProbeResponse> Api::Probe(const Call& /*call*/, const v1::ProbeReques
 Result<v1::GetStatusResponse> Api::GetStatus(const Call& call,
                                              const v1::GetStatusRequest& /*request*/) {
   auto response = curvecast::GetStatus(catalog_, watchers_);
+  if (response && LimitOf(call) != nullptr) Redact(*LimitOf(call), *response);
+  return response;
+}
+
+Result<v1::ListLateResponse> Api::ListLate(const Call& call, const v1::ListLateRequest& request) {
+  auto response = late_log_.List(request);
   if (response && LimitOf(call) != nullptr) Redact(*LimitOf(call), *response);
   return response;
 }

@@ -9,6 +9,7 @@
 #include "curvecast/server/api/metrics.h"
 #include "curvecast/server/api/routes.h"
 #include "curvecast/server/catalog/catalog.h"
+#include "curvecast/server/catalog/late_log.h"
 #include "curvecast/server/catalog/watchers.h"
 #include "curvecast/v1/catalog.pb.h"
 #include "curvecast/v1/probe.pb.h"
@@ -66,6 +67,8 @@ class Api {
   [[nodiscard]] Result<v1::ProbeResponse> Probe(const Call& call, const v1::ProbeRequest& request);
   [[nodiscard]] Result<v1::GetStatusResponse> GetStatus(const Call& call,
                                                         const v1::GetStatusRequest& request);
+  [[nodiscard]] Result<v1::ListLateResponse> ListLate(const Call& call,
+                                                      const v1::ListLateRequest& request);
 
   // A port makes each call, with its admission, through `metrics().Count`.
   [[nodiscard]] Metrics& metrics() { return metrics_; }
@@ -96,6 +99,7 @@ class Api {
   Catalog& catalog_;
   std::shared_ptr<const CurrentTokens> tokens_;
   Watchers watchers_;
+  LateLog late_log_{catalog_};
   RosterCache rosters_;
   const ServerLimits limits_;
   const std::shared_ptr<Pool> watches_ = std::make_shared<Pool>(limits_, &ServerLimits::watchers);

@@ -34,6 +34,7 @@ std::vector<Route> MakeRoutes() {
       RouteTo(&Api::ListRevisions, RuleFor(Reads::kListing)),
       compact,
       RouteTo(&Api::GetStatus, AnyTokenRule),
+      RouteTo(&Api::ListLate, AnyTokenRule),
       {&MethodFor(v1::WatchRequest::default_instance()), WatchRule,
        [](Api& api, const Call& call, const Message& request, const MessageSink& sink) {
          return api.Watch(call, static_cast<const v1::WatchRequest&>(request), sink);

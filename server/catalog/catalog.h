@@ -57,6 +57,7 @@ class Catalog {
   [[nodiscard]] double ClockErrorMs() const { return clock_->ErrorMs(); }
   [[nodiscard]] bool is_shared() const { return shared_ != nullptr; }
   [[nodiscard]] const Store& store() const { return *store_; }
+  [[nodiscard]] Store& store() { return *store_; }
   [[nodiscard]] Result<uint64_t> OldestRevision() const;
 
   // Takes in what other nodes have published so far, without waiting to be told of it.

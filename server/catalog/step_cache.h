@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "curvecast/core/world/revisions/snapshot.h"
@@ -15,8 +16,8 @@ namespace curvecast {
 // same one, and making it costs about as much as sending it. Any thread may call it.
 class StepCache {
  public:
-  // The prefixes, and whether runs are sent.
-  using Key = std::pair<std::vector<std::string>, bool>;
+  // The prefixes, whether runs are sent, and the overlay.
+  using Key = std::tuple<std::vector<std::string>, bool, std::string>;
 
   // Null if there is none for the step to `to`.
   [[nodiscard]] std::shared_ptr<const v1::WatchResponse> Find(const SnapshotPtr& to,

@@ -36,7 +36,18 @@ Result<> Check(const v1::WatchRequest& request) {
     if (auto ok = CheckPrefix(request.prefixes(i)); !ok)
       return Forward(ok, fmt::format("prefixes[{}]", i));
   }
-  return {};
+  if (!request.moment().overlay().empty())
+    return InvalidArgument("moment.overlay: is not for a watch; use the request's own `overlay`");
+  const Result<> ok = CheckPrefix(request.overlay());
+  return ok ? ok : Forward(ok, "overlay");
+}
+
+// With the folder of its overlay.
+std::vector<std::string> PrefixesOf(const v1::WatchRequest& request) {
+  std::vector<std::string> prefixes(request.prefixes().begin(), request.prefixes().end());
+  if (!prefixes.empty() && !FolderOf(request.overlay()).empty())
+    prefixes.push_back(request.overlay());
+  return prefixes;
 }
 
 Result<SnapshotPtr> AtCursor(const History& history, const v1::Cursor& cursor) {
@@ -77,9 +88,9 @@ class Feed {
       : room_(room),
         steps_(watchers.steps()),
         sink_(sink),
-        key_({request.prefixes().begin(), request.prefixes().end()}, !request.omit_runs()),
-        audience_(key_.first, key_.second),
-        wanted_(request.skip_unrelated() ? key_.first : std::vector<std::string>()),
+        key_(PrefixesOf(request), !request.omit_runs(), FolderOf(request.overlay())),
+        audience_(std::make_from_tuple<Audience>(key_)),
+        wanted_(request.skip_unrelated() ? PrefixesOf(request) : std::vector<std::string>()),
         listener_(catalog.announcer(), wanted_) {}
 
   // Without `send`, the watcher has the snapshot already.

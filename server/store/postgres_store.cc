@@ -50,13 +50,17 @@ constexpr const char* kPostgresSchema = R"(
     offset_ms float8 NOT NULL DEFAULT 0, latest_ms float8 NOT NULL DEFAULT 0);
   INSERT INTO head (format) SELECT 1 WHERE NOT EXISTS (TABLE head);
 )";
-// What makes that version 2.
+// What brings that, or version 2, up to date.
 constexpr const char* kPostgresUpgrade = R"(
   SELECT pg_advisory_xact_lock(hashtext('curvecast'));
   CREATE TABLE IF NOT EXISTS runs (
     oldest bigint, clock bytea, record bytea NOT NULL, PRIMARY KEY (oldest, clock));
   CREATE INDEX IF NOT EXISTS versions_by_name ON versions (name, until, revision);
-  UPDATE head SET format = 2 WHERE format = 1;
+  CREATE TABLE IF NOT EXISTS late (
+    number bigserial PRIMARY KEY, report bytea NOT NULL UNIQUE, revision bigint NOT NULL,
+    replica bytea NOT NULL, effect_ms float8 NOT NULL, heard_ms float8 NOT NULL,
+    record bytea NOT NULL);
+  UPDATE head SET format = 3 WHERE format < 3;
 )";
 constexpr const char* kFormatQuery = "SELECT max(format) FROM head";
 
@@ -164,6 +168,33 @@ class PostgresStore final : public SqlStore, public SharedStore {
       UPDATE head SET oldest = $1
       WHERE oldest < $1 AND (SELECT count(*) FROM stale) + (SELECT count(*) FROM saved) >= 0)",
                         {oldest, Postgres::PackList(clocks), Postgres::PackList(records)});
+  }
+
+  // One statement, since a publish on this node waits for it. Lists carry numbers as text.
+  Result<> AddLate(std::span<const v1::LateRecord> records, uint64_t kept) override {
+    std::vector<std::string> reports;
+    std::vector<std::string> replicas;
+    std::vector<std::string> numbers;
+    std::vector<std::string> encoded;
+    for (const v1::LateRecord& record : records) {
+      reports.push_back(ReportKey(record));
+      replicas.push_back(record.replica());
+      numbers.push_back(fmt::format("{} {} {}", record.late().revision(), record.late().effect_ms(),
+                                    HeardMs(record)));
+      encoded.push_back(ToRecord(record));
+    }
+    const std::lock_guard lock(writing_);
+    return writer_->Run(R"(
+      WITH added AS (
+        INSERT INTO late (report, revision, replica, effect_ms, heard_ms, record)
+        SELECT report, parts[1]::bigint, replica, parts[2]::float8, parts[3]::float8, record
+        FROM unnest($1::bytea[], $2::bytea[], $3::bytea[], $4::bytea[])
+               WITH ORDINALITY AS given(report, replica, numbers, record, place),
+             string_to_array(encode(numbers, 'escape'), ' ') AS parts
+        ORDER BY place ON CONFLICT DO NOTHING RETURNING number)
+      DELETE FROM late WHERE number <= (SELECT max(number) FROM added) - $5)",
+                        {Postgres::PackList(reports), Postgres::PackList(replicas),
+                         Postgres::PackList(numbers), Postgres::PackList(encoded), kept});
   }
 
   Result<TimeMark> ReadTimeMark() const override {

@@ -175,6 +175,7 @@ Result<RevisionRange> SqlStore::CopyFrom(const SqlStore& source) {
     v1::Commit newest;
     return CopyRows(*source.reader_, copied.oldest, newest)
         .and_then([&] { return *format == 1 ? Result<>() : CopyRuns(*source.reader_); })
+        .and_then([&] { return *format <= 2 ? Result<>() : CopyLate(*source.reader_); })
         .and_then([&] { return source.ReadCeilingMs(*source.reader_); })
         .and_then([&](double ceiling_ms) { return FinishCopy(newest, ceiling_ms); });
   };

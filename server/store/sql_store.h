@@ -12,19 +12,21 @@ namespace curvecast {
 // A store that is opened to read must exist, and may be in use by a server.
 enum class Access { kWrite, kRead };
 
-// Version 1 lacks the table `runs`, and on SQLite `head`. A store that is opened to write is
-// brought up to date.
-inline constexpr uint64_t kStoreFormat = 2;
+// Version 2 lacks the table `late`. Version 1 also lacks `runs`, and on SQLite `head`. A store that
+// is opened to write is brought up to date.
+inline constexpr uint64_t kStoreFormat = 3;
 
 // Fails unless a store's format version is one that this server reads.
 [[nodiscard]] Result<> CheckFormat(uint64_t found);
 
-// What the stores have in common: four tables, and all the reading of them.
+// What the stores have in common: five tables, and all the reading of them.
 //
 //   commits (revision, effect_ms, request_id, record)   each commit without its puts
 //   versions (revision, name, until, record)            the puts
 //   runs (oldest, clock, record)                        what a compaction saved of each run
 //   head (oldest)                                       one row: the oldest revision that is kept
+//   late (number, report, revision, replica,            which replica heard which revision late
+//         effect_ms, heard_ms, record)
 //
 // `until` is the revision that replaced or deleted a version, so that reading the newest catalog
 // skips all of history.
@@ -45,6 +47,8 @@ class SqlStore : public virtual Store {
   [[nodiscard]] Result<std::optional<v1::Commit>> FindRequest(std::string_view id) const final;
   [[nodiscard]] Result<uint64_t> RevisionAt(double server_ms) const final;
   [[nodiscard]] Result<uint64_t> ReadRun(const std::string& clock, v1::SavedRun& run) const final;
+  [[nodiscard]] Result<> ReadLate(const v1::ListLateRequest& filters, uint64_t before,
+                                  uint64_t most, const LateSink& visit) const final;
   [[nodiscard]] Result<> Reclaim(double requests_from_ms,
                                  const std::function<bool()>& cancelled) final;
 
@@ -69,6 +73,14 @@ class SqlStore : public virtual Store {
   [[nodiscard]] virtual Result<> BeginCopy() { return {}; }
   [[nodiscard]] virtual Result<> FinishCopy(const v1::Commit& newest, double ceiling_ms) = 0;
   virtual void AfterCopy() {}
+
+  // The columns `report`, which is the same for a report that is sent again, and `heard_ms`.
+  [[nodiscard]] static std::string ReportKey(const v1::LateRecord& record);
+  [[nodiscard]] static double HeardMs(const v1::LateRecord& record) {
+    return record.late().effect_ms() + record.late().late_ms();
+  }
+  // The caller holds `writing_`.
+  [[nodiscard]] Result<> InsertLate(const v1::LateRecord& record);
 
   // One step of Reclaim. It handles at most so many rows or pages, and tells whether it found any.
   using ReclaimStep = std::function<Result<bool>(uint64_t most)>;
@@ -96,6 +108,7 @@ class SqlStore : public virtual Store {
   [[nodiscard]] Result<> ReadHeader(uint64_t revision, v1::Commit& commit) const;
   [[nodiscard]] Result<> CopyRows(Sql& source, uint64_t oldest, v1::Commit& newest);
   [[nodiscard]] Result<> CopyRuns(Sql& source);
+  [[nodiscard]] Result<> CopyLate(Sql& source);
 
   const char* replaced_by_;
 };

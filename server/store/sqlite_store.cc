@@ -13,7 +13,7 @@ namespace {
 
 constexpr uint64_t kApplicationId = 0x43757276;  // "Curv"
 
-// Version 1, and what makes that version 2.
+// Version 1, and what makes each next version of that.
 constexpr const char* kSchema = R"(
   CREATE TABLE commits (
     revision INTEGER PRIMARY KEY, effect_ms REAL NOT NULL, request_id BLOB, record BLOB NOT NULL);
@@ -26,14 +26,20 @@ constexpr const char* kSchema = R"(
   CREATE TABLE time_mark (ceiling_ms REAL NOT NULL, boot_id BLOB NOT NULL, offset_ms REAL NOT NULL);
   INSERT INTO time_mark VALUES (0, x'', 0);
 )";
-constexpr const char* kUpgrade = R"(
+constexpr const char* kUpgrades[kStoreFormat - 1] = {R"(
   CREATE TABLE runs (
     oldest INTEGER NOT NULL, clock BLOB NOT NULL, record BLOB NOT NULL, UNIQUE (oldest, clock));
   CREATE INDEX versions_by_name ON versions (name, until, revision);
   CREATE TABLE head (oldest INTEGER NOT NULL);
   INSERT INTO head SELECT coalesce(min(revision), 0) FROM commits;
   PRAGMA user_version = 2;
-)";
+)",
+                                                     R"(
+  CREATE TABLE late (
+    number INTEGER PRIMARY KEY, report BLOB NOT NULL UNIQUE, revision INTEGER NOT NULL,
+    replica BLOB NOT NULL, effect_ms REAL NOT NULL, heard_ms REAL NOT NULL, record BLOB NOT NULL);
+  PRAGMA user_version = 3;
+)"};
 
 // The log shrinks back to its usual size after a large publish. Some builds of SQLite overwrite
 // each page that they free, which would make the log as large as what a compaction deletes.
@@ -69,9 +75,10 @@ Result<> Prepare(Sqlite& database, Access access) {
   auto set = tables > 0 ? Result<>() : database.RunScript("PRAGMA auto_vacuum = INCREMENTAL");
   if (set) set = database.RunScript(kWriterSetup);
   if (!set || (tables > 0 && version == kStoreFormat)) return set;
-  const std::string script = tables > 0 ? kUpgrade
-                                        : fmt::format("{} PRAGMA application_id = {}; {}", kSchema,
-                                                      kApplicationId, kUpgrade);
+  std::string script =
+      tables > 0 ? "" : fmt::format("{} PRAGMA application_id = {};", kSchema, kApplicationId);
+  for (uint64_t from = tables > 0 ? version : 1; from < kStoreFormat; ++from)
+    script += kUpgrades[from - 1];
   return database.Transaction([&] { return database.RunScript(script.c_str()); });
 }
 
@@ -125,6 +132,18 @@ class SqliteStore final : private FolderHolder, public SqlStore {
       return writer_->Run("UPDATE head SET oldest = max(oldest, ?)", {oldest})
           .and_then([&] { return writer_->Run("DELETE FROM runs WHERE oldest < ?", {oldest}); })
           .and_then([&] { return MakeRoom(0); });
+    });
+  }
+
+  Result<> AddLate(std::span<const v1::LateRecord> records, uint64_t kept) override {
+    const std::lock_guard lock(writing_);
+    return Change([&]() -> Result<> {
+      for (const v1::LateRecord& record : records) {
+        if (auto added = InsertLate(record); !added) return added;
+      }
+      return writer_
+          ->Run("DELETE FROM late WHERE number <= (SELECT max(number) FROM late) - ?", {kept})
+          .and_then([&] { return MakeRoom(kSpareBytes); });
     });
   }
 

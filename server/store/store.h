@@ -9,6 +9,7 @@
 
 #include "curvecast/core/result.h"
 #include "curvecast/v1/commit.pb.h"
+#include "curvecast/v1/late.pb.h"
 #include "curvecast/v1/saved_run.pb.h"
 
 namespace curvecast {
@@ -83,6 +84,17 @@ class Store {
 
   // The last revision that takes effect at or before `server_ms`. kOutOfRange if none is kept.
   [[nodiscard]] virtual Result<uint64_t> RevisionAt(double server_ms) const = 0;
+
+  // Numbers and adds the records, but for those whose replica and revision it has. It then keeps
+  // at most the last `kept`. Compactions leave them alone.
+  [[nodiscard]] virtual Result<> AddLate(std::span<const v1::LateRecord> records,
+                                         uint64_t kept) = 0;
+
+  // Calls `visit` with up to `most` of the records that are numbered below `before` and pass the
+  // request's filters, last first. It must not call the store.
+  using LateSink = std::function<void(uint64_t number, v1::LateRecord)>;
+  [[nodiscard]] virtual Result<> ReadLate(const v1::ListLateRequest& filters, uint64_t before,
+                                          uint64_t most, const LateSink& visit) const = 0;
 
   [[nodiscard]] virtual Result<TimeMark> ReadTimeMark() const = 0;
   [[nodiscard]] virtual Result<> WriteTimeMark(const TimeMark& mark) = 0;

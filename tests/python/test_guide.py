@@ -76,7 +76,7 @@ try:
     curvecast.local_ms()
 except curvecast.Error as error:
     print(error)""")
-        self.assertIn("has ABI version 999, and this package needs 1", message)
+        self.assertIn("has ABI version 999, and this package needs 2", message)
 
     def test_a_forked_process_can_end(self):
         lines = self.run_script(EXAMPLES[0] + """

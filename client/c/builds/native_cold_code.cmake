@@ -22,7 +22,8 @@ compile_apart(curvecast_mirror core/world/assets OPTIONS ${small}
 compile_apart(curvecast_mirror core/world/playback OPTIONS ${small}
   SOURCES continuity.cc restating.cc switcher.cc)
 compile_apart(curvecast_mirror core/world/revisions OPTIONS ${small}
-  SOURCES commit.cc dependency_order.cc differences.cc entry_compiler.cc record.cc)
+  SOURCES commit.cc dependency_order.cc differences.cc entry_compiler.cc record.cc
+          snapshot_overlay.cc)
 compile_apart(curvecast_mirror core/world/sync OPTIONS ${small}
   SOURCES follower.cc local_clock.cc pack.cc pieces.cc resumption.cc scope.cc scoped_walk.cc
           seal.cc update_writer.cc)

@@ -6,7 +6,7 @@ namespace Curvecast
     /// <summary>The native library.</summary>
     public static class NativeRuntime
     {
-        private const uint AbiVersion = 1;
+        private const uint AbiVersion = 2;
         private static volatile bool s_checked;
 
         /// <summary>Programs with the same number give the same bits for the same query.</summary>

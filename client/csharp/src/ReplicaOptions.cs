@@ -19,6 +19,9 @@ namespace Curvecast
         /// <summary>How far back a view may be. Less than 250 means 250.</summary>
         public double HistoryMs { get; set; } = 2000;
 
+        /// <summary>A designer's overlay, whose assets replace the shared ones.</summary>
+        public string Overlay { get; set; } = "";
+
         internal unsafe NativeObject OpenLink(bool spread, bool withToken = true)
         {
             NativeRuntime.Load();
@@ -35,6 +38,7 @@ namespace Curvecast
             int url = Add(Url, nameof(Url));
             int token = Add(withToken ? Token : null, nameof(Token));
             int name = Add(Name, nameof(Name));
+            int overlay = Add(Overlay, nameof(Overlay));
             List<int> starts = Prefixes.ConvertAll(prefix => Add(prefix, nameof(Prefixes)));
             fixed (byte* bytes = text.ToArray())
             fixed (IntPtr* prefixes = new IntPtr[starts.Count])
@@ -45,6 +49,7 @@ namespace Curvecast
                     Url = bytes + url,
                     Token = bytes + token,
                     Name = bytes + name,
+                    Overlay = bytes + overlay,
                     Prefixes = (byte**)prefixes,
                     PrefixCount = starts.Count,
                     Spread = spread ? 1 : 0,

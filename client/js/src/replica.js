@@ -24,6 +24,7 @@ import {
  * @property {string} [token]
  * @property {string} [name] What `curvecast status` calls this replica.
  * @property {number} [historyMs] How far back a view may be. The default is 2,000.
+ * @property {string} [overlay] A designer's overlay, whose assets replace the shared ones.
  * @property {import('./link/link.js').OpenSocket} [openSocket] Opens channels of your own netcode
  *   in place of WebSockets.
  * @property {(update: Update) => void} [onUpdate] As `replica.onUpdate`, from the first snapshot.
@@ -33,6 +34,7 @@ import {
 
 const CONNECT_OPTIONS = [
   'url', 'prefixes', 'token', 'name', 'historyMs', 'openSocket', 'onUpdate', 'onState', 'timeoutMs',
+  'overlay',
 ];
 const [PAUSE, RESUME, SEEK, SET_RATE] = [1, 2, 4, 8];
 

@@ -10,7 +10,7 @@ from typing import Any
 from . import _structs
 from .errors import Code, Error, error_for, invalid
 
-ABI_VERSION = 1
+ABI_VERSION = 2
 SHORT_BUFFER = 100
 PATH = Path(__file__).parent / ("curvecast.dll" if sys.platform == "win32" else "libcurvecast.so")
 

@@ -14,7 +14,7 @@ def _each(kind: Any, names: str) -> list[tuple[str, Any]]:
 class Options(Structure):
     _fields_ = [*_each(c_char_p, "url token name"), ("prefixes", POINTER(c_char_p)),
                 ("prefix_count", c_uint32), ("spread", c_int32), ("history_ms", c_double),
-                ("seed", c_uint64)]
+                ("seed", c_uint64), ("overlay", c_char_p)]
 
 
 class Time(Structure):

@@ -45,8 +45,9 @@ class Link(Replica):
 
     def __init__(self, url: str | Iterable[str] = DEFAULT_URL, *, prefixes: Iterable[str] = (),
                  token: str | None = None, name: str = "", history_ms: float = 2000,
-                 spread: bool = False, local_clock: Callable[[], float] = local_ms) -> None:
-        options = make_options(url, prefixes, token, name, history_ms, spread)
+                 spread: bool = False, local_clock: Callable[[], float] = local_ms,
+                 overlay: str = "") -> None:
+        options = make_options(url, prefixes, token, name, history_ms, overlay, spread)
         super().__init__(create(lib.open_link, options), local_clock)
         #: The local time at which to ask for `steps` again, if nothing happens before.
         self.wake_ms = local_clock()

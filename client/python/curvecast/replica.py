@@ -35,13 +35,14 @@ class Replica(Resource):
     @staticmethod
     def connect(url: str | Iterable[str] = DEFAULT_URL, *, prefixes: Iterable[str] = (),
                 token: str | None = None, name: str = "", history_ms: float = 2000,
-                timeout_ms: float | None = 5000,
+                overlay: str = "", timeout_ms: float | None = 5000,
                 ssl_context: ssl.SSLContext | None = None) -> "Replica":
         """Follows a server in the background, reconnects, and moves between the nodes in `url`.
 
         prefixes     The folders or assets to follow, with what they refer to. Empty means all.
         name         What `curvecast status` calls this replica.
         history_ms   How far back a view may be.
+        overlay      A designer's overlay, whose assets replace the shared ones.
         timeout_ms   How long to wait until it is ready. None returns at once.
         ssl_context  For https://, which needs the `tls` extra. By default it trusts the system's
                      authorities.
@@ -51,9 +52,10 @@ class Replica(Resource):
         if ssl_context and not all(secure):
             raise invalid("ssl_context: needs https:// URLs")
         if any(secure):
-            replica = _connect_with_tls(urls, prefixes, token, name, history_ms, ssl_context)
+            replica = _connect_with_tls(urls, prefixes, token, name, history_ms, overlay,
+                                        ssl_context)
         else:
-            options = make_options(urls, prefixes, token, name, history_ms)
+            options = make_options(urls, prefixes, token, name, history_ms, overlay)
             replica = Replica(create(lib.connect, options, kind=ThreadedHandle), lib.local_ms)
         try:
             if timeout_ms is not None:
@@ -162,12 +164,13 @@ class Replica(Resource):
 
 
 def _connect_with_tls(urls: list[str], prefixes: Iterable[str], token: str | None, name: str,
-                      history_ms: float, context: ssl.SSLContext | None) -> Replica:
+                      history_ms: float, overlay: str, context: ssl.SSLContext | None) -> Replica:
     from .link import Link
     try:
         from ._tls_replica import TlsReplica
     except ModuleNotFoundError as missing:
         raise Error(Code.FAILED_PRECONDITION, 'a replica over https:// needs the "websockets" '
                     "package: install curvecast[tls], or Debian's python3-websockets") from missing
-    link = Link(urls, prefixes=prefixes, token=token, name=name, history_ms=history_ms)
+    link = Link(urls, prefixes=prefixes, token=token, name=name, history_ms=history_ms,
+                overlay=overlay)
     return TlsReplica(link, context or ssl.create_default_context())

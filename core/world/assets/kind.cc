@@ -77,6 +77,11 @@ Result<AssetPtr> BuildAtOnce(const v1::Asset& spec, const PartFinder& parts) {
 }
 
 Result<AssetPtr> Compile(const v1::Asset& spec, const PartFinder& parts) {
+  if (!spec.overlay().empty()) {
+    return InvalidArgument("{}: belongs to an overlay; ask for {} with the overlay {}",
+                           AssetLabel(spec.name()), Quoted(SharedName(spec)),
+                           Quoted(spec.overlay()));
+  }
   // Tables whose size depends on the shape are reported as they grow.
   constexpr size_t kBytesPerAsset = 1'000;
   constexpr size_t kBytesPerItem = 400;

@@ -7,6 +7,7 @@ namespace curvecast {
 
 std::vector<Reference> ReferencesOf(const v1::Asset& spec) {
   std::vector<Reference> references;
+  if (!spec.overlay().empty()) return references;
   const auto add = [&](std::string field, const std::string& name, v1::Asset::KindCase kind,
                        unsigned or_kinds = 0) {
     if (name.empty()) return;
@@ -19,6 +20,13 @@ std::vector<Reference> ReferencesOf(const v1::Asset& spec) {
   for (Mention& part : kind.parts(spec))
     add(std::move(part.field), *part.name, part.kind, part.or_kinds);
   return references;
+}
+
+v1::Asset AsShared(const v1::Asset& spec) {
+  v1::Asset shared = spec;
+  shared.mutable_name()->assign(SharedName(spec));
+  shared.mutable_overlay()->clear();
+  return shared;
 }
 
 std::vector<Reference> SwitchReferencesOf(const v1::Instance& instance) {

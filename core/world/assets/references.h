@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,8 +22,18 @@ struct Reference {
   unsigned or_kinds = 0;
 };
 
-// The references that `spec` spells out: its clock, and then its parts.
+// The references that `spec` spells out: its clock, and then its parts. An overlay's asset has none
+// until it is given its shared name.
 [[nodiscard]] std::vector<Reference> ReferencesOf(const v1::Asset& spec);
+
+// The name that an overlay's asset stands in for.
+[[nodiscard]] inline std::string_view SharedName(const v1::Asset& spec) {
+  const std::string_view name = spec.name();
+  return name.substr(std::min(name.size(), spec.overlay().size() + 1));
+}
+
+// An overlay's asset as those who ask for the overlay see it.
+[[nodiscard]] v1::Asset AsShared(const v1::Asset& spec);
 
 // The splines and routes that an instance switches to, or that the routes it switches to are on.
 [[nodiscard]] std::vector<Reference> SwitchReferencesOf(const v1::Instance& instance);

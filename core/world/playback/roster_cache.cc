@@ -50,7 +50,8 @@ Result<std::shared_ptr<const PrefixRosters::States>> PrefixRosters::StatesIn(
 std::shared_ptr<const PrefixRosters> RosterCache::Find(const SnapshotPtr& snapshot,
                                                        std::string_view prefix) {
   // Around a reload, callers ask for the revisions on both sides of it.
-  const size_t hash = std::hash<std::string_view>()(prefix) + snapshot->revision() % 2;
+  const size_t hash = std::hash<std::string_view>()(prefix) + snapshot->revision() % 2 +
+                      (snapshot->overlay().empty() ? 0 : 2 + 2 * snapshot->overlay().size() % 32);
   auto& slot = slots_[hash % slots_.size()];
   auto found = slot.Load();
   if (found && found->prefix == prefix && found->content.lock() == snapshot) return found;

@@ -28,7 +28,9 @@ Result<View> internal::ViewState::Create(History history, const v1::Moment& mome
   auto scene = history.SceneAt(moment);
   if (!scene) return Forward(scene);
   if (auto ok = scene->CheckClock(); !ok) return Forward(ok);
+  std::string overlay = history.OverlayIn(moment);
   history.defaults = moment;
+  if (!overlay.empty()) history.defaults.set_overlay(std::move(overlay));
   history.defaults.set_server_ms(scene->server_ms);
   return View(std::make_shared<ViewState>(
       ViewState{std::move(history), std::move(*scene), std::move(rosters)}));
@@ -45,6 +47,7 @@ View View::PinnedTo(const View& pinned) const {
   state->scene.content = state->history.pinned = pinned.state_->scene.content;
   state->history.defaults.set_revision(pinned.revision());
   state->history.defaults.set_live_clocks(true);
+  state->history.defaults.set_overlay(pinned.state_->history.defaults.overlay());
   return View(std::move(state));
 }
 

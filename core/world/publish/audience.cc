@@ -6,6 +6,7 @@ namespace curvecast {
 
 Result<Delivery> Audience::Everything(const History& history, const Snapshot& snapshot) {
   Delivery delivery = scope_.Everything(snapshot);
+  std::erase_if(delivery.puts, [&](const EntryPtr& put) { return IsPrivate(*put); });
   if (!with_runs_) return delivery;
   clocks_.emplace();
   for (const EntryPtr& put : delivery.puts) Note(put->stored());
@@ -16,6 +17,7 @@ Result<Delivery> Audience::Everything(const History& history, const Snapshot& sn
 Result<Delivery> Audience::Difference(const History& history, const Snapshot& before,
                                       const Snapshot& after) {
   Delivery delivery = scope_.Difference(before, after);
+  LeaveOutPrivate(before, delivery);
   if (!with_runs_) return delivery;
   Follow(delivery.header);
   std::vector<const Entry*> joining;
@@ -38,6 +40,16 @@ Result<Delivery> Audience::Difference(const History& history, const Snapshot& be
   }
   if (auto ok = AddRuns(history, after, delivery); !ok) return Forward(ok);
   return delivery;
+}
+
+void Audience::LeaveOutPrivate(const Snapshot& before, Delivery& delivery) const {
+  std::erase_if(delivery.puts, [&](const EntryPtr& put) { return IsPrivate(*put); });
+  auto& deletes = *delivery.header.mutable_deletes();
+  const auto is_private = [&](const std::string& name) { return IsPrivate(*before.Find(name)); };
+  deletes.erase(std::remove_if(deletes.begin(), deletes.end(), is_private), deletes.end());
+  if (!delivery.puts.empty() || !deletes.empty()) return;
+  delivery.header.clear_author();
+  delivery.header.clear_note();
 }
 
 void Audience::Follow(const v1::Commit& sent) {

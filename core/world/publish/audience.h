@@ -13,8 +13,9 @@ namespace curvecast {
 // scope. Give it the revisions in order. For one thread at a time.
 class Audience {
  public:
-  Audience(std::vector<std::string> prefixes, bool with_runs)
-      : scope_(std::move(prefixes)), with_runs_(with_runs) {}
+  // Of the overlays under `prefixes`, only `overlay` is sent.
+  Audience(std::vector<std::string> prefixes, bool with_runs, std::string overlay = "")
+      : scope_(std::move(prefixes)), with_runs_(with_runs), overlay_(std::move(overlay)) {}
 
   // As the calls of Scope.
   [[nodiscard]] Result<Delivery> Everything(const History& history, const Snapshot& snapshot);
@@ -25,12 +26,17 @@ class Audience {
   void Follow(const v1::Commit& sent);
 
  private:
+  [[nodiscard]] bool IsPrivate(const Entry& entry) const {
+    return !entry.overlay().empty() && entry.overlay() != overlay_;
+  }
+  void LeaveOutPrivate(const Snapshot& before, Delivery& delivery) const;
   void Note(const v1::StoredAsset& put);
   [[nodiscard]] Result<> AddRuns(const History& history, const Snapshot& snapshot,
                                  Delivery& delivery);
 
   Scope scope_;
   bool with_runs_;
+  std::string overlay_;
   // The clocks in scope. Unknown until they are needed, for a watcher that came with a cursor.
   std::optional<std::set<std::string>> clocks_;
 };

@@ -41,20 +41,6 @@ Result<> CheckSize(const char* field, const std::string& text, size_t most) {
 
 }  // namespace
 
-Result<> CheckReferencesOf(const std::string& name, std::span<const Reference> references,
-                           const Snapshot& snapshot) {
-  for (const Reference& reference : references) {
-    const EntryPtr& target = snapshot.Find(reference.target);
-    if (target && StandsFor(target->spec().kind_case(), reference.kind, reference.or_kinds))
-      continue;
-    return Fail(
-        ErrorCode::kFailedPrecondition, "{}: {}: needs the {} {}, which {}", AssetLabel(name),
-        reference.field, KindsOf(reference.kind, reference.or_kinds), Quoted(reference.target),
-        target ? fmt::format("would be a {}", KindOf(target->spec()).name) : "would not exist");
-  }
-  return {};
-}
-
 Result<> CheckRequest(const v1::PublishRequest& publish) {
   if (auto ok = CheckFieldsKnown(publish); !ok) return ok;
   if (publish.has_rollback() && !publish.rollback().has_revision()) {

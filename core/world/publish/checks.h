@@ -13,12 +13,8 @@ namespace curvecast {
 // Fails with kAborted unless `base` is as the publish expects.
 [[nodiscard]] Result<> CheckExpectations(const Snapshot& base, const v1::PublishRequest& publish);
 
-// Fails with kFailedPrecondition if one of the references of the asset `name` dangles.
-[[nodiscard]] Result<> CheckReferencesOf(const std::string& name,
-                                         std::span<const Reference> references,
-                                         const Snapshot& snapshot);
-
-// The same for the assets that refer to what the step deletes, or turns into another kind.
+// As CheckReferencesOf, for the assets that refer to what the step deletes, or turns into another
+// kind.
 [[nodiscard]] Result<> CheckReferrers(const Snapshot& before, const Snapshot& after);
 
 }  // namespace curvecast

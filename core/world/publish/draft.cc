@@ -10,6 +10,7 @@
 #include "curvecast/core/world/assets/junctions.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/publish/checks.h"
+#include "curvecast/core/world/publish/overlay_checks.h"
 #include "curvecast/core/world/revisions/commit.h"
 #include "curvecast/core/world/revisions/dependency_order.h"
 
@@ -63,7 +64,7 @@ Result<> Draft::Stage(const v1::PublishRequest& publish, const std::stop_token& 
     if (auto ok = Put(spec); !ok) return ok;
   }
   if (auto ok = StagePuts(Candidates(publish), stop); !ok) return ok;
-  return CheckReferrers(*base_, *staged_);
+  return CheckReferrers(*base_, *staged_).and_then([&] { return CheckOverlays(base_, staged_); });
 }
 
 std::vector<Draft::Candidate> Draft::Candidates(const v1::PublishRequest& publish) const {
@@ -132,7 +133,7 @@ Result<EntryPtr> Draft::Compiled(const Candidate& candidate, std::vector<Referen
   *stored.mutable_spec() = *candidate.spec;
   const auto entry = std::make_shared<Entry>(std::move(stored), std::move(references),
                                              std::move(parts), Keeper::kCatalog);
-  if (!entry->CompiledForCaller()) return Forward(entry->Compiled());
+  if (!entry->CompiledForCaller() && entry->overlay().empty()) return Forward(entry->Compiled());
   return entry;
 }
 
@@ -175,6 +176,7 @@ Result<> Draft::Delete(const std::string& name) {
 
 Result<> Draft::Put(const v1::Asset& spec) {
   const EntryPtr& old = base_->Find(spec.name());
+  if (auto ok = CheckOverlayPut(spec, *base_); !ok) return ok;
   if (old && old->spec().has_clock()) {
     if (spec.has_clock()) return {};
     return Fail(ErrorCode::kFailedPrecondition, "{}: is a clock, which a put does not replace",
@@ -196,15 +198,16 @@ Result<> Draft::Put(const v1::Asset& spec) {
 
 Result<> Draft::RollBack(std::string_view prefix, const Snapshot& earlier) {
   Result<> ok;
-  base_->ForEach(prefix, [&](const EntryPtr& entry) {
-    if (!entry->spec().has_clock() && !earlier.Find(entry->key())) ok = Delete(entry->key());
+  base_->ForEachStored(prefix, [&](const EntryPtr& entry) {
+    if (!entry->spec().has_clock() && IsReachedFrom(prefix, *entry) && !earlier.Find(entry->key()))
+      ok = Delete(entry->key());
     return ok.has_value();
   });
-  earlier.ForEach(prefix, [&](const EntryPtr& entry) {
+  earlier.ForEachStored(prefix, [&](const EntryPtr& entry) {
     const EntryPtr& present = base_->Find(entry->key());
     const bool stays = present && (present->spec().has_clock() ||
                                    present->stored().revision() == entry->stored().revision());
-    if (ok && !stays) ok = Put(entry->spec());
+    if (ok && !stays && IsReachedFrom(prefix, *entry)) ok = Put(entry->spec());
     return ok.has_value();
   });
   return ok;
@@ -268,6 +271,7 @@ Applied Draft::Apply(uint64_t commit_id, double publish_ms, double effect_ms) co
                                       : commit.revision();
       finished.push_back(entry->With([&](v1::StoredAsset& stored) {
         stored.set_revision(changed_at);
+        if (!entry->overlay().empty()) return;
         turn == kClocks ? OperateClock(stored, effect_ms) : AddEdit(step, *entry, terms_, stored);
       }));
     }

@@ -7,6 +7,7 @@
 #include "curvecast/core/world/assets/any_message.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/queries/page_token.h"
+#include "curvecast/core/world/revisions/commit.h"
 
 namespace curvecast {
 namespace {
@@ -75,8 +76,12 @@ Result<v1::ListResponse> List(const History& history, const v1::ListRequest& req
       request.page_size() == 0 ? kDefaultPageSize : std::min(request.page_size(), kMaxPageSize));
   v1::ListResponse response;
   *response.mutable_stamp() = history.StampFor(**snapshot, moment);
+  size_t bytes = 0;
+  const std::string& overlay = (*snapshot)->overlay();
   const auto add = [&](const EntryPtr& entry) {
-    if (response.assets_size() == page_size) {
+    if (entry->overlay().empty() == request.overlays()) return true;
+    // Overlays' names and problems make a page larger.
+    if (response.assets_size() == page_size || bytes > kReplyListBytes) {
       response.set_next_page_token(
           PageToken{(*snapshot)->revision(), response.assets().rbegin()->name()}.Text());
       return false;
@@ -85,9 +90,16 @@ Result<v1::ListResponse> List(const History& history, const v1::ListRequest& req
     summary.set_name(entry->key());
     summary.set_kind(KindOf(entry->spec()).name);
     summary.set_revision(entry->stored().revision());
+    if (request.overlays()) summary.set_overlay(entry->overlay());
+    if (entry->keeper() == Keeper::kOverlay) {
+      const EntryPtr& own = (*snapshot)->Find(JoinName(overlay, entry->key()));
+      if (own && own->overlay() == overlay) summary.set_overlay(overlay);
+      if (!entry->Compiled()) summary.set_problem(entry->Compiled().error().message);
+    }
+    bytes += 3 + summary.ByteSizeLong();
     return true;
   };
-  (*snapshot)->ForEach(request.prefix(), add, token->after);
+  (*snapshot)->ForEachStored(request.prefix(), add, token->after);
   return response;
 }
 

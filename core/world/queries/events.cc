@@ -153,7 +153,9 @@ class Collector {
 };
 
 // All that the request may play, and the clocks that it may play by.
-Scope ScopeOf(const v1::EventsRequest& request, const Scene& scene, bool pinned) {
+Scope ScopeOf(const v1::EventsRequest& request, const Scene& scene, bool pinned, bool overlaid) {
+  // A scope cannot tell what an overlay's assets refer to.
+  if (overlaid) return Scope({});
   std::vector<std::string> names = {std::string(kMainClock)};
   const auto add = [&](const std::string& name) {
     if (!name.empty()) names.push_back(name);
@@ -198,7 +200,9 @@ Result<v1::EventsResponse> InServerTime(const History& history, const v1::Events
   const bool walks =
       follows && (*last_revision != scene->clocks->revision() || next_ms() <= request.to_ms());
   const std::optional<Scope> scope =
-      walks ? std::optional(ScopeOf(request, *scene, pin.has_revision())) : std::nullopt;
+      walks ? std::optional(
+                  ScopeOf(request, *scene, pin.has_revision(), !history.OverlayIn(moment).empty()))
+            : std::nullopt;
   std::optional<ScopedWalk> walk;
   if (scope) walk.emplace(*scope, scene->clocks);
 
@@ -221,7 +225,7 @@ Result<v1::EventsResponse> InServerTime(const History& history, const v1::Events
     }
     scene->clocks = (*next)->after;
     scene->server_ms = piece.to_ms;
-    if (!pin.has_revision()) scene->content = scene->clocks;
+    if (!pin.has_revision()) scene->content = history.Overlaid(scene->clocks, moment);
     piece = {piece.to_ms};
   }
   moment.set_server_ms(request.to_ms());

@@ -10,20 +10,22 @@ google::protobuf::RepeatedPtrField<v1::Change> Differences(const Snapshot& from,
                                                            std::string_view prefix,
                                                            std::string_view after) {
   google::protobuf::RepeatedPtrField<v1::Change> changes;
-  from.ForEach(
+  from.ForEachStored(
       prefix,
       [&](const EntryPtr& old) {
         internal::Spend(5);
-        if (!to.Find(old->key())) changes.Add(MakeChange(old->key(), v1::Change::DELETED));
+        if (IsReachedFrom(prefix, *old) && !to.Find(old->key()))
+          changes.Add(MakeChange(old->key(), v1::Change::DELETED));
         return true;
       },
       after);
-  to.ForEach(
+  to.ForEachStored(
       prefix,
       [&](const EntryPtr& entry) {
         internal::Spend(5);
         const EntryPtr& old = from.Find(entry->key());
-        if (old != entry && !(old && SameSpec(old->spec(), entry->spec()))) {
+        if (old != entry && IsReachedFrom(prefix, *entry) &&
+            !(old && SameSpec(old->spec(), entry->spec()))) {
           changes.Add(MakeChange(entry->key(), old ? v1::Change::CHANGED : v1::Change::ADDED));
         }
         return true;

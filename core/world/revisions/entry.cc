@@ -84,7 +84,7 @@ Result<AssetPtr> Entry::CompileNow() const {
 
 const Result<AssetPtr>& Entry::Compiled() const {
   if (is_compiled_) return compiled_;
-  if (keeper_ == Keeper::kCaller) {
+  if (keeper_ != Keeper::kCatalog) {
     // Callers may race, so that none waits for another or is ended by another's meter.
     internal::HeldMemory memory;
     auto compiled = CompileNow();

@@ -22,8 +22,8 @@ using EntryPtr = std::shared_ptr<const Entry>;
 using Parts = std::vector<EntryPtr>;
 
 // Whose cost an entry is. One that was read back for a call about the past is that call's, and goes
-// on its meter.
-enum class Keeper { kCatalog, kCaller };
+// on its meter. So is one that was made again for an overlay.
+enum class Keeper { kCatalog, kCaller, kOverlay };
 
 // One version of one asset in the catalog. Immutable: share it freely between threads.
 class Entry {
@@ -42,6 +42,9 @@ class Entry {
   [[nodiscard]] const v1::Asset& spec() const { return stored_.spec(); }
   [[nodiscard]] const v1::AssetState& state() const { return stored_.state(); }
   [[nodiscard]] const v1::Edit& edit() const { return stored_.edit(); }
+  // The overlay that it is stored in. Such an entry refers to nothing, and does not compile.
+  [[nodiscard]] const std::string& overlay() const { return spec().overlay(); }
+  [[nodiscard]] Keeper keeper() const { return keeper_; }
   [[nodiscard]] const Parts& parts() const { return parts_; }
   [[nodiscard]] const std::vector<Reference>& references() const { return references_; }
   // For a carriage, the full name of the mover at the head of its train. Otherwise empty.
@@ -59,12 +62,13 @@ class Entry {
   [[nodiscard]] const Result<AssetPtr>& CompiledForCaller() const;
 
   // Fails with kFailedPrecondition if it does not compile. The server publishes no such asset, so
-  // this one comes from a newer version.
+  // this one comes from a newer version or an overlay.
   [[nodiscard]] Result<> Usable() const;
 
  private:
   friend class Bin;
   friend class EntryCompiler;
+  friend class Snapshot;
 
   [[nodiscard]] Result<AssetPtr> CompileNow() const;
 

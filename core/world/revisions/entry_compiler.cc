@@ -37,7 +37,7 @@ bool EntryCompiler::Work(internal::Slice& slice) {
     return true;
   };
   // Only a check of the whole can name the field.
-  if (!CheckKnown(stages)) return finish(entry_.CompileNow());
+  if (!entry_.overlay().empty() || !CheckKnown(stages)) return finish(entry_.CompileNow());
   if (stages.paused()) return false;
 
   const v1::Asset& spec = entry_.spec();

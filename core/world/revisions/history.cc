@@ -114,12 +114,19 @@ double History::TimeOf(const v1::Moment& moment) const {
   return defaults.has_server_ms() ? defaults.server_ms() : now_ms;
 }
 
+Result<> History::Check(const v1::Moment& moment) const {
+  if (auto ok = CheckPrefix(OverlayIn(moment)); !ok) return Forward(ok, "moment.overlay");
+  const Result<> ok = CheckServerTime(TimeOf(moment));
+  return ok ? ok : Forward(ok, "moment.server_ms");
+}
+
 Result<SnapshotPtr> History::Choose(const v1::Moment& moment) const {
-  if (auto ok = CheckServerTime(TimeOf(moment)); !ok) return Forward(ok, "moment.server_ms");
+  if (auto ok = Check(moment); !ok) return Forward(ok);
   const bool timed = moment.has_server_ms() || defaults.has_server_ms();
   auto chosen = Pinning(moment).has_revision() ? AtRevision(Pinning(moment).revision())
                 : timed                        ? InEffectAt(TimeOf(moment))
                                                : timeline->newest();
+  if (chosen) *chosen = Overlaid(*chosen, moment);
   if (!chosen || moment.clock().empty()) return chosen;
   // A misspelt clock must not pass, even where nothing is played.
   const Scene scene{*chosen, InEffectAt(TimeOf(moment)).value_or(*chosen), 0, moment.clock()};
@@ -128,13 +135,13 @@ Result<SnapshotPtr> History::Choose(const v1::Moment& moment) const {
 
 Result<Scene> History::SceneAt(const v1::Moment& moment) const {
   const double server_ms = TimeOf(moment);
-  if (auto ok = CheckServerTime(server_ms); !ok) return Forward(ok, "moment.server_ms");
+  if (auto ok = Check(moment); !ok) return Forward(ok);
   const v1::Moment& pin = Pinning(moment);
   auto content = pin.has_revision() ? AtRevision(pin.revision()) : InEffectAt(server_ms);
   if (!content) return Forward(content);
   auto clocks = pin.has_revision() && pin.live_clocks() ? InEffectAt(server_ms) : content;
   if (!clocks) return Forward(clocks);
-  return Scene{std::move(*content), std::move(*clocks), server_ms, ClockIn(moment)};
+  return Scene{Overlaid(*content, moment), std::move(*clocks), server_ms, ClockIn(moment)};
 }
 
 v1::Stamp History::StampFor(const Snapshot& used, const v1::Moment& moment) const {

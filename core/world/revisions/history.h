@@ -63,7 +63,7 @@ class RunSource {
 // The catalog at one instant: all that an answer depends on.
 struct Scene {
   SnapshotPtr content;
-  // Where clocks are looked up first. The same as `content`, unless only the content is pinned.
+  // Where clocks are looked up first. The revision of `content`, unless only that is pinned.
   SnapshotPtr clocks;
   double server_ms = 0;
   // The clock that replaces each asset's own. Empty for none.
@@ -136,8 +136,17 @@ struct History {
   [[nodiscard]] const std::string& ClockIn(const v1::Moment& moment) const {
     return moment.clock().empty() ? defaults.clock() : moment.clock();
   }
+  // `snapshot` with the overlay that `moment` or else the defaults ask for. Choose and SceneAt give
+  // their content so.
+  [[nodiscard]] SnapshotPtr Overlaid(const SnapshotPtr& snapshot, const v1::Moment& moment) const {
+    return Snapshot::WithOverlay(snapshot, OverlayIn(moment));
+  }
+  [[nodiscard]] const std::string& OverlayIn(const v1::Moment& moment) const {
+    return moment.overlay().empty() ? defaults.overlay() : moment.overlay();
+  }
 
  private:
+  [[nodiscard]] Result<> Check(const v1::Moment& moment) const;
   [[nodiscard]] double TimeOf(const v1::Moment& moment) const;
 };
 

@@ -58,6 +58,8 @@ std::shared_ptr<Snapshot> Snapshot::AfterDeletes(const v1::Commit& commit) const
   next->header_ = WithoutPuts(commit);
   next->entries_ = entries_;
   next->links_ = links_;
+  next->applied_earlier_ = applied_->Load();
+  if (!next->applied_earlier_) next->applied_earlier_ = applied_earlier_;
   for (const std::string& name : commit.deletes()) next->Erase(name);
   return next;
 }
@@ -124,18 +126,21 @@ Result<const Entry*> Snapshot::Get(std::string_view name) const {
   return Fail(ErrorCode::kNotFound, "no asset {} at revision {}", Quoted(name), revision());
 }
 
-void Snapshot::ForEach(std::string_view prefix, const std::function<bool(const EntryPtr&)>& visit,
-                       std::string_view after) const {
+void Snapshot::Walk(std::string_view prefix, const std::function<bool(const EntryPtr&)>& visit,
+                    std::string_view after, bool with_overlays) const {
+  const auto goes_on = [&](const EntryPtr& entry) {
+    return (!with_overlays && !entry->overlay().empty()) || visit(entry);
+  };
   // An asset named as the folder comes first, but "a-b" and "a.b" lie between "a" and "a/b".
   const std::string_view folder = FolderOf(prefix);
-  if (const EntryPtr& itself = Find(folder); itself && folder > after && !visit(itself)) return;
+  if (const EntryPtr& itself = Find(folder); itself && folder > after && !goes_on(itself)) return;
   // A tick may come here, so this is not on the heap.
   internal::StackVector<char, kMaxNameBytes + 1> text;
   text->assign(folder.begin(), folder.end());
   if (!folder.empty()) text->push_back('/');
   const std::string_view inside(text->data(), text->size());
   entries_.ForEachFrom(std::max<std::string_view>(inside, after), [&](const EntryPtr& entry) {
-    return entry->key() == after || (entry->key().starts_with(inside) && visit(entry));
+    return entry->key() == after || (entry->key().starts_with(inside) && goes_on(entry));
   });
 }
 
@@ -146,6 +151,20 @@ void Snapshot::ForEachReferrer(std::string_view target,
     return link->names.starts_with(start) &&
            visit(Find(std::string_view(link->names).substr(start.size())));
   });
+}
+
+Result<> CheckReferencesOf(const std::string& name, std::span<const Reference> references,
+                           const Snapshot& snapshot) {
+  for (const Reference& reference : references) {
+    const EntryPtr& target = snapshot.Find(reference.target);
+    if (target && StandsFor(target->spec().kind_case(), reference.kind, reference.or_kinds))
+      continue;
+    return Fail(
+        ErrorCode::kFailedPrecondition, "{}: {}: needs the {} {}, which {}", AssetLabel(name),
+        reference.field, KindsOf(reference.kind, reference.or_kinds), Quoted(reference.target),
+        target ? fmt::format("would be a {}", KindOf(target->spec()).name) : "would not exist");
+  }
+  return {};
 }
 
 }  // namespace curvecast

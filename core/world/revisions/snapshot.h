@@ -38,6 +38,14 @@ class Snapshot {
   // The same, where `puts` are ready-made entries for the commit's puts.
   [[nodiscard]] SnapshotPtr After(const v1::Commit& commit, std::span<const EntryPtr> puts) const;
 
+  // `shared` as those who ask for `overlay` see it: that overlay's assets have the names that they
+  // stand in for, and all that is built on them is as authored. The result is remembered. It is
+  // `shared` itself if the overlay has no assets, or if one has been applied already.
+  [[nodiscard]] static SnapshotPtr WithOverlay(const SnapshotPtr& shared, std::string_view overlay);
+
+  // The overlay that has been applied. Empty for none.
+  [[nodiscard]] const std::string& overlay() const { return overlay_; }
+
   // The commit that made it, without its puts.
   [[nodiscard]] const v1::Commit& header() const { return header_; }
   [[nodiscard]] uint64_t revision() const { return header_.revision(); }
@@ -60,9 +68,16 @@ class Snapshot {
   [[nodiscard]] Result<const Entry*> Get(std::string_view name) const;
 
   // Calls `visit` in order of name for the assets under `prefix` whose names come after `after`,
-  // for as long as it returns true.
+  // for as long as it returns true. Those that are stored in overlays are left out.
   void ForEach(std::string_view prefix, const std::function<bool(const EntryPtr&)>& visit,
-               std::string_view after = {}) const;
+               std::string_view after = {}) const {
+    Walk(prefix, visit, after, /*with_overlays=*/false);
+  }
+  // The same, with them.
+  void ForEachStored(std::string_view prefix, const std::function<bool(const EntryPtr&)>& visit,
+                     std::string_view after = {}) const {
+    Walk(prefix, visit, after, /*with_overlays=*/true);
+  }
 
   // Those that are built on any of `names`, directly or through others, in no order. Clocks do not
   // count as parts.
@@ -84,6 +99,16 @@ class Snapshot {
     std::string names;
   };
 
+  // A list of the overlays that have been applied to one revision.
+  struct Applied {
+    SnapshotPtr overlaid;
+    std::shared_ptr<const Applied> next;
+  };
+
+  void Walk(std::string_view prefix, const std::function<bool(const EntryPtr&)>& visit,
+            std::string_view after, bool with_overlays) const;
+  // Null if the overlay has no assets. Entries of `earlier`, which may be null, are used again.
+  [[nodiscard]] SnapshotPtr Apply(std::string_view overlay, const Snapshot* earlier) const;
   [[nodiscard]] std::shared_ptr<Snapshot> AfterDeletes(const v1::Commit& commit) const;
   void Erase(std::string_view name);
   void Put(const EntryPtr& entry);
@@ -92,8 +117,23 @@ class Snapshot {
   PersistentMap<Entry> entries_;
   PersistentMap<Link> links_;
   std::unique_ptr<Memo> memo_ = std::make_unique<Memo>();
+  std::string overlay_;
+  std::unique_ptr<SharedSlot<Applied>> applied_ = std::make_unique<SharedSlot<Applied>>();
+  // That of the last revision before it that had any, so that what is unchanged compiles once.
+  std::shared_ptr<const Applied> applied_earlier_;
   // Unset unless it was counted as the snapshot was made.
   std::optional<EditSize> edit_size_;
 };
+
+// Whether a rollback or a diff of `prefix` takes in an asset under it. Only a prefix within an
+// overlay reaches that overlay's assets.
+[[nodiscard]] inline bool IsReachedFrom(std::string_view prefix, const Entry& entry) {
+  return IsUnder(FolderOf(prefix), entry.overlay());
+}
+
+// Fails with kFailedPrecondition if one of the references of the asset `name` dangles.
+[[nodiscard]] Result<> CheckReferencesOf(const std::string& name,
+                                         std::span<const Reference> references,
+                                         const Snapshot& snapshot);
 
 }  // namespace curvecast

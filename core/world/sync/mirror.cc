@@ -14,6 +14,7 @@
 #include "curvecast/core/world/sync/low_priority.h"
 #include "curvecast/core/world/sync/pieces.h"
 #include "curvecast/core/world/sync/update_writer.h"
+#include "curvecast/v1/probe.pb.h"
 
 namespace curvecast {
 namespace {
@@ -78,6 +79,10 @@ Mirror::~Mirror() = default;
 Mirror::Shown Mirror::Read() const {
   const std::lock_guard lock(showing_);
   return shown_;
+}
+
+SnapshotPtr Mirror::Overlaid(const SnapshotPtr& snapshot) const {
+  return Snapshot::WithOverlay(snapshot, options_.overlay);
 }
 
 void Mirror::Show(Shown shown) {
@@ -220,7 +225,11 @@ bool Mirror::Continue(Intake& intake, internal::Slice& slice, bool may_wait) {
                          intake.follower->commit_bytes() >= kLargeCompileBytes;
       intake.after = AtLowPriorityIf(large, [&] { return intake.follower->Work(slice); });
       if (!intake.after) return false;
-      intake.writer.emplace(intake.after);
+      // The commit does not say what it changes in an overlay.
+      intake.writer.emplace(
+          Overlaid(intake.after),
+          options_.overlay.empty() ? nullptr : Overlaid(Read().timeline->newest()),
+          /*fresh=*/false);
     }
     if (!intake.writer->Work(slice)) return false;
     Advance(intake);
@@ -243,8 +252,10 @@ bool Mirror::Continue(Intake& intake, internal::Slice& slice, bool may_wait) {
   if (!intake.settled_ms) return true;
   if (options_.on_update && !intake.writer) {
     const Shown old = Read();
-    intake.writer.emplace(arriving_->newest(),
-                          old.timeline ? old.timeline->newest() : std::make_shared<Snapshot>());
+    intake.writer.emplace(
+        Overlaid(arriving_->newest()),
+        old.timeline ? Overlaid(old.timeline->newest()) : std::make_shared<Snapshot>(),
+        /*fresh=*/true);
   }
   if (intake.writer && !intake.writer->Work(slice)) return false;
   if (intake.pack) HearEvaluator(intake.pack->evaluator_version());
@@ -291,7 +302,11 @@ void Mirror::Advance(Intake& intake) {
   shown.settled_ms =
       std::max({shown.settled_ms, intake.settled_ms.value_or(0), after->header().publish_ms()});
   shown.timeline = Trimmed(std::move(timeline), shown.settled_ms);
-  shown.late_revisions += update.late ? 1 : 0;
+  if (update.late) {
+    const std::lock_guard lock(showing_);
+    late_[shown.late_revisions++ % late_.size()] = {update.revision, update.effect_ms,
+                                                    *now_ms - update.effect_ms};
+  }
   Show(std::move(shown));
   Tell(std::move(update));
 }
@@ -334,6 +349,8 @@ Result<> Mirror::ReadHistory(double server_ms, History& history) const {
   if (!shown.timeline) return NothingYet();
   history.timeline = std::move(shown.timeline);
   history.now_ms = server_ms;
+  if (history.defaults.overlay() != options_.overlay)
+    history.defaults.set_overlay(options_.overlay);
   history.settled_ms = shown.settled_ms;
   history.earliest_ms =
       shown.settled_ms == kAlwaysSettled ? -HUGE_VAL : shown.settled_ms - options_.history_ms;
@@ -386,6 +403,22 @@ std::optional<uint64_t> Mirror::revision() const {
 }
 
 uint64_t Mirror::late_revisions() const { return Read().late_revisions; }
+
+uint64_t Mirror::ReportLate(uint64_t reported, v1::LateReport& report) const {
+  constexpr int kMostInAProbe = 64;
+  const std::lock_guard lock(showing_);
+  const uint64_t count = shown_.late_revisions;
+  // The oldest place in the ring may hold one that is not counted yet.
+  if (count - reported >= late_.size()) reported = count - late_.size() + 1;
+  while (reported < count && report.revisions_size() < kMostInAProbe) {
+    const Late& late = late_[reported++ % late_.size()];
+    v1::LateRevision& added = *report.add_revisions();
+    added.set_revision(late.revision);
+    added.set_effect_ms(late.effect_ms);
+    added.set_late_ms(late.late_ms);
+  }
+  return reported;
+}
 
 Result<> Mirror::CheckEvaluator() const {
   const uint32_t source = source_evaluator_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <deque>
 #include <functional>
@@ -16,6 +17,9 @@
 namespace curvecast {
 
 struct History;
+namespace v1 {
+class LateReport;
+}
 namespace internal {
 struct Slice;
 }
@@ -41,9 +45,9 @@ struct Update {
   bool late = false;
   // In order of name.
   std::vector<v1::Change> changes;
-  // The assets that this version cannot evaluate, and why. Queries about them fail. Also any
-  // failure of Mirror::CheckEvaluator: in each fresh update, and when it first arises, which may be
-  // in an update without changes.
+  // The assets that this version cannot evaluate, or that are broken in the mirror's overlay, and
+  // why. Queries about them fail. Also any failure of Mirror::CheckEvaluator: in each fresh update,
+  // and when it first arises, which may be in an update without changes.
   std::vector<Error> problems;
 };
 
@@ -58,6 +62,8 @@ struct MirrorOptions {
   // Whether Feed compiles a large commit on a thread of low priority, and waits for that. Snapshots
   // are always compiled on the feeding thread, and so is all that Work does.
   bool low_priority_reloads = false;
+  // The overlay that views and updates show. The watch must ask for it too. Empty means none.
+  std::string overlay;
 };
 
 // A local copy of part of the catalog, kept up by the messages of a watch. It needs no gRPC and
@@ -116,6 +122,10 @@ class Mirror {
   // How many revisions that changed something here came after their time.
   [[nodiscard]] uint64_t late_revisions() const;
 
+  // Adds to `report`, for a probe, up to 64 of those that follow the first `reported`. Returns what
+  // to pass once that probe is answered. Only the last 255 are remembered.
+  [[nodiscard]] uint64_t ReportLate(uint64_t reported, v1::LateReport& report) const;
+
   // Fails with kFailedPrecondition if the server or the pack has another kEvaluatorVersion than
   // this program. Views still work, but may not give the server's bits.
   [[nodiscard]] Result<> CheckEvaluator() const;
@@ -132,10 +142,18 @@ class Mirror {
     uint64_t late_revisions = 0;
   };
 
+  struct Late {
+    uint64_t revision;
+    double effect_ms;
+    double late_ms;
+  };
+
   // A whole message or a pack, while its commits are taken.
   struct Intake;
 
   [[nodiscard]] Shown Read() const;
+  [[nodiscard]] std::shared_ptr<const Snapshot> Overlaid(
+      const std::shared_ptr<const Snapshot>& snapshot) const;
   void Show(Shown shown);
   [[nodiscard]] Result<> WorkToTheEnd();
   [[nodiscard]] Result<bool> WorkFor(internal::Slice& slice, bool may_wait);
@@ -165,9 +183,11 @@ class Mirror {
   // A snapshot and the commits after it, until the stream has caught up.
   std::unique_ptr<Timeline> arriving_;
 
-  // Held only to copy or swap `shown_`.
+  // Held only to copy or swap `shown_`, and to use `late_`.
   mutable std::mutex showing_;
   Shown shown_;
+  // A ring, indexed by the count of late revisions.
+  std::array<Late, 256> late_{};
 };
 
 }  // namespace curvecast

@@ -126,7 +126,7 @@ Delivery Scope::Everything(const Snapshot& snapshot) const {
   EntriesByName found;
   Gather(snapshot, snapshot.Find(kMainClock), found);
   for (const std::string& prefix : prefixes_) {
-    snapshot.ForEach(prefix, [&](const EntryPtr& entry) {
+    snapshot.ForEachStored(prefix, [&](const EntryPtr& entry) {
       Gather(snapshot, entry, found);
       return true;
     });

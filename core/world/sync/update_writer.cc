@@ -44,10 +44,10 @@ Update BareUpdate(const Snapshot& snapshot) {
           snapshot.header().note()};
 }
 
-UpdateWriter::UpdateWriter(SnapshotPtr after, SnapshotPtr replaced)
+UpdateWriter::UpdateWriter(SnapshotPtr after, SnapshotPtr replaced, bool fresh)
     : after_(std::move(after)), replaced_(std::move(replaced)), update_(BareUpdate(*after_)) {
   if (!replaced_) return;
-  update_.fresh = true;
+  update_.fresh = fresh;
   old_ = FirstEntryAfter(*replaced_, "");
   new_ = FirstEntryAfter(*after_, "");
 }
@@ -71,12 +71,13 @@ void UpdateWriter::CompareNext(internal::Slice& slice) {
   const int order = old_ == nullptr ? 1 : new_ == nullptr ? -1 : old_->key().compare(new_->key());
   if (order < 0) differences_.emplace(old_->key(), v1::Change::DELETED);
   if (order > 0) differences_.emplace(new_->key(), v1::Change::ADDED);
-  if (order == 0) {
+  if (order == 0 && old_ != new_) {
     internal::Stages stages(slice, within_spec_);
     const std::optional<bool> same = HaveSameSpec(*old_, *new_, stages);
     if (!same) return;
     within_spec_ = {};
-    if (!*same) differences_.emplace(new_->key(), v1::Change::CHANGED);
+    if (!*same || !update_.fresh)
+      differences_.emplace(new_->key(), *same ? v1::Change::STATE : v1::Change::CHANGED);
   }
   if (order <= 0) old_ = FirstEntryAfter(*replaced_, old_->key());
   if (order >= 0) new_ = FirstEntryAfter(*after_, new_->key());
@@ -85,7 +86,8 @@ void UpdateWriter::CompareNext(internal::Slice& slice) {
 
 void UpdateWriter::Add(v1::Change change) {
   const EntryPtr& entry = after_->Find(change.name());
-  if (entry && !entry->Compiled()) update_.problems.push_back(entry->Compiled().error());
+  if (entry && entry->overlay().empty() && !entry->Compiled())
+    update_.problems.push_back(entry->Compiled().error());
   update_.changes.push_back(std::move(change));
 }
 

@@ -13,9 +13,9 @@ namespace curvecast {
 // Lists the changes and the problems of an update, a slice at a time. For one thread at a time.
 class UpdateWriter {
  public:
-  // The changes are those of the commit that made `after`. With `replaced`, the update is a fresh
-  // one, and they are the Differences from that.
-  explicit UpdateWriter(SnapshotPtr after, SnapshotPtr replaced = nullptr);
+  // The changes are those of the commit that made `after`. With `replaced`, they are the
+  // Differences from that, and unless the update is `fresh`, the assets that were put again too.
+  UpdateWriter(SnapshotPtr after, SnapshotPtr replaced, bool fresh);
 
   // True once `update` is whole.
   [[nodiscard]] bool Work(internal::Slice& slice);

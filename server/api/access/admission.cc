@@ -52,23 +52,16 @@ class Gate {
   Result<> Check(const v1::WatchRequest& request) {
     OwnWatcherId(request);
     if (!limited()) return {};
+    if (auto ok = reads_.AddOverlay(request.overlay()); !ok) return ok;
     DropClock(request);
-    Edit(request).clear_prefixes();
-    // A prefix may stand for many, so one that is repeated is taken once.
-    std::set<std::string_view> taken;
-    for (const std::string& prefix : request.prefixes()) {
-      if (!taken.insert(prefix).second) continue;
-      const auto narrowed = Narrowed(prefix);
-      if (!narrowed) return Forward(narrowed);
-      for (const std::string& part : *narrowed) Edit(request).add_prefixes(part);
-    }
-    if (!taken.empty()) return {};
-    for (const std::string& folder : grant_.reads.list()) Edit(request).add_prefixes(folder);
-    return {};
+    return NarrowAll(*Edit(request).mutable_prefixes());
   }
 
+  // A replica is on record with the prefixes that its watch has. It gets the time in any case.
   Result<> Check(const v1::ProbeRequest& request) {
     OwnWatcherId(request);
+    if (!limited() || !request.has_late()) return {};
+    if (!NarrowAll(*Edit(request).mutable_late()->mutable_prefixes())) Edit(request).clear_late();
     return {};
   }
 
@@ -93,6 +86,7 @@ class Gate {
   }
 
   Result<> LimitListing(const Message& request) {
+    if (auto ok = reads_.AddOverlay(MomentIn(request).overlay()); !ok) return ok;
     DropClock(request);
     return Narrow(request).map([&](std::vector<std::string>&& parts) {
       if (parts.size() > 1) admission_.prefixes = std::move(parts);
@@ -164,6 +158,22 @@ class Gate {
                 grant_.reads.Text());
   }
 
+  // The same for the prefixes of a watch, where none means everything.
+  Result<> NarrowAll(google::protobuf::RepeatedPtrField<std::string>& prefixes) const {
+    // A prefix may stand for many, so one that is repeated is taken once.
+    std::set<std::string_view> taken;
+    std::vector<std::string> parts;
+    for (const std::string& prefix : prefixes) {
+      if (!taken.insert(prefix).second) continue;
+      const auto narrowed = Narrowed(prefix);
+      if (!narrowed) return Forward(narrowed);
+      parts.insert(parts.end(), narrowed->begin(), narrowed->end());
+    }
+    if (taken.empty()) parts = grant_.reads.list();
+    prefixes.Assign(parts.begin(), parts.end());
+    return {};
+  }
+
   // Returns those parts of the request's `prefix`, and narrows it to the first.
   Result<std::vector<std::string>> Narrow(const Message& request) {
     const auto* field = Field(request, "prefix");
@@ -225,6 +235,13 @@ Result<> LimitBy(Gate& gate, const Message& request) {
   return gate.limited() ? (gate.*kLimit)(request) : Result<>();
 }
 
+// Whether all that a replica follows is within the grant.
+bool MaySeeReplica(const Grant& grant,
+                   const google::protobuf::RepeatedPtrField<std::string>& prefixes) {
+  const auto held = [&](const std::string& prefix) { return grant.reads.Holds(FolderOf(prefix)); };
+  return !prefixes.empty() && std::all_of(prefixes.begin(), prefixes.end(), held);
+}
+
 }  // namespace
 
 Rule RuleFor(Reads reads) {
@@ -281,14 +298,29 @@ void Redact(const Grant& grant, v1::ListRevisionsResponse& response) {
   }
 }
 
+void Redact(const Grant& grant, v1::ListLateResponse& response) {
+  if (grant.reads.whole()) return;
+  const auto hidden = [&](const v1::LateRecord& record) {
+    return !MaySeeReplica(grant, record.prefixes());
+  };
+  auto& records = *response.mutable_records();
+  records.erase(std::remove_if(records.begin(), records.end(), hidden), records.end());
+  for (v1::LateRecord& record : records) record.clear_peer();
+}
+
+Result<> CheckListed(const Grant& grant, const History& history, const v1::ListRequest& request,
+                     const v1::ListResponse& response) {
+  if (grant.reads.whole()) return {};
+  v1::Moment listed;
+  listed.set_revision(response.stamp().revision());
+  listed.set_overlay(request.moment().overlay());
+  return ReadCheck(grant.reads).AtChosen(history, listed);
+}
+
 void Redact(const Grant& grant, v1::GetStatusResponse& response) {
   if (grant.reads.whole()) return;
-  const auto outside = [&](const std::string& prefix) {
-    return !grant.reads.Holds(FolderOf(prefix));
-  };
   const auto hidden = [&](const v1::Watcher& watcher) {
-    const auto& prefixes = watcher.prefixes();
-    return prefixes.empty() || std::any_of(prefixes.begin(), prefixes.end(), outside);
+    return !MaySeeReplica(grant, watcher.prefixes());
   };
   auto& watchers = *response.mutable_watchers();
   watchers.erase(std::remove_if(watchers.begin(), watchers.end(), hidden), watchers.end());

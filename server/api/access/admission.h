@@ -10,6 +10,7 @@
 #include "curvecast/core/world/queries/table.h"
 #include "curvecast/server/api/access/tokens.h"
 #include "curvecast/server/catalog/catalog.h"
+#include "curvecast/v1/late.pb.h"
 #include "curvecast/v1/probe.pb.h"
 
 namespace curvecast {
@@ -47,5 +48,12 @@ using Rule = Result<> (*)(Gate& gate, const Message& request);
 // Each takes out of a reply what a limited grant may not see.
 void Redact(const Grant& grant, v1::ListRevisionsResponse& response);
 void Redact(const Grant& grant, v1::GetStatusResponse& response);
+void Redact(const Grant& grant, v1::ListLateResponse& response);
+
+// Fails if a listing through an overlay may tell of what the grant may not read. Its page token
+// can choose the revision, so this follows the answer.
+[[nodiscard]] Result<> CheckListed(const Grant& grant, const History& history,
+                                   const v1::ListRequest& request,
+                                   const v1::ListResponse& response);
 
 }  // namespace curvecast

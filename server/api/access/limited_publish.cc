@@ -1,6 +1,7 @@
 #include "curvecast/server/api/access/limited_publish.h"
 
 #include <algorithm>
+#include <map>
 #include <vector>
 
 #include "curvecast/core/world/assets/name.h"
@@ -10,6 +11,51 @@
 namespace curvecast {
 namespace {
 
+// For each overlay that a request may change, the shared names of the assets that it may change.
+using OverlayChanges = std::map<std::string, std::set<std::string>>;
+
+OverlayChanges OverlayChangesOf(const History& history, const v1::PublishRequest& request) {
+  OverlayChanges changes;
+  const auto add = [&](const v1::Asset& spec) {
+    if (!spec.overlay().empty()) changes[spec.overlay()].emplace(SharedName(spec));
+  };
+  std::ranges::for_each(request.puts(), add);
+  const SnapshotPtr& newest = history.timeline->newest();
+  for (const std::string& name : request.deletes()) {
+    if (const EntryPtr& entry = newest->Find(name)) add(entry->spec());
+  }
+  if (!request.has_rollback()) return changes;
+  const SnapshotPtr earlier = history.AtRevision(request.rollback().revision()).value_or(newest);
+  for (const SnapshotPtr& snapshot : {newest, earlier}) {
+    snapshot->ForEachStored(request.rollback().prefix(), [&](const EntryPtr& entry) {
+      if (IsReachedFrom(request.rollback().prefix(), *entry)) add(entry->spec());
+      return true;
+    });
+  }
+  return changes;
+}
+
+// Whether the message says that a change to an overlay would break what the grant may not read.
+bool TellsOfUnreadable(const Grant& grant, const History& history,
+                       const v1::PublishRequest& request, const std::string& message) {
+  std::vector<std::string_view> names;
+  const OverlayChanges changes = OverlayChangesOf(history, request);
+  for (const auto& [overlay, shared] : changes)
+    names.insert(names.end(), shared.begin(), shared.end());
+  // Any other dependent is in the overlay, or is built on one of its assets.
+  const Snapshot& newest = *history.timeline->newest();
+  for (const auto& [overlay, shared] : changes) {
+    newest.ForEachStored(overlay, [&](const EntryPtr& entry) {
+      if (!entry->overlay().empty()) names.push_back(SharedName(entry->spec()));
+      return true;
+    });
+  }
+  return std::ranges::any_of(newest.DependentsOf(names), [&](const Entry* dependent) {
+    return !grant.reads.Holds(dependent->key()) &&
+           message.find(AssetLabel(dependent->key())) != std::string::npos;
+  });
+}
+
 Result<> CheckReads(const Grant& grant, const History& history, const v1::PublishRequest& request) {
   ReadCheck reads(grant.reads);
   // A reference holds its target in place, and shows it to whoever reads the referrer. So the right
@@ -18,6 +64,10 @@ Result<> CheckReads(const Grant& grant, const History& history, const v1::Publis
   const auto add_references = [&](const v1::Asset& spec) {
     reads.AddReferences(spec);
     references.AddReferences(spec);
+    // An overlay's asset holds nothing in place, so the right to read is enough for it.
+    if (spec.overlay().empty()) return;
+    reads.AddName(std::string(SharedName(spec)));
+    reads.AddReferences(AsShared(spec));
   };
   for (const v1::Asset& spec : request.puts()) add_references(spec);
   for (const auto& [name, revision] : request.expected_revisions()) reads.AddName(name);
@@ -25,12 +75,28 @@ Result<> CheckReads(const Grant& grant, const History& history, const v1::Publis
     // Otherwise a rollback would win back a reference that has been taken away.
     const auto earlier = history.AtRevision(request.rollback().revision());
     if (!earlier) return Forward(earlier, "rollback.revision");
-    (*earlier)->ForEach(request.rollback().prefix(), [&](const EntryPtr& entry) {
-      add_references(entry->spec());
+    (*earlier)->ForEachStored(request.rollback().prefix(), [&](const EntryPtr& entry) {
+      if (IsReachedFrom(request.rollback().prefix(), *entry)) add_references(entry->spec());
       return true;
     });
   }
   const Snapshot& newest = *history.timeline->newest();
+  // The rest of an overlay is compiled with the change, and its errors may be told.
+  const OverlayChanges changes = OverlayChangesOf(history, request);
+  for (const auto& overlay_and_names : changes) {
+    const auto& overlay = overlay_and_names.first;
+    if (!grant.writes.Holds(overlay)) {
+      return Fail(ErrorCode::kPermissionDenied,
+                  "the token may not change the overlay {}: it may write only {}", Quoted(overlay),
+                  grant.writes.Text());
+    }
+    newest.ForEachStored(overlay, [&](const EntryPtr& entry) {
+      if (entry->overlay() == overlay &&
+          !overlay_and_names.second.contains(std::string(SharedName(entry->spec()))))
+        reads.AddReferences(AsShared(entry->spec()));
+      return true;
+    });
+  }
   if (auto ok = reads.At(newest); !ok) return ok;
   const std::string* name = references.Unreached(newest);
   if (name == nullptr) return {};
@@ -103,8 +169,10 @@ Result<v1::PublishResponse> PublishLimited(Catalog& catalog, const Grant& grant,
                                            const v1::PublishRequest& request,
                                            const std::function<bool()>& cancelled) {
   std::vector<Dependent> dependents;
+  std::optional<History> vetted;
   const auto vet = [&](const History& history) -> Result<> {
     if (auto ok = CheckReads(grant, history, request); !ok) return ok;
+    vetted = history;
     dependents = Dependents(grant, *history.timeline->newest(), request);
     // A restart does not reach the movers that only play by a clock here.
     const auto moves = [](const Dependent& dependent) {
@@ -124,14 +192,17 @@ Result<v1::PublishResponse> PublishLimited(Catalog& catalog, const Grant& grant,
   }
   // A conflict is about a name that the request gave, and may read.
   if (response.error().code == ErrorCode::kAborted) return response;
-  for (const Dependent& dependent : dependents) {
-    if (grant.reads.Holds(dependent.entry->key())) continue;
-    if (!response.error().message.starts_with(AssetLabel(dependent.entry->key()))) continue;
-    return Fail(ErrorCode::kFailedPrecondition,
-                "the change would break an asset outside {} that refers to what it changes",
-                grant.writes.Text());
-  }
-  return response;
+  const std::string& message = response.error().message;
+  const auto is_named = [&](const Dependent& dependent) {
+    return !grant.reads.Holds(dependent.entry->key()) &&
+           message.starts_with(AssetLabel(dependent.entry->key()));
+  };
+  if (std::ranges::none_of(dependents, is_named) &&
+      !(vetted && TellsOfUnreadable(grant, *vetted, request, message)))
+    return response;
+  return Fail(ErrorCode::kFailedPrecondition,
+              "the change would break an asset outside {} that refers to what it changes",
+              grant.writes.Text());
 }
 
 }  // namespace curvecast

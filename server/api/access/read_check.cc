@@ -34,6 +34,14 @@ void ReadCheck::Add(const v1::Instance& instance) {
   for (const Reference& reference : SwitchReferencesOf(instance)) AddName(reference.target);
 }
 
+Result<> ReadCheck::AddOverlay(std::string_view overlay) {
+  overlay_ = FolderOf(overlay);
+  if (overlay_.empty() || folders_.Holds(overlay_)) return {};
+  return Fail(ErrorCode::kPermissionDenied,
+              "the token may not read the overlay {}: it is limited to {}", Quoted(overlay_),
+              folders_.Text());
+}
+
 const std::string* ReadCheck::Unreached(const Snapshot& snapshot) const {
   if (outside_.empty()) return nullptr;
   const Scope scope(folders_.list());
@@ -44,6 +52,14 @@ const std::string* ReadCheck::Unreached(const Snapshot& snapshot) const {
 }
 
 Result<> ReadCheck::At(const Snapshot& snapshot) const {
+  if (!overlay_.empty()) {
+    ReadCheck through(folders_);
+    snapshot.ForEachStored(overlay_, [&](const EntryPtr& entry) {
+      if (entry->overlay() == overlay_) through.AddReferences(AsShared(entry->spec()));
+      return true;
+    });
+    if (auto ok = through.At(snapshot); !ok) return Forward(ok, "overlay " + Quoted(overlay_));
+  }
   const std::string* name = Unreached(snapshot);
   if (name == nullptr) return {};
   return Fail(ErrorCode::kPermissionDenied,
@@ -54,30 +70,36 @@ Result<> ReadCheck::At(const Snapshot& snapshot) const {
 
 Result<> ReadCheck::AtChosen(const History& history, const v1::Moment& moment) {
   AddClock(moment.clock());
-  if (outside_.empty()) return {};
+  if (auto ok = AddOverlay(moment.overlay()); !ok) return ok;
+  if (outside_.empty() && overlay_.empty()) return {};
   // Without the clock, since Choose would tell whether one that may not be read exists.
   v1::Moment when = moment;
   when.clear_clock();
+  when.clear_overlay();
   return history.Choose(when).and_then([&](const SnapshotPtr& chosen) { return At(*chosen); });
 }
 
 Result<> ReadCheck::InScenes(const History& history, const v1::Moment& moment, double until_ms,
                              size_t most) {
   AddClock(moment.clock());
+  if (auto ok = AddOverlay(moment.overlay()); !ok) return ok;
   const bool pinned = moment.has_revision();
-  if (outside_.empty() && !(pinned && moment.live_clocks())) return {};
-  const auto scene = history.SceneAt(moment);
+  if (outside_.empty() && overlay_.empty() && !(pinned && moment.live_clocks())) return {};
+  v1::Moment shared = moment;
+  shared.clear_overlay();
+  const auto scene = history.SceneAt(shared);
   if (!scene) return Forward(scene);
   if (auto ok = At(*scene->content); !ok || (pinned && !moment.live_clocks())) return ok;
 
   // A reference in a pinned revision gives no right to what a clock does in later ones.
-  const ReadCheck live = pinned ? ClocksIn(*scene->content, !moment.clock().empty()) : *this;
+  const ReadCheck live =
+      pinned ? ClocksIn(*history.Overlaid(scene->content, moment), !moment.clock().empty()) : *this;
   SnapshotPtr snapshot = scene->clocks;
   const Scope scope(folders_.list());
   ScopedWalk walk(scope, snapshot);
   for (size_t count = 0; count <= most; ++count) {
     if (auto ok = live.At(*snapshot); !ok) return ok;
-    if (live.outside_.empty() || until_ms < scene->server_ms) return {};
+    if ((live.outside_.empty() && live.overlay_.empty()) || until_ms < scene->server_ms) return {};
     const auto next = walk.Next(history, until_ms);
     if (!next) return Forward(next);
     if (!*next) return {};

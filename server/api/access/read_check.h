@@ -23,10 +23,14 @@ class ReadCheck {
   void Add(const v1::Instance& instance);
   // A prefix within the folders, whose assets are played.
   void AddPlayed(const std::string& prefix) { played_.insert(prefix); }
+  // Fails unless the overlay is within the folders. All that its assets refer to must then be
+  // readable too, since they make no references that would give a right to it.
+  [[nodiscard]] Result<> AddOverlay(std::string_view overlay);
 
   // A name that is out of reach, or null.
   [[nodiscard]] const std::string* Unreached(const Snapshot& snapshot) const;
 
+  // `snapshot` must have no overlay applied.
   [[nodiscard]] Result<> At(const Snapshot& snapshot) const;
 
   // At the revision that History::Choose gives.
@@ -49,6 +53,7 @@ class ReadCheck {
   std::set<std::string> played_;
   // The names that are read as clocks.
   std::set<std::string> clocks_;
+  std::string overlay_;
 };
 
 }  // namespace curvecast

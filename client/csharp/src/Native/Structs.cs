@@ -12,6 +12,7 @@ namespace Curvecast.Native
         public int PrefixCount, Spread;
         public double HistoryMs;
         public ulong Seed;
+        public byte* Overlay;
     }
 
     [StructLayout(LayoutKind.Sequential)]

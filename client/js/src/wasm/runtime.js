@@ -4,7 +4,7 @@
 import { CurvecastError, invalid, reasonOf } from '../error.js';
 import { platform } from '../platform.js';
 
-const ABI_VERSION = 1;
+const ABI_VERSION = 2;
 const KEPT_ROOM_BYTES = 16 << 20;
 export const SHORT_BUFFER = 100;
 
