@@ -23,6 +23,20 @@ internal static class ConnectionTests
         await Eventually(() => replica.State.Connected && replica.ConnectionProblem == null);
     }
 
+    public static async Task AReplicaShowsItsOverlay(Server server)
+    {
+        await server.Put(Level.Constant("lift", 1));
+        var (revision, _) = await server.Put(
+            """{"name": "ann/lift", "overlay": "ann", "track": {"keys": [{"value": [2]}]}}""");
+        using Replica anns =
+            await Replica.ConnectAsync(new() { Url = server.Url, Overlay = "ann" }, Patience);
+        using Replica shared = await server.Connect();
+        await Level.Shows(anns, revision);
+        await Level.Shows(shared, revision);
+        Equal(Level.ValueNow(anns, "lift"), 2);
+        Equal(Level.ValueNow(shared, "lift"), 1);
+    }
+
     public static async Task AReplicaMayStartBeforeItsServer(Server server)
     {
         server.Kill();

@@ -160,13 +160,13 @@ TEST_F(Faults, ADamagedOrNewerStoreIsRefusedAndLeftAsItIs) {
   std::string flipped = good;
   for (size_t at = 0; (at = flipped.find("needle", at)) != std::string::npos;) flipped[at] = 'N';
   std::string newer = good;
-  newer[63] = 3;  // The last byte of SQLite's `user_version`.
+  newer[63] = 4;  // The last byte of SQLite's `user_version`.
   const struct {
     std::string bytes;
     const char* cause;
   } cases[] = {{flipped, "damaged"},
                {good.substr(0, good.size() / 2), "damaged"},
-               {newer, "format version 3"}};
+               {newer, "format version 4"}};
   for (const auto& c : cases) {
     std::ofstream(file, std::ios::binary) << c.bytes;
     const Finished run = RunProgram(ServerCommand());

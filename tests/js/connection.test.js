@@ -45,6 +45,15 @@ test('updates say what changed under the prefixes', async (t) => {
   });
 });
 
+test('a replica shows its overlay', async (t) => {
+  const server = await serve(t);
+  await server.put([constant('level/a', 1), { ...constant('ann/level/a', 2), overlay: 'ann' }]);
+  for (const [overlay, want] of [['ann', 2], [undefined, 1]]) {
+    const replica = await connect(t, { url: server.url, prefixes: ['level'], overlay });
+    assert.deepEqual((await viewOf(replica, 1)).value('level/a'), [want]);
+  }
+});
+
 test('the game carries on while its server is killed, and catches up', async (t) => {
   const server = await serve(t, 'coaster');
   const states = [];

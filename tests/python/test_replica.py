@@ -32,6 +32,15 @@ class ReplicaCase(unittest.TestCase):
 
 
 class ConnectionTest(ReplicaCase):
+    def test_it_shows_its_overlay(self):
+        self.start()
+        door = {"name": "door", "track": {"keys": [{"value": [1]}]}}
+        anns = {"name": "ann/door", "overlay": "ann", "track": {"keys": [{"value": [2]}]}}
+        edit = self.server.put(door, anns)
+        for overlay, want in ("ann", 2), ("", 1):
+            replica = self.connect(prefixes=["door"], overlay=overlay)
+            self.assertEqual(list(view_after(replica, edit).value("door")), [want])
+
     def test_it_follows_its_prefixes_and_reports_updates(self):
         self.start()
         replica = self.connect(prefixes=["coaster"], name="arena 7")

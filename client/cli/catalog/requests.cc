@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "curvecast/client/cli/catalog/overlays.h"
 #include "curvecast/client/cli/input/import_flags.h"
 #include "curvecast/client/cli/output/text.h"
 #include "curvecast/client/cli/parsing/command.h"
@@ -82,6 +83,7 @@ Result<v1::Moment> MomentOf(const Arguments& arguments, const Client& client) {
   v1::Moment moment;
   if (*server_ms) moment.set_server_ms(**server_ms);
   if (const auto revision = arguments.Count(kRevision)) moment.set_revision(*revision);
+  if (auto ok = SetOverlay(arguments, client, moment); !ok) return Forward(ok);
   return moment;
 }
 
@@ -157,7 +159,7 @@ Result<Targets> OneTargetOf(const Arguments& arguments) {
 }
 
 std::vector<Flag> WithTargetFlags(std::vector<Flag> flags) {
-  flags.insert(flags.end(), {kRevision, kAt, kFile});
+  flags.insert(flags.end(), {kRevision, kAt, kOverlay, kFile});
   return WithFileImportFlags(std::move(flags));
 }
 

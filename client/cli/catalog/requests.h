@@ -16,6 +16,8 @@ inline constexpr Flag kRevision{"revision", Flag::kCount, "R",
 inline constexpr Flag kAt{"at", Flag::kText, "TIME",
                           "Ask about this server time, and the revision in effect then: -5m, "
                           "14:30, 2026-12-25T14:30:05Z or milliseconds since 1970."};
+inline constexpr Flag kOverlay{"overlay", Flag::kText, "NAME",
+                               "Take this overlay's assets in place of the shared ones."};
 inline constexpr Flag kClock{"clock", Flag::kText, "NAME",
                              "Read this clock instead of each asset's own."};
 inline constexpr Flag kRecursive{"recursive", Flag::kSwitch, "",
@@ -37,7 +39,7 @@ inline constexpr Flag kSampleColumns{
 [[nodiscard]] Client ClientOf(const Arguments& arguments);
 [[nodiscard]] ClientOptions ClientOptionsOf(const Arguments& arguments);
 
-// From --revision and --at.
+// From --revision, --at and --overlay.
 [[nodiscard]] Result<v1::Moment> MomentOf(const Arguments& arguments, const Client& client);
 
 // From --by.

@@ -11,6 +11,8 @@ namespace curvecast::cli {
 
 Result<v1::Moment> Source::MomentOf(const Arguments& arguments) const {
   if (const Client* client = std::get_if<Client>(&from_)) return cli::MomentOf(arguments, *client);
+  if (arguments.Has(kOverlay))
+    return InvalidArgument("--overlay: needs a server, since a pack holds no overlays");
   v1::Moment moment;
   if (arguments.Has(kAt)) {
     const std::string text = arguments.Text(kAt);

@@ -1,6 +1,7 @@
 // The commands that change and read the catalog: put, get, list and rm. And import, which is put
 // without a catalog.
 #include "curvecast/client/cli/catalog/get_assets.h"
+#include "curvecast/client/cli/catalog/overlays.h"
 #include "curvecast/client/cli/catalog/publishing.h"
 #include "curvecast/client/cli/catalog/requests.h"
 #include "curvecast/client/cli/input/import_flags.h"
@@ -39,8 +40,11 @@ Result<> Import(const Arguments& arguments) {
 }
 
 Result<> Put(const Arguments& arguments) {
-  const auto files = ReadFiles(arguments);
+  const auto overlay = OverlayOf(arguments);
+  if (!overlay) return Forward(overlay);
+  auto files = ReadFiles(arguments);
   if (!files) return Forward(files);
+  if (!overlay->empty()) files->MoveInto(*overlay);
   PutOptions options{.server = ClientOptionsOf(arguments).address,
                      .author_is_login = !arguments.Has(kAuthor),
                      .force = arguments.Has(kPutForce)};
@@ -97,10 +101,14 @@ Result<> List(const Arguments& arguments) {
                              listed->stamp().revision()));
   }
   std::vector<Row> rows = {{"name", "kind", "revision"}};
+  if (arguments.Has(kOverlay)) rows[0].emplace_back("overlay");
+  std::string problems;
   for (const v1::AssetSummary& asset : listed->assets()) {
     rows.push_back({asset.name(), asset.kind(), std::to_string(asset.revision())});
+    if (!asset.overlay().empty()) rows.back().push_back(asset.overlay());
+    if (!asset.problem().empty()) problems += "problem: " + Printable(asset.problem()) + '\n';
   }
-  return Print(Table(rows));
+  return Print(Table(rows) + problems);
 }
 
 Result<> Rm(const Arguments& arguments) {
@@ -130,7 +138,7 @@ Command PutCommand() {
               "or none if anything is refused. Another author's live edit is never replaced "
               "without --force. Returns once the revision is in effect.",
           .words = {"FILE...", 1},
-          .flags = WithEditFlags(WithImportFlags({kPrefix, kName, kPutForce, kExpect, kRequestId})),
+          .flags = WithEditFlags(WithImportFlags({kPrefix, kName, kIntoOverlay, kPutForce, kExpect, kRequestId})),
           .examples = {"put doors.json hero.json --note 'slower doors'",
                        "put circuit.csv --closed --prefix level1",
                        "put points.txt --columns _,x,y --name lane --dry-run"},
@@ -157,7 +165,7 @@ Command GetCommand() {
               "The output is an asset file, which put accepts. A note on standard error tells of "
               "each mover that an edit has put off its timetable.",
           .words = {"NAME...", 1},
-          .flags = {kRecursive, kRevision, kAt, kClock},
+          .flags = {kRecursive, kRevision, kAt, kOverlay, kClock},
           .examples = {"get door/height --revision 3", "get -r level1 > level1.json"},
           .run = Get};
 }
@@ -169,7 +177,7 @@ Command ListCommand() {
               "Shows each asset's kind and the revision that last changed it. A PREFIX matches "
               "whole folders: level1 matches level1/lane, and not level10.",
           .words = {"[PREFIX]", 0, 1},
-          .flags = {kRevision, kAt},
+          .flags = {kRevision, kAt, kOverlay},
           .examples = {"list", "list level1 --json"},
           .run = List};
 }

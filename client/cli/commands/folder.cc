@@ -3,6 +3,7 @@
 #include <atomic>
 #include <csignal>
 
+#include "curvecast/client/cli/catalog/overlays.h"
 #include "curvecast/client/cli/catalog/publishing.h"
 #include "curvecast/client/cli/catalog/requests.h"
 #include "curvecast/client/cli/folder/pull.h"
@@ -111,7 +112,8 @@ class WatchLoop {
         const auto now = std::chrono::steady_clock::now();
         if (watcher_.busy() || now - checked < kServerCheck) continue;
         checked = now;
-        if (!failed_ && !workspace_.ServerHasMoved()) continue;
+        // Two folders that are pushed to one overlay must not undo each other without end.
+        if (!failed_ && (!options_.overlay.empty() || !workspace_.ServerHasMoved())) continue;
       }
       if (auto told = PushOnce(saved.value_or(std::set<std::string>())); !told) return told;
     }
@@ -176,6 +178,9 @@ class WatchLoop {
 Result<> RunPush(const Arguments& arguments) {
   PushOptions options{.prune = arguments.Has(kPrune), .force = arguments.Has(kPushForce)};
   if (auto set = SetPublishFlags(arguments, options.header); !set) return set;
+  const auto overlay = OverlayOf(arguments);
+  if (!overlay) return Forward(overlay);
+  options.overlay = *overlay;
   options.restart_all = options.header.restart();
   if (auto valid = CheckLead(options.header.lead_ms()); !valid) return Forward(valid, "--lead");
   auto workspace = OpenWorkspace(arguments);
@@ -245,9 +250,9 @@ Command PushCommand() {
           "is a loop if it ends in .closed.csv. --axes and --scale leave asset JSON as it is.",
       .words = {"DIR", 1, 1},
       .flags =
-          WithEditFlags(WithImportFlags({kWatch, kFolderPrefix, kPrune, kPushForce, kVerbose})),
+          WithEditFlags(WithImportFlags({kWatch, kFolderPrefix, kIntoOverlay, kPrune, kPushForce, kVerbose})),
       .examples = {"push levels --watch", "push levels --watch --prefix draft --prune --lead 100",
-                   "push levels --dry-run --verbose"},
+                   "push levels --watch --overlay ann", "push levels --dry-run --verbose"},
       .run = RunPush};
 }
 

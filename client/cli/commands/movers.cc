@@ -144,6 +144,7 @@ Result<std::vector<v1::Asset>> SpecsOf(const v1::SampleGroup& group,
   v1::GetRequest get;
   get.mutable_names()->Assign(names.begin(), names.end());
   get.mutable_moment()->set_revision(revision);
+  get.mutable_moment()->set_overlay(request.moment().overlay());
   const auto got = names.empty() ? v1::GetResponse() : GetInBatches(client, get);
   if (!got) return Forward(got);
   std::map<std::string, const v1::Asset*> stored;
@@ -218,7 +219,7 @@ Command MoversCommand() {
       .details =
           "All the movers under PREFIX are sampled at one instant. For more about one, use sample.",
       .words = {"[PREFIX]", 0, 1},
-      .flags = {kAt, kRevision, kClock, kInstances, kSort},
+      .flags = {kAt, kRevision, kOverlay, kClock, kInstances, kSort},
       .examples = {"movers level1", "movers race --sort travelled", "movers level1 --clock match/7",
                    "movers --at -2s --json"},
       .run = Movers};
@@ -231,7 +232,7 @@ Command RebaseCommand() {
               "FILE is JSON, {\"instances\": [...]}, and each instance has a revision. The output "
               "has the same form, plays the same, and needs none of those edits.",
           .words = {"FILE", 1, 1},
-          .flags = {kAt, kRevision, kClock, kKeep},
+          .flags = {kAt, kRevision, kOverlay, kClock, kKeep},
           .examples = {"rebase enemies.json > rebased.json", "rebase lifts.json --keep 2000"},
           .run = Rebase};
 }

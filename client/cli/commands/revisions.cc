@@ -202,9 +202,15 @@ Result<> CheckMatchesSomething(const Client& client, const v1::Rollback& rollbac
   v1::Moment earlier;
   earlier.set_revision(rollback.revision());
   for (const v1::Moment& moment : {v1::Moment(), earlier}) {
-    const auto listed = ListUnder(client, rollback.prefix(), moment);
-    if (!listed) return Forward(listed);
-    if (!listed->assets().empty()) return {};
+    v1::ListRequest request;
+    request.set_prefix(rollback.prefix());
+    *request.mutable_moment() = moment;
+    for (const bool overlays : {false, true}) {
+      request.set_overlays(overlays);
+      const auto listed = client.List(request);
+      if (!listed) return Forward(listed);
+      if (!listed->assets().empty()) return {};
+    }
   }
   return Fail(ErrorCode::kNotFound, "no assets under {}, now or at revision {}",
               Quoted(rollback.prefix()), rollback.revision());

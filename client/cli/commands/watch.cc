@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "curvecast/client/cli/catalog/overlays.h"
 #include "curvecast/client/cli/catalog/publishing.h"
 #include "curvecast/client/cli/catalog/requests.h"
 #include "curvecast/client/cli/output/json.h"
@@ -101,6 +102,8 @@ Result<> Watch(const Arguments& arguments) {
   for (const std::string& prefix : arguments.words()) {
     if (auto ok = CheckPrefix(prefix); !ok) return ok;
   }
+  const auto overlay = OverlayOf(arguments);
+  if (!overlay) return Forward(overlay);
   // Blocked before any thread starts, so that only sigwait takes them.
   sigset_t signals;
   sigemptyset(&signals);
@@ -114,7 +117,8 @@ Result<> Watch(const Arguments& arguments) {
        .name = "curvecast watch",
        .history_ms = 0,
        .on_update = [&](const Update& update) { printer.OnUpdate(update); },
-       .on_connection = [&](const Result<>& state) { printer.OnConnection(state); }});
+       .on_connection = [&](const Result<>& state) { printer.OnConnection(state); },
+       .overlay = *overlay});
   int received = 0;
   sigwait(&signals, &received);
   // A second Ctrl-C then ends a program that is stuck writing to a full pipe.
@@ -134,6 +138,7 @@ Command WatchCommand() {
               "Ctrl-C. If the server goes away it says so, reconnects, and prints what it missed. "
               "With --json, each line is one object.",
           .words = {"[PREFIX...]"},
+          .flags = {kOverlay},
           .examples = {"watch", "watch level1 match/7 --json"},
           .run = Watch};
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "curvecast/client/cli/folder/push_to_overlay.h"
 #include "curvecast/client/cli/put/known_versions.h"
 #include "curvecast/core/world/assets/name.h"
 
@@ -260,7 +261,8 @@ Result<v1::PublishResponse> Push(Workspace& workspace, const PushOptions& option
   const Ledger::Lock lock(workspace.sources().root());
   for (int races = 0;; ++races) {
     findings = {};
-    auto published = Attempt(workspace, options, findings).Run();
+    auto published = options.overlay.empty() ? Attempt(workspace, options, findings).Run()
+                                             : PushToOverlay(workspace, options, findings);
     if (published || published.error().code != ErrorCode::kAborted || races == kMostRaces) {
       return published;
     }

@@ -16,6 +16,8 @@ struct PushOptions {
   // Set while watching. Saves that are not over are then left for a later push, and nothing is
   // pruned on the word of a folder that was replaced or emptied.
   const SaveWatcher* watcher = nullptr;
+  // If it is not empty, the edits go to this overlay, and the shared assets stay as they are.
+  std::string overlay;
 };
 
 // Publishes the folder's edits as one revision, without the files that are broken or refused and

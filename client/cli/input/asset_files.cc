@@ -1,5 +1,6 @@
 #include "curvecast/client/cli/input/asset_files.h"
 
+#include "curvecast/client/cli/catalog/overlays.h"
 #include "curvecast/client/cli/output/output.h"
 #include "curvecast/core/world/assets/name.h"
 
@@ -26,6 +27,22 @@ Result<AssetFiles> AssetFiles::Read(const std::vector<std::string>& paths,
     }
   }
   return files;
+}
+
+void AssetFiles::MoveInto(const std::string& overlay) {
+  AssetFiles moved;
+  for (size_t i = 0; i < assets_.size(); ++i) {
+    const std::string& place = PlaceOf(assets_[i].name());
+    if (assets_[i].has_clock()) {
+      PrintAside(fmt::format("note: {}: {}: is left out, since an overlay holds no clocks", place,
+                             AssetLabel(assets_[i].name())));
+      continue;
+    }
+    moved.assets_.push_back(InOverlay(std::move(assets_[i]), overlay));
+    moved.paths_.push_back(paths_[i]);
+    moved.places_.emplace(moved.assets_.back().name(), place);
+  }
+  *this = std::move(moved);
 }
 
 Failure AssetFiles::Locate(const Error& refusal) const {

@@ -15,6 +15,9 @@ class AssetFiles {
   [[nodiscard]] static Result<AssetFiles> Read(const std::vector<std::string>& paths,
                                                const ImportOptions& options);
 
+  // Makes them the assets of an overlay. Clocks are left out, with a note.
+  void MoveInto(const std::string& overlay);
+
   [[nodiscard]] const std::vector<v1::Asset>& assets() const { return assets_; }
   // The file that assets()[index] came from.
   [[nodiscard]] const std::string& PathOf(size_t index) const { return paths_[index]; }

@@ -10,6 +10,7 @@ Command PullCommand();
 Command GetCommand();
 Command ListCommand();
 Command RmCommand();
+Command OverlayCommand();
 Command MeasureCommand();
 Command SampleCommand();
 Command BakeCommand();
@@ -28,6 +29,7 @@ Command DiffCommand();
 Command RollbackCommand();
 Command CompactCommand();
 Command StatusCommand();
+Command LateCommand();
 Command WatchCommand();
 Command ExportCommand();
 
@@ -41,6 +43,7 @@ const std::vector<Command>& Commands() {
       GetCommand(),
       ListCommand(),
       RmCommand(),
+      OverlayCommand(),
       MeasureCommand(),
       SampleCommand(),
       BakeCommand(),
@@ -59,6 +62,7 @@ const std::vector<Command>& Commands() {
       RollbackCommand(),
       CompactCommand(),
       StatusCommand(),
+      LateCommand(),
       WatchCommand(),
       ExportCommand(),
       // clang-format on

@@ -289,5 +289,41 @@ TEST(Link, SpreadsALargeReloadOverCallsWhileViewsGoOn) {
   EXPECT_EQ(replica.watch.watch().cursor().revision(), 2);
 }
 
+TEST(Link, ReportsALateRevisionUntilAProbeWithItIsAnswered) {
+  Followed followed("", {.name = "arena"});
+  PumpedReplica& replica = followed.replica;
+  replica.AnswerProbes(0);
+  const auto next_probe = [&] {
+    replica.local_ms += 250;
+    replica.Steps();
+    return replica.probe.probe().late();
+  };
+  EXPECT_EQ(next_probe().revisions_size(), 0);
+  const double effect_ms = replica.local_ms - 30;
+  replica.Feed(followed.world.Edit(effect_ms, LaneAndCart(128, 32)));
+  replica.AnswerProbes(0, 1);  // It left before the revision came.
+  for (int unanswered = 0; unanswered < 2; ++unanswered) {
+    const v1::LateReport report = next_probe();
+    EXPECT_EQ(report.name(), "arena");
+    ASSERT_EQ(report.revisions_size(), 1);
+    EXPECT_EQ(report.revisions(0).revision(), 2);
+    EXPECT_EQ(report.revisions(0).effect_ms(), effect_ms);
+    EXPECT_NEAR(report.revisions(0).late_ms(), 30, 1);
+  }
+  replica.AnswerProbes(0, 1);
+  EXPECT_EQ(next_probe().revisions_size(), 0);
+
+  // Of a long catch-up, it has the last 255, and sends them a few at a time.
+  for (int i = 0; i < 300; ++i) replica.Feed(followed.world.Edit(effect_ms, LaneAndCart(128, 33 + i)));
+  std::vector<uint64_t> reported;
+  for (v1::LateReport report; (report = next_probe()).revisions_size() > 0; replica.AnswerProbes(0, 1)) {
+    EXPECT_LE(report.revisions_size(), 64);
+    for (const v1::LateRevision& late : report.revisions()) reported.push_back(late.revision());
+  }
+  ASSERT_EQ(reported.size(), 255);
+  EXPECT_EQ(reported.front(), 48);
+  EXPECT_EQ(reported.back(), 302);
+}
+
 }  // namespace
 }  // namespace curvecast

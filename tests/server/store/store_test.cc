@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "curvecast/server/store/location.h"
+#include "curvecast/server/store/sqlite.h"
 #include "curvecast/tests/support/messages.h"
 #include "curvecast/tests/support/postgres_process.h"
 #include "curvecast/tests/support/scratch_folder.h"
@@ -49,6 +50,26 @@ class StoreTest : public testing::TestWithParam<std::string> {
   static std::vector<v1::SavedRun> SavedPhase(double phase_ms) {
     return {Parse<v1::SavedRun>(
         fmt::format("clock: 'match' states {{name: 'a' state {{phase_ms: {}}}}}", phase_ms))};
+  }
+
+  // Revision R took effect at 100 R, and reached the replica 50 ms later.
+  void AddLate(const std::string& replica, std::initializer_list<int> revisions, uint64_t kept = 9) {
+    std::vector<v1::LateRecord> records;
+    for (const int revision : revisions) {
+      records.push_back(Parse<v1::LateRecord>(
+          fmt::format("replica: '{}' replica_id: {} late {{revision: {} effect_ms: {} late_ms: 50}}",
+                      replica, UINT64_MAX - replica[0], revision, 100 * revision)));
+    }
+    Must(store_->AddLate(records, kept));
+  }
+
+  std::string Late(const std::string& filters = "") {
+    std::string found;
+    Must(store_->ReadLate(Parse<v1::ListLateRequest>(filters), INT64_MAX, 99,
+                          [&](uint64_t /*number*/, const v1::LateRecord& record) {
+                            found += fmt::format("{}{} ", record.replica(), record.late().revision());
+                          }));
+    return found;
   }
 
   void Reclaim(double requests_from_ms) {
@@ -202,7 +223,40 @@ TEST_P(StoreTest, KeepsNamesAsBytes) {
   EXPECT_EQ(Must(store_->FindRequest({"\0';--", 5})).value().revision(), 4);
 }
 
+TEST_P(StoreTest, KeepsEachLateRevisionOnceAndOnlyTheLast) {
+  AddLate("a", {1, 2, 2});
+  AddLate("b", {2, 3});
+  AddLate("a", {1});
+  Must(store_->Compact(3, {}));
+  Reclaim(1e9);
+  EXPECT_EQ(Late(), "b3 b2 a2 a1 ");
+  EXPECT_EQ(Late("replica: 'a'"), "a2 a1 ");
+  EXPECT_EQ(Late("revision: 2"), "b2 a2 ");
+  EXPECT_EQ(Late("from_ms: 220 to_ms: 230"), "b2 a2 ");
+  EXPECT_EQ(Late("from_ms: 150 to_ms: 199"), "a1 ");
+  EXPECT_EQ(Late("from_ms: 151 to_ms: 199"), "");
+  AddLate("c", {4, 5, 6}, /*kept=*/2);
+  EXPECT_EQ(Late(), "c6 c5 ");
+}
+
+TEST_P(StoreTest, OfVersion2IsCopiedAndUpgraded) {
+  store_.reset();
+  if (place_.database) {
+    place_.database->Query("DROP TABLE curvecast.late; UPDATE curvecast.head SET format = 2");
+  } else {
+    Must(Must(Sqlite::Open(place_.location + "/catalog.sqlite"))
+             .RunScript("DROP TABLE late; PRAGMA user_version = 2"));
+  }
+  const Place copy("sqlite");
+  EXPECT_EQ(Must(CopyStore(place_.location, copy.location)).newest, 3);
+  store_ = Must(OpenStore(place_.location));
+  EXPECT_THAT(Contents(1), UnorderedElementsAre("a1", "b1"));
+  AddLate("a", {1});
+  EXPECT_EQ(Late(), "a1 ");
+}
+
 TEST_P(StoreTest, IsCopiedWholeWhileInUse) {
+  AddLate("a", {1, 2});
   Must(store_->Compact(1, SavedPhase(5)));
   Must(store_->WriteTimeMark({4e12}));
   const Place sqlite("sqlite");
@@ -221,6 +275,7 @@ TEST_P(StoreTest, IsCopiedWholeWhileInUse) {
     EXPECT_FALSE(Must(store_->FindRequest("")));
     EXPECT_EQ(RunOf("match").states().at(0).state().phase_ms(), 5);
     EXPECT_EQ(Must(store_->RevisionAt(20)), 2);
+    EXPECT_EQ(Late(), "a2 a1 ");
     EXPECT_GE(Must(store_->ReadTimeMark()).ceiling_ms, 4e12);
     Must(store_->Append(Parse<v1::Commit>("revision: 4 effect_ms: 40 deletes: 'a'")));
     EXPECT_THAT(Contents(4), testing::IsEmpty());
