@@ -16,7 +16,8 @@ using testing::ElementsAre;
 // Says that revision 1 took effect at 1,000 and came 40 ms late.
 void ReportLateAs(const Client& client, uint64_t id, const std::string& who) {
   Must(client.Probe(Parse<v1::ProbeRequest>(fmt::format(
-      "watcher_id: {} late {{{} revisions {{revision: 1 effect_ms: 1000 late_ms: 40}}}}", id, who))));
+      "watcher_id: {} late {{{} revisions {{revision: 1 effect_ms: 1000 late_ms: 40}}}}", id,
+      who))));
 }
 
 std::vector<std::string> LateReplicas(const Client& client) {
@@ -44,14 +45,16 @@ TEST_F(Cli, LateTellsWhoHeardWhatLateAfterBothAreGone) {
   server_.Restart();
 
   const std::string revision = std::to_string(published.stamp().revision());
-  const auto records = Ask({"late", "--since", "-1h", "--replica", "arena", "--revision", revision})["records"];
+  const auto records =
+      Ask({"late", "--since", "-1h", "--replica", "arena", "--revision", revision})["records"];
   ASSERT_EQ(records.size(), 1);
   EXPECT_EQ(records[0]["effect_ms"], published.effect_ms());
   EXPECT_THAT(records[0]["late_ms"].get<double>(),
               testing::AllOf(testing::Ge(0), testing::Le(heard_by_ms - published.effect_ms())));
   EXPECT_EQ(records[0]["prefixes"], nlohmann::json({"door"}));
   EXPECT_THAT(Run({"late"}).out, testing::HasSubstr("arena"));
-  for (const Words& other : {Words{"late", "--until", "-1h"}, {"late", "--replica", "x"}, {"late", "--revision", "0"}})
+  for (const Words& other :
+       {Words{"late", "--until", "-1h"}, {"late", "--replica", "x"}, {"late", "--revision", "0"}})
     EXPECT_EQ(Run(other).out, "No late revisions are on record.\n");
   EXPECT_THAT(Run({"late", "--since", "now", "--until", "-1h"}).err, testing::HasSubstr("--until"));
 }

@@ -125,7 +125,9 @@ TEST_F(Overlays, AReplicaFollowsOneAndOutlastsARestart) {
   server_.Restart();
   Succeeds(Put(ada_, "door", 6, to_ada_));
   EXPECT_EQ(shows(*adas, 3), 6);
-  EXPECT_EQ(Json({"sample", "door", "0", "--overlay", "ada", "--revision", "2"})["samples"][0]["value"][0], 5);
+  EXPECT_EQ(Json({"sample", "door", "0", "--overlay", "ada", "--revision",
+                  "2"})["samples"][0]["value"][0],
+            5);
 }
 
 // A put into the overlay "match 7", which kMatch may write. It may read "a", "b" and "lib".
@@ -162,27 +164,31 @@ TEST_F(Access, ALimitedTokenOverlaysWhatItMayRead) {
 TEST_F(Access, AnOverlayGivesNoRightToWhatItRefersTo) {
   Must(Publish(kAdmin, ForMatch("b/van", "mover {spline: 'ab/lane' speed: 1}")));
   EXPECT_EQ(Ask(kMatch, "Measure", "target {name: 'ab/lane'}"), kDenied);
-  for (const auto& [method, text] : std::vector<std::pair<const char*, std::string>>{
-           {"Measure", "target {name: 'ab/lane'}"},
-           {"Measure", "target {name: 'b/van'}"},
-           {"SampleScene", "prefix: 'b'"},
-           {"List", "prefix: 'b'"}}) {
+  for (const auto& [method, text] :
+       std::vector<std::pair<const char*, std::string>>{{"Measure", "target {name: 'ab/lane'}"},
+                                                        {"Measure", "target {name: 'b/van'}"},
+                                                        {"SampleScene", "prefix: 'b'"},
+                                                        {"List", "prefix: 'b'"}}) {
     EXPECT_EQ(Ask(kMatch, method, text + " moment {overlay: 'match 7'}"), kDenied) << text;
   }
   std::string sent;
-  std::ignore = With(kMatch).Watch(Parse<v1::WatchRequest>("overlay: 'match 7'"), [&](const auto& piece) -> Result<> {
-    for (const v1::StoredAsset& put : piece.commit().puts()) sent += put.spec().name() + ",";
-    return Fail(ErrorCode::kCancelled, "that was the snapshot");
-  });
+  std::ignore = With(kMatch).Watch(Parse<v1::WatchRequest>("overlay: 'match 7'"),
+                                   [&](const auto& piece) -> Result<> {
+                                     for (const v1::StoredAsset& put : piece.commit().puts())
+                                       sent += put.spec().name() + ",";
+                                     return Fail(ErrorCode::kCancelled, "that was the snapshot");
+                                   });
   EXPECT_THAT(sent, testing::AllOf(HasSubstr("match 7/b/van"), Not(HasSubstr("ab/lane"))));
 
   Must(Publish(kMatch, "deletes: 'match 7/b/van'"));
   EXPECT_EQ(Ask(kMatch, "List", "prefix: 'b' moment {overlay: 'match 7'}"), kOk);
-  EXPECT_EQ(Ask(kMatch, "List", "prefix: 'b' page_token: '2:' moment {overlay: 'match 7'}"), kDenied);
+  EXPECT_EQ(Ask(kMatch, "List", "prefix: 'b' page_token: '2:' moment {overlay: 'match 7'}"),
+            kDenied);
 }
 
 TEST_F(Access, AnOverlaysErrorNamesNothingThatTheTokenMayNotRead) {
-  const Error error = ErrorOf(Publish(kWriterA, "puts {name: 'a/try/a/lane' overlay: 'a/try' track {keys {value: 1}}}"));
+  const Error error = ErrorOf(
+      Publish(kWriterA, "puts {name: 'a/try/a/lane' overlay: 'a/try' track {keys {value: 1}}}"));
   EXPECT_EQ(error.code, ErrorCode::kFailedPrecondition);
   EXPECT_THAT(error.message, Not(HasSubstr("b/cart")));
 }

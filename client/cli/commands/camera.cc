@@ -221,8 +221,8 @@ Command CameraCommand() {
               "there, the mode, and the triggers that fired. The camera starts at rest on the "
               "target. With --file, only the rig comes from the file.",
           .words = {"RIG", 0, 1},
-          .flags = {kFollow, kCameraFps, kFromMs, kToMs, kAirborne, kTargets, kSize, kRevision, kAt, kOverlay,
-                    kFile},
+          .flags = {kFollow, kCameraFps, kFromMs, kToMs, kAirborne, kTargets, kSize, kRevision, kAt,
+                    kOverlay, kFile},
           .examples = {"camera mine/camera --follow mine/cart --fps 30 --size 16,12",
                        "camera duel/camera --follow duel/red --follow duel/blue",
                        "camera mine/camera --targets playtest.csv --json"},

@@ -138,7 +138,8 @@ Command PutCommand() {
               "or none if anything is refused. Another author's live edit is never replaced "
               "without --force. Returns once the revision is in effect.",
           .words = {"FILE...", 1},
-          .flags = WithEditFlags(WithImportFlags({kPrefix, kName, kIntoOverlay, kPutForce, kExpect, kRequestId})),
+          .flags = WithEditFlags(
+              WithImportFlags({kPrefix, kName, kIntoOverlay, kPutForce, kExpect, kRequestId})),
           .examples = {"put doors.json hero.json --note 'slower doors'",
                        "put circuit.csv --closed --prefix level1",
                        "put points.txt --columns _,x,y --name lane --dry-run"},

@@ -249,8 +249,8 @@ Command PushCommand() {
           "--force. Asset JSON names its assets; other files are named by their path, and a table "
           "is a loop if it ends in .closed.csv. --axes and --scale leave asset JSON as it is.",
       .words = {"DIR", 1, 1},
-      .flags =
-          WithEditFlags(WithImportFlags({kWatch, kFolderPrefix, kIntoOverlay, kPrune, kPushForce, kVerbose})),
+      .flags = WithEditFlags(
+          WithImportFlags({kWatch, kFolderPrefix, kIntoOverlay, kPrune, kPushForce, kVerbose})),
       .examples = {"push levels --watch", "push levels --watch --prefix draft --prune --lead 100",
                    "push levels --watch --overlay ann", "push levels --dry-run --verbose"},
       .run = RunPush};

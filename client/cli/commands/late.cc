@@ -45,11 +45,10 @@ std::string LateJson(const v1::LateRecord& record) {
   std::vector<std::string> prefixes;
   for (const std::string& prefix : record.prefixes()) prefixes.push_back(JsonString(prefix));
   JsonMembers members = MembersOf(record.late());
-  members.insert(members.end(),
-                 {{"replica", JsonString(record.replica())},
-                  {"replica_id", JsonString(ReplicaId(record))},
-                  {"peer", JsonString(record.peer())},
-                  {"prefixes", JsonArray(prefixes)}});
+  members.insert(members.end(), {{"replica", JsonString(record.replica())},
+                                 {"replica_id", JsonString(ReplicaId(record))},
+                                 {"peer", JsonString(record.peer())},
+                                 {"prefixes", JsonArray(prefixes)}});
   if (record.has_clock_error_ms())
     members.emplace_back("clock_error_ms", JsonNumber(record.clock_error_ms()));
   return JsonObject(members);
@@ -93,16 +92,17 @@ Result<> RunLate(const Arguments& arguments) {
 }  // namespace
 
 Command LateCommand() {
-  return {.name = "late",
-          .summary = "List which replica heard which revision late.",
-          .details =
-              "From the time of effect, and for late_ms, that replica played the revision before. "
-              "The record outlasts the replicas and the server, and has the last 100,000 cases.",
-          .words = {"", 0, 0},
-          .flags = {kLateSince, kLateUntil, kLateReplica, kLateRevision},
-          .examples = {"late --since -12h", "late --revision 412 --json",
-                       "late --replica arena-3 --since '2026-12-25 22:30' --until '2026-12-25 23:00'"},
-          .run = RunLate};
+  return {
+      .name = "late",
+      .summary = "List which replica heard which revision late.",
+      .details =
+          "From the time of effect, and for late_ms, that replica played the revision before. "
+          "The record outlasts the replicas and the server, and has the last 100,000 cases.",
+      .words = {"", 0, 0},
+      .flags = {kLateSince, kLateUntil, kLateReplica, kLateRevision},
+      .examples = {"late --since -12h", "late --revision 412 --json",
+                   "late --replica arena-3 --since '2026-12-25 22:30' --until '2026-12-25 23:00'"},
+      .run = RunLate};
 }
 
 }  // namespace curvecast::cli

@@ -40,8 +40,9 @@ Result<> ListOverlays(const Arguments& arguments, const Client& client) {
   std::vector<std::string> items;
   for (const auto& [name, totals] : overlays) {
     rows.push_back({name, std::to_string(totals.assets), std::to_string(totals.revision)});
-    items.push_back(JsonObject(
-        {{"name", JsonString(name)}, {"asset_count", rows.back()[1]}, {"revision", rows.back()[2]}}));
+    items.push_back(JsonObject({{"name", JsonString(name)},
+                                {"asset_count", rows.back()[1]},
+                                {"revision", rows.back()[2]}}));
   }
   if (!arguments.Has(kJson)) return Print(overlays.empty() ? "No overlays.\n" : Table(rows));
   return PrintJson(
@@ -88,7 +89,8 @@ Result<> ShowOverlay(const Arguments& arguments, const Client& client, const std
   const auto shared = GetExisting(client, names, moment.revision());
   if (!shared) return Forward(shared);
   std::map<std::string, uint64_t> hidden;
-  for (const v1::StoredAsset& asset : shared->assets()) hidden[asset.spec().name()] = asset.revision();
+  for (const v1::StoredAsset& asset : shared->assets())
+    hidden[asset.spec().name()] = asset.revision();
 
   std::vector<Row> rows = {{"name", "kind", "revision", "hides"}};
   std::vector<std::string> items;
@@ -97,13 +99,15 @@ Result<> ShowOverlay(const Arguments& arguments, const Client& client, const std
     const auto under = hidden.find(name);
     const bool hides = under != hidden.end();
     rows.push_back({name, asset.kind(), std::to_string(asset.revision()),
-                    !hides ? "nothing"
-                           : fmt::format("revision {}{}", under->second,
-                                         under->second > asset.revision() ? ", which is newer" : "")});
-    items.push_back(JsonObject({{"name", JsonString(name)},
-                                {"kind", JsonString(asset.kind())},
-                                {"revision", std::to_string(asset.revision())},
-                                {"hides_revision", hides ? std::to_string(under->second) : "null"}}));
+                    !hides
+                        ? "nothing"
+                        : fmt::format("revision {}{}", under->second,
+                                      under->second > asset.revision() ? ", which is newer" : "")});
+    items.push_back(
+        JsonObject({{"name", JsonString(name)},
+                    {"kind", JsonString(asset.kind())},
+                    {"revision", std::to_string(asset.revision())},
+                    {"hides_revision", hides ? std::to_string(under->second) : "null"}}));
   }
   std::string lines;
   std::vector<std::string> problems;

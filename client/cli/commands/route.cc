@@ -133,19 +133,19 @@ Result<> RunRoute(const Arguments& arguments) {
 }  // namespace
 
 Command RouteCommand() {
-  return {
-      .name = "route",
-      .summary = "Find the shortest way between two places, through junctions.",
-      .details =
-          "Searches the splines under PREFIX. A SPLINE is a full name, or one relative to "
-          "PREFIX. A PLACE is a distance, a marker's name, or a point such as #3. With --json, "
-          "`route` can be pasted into an asset, a mover or an instance.",
-      .words = {"[PREFIX]", 0, 1},
-      .flags = {kRouteFrom, kRouteTo, kOneWay, kAvoid, kMaxTurn, kHeading, kRevision, kAt, kOverlay, kPack},
-      .examples = {"route yard --from=main@0 --to=siding@buffer",
-                   "route yard --from=main@#2 --to=siding@30 --max-turn 0.1 --heading forward",
-                   "route town --from=high_st@0 --to=quay@90 --avoid bridge --json"},
-      .run = RunRoute};
+  return {.name = "route",
+          .summary = "Find the shortest way between two places, through junctions.",
+          .details =
+              "Searches the splines under PREFIX. A SPLINE is a full name, or one relative to "
+              "PREFIX. A PLACE is a distance, a marker's name, or a point such as #3. With --json, "
+              "`route` can be pasted into an asset, a mover or an instance.",
+          .words = {"[PREFIX]", 0, 1},
+          .flags = {kRouteFrom, kRouteTo, kOneWay, kAvoid, kMaxTurn, kHeading, kRevision, kAt,
+                    kOverlay, kPack},
+          .examples = {"route yard --from=main@0 --to=siding@buffer",
+                       "route yard --from=main@#2 --to=siding@30 --max-turn 0.1 --heading forward",
+                       "route town --from=high_st@0 --to=quay@90 --avoid bridge --json"},
+          .run = RunRoute};
 }
 
 }  // namespace curvecast::cli

@@ -75,9 +75,11 @@ class OverlayPush {
 
   void PlanPut(const Comparison& asset) {
     if (asset.verdict == Comparison::kConflict && asset.has_agreed)
-      notes_.push_back(fmt::format("{}: {}, which the overlay hides", asset.Label(), asset.LiveEdit()));
+      notes_.push_back(
+          fmt::format("{}: {}, which the overlay hides", asset.Label(), asset.LiveEdit()));
     const auto old = stored_.find(asset.name);
-    if (old != stored_.end() && FingerprintOf(AsShared(old->second.spec())) == asset.local_fingerprint)
+    if (old != stored_.end() &&
+        FingerprintOf(AsShared(old->second.spec())) == asset.local_fingerprint)
       return;
     const v1::Asset& put = *request_.add_puts() = InOverlay(*asset.local, options_.overlay);
     (*request_.mutable_expected_revisions())[put.name()] =
@@ -140,7 +142,8 @@ class OverlayPush {
     if (refusal.code == ErrorCode::kAborted) return false;
     for (const auto& [name, asset] : planned_) {
       if (!refusal.message.starts_with(AssetLabel(name) + ":")) continue;
-      findings_.problems.push_back((asset.place.empty() ? "" : asset.place + ": ") + refusal.message);
+      findings_.problems.push_back((asset.place.empty() ? "" : asset.place + ": ") +
+                                   refusal.message);
       if (asset.local != nullptr) workspace_.Hold(asset.file);
       kept_.insert(name);
       return true;

@@ -292,8 +292,8 @@ void Mirror::Advance(Intake& intake) {
   Shown shown = Read();
   const SnapshotPtr& after = intake.after;
   Update& update = intake.writer->update();
-  const std::optional<double> now_ms = options_.now_ms ? options_.now_ms() : std::nullopt;
-  update.late = !update.changes.empty() && now_ms && *now_ms >= after->effect_ms();
+  const double now_ms = options_.now_ms ? options_.now_ms().value_or(-HUGE_VAL) : -HUGE_VAL;
+  update.late = !update.changes.empty() && now_ms >= after->effect_ms();
 
   Timeline timeline = *shown.timeline;
   timeline.Append(after);
@@ -305,7 +305,7 @@ void Mirror::Advance(Intake& intake) {
   if (update.late) {
     const std::lock_guard lock(showing_);
     late_[shown.late_revisions++ % late_.size()] = {update.revision, update.effect_ms,
-                                                    *now_ms - update.effect_ms};
+                                                    now_ms - update.effect_ms};
   }
   Show(std::move(shown));
   Tell(std::move(update));

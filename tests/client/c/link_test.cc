@@ -314,9 +314,11 @@ TEST(Link, ReportsALateRevisionUntilAProbeWithItIsAnswered) {
   EXPECT_EQ(next_probe().revisions_size(), 0);
 
   // Of a long catch-up, it has the last 255, and sends them a few at a time.
-  for (int i = 0; i < 300; ++i) replica.Feed(followed.world.Edit(effect_ms, LaneAndCart(128, 33 + i)));
+  for (int i = 0; i < 300; ++i)
+    replica.Feed(followed.world.Edit(effect_ms, LaneAndCart(128, 33 + i)));
   std::vector<uint64_t> reported;
-  for (v1::LateReport report; (report = next_probe()).revisions_size() > 0; replica.AnswerProbes(0, 1)) {
+  for (v1::LateReport report; (report = next_probe()).revisions_size() > 0;
+       replica.AnswerProbes(0, 1)) {
     EXPECT_LE(report.revisions_size(), 64);
     for (const v1::LateRevision& late : report.revisions()) reported.push_back(late.revision());
   }

@@ -10,7 +10,9 @@ TEST(LinkOverlay, ShowsInViewsAndInTheirEvents) {
   EXPECT_EQ(followed.replica.watch.watch().overlay(), "ann");
   followed.world.audience = Audience({}, true, "ann");
   followed.replica.Feed(followed.world.Edit(
-      500, fmt::format("puts {{name: 'ann/{}' overlay: 'ann' mover {{spline: './lane' speed: 64}}}}", kCart)));
+      500,
+      fmt::format("puts {{name: 'ann/{}' overlay: 'ann' mover {{spline: './lane' speed: 64}}}}",
+                  kCart)));
   followed.replica.Feed(followed.world.Edit(1500, "puts " + Ramp("other", 1)));
   EXPECT_DOUBLE_EQ(followed.CartX(250), 4);
   EXPECT_DOUBLE_EQ(followed.CartX(750), 48);
@@ -25,7 +27,8 @@ TEST(LinkOverlay, ShowsInViewsAndInTheirEvents) {
 
   const curvecast_options bad{.overlay = "a//b"};
   curvecast_replica replica{};
-  EXPECT_THAT(curvecast_open_link(&bad, &replica), FailsWith(CURVECAST_INVALID_ARGUMENT, "overlay"));
+  EXPECT_THAT(curvecast_open_link(&bad, &replica),
+              FailsWith(CURVECAST_INVALID_ARGUMENT, "overlay"));
 }
 
 }  // namespace

@@ -26,12 +26,14 @@ class LateLogTest : public testing::Test {
     Must(log.Flush());
     std::vector<uint64_t> revisions;
     const auto listed = Must(log.List({}));
-    for (const v1::LateRecord& record : listed.records()) revisions.push_back(record.late().revision());
+    for (const v1::LateRecord& record : listed.records())
+      revisions.push_back(record.late().revision());
     return revisions;
   }
 
   ScratchFolder folder_;
-  std::unique_ptr<Catalog> catalog_ = Must(Catalog::Open(Must(OpenSqliteStore(folder_.path())), {}));
+  std::unique_ptr<Catalog> catalog_ =
+      Must(Catalog::Open(Must(OpenSqliteStore(folder_.path())), {}));
 };
 
 TEST_F(LateLogTest, OneOwnersFloodLeavesRoomForTheOthers) {

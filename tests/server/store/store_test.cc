@@ -53,12 +53,13 @@ class StoreTest : public testing::TestWithParam<std::string> {
   }
 
   // Revision R took effect at 100 R, and reached the replica 50 ms later.
-  void AddLate(const std::string& replica, std::initializer_list<int> revisions, uint64_t kept = 9) {
+  void AddLate(const std::string& replica, std::initializer_list<int> revisions,
+               uint64_t kept = 9) {
     std::vector<v1::LateRecord> records;
     for (const int revision : revisions) {
-      records.push_back(Parse<v1::LateRecord>(
-          fmt::format("replica: '{}' replica_id: {} late {{revision: {} effect_ms: {} late_ms: 50}}",
-                      replica, UINT64_MAX - replica[0], revision, 100 * revision)));
+      records.push_back(Parse<v1::LateRecord>(fmt::format(
+          "replica: '{}' replica_id: {} late {{revision: {} effect_ms: {} late_ms: 50}}", replica,
+          UINT64_MAX - replica[0], revision, 100 * revision)));
     }
     Must(store_->AddLate(records, kept));
   }
@@ -67,7 +68,8 @@ class StoreTest : public testing::TestWithParam<std::string> {
     std::string found;
     Must(store_->ReadLate(Parse<v1::ListLateRequest>(filters), INT64_MAX, 99,
                           [&](uint64_t /*number*/, const v1::LateRecord& record) {
-                            found += fmt::format("{}{} ", record.replica(), record.late().revision());
+                            found +=
+                                fmt::format("{}{} ", record.replica(), record.late().revision());
                           }));
     return found;
   }

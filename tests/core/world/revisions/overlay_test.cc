@@ -45,9 +45,9 @@ TEST_F(Overlay, HidesASharedAssetOnlyFromThoseWhoAsk) {
   EXPECT_THAT(Listed(""), ElementsAre("l/car", "l/lane", "main"));
   EXPECT_THAT(Listed("moment {overlay: 'ann/'}"), ElementsAre("l/car", "l/lane ann", "main"));
   EXPECT_THAT(Listed("overlays: true"), ElementsAre("ann/l/lane ann"));
-  EXPECT_THAT(ErrorOf(List(world_.history(), Parse<v1::ListRequest>("moment {overlay: 'a//b'}")))
-                  .message,
-              HasSubstr("moment.overlay"));
+  EXPECT_THAT(
+      ErrorOf(List(world_.history(), Parse<v1::ListRequest>("moment {overlay: 'a//b'}"))).message,
+      HasSubstr("moment.overlay"));
 }
 
 TEST_F(Overlay, MayAddAMoverThatNobodyElseSees) {
@@ -65,9 +65,11 @@ TEST_F(Overlay, MayAddAMoverThatNobodyElseSees) {
 }
 
 TEST_F(Overlay, PlaysWhatItTouchesAsAuthored) {
-  PublishAt(0, "puts " + Line("l/road", 100) + " puts {name: 'l/bus' mover {spline: './road' speed: 1000}}");
+  PublishAt(0, "puts " + Line("l/road", 100) +
+                   " puts {name: 'l/bus' mover {spline: './road' speed: 1000}}");
   PublishAt(0, ForAnn(Lane(400)));
-  PublishAt(30, Car("speed: 2000 wrap: LOOP") + " puts {name: 'l/bus' mover {spline: './road' speed: 2000}}");
+  PublishAt(30, Car("speed: 2000 wrap: LOOP") +
+                    " puts {name: 'l/bus' mover {spline: './road' speed: 2000}}");
   EXPECT_NEAR(CarAt(40).position[0], 50, 1e-6);
   EXPECT_NEAR(AnnsCarAt(40), 80, 1e-6);
   Handle bus("l/bus");
@@ -79,7 +81,8 @@ TEST_F(Overlay, CompilesOnceWhileNothingUnderItChanges) {
   const SnapshotPtr first = Snapshot::WithOverlay(world_.timeline.newest(), "ann");
   EXPECT_EQ(Snapshot::WithOverlay(world_.timeline.newest(), "ann"), first);
   PublishAt(1, "puts " + Ramp("other", 1));
-  EXPECT_EQ(Snapshot::WithOverlay(world_.timeline.newest(), "ann")->Find("l/car"), first->Find("l/car"));
+  EXPECT_EQ(Snapshot::WithOverlay(world_.timeline.newest(), "ann")->Find("l/car"),
+            first->Find("l/car"));
 }
 
 TEST_F(Overlay, EventsFollowItsEditsWithinAWindow) {
@@ -92,7 +95,8 @@ TEST_F(Overlay, EventsFollowItsEditsWithinAWindow) {
 }
 
 TEST_F(Overlay, HoldsUpNoSharedEditAndReportsWhatThatBreaks) {
-  PublishAt(0, "puts " + Line("l/spare", 20) + ForAnn("puts {name: 'l/car' mover {spline: './spare' speed: 1000}}"));
+  PublishAt(0, "puts " + Line("l/spare", 20) +
+                   ForAnn("puts {name: 'l/car' mover {spline: './spare' speed: 1000}}"));
   PublishAt(1, "deletes: 'l/spare'");
   const Error error = ErrorOf(At(5, "overlay: 'ann'").Move<Vec2>(car_));
   EXPECT_EQ(error.code, ErrorCode::kFailedPrecondition);
@@ -106,7 +110,10 @@ TEST_F(Overlay, HoldsUpNoSharedEditAndReportsWhatThatBreaks) {
 
 TEST_F(Overlay, ReportsACycleThatASharedEditCloses) {
   const auto on = [](const char* name, const char* other) {
-    return fmt::format("puts {{name: '{}' spline {{points {{on {{spline: '{}' point: 1}}}} points {{position: [7, 7]}}}}}}", name, other);
+    return fmt::format(
+        "puts {{name: '{}' spline {{points {{on {{spline: '{}' point: 1}}}} points {{position: [7, "
+        "7]}}}}}}",
+        name, other);
   };
   PublishAt(0, "puts " + Line("a", 10) + " puts " + Line("b", 10));
   PublishAt(0, ForAnn(on("a", "b")));
@@ -115,11 +122,14 @@ TEST_F(Overlay, ReportsACycleThatASharedEditCloses) {
 }
 
 TEST_F(Overlay, IsCheckedAsItWouldBeSeen) {
-  PublishAt(0, Car("speed: 1 stops {marker: 'half' wait_ms: 1}") + " puts {name: 'match' clock {}}");
-  PublishAt(0, ForAnn("puts " + Line("l/new", 5)) + ForAnn(" puts {name: 'l/van' mover {spline: './new' speed: 1}}"));
+  PublishAt(0,
+            Car("speed: 1 stops {marker: 'half' wait_ms: 1}") + " puts {name: 'match' clock {}}");
+  PublishAt(0, ForAnn("puts " + Line("l/new", 5)) +
+                   ForAnn(" puts {name: 'l/van' mover {spline: './new' speed: 1}}"));
   const std::pair<std::string, std::string> cases[] = {
       {ForAnn(Car("speed: -1")), R"(asset "ann/l/car": mover.speed)"},
-      {ForAnn("puts {name: 'l/bus' mover {spline: './none' speed: 1}}"), R"("l/none", which would not)"},
+      {ForAnn("puts {name: 'l/bus' mover {spline: './none' speed: 1}}"),
+       R"("l/none", which would not)"},
       {ForAnn("puts " + Line("l/lane", 5)), R"(asset "ann/l/lane": would break asset "l/car")"},
       {ForAnn("puts " + Ramp("l/lane", 1)), "would be a track"},
       {"deletes: 'ann/l/new'", R"(asset "ann/l/new": would break asset "l/van")"},
@@ -137,12 +147,14 @@ TEST_F(Overlay, IsCheckedAsItWouldBeSeen) {
 TEST_F(Overlay, OnlyARollbackOrADiffOfItsOwnFolderReachesIt) {
   PublishAt(0, ForAnn(Lane(40)) + " puts " + Ramp("l/door", 1));
   const auto differences = [&](const std::string& prefix) {
-    return Changes(Must(Diff(world_.history(), Parse<v1::DiffRequest>("from_revision: 1 " + prefix))));
+    return Changes(
+        Must(Diff(world_.history(), Parse<v1::DiffRequest>("from_revision: 1 " + prefix))));
   };
   EXPECT_THAT(differences(""), ElementsAre("ADDED l/door"));
   EXPECT_THAT(differences("prefix: 'ann'"), ElementsAre("ADDED ann/l/lane"));
   EXPECT_THAT(Changes(PublishAt(0, "rollback {revision: 1}")), ElementsAre("DELETED l/door"));
-  EXPECT_THAT(Changes(PublishAt(0, "rollback {prefix: 'ann' revision: 1}")), ElementsAre("DELETED ann/l/lane"));
+  EXPECT_THAT(Changes(PublishAt(0, "rollback {prefix: 'ann' revision: 1}")),
+              ElementsAre("DELETED ann/l/lane"));
   PublishAt(0, "rollback {prefix: 'ann' revision: 2}");
   EXPECT_NEAR(AnnsCarAt(50), 10, 1e-9);
 }
