@@ -161,7 +161,7 @@ Result<Source> FileSource(const Arguments& arguments, const FileNeeds& needs) {
 
   const FileReach reach = ReachOf(arguments, needs, *files);
   const bool wants_live_clocks = arguments.Has(kServer) && (needs.clocks || arguments.Has(kAt));
-  const bool asks_for_catalog = arguments.Has(kRevision) || arguments.Has(kPack);
+  const bool asks_for_catalog = arguments.Has(kRevision) || arguments.Has(kPack) || arguments.Has(kOverlay);
   if (reach.lack.empty() && !asks_for_catalog && !wants_live_clocks) {
     History history = FileAlone(*files);
     return Source(std::move(history), std::move(*files));
@@ -185,6 +185,9 @@ Result<Source> FileSource(const Arguments& arguments, const FileNeeds& needs) {
 Result<Source> PackOrServer(const Arguments& arguments) {
   if (!arguments.Has(kPack)) return Source(ClientOf(arguments));
   if (arguments.Has(kServer)) return InvalidArgument("--pack: cannot go with --server");
+  if (arguments.Has(kOverlay)) {
+    return InvalidArgument("--overlay: needs a server, since a pack holds no overlays");
+  }
   auto history = ReadPackHistory(arguments.Text(kPack));
   if (!history) return Forward(history, arguments.Text(kPack));
   return Source(std::move(*history));

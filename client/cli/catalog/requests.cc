@@ -105,7 +105,7 @@ Result<std::vector<std::string>> NamesOf(const Arguments& arguments, const Clien
 }
 
 std::vector<Flag> WithTargetFlags(std::vector<Flag> flags) {
-  flags.insert(flags.end(), {kRevision, kAt, kPack, kFile});
+  flags.insert(flags.end(), {kRevision, kAt, kOverlay, kPack, kFile});
   return WithFileImportFlags(std::move(flags));
 }
 

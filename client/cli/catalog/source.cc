@@ -4,6 +4,7 @@
 #include <set>
 
 #include "curvecast/client/cli/catalog/get_assets.h"
+#include "curvecast/client/cli/catalog/overlays.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast::cli {
@@ -48,6 +49,15 @@ Result<v1::ListRevisionsResponse> ServersRevisions(const Client& client, const s
 Present Source::present() const {
   if (const Client* client = std::get_if<Client>(&from_)) return *client;
   return Present(history().now_ms);
+}
+
+Result<v1::Moment> Source::MomentOf(const Arguments& arguments) const {
+  auto moment = cli::MomentOf(arguments, present());
+  // What is in memory was taken through the overlay already.
+  const Client* client = std::get_if<Client>(&from_);
+  if (!moment || client == nullptr) return moment;
+  if (auto set = SetOverlay(arguments, *client, *moment); !set) return Forward(set);
+  return moment;
 }
 
 Result<v1::GetResponse> Source::Get(const v1::GetRequest& request) const {

@@ -25,10 +25,8 @@ class Source {
 
   // In memory, the present stands still.
   [[nodiscard]] Present present() const;
-  // From --revision and --at.
-  [[nodiscard]] Result<v1::Moment> MomentOf(const Arguments& arguments) const {
-    return cli::MomentOf(arguments, present());
-  }
+  // From --revision, --at and --overlay.
+  [[nodiscard]] Result<v1::Moment> MomentOf(const Arguments& arguments) const;
 
   // From the words, and the flags that WithTargetFlags adds.
   [[nodiscard]] Result<Targets> TargetsOf(const Arguments& arguments) const;

@@ -2,6 +2,7 @@
 // without a catalog.
 #include <set>
 
+#include "curvecast/client/cli/catalog/overlays.h"
 #include "curvecast/client/cli/catalog/publishing.h"
 #include "curvecast/client/cli/catalog/source.h"
 #include "curvecast/client/cli/input/import_flags.h"
@@ -44,8 +45,11 @@ Result<> Import(const Arguments& arguments) {
 }
 
 Result<> Put(const Arguments& arguments) {
-  const auto files = ReadFiles(arguments);
+  const auto overlay = OverlayOf(arguments);
+  if (!overlay) return Forward(overlay);
+  auto files = ReadFiles(arguments);
   if (!files) return Forward(files);
+  if (!overlay->empty()) files->MoveInto(*overlay);
   PutOptions options{.server = ClientOptionsOf(arguments).address,
                      .author_is_login = !arguments.Has(kAuthor),
                      .force = arguments.Has(kPutForce)};
@@ -107,10 +111,14 @@ Result<> List(const Arguments& arguments) {
                              listed->stamp().revision()));
   }
   std::vector<Row> rows = {{"name", "kind", "revision"}};
+  if (arguments.Has(kOverlay)) rows[0].emplace_back("overlay");
+  std::string problems;
   for (const v1::AssetSummary& asset : listed->assets()) {
     rows.push_back({asset.name(), asset.kind(), std::to_string(asset.revision())});
+    if (!asset.overlay().empty()) rows.back().push_back(asset.overlay());
+    if (!asset.problem().empty()) problems += "problem: " + Printable(asset.problem()) + '\n';
   }
-  return Print(Table(rows));
+  return Print(Table(rows) + problems);
 }
 
 Result<> Rm(const Arguments& arguments) {
@@ -140,7 +148,8 @@ Command PutCommand() {
               "or none if anything is refused. Another author's live edit is never replaced "
               "without --force. Returns once the revision is in effect.",
           .words = {"FILE...", 1},
-          .flags = WithEditFlags(WithImportFlags({kPrefix, kName, kPutForce, kExpect, kRequestId})),
+          .flags = WithEditFlags(
+              WithImportFlags({kPrefix, kName, kIntoOverlay, kPutForce, kExpect, kRequestId})),
           .examples = {"put doors.json hero.json --note 'slower doors'",
                        "put circuit.csv --closed --prefix level1",
                        "put points.txt --columns _,x,y --name lane --dry-run"},

@@ -144,6 +144,7 @@ Result<std::vector<v1::Asset>> SpecsOf(const v1::SampleGroup& group,
   v1::GetRequest get;
   get.mutable_names()->Assign(names.begin(), names.end());
   get.mutable_moment()->set_revision(revision);
+  get.mutable_moment()->set_overlay(request.moment().overlay());
   const auto got = names.empty() ? v1::GetResponse() : source.Get(get);
   if (!got) return Forward(got);
   std::map<std::string, const v1::Asset*> stored;

@@ -15,6 +15,9 @@ class AssetFiles {
   [[nodiscard]] static Result<AssetFiles> Read(const std::vector<std::string>& paths,
                                                const ImportOptions& options);
 
+  // Makes them the assets of an overlay. Clocks are left out, with a note.
+  void MoveInto(const std::string& overlay);
+
   // The same for a file that has been read.
   [[nodiscard]] Result<> Add(const std::string& path, Imported imported);
 

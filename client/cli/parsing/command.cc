@@ -12,6 +12,7 @@ Command ApplyCommand();
 Command GetCommand();
 Command ListCommand();
 Command RmCommand();
+Command OverlayCommand();
 Command MeasureCommand();
 Command SampleCommand();
 Command BakeCommand();
@@ -30,6 +31,7 @@ Command DiffCommand();
 Command RollbackCommand();
 Command CompactCommand();
 Command StatusCommand();
+Command LateCommand();
 Command WatchCommand();
 Command ExportCommand();
 
@@ -45,6 +47,7 @@ const std::vector<Command>& Commands() {
       GetCommand(),
       ListCommand(),
       RmCommand(),
+      OverlayCommand(),
       MeasureCommand(),
       SampleCommand(),
       BakeCommand(),
@@ -63,6 +66,7 @@ const std::vector<Command>& Commands() {
       RollbackCommand(),
       CompactCommand(),
       StatusCommand(),
+      LateCommand(),
       WatchCommand(),
       ExportCommand(),
       // clang-format on
