@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "curvecast/client/formats/import/aseprite/aseprite.h"
+#include "curvecast/client/formats/import/clip_sequences.h"
 #include "curvecast/client/formats/import/conversion/axes.h"
 #include "curvecast/client/formats/import/csv/keyframe_csv.h"
 #include "curvecast/client/formats/import/documents/json_document.h"
@@ -116,6 +117,9 @@ Result<> NameAssets(Imported& imported, bool is_relative, const FilePath& path,
     }
     if (asset.source().empty()) asset.set_source(AsUtf8(path.filename().string()));
   }
+  // Whoever names a file's one track asks for no more than that.
+  if (!options.name.empty()) imported.clips.clear();
+  AddClipSequences(JoinName(options.prefix, stem), imported);
   return {};
 }
 

@@ -59,8 +59,20 @@ struct ImportOptions {
   double scale = 1;
 };
 
+// An animation clip that a reader has found. It becomes a sequence once its tracks have names.
+struct ImportedClip {
+  // Relative to the file, as the names of a reader's assets are.
+  std::string name;
+  // All of it but its clips.
+  v1::Sequence sequence;
+  // The indices of the assets that it plays.
+  std::vector<size_t> played;
+  int line = 0;
+};
+
 struct Imported {
-  // In the file's order. They are well-formed, but only the server checks their meaning.
+  // In the file's order, and then the sequences of its clips. They are well-formed, but only the
+  // server checks their meaning.
   std::vector<v1::Asset> assets;
   // For people: what was assumed or skipped. Each starts with the file's path.
   std::vector<std::string> notes;
@@ -69,6 +81,8 @@ struct Imported {
   std::vector<int> lines;
   // One for each of `assets`, or empty if the format does not tell.
   std::vector<Quantity> quantities;
+  // Only a reader leaves any here.
+  std::vector<ImportedClip> clips;
 };
 
 // Reads the assets in a file, whose format is told from its content and its ending. An asset with

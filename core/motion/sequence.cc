@@ -44,6 +44,16 @@ int SlotOf(std::string_view property) {
   return static_cast<int>(std::ranges::find(kPoseSlots, property, &PoseSlot::name) - kPoseSlots);
 }
 
+// The inverse of FromEuler, with the angle about X between -pi/2 and pi/2.
+Vec3 AnglesOf(const Quaternion& rotation) {
+  const Affine3 axes = ToAffine({.rotation = rotation});
+  const double level = Length(Vec2{axes[0][1], axes[1][1]});
+  const double pitch = Atan2(0 - axes[2][1], level);
+  // Straight up or down, the other two turn about one line.
+  if (level < 1e-8) return {pitch, Atan2(0 - axes[0][2], axes[0][0]), 0};
+  return {pitch, Atan2(axes[2][0], axes[2][2]), Atan2(axes[0][1], axes[1][1])};
+}
+
 // Puts `items` in the order of `comes_before`, and keeps that of equals.
 template <typename T, typename Less>
 void SortStably(std::vector<T>& items, Less comes_before) {
@@ -158,7 +168,8 @@ void Sequence::Pose(double time_ms, std::span<NodePose> out) const {
       pose.rotation = clip.dimensions == 4 ? value : FromEuler({0, 0, value[0]});
       continue;
     }
-    if (std::exchange(angles_of, clip.node) != clip.node) angles = {};
+    const bool turns = slot.part == PoseSlot::kEuler;
+    if (turns && std::exchange(angles_of, clip.node) != clip.node) angles = AnglesOf(pose.rotation);
     Vec3& part = slot.part == PoseSlot::kTranslation ? pose.translation
                  : slot.part == PoseSlot::kScale     ? pose.scale
                                                      : angles;
@@ -169,7 +180,7 @@ void Sequence::Pose(double time_ms, std::span<NodePose> out) const {
     } else {
       std::copy_n(value.at.begin(), clip.dimensions, part.at.begin());
     }
-    if (slot.part == PoseSlot::kEuler) pose.rotation = FromEuler(angles);
+    if (turns) pose.rotation = FromEuler(angles);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "curvecast/client/cli/catalog/source.h"
 #include "curvecast/client/cli/output/bake_encoder.h"
+#include "curvecast/client/cli/output/file_export.h"
 #include "curvecast/client/cli/output/json.h"
 #include "curvecast/client/cli/output/output.h"
 #include "curvecast/client/cli/output/output_file.h"
@@ -28,15 +29,38 @@ constexpr Flag kOutput{"output", Flag::kPath, "PATH",
                        "Write a file, or a file for each asset if PATH is a folder or ends in /.",
                        'o'};
 constexpr Flag kFormat{"format", Flag::kText, "FORMAT",
-                       "csv, json, f32 (raw floats) or glb. Default: by the ending of --output, "
-                       "and csv for a folder."};
+                       "csv, json, f32 (raw floats), glb, svg or tres (a Godot curve). Default: "
+                       "by the ending of --output, and csv for a folder."};
 
-Result<> SetDensity(const Arguments& arguments, v1::BakeJob& job) {
+bool HoldsCurves(ExportFormat format) {
+  return format == ExportFormat::kSvg || format == ExportFormat::kGodot;
+}
+
+// Whether it is a table of samples.
+bool HoldsSamples(ExportFormat format) {
+  return format != ExportFormat::kGlb && !HoldsCurves(format);
+}
+
+Result<> CheckFlagsSuit(const Arguments& arguments, ExportFormat format) {
+  for (const Flag& flag : {kSampleColumns, kSequenceNodes, kWorld}) {
+    if (format == ExportFormat::kGlb && arguments.Has(flag))
+      return InvalidArgument("--{}: cannot go with GLB, which holds the whole motion", flag.name);
+  }
+  for (const Flag& flag : {kCount, kSpacing, kFps, kNodes, kBy, kFrom, kTo, kSampleColumns, kWrap,
+                           kSequenceNodes, kWorld}) {
+    if (!HoldsCurves(format) || !arguments.Has(flag)) continue;
+    return InvalidArgument("--{}: cannot go with {}, which holds whole curves and no samples",
+                           flag.name, EndingOf(format));
+  }
+  return {};
+}
+
+Result<> SetDensity(const Arguments& arguments, ExportFormat format, v1::BakeJob& job) {
   int given = 0;
   for (const Flag& flag : {kCount, kSpacing, kFps, kTolerance, kNodes}) {
     given += arguments.Has(flag) ? 1 : 0;
   }
-  if (given != 1) {
+  if (given > 1 || (given == 0 && HoldsSamples(format))) {
     return InvalidArgument(
         "say how many samples with exactly one of --count, --spacing, --fps, --tolerance and "
         "--nodes-between");
@@ -54,17 +78,30 @@ Result<> SetDensity(const Arguments& arguments, v1::BakeJob& job) {
   return {};
 }
 
-bool Animates(std::string_view kind) {
-  return kind == "track" || kind == "mover" || kind == "dolly";
+template <bool kWithSequences>
+bool IsTimed(std::string_view kind) {
+  return kind == "track" || kind == "frame_track" || kind == "mover" || kind == "dolly" ||
+         (kWithSequences && kind == "sequence");
 }
-bool IsTimed(std::string_view kind) { return Animates(kind) || kind == "frame_track"; }
-bool Bakes(std::string_view kind) { return IsPathKind(kind) || IsTimed(kind); }
+template <bool kWithSequences>
+bool Bakes(std::string_view kind) {
+  return IsPathKind(kind) || IsTimed<kWithSequences>(kind);
+}
+bool Animates(std::string_view kind) { return IsTimed<true>(kind) && kind != "frame_track"; }
+bool IsSequenceKind(std::string_view kind) { return kind == "sequence"; }
 
 // Which kinds of asset to take from a folder.
 auto KindsFor(const v1::BakeJob& job, ExportFormat format) -> bool (*)(std::string_view) {
   if (format == ExportFormat::kGlb) return Animates;
-  if (job.has_fps() || job.axis() == v1::Axis::TIME_MS) return IsTimed;
-  return job.has_nodes_between() || job.axis() != v1::Axis::NATURAL ? IsPathKind : Bakes;
+  if (HoldsCurves(format)) return IsPathKind;
+  const auto is_of_nodes = [](int column) { return column >= v1::Samples::TRANSLATION; };
+  if (job.world() || !job.nodes().empty() || std::ranges::any_of(job.columns(), is_of_nodes))
+    return IsSequenceKind;
+  const bool suits_sequences = job.columns().empty() && !job.has_tolerance();
+  if (job.has_fps() || job.axis() == v1::Axis::TIME_MS)
+    return suits_sequences ? IsTimed<true> : IsTimed<false>;
+  if (job.has_nodes_between() || job.axis() != v1::Axis::NATURAL) return IsPathKind;
+  return suits_sequences ? Bakes<true> : Bakes<false>;
 }
 
 // The headings of all the assets, from one sample of each. Pins the request to their revision.
@@ -127,7 +164,6 @@ class Destination {
     Result<fs::path> path = output_;
     if (file_each_) {
       options.names = {all_.names.at(job)};
-      if (!all_.clips.empty()) options.clips = {all_.clips.at(job)};
       path = PathInFolder(output_, options.names[0], EndingOf(format_));
       if (!path) return Forward(path);
     } else {
@@ -193,11 +229,6 @@ Result<> Run(const Arguments& arguments, const Source& source, ExportFormat form
   // A folder's output keeps its shape, however many assets it holds.
   BakeEncoder::Options options{
       .names = names, .as_list = arguments.Has(kRecursive), .order = ColumnOrder(request.jobs(0))};
-  if (format == ExportFormat::kGlb) {
-    auto clips = GlbClipsOf(source, request);
-    if (!clips) return Forward(clips);
-    options.clips = std::move(*clips);
-  }
   if (format == ExportFormat::kCsv && names.size() > 1 && !MeansFolder(output)) {
     auto headings = AllHeadings(source, request);
     if (!headings) return Forward(headings);
@@ -217,17 +248,15 @@ Result<> Run(const Arguments& arguments, const Source& source, ExportFormat form
 }
 
 Result<> Bake(const Arguments& arguments) {
+  using enum ExportFormat;
+  const auto format =
+      ChooseFormat(arguments, kOutput, kFormat, {kCsv, kJsonText, kFloats, kGlb, kSvg, kGodot});
+  if (!format) return Forward(format);
+  if (auto suits = CheckFlagsSuit(arguments, *format); !suits) return suits;
   v1::BakeJob job;
-  if (auto set = SetDensity(arguments, job); !set) return set;
+  if (auto set = SetDensity(arguments, *format, job); !set) return set;
   if (auto set = SetRange(arguments, job); !set) return set;
   if (auto set = SetColumnsAndWrap(arguments, job); !set) return set;
-  const auto format = ChooseFormat(
-      arguments, kOutput, kFormat,
-      {ExportFormat::kCsv, ExportFormat::kJsonText, ExportFormat::kFloats, ExportFormat::kGlb});
-  if (!format) return Forward(format);
-  if (*format == ExportFormat::kGlb && arguments.Has(kSampleColumns)) {
-    return InvalidArgument("--columns: cannot go with GLB, which holds position and rotation");
-  }
 
   const auto source = SourceOf(arguments);
   if (!source) return Forward(source);
@@ -241,7 +270,10 @@ Result<> Bake(const Arguments& arguments) {
     *job.mutable_target() = target;
     *request.add_jobs() = job;
   }
-  const auto done = Run(arguments, *source, *format, found->names, request);
+  const FileExport files{*format, OutputPath(arguments, kOutput), arguments.Has(kJson),
+                         arguments.Has(kRecursive) || arguments.words().empty()};
+  const auto done = HoldsSamples(*format) ? Run(arguments, *source, *format, found->names, request)
+                                          : ExportFiles(*source, *found, request, files);
   if (!done) return found->files.Locate(done.error());
   return {};
 }
@@ -253,19 +285,21 @@ Command BakeCommand() {
       .name = "bake",
       .summary = "Give samples all along assets, or export them.",
       .details =
-          "Give exactly one of --count, --spacing, --fps, --tolerance and --nodes-between. Samples "
-          "are written as they arrive, so any number takes little memory. A file appears "
-          "only once it is whole. With --recursive, the kinds of asset that do not suit the "
-          "flags are "
-          "passed over.",
+          "Give exactly one of --count, --spacing, --fps, --tolerance and --nodes-between. GLB, "
+          "SVG and tres need none: they get exact keys and curves where they can. Samples are "
+          "written as they arrive, so any number takes little memory. A file appears only once it "
+          "is whole. With --recursive, the kinds of asset that do not suit the flags are passed "
+          "over.",
       .words = {"NAME..."},
       .flags = WithTargetFlags({kCount, kSpacing, kFps, kTolerance, kNodes, kBy, kFrom, kTo,
-                                kSampleColumns, kWrap, kOutput, kFormat, kRecursive, kPack}),
+                                kSampleColumns, kWrap, kSequenceNodes, kWorld, kOutput, kFormat,
+                                kRecursive, kPack}),
       .examples = {"bake circuit --count 50 --by u --from 2 --to 4",
                    "bake circuit --spacing 0.5 --columns value -o points.f32",
                    "bake circuit --nodes-between 10 --columns value,heading --json",
                    "bake race/car --by distance --spacing 10 --columns distance,time_ms",
-                   "bake level1/ufo door/height --fps 60 -o motion.glb",
+                   "bake level1/ufo door/height --fps 60 -o motion.glb", "bake fox/Run -o run.glb",
+                   "bake circuit -o circuit.tres",
                    "bake -r level1 --tolerance 0.01 --pack level1.pack -o baked/"},
       .run = Bake};
 }

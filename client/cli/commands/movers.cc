@@ -10,17 +10,19 @@
 #include "curvecast/client/cli/input/instances_file.h"
 #include "curvecast/client/cli/output/json.h"
 #include "curvecast/client/cli/output/output.h"
+#include "curvecast/client/cli/output/sequence_rows.h"
 #include "curvecast/client/cli/output/text.h"
 #include "curvecast/client/cli/parsing/command.h"
+#include "curvecast/client/cli/parsing/sampling_flags.h"
 #include "curvecast/client/formats/json/message_json.h"
 #include "curvecast/core/world/assets/references.h"
 
 namespace curvecast::cli {
 namespace {
 
-constexpr Flag kInstances{
-    "instances", Flag::kPath, "FILE",
-    "Sample the instances of movers in this file, as rebase takes it, instead of all the movers."};
+constexpr Flag kInstances{"instances", Flag::kPath, "FILE",
+                          "Sample the instances of movers and sequences in this file, as rebase "
+                          "takes it, instead of all the movers."};
 constexpr Flag kSort{"sort", Flag::kText, "ORDER",
                      "name, or travelled for a running order with the leader first."};
 constexpr Flag kKeep{"keep", Flag::kNumber, "MS",
@@ -60,6 +62,7 @@ std::vector<double> EntryOf(const v1::Samples& samples,
 Result<v1::SampleSceneRequest> SceneRequestOf(const Arguments& arguments, const Client& client) {
   v1::SampleSceneRequest request;
   request.set_all_columns(true);
+  request.set_world(arguments.Has(kWorld));
   request.set_with_phases(true);
   if (!arguments.Has(kInstances) || !arguments.words().empty())
     request.set_prefix(arguments.words().empty() ? "" : arguments.words()[0]);
@@ -157,8 +160,22 @@ Result<std::vector<v1::Asset>> SpecsOf(const v1::SampleGroup& group,
   return specs;
 }
 
+// An instance of a sequence, which has `group` to itself, as JSON or as text.
+std::string DescribeSequence(const v1::SampleGroup& group, const v1::SampleSceneRequest& request,
+                             bool as_json) {
+  const uint32_t index = group.instances(0);
+  const std::string& name = NameOf(request.instances(static_cast<int>(index)).target());
+  const std::vector<SampleColumn> columns = ColumnsOf(group.samples(), {});
+  if (!as_json)
+    return fmt::format("{} [{}]:\n{}", Printable(name), index, SequenceSampleText(columns, 0));
+  JsonMembers members = SequenceSampleJson(columns, 0);
+  members.insert(members.begin(),
+                 {{"name", JsonString(name)}, {"instance", std::to_string(index)}});
+  return JsonObject(members);
+}
+
 Result<> PrintMovers(const Arguments& arguments, const v1::Stamp& stamp,
-                     std::vector<MoverLine> lines) {
+                     std::vector<MoverLine> lines, std::vector<std::string> sequences) {
   std::vector<Row> rows = {{"mover", "position", "velocity", "distance", "lap", "travelled", ""}};
   if (arguments.Has(kSort)) {
     const auto order = Choose(kSort, arguments.Text(kSort), {"name", "travelled"});
@@ -176,10 +193,15 @@ Result<> PrintMovers(const Arguments& arguments, const v1::Stamp& stamp,
     rows.push_back(std::move(line.row));
     movers.push_back(JsonObject(line.members));
   }
-  if (!arguments.Has(kJson)) return Print(movers.empty() ? "No movers.\n" : Table(std::move(rows)));
-  return PrintJson({{"revision", std::to_string(stamp.revision())},
-                    {"server_ms", JsonNumber(stamp.server_ms())},
-                    {"movers", JsonArray(movers)}});
+  if (!arguments.Has(kJson)) {
+    if (!movers.empty()) sequences.insert(sequences.begin(), Table(std::move(rows)));
+    return Print(sequences.empty() ? "No movers.\n" : Join(sequences, "\n"));
+  }
+  JsonMembers members = {{"revision", std::to_string(stamp.revision())},
+                         {"server_ms", JsonNumber(stamp.server_ms())},
+                         {"movers", JsonArray(movers)}};
+  if (!sequences.empty()) members.emplace_back("sequences", JsonArray(sequences));
+  return PrintJson(members);
 }
 
 Result<> Movers(const Arguments& arguments) {
@@ -196,9 +218,14 @@ Result<> Movers(const Arguments& arguments) {
   }
 
   std::vector<MoverLine> lines;
+  std::vector<std::string> sequences;
   for (const v1::SampleGroup& group : scene->groups()) {
+    if (group.kind() == "sequence") {
+      sequences.push_back(DescribeSequence(group, *request, arguments.Has(kJson)));
+      continue;
+    }
     if (group.kind() != "mover") {
-      return InvalidArgument("{}: instances[{}]: must be of a mover, got a {}",
+      return InvalidArgument("{}: instances[{}]: must be of a mover or a sequence, got a {}",
                              arguments.Text(kInstances), group.instances(0), group.kind());
     }
     const auto specs = SpecsOf(group, *request, client, scene->stamp().revision());
@@ -206,7 +233,7 @@ Result<> Movers(const Arguments& arguments) {
     for (int i = 0; i < std::ssize(*specs); ++i)
       lines.push_back(DescribeMover(group, i, (*specs)[i]));
   }
-  return PrintMovers(arguments, scene->stamp(), std::move(lines));
+  return PrintMovers(arguments, scene->stamp(), std::move(lines), std::move(sequences));
 }
 
 }  // namespace
@@ -218,7 +245,7 @@ Command MoversCommand() {
       .details =
           "All the movers under PREFIX are sampled at one instant. For more about one, use sample.",
       .words = {"[PREFIX]", 0, 1},
-      .flags = {kAt, kRevision, kClock, kInstances, kSort},
+      .flags = {kAt, kRevision, kClock, kInstances, kWorld, kSort},
       .examples = {"movers level1", "movers race --sort travelled", "movers level1 --clock match/7",
                    "movers --at -2s --json"},
       .run = Movers};

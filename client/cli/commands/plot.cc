@@ -31,14 +31,19 @@ Result<PlotOptions> OptionsOf(const Arguments& arguments) {
   return options;
 }
 
-// As the label `y` of a path, a mover or a rig says, or else that of the mover's path.
+// As the label `y` of a path, a mover, a sequence or a rig says, or else that of the path under it.
 bool PointsDown(const Snapshot& assets, const std::string& name) {
-  const auto entry = assets.Find(name);
-  if (!entry || entry->spec().has_track() || entry->spec().has_frame_track()) return false;
-  const v1::Asset& spec = entry->spec();
-  if (spec.labels().contains("y")) return spec.labels().at("y") == "down";
-  const auto path = assets.Find(ResolveReference(name, spec.mover().spline()));
-  return path && path->spec().labels().contains("y") && path->spec().labels().at("y") == "down";
+  const auto is_ground = [](const Reference& each) {
+    return each.kind == v1::Asset::kSpline || each.kind == v1::Asset::kMover;
+  };
+  for (const Entry* entry = assets.Find(name).get(); entry != nullptr;) {
+    const v1::Asset& spec = entry->spec();
+    if (spec.has_track() || spec.has_frame_track() || !entry->Compiled()) break;
+    if (spec.labels().contains("y")) return spec.labels().at("y") == "down";
+    const auto ground = std::ranges::find_if(entry->references(), is_ground);
+    entry = ground == entry->references().end() ? nullptr : assets.Find(ground->target).get();
+  }
+  return false;
 }
 
 Result<> RunPlot(const Arguments& arguments) {
@@ -88,7 +93,7 @@ Command PlotCommand() {
               "A spline or a route is drawn to scale, with its points, junctions, markers, width "
               "and ticks at even distances. A mover has ticks at even times, and a dolly its lines "
               "of sight. Channels and the speed of a drive are graphs below. A track is a graph "
-              "with its keys and markers.",
+              "with its keys and markers. A sequence is a map of its nodes above its timeline.",
           .words = {"NAME..."},
           .flags = WithTargetFlags({kPlotOutput, kPlane, kYDown, kRecursive, kPack}),
           .examples = {"plot circuit -o circuit.svg", "plot -r level1 --y-down -o pictures/",

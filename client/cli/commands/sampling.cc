@@ -25,7 +25,7 @@ struct AxisFlag {
 
 constexpr std::array<AxisFlag, 5> kAxisFlags = {{
     {{"time", Flag::kNumbers, "A,B",
-      "Times on a track, frame track, mover or dolly, in milliseconds."},
+      "Times on a track, frame track, mover, dolly or sequence, in milliseconds."},
      v1::Axis::TIME_MS},
     {{"distance", Flag::kNumbers, "A,B",
       "Distances along a spline or a route. A mover is sampled when it first gets there."},
@@ -115,7 +115,8 @@ Command SampleCommand() {
   std::vector<Flag> flags;
   flags.reserve(kAxisFlags.size());
   for (const AxisFlag& each : kAxisFlags) flags.push_back(each.flag);
-  flags.insert(flags.end(), {kNow, kClock, kLiveClocks, kLookAt, kSampleColumns, kWrap});
+  flags.insert(flags.end(),
+               {kNow, kClock, kLiveClocks, kLookAt, kSampleColumns, kWrap, kSequenceNodes, kWorld});
   return {.name = "sample",
           .summary = "Give the values of assets at some times or places.",
           .details =
@@ -129,6 +130,7 @@ Command SampleCommand() {
                        "sample door/height hero/walk --time=-100,900 --wrap loop",
                        "sample yard/engine --distance 40 --columns time_ms,velocity",
                        "sample film/crane --look-at 10,0,5",
+                       "sample fox/Run --time 250 --nodes head,tail --world",
                        "sample door/height --at -2s --clock match/7"},
           .run = Sample};
 }

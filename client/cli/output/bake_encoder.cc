@@ -77,85 +77,21 @@ class FloatsEncoder final : public BakeEncoder {
   std::string bytes_;
 };
 
-class GlbEncoder final : public BakeEncoder {
- public:
-  explicit GlbEncoder(Options options) : options_(std::move(options)) {}
-
-  Result<> Add(size_t asset, const v1::BakeResponse& piece) override {
-    // The file is built in memory.
-    constexpr uint64_t kMostKeys = 10'000'000;
-    const std::string& name = options_.names.at(asset);
-    if (piece.first() == 0) keys_ += piece.total();
-    if (keys_ > kMostKeys) {
-      return Fail(ErrorCode::kResourceExhausted,
-                  "{}: a GLB file may have at most {} samples, got {}; bake fewer",
-                  AssetLabel(name), kMostKeys, keys_);
-    }
-    Append(piece.samples());
-    if (!EndsJob(piece)) return {};
-    const GlbClip& clip = options_.clips.at(asset);
-    if (clip.last_key) {
-      if (*samples_.time_ms().rbegin() >= clip.last_key->time_ms(0)) DropLast();
-      Append(*clip.last_key);
-    }
-    const auto& fov = samples_.fov();
-    if (std::adjacent_find(fov.begin(), fov.end(), std::not_equal_to()) != fov.end()) {
-      PrintAside(fmt::format(
-          "note: {}: glTF cannot animate a field of view, so the camera has the first; the "
-          "animation's extras.yfov has them all",
-          AssetLabel(name)));
-    }
-    Result<> added = writer_.AddAnimation(name, clip.kind, samples_);
-    samples_.Clear();
-    return added;
-  }
-
-  Result<> Finish() override {
-    const auto bytes = writer_.Finish();
-    if (!bytes) return Forward(bytes);
-    return options_.write(*bytes);
-  }
-
- private:
-  void Append(const v1::Samples& more) {
-    samples_.set_count(samples_.count() + more.count());
-    samples_.set_dimensions(more.dimensions());
-    samples_.mutable_time_ms()->MergeFrom(more.time_ms());
-    samples_.mutable_value()->MergeFrom(more.value());
-    samples_.mutable_heading()->MergeFrom(more.heading());
-    samples_.mutable_orientation()->MergeFrom(more.orientation());
-    samples_.mutable_fov()->MergeFrom(more.fov());
-  }
-
-  void DropLast() {
-    const int count = samples_.time_ms_size();
-    for (auto* column :
-         {samples_.mutable_time_ms(), samples_.mutable_value(), samples_.mutable_heading(),
-          samples_.mutable_orientation(), samples_.mutable_fov()}) {
-      column->Truncate(column->size() - column->size() / count);
-    }
-    samples_.set_count(count - 1);
-  }
-
-  Options options_;
-  GlbWriter writer_;
-  v1::Samples samples_;
-  uint64_t keys_ = 0;
-};
-
 }  // namespace
 
 std::unique_ptr<BakeEncoder> BakeEncoder::Create(ExportFormat format, Options options) {
   if (format == ExportFormat::kCsv) return std::make_unique<CsvEncoder>(std::move(options));
   if (format == ExportFormat::kFloats) return std::make_unique<FloatsEncoder>(std::move(options));
-  if (format == ExportFormat::kGlb) return std::make_unique<GlbEncoder>(std::move(options));
   return std::make_unique<TextEncoder>(format, std::move(options));
 }
 
 std::vector<std::string> HeadingsOf(ExportFormat format, const v1::BakeResponse& piece,
                                     const std::vector<v1::Samples::Column>& order) {
   std::vector<std::string> headings;
-  AddHeadings(ColumnsOf(piece.samples(), order, LinksOf(format, piece)), headings);
+  auto columns = ColumnsOf(piece.samples(), order, LinksOf(format, piece));
+  if (format == ExportFormat::kFloats)
+    std::erase_if(columns, [](const SampleColumn& column) { return !column.texts.empty(); });
+  AddHeadings(columns, headings);
   return headings;
 }
 

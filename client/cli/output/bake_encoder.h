@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "curvecast/client/cli/output/export_format.h"
-#include "curvecast/client/cli/output/glb_clips.h"
 #include "curvecast/core/result.h"
 #include "curvecast/v1/bake.pb.h"
 
 namespace curvecast::cli {
 
-// Turns the pieces of a bake into the bytes of one file, which holds one or more assets.
+// Turns the pieces of a bake into the text or the floats of one file, which holds one or more
+// assets.
 class BakeEncoder {
  public:
   struct Options {
@@ -25,8 +25,6 @@ class BakeEncoder {
     std::vector<v1::Samples::Column> order;
     // CSV of several assets: the headings of them all.
     std::vector<std::string> headings;
-    // GLB: one for each asset.
-    std::vector<GlbClip> clips;
     std::function<Result<>(std::string_view)> write;
   };
 
@@ -34,7 +32,7 @@ class BakeEncoder {
 
   virtual ~BakeEncoder() = default;
 
-  // Takes the next piece of the asset `names[asset]`. Only GLB keeps it.
+  // Takes the next piece of the asset `names[asset]`.
   [[nodiscard]] virtual Result<> Add(size_t asset, const v1::BakeResponse& piece) = 0;
 
   // Call it after the last piece.

@@ -14,7 +14,7 @@ namespace curvecast::cli {
 namespace {
 
 const char* NameOf(ExportFormat format) {
-  constexpr std::array kNames = {"csv", "json", "f32", "glb"};
+  constexpr std::array kNames = {"csv", "json", "f32", "glb", "svg", "tres"};
   return kNames.at(static_cast<size_t>(format));
 }
 
@@ -58,7 +58,8 @@ Result<ExportFormat> ChooseFormat(const Arguments& arguments, const Flag& output
   const ExportFormat chosen = offered[*index];
   if (!path.empty() || chosen == ExportFormat::kJsonText) return chosen;
   if (arguments.Has(kJson)) return InvalidArgument("--json: cannot go with another --format");
-  if (chosen == ExportFormat::kCsv || isatty(STDOUT_FILENO) == 0) return chosen;
+  const bool is_binary = chosen == ExportFormat::kFloats || chosen == ExportFormat::kGlb;
+  if (!is_binary || isatty(STDOUT_FILENO) == 0) return chosen;
   return InvalidArgument("--format: {} is not for a terminal; give --output", NameOf(chosen));
 }
 

@@ -8,7 +8,7 @@
 
 namespace curvecast::cli {
 
-enum class ExportFormat { kCsv, kJsonText, kFloats, kGlb, kTable };
+enum class ExportFormat { kCsv, kJsonText, kFloats, kGlb, kSvg, kGodot, kTable };
 
 // The path that the flag `output` gives. Empty for standard output, which "-" also means.
 [[nodiscard]] std::filesystem::path OutputPath(const Arguments& arguments, const Flag& output);

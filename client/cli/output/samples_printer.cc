@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "curvecast/client/cli/output/json.h"
+#include "curvecast/client/cli/output/sequence_rows.h"
 #include "curvecast/client/cli/output/text.h"
 
 namespace curvecast::cli {
@@ -29,17 +30,22 @@ Result<> SamplesPrinter::Add(uint64_t revision, size_t asset, uint64_t total,
   if (!options_.json && options_.order.empty() && !samples.up().empty()) {
     std::erase_if(columns, [](const Column& column) { return column.name == "orientation"; });
   }
+  const bool is_sequence = AreOfSequence(columns);
   text_.clear();
   if (asset >= assets_begun_) {
     if (options_.json) {
       BeginJson(revision, asset);
     } else {
-      BeginTable(asset, columns, samples.count() < total);
+      if (assets_begun_ > 0) text_ += '\n';
+      if (several()) text_ += options_.names.at(asset) + ":\n";
+      if (!is_sequence) BeginTable(columns, samples.count() < total);
     }
     assets_begun_ = asset + 1;
     rows_ = 0;
   }
-  if (options_.json) {
+  if (is_sequence) {
+    AppendSequenceRows(columns, samples.count());
+  } else if (options_.json) {
     AppendJsonRows(columns, samples.count());
   } else {
     AppendTableRows(columns, samples.count());
@@ -89,11 +95,18 @@ void SamplesPrinter::AppendJsonRows(const std::vector<Column>& columns, size_t c
   }
 }
 
-void SamplesPrinter::BeginTable(size_t asset, const std::vector<Column>& columns,
-                                bool more_to_come) {
-  if (assets_begun_ > 0) text_ += '\n';
-  if (several()) text_ += options_.names.at(asset) + ":\n";
+void SamplesPrinter::AppendSequenceRows(const std::vector<Column>& columns, size_t count) {
+  for (size_t row = 0; row < count; ++row, ++rows_) {
+    if (options_.json) {
+      text_ += (rows_ == 0 ? "\n  " : ",\n  ") + JsonObject(SequenceSampleJson(columns, row));
+    } else {
+      if (rows_ > 0 && columns.back().node) text_ += '\n';
+      text_ += SequenceSampleText(columns, row);
+    }
+  }
+}
 
+void SamplesPrinter::BeginTable(const std::vector<Column>& columns, bool more_to_come) {
   // The first piece sets the widths, so it leaves room for numbers like -123456.123456 to come.
   const Cell least = more_to_come ? Cell{.whole = 7, .fraction = 7} : Cell{};
   cells_.clear();

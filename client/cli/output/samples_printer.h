@@ -53,7 +53,8 @@ class SamplesPrinter {
   [[nodiscard]] bool several() const { return options_.as_list || options_.names.size() > 1; }
   void BeginJson(uint64_t revision, size_t asset);
   void AppendJsonRows(const std::vector<Column>& columns, size_t count);
-  void BeginTable(size_t asset, const std::vector<Column>& columns, bool more_to_come);
+  void AppendSequenceRows(const std::vector<Column>& columns, size_t count);
+  void BeginTable(const std::vector<Column>& columns, bool more_to_come);
   void AppendTableRows(const std::vector<Column>& columns, size_t count);
 
   Options options_;

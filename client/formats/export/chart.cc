@@ -21,20 +21,6 @@ constexpr Vec2 kStripArea = {848, 120};
 constexpr std::array<const char*, 6> kPalette = {"#1f63b5", "#d0561c", "#23875a",
                                                  "#8a4bb3", "#39414d", "#aab3c0"};
 
-std::string Escaped(std::string_view text) {
-  std::string printable = Printable(text);
-  // XML has no way to write these two characters, so each becomes the replacement character.
-  for (const char* banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
-    for (size_t at = 0; (at = printable.find(banned, at)) != std::string::npos;)
-      printable[at + 2] = '\xBD';
-  }
-  std::string escaped;
-  for (const char c : printable) {
-    escaped += c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : std::string(1, c);
-  }
-  return escaped;
-}
-
 // Maps the data onto the page. It works in halves, so that no range of doubles overflows.
 class Scale {
  public:
@@ -117,7 +103,7 @@ class Panel {
 
   void Text(const Vec2& at, std::string_view text, std::string_view attributes) {
     if (!text.empty())
-      Add(R"(<text x="{:.1f}" y="{:.1f}" {}>{}</text>)", at[0], at[1], attributes, Escaped(text));
+      Add(R"(<text x="{:.1f}" y="{:.1f}" {}>{}</text>)", at[0], at[1], attributes, XmlText(text));
   }
 
   void Stroke(const Vec2& from, const Vec2& to, std::string_view colour) {
@@ -246,6 +232,24 @@ class Panel {
 
 }  // namespace
 
+std::string XmlText(std::string_view text) {
+  std::string printable = Printable(text);
+  // XML has no way to write these two characters, so each becomes the replacement character.
+  for (const char* banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
+    for (size_t at = 0; (at = printable.find(banned, at)) != std::string::npos;)
+      printable[at + 2] = '\xBD';
+  }
+  std::string escaped;
+  for (const char c : printable) {
+    escaped += c == '<'   ? "&lt;"
+               : c == '>' ? "&gt;"
+               : c == '&' ? "&amp;"
+               : c == '"' ? "&quot;"
+                          : std::string(1, c);
+  }
+  return escaped;
+}
+
 double RoundStep(double span, int parts) {
   const double least = span / parts;
   if (!(least > 0)) return 1;
@@ -268,7 +272,7 @@ std::string WriteSvg(const Chart& chart) {
       "\n"
       R"(<title>{2}</title><rect width="100%" height="100%" fill="white"/>)"
       "\n{3}</svg>\n",
-      kPageWidth, height, Escaped(chart.title), body);
+      kPageWidth, height, XmlText(chart.title), body);
 }
 
 }  // namespace curvecast

@@ -48,6 +48,9 @@ struct Chart {
 // The least of 1, 2 and 5 times a power of ten that cuts `span` into at most `parts`.
 [[nodiscard]] double RoundStep(double span, int parts);
 
+// `text` as it may stand in an XML element, or in an attribute between double quotes.
+[[nodiscard]] std::string XmlText(std::string_view text);
+
 // A whole SVG file. Every text in the chart stays text, whatever it holds.
 [[nodiscard]] std::string WriteSvg(const Chart& chart);
 

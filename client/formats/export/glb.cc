@@ -1,17 +1,10 @@
 #include "curvecast/client/formats/export/glb.h"
 
-#include <tiny_gltf.h>
-
 #include <algorithm>
-#include <bit>
-#include <cmath>
-#include <cstdint>
-#include <limits>
-#include <map>
-#include <span>
-#include <sstream>
 #include <vector>
 
+#include "curvecast/client/formats/export/glb_sequence.h"
+#include "curvecast/client/formats/export/gltf_document.h"
 #include "curvecast/client/formats/text/text.h"
 #include "curvecast/core/math/quaternion.h"
 #include "curvecast/core/world/assets/name.h"
@@ -21,24 +14,21 @@
 namespace curvecast {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "glTF data is written as it lies");
-
 using Doubles = google::protobuf::RepeatedField<double>;
 using Floats = std::vector<float>;
 
-constexpr float kLargestFloat = std::numeric_limits<float>::max();
+using GltfJson = GltfDocument::Json;
+
+std::span<const double> SpanOf(const Doubles& column) {
+  return {column.data(), static_cast<size_t>(column.size())};
+}
 
 // Fails unless `column` is `count` entries of `width` numbers that a float can hold.
 Result<> CheckColumn(std::string_view name, const Doubles& column, size_t count, size_t width) {
   if (static_cast<size_t>(column.size()) != count * width) {
     return InvalidArgument("{}: must have {} numbers, got {}", name, count * width, column.size());
   }
-  for (const double number : column) {
-    if (std::isnan(number) || std::abs(number) > kLargestFloat) {
-      return InvalidArgument("{}: glTF holds 32-bit floats, and {} does not fit one", name, number);
-    }
-  }
-  return {};
+  return CheckFitFloats(name, SpanOf(column));
 }
 
 // Appends entry `i` of a column as x, y and z.
@@ -46,38 +36,6 @@ void AppendPoint(const Doubles& column, size_t i, size_t dimensions, Floats& poi
   for (size_t axis = 0; axis < 3; ++axis) {
     points.push_back(axis < dimensions ? static_cast<float>(column[i * dimensions + axis]) : 0);
   }
-}
-
-// Seconds from the first sample, strictly rising as glTF demands.
-Result<Floats> KeyTimes(const Doubles& times_ms) {
-  // Keeps a jump at time 0 clear of the subnormal floats, which players may flush to zero.
-  constexpr float kEarliestSecondKey = 1e-7F;
-  constexpr double kMostErrorMs = 1;
-  const size_t count = times_ms.size();
-  const double sign = times_ms[count - 1] < times_ms[0] ? -1 : 1;
-  const auto elapsed_ms = [&](size_t i) { return std::abs(times_ms[i] - times_ms[0]); };
-  Floats seconds;
-  for (size_t i = 0; i < count; ++i) {
-    if (i > 0 && sign * times_ms[i] < sign * times_ms[i - 1]) {
-      return InvalidArgument("time_ms[{}]: must be in order, got {} after {}", i, times_ms[i],
-                             times_ms[i - 1]);
-    }
-    seconds.push_back(static_cast<float>(elapsed_ms(i) / 1000));
-  }
-  // The later side of a jump owns the instant, so the earlier side gives way, except at 0.
-  for (size_t i = count - 1; i > 1; --i) {
-    seconds[i - 1] = std::min(seconds[i - 1], std::nextafter(seconds[i], 0.0F));
-  }
-  for (size_t i = 1; i < count; ++i) {
-    const float next = std::nextafter(seconds[i - 1], kLargestFloat);
-    seconds[i] = std::max({seconds[i], next, kEarliestSecondKey});
-    if (std::abs(1000.0 * seconds[i] - elapsed_ms(i)) > kMostErrorMs) {
-      return InvalidArgument(
-          "time_ms[{}]: glTF's 32-bit times cannot place {} to within {} ms; bake a shorter range",
-          i, times_ms[i], kMostErrorMs);
-    }
-  }
-  return seconds;
 }
 
 Result<Floats> Translations(const v1::Samples& samples, size_t count) {
@@ -93,18 +51,9 @@ Result<Floats> Translations(const v1::Samples& samples, size_t count) {
   return points;
 }
 
-// Unit quaternions, each on the side of the one before, for players that blend them per component.
 Result<Floats> UnitQuaternions(std::string_view name, const Doubles& column, size_t count) {
   if (const Result<> valid = CheckColumn(name, column, count, 4); !valid) return Forward(valid);
-  Floats numbers;
-  Quaternion previous = {};
-  for (int i = 0; i < column.size(); i += 4) {
-    const Quaternion q =
-        Normalized(Quaternion{column[i], column[i + 1], column[i + 2], column[i + 3]});
-    previous = Dot(q, previous) < 0 ? q * -1.0 : q;
-    for (int part = 0; part < 4; ++part) numbers.push_back(static_cast<float>(previous[part]));
-  }
-  return numbers;
+  return GltfQuaternions(SpanOf(column));
 }
 
 // Empty if the node does not turn.
@@ -136,73 +85,11 @@ Result<Floats> Rotations(GlbWriter::Kind kind, const v1::Samples& samples, size_
   return UnitQuaternions("heading", turns, count);
 }
 
-// Stores `numbers` in entries of `width`, and returns the index of their accessor. `target` is the
-// kind of GPU buffer that they are for, or 0.
-template <typename Number>
-int AddAccessor(tinygltf::Model& model, std::span<const Number> numbers, size_t width, int target) {
-  constexpr int kTypes[] = {TINYGLTF_TYPE_SCALAR, TINYGLTF_TYPE_VEC2, TINYGLTF_TYPE_VEC3,
-                            TINYGLTF_TYPE_VEC4};
-  std::vector<unsigned char>& data = model.buffers[0].data;
-  tinygltf::BufferView& view = model.bufferViews.emplace_back();
-  view.buffer = 0;
-  view.byteOffset = data.size();
-  view.byteLength = numbers.size_bytes();
-  view.target = target;
-  const auto* bytes = reinterpret_cast<const unsigned char*>(numbers.data());
-  data.insert(data.end(), bytes, bytes + numbers.size_bytes());
-
-  tinygltf::Accessor& accessor = model.accessors.emplace_back();
-  accessor.bufferView = static_cast<int>(model.bufferViews.size()) - 1;
-  accessor.componentType = std::is_same_v<Number, float> ? TINYGLTF_COMPONENT_TYPE_FLOAT
-                                                         : TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
-  accessor.type = kTypes[width - 1];
-  accessor.count = numbers.size() / width;
-  accessor.minValues.assign(numbers.begin(), numbers.begin() + width);
-  accessor.maxValues = accessor.minValues;
-  for (size_t i = 0; i < numbers.size(); ++i) {
-    accessor.minValues[i % width] = std::min<double>(accessor.minValues[i % width], numbers[i]);
-    accessor.maxValues[i % width] = std::max<double>(accessor.maxValues[i % width], numbers[i]);
-  }
-  return static_cast<int>(model.accessors.size()) - 1;
-}
-
-tinygltf::Node& AddNode(tinygltf::Model& model, std::string_view name) {
-  model.scenes[0].nodes.push_back(static_cast<int>(model.nodes.size()));
-  tinygltf::Node& node = model.nodes.emplace_back();
-  node.name = name.empty() ? "unnamed" : AsUtf8(name);
-  return node;
-}
-
-// Makes the newest animation drive `path` of the newest node.
-void AddChannel(tinygltf::Model& model, const char* path, int times, const Floats& values,
-                size_t width) {
-  tinygltf::Animation& animation = model.animations.back();
-  tinygltf::AnimationChannel& channel = animation.channels.emplace_back();
-  channel.sampler = static_cast<int>(animation.samplers.size());
-  channel.target_node = static_cast<int>(model.nodes.size()) - 1;
-  channel.target_path = path;
-  tinygltf::AnimationSampler& sampler = animation.samplers.emplace_back();
-  sampler.input = times;
-  sampler.output = AddAccessor<float>(model, values, width, 0);
-}
-
-// Gives the newest node a camera, and adds to the `extras` of its animation.
-void AddCamera(tinygltf::Model& model, const Doubles& fov, tinygltf::Value::Object& extras) {
-  model.nodes.back().camera = static_cast<int>(model.cameras.size());
-  tinygltf::Camera& camera = model.cameras.emplace_back();
-  camera.name = model.nodes.back().name;
-  camera.type = "perspective";
-  camera.perspective.yfov = fov[0];
-  // A dolly has no clipping planes, and glTF requires them.
-  camera.perspective.znear = 0.1;
-  camera.perspective.zfar = 100'000;
-  if (std::count(fov.begin(), fov.end(), fov[0]) == fov.size()) return;
-  extras["yfov"] = tinygltf::Value(tinygltf::Value::Array(fov.begin(), fov.end()));
-}
+std::string NodeNameFor(std::string_view name) { return name.empty() ? "unnamed" : AsUtf8(name); }
 
 // A name for a custom attribute that `taken` lacks. Shaders use it, and some engines change its
 // case, so it has only capitals, digits and underscores.
-std::string AttributeFor(std::string_view channel, const std::map<std::string, int>& taken) {
+std::string AttributeFor(std::string_view channel, const GltfJson& taken) {
   std::string stem = "_";
   for (const char c : Lower(channel)) {
     stem += c >= 'a' && c <= 'z'   ? static_cast<char>(c - 'a' + 'A')
@@ -242,34 +129,29 @@ Result<> CheckRibbon(const v1::BakeRibbonsResponse& ribbon) {
   return {};
 }
 
-// glTF's default material is metal, and cannot be seen from below.
-tinygltf::Material RibbonMaterial() {
-  tinygltf::Material material;
-  material.name = "ribbon";
-  material.doubleSided = true;
-  material.pbrMetallicRoughness.metallicFactor = 0;
-  return material;
-}
-
 }  // namespace
 
-GlbWriter::GlbWriter() : model_(std::make_unique<tinygltf::Model>()) {
-  model_->asset.version = "2.0";
-  model_->asset.generator = "Curvecast";
-  model_->buffers.emplace_back();
-  model_->scenes.emplace_back();
-  model_->defaultScene = 0;
-}
+GlbWriter::GlbWriter()
+    : document_(std::make_unique<GltfDocument>()),
+      sequences_(std::make_unique<GlbSequenceWriter>(*document_)) {}
 
 GlbWriter::~GlbWriter() = default;
+
+Result<size_t> GlbWriter::AddKeys(const Snapshot& assets, std::string_view name,
+                                  const v1::BakeJob& job) {
+  const auto entry = assets.Get(name);
+  if (!entry) return Forward(entry);
+  if (const auto& compiled = (*entry)->Compiled(); !compiled) return Forward(compiled);
+  const Result<size_t> added = sequences_->Add(assets, **entry, job);
+  if (!added) return Forward(added, AssetLabel(name));
+  return *added;
+}
 
 Result<> GlbWriter::AddAnimation(std::string_view name, Kind kind, const v1::Samples& samples) {
   const std::string asset = AssetLabel(name);
   const size_t count = samples.time_ms().size();
   if (count == 0) return InvalidArgument("{}: a glTF animation needs samples with times", asset);
-  const Result<> finite = CheckColumn("time_ms", samples.time_ms(), count, 1);
-  if (!finite) return Forward(finite, asset);
-  const Result<Floats> seconds = KeyTimes(samples.time_ms());
+  const Result<Floats> seconds = GltfSeconds(SpanOf(samples.time_ms()));
   if (!seconds) return Forward(seconds, asset);
   const Result<Floats> translations =
       kind == Kind::kRotationTrack ? Floats() : Translations(samples, count);
@@ -279,21 +161,34 @@ Result<> GlbWriter::AddAnimation(std::string_view name, Kind kind, const v1::Sam
   const Result<> lens = CheckColumn("fov", samples.fov(), kind == Kind::kCamera ? count : 0, 1);
   if (!lens) return Forward(lens, asset);
 
-  tinygltf::Node& node = AddNode(*model_, name);
-  tinygltf::Animation& animation = model_->animations.emplace_back();
-  animation.name = node.name;
-  tinygltf::Value::Object extras = {{"start_ms", tinygltf::Value(samples.time_ms(0))}};
-  if (kind == Kind::kCamera) AddCamera(*model_, samples.fov(), extras);
-  animation.extras = tinygltf::Value(std::move(extras));
-  const int times = AddAccessor<float>(*model_, *seconds, 1, 0);
-  if (!translations->empty()) {
-    node.translation.assign(translations->begin(), translations->begin() + 3);
-    AddChannel(*model_, "translation", times, *translations, 3);
+  GltfDocument& document = *document_;
+  const std::string title = NodeNameFor(name);
+  const size_t node = document.AddNode({{"name", title}});
+  GltfJson animation = {{"name", title}, {"extras", {{"start_ms", samples.time_ms(0)}}}};
+  if (kind == Kind::kCamera) {
+    const Doubles& fov = samples.fov();
+    // A dolly has no clipping planes, and glTF requires them.
+    const GltfJson view = {{"yfov", fov[0]}, {"znear", 0.1}, {"zfar", 100'000}};
+    const size_t camera =
+        document.Add("cameras", {{"name", title}, {"type", "perspective"}, {"perspective", view}});
+    document.At("nodes", node)["camera"] = camera;
+    if (std::count(fov.begin(), fov.end(), fov[0]) != fov.size())
+      animation["extras"]["yfov"] = std::vector<double>(fov.begin(), fov.end());
   }
-  if (!rotations->empty()) {
-    node.rotation.assign(rotations->begin(), rotations->begin() + 4);
-    AddChannel(*model_, "rotation", times, *rotations, 4);
-  }
+  const size_t times = document.AddFloats(*seconds, 1);
+  const auto add_channel = [&](const char* path, const Floats& values, int width) {
+    if (values.empty()) return;
+    document.At("nodes", node)[path] = Floats(values.begin(), values.begin() + width);
+    const size_t sampler = animation["samplers"].size();
+    animation["samplers"].push_back({{"input", times},
+                                     {"output", document.AddFloats(values, width)},
+                                     {"interpolation", "LINEAR"}});
+    animation["channels"].push_back(
+        {{"sampler", sampler}, {"target", {{"node", node}, {"path", path}}}});
+  };
+  add_channel("translation", *translations, 3);
+  add_channel("rotation", *rotations, 4);
+  document.Add("animations", std::move(animation));
   return {};
 }
 
@@ -310,49 +205,36 @@ Result<> GlbWriter::AddRibbon(std::string_view name, const v1::BakeRibbonsRespon
   const Floats uvs(ribbon.uvs().begin(), ribbon.uvs().end());
   const std::span<const uint32_t> triangles(ribbon.triangles().data(), ribbon.triangles_size());
 
-  constexpr int kVertices = TINYGLTF_TARGET_ARRAY_BUFFER;
-  constexpr int kIndices = TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER;
-  if (model_->materials.empty()) model_->materials.push_back(RibbonMaterial());
-  tinygltf::Node& node = AddNode(*model_, name);
-  node.mesh = static_cast<int>(model_->meshes.size());
-  tinygltf::Mesh& mesh = model_->meshes.emplace_back();
-  mesh.name = node.name;
-  tinygltf::Primitive& surface = mesh.primitives.emplace_back();
-  surface.mode = TINYGLTF_MODE_TRIANGLES;
-  surface.material = 0;
-  surface.attributes["POSITION"] = AddAccessor<float>(*model_, positions, 3, kVertices);
-  surface.attributes["NORMAL"] = AddAccessor<float>(*model_, normals, 3, kVertices);
-  surface.attributes["TEXCOORD_0"] = AddAccessor<float>(*model_, uvs, 2, kVertices);
-  tinygltf::Value::Object channel_names;
+  constexpr auto kVertices = GltfDocument::kVertices;
+  GltfDocument& document = *document_;
+  if (!document.Has("materials")) {
+    // glTF's default material is metal, and cannot be seen from below.
+    document.Add("materials", {{"name", "ribbon"},
+                               {"doubleSided", true},
+                               {"pbrMetallicRoughness", {{"metallicFactor", 0}}}});
+  }
+  GltfJson mesh = {{"name", NodeNameFor(name)}};
+  GltfJson attributes = {{"POSITION", document.AddFloats(positions, 3, kVertices)},
+                         {"NORMAL", document.AddFloats(normals, 3, kVertices)},
+                         {"TEXCOORD_0", document.AddFloats(uvs, 2, kVertices)}};
   for (const v1::Channel& channel : ribbon.channels()) {
     Floats values;
     for (const double value : channel.values())
       values.insert(values.end(), 2, static_cast<float>(value));
-    const std::string attribute = AttributeFor(channel.name(), surface.attributes);
-    surface.attributes[attribute] = AddAccessor<float>(*model_, values, 1, kVertices);
-    channel_names[attribute] = tinygltf::Value(AsUtf8(channel.name()));
+    const std::string attribute = AttributeFor(channel.name(), attributes);
+    attributes[attribute] = document.AddFloats(values, 1, kVertices);
+    mesh["extras"]["channels"][attribute] = AsUtf8(channel.name());
   }
-  if (!channel_names.empty()) {
-    mesh.extras =
-        tinygltf::Value(tinygltf::Value::Object{{"channels", tinygltf::Value(channel_names)}});
-  }
-  surface.indices = AddAccessor(*model_, triangles, 1, kIndices);
+  constexpr int kTriangles = 4;
+  mesh["primitives"].push_back({{"attributes", std::move(attributes)},
+                                {"indices", document.AddIndices(triangles)},
+                                {"material", 0},
+                                {"mode", kTriangles}});
+  document.AddNode(
+      {{"name", NodeNameFor(name)}, {"mesh", document.Add("meshes", std::move(mesh))}});
   return {};
 }
 
-Result<std::string> GlbWriter::Finish() const {
-  if (model_->nodes.empty()) return InvalidArgument("a GLB file needs an animation or a ribbon");
-  std::ostringstream stream;
-  if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(model_.get(), stream, /*prettyPrint=*/false,
-                                                   /*writeBinary=*/true)) {
-    return Fail(ErrorCode::kInternal, "the GLB file could not be put together");
-  }
-  std::string bytes = std::move(stream).str();
-  if (bytes.size() > std::numeric_limits<uint32_t>::max()) {
-    return InvalidArgument("a GLB file holds less than 4 GiB, got {} bytes; bake fewer samples",
-                           bytes.size());
-  }
-  return bytes;
-}
+Result<std::string> GlbWriter::Finish() const { return document_->Bytes(); }
 
 }  // namespace curvecast

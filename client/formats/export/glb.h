@@ -6,18 +6,19 @@
 
 #include "curvecast/core/result.h"
 
-namespace tinygltf {
-class Model;
-}
-
 namespace curvecast {
 
+class GlbSequenceWriter;
+class GltfDocument;
+class Snapshot;
+
 namespace v1 {
+class BakeJob;
 class BakeRibbonsResponse;
 class Samples;
 }  // namespace v1
 
-// Builds a binary glTF 2.0 file with a node for each asset. Units and axes are kept: 2D lies in the
+// Builds a binary glTF 2.0 file of animations and ribbons. Units and axes are kept: 2D lies in the
 // XY plane, and 1D along X. A call that fails names the asset and adds nothing.
 class GlbWriter {
  public:
@@ -42,6 +43,12 @@ class GlbWriter {
   // the file. Fails on a position of four values, or on numbers that floats cannot hold.
   [[nodiscard]] Result<> AddAnimation(std::string_view name, Kind kind, const v1::Samples& samples);
 
+  // Adds one animation, called `name`, of that timed asset of `assets`, and returns how many keys
+  // it has. It gets a sequence's nodes, or the one that a track drives. Keys are the tracks' own
+  // where glTF holds them. Of `job`, only the range, the wrap and the density for the rest count.
+  [[nodiscard]] Result<size_t> AddKeys(const Snapshot& assets, std::string_view name,
+                                       const v1::BakeJob& job);
+
   // Adds a node and its mesh, both called `name`. `ribbon` is one whole job, its pieces merged.
   // Each channel is a vertex attribute such as _GRIP, and the mesh's `extras.channels` gives the
   // channel's name for each of those.
@@ -51,7 +58,8 @@ class GlbWriter {
   [[nodiscard]] Result<std::string> Finish() const;
 
  private:
-  std::unique_ptr<tinygltf::Model> model_;
+  std::unique_ptr<GltfDocument> document_;
+  std::unique_ptr<GlbSequenceWriter> sequences_;
 };
 
 }  // namespace curvecast

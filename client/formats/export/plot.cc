@@ -4,6 +4,7 @@
 
 #include "curvecast/client/formats/export/plot_map.h"
 #include "curvecast/client/formats/export/plot_parts.h"
+#include "curvecast/client/formats/export/plot_sequence.h"
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/conversions.h"
 
@@ -140,6 +141,7 @@ Result<Chart> Plot(const Snapshot& assets, std::string_view name, const PlotOpti
   if (spec.has_spline() || spec.has_route() || spec.has_mover() || spec.has_dolly())
     drawn = plot::DrawMap(assets, **entry, options, chart);
   if (spec.has_track() || spec.has_frame_track()) plot::DrawGraph(spec, **compiled, chart);
+  if (spec.has_sequence()) plot::DrawSequence(assets, **entry, options, chart);
   if (spec.has_clock()) plot::DrawClock((*entry)->state().clock(), chart);
   if (spec.has_camera_rig()) plot::DrawCameraRig(spec.camera_rig(), chart);
   if (!drawn) return Forward(drawn, AssetLabel(name));

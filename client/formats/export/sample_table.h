@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,13 +25,19 @@ struct SampleColumn {
   bool is_bool = false;
   // For the column of channels: the name of each number of an entry.
   std::vector<std::string> keys;
+  // For a column of text: each entry. Its numbers are then all 0.
+  std::vector<std::string> texts;
+  // Sequences: the node that it is of, and whether it is one of that node's channels.
+  std::optional<std::string> node;
+  bool is_channel = false;
 
-  // The name of one number of an entry, as in "value.x" or "channels.grip".
+  // The name of one number of an entry, as in "value.x", "channels.grip" or "car.scale.x".
   [[nodiscard]] std::string Heading(size_t part) const;
 };
 
 // The columns that are filled: those of `order` first, then time, `u` and distance, then the rest.
-// The links of a node chain, if there are any, make a last column called "next".
+// A sequence's nodes follow one by one, each with its channels last. The links of a node chain, if
+// there are any, make a last column called "next".
 [[nodiscard]] std::vector<SampleColumn> ColumnsOf(const v1::Samples& samples,
                                                   std::span<const v1::Samples::Column> order,
                                                   std::span<const int64_t> next = {});
@@ -51,7 +58,7 @@ void AppendCsvRows(std::span<const SampleColumn> columns, std::span<const std::s
                    std::string_view prefix, std::string& csv);
 
 // Appends the numbers as little-endian IEEE 754 floats, sample after sample, with no padding.
-// Fails, naming the column, for a number that no float holds.
+// Text is left out. Fails, naming the column, for a number that no float holds.
 [[nodiscard]] Result<> AppendFloatRows(std::span<const SampleColumn> columns, std::string& bytes);
 
 }  // namespace curvecast

@@ -7,6 +7,8 @@
 
 #include "curvecast/client/formats/import/conversion/axis_map.h"
 #include "curvecast/client/formats/import/conversion/convert_motion.h"
+#include "curvecast/client/formats/import/conversion/convert_sequences.h"
+#include "curvecast/client/formats/import/conversion/convert_tracks.h"
 #include "curvecast/client/formats/text/text.h"
 #include "curvecast/core/world/assets/name.h"
 
@@ -90,32 +92,6 @@ void ScaleChannels(double scale, Imported& imported) {
   note(limits, "--scale cannot reach these speed limits, whose splines are in other files");
 }
 
-void MapKeys(const AxisList& axes, double scale, v1::Track& track, double missing_value = 0) {
-  for (v1::Key& key : *track.mutable_keys()) {
-    MapAxes(axes, scale, *key.mutable_value(), missing_value);
-    MapAxes(axes, scale, *key.mutable_in_slope());
-    MapAxes(axes, scale, *key.mutable_out_slope());
-  }
-}
-
-// An axis of rotation turns as a position does, but a mirror also reverses the sense of rotation.
-void ConvertRotations(const AxisList& axes, v1::Track& track) {
-  if (axes.empty()) return;
-  AxisList map = Completed(axes);
-  for (Axis& axis : map) axis.sign *= Handedness(axes, false);
-  map.push_back({3, 1});
-  MapKeys(map, 1, track);
-}
-
-// Factors along the axes change places, but have no sign and no unit.
-void ConvertFactors(const AxisList& axes, v1::Track& track) {
-  if (axes.empty()) return;
-  AxisList map = Completed(axes);
-  map.resize(axes.size());
-  for (Axis& axis : map) axis.sign = 1;
-  MapKeys(map, 1, track, 1);
-}
-
 // The label `y` says which way a flat asset's y points. In 3D, y is always up.
 void ConvertYLabel(const AxisList& axes, v1::Asset& asset) {
   const auto label = asset.mutable_labels()->find("y");
@@ -127,22 +103,6 @@ void ConvertYLabel(const AxisList& axes, v1::Asset& asset) {
   } else if (axes.size() == 2 && axes[1].source == 1 && axes[1].sign < 0) {
     way = way == "up" ? "down" : "up";
   }
-}
-
-// Returns what the user should know about it, if anything.
-std::string_view ConvertTrack(const ImportOptions& options, Quantity quantity, v1::Track& track) {
-  const int size = track.keys().empty() ? 0 : track.keys(0).value_size();
-  if (track.rotation() && size == 4) {
-    ConvertRotations(options.axes, track);
-  } else if (quantity == Quantity::kScale) {
-    ConvertFactors(options.axes, track);
-  } else if (quantity != Quantity::kOther && (size == 2 || size == 3)) {
-    MapKeys(options.axes, options.scale, track);
-    if (quantity == Quantity::kUnknown) return "take its values for a position";
-  } else {
-    return "leave it as it is, since its values are not a position";
-  }
-  return {};
 }
 
 }  // namespace
@@ -178,6 +138,7 @@ Result<> ConvertAxes(const ImportOptions& options, Imported& imported) {
   }
   if (options.axes.empty() && options.scale == 1) return {};
   imported.quantities.resize(imported.assets.size());
+  SequenceConverter sequences(options, imported);
   for (size_t i = 0; i < imported.assets.size(); ++i) {
     v1::Asset& asset = imported.assets[i];
     std::string_view note;
@@ -188,7 +149,8 @@ Result<> ConvertAxes(const ImportOptions& options, Imported& imported) {
       const Result<> converted = ConvertSpline(options, *asset.mutable_spline());
       if (!converted) return Forward(converted, AssetLabel(asset.name()));
     } else if (asset.has_track()) {
-      note = ConvertTrack(options, imported.quantities[i], *asset.mutable_track());
+      note = ConvertTrack(options, imported.quantities[i], sequences.PropertyOf(asset),
+                          *asset.mutable_track());
     } else if (asset.has_route()) {
       ScaleRoute(options.scale, *asset.mutable_route());
     } else if (asset.has_mover()) {
@@ -204,7 +166,7 @@ Result<> ConvertAxes(const ImportOptions& options, Imported& imported) {
         fmt::format("{}: --axes and --scale {}", AssetLabel(asset.name()), note));
   }
   ScaleChannels(options.scale, imported);
-  return {};
+  return sequences.Convert();
 }
 
 }  // namespace curvecast

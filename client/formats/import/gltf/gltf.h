@@ -9,8 +9,9 @@
 namespace curvecast {
 
 // Reads the animations of a glTF 2.0 document: a clamped track for each channel, called
-// "animation/node/property". Morph weights come in tracks of up to four. Of the files that `path`
-// refers to, only the buffers that hold keys are opened. A skipped channel gets a note.
+// "animation/node/property", and a clip for each animation. Morph weights come in tracks of up to
+// four. Of the files that `path` refers to, only the buffers that hold keys are opened. A skipped
+// channel gets a note.
 [[nodiscard]] Result<Imported> ReadGltf(const JsonDocument& document, const FilePath& path,
                                         const ImportOptions& options);
 

@@ -53,7 +53,7 @@ class GodotReader {
   GodotReader(const GodotSections& sections, FilePath path)
       : sections_(sections),
         path_(std::move(path)),
-        is_godot_3_(MemberOf(sections[0].attributes, "format") == 2) {
+        rig_{nodes_, "", MemberOf(sections[0].attributes, "format") == 2} {
     for (const GodotSection& section : sections) {
       const std::string id = GodotTextOf(MemberOf(section.attributes, "id"));
       if (section.tag == "sub_resource") resources_[{"SubResource", id}] = &section;
@@ -97,11 +97,13 @@ class GodotReader {
     const std::string label =
         fmt::format("line {}{}", section.line, name.empty() ? "" : ": " + Quoted(name));
     const size_t notes_before = imported_.notes.size();
+    const size_t clips_before = imported_.clips.size();
     if (const Result<> done = read(); !done) return Forward(done, label);
     for (size_t i = notes_before; i < imported_.notes.size(); ++i) {
       imported_.notes[i].insert(0, label + ": ");
     }
     imported_.lines.resize(imported_.assets.size(), section.line);
+    if (imported_.clips.size() > clips_before) imported_.clips.back().line = section.line;
     items_ += section.properties.size();
     if (items_ + totals_.keys <= kMostGodotItems) return {};
     return InvalidArgument("{}: the file makes more than {} points and keys", label,
@@ -134,8 +136,8 @@ class GodotReader {
     return Within(resource, name, [&] {
       if (dimensions > 0) return AddCurve(properties, dimensions, {}, name);
       if (type == "SpriteFrames")
-        return ReadGodotSpriteFrames(properties, name, totals_, imported_);
-      return ReadGodotAnimation(properties, name, is_godot_3_, totals_, imported_);
+        return ReadGodotSpriteFrames(properties, name, owner_, totals_, imported_);
+      return ReadGodotAnimation(properties, name, rig_, totals_, imported_);
     });
   }
 
@@ -182,6 +184,10 @@ class GodotReader {
     const std::string name = path == "." ? std::string(TextOf(node.attributes, "name")) : path;
     // The usual player has no folder, so that adding another renames none of its clips.
     const std::string player = name == "AnimationPlayer" ? "" : name;
+    owner_ = path == "." ? "" : path;
+    const JsonDocument& root = MemberOf(node.properties, "root_node");
+    rig_.root = owner_;
+    rig_.root = rig_.NameAt(root.is_null() ? ".." : GodotTextOf(root));
     for (const auto& member : node.properties.items()) {
       const std::string& key = member.key();
       const GodotSection* const resource = Referent(member.value());
@@ -204,10 +210,12 @@ class GodotReader {
 
   const GodotSections& sections_;
   FilePath path_;
-  bool is_godot_3_;
   // By how a value refers to them.
   std::map<std::pair<std::string, std::string>, const GodotSection*> resources_;
   GodotNodes nodes_;
+  // What the node that is being read plays its animations on, and that node's name.
+  GodotRig rig_;
+  std::string owner_;
   Imported imported_;
   FittingTotals totals_;
   size_t items_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "curvecast/client/formats/import/clip_sequences.h"
 #include "curvecast/client/formats/import/documents/json_fields.h"
 #include "curvecast/client/formats/import/godot/godot_keys.h"
 #include "curvecast/client/formats/import/godot/godot_text.h"
@@ -45,14 +46,45 @@ v1::Wrap::Mode WrapOfLoop(const JsonDocument& loop) {
   return loop == 1 ? v1::Wrap::LOOP : v1::Wrap::CLAMP;
 }
 
+// What a sequence calls a node's `property` that has `size` numbers. An angle in degrees gets the
+// name of the same in radians, and sets `in_degrees`.
+std::string SequencePropertyOf(const std::string& property, int size, bool& in_degrees) {
+  const std::string stem = property.substr(0, property.find('.'));
+  const std::string axis = property.substr(stem.size());
+  const bool is_axis = size == 1 && (axis == ".x" || axis == ".y" || axis == ".z");
+  const bool is_vector = axis.empty() && (size == 2 || size == 3);
+  const bool is_number = axis.empty() && size == 1;
+  in_degrees = false;
+  if (IsIn(" position translation rect_position ", stem) && (is_axis || is_vector))
+    return "translation" + axis;
+  if (stem == "rect_scale" && (is_axis || is_vector)) return "scale" + axis;
+  if (property == "quaternion" && size == 4) return "rotation";
+  if (IsIn(" rotation rotation_degrees rect_rotation ", stem) &&
+      (is_axis || is_number || (is_vector && size == 3))) {
+    in_degrees = stem != "rotation";
+    return is_number ? "rotation" : "euler" + axis;
+  }
+  in_degrees = property == "fov" && is_number;
+  return property;
+}
+
+// The clip that the tracks of one animation add to.
+struct GodotClip {
+  const GodotRig& rig;
+  ImportedClip found;
+  std::set<std::string> driven;
+  std::vector<v1::Cut> cuts;
+};
+
 // The properties "tracks/N/field" of one N.
 using TrackFields = std::map<std::string, const JsonDocument*>;
 
 class GodotTrackReader {
  public:
-  GodotTrackReader(const TrackFields& fields, const std::string& folder, GodotPlayback playback,
+  GodotTrackReader(const TrackFields& fields, GodotClip& clip, GodotPlayback playback,
                    FittingTotals& totals, Imported& imported)
       : fields_(fields),
+        clip_(clip),
         playback_(playback),
         wrap_(playback.wrap),
         totals_(totals),
@@ -60,8 +92,9 @@ class GodotTrackReader {
     const std::string path = GodotTextOf(Field("path"));
     const size_t colon = std::min(path.find(':'), path.size());
     node_ =
-        fmt::format("{}/{}", folder,
+        fmt::format("{}/{}", clip.found.name,
                     colon == 0 || path.substr(0, colon) == "." ? "root" : path.substr(0, colon));
+    driven_ = clip.rig.NameAt(path.substr(0, colon));
     property_ = path.substr(std::min(colon + 1, path.size()));
     std::replace(property_.begin(), property_.end(), ':', '.');
     if (Field("loop_wrap") == false) playback_.wrap = v1::Wrap::CLAMP;
@@ -75,6 +108,7 @@ class GodotTrackReader {
     if (interp < 0 || interp > 4) return InvalidArgument("interp: must be 0 to 4, got {}", interp);
     playback_.interp = static_cast<GodotInterp>(static_cast<int>(interp));
     const std::string type = GodotTextOf(Field("type"));
+    is_transform_ = type.ends_with("_3d") || type == "transform";
     if (type == "value") return ReadValues();
     Result<> read;
     if (type == "bezier") {
@@ -115,7 +149,42 @@ class GodotTrackReader {
     track->set_wrap(wrap_);
     *asset.mutable_track() = std::move(*track);
     if (is_position && size == 2) LabelYDown(asset);
+    Bind(property, size);
     return {};
+  }
+
+  // Says what the newest asset drives, and gives it its part in the clip.
+  void Bind(const std::string& name, int size) {
+    v1::Asset& asset = imported_.assets.back();
+    if (!asset.track().markers().empty()) {
+      clip_.found.sequence.mutable_markers()->MergeFrom(asset.track().markers());
+      return SetDrives(driven_, name, asset);
+    }
+    const std::string node =
+        is_transform_ && !property_.empty() ? fmt::format("{}:{}", driven_, property_) : driven_;
+    const std::string own = is_transform_ ? name.substr(name.rfind('/') + 1) : name;
+    bool in_degrees = false;
+    const std::string property = SequencePropertyOf(own, size, in_degrees);
+    SetDrives(node, !in_degrees ? property : own == "fov" ? "fov_degrees" : own, asset);
+    if (own == "current" && clip_.rig.IsCamera(node)) AddCuts(asset.track());
+    if (in_degrees) {
+      const std::string stem = own == "fov" ? own : "rotation";
+      const std::string axis = own.substr(std::min(own.find('.'), own.size()));
+      AddInRadians(fmt::format("{}/{}_radians{}", node_, stem, axis), property, 1, imported_);
+    }
+    clip_.driven.insert(node);
+    clip_.found.played.push_back(imported_.assets.size() - 1);
+  }
+
+  // A cut wherever a camera becomes the current one.
+  void AddCuts(const v1::Track& is_current) {
+    double before = 0;
+    for (const v1::Key& key : is_current.keys()) {
+      if (std::exchange(before, key.value(0)) != 0 || key.value(0) == 0) continue;
+      v1::Cut& cut = clip_.cuts.emplace_back();
+      cut.set_time_ms(key.time_ms());
+      cut.set_camera(BindingText(driven_));
+    }
   }
 
   Result<> AddKeys(const std::string& property, int size, std::vector<GodotKey> keys) {
@@ -243,18 +312,23 @@ class GodotTrackReader {
   }
 
   const TrackFields& fields_;
+  GodotClip& clip_;
   GodotPlayback playback_;
   v1::Wrap::Mode wrap_;
   FittingTotals& totals_;
   Imported& imported_;
+  // The folder of its assets, and the name of the node that they drive.
   std::string node_;
+  std::string driven_;
   std::string property_;
+  // Whether it places a node, or else the bone that `property_` names.
+  bool is_transform_ = false;
 };
 
 }  // namespace
 
 Result<> ReadGodotAnimation(const JsonDocument& animation, const std::string& folder,
-                            bool is_godot_3, FittingTotals& totals, Imported& imported) {
+                            const GodotRig& rig, FittingTotals& totals, Imported& imported) {
   const double length = NumberIn(MemberOf(animation, "length")).value_or(1);
   if (length <= 0 || length > kLatestKeySeconds) {
     return InvalidArgument("length: must be a positive number of seconds, got {}", length);
@@ -262,7 +336,9 @@ Result<> ReadGodotAnimation(const JsonDocument& animation, const std::string& fo
   const GodotPlayback playback{
       .length_ms = KeyTimesMs({&length, 1}, kGodotRounding)[0],
       .wrap = WrapOfLoop(MemberOf(animation, animation.contains("loop") ? "loop" : "loop_mode")),
-      .is_godot_3 = is_godot_3};
+      .is_godot_3 = rig.is_godot_3};
+  GodotClip clip{rig, {.name = folder}};
+  const size_t assets_before = imported.assets.size();
 
   // By the length of the number and then its digits, which is the file's order.
   std::map<std::pair<size_t, std::string>, TrackFields> tracks;
@@ -274,16 +350,27 @@ Result<> ReadGodotAnimation(const JsonDocument& animation, const std::string& fo
   }
   for (const auto& [place, fields] : tracks) {
     const Result<std::string> skipped =
-        GodotTrackReader(fields, folder, playback, totals, imported).Read();
+        GodotTrackReader(fields, clip, playback, totals, imported).Read();
     if (!skipped) return Forward(skipped, Printable(place.second));
     if (skipped->empty()) continue;
     imported.notes.push_back(fmt::format("{}: skipped, as {}", Printable(place.second), *skipped));
   }
+  if (imported.assets.size() == assets_before) return {};
+  v1::Sequence& sequence = clip.found.sequence;
+  sequence.set_wrap(playback.wrap);
+  sequence.set_duration_ms(playback.length_ms);
+  if (const auto unplaced = rig.AddNodes(clip.driven, sequence)) {
+    imported.notes.push_back(fmt::format(
+        "its sequence may be displaced, since another scene places {}", Quoted(*unplaced)));
+  }
+  sequence.mutable_cuts()->Add(clip.cuts.begin(), clip.cuts.end());
+  totals.keys += sequence.nodes_size();
+  imported.clips.push_back(std::move(clip.found));
   return {};
 }
 
 Result<> ReadGodotSpriteFrames(const JsonDocument& sprite_frames, const std::string& folder,
-                               FittingTotals& totals, Imported& imported) {
+                               const std::string& node, FittingTotals& totals, Imported& imported) {
   for (const JsonDocument& animation : MemberOf(sprite_frames, "animations")) {
     const std::string name(TextOf(animation, "name"));
     const double fps = NumberIn(MemberOf(animation, "speed")).value_or(0);
@@ -308,6 +395,7 @@ Result<> ReadGodotSpriteFrames(const JsonDocument& sprite_frames, const std::str
     v1::Asset& asset = imported.assets.emplace_back();
     asset.set_name(fmt::format("{}/{}", folder, name));
     *asset.mutable_frame_track() = std::move(track);
+    SetDrives(node, "frame", asset);
   }
   return {};
 }

@@ -135,7 +135,8 @@ Result<v1::Spline> ReadGodotCurve(const JsonDocument& curve, int dimensions,
   if (points.size() < 2) return spline;
   if (MemberOf(curve, "closed") == true) points.push_back(points[0]);
   if (points.size() > 2 && points.back().position == points[0].position) {
-    spline.set_closed(std::abs(points.back().tilt - points[0].tilt) <= kTiltTolerance / 2);
+    const double twist = std::remainder(points.back().tilt - points[0].tilt, 2 * kPi);
+    spline.set_closed(std::abs(twist) <= kTiltTolerance / 2);
     if (!spline.closed())
       notes.emplace_back("stays open, since its ends meet with different tilts");
   }

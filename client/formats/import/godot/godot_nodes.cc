@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "curvecast/client/formats/import/clip_sequences.h"
 #include "curvecast/client/formats/import/documents/json_fields.h"
 #include "curvecast/client/formats/table/column_words.h"
 #include "curvecast/core/math/elementary.h"
@@ -86,7 +87,43 @@ bool HasPlaceIn(const GodotSection& node, int dimensions) {
   return dimensions == 3 ? !is_flat : !is_spatial;
 }
 
+NodePose PoseOfPlacement(const Placement& placement, const Vec3& mirror) {
+  const auto& axes = placement.axes;
+  return PoseOfAffine({axes[0], axes[1], axes[2], placement.origin}, mirror);
+}
+
 }  // namespace
+
+NodePose PoseOfGodotTransform(const JsonDocument& transform) {
+  GodotSection holder;
+  holder.properties["transform"] = transform;
+  NodeNumbers numbers(holder);
+  return PoseOfPlacement(PlacementInSpace(numbers), {-1, -1, -1});
+}
+
+NodePose RestOfGodotNode(const GodotSection& node) {
+  const std::string_view type = TextOf(node.attributes, "type");
+  if (IsIn(kPlacelessNodes, type)) return {};
+  if (!HasPlaceIn(node, 2)) return PoseOfGodotTransform(MemberOf(node.properties, "transform"));
+  NodeNumbers numbers(node);
+  if (IsIn(kCanvasLayers, type)) return PoseOfPlacement(PlacementOfCanvas(numbers), {1, -1, 1});
+  // The signs of the scale stay as they were written, since a track may replace only the rotation.
+  const Placement placement = PlacementInPlane(numbers);
+  const std::vector<double> scale = numbers.Of({"scale", "rect_scale"}, {1, 1});
+  const Vec3 along = placement.axes[0] * scale[0];
+  return {placement.origin, FromEuler({0, 0, Atan2(along[1], along[0])}), {scale[0], scale[1], 1}};
+}
+
+bool FollowsGodotParent(const GodotSection& node, const GodotSection* parent) {
+  const std::string_view type = TextOf(node.attributes, "type");
+  if (IsIn(kPlacelessNodes, type) || IsIn(kCanvasLayers, type) ||
+      MemberOf(node.properties, "top_level") == true) {
+    return false;
+  }
+  if (parent == nullptr || IsIn(kPlacelessNodes, TextOf(parent->attributes, "type"))) return true;
+  return (HasPlaceIn(node, 2) && HasPlaceIn(*parent, 2)) ||
+         (HasPlaceIn(node, 3) && HasPlaceIn(*parent, 3));
+}
 
 std::string GodotPathOf(const GodotSection& node) {
   const std::string_view parent = TextOf(node.attributes, "parent");

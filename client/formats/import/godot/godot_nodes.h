@@ -4,7 +4,7 @@
 #include <map>
 
 #include "curvecast/client/formats/import/godot/godot_text.h"
-#include "curvecast/core/math/vec.h"
+#include "curvecast/core/motion/pose.h"
 
 namespace curvecast {
 
@@ -34,5 +34,12 @@ using GodotNodes = std::map<std::string, const GodotSection*, std::less<>>;
 // of the answer is not in the file.
 [[nodiscard]] Result<Placement> PlaceGodotNode(const GodotNodes& nodes, std::string path,
                                                int dimensions, std::string& doubt);
+
+// A node's place relative to its parent, without any skew. A bad property reads as absent.
+[[nodiscard]] NodePose RestOfGodotNode(const GodotSection& node);
+[[nodiscard]] NodePose PoseOfGodotTransform(const JsonDocument& transform);
+
+// Whether `node` moves with its `parent`, which is null if the file does not list it.
+[[nodiscard]] bool FollowsGodotParent(const GodotSection& node, const GodotSection* parent);
 
 }  // namespace curvecast

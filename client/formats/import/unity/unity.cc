@@ -1,8 +1,11 @@
 #include "curvecast/client/formats/import/unity/unity.h"
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 
+#include "curvecast/client/formats/import/clip_sequences.h"
 #include "curvecast/client/formats/import/documents/json_fields.h"
 #include "curvecast/client/formats/import/documents/yaml_document.h"
 #include "curvecast/client/formats/import/key_times.h"
@@ -74,6 +77,21 @@ Result<UnitySpan> SpanOfClip(const JsonDocument& clip) {
   return span;
 }
 
+// Takes `prefix` off a property that is one of its axes, which leaves ".x", ".y" or ".z".
+std::optional<std::string> AxisAfter(std::string_view prefix, std::string_view property) {
+  if (!property.starts_with(prefix)) return std::nullopt;
+  property.remove_prefix(prefix.size());
+  if (property != ".x" && property != ".y" && property != ".z") return std::nullopt;
+  return std::string(property);
+}
+
+// What a sequence calls the property.
+std::string SequencePropertyOfUnity(const std::string& property) {
+  if (const auto axis = AxisAfter("position", property)) return "translation" + *axis;
+  if (const auto axis = AxisAfter("m_LocalScale", property)) return "scale" + *axis;
+  return property == "position" ? "translation" : property;
+}
+
 class UnityClipReader {
  public:
   UnityClipReader(const JsonDocument& clip, UnitySpan span, std::string folder, Imported& imported,
@@ -103,10 +121,51 @@ class UnityClipReader {
           "skipped the compressed rotation curves: {}; turn off Anim. Compression", count));
     }
     const Result<> events = ReadEvents(MemberOf(clip_, "m_Events"));
-    return events ? events : Forward(events, "m_Events");
+    if (!events) return Forward(events, "m_Events");
+    if (!found_.played.empty() || !found_.sequence.markers().empty()) AddClip();
+    return {};
   }
 
  private:
+  // A clip gives only the paths of its nodes, and not where they rest.
+  void AddClip() {
+    v1::Sequence& sequence = found_.sequence;
+    sequence.set_wrap(wrap_);
+    sequence.set_duration_ms(span_.length_ms);
+    for (const auto& [path, parent] : parents_) {
+      v1::SequenceNode& node = *sequence.add_nodes();
+      node.set_name(BindingText(path));
+      if (!path.empty()) node.set_parent(BindingText(parent));
+      if (cameras_.contains(path)) node.mutable_camera();
+    }
+    found_.name = folder_;
+    imported_.clips.push_back(std::move(found_));
+  }
+
+  // Says what the newest asset drives, and plays it, or else the same in radians.
+  void Bind(const JsonDocument& entry, const std::string& property) {
+    const std::string_view path = TextOf(entry, "path");
+    SetDrives(path, SequencePropertyOfUnity(property), imported_.assets.back());
+    const auto add_radians = [&](const std::string& name, const std::string& drives, double sign) {
+      AddInRadians(folder_ + '/' + NameOf(entry, name), drives, sign, imported_);
+    };
+    if (imported_.assets.back().has_track()) {
+      if (const auto axis = AxisAfter("localEulerAnglesRaw", property))
+        add_radians("rotation_radians" + *axis, "euler" + *axis, *axis == ".z" ? 1 : -1);
+      if (property == "field of view") {
+        add_radians("fov_radians", "fov", 1);
+        cameras_.insert(path);
+      }
+    }
+    found_.played.push_back(imported_.assets.size() - 1);
+    for (std::string_view node = path;;) {
+      const size_t slash = node.rfind('/');
+      const std::string_view parent = node.substr(0, slash == std::string_view::npos ? 0 : slash);
+      if (!parents_.emplace(node, parent).second) break;
+      node = parent;
+    }
+  }
+
   static std::string LabelOf(std::string_view field, const JsonDocument& entry) {
     return fmt::format("{}: {}", field, Quoted(NameOf(entry, TextOf(entry, "attribute"))));
   }
@@ -141,6 +200,7 @@ class UnityClipReader {
     }
     track->set_wrap(wrap_);
     *Add(NameOf(entry, property), list.quantity).mutable_track() = std::move(*track);
+    Bind(entry, property);
     return {};
   }
 
@@ -155,6 +215,8 @@ class UnityClipReader {
     track->set_wrap(wrap_);
     *Add(NameOf(entry, TextOf(entry, "attribute")), Quantity::kOther).mutable_frame_track() =
         std::move(*track);
+    const std::string attribute(TextOf(entry, "attribute"));
+    Bind(entry, attribute == "m_Sprite" ? "frame" : attribute);
     return {};
   }
 
@@ -169,6 +231,8 @@ class UnityClipReader {
     }
     v1::Track track = TrackOfMarkers(markers, span_.length_ms);
     track.set_wrap(wrap_);
+    track.mutable_drives()->set_property("events");
+    *found_.sequence.mutable_markers() = track.markers();
     if (!track.markers().empty()) *Add("events", Quantity::kOther).mutable_track() = track;
     return {};
   }
@@ -179,6 +243,10 @@ class UnityClipReader {
   std::string folder_;
   Imported& imported_;
   FittingTotals& totals_;
+  ImportedClip found_;
+  // The parent of each node, by their paths.
+  std::map<std::string_view, std::string_view> parents_;
+  std::set<std::string_view> cameras_;
 };
 
 struct ClipText {
@@ -215,9 +283,11 @@ Result<Imported> ReadUnityClips(std::string_view text) {
     const std::string label = fmt::format("line {}: clip {}", clip_text.line, Quoted(name));
     const Result<UnitySpan> span = SpanOfClip(clip);
     if (!span) return Forward(span, label);
+    const size_t clips_before = imported.clips.size();
     const Result<> read =
         UnityClipReader(clip, *span, clips.size() > 1 ? name : "", imported, totals).Read();
     if (!read) return Forward(read, label);
+    if (imported.clips.size() > clips_before) imported.clips.back().line = clip_text.line;
     imported.lines.resize(imported.assets.size(), clip_text.line);
   }
   totals.AddNote(imported.notes);
