@@ -275,12 +275,18 @@ class SequenceBuilder {
           std::min({duration_ms_, replaced_ms[i], clip.start_ms + clip.duration_ms});
       if (last_ms < first_ms || replaced_ms[i] == first_ms) continue;
       internal::Spend(markers.names.size());
+      std::vector<bool> opens(markers.names.size());
       const auto fire = [&](const Firing& firing) {
+        const double time_ms = std::clamp(
+            clip.start_ms + (firing.time_ms - clip.from_ms) / clip.rate, first_ms, last_ms);
+        // A loop's end is its start, so a marker that the clip passes at both fires once.
+        const bool closes = spec_.wrap() == v1::Wrap::LOOP && time_ms >= duration_ms_ * (1 - 1e-14);
+        if (closes && opens[firing.marker]) return;
+        if (time_ms == 0) opens[firing.marker] = true;
         const std::string& name = markers.names[firing.marker];
         internal::Hold(200 + 2 * name.size());
         clip_markers_.push_back(name);
-        times_ms.push_back(std::clamp(clip.start_ms + (firing.time_ms - clip.from_ms) / clip.rate,
-                                      first_ms, last_ms));
+        times_ms.push_back(time_ms);
       };
       // The division that gave the clip's length may have rounded down.
       const double to_ms = clip.OwnMs(last_ms);
