@@ -121,5 +121,32 @@ TEST_F(Apply, DiffShowsWhatItWouldDo) {
   EXPECT_EQ(Run({"diff", "game", "--exit-code"}).status, 3);
 }
 
+TEST_F(Apply, AFileThatNoLongerGivesAssetsDeletesNothing) {
+  Write("levels/game/lane.csv", "x,y\n0,0\n3,4\n");
+  Ask({"apply", levels_, "game"});
+  Write("levels/game/lane.csv", "name,town\nada,york\n");
+  ExpectRefusal(Run({"apply", levels_, "game"}), R"("game/lane" came from that file)");
+  EXPECT_THAT(LiveNames(), HasSubstr("game/lane"));
+}
+
+TEST_F(Apply, TellsOfAReferenceThatThePrefixLeavesBehind) {
+  Write("levels/lane.csv", "x,y\n0,0\n3,4\n");
+  Write("levels/van.json", R"({"name": "van", "mover": {"spline": "lane", "speed": 1}})");
+  EXPECT_THAT(Run({"apply", levels_, "--prefix=staging"}).err,
+              HasSubstr(R"(refers to "lane", and not to the folder's "staging/lane")"));
+}
+
+TEST_F(Apply, NamesTheOverlayThatHoldsAName) {
+  Ask({"put", WriteConstant("d.json", "d", 1), "--overlay=game"});
+  ExpectRefusal(Run({"apply", levels_, "game"}), R"(is in the overlay "game")");
+  // The last change is the last that the shared level had.
+  EXPECT_EQ(Run({"diff", "--names"}).out, "added    game2/x\n");
+}
+
+TEST_F(Apply, DiffDoesNotPassAPackThatIsMissing) {
+  for (const char* path : {"relase.pack", "out/game.pack", "./nowhere"})
+    ExpectRefusal(Run({"diff", path, "--exit-code"}), path);
+}
+
 }  // namespace
 }  // namespace curvecast

@@ -74,14 +74,27 @@ TEST_F(Build, RefusesAnyFaultAndKeepsTheLastPack) {
       {"a.json", R"({"name": "a", "splin": {}})", "did you mean"},
       {"a.json", "<<<<<<< HEAD\n" + std::string(kYard), "a.json: line 1"},
       {"a.json", "", "a.json: line 1: the file is empty"},
+      {"a.json", R"({"asets": [{"name": "a", "clock": {}}]})", R"(did you mean "assets")"},
+      {"a.json", R"({"name": "a", "trak": {}})", R"(did you mean "track")"},
+      {"a.json", "{\"compressionlevel\": -1,\n<<<<<<< HEAD\n", "a.json: line 2"},
+      {"a.json", R"({"backgroundcolor": "#000000", )", "a.json: line 1"},
+      {"a.json", R"({"name": "ann/a", "overlay": "ann", "track": {}})", "use --overlay"},
+      {"a.csv", "x,yy\n0,0\n1,1\n", "a.csv"},
+      {"a.csv", "X; Y\r\n", "a.csv"},
+      {"a.csv", "x,y,name\n0,0,caf\xE9\n1,1,\n", "not UTF-8"},
       {"a.glb", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
       {"a.json", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
   };
-  for (const auto& c : cases) {
-    const std::string file = Write("levels/" + c.file, c.text);
-    ExpectRefusal(Offline(build), c.cause);
-    EXPECT_EQ(ReadWholeFile(At("game.pack")), good);
-    std::filesystem::remove(file);
+  for (const bool is_in_project : {false, true}) {
+    if (is_in_project) Write("levels/project.godot", "config_version=5\n");
+    for (const auto& c : cases) {
+      if (is_in_project && c.text.empty()) continue;
+      SCOPED_TRACE(c.text);
+      const std::string file = Write("levels/" + c.file, c.text);
+      ExpectRefusal(Offline(build), c.cause);
+      EXPECT_EQ(ReadWholeFile(At("game.pack")), good);
+      std::filesystem::remove(file);
+    }
   }
   std::filesystem::create_directory(At("empty"));
   ExpectRefusal(Offline({"build", At("empty"), "-o", At("game.pack")}), "holds no assets");
@@ -112,6 +125,16 @@ TEST_F(Build, ImportChecksAllThatNeedsNoCatalog) {
       "stops": [{"marker": "pit"}], "drive": {"top_speed": 9, "acceleration": 2, "cornering": 1, "limit": "limit"})")});
   EXPECT_EQ(shared.status, 0) << shared.err;
   EXPECT_THAT(shared.err, HasSubstr(R"("shared/ring" is in none of these files)"));
+}
+
+TEST_F(Build, AnSvgTakesItsLinkedStyleSheet) {
+  Write("levels/map.svg",
+        R"(<?xml-stylesheet href='look.css'?><svg><path id="a" d="M0 0H9"/></svg>)");
+  const Words build = {"build", At("levels"), "-o", At("game.pack")};
+  EXPECT_THAT(Offline(build).err, HasSubstr("its style sheet cannot be read"));
+  Write("levels/look.css", "#a { transform: translate(20px, 30px) }");
+  AskOffline(build);
+  EXPECT_EQ(Value({"map/a", "--distance=0", "--pack", At("game.pack")}), 20);
 }
 
 }  // namespace

@@ -57,6 +57,9 @@ TEST_F(FolderSettings, AWatchFollowsAnEditOfThem) {
   Write("ada/curvecast.settings.json", R"({"prefix": "game", "scale": 3})");
   watch.AwaitOut("Revision 2");
   EXPECT_NEAR(LiveLength("game/lane"), 15, 1e-9);
+  Write("ada/curvecast.settings.json", R"({"prefix": "other", "scale": 4})");
+  watch.AwaitErr(R"(the prefix is now "other")");
+  EXPECT_NEAR(LiveLength("game/lane"), 15, 1e-9);
 }
 
 TEST_F(FolderSettings, AFaultStopsEverythingAndNamesItsLine) {

@@ -30,7 +30,7 @@ class Overlays : public Team {
   }
 
   double AdasValue(const std::string& name) {
-    return Json({"sample", name, "0", "--overlay", "ada"})["samples"][0]["value"][0];
+    return Json({"sample", name, "--time=0", "--overlay", "ada"})["samples"][0]["value"][0];
   }
 
   std::vector<std::string> InAdasOverlay() {

@@ -4,10 +4,13 @@
 
 #include "curvecast/client/cli/output/output.h"
 #include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/assets/references.h"
 
 namespace curvecast::cli {
 
 Result<std::string> OverlayName(std::string_view text) {
+  if (FolderOf(text).empty())
+    return InvalidArgument("must be a name; for the shared level, leave it out");
   if (auto ok = CheckName(FolderOf(text)); !ok) return Forward(ok);
   return std::string(FolderOf(text));
 }
@@ -34,6 +37,7 @@ Result<> SetOverlay(const Arguments& arguments, const Client& client, v1::Moment
 }
 
 v1::Asset InOverlay(v1::Asset asset, const std::string& overlay) {
+  if (!asset.overlay().empty()) asset = AsShared(asset);
   asset.set_name(JoinName(overlay, asset.name()));
   asset.set_overlay(overlay);
   return asset;

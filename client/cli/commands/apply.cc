@@ -76,6 +76,20 @@ Result<> CheckUnchangedSince(const Client& client, uint64_t revision, const std:
               AssetLabel(changes[0].name()), Verb(changes[0]), revision, revision);
 }
 
+// A file that is still there, and once gave assets, has been damaged and not deleted.
+Result<> CheckSourcesAreGone(const Content& content, const v1::PublishRequest& request,
+                             const AssetSet& live) {
+  for (const std::string& name : request.deletes()) {
+    const auto file = content.passed_over.find(live.assets.at(name).spec().source());
+    if (file == content.passed_over.end()) continue;
+    return Fail(ErrorCode::kFailedPrecondition,
+                "{}. Nothing was applied, since {} came from that file. Mend it, delete it, or "
+                "name it in .curvecastignore",
+                file->second, AssetLabel(name));
+  }
+  return {};
+}
+
 Result<> CheckDeletes(const Arguments& arguments, size_t count, const AssetSet& live) {
   const size_t present = CountWithoutClocks(live);
   if (count <= arguments.Count(kMaxDeletes).value_or(present / 2)) return {};
@@ -142,6 +156,7 @@ Result<> RunApply(const Arguments& arguments) {
     if (auto ok = CheckUnchangedSince(client, *revision, *prefix, *live); !ok) return ok;
   }
   v1::PublishRequest request = PublishBetween(*live, wanted, arguments.Has(kRestart));
+  if (auto ok = CheckSourcesAreGone(*content, request, *live); !ok) return ok;
   // A dry run shows what would be deleted before it fails for that.
   Result<> allowed = CheckDeletes(arguments, request.deletes_size(), *live);
   if (!allowed && !arguments.Has(kDryRun)) return allowed;

@@ -59,7 +59,9 @@ Result<Operands> OperandsOf(const Arguments& arguments) {
   const auto status =
       has_flags ? std::filesystem::file_status() : std::filesystem::status(words[0], ignored);
   const Result<> is_prefix = CheckPrefix(words[0]);
-  if (is_regular_file(status) || (is_directory(status) && !is_prefix)) {
+  const bool is_spelt_as_path =
+      !has_flags && (words[0].starts_with("./") || words[0].starts_with("../"));
+  if (is_regular_file(status) || (!is_prefix && (is_directory(status) || is_spelt_as_path))) {
     return Operands{.to = {.path = words[0]}};
   }
   if (!is_prefix) return Forward(is_prefix);
@@ -91,7 +93,7 @@ struct Differences {
 };
 
 // The revision before the last that changed something under `prefix`, up to `to`. Without `to`, it
-// passes over those that only set clocks, which would show nothing.
+// passes over those that would show nothing, such as a clock's or an overlay's.
 Result<uint64_t> BeforeLastChange(const Source& source, const std::string& prefix,
                                   std::optional<uint64_t> to) {
   uint64_t before = to ? *to + 1 : UINT64_MAX;
@@ -101,11 +103,32 @@ Result<uint64_t> BeforeLastChange(const Source& source, const std::string& prefi
     if (!page) return Forward(page);
     for (const v1::Commit& commit : page->commits()) {
       if (commit.more_changes() == 0 && std::ranges::none_of(commit.changes(), counts)) continue;
-      return std::max<uint64_t>(commit.revision(), 1) - 1;
+      v1::DiffRequest step;
+      step.set_prefix(prefix);
+      step.set_from_revision(std::max<uint64_t>(commit.revision(), 1) - 1);
+      step.set_to_revision(commit.revision());
+      // The caller's own Diff reports any failure.
+      const auto found = source.Diff(step);
+      if (to || !found || !found->changes().empty()) return step.from_revision();
     }
     if (!page->has_next_before_revision()) return page->oldest_revision();
     before = page->next_before_revision();
   }
+}
+
+// A mistyped prefix, or the name of a pack that is missing, must not pass a check.
+Result<> CheckPrefixIsUsed(const Arguments& arguments, const Source& source,
+                           const std::string& prefix, uint64_t revision) {
+  v1::Moment moment;
+  moment.set_revision(revision);
+  const auto listed = source.List(prefix, moment);
+  if (!listed) return Forward(listed);
+  if (!listed->assets().empty()) return {};
+  const std::string text =
+      fmt::format("{} is no file here, and no shared asset is under it", Quoted(prefix));
+  if (arguments.Has(kExitCode)) return Fail(ErrorCode::kNotFound, "{}", text);
+  PrintAside("note: " + text);
+  return {};
 }
 
 Result<Differences> CompareRevisions(const Arguments& arguments, const Operands& operands) {
@@ -126,6 +149,10 @@ Result<Differences> CompareRevisions(const Arguments& arguments, const Operands&
   const auto found = source->Diff(request);
   if (!found) return Forward(found);
   const uint64_t to = found->stamp().revision();
+  if (found->changes().empty() && !request.prefix().empty()) {
+    if (auto ok = CheckPrefixIsUsed(arguments, *source, request.prefix(), to); !ok)
+      return Forward(ok);
+  }
   return Differences{
       .changes = {found->changes().begin(), found->changes().end()},
       .from_label = fmt::format("revision {}", *from),

@@ -10,7 +10,7 @@
 #include <thread>
 #include <utility>
 
-#include "curvecast/client/cli/folder/source_files.h"
+#include "curvecast/client/cli/folder/file_kinds.h"
 #include "curvecast/client/formats/text/text.h"
 
 namespace curvecast::cli {

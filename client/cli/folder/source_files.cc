@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <fstream>
 
 #include "curvecast/client/cli/folder/engine_project.h"
+#include "curvecast/client/cli/folder/file_kinds.h"
 #include "curvecast/client/formats/import/recognise.h"
 #include "curvecast/client/formats/import/source_file.h"
 #include "curvecast/client/formats/json/asset_json.h"
-#include "curvecast/client/formats/json/json_tokens.h"
 #include "curvecast/client/formats/text/decode_text.h"
 #include "curvecast/client/formats/text/text.h"
 #include "curvecast/core/world/assets/canonical_bytes.h"
@@ -21,94 +20,6 @@ namespace {
 
 // Videos and the like are not read just to find out that they hold no assets.
 constexpr int64_t kMostBytesToTry = 32 << 20;
-
-bool EndsIn(const Path& file, std::initializer_list<std::string_view> endings) {
-  return std::find(endings.begin(), endings.end(), Lower(file.extension().string())) !=
-         endings.end();
-}
-
-bool IsTable(const Path& file) { return EndsIn(file, {".csv", ".tsv"}); }
-
-bool IsEngineFormat(const Path& file) { return EndsIn(file, {".tscn", ".tres", ".escn", ".anim"}); }
-
-bool IsExchangeFormat(const Path& file) {
-  return IsEngineFormat(file) || EndsIn(file, {".gltf", ".glb", ".svg", ".tmx", ".tmj", ".tsj"});
-}
-
-bool HasAssetEnding(const Path& file) {
-  return IsTable(file) || IsExchangeFormat(file) || EndsIn(file, {".json"});
-}
-
-// The importer takes any other text for a table, and would find one in a README.
-bool IsJsonOrXml(std::string_view text) {
-  return OpensAsJsonObject(JsonTokens(text)) || Trim(text).starts_with('<');
-}
-
-// The keys that say what kind an asset is, in both spellings.
-std::vector<std::string> KindKeys() {
-  std::vector<std::string> keys;
-  const auto& kinds = *v1::Asset::descriptor()->FindOneofByName("kind");
-  for (int i = 0; i < kinds.field_count(); ++i) {
-    keys.insert(keys.end(), {kinds.field(i)->name(), kinds.field(i)->json_name()});
-  }
-  return keys;
-}
-
-bool HasJsonMember(std::string_view text, std::string_view key) {
-  return FindJsonMember(JsonTokens(text).first(), key) != nullptr;
-}
-
-// Whether `text`, however damaged, starts as an asset file does, or has a kind of asset where one
-// would stand.
-bool ResemblesAssetJson(std::string_view text) {
-  static const std::vector<std::string> kinds = KindKeys();
-  const JsonTokens tokens(text);
-  std::string opening;
-  for (const JsonToken* token = tokens.first(); !token->IsLast() && opening.size() < 20; ++token) {
-    opening += token->text;
-  }
-  constexpr std::string_view kUsualOpening = "{assets[{name";
-  if (opening.starts_with(kUsualOpening) ||
-      (opening.starts_with("{assets") && kUsualOpening.starts_with(opening))) {
-    return true;
-  }
-  if (tokens.last().kind == JsonToken::Kind::kBroken) {
-    // Nothing is known of the structure after a fault.
-    return std::ranges::any_of(kinds, [&](const std::string& kind) {
-      return text.find(fmt::format(R"("{}": {{)", kind)) != std::string_view::npos ||
-             text.find(fmt::format(R"("{}":{{)", kind)) != std::string_view::npos;
-    });
-  }
-  const JsonToken* const list = FindJsonMember(tokens.first(), "assets");
-  std::vector<const JsonToken*> objects = JsonItems(list != nullptr ? list : tokens.first());
-  objects.push_back(tokens.first());
-  for (const JsonToken* object : objects) {
-    for (const auto& [key, value] : JsonMembersOf(object)) {
-      if (value->Is('{') && std::ranges::count(kinds, key) > 0) return true;
-    }
-  }
-  return false;
-}
-
-// What to make of a file that gave no assets, for `reason`. `is_exchange` says that its content is
-// of another program's format that the importer reads.
-SourceFile::Kind KindOfFailure(const Path& file, std::string_view text, std::string_view reason,
-                               bool is_exchange) {
-  if (Trim(text).empty() && (IsTable(file) || EndsIn(file, {".json"}))) return SourceFile::kUnsure;
-  if (IsTable(file)) {
-    const bool has_no_points = reason.find("no row of two or more") != std::string_view::npos ||
-                               reason.find("no columns are named") != std::string_view::npos;
-    return has_no_points ? SourceFile::kUnsure : SourceFile::kBroken;
-  }
-  if (is_exchange) return SourceFile::kBroken;
-  if (EndsIn(file, {".json"}) && reason.find("Git LFS pointer") != std::string_view::npos)
-    return SourceFile::kUnsure;
-  if (IsExchangeFormat(file)) return SourceFile::kUnsure;
-  if (ResemblesAssetJson(text)) return SourceFile::kBroken;
-  const bool may_be_misspelt =
-      reason.find("did you mean") != std::string_view::npos && HasJsonMember(text, "name");
-  return may_be_misspelt ? SourceFile::kUnsure : SourceFile::kUnrelated;
-}
 
 bool NamesGodotCurveFile(std::string_view text) {
   while (!text.empty()) {
@@ -152,14 +63,14 @@ uint64_t FingerprintOf(v1::Asset spec) {
   return std::max<uint64_t>(1, HashOf(CanonicalBytes(spec)));
 }
 
-bool MayFeedAssets(const Path& path) {
-  if (HasAssetEnding(path) || EndsIn(path, {".bin", ".tsx"})) return true;
-  if (EndsIn(path, {".md"})) return false;
-  std::string start(4096, '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  // What is left is the same in UTF-8 and UTF-16.
-  std::erase_if(start, [](unsigned char byte) { return byte == 0 || byte > 0x7f; });
-  return IsJsonOrXml(start);
+Result<> RefuseOverlayAssets(const std::vector<v1::Asset>& assets) {
+  for (const v1::Asset& asset : assets) {
+    if (asset.overlay().empty()) continue;
+    return InvalidArgument(
+        "{}: overlay: must be left out here; give the asset its shared name, and use --overlay",
+        AssetLabel(asset.name()));
+  }
+  return {};
 }
 
 Result<> SourceFiles::Refresh(const SaveWatcher* watcher) {
@@ -167,6 +78,12 @@ Result<> SourceFiles::Refresh(const SaveWatcher* watcher) {
   if (!listing) return Forward(listing);
   auto settings = FolderSettings::Read(root_);
   if (!settings) return Forward(settings);
+  if (!first_prefix_) first_prefix_ = settings->prefix();
+  if (settings->prefix() != *first_prefix_ && settings->prefix() != prefix_ &&
+      !flags_.Has({"prefix"})) {
+    return InvalidArgument("{}: the prefix is now {}, and was {}; start push again to use it",
+                           Label(kSettingsFile), Quoted(settings->prefix()), Quoted(prefix_));
+  }
   if (*settings != settings_) files_.clear();
   settings_ = std::move(*settings);
   const bool any_changed = *listing != listing_;
@@ -246,7 +163,7 @@ SourceFile SourceFiles::Read(const std::string& file, const FileStamp& stamp) co
     return source;
   }
   const std::string text = DecodeText(*bytes).value_or("");
-  if (!is_expected && !text.empty() && (!IsJsonOrXml(text) || EndsIn(file, {".md"}))) return source;
+  if (!is_expected && !text.empty() && !MayBeUnderAnotherEnding(file, text)) return source;
 
   Result<Imported> as_json = ReadAssetJson(text);
   Result<Imported> imported =
@@ -255,27 +172,18 @@ SourceFile SourceFiles::Read(const std::string& file, const FileStamp& stamp) co
         return ImportFile(path, OptionsFor(file, shared, as_json));
       });
   // Another program's {"name": "x"} or [] reads as asset JSON too.
-  if (!imported || (as_json && !ResemblesAssetJson(text) && !HasJsonMember(text, "assets"))) {
+  if (!imported || (as_json && !IsMeantAsAssetJson(text))) {
     if (!imported) source.reason = imported.error().message;
-    const TextFormat format = FormatOf(text, file);
-    const bool is_exchange = !imported && imported.error().code != kNotAnAssetFile &&
-                             (LooksLikeGlb(*bytes) ||
-                              (format != TextFormat::kAssetJson && format != TextFormat::kTable));
-    source.kind = KindOfFailure(file, text, source.reason, is_exchange);
-    // Text that only needs saving as UTF-8 must not be taken for a file that holds nothing.
-    const bool is_misencoded = source.reason.find("this text is not UTF-8") != std::string::npos;
-    if (is_misencoded && (IsExchangeFormat(file) || ResemblesAssetJson(AsUtf8(*bytes)))) {
-      source.kind = SourceFile::kBroken;
-    }
-    // A game's folder is full of tables and JSON that are the game's own business.
-    if (is_in_engine_project_ && source.kind == SourceFile::kUnsure && !IsExchangeFormat(file)) {
-      source.kind = SourceFile::kUnrelated;
-    }
-    source.is_other_table =
-        source.kind == SourceFile::kUnsure && IsTable(file) && !Trim(text).empty();
-    source.may_have_side_files = is_exchange || source.kind == SourceFile::kUnsure;
+    const bool may_be_assets = !imported && imported.error().code != kNotAnAssetFile;
+    JudgeFailure({file, *bytes, text, may_be_assets, is_in_engine_project_}, source);
     if (source.kind != SourceFile::kUnrelated) source.text = text;
     return source;
+  }
+
+  if (const Result<> shared = RefuseOverlayAssets(imported->assets); !shared) {
+    return {.kind = SourceFile::kBroken,
+            .reason = fmt::format("{}: {}", Label(file), shared.error().message),
+            .text = text};
   }
 
   source.kind = SourceFile::kAssets;

@@ -18,8 +18,8 @@ namespace curvecast::cli {
 // Stands for all of `spec` but its `source`, which tells only where it has been. Never 0.
 [[nodiscard]] uint64_t FingerprintOf(v1::Asset spec);
 
-// Whether, by its name or its first bytes, the file could hold assets or data that they draw on.
-[[nodiscard]] bool MayFeedAssets(const Path& path);
+// A folder stands for the shared level, so it may hold nothing of an overlay's.
+[[nodiscard]] Result<> RefuseOverlayAssets(const std::vector<v1::Asset>& assets);
 
 // What one file of a folder holds.
 struct SourceFile {
@@ -79,6 +79,8 @@ class SourceFiles {
   std::string prefix_;
   Arguments flags_;
   FolderSettings settings_;
+  // What the settings said when they were first read.
+  std::optional<std::string> first_prefix_;
   bool is_in_engine_project_ = false;
   Listing listing_;
   std::map<std::string, SourceFile> files_;

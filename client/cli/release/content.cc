@@ -1,43 +1,65 @@
 #include "curvecast/client/cli/release/content.h"
 
+#include <set>
+
 #include "curvecast/client/cli/folder/source_files.h"
 #include "curvecast/client/cli/input/import_flags.h"
 #include "curvecast/client/cli/output/output.h"
 #include "curvecast/client/cli/output/text.h"
 #include "curvecast/client/formats/import/source_file.h"
 #include "curvecast/core/world/assets/name.h"
+#include "curvecast/core/world/assets/references.h"
 #include "curvecast/core/world/sync/pack.h"
 
 namespace curvecast::cli {
 namespace {
 
-Result<AssetFiles> ReadWholeFolder(const Path& root, const std::string& prefix,
-                                   const Arguments& arguments) {
+// Only a reference that starts with ./ moves with a folder, so a copy may run on the original's
+// parts.
+void NoteReferencesLeftBehind(const AssetFiles& files, const std::string& prefix) {
+  std::set<std::string> noted;
+  for (const v1::Asset& asset : files.assets()) {
+    for (const Reference& reference : ReferencesOf(asset)) {
+      const std::string own = JoinName(prefix, reference.target);
+      if (files.Holds(reference.target) || !files.Holds(own) || !noted.insert(own).second) continue;
+      PrintAside(
+          fmt::format("note: {}: {}: {}: refers to {}, and not to the folder's {}; to move it with "
+                      "the prefix, start it with ./",
+                      files.PlaceOf(asset.name()), AssetLabel(asset.name()), reference.field,
+                      Quoted(reference.target), Quoted(own)));
+    }
+  }
+}
+
+Result<Content> ReadWholeFolder(const Path& root, const std::string& prefix,
+                                const Arguments& arguments) {
   SourceFiles sources(root, prefix, arguments);
   if (auto read = sources.Refresh(nullptr); !read) return Forward(read);
-  AssetFiles files;
+  Content content{.prefix = prefix};
   size_t faults = 0;
   for (const auto& [file, source] : sources.files()) {
+    if (source.kind != SourceFile::kAssets) content.passed_over[file] = source.reason;
     if (source.kind == SourceFile::kUnrelated) continue;
     if (source.is_other_table) {
       PrintAside(fmt::format("note: {} (passed over)", source.reason));
       continue;
     }
     const Result<> added = source.kind == SourceFile::kAssets
-                               ? files.Add(sources.Label(file), source.imported)
+                               ? content.files.Add(sources.Label(file), source.imported)
                                : InvalidArgument("{}", source.reason);
     if (added) continue;
     PrintAside("error: " + added.error().message);
     ++faults;
   }
-  if (faults == 0) return files;
+  NoteReferencesLeftBehind(content.files, prefix);
+  if (faults == 0) return content;
   return InvalidArgument(
       "{}: {} cannot be used, so nothing was done. Mend each, or name it in .curvecastignore",
       root.string(), Counted(faults, "file"));
 }
 
-Result<AssetFiles> ReadOneFile(const std::string& path, const std::string& prefix,
-                               ImportOptions options) {
+Result<Content> ReadOneFile(const std::string& path, const std::string& prefix,
+                            ImportOptions options) {
   const auto bytes = ReadBytes(path);
   if (!bytes) return Forward(bytes, path);
   // A pack has been converted already, as by the flags that the folder beside it needs.
@@ -45,9 +67,10 @@ Result<AssetFiles> ReadOneFile(const std::string& path, const std::string& prefi
   options.prefix = prefix;
   auto imported = ImportBytes(*bytes, path, options);
   if (!imported) return Forward(imported);
-  AssetFiles files;
-  if (auto added = files.Add(path, std::move(*imported)); !added) return Forward(added);
-  return files;
+  if (auto ok = RefuseOverlayAssets(imported->assets); !ok) return Forward(ok, path);
+  Content content{.prefix = prefix};
+  if (auto added = content.files.Add(path, std::move(*imported)); !added) return Forward(added);
+  return content;
 }
 
 }  // namespace
@@ -69,10 +92,7 @@ Result<Content> ReadContent(const std::string& path, const Arguments& arguments)
     if (!settings) return Forward(settings);
     prefix = settings->prefix();
   }
-  auto files =
-      is_folder ? ReadWholeFolder(path, prefix, arguments) : ReadOneFile(path, prefix, *options);
-  if (!files) return Forward(files);
-  return Content{std::move(*files), std::move(prefix)};
+  return is_folder ? ReadWholeFolder(path, prefix, arguments) : ReadOneFile(path, prefix, *options);
 }
 
 }  // namespace curvecast::cli

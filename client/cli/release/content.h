@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "curvecast/client/cli/input/asset_files.h"
@@ -16,6 +17,8 @@ struct Content {
   AssetFiles files;
   // The folder that its assets were put inside. Empty for none.
   std::string prefix;
+  // Why each of a folder's other files gave no assets, by its path from the top.
+  std::map<std::string, std::string> passed_over;
 };
 
 // Reads `path` as kContentPrefix, the import flags and a folder's settings say, and prints the

@@ -162,7 +162,10 @@ Result<v1::Pack> BuildPack(const AssetFiles& files) {
 
 Result<> CheckWithoutCatalog(const AssetFiles& files, bool partial) {
   std::vector<const v1::Asset*> by_name;
-  for (const v1::Asset& asset : files.assets()) by_name.push_back(&asset);
+  for (const v1::Asset& asset : files.assets()) {
+    // An overlay's asset means nothing without the shared level.
+    if (asset.overlay().empty()) by_name.push_back(&asset);
+  }
   std::ranges::sort(by_name, {}, &v1::Asset::name);
   const auto spec = [&](size_t i) -> const v1::Asset& { return *by_name[i]; };
   const auto name = [&](size_t i) -> const std::string& { return spec(i).name(); };

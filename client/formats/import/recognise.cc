@@ -25,7 +25,8 @@ TextFormat FormatOfJson(const JsonTokens& text, const std::string& ending) {
     return TextFormat::kGltf;
   }
   if (ending == ".tmj" || ending == ".tsj" || ending == ".tj" || has("tiledversion") ||
-      (is("type", "template") && has("object")) ||
+      // Tiled sorts its keys, so this one comes before any damage.
+      has("compressionlevel") || (is("type", "template") && has("object")) ||
       (has("tilewidth") && (has("layers") || has("tiles") || has("tilecount")))) {
     return TextFormat::kTiledJson;
   }

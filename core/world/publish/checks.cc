@@ -6,6 +6,7 @@
 #include "curvecast/core/world/assets/known_fields.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/assets/references.h"
+#include "curvecast/core/world/publish/overlay_checks.h"
 #include "curvecast/core/world/revisions/commit.h"
 
 namespace curvecast {
@@ -64,6 +65,12 @@ Result<> CheckExpectations(const Snapshot& base, const v1::PublishRequest& publi
     const EntryPtr& entry = base.Find(name);
     const uint64_t actual = entry ? entry->stored().revision() : 0;
     if (expected == 0 ? !entry : actual == expected) continue;
+    // An overlay and the shared level do not list each other's assets, so no retry would get past
+    // this.
+    const auto put = std::ranges::find(publish.puts(), name, &v1::Asset::name);
+    if (expected == 0 && put != publish.puts().end()) {
+      if (auto ok = CheckOverlayPut(*put, base); !ok) return ok;
+    }
     return Fail(ErrorCode::kAborted, "{}: conflict: expected {}, but it {}", AssetLabel(name),
                 expected == 0 ? "it not to exist" : fmt::format("revision {}", expected),
                 entry ? fmt::format("was changed at revision {}", actual) : "does not exist");

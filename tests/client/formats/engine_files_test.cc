@@ -242,8 +242,9 @@ TEST(Godot, NamesClipsFramesAndCalls) {
       libraries = {"": SubResource("l"), "more": SubResource("l")}
       [node name="Other" type="AnimationPlayer" parent="."]
       libraries/ = SubResource("l"))gd");
-  EXPECT_THAT(NamesIn(imported), ElementsAre("f/Hero/run", "f/open/root/calls",
-                                             "f/more/open/root/calls", "f/Other/open/root/calls"));
+  EXPECT_THAT(NamesIn(imported),
+              ElementsAre("f/Hero/run", "f/open/root/calls", "f/more/open/root/calls",
+                          "f/Other/open/root/calls", "f/open", "f/more/open", "f/Other/open"));
   EXPECT_EQ(imported.assets[0].frame_track().wrap(), v1::Wrap::PING_PONG);
   EXPECT_EQ(imported.assets[0].frame_track().frames(1).duration_ms(), 250);
   EXPECT_EQ(imported.assets[1].track().markers(0).time_ms(), 1000.0 / 24);
@@ -329,7 +330,7 @@ TEST(Unity, PlaysCurvesByItsRules) {
        kFitTolerance},
   };
   for (const auto& c : cases) EXPECT_LT(StrayOf(c.file, 3, c.want), c.tolerance) << c.promise;
-  EXPECT_THAT(NamesIn(MustImport(cases[0].file)), ElementsAre("f/Body/Arm/glow"));
+  EXPECT_THAT(NamesIn(MustImport(cases[0].file)), ElementsAre("f/Body/Arm/glow", "f"));
 }
 
 TEST(Unity, CountsSpritesAndKeepsEvents) {
@@ -338,7 +339,7 @@ TEST(Unity, CountsSpritesAndKeepsEvents) {
       {time: 0, value: {fileID: 9007199254740992}}, {time: .25, value: {fileID: 9007199254740993}},
       {time: .5, value: {fileID: 9007199254740992}}]}]
   m_Events: [{time: 0.083333336, functionName: Step}])"));
-  EXPECT_THAT(NamesIn(imported), ElementsAre("f/root/m_Sprite", "f/events"));
+  EXPECT_THAT(NamesIn(imported), ElementsAre("f/root/m_Sprite", "f/events", "f"));
   std::string frames;
   for (const v1::Frame& frame : imported.assets[0].frame_track().frames()) {
     frames += fmt::format("{}:{} ", frame.index(), frame.duration_ms());

@@ -102,7 +102,8 @@ TEST(Gltf, SplitsCubicWeightsIntoFoursWithSlopesPerMillisecond) {
       .target = R"("node": 0, "path": "weights")",
       .interpolation = "CUBICSPLINE"};
   const std::vector<v1::Asset> assets = model.Import().value().assets;
-  ASSERT_EQ(assets.size(), 2);
+  ASSERT_EQ(assets.size(), 3);
+  EXPECT_TRUE(assets[2].has_sequence());
   EXPECT_EQ(assets[0].name(), "hall/open/door/weights");
   EXPECT_EQ(assets[1].name(), "hall/open/door/weights_from_4");
   const v1::Key& key = assets[0].track().keys(0);
@@ -182,7 +183,7 @@ TEST(Gltf, AxesAndScaleTellTheChannelsOfOneFileApart) {
       {"sampler": 0, "target": {"node": 1, "path": "translation")"};
   const ImportOptions options = {.axes = {{0, 1}, {2, 1}, {1, -1}}, .scale = 10};
   const Imported imported = ImportBytes(model.Text(), "hall.gltf", options).value();
-  ASSERT_EQ(imported.assets.size(), 3);
+  ASSERT_EQ(imported.assets.size(), 4);
   EXPECT_THAT(ValuesOf(imported.assets[0].track()), ElementsAre(10, 30, -20, 40, 60, -50));
   EXPECT_THAT(ValuesOf(imported.assets[1].track()), ElementsAre(1, 3, 2, 4, 6, 5));
   EXPECT_THAT(ValuesOf(imported.assets[2].track()), ElementsAre(10, 30, -20, 40, 60, -50));
@@ -250,7 +251,7 @@ TEST(Glb, AFlatMoverLiesInXyAndTurnsAboutZ) {
   samples.add_heading(3);
   samples.add_heading(-3);
   const std::vector<v1::Asset> assets = RoundTrip(Kind::kMover, samples);
-  ASSERT_EQ(assets.size(), 2);
+  ASSERT_EQ(assets.size(), 3);
   EXPECT_EQ(assets[0].name(), "bake/car/car/translation");
   EXPECT_THAT(TimesOf(assets[0].track()), ElementsAre(0, 1500));
   EXPECT_THAT(ValuesOf(assets[0].track()), ElementsAre(1, 2, 0, 3, 4, 0));
@@ -262,7 +263,7 @@ TEST(Glb, AFlatMoverLiesInXyAndTurnsAboutZ) {
 
 TEST(Glb, RotationsAreUnitAndStayOnOneSide) {
   const auto assets = RoundTrip(Kind::kRotationTrack, SamplesOf({0, 1}, {0, 0, 0, 2, 0, 3, 0, -4}));
-  ASSERT_EQ(assets.size(), 1);
+  ASSERT_EQ(assets.size(), 2);
   EXPECT_THAT(ValuesOf(assets[0].track()),
               Pointwise(DoubleNear(1e-7), Numbers{0, 0, 0, 1, 0, -0.6, 0, 0.8}));
 }
@@ -304,7 +305,7 @@ TEST(Glb, ARibbonAlternatesLeftAndRightVertices) {
   const std::string glb = writer.Finish().value();
   EXPECT_THAT(glb, HasSubstr(Bytes<float>({0, 1, 0, 0, -2, 0, 5, 1, 0, 5, -2, 0})));
   EXPECT_THAT(glb, HasSubstr(Bytes<uint32_t>({0, 1, 2, 2, 1, 3})));
-  EXPECT_THAT(glb, HasSubstr(R"("max":[5.0,1.0,0.0],"min":[0.0,-2.0,0.0])"));
+  EXPECT_THAT(glb, HasSubstr(R"("min":[0.0,-2.0,0.0],"max":[5.0,1.0,0.0])"));
   ribbon.set_triangles(5, 4);
   EXPECT_THAT(ErrorOf(writer.AddRibbon("road", ribbon)), HasSubstr("4 vertices, got index 4"));
 }

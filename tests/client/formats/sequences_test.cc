@@ -249,5 +249,86 @@ TEST(ImportedSequences, TurningYOverReversesAFlatAngle) {
   EXPECT_THAT(flipped.Place("tip", 0), IsAt(Vec3{-10, -70, 0}));
 }
 
+TEST(ImportedSequences, ATrackThatClipsShareIsConvertedForEach) {
+  const Imported imported = MustImport(R"({"assets": [
+      {"name": "s/ramp", "track": {"keys": [{"value": [1]}]}},
+      {"name": "s/ramp_2", "track": {"keys": [{"value": [7]}]}},
+      {"name": "s/all", "sequence": {"clips": [
+        {"asset": "./ramp", "drives": {"node": "lift", "property": "translation.y"}},
+        {"asset": "./ramp", "drives": {"node": "door", "property": "translation.x"}},
+        {"asset": "s/ramp", "drives": {"node": "gate", "property": "translation.x"}},
+        {"asset": "./ramp", "drives": {"node": "door", "property": "scale"}}]}}]})",
+                                       {.axes = ParseAxes({"y-down"}).value(), .scale = 100});
+  EXPECT_EQ(imported.assets.size(), 5);
+  const Played all(imported, "s/all");
+  EXPECT_THAT(all.Place("lift", 0), IsAt(Vec3{0, -100, 0}));
+  EXPECT_THAT(all.Place("gate", 0), IsAt(Vec3{100, 0, 0}));
+  EXPECT_THAT(all.Place("door", 0, {1, 0, 0}), IsAt(Vec3{101, 0, 0}));
+}
+
+TEST(ImportedSequences, WhatAMoverCarriesStaysInItsSeat) {
+  // The car is at the road's end. The flag is 1 behind it, 2 to its left, and in 3D 3 above it.
+  const struct {
+    const char* end;
+    const char* flag;
+    std::vector<std::string> axes;
+    Vec3 want;
+  } cases[] = {
+      {"0, 0, 40", "2, 3, -1", {"x", "y", "-z"}, {2, 3, -39}},
+      {"0, 0, 40", "2, 3, -1", {"z", "y", "-x"}, {39, 3, -2}},
+      {"0, 40, 0", "0, 3, -1", {"z-up"}, {0, 3, -39}},
+      {"0, 40", "-1, 2", {"y-down"}, {-2, -39, 0}},
+      {"0, 40", "-1, 2", {"y", "x"}, {39, -2, 0}},
+      {"0, 40", "-1, 2", {"x", "0", "y"}, {-2, 0, 39}},
+      {"0, 40", "-1, 2", {"x", "0", "-y"}, {-2, 0, -39}},
+  };
+  for (const auto& c : cases) {
+    const bool is_flat = std::ranges::count(std::string_view(c.end), ',') == 1;
+    const std::string file = fmt::format(R"({{"assets": [
+        {{"name": "road", "spline": {{"points": [{{"position": [0, 0{}]}}, {{"position": [{}]}}]}}}},
+        {{"name": "car", "mover": {{"spline": "road", "duration_ms": 1000}}}},
+        {{"name": "all", "sequence": {{"clips": [{{"asset": "car", "drives": {{"node": "car"}}}}],
+          "nodes": [{{"name": "car"}}, {{"name": "flag", "parent": "car", "translation": [{}]}}]}}}}]}})",
+                                         is_flat ? "" : ", 0", c.end, c.flag);
+    const Played all(MustImport(file, {.axes = ParseAxes(c.axes).value()}), "all");
+    EXPECT_THAT(all.Place("flag", 1000), IsAt(c.want)) << testing::PrintToString(c.axes);
+  }
+}
+
+TEST(ImportedSequences, AGodotControlTurnsAboutItsPivot) {
+  const std::string scene = "[gd_scene format=3]\n[sub_resource type=\"Animation\" id=\"a\"]\n" +
+                            GodotValueTrack(0, "Panel:scale", "Vector2(1, 1), Vector2(2, 2)") +
+                            GodotValueTrack(1, "Panel:position:y", "0.0, 7.0") + R"(
+[sub_resource type="AnimationLibrary" id="l"]
+_data = {"pop": SubResource("a")}
+[node name="Menu" type="Control"]
+[node name="Panel" type="Panel" parent="."]
+offset_left = 10.0
+rotation = 1.5707963267948966
+pivot_offset = Vector2(50, 20)
+[node name="AnimationPlayer" type="AnimationPlayer" parent="."]
+libraries = {"": SubResource("l")}
+)";
+  const Played pop(MustImport(scene, {}, "s.tscn"), "s/pop");
+  EXPECT_THAT(pop.Place("Panel", 0), IsAt(Vec3{80, -30, 0}));
+  EXPECT_THAT(pop.Place("Panel", 1000), IsAt(Vec3{100, -73, 0}));
+  EXPECT_THAT(pop.Place("Panel", 1000, {50, 20, 0}), IsAt(Vec3{60, 27, 0}));
+}
+
+TEST(ImportedSequences, TwoUnityComponentsKeepAPropertyEach) {
+  std::string clip =
+      "%YAML 1.1\n--- !u!74 &1\nAnimationClip:\n  m_AnimationClipSettings: {m_StopTime: 1}\n  "
+      "m_FloatCurves:\n";
+  for (const int component : {23, 65}) {
+    clip += fmt::format(
+        "  - curve:\n      m_Curve:\n      - {{time: 0, value: 1, inSlope: 0, outSlope: 0}}\n"
+        "    attribute: m_Enabled\n    path: Door\n    classID: {}\n",
+        component);
+  }
+  EXPECT_THAT(DrivesOf(MustImport(clip, {}, "open.anim")),
+              testing::ElementsAre(testing::Pair("open/Door/m_Enabled", "Door|m_Enabled"),
+                                   testing::Pair("open/Door/m_Enabled_2", "Door|m_Enabled_2")));
+}
+
 }  // namespace
 }  // namespace curvecast

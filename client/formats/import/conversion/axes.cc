@@ -137,8 +137,8 @@ Result<> ConvertAxes(const ImportOptions& options, Imported& imported) {
     return InvalidArgument("--scale: must be finite and positive, got {}", options.scale);
   }
   if (options.axes.empty() && options.scale == 1) return {};
-  imported.quantities.resize(imported.assets.size());
   SequenceConverter sequences(options, imported);
+  imported.quantities.resize(imported.assets.size());
   for (size_t i = 0; i < imported.assets.size(); ++i) {
     v1::Asset& asset = imported.assets[i];
     std::string_view note;

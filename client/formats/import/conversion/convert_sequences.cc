@@ -27,13 +27,29 @@ void ConvertRest(const ImportOptions& options, v1::SequenceNode& node) {
   if (lens.has_height()) lens.set_height(lens.height() * options.scale);
 }
 
+// Where `axes` take the unit vector along one of the file's.
+Vec3 ImageOfAxis(const AxisList& axes, int source) {
+  const AxisList all = Completed(axes);
+  return MakeVec<3>([&](int i) { return all[i].source == source ? 1.0 * all[i].sign : 0.0; });
+}
+
 // The turn that takes +Z and +Y to where `axes` take them.
 Quaternion TurnOfView(const AxisList& axes) {
-  const AxisList all = Completed(axes);
-  const auto image = [&](int source) {
-    return MakeVec<3>([&](int i) { return all[i].source == source ? 1.0 * all[i].sign : 0.0; });
-  };
-  return Facing(image(2), image(1));
+  return Facing(ImageOfAxis(axes, 2), ImageOfAxis(axes, 1));
+}
+
+// The turn that takes a mover's forward and up, as `axes` map them, to those of the new mover. A 3D
+// one faces +Z under +Y, and a flat one faces +X under +Z.
+Quaternion TurnOfSeat(const AxisList& axes, int dimensions) {
+  const bool is_flat = axes.size() < 3;
+  const Vec3 forward = is_flat ? Vec3{1, 0, 0} : Vec3{0, 0, 1};
+  const Vec3 up = is_flat ? Vec3{0, 0, 1} : Vec3{0, 1, 0};
+  const Vec3 old_forward = ImageOfAxis(axes, dimensions < 3 ? 0 : 2);
+  Vec3 old_up = ImageOfAxis(axes, dimensions < 3 ? 2 : 1);
+  // A plane has no top side.
+  if (dimensions < 3 && Dot(old_up, up) < 0) old_up = Vec3{} - old_up;
+  if (old_forward == forward && old_up == up) return kNoRotation;
+  return Compose(Facing(forward, up), Inverse(Facing(old_forward, old_up)));
 }
 
 // Null if it is no sequence that compiles.
@@ -68,12 +84,50 @@ v1::Track RotationTrackOf(const KeyedCurve& curve) {
 
 SequenceConverter::SequenceConverter(const ImportOptions& options, Imported& imported)
     : options_(options), imported_(imported) {
+  if (std::ranges::none_of(imported.assets, &v1::Asset::has_sequence)) return;
   for (const v1::Asset& asset : imported.assets) {
-    if (asset.has_sequence() && !original_) original_ = SnapshotOf(imported.assets);
     for (const v1::Clip& clip : asset.sequence().clips()) {
       if (!clip.drives().property().empty())
         properties_.emplace(ResolveReference(asset.name(), clip.asset()), clip.drives().property());
     }
+  }
+  SplitSharedTracks();
+  original_ = SnapshotOf(imported.assets);
+}
+
+// Clips may play one track as different properties, which the conversion treats differently. Each
+// such use gets a copy.
+void SequenceConverter::SplitSharedTracks() {
+  std::map<std::string, size_t> indices;
+  for (const v1::Asset& asset : imported_.assets) indices.emplace(asset.name(), indices.size());
+  const auto converted = [&](v1::Track track, const std::string& property) {
+    track.clear_drives();
+    std::ignore = ConvertTrack(options_, Quantity::kUnknown, property, track);
+    return track.SerializeAsString();
+  };
+  std::map<std::pair<std::string, std::string>, v1::Asset> copies;
+  for (v1::Asset& asset : imported_.assets) {
+    if (!asset.has_sequence()) continue;
+    for (v1::Clip& clip : *asset.mutable_sequence()->mutable_clips()) {
+      const std::string& property = clip.drives().property();
+      const auto found = indices.find(ResolveReference(asset.name(), clip.asset()));
+      if (property.empty() || found == indices.end()) continue;
+      const v1::Asset& played = imported_.assets[found->second];
+      if (!played.has_track() || property == PropertyOf(played)) continue;
+      const std::string wanted = converted(played.track(), property);
+      if (wanted == converted(played.track(), PropertyOf(played))) continue;
+      const auto [entry, is_new] = copies.try_emplace({played.name(), wanted}, played);
+      v1::Asset& copy = entry->second;
+      for (int number = 2; is_new && !indices.emplace(copy.name(), found->second).second; ++number)
+        copy.set_name(fmt::format("{}_{}", played.name(), number));
+      if (is_new) copy.mutable_track()->mutable_drives()->set_property(property);
+      clip.mutable_asset()->append(copy.name().substr(played.name().size()));
+    }
+  }
+  for (auto& [use, copy] : copies) {
+    Note(copy, fmt::format("and --scale need this copy of {}, for {}", Quoted(use.first),
+                           Quoted(copy.track().drives().property())));
+    imported_.assets.push_back(std::move(copy));
   }
 }
 
@@ -100,28 +154,52 @@ void SequenceConverter::ConvertClips(v1::Asset& asset) const {
   }
 }
 
+std::map<std::string, int> SequenceConverter::RidersOf(const v1::Asset& asset) const {
+  std::map<std::string, int> riders;
+  for (const v1::Clip& clip : asset.sequence().clips()) {
+    const EntryPtr& played = original_->Find(ResolveReference(asset.name(), clip.asset()));
+    const v1::Binding drives = played ? BindingOf(clip, played->spec()) : clip.drives();
+    const bool rides = !played || played->spec().has_mover() || played->spec().has_dolly();
+    if (!rides || (!drives.property().empty() && drives.property() != "rotation")) continue;
+    riders[drives.node()] = played && played->Compiled() ? (*played->Compiled())->dimensions() : 3;
+  }
+  return riders;
+}
+
+// A mover faces along the same axis of its own in any axes. So where the axes turn that one, the
+// nodes that it carries move to a child that is turned back.
+void SequenceConverter::TurnPassengers(v1::Asset& asset) const {
+  if (options_.axes.empty()) return;
+  const std::map<std::string, int> riders = RidersOf(asset);
+  v1::Sequence& sequence = *asset.mutable_sequence();
+  std::set<std::string> seats;
+  for (int i = 0, count = sequence.nodes_size(); i < count; ++i) {
+    v1::SequenceNode& node = *sequence.mutable_nodes(i);
+    const auto rider = riders.find(node.parent());
+    if (!node.has_parent() || rider == riders.end()) continue;
+    const Quaternion turn = TurnOfSeat(options_.axes, rider->second);
+    if (turn == kNoRotation) continue;
+    node.set_parent(BindingText(rider->first + ":seat"));
+    if (!seats.insert(node.parent()).second) continue;
+    v1::SequenceNode& seat = *sequence.add_nodes();
+    seat.set_name(node.parent());
+    seat.set_parent(rider->first);
+    Append(turn, *seat.mutable_rotation());
+  }
+  if (!seats.empty()) Note(asset, "puts what a mover carries on a turned child, NODE:seat");
+}
+
 // A camera looks along its own -Z in any axes. So where the axes turn that, it moves to a child
 // that is turned to match. Movers and dollies face forward by themselves.
 void SequenceConverter::TurnCameras(v1::Asset& asset) const {
   const Quaternion turn = TurnOfView(options_.axes);
   if (turn == kNoRotation) return;
+  const std::map<std::string, int> riders = RidersOf(asset);
   v1::Sequence& sequence = *asset.mutable_sequence();
-  std::set<std::string> faced;
-  std::vector<v1::Binding> bindings;
-  for (const v1::Clip& clip : sequence.clips()) {
-    const EntryPtr& played = original_->Find(ResolveReference(asset.name(), clip.asset()));
-    const v1::Binding& drives =
-        bindings.emplace_back(played ? BindingOf(clip, played->spec()) : clip.drives());
-    const bool rides = !played || played->spec().has_mover() || played->spec().has_dolly();
-    if (rides && (drives.property().empty() || drives.property() == "rotation"))
-      faced.insert(drives.node());
-  }
   std::map<std::string, std::string> lenses;
-  bool has_passengers = false;
   for (int i = 0, count = sequence.nodes_size(); i < count; ++i) {
     v1::SequenceNode& node = *sequence.mutable_nodes(i);
-    has_passengers = has_passengers || (node.has_parent() && faced.contains(node.parent()));
-    if (!node.has_camera() || faced.contains(node.name())) continue;
+    if (!node.has_camera() || riders.contains(node.name())) continue;
     v1::SequenceNode& lens = *sequence.add_nodes();
     lens.set_name(lenses[node.name()] = BindingText(node.name() + ":lens"));
     lens.set_parent(node.name());
@@ -131,13 +209,13 @@ void SequenceConverter::TurnCameras(v1::Asset& asset) const {
   for (v1::Cut& cut : *sequence.mutable_cuts()) {
     if (lenses.contains(cut.camera())) cut.set_camera(lenses[cut.camera()]);
   }
-  for (int i = 0; i < sequence.clips_size(); ++i) {
-    if (bindings[i].property() == "fov" && lenses.contains(bindings[i].node()))
-      sequence.mutable_clips(i)->mutable_drives()->set_node(lenses[bindings[i].node()]);
+  for (v1::Clip& clip : *sequence.mutable_clips()) {
+    const EntryPtr& played = original_->Find(ResolveReference(asset.name(), clip.asset()));
+    const v1::Binding drives = played ? BindingOf(clip, played->spec()) : clip.drives();
+    if (drives.property() == "fov" && lenses.contains(drives.node()))
+      clip.mutable_drives()->set_node(lenses[drives.node()]);
   }
   if (!lenses.empty()) Note(asset, "puts each camera on a child, NODE:lens, that keeps its view");
-  if (has_passengers)
-    Note(asset, "leaves movers facing along their own +Z, so check the nodes that they carry");
 }
 
 // Euler angles turn about Z, then X, then Y in any axes, so reordering them may give another turn.
@@ -207,8 +285,10 @@ Result<> SequenceConverter::Convert() {
     for (v1::SequenceNode& node : *asset.mutable_sequence()->mutable_nodes())
       ConvertRest(options_, node);
     ConvertClips(asset);
+    TurnPassengers(asset);
     TurnCameras(asset);
   }
+  imported_.lines.resize(count);
   if (options_.axes.empty()) return {};
   const SnapshotPtr converted = SnapshotOf(imported_.assets);
   for (size_t i = 0; i < count; ++i) {

@@ -9,7 +9,8 @@
 namespace curvecast {
 
 // Applies `axes` and `scale` of the options to the sequences of one file, so that each node goes
-// the same way through the converted world. Make it before any asset is converted.
+// the same way through the converted world. Make it before any asset is converted. It may add
+// tracks.
 class SequenceConverter {
  public:
   SequenceConverter(const ImportOptions& options, Imported& imported);
@@ -21,7 +22,11 @@ class SequenceConverter {
   [[nodiscard]] Result<> Convert();
 
  private:
+  void SplitSharedTracks();
+  // The nodes that movers and dollies turn, each with the number of dimensions that it moves in.
+  [[nodiscard]] std::map<std::string, int> RidersOf(const v1::Asset& asset) const;
   void ConvertClips(v1::Asset& asset) const;
+  void TurnPassengers(v1::Asset& asset) const;
   void TurnCameras(v1::Asset& asset) const;
   [[nodiscard]] Result<> ReplaceAngles(size_t index, const Snapshot& converted);
   void Note(const v1::Asset& asset, std::string_view text) const;

@@ -10,8 +10,8 @@ namespace {
 constexpr int kMostXmlDepth = 256;
 
 pugi::xml_parse_result Load(std::string_view text, pugi::xml_document& document) {
-  return document.load_buffer(text.data(), text.size(), pugi::parse_default | pugi::parse_doctype,
-                              pugi::encoding_utf8);
+  constexpr unsigned kKept = pugi::parse_default | pugi::parse_doctype | pugi::parse_pi;
+  return document.load_buffer(text.data(), text.size(), kKept, pugi::encoding_utf8);
 }
 
 struct DepthCheck : pugi::xml_tree_walker {

@@ -165,7 +165,10 @@ class GodotTrackReader {
     const std::string own = is_transform_ ? name.substr(name.rfind('/') + 1) : name;
     bool in_degrees = false;
     const std::string property = SequencePropertyOf(own, size, in_degrees);
-    SetDrives(node, !in_degrees ? property : own == "fov" ? "fov_degrees" : own, asset);
+    const bool places =
+        IsIn(" translation rotation euler scale ", property.substr(0, property.find('.')));
+    const std::string stored = !in_degrees ? property : own == "fov" ? "fov_degrees" : own;
+    SetDrives(places ? clip_.rig.MoverOf(node) : node, stored, asset);
     if (own == "current" && clip_.rig.IsCamera(node)) AddCuts(asset.track());
     if (in_degrees) {
       const std::string stem = own == "fov" ? own : "rotation";

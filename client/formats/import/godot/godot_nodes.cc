@@ -60,19 +60,23 @@ Placement PlacementOfCanvas(NodeNumbers& numbers) {
   return {{Vec3{m[0], m[1], 0}, Vec3{m[2], m[3], 0}, Vec3{0, 0, 1}}, {m[4], m[5], 0}};
 }
 
+Vec3 PivotIn(NodeNumbers& numbers) {
+  const std::vector<double> pivot = numbers.Of({"pivot_offset", "rect_pivot_offset"}, {0, 0});
+  return {pivot[0], pivot[1], 0};
+}
+
 // Of a Node2D or a Control.
 Placement PlacementInPlane(NodeNumbers& numbers) {
   const std::vector<double> position =
       numbers.Of({"position"}, {numbers.Of({"offset_left", "margin_left"}, {0})[0],
                                 numbers.Of({"offset_top", "margin_top"}, {0})[0]});
   const std::vector<double> scale = numbers.Of({"scale", "rect_scale"}, {1, 1});
-  const std::vector<double> pivot = numbers.Of({"pivot_offset", "rect_pivot_offset"}, {0, 0});
   const double turn =
       numbers.Of({"rotation"}, {numbers.Of({"rect_rotation"}, {0})[0] * kPi / 180})[0];
   const double skewed = turn + numbers.Of({"skew"}, {0})[0];
   Placement placement{{Vec3{Cos(turn), Sin(turn), 0} * scale[0],
                        Vec3{-Sin(skewed), Cos(skewed), 0} * scale[1], Vec3{0, 0, 1}}};
-  const Vec3 centre{pivot[0], pivot[1], 0};
+  const Vec3 centre = PivotIn(numbers);
   placement.origin = Vec3{position[0], position[1], 0} + (centre - placement.OfVector(centre));
   return placement;
 }
@@ -112,6 +116,11 @@ NodePose RestOfGodotNode(const GodotSection& node) {
   const std::vector<double> scale = numbers.Of({"scale", "rect_scale"}, {1, 1});
   const Vec3 along = placement.axes[0] * scale[0];
   return {placement.origin, FromEuler({0, 0, Atan2(along[1], along[0])}), {scale[0], scale[1], 1}};
+}
+
+Vec3 PivotOfGodotNode(const GodotSection& node) {
+  NodeNumbers numbers(node);
+  return PivotIn(numbers);
 }
 
 bool FollowsGodotParent(const GodotSection& node, const GodotSection* parent) {

@@ -39,6 +39,9 @@ using GodotNodes = std::map<std::string, const GodotSection*, std::less<>>;
 [[nodiscard]] NodePose RestOfGodotNode(const GodotSection& node);
 [[nodiscard]] NodePose PoseOfGodotTransform(const JsonDocument& transform);
 
+// The point of a Control about which it turns and scales. Zero for other nodes.
+[[nodiscard]] Vec3 PivotOfGodotNode(const GodotSection& node);
+
 // Whether `node` moves with its `parent`, which is null if the file does not list it.
 [[nodiscard]] bool FollowsGodotParent(const GodotSection& node, const GodotSection* parent);
 

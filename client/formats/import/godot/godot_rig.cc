@@ -46,7 +46,7 @@ class RigWalker {
       node->set_name(BindingText(*name));
       const size_t colon = name->find(':');
       name = colon == std::string::npos
-                 ? DescribeNode(*name, *node)
+                 ? DescribeNode(*name, node)
                  : DescribeBone(name->substr(0, colon), name->substr(colon + 1), node);
       if (name) node->set_parent(BindingText(*name));
     }
@@ -55,8 +55,15 @@ class RigWalker {
   [[nodiscard]] const std::optional<std::string>& unplaced() const { return unplaced_; }
 
  private:
-  // Returns the parent whose place it follows.
-  std::optional<std::string> DescribeNode(const std::string& name, v1::SequenceNode& node) {
+  v1::SequenceNode* AddParent(const std::string& name, v1::SequenceNode& child) {
+    child.set_parent(BindingText(name));
+    v1::SequenceNode* parent = sequence_.add_nodes();
+    parent->set_name(child.parent());
+    return parent;
+  }
+
+  // Returns the parent whose place `node` follows. That may now be another, above the named one.
+  std::optional<std::string> DescribeNode(const std::string& name, v1::SequenceNode*& node) {
     std::optional<std::string> parent;
     const size_t slash = name.rfind('/');
     if (!name.empty() && !name.ends_with(".."))
@@ -66,9 +73,17 @@ class RigWalker {
       if (!rig_.nodes.empty()) unplaced_ = name;
       return parent;
     }
-    SetRest(RestOfGodotNode(*section), node);
     if (IsGodotCamera(*section))
-      *node.mutable_camera() = LensOfGodotCamera(*section, rig_.is_godot_3);
+      *node->mutable_camera() = LensOfGodotCamera(*section, rig_.is_godot_3);
+    NodePose rest = RestOfGodotNode(*section);
+    if (const Vec3 pivot = PivotOfGodotNode(*section); pivot != Vec3{}) {
+      SetRest({.translation = Vec3{} - pivot}, *node);
+      node = AddParent(rig_.MoverOf(name), *node);
+      rest.translation = Compose(ToAffine(rest), ToAffine({.translation = pivot}))[3] - pivot;
+      SetRest(std::exchange(rest, {.translation = pivot}), *node);
+      node = AddParent(name + ":offset", *node);
+    }
+    SetRest(rest, *node);
     const GodotSection* const above = parent ? SectionOf(rig_.nodes, *parent) : nullptr;
     return FollowsGodotParent(*section, above) ? parent : std::nullopt;
   }
@@ -84,12 +99,7 @@ class RigWalker {
       if (!key.starts_with("bones/") || !key.ends_with("/name") || member.value() != bone) continue;
       const std::string prefix = key.substr(0, key.size() - 4);
       // In Godot 3 a bone's pose is relative to its rest.
-      if (rig_.is_godot_3) {
-        const std::string rest = node->name() + ":rest";
-        node->set_parent(rest);
-        node = sequence_.add_nodes();
-        node->set_name(rest);
-      }
+      if (rig_.is_godot_3) node = AddParent(node->name() + ":rest", *node);
       SetRest(PoseOfGodotTransform(MemberOf(bones, prefix + "rest")), *node);
       const std::string above = GodotTextOf(MemberOf(bones, prefix + "parent"));
       const std::string_view parent = TextOf(bones, fmt::format("bones/{}/name", above));
@@ -119,6 +129,11 @@ std::string GodotRig::NameAt(std::string_view path) const {
   }
   const std::string name(FolderOf(whole.lexically_normal().generic_string()));
   return name == "." ? "" : name;
+}
+
+std::string GodotRig::MoverOf(const std::string& name) const {
+  const GodotSection* const section = SectionOf(nodes, name);
+  return section != nullptr && PivotOfGodotNode(*section) != Vec3{} ? name + ":pivot" : name;
 }
 
 bool GodotRig::IsCamera(const std::string& name) const {

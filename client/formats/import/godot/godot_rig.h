@@ -20,6 +20,9 @@ struct GodotRig {
   std::optional<std::string> AddNodes(const std::set<std::string>& driven,
                                       v1::Sequence& sequence) const;
 
+  // The node whose place the tracks of `name` set: itself, or "NAME:pivot" if it turns about one.
+  [[nodiscard]] std::string MoverOf(const std::string& name) const;
+
   [[nodiscard]] bool IsCamera(const std::string& name) const;
 
   // Empty for an animation that is a file of its own.

@@ -7,6 +7,7 @@
 
 #include "curvecast/client/formats/import/documents/xml_document.h"
 #include "curvecast/client/formats/import/svg/svg_element.h"
+#include "curvecast/client/formats/text/decode_text.h"
 #include "curvecast/client/formats/text/text.h"
 #include "curvecast/core/world/assets/name.h"
 
@@ -54,14 +55,15 @@ struct Place {
 
 class SvgReader {
  public:
-  SvgReader(const XmlDocument& document, bool close_all)
-      : document_(document), close_all_(close_all) {
+  SvgReader(const XmlDocument& document, FilePath path, bool close_all)
+      : document_(document), path_(std::move(path)), close_all_(close_all) {
     const std::string_view root = document.root().name();
     prefix_ = root.substr(0, root.find(':') + 1);
   }
 
   Result<Imported> Read() {
     const Node root = document_.root();
+    for (const Node link : root.parent().children("xml-stylesheet")) AddLinkedSheet(link);
     Index(root);
     // The root's size only gives percentages a meaning, so one that cannot be read does no harm.
     SvgElement element(root, kDefaultViewport);
@@ -157,6 +159,23 @@ class SvgReader {
     }
   }
 
+  void AddSheet(Node node, std::string_view sheet) {
+    if (styles_.AddSheet(sheet)) return;
+    Note(node,
+         "some rules that may move shapes are not applied: animations, @media, @import, or a "
+         "selector that is not known");
+  }
+
+  // A browser goes on without a sheet that it cannot load.
+  void AddLinkedSheet(Node link) {
+    pugi::xml_document attributes;
+    attributes.load_string(fmt::format("<link {}/>", link.value()).c_str());
+    const Result<std::string> sheet =
+        ReadSideFile(SideFilePath(path_, LinkOf(attributes.first_child()))).and_then(DecodeText);
+    if (sheet) return AddSheet(link, *sheet);
+    Note(link, "its style sheet cannot be read, so any rules that move shapes are not applied");
+  }
+
   void Index(Node node) {
     const std::string_view tag = TagOf(node);
     if (!IdOf(node).empty()) by_id_.try_emplace(IdOf(node), node);
@@ -168,11 +187,7 @@ class SvgReader {
     if (tag == "style") {
       std::string sheet;
       for (const Node part : node.children()) sheet += part.value();
-      if (!styles_.AddSheet(sheet)) {
-        Note(node,
-             "some rules that may move shapes are not applied: animations, @media, @import, or a "
-             "selector that is not known");
-      }
+      AddSheet(node, sheet);
     }
     for (const Node child : node.children()) Index(child);
   }
@@ -313,6 +328,7 @@ class SvgReader {
   }
 
   const XmlDocument& document_;
+  FilePath path_;
   bool close_all_;
   std::string_view prefix_;
   std::map<std::string_view, Node> by_id_;
@@ -339,9 +355,9 @@ class SvgReader {
 
 }  // namespace
 
-Result<Imported> ReadSvg(const XmlDocument& document, const FilePath& /*path*/,
+Result<Imported> ReadSvg(const XmlDocument& document, const FilePath& path,
                          const ImportOptions& options) {
-  return SvgReader(document, options.closed).Read();
+  return SvgReader(document, path, options.closed).Read();
 }
 
 }  // namespace curvecast

@@ -145,7 +145,12 @@ class UnityClipReader {
   // Says what the newest asset drives, and plays it, or else the same in radians.
   void Bind(const JsonDocument& entry, const std::string& property) {
     const std::string_view path = TextOf(entry, "path");
-    SetDrives(path, SequencePropertyOfUnity(property), imported_.assets.back());
+    // Two components of one object may each have a property of this name.
+    const std::string usual = SequencePropertyOfUnity(property);
+    std::string own = usual;
+    for (int number = 2; !bound_.emplace(path, own).second; ++number)
+      own = fmt::format("{}_{}", usual, number);
+    SetDrives(path, own, imported_.assets.back());
     const auto add_radians = [&](const std::string& name, const std::string& drives, double sign) {
       AddInRadians(folder_ + '/' + NameOf(entry, name), drives, sign, imported_);
     };
@@ -247,6 +252,8 @@ class UnityClipReader {
   // The parent of each node, by their paths.
   std::map<std::string_view, std::string_view> parents_;
   std::set<std::string_view> cameras_;
+  // The paths and properties that are driven.
+  std::set<std::pair<std::string_view, std::string>> bound_;
 };
 
 struct ClipText {
