@@ -755,8 +755,8 @@ CURVECAST_API curvecast_status curvecast_get_property(curvecast_view view,
 
 /* Answers a call of QueryService, or Get, List or Diff, as the server would. `method` is its name
  * in service.proto, such as "FindRoute", and the bytes are its request. That request's moment
- * defaults to the view's. A reply may come to 256 MiB. curvecast.wasm leaves the bakes, Simplify
- * and Diff to curvecast-tools.wasm. */
+ * defaults to the view's. A reply may come to 256 MiB. curvecast.wasm answers only Measure, Get,
+ * List, FindRoute and Rebase, and leaves the rest to curvecast-tools.wasm. */
 CURVECAST_API curvecast_status curvecast_query(curvecast_view view, const char* method,
                                                const void* request, uint32_t size,
                                                curvecast_reply* reply);

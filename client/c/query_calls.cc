@@ -31,7 +31,7 @@ struct Reply final : Object {
 
 #ifdef CURVECAST_WITHOUT_TOOLS
 constexpr std::string_view kWhereOthersAre =
-    "; for the queries of tools, import \"curvecast/tools\" or load curvecast-tools.wasm";
+    "; for the others, import \"curvecast/tools\" or load curvecast-tools.wasm";
 #else
 constexpr std::string_view kWhereOthersAre;
 #endif

@@ -203,12 +203,17 @@ class NearestIndex<T>::Search {
 
   [[nodiscard]] T OffsetOf(const T& position) const { return position * scale_ - point_; }
 
+  // Flattened into its callers, this would be most of their code.
+  [[gnu::noinline]] static T PositionOnAnyDegree(std::span<const T> points, double t) {
+    return internal::PositionOn(points, t);
+  }
+
   [[nodiscard]] Candidate CandidateAt(int segment, double t) const {
     const std::span<const T> points = internal::Parts::Chain(spline_).PointsOf(segment);
     const Box<T> box = BoxAround(points);
     const T position = points.size() == 4
                            ? CubicBezier<T>{points[0], points[1], points[2], points[3]}.At(t)
-                           : internal::PositionOn(points, t);
+                           : PositionOnAnyDegree(points, t);
     const T offset = OffsetOf(position);
     return {position, offset, Magnitude(offset),
             kCoordinateRounding * LargestIn(box) + kExtentRounding * LargestOf(box.max - box.min)};
@@ -226,7 +231,7 @@ class NearestIndex<T>::Search {
   }
 
   // A gap is level around its minimum, so the seam would tie with one that lies just before it.
-  [[nodiscard]] bool IsNearerBeforeSeam(const Candidate& seam) const {
+  [[nodiscard, gnu::noinline]] bool IsNearerBeforeSeam(const Candidate& seam) const {
     const double overshoot = Dot(seam.offset, spline_.Direction(spline_.segment_count()));
     return overshoot > seam.rounding * scale_ + kExtentRounding * seam.gap;
   }

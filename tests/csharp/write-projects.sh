@@ -64,9 +64,11 @@ static class GuideExamples
     }
     static void Steer(View view) { $(example 4)
     }
-    static async Task Call(Replica replica, string token) { $(example 5)
+    static void Play(View view) { $(example 5)
     }
-    static void Pump(Replica replica) { $(example 6)
+    static async Task Call(Replica replica, string token) { $(example 6)
+    }
+    static void Pump(Replica replica) { $(example 7)
     }
     static void Open(uint socket, bool reliable) { }
     static void Send(uint socket, ReadOnlySpan<byte> message) { }

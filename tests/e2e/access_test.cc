@@ -1,6 +1,8 @@
 // What each kind of token may do, on both ports.
 
+#include <iterator>
 #include <set>
+#include <sstream>
 
 #include "curvecast/client/replica.h"
 #include "curvecast/client/synced_clock.h"
@@ -44,37 +46,23 @@ void AddTextFields(const google::protobuf::Descriptor* type, std::set<std::strin
 TEST_F(Access, EveryFieldThatCouldNameAnAssetIsKnown) {
   std::set<std::string> found;
   for (const Method* method : Methods()) AddTextFields(method->input_type(), found);
-  EXPECT_THAT(found, testing::UnorderedElementsAreArray({"Asset.name",
-                                                         "Asset.source",
-                                                         "ClockOperation.name",
-                                                         "DiffRequest.page_token",
-                                                         "DiffRequest.prefix",
-                                                         "EventsRequest.prefix",
-                                                         "ExpectedRevisionsEntry.key",
-                                                         "FrameTrack.clock",
-                                                         "GetRequest.names",
-                                                         "Instance.clock",
-                                                         "LabelsEntry.key",
-                                                         "LabelsEntry.value",
-                                                         "ListRequest.page_token",
-                                                         "ListRequest.prefix",
-                                                         "ListRevisionsRequest.prefix",
-                                                         "Marker.name",
-                                                         "Moment.clock",
-                                                         "Mover.clock",
-                                                         "Mover.progress",
-                                                         "Mover.spline",
-                                                         "PathMarker.name",
-                                                         "PublishRequest.author",
-                                                         "PublishRequest.deletes",
-                                                         "PublishRequest.note",
-                                                         "PublishRequest.request_id",
-                                                         "Rollback.prefix",
-                                                         "SampleSceneRequest.prefix",
-                                                         "Target.name",
-                                                         "Track.clock",
-                                                         "WatchRequest.name",
-                                                         "WatchRequest.prefixes"}));
+  std::istringstream known(R"(
+      Asset.name Asset.overlay Asset.source BakeJob.nodes Binding.node Binding.property
+      ChannelsEntry.key Clip.asset ClockOperation.name Cut.camera DiffRequest.page_token
+      DiffRequest.prefix Dolly.fov_channel Dolly.fov_track Dolly.look_at Dolly.mover Dolly.spline
+      Drive.limit EventsRequest.prefix ExpectedRevisionsEntry.key FindRouteRequest.avoid
+      FindRouteRequest.one_way FindRouteRequest.prefix Follows.mover FrameTrack.clock
+      GetRequest.names Instance.clock Instance.start_marker InstanceChange.spline Junction.marker
+      Junction.spline LabelsEntry.key LabelsEntry.value LateReport.name LateReport.prefixes
+      Leg.from_marker Leg.spline Leg.to_marker ListLateRequest.page_token ListLateRequest.replica
+      ListRequest.page_token ListRequest.prefix ListRevisionsRequest.prefix Marker.name
+      Moment.clock Moment.overlay Mover.clock Mover.from_marker Mover.progress Mover.spline
+      Mover.to_marker PathMarker.name Place.marker Place.spline PublishRequest.author
+      PublishRequest.deletes PublishRequest.note PublishRequest.request_id Rollback.prefix
+      SampleQuery.nodes SampleSceneRequest.prefix Sequence.clock SequenceNode.name
+      SequenceNode.parent Spline.stepped_channels Stop.marker Target.name Track.clock
+      WatchRequest.name WatchRequest.overlay WatchRequest.prefixes)");
+  EXPECT_THAT(found, testing::ContainerEq(std::set(std::istream_iterator<std::string>(known), {})));
 }
 
 TEST_F(Access, HealthChecksAndTheViewersFilesNeedNoToken) {

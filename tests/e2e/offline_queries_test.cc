@@ -49,7 +49,7 @@ TEST_F(OfflineQueries, EachAnswersFromAPackAndFromAFile) {
     EXPECT_THAT(Offline({"plot", "yard/car", source}).out, HasSubstr("</svg>"));
   }
   // Or the rest would prove nothing.
-  ExpectRefusal(Offline({"list"}), "no-such-token");
+  ExpectRefusal(Offline({"list"}), "cannot read the token file");
 }
 
 TEST_F(OfflineQueries, AReplayAnswersAsItsServerDid) {

@@ -88,7 +88,8 @@ std::multimap<std::string, std::string> Seeds() {
       {"BakeCamera", "rig {name: 'rig'} follow {asset {" + kCar + "}} fps: 30 to_ms: 500"},
       {"Watch", "prefixes: 'car' bookmark_ms: 10"},
       {"Probe", "watcher_id: 1 report {revision: 1}"},
-      {"GetStatus", ""}};
+      {"GetStatus", ""},
+      {"ListLate", "replica: 'a' revision: 1 from_ms: 0 to_ms: 1e13"}};
   for (const std::string& kind : {kRoad, kRail, kDoor, kCar, kTour, kDriver}) {
     const std::string target = "target {asset {" + kind + "}}";
     seeds.emplace("Sample", "queries {" + target + " at: [0, 7] all_columns: true}");

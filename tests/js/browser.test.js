@@ -110,7 +110,7 @@ test('in a browser', async (t) => {
       return Promise.all([
         view.query('Measure', { target }).length,
         Promise.all([
-          ...['Diff', 'Simplify'].map((method) => refusalOf(() => view.query(method))),
+          ...['Diff', 'Simplify', 'Sample'].map((method) => refusalOf(() => view.query(method))),
           ...['Bake', 'BakeRibbons', 'BakeCamera']
             .map((method) => refusalOf(() => view.queryStream(method, {}))),
         ]),

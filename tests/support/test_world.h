@@ -33,7 +33,7 @@ struct TestWorld {
     return {std::make_shared<Timeline>(timeline), now_ms, now_ms, nullptr, runs};
   }
 
-  // The same as a replica of everything has it.
+  // The same as a replica has it that follows everything, and the overlay "ann".
   [[nodiscard]] History replica_history() const {
     return {std::make_shared<Timeline>(mirrored), now_ms, now_ms};
   }
@@ -42,7 +42,7 @@ struct TestWorld {
   Timeline timeline{Snapshot().After(FirstCommit(1, 0))};
   Timeline mirrored = timeline;
   std::shared_ptr<const RunSource> runs = std::make_shared<RunDeriver>();
-  Audience everything{{}, true};
+  Audience everything{{}, true, "ann"};
 };
 
 }  // namespace curvecast

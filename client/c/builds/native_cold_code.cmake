@@ -1,4 +1,4 @@
-# Keeps the native libraries small. What no tick runs is compiled for size.
+# Keeps the native libraries small. What a tick does not run for each object is compiled for size.
 
 # At -Os, GCC 12 takes the value of an optional that has been checked for uninitialised.
 set(small -Os -Wno-maybe-uninitialized)
@@ -8,25 +8,34 @@ add_queries(curvecast OPTIONS -Os)
 foreach(target fmt protobuf_lite curvecast_messages curvecast_queries)
   target_compile_options(${target} PRIVATE -Os)
 endforeach()
+# Padding before each function and jump is a fortieth of the library. Loops keep theirs.
+foreach(target curvecast_core curvecast_mirror curvecast)
+  target_compile_options(${target} PRIVATE -falign-functions=1 -falign-jumps=1)
+endforeach()
 foreach(number RANGE 3)
   compile_batch(curvecast client_c_native_${number} -Os)
   compile_batch(curvecast_core bake_${number} ${small})
   compile_batch(curvecast_core bake_internal_${number} ${small})
 endforeach()
+compile_apart(curvecast_core core/curves/internal OPTIONS ${small}
+  SOURCES bezier_range.cc spline_layout.cc)
+compile_apart(curvecast_core core/motion OPTIONS ${small} SOURCES camera.cc camera_checks.cc)
 compile_apart(curvecast_core core/motion/internal OPTIONS ${small}
-  SOURCES carry.cc joining.cc mover_plan.cc network.cc path_range.cc place_map.cc point_map.cc
-          vertical_passages.cc)
+  SOURCES camera_snap.cc carry.cc cornering.cc corners.cc drive_solver.cc inversions.cc joining.cc
+          mover_plan.cc network.cc path_range.cc place_map.cc point_map.cc speed_caps.cc
+          vertical_passages.cc way.cc)
 compile_apart(curvecast_mirror core/world/assets OPTIONS ${small}
-  SOURCES camera_asset.cc canonical_bytes.cc junctions.cc kind.cc long_list.cc mover_builder.cc
-          places.cc references.cc route_builder.cc spline_builder.cc)
+  SOURCES any_message.cc camera_asset.cc canonical_bytes.cc junctions.cc kind.cc long_list.cc
+          mover_builder.cc places.cc references.cc route_builder.cc sequence_builder.cc
+          spline_builder.cc)
 compile_apart(curvecast_mirror core/world/playback OPTIONS ${small}
-  SOURCES continuity.cc restating.cc switcher.cc)
+  SOURCES continuity.cc passings.cc restating.cc roster.cc roster_cache.cc switcher.cc turnout.cc)
 compile_apart(curvecast_mirror core/world/revisions OPTIONS ${small}
-  SOURCES commit.cc dependency_order.cc differences.cc entry_compiler.cc record.cc
+  SOURCES bin.cc commit.cc dependency_order.cc differences.cc entry_compiler.cc record.cc
           snapshot_overlay.cc)
 compile_apart(curvecast_mirror core/world/sync OPTIONS ${small}
-  SOURCES follower.cc local_clock.cc pack.cc pieces.cc resumption.cc scope.cc scoped_walk.cc
-          seal.cc update_writer.cc)
+  SOURCES follower.cc local_clock.cc low_priority.cc methods.cc mirror.cc pack.cc pieces.cc
+          resumption.cc scope.cc scoped_walk.cc seal.cc update_writer.cc)
 compile_apart(curvecast client/c OPTIONS ${small}
-  SOURCES instance_calls.cc link.cc link_calls.cc outbox.cc relay.cc sync_url.cc target_calls.cc
-          update_queue.cc)
+  SOURCES camera_calls.cc instance_calls.cc link.cc link_calls.cc outbox.cc relay.cc replica.cc
+          replica_calls.cc sync_url.cc target_calls.cc update_queue.cc)

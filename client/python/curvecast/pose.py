@@ -80,7 +80,7 @@ class Pose:
 
     def _fill(self, view: Handle, sequence: Handle) -> None:
         status = lib.get_pose(view, sequence, self._arrays, self._pose)
-        if status in (Code.OK, SHORT_BUFFER) and self._pose.layout != self._layout:
+        if status in (0, SHORT_BUFFER) and self._pose.layout != self._layout:
             self._read_layout(view, sequence)
             status = lib.get_pose(view, sequence, self._arrays, self._pose)
         check(status)

@@ -51,6 +51,20 @@ bool IsBulkBake(const History& history, const Message& request) {
 
 std::vector<Query> MakeQueries() {
   return {
+      Replying<v1::RebaseRequest>([](auto& c, auto& r) { return Rebase(c.history, r, c.limits); },
+                                  {Reads::kInstant, {&L::samples_per_call, &L::items_per_query}}),
+      Replying<v1::FindRouteRequest>(
+          [](auto& c, auto& r) { return FindRoute(c.history, r, c.rosters); }, {Reads::kFolder}),
+      Replying<v1::MeasureRequest>([](auto& c, auto& r) { return Measure(c.history, r); },
+                                   {Reads::kRevision}),
+      Replying<v1::GetRequest>(
+          [](auto& c, auto& r) { return Get(c.history, r, c.limits); },
+          {Reads::kNames, {&L::get_bytes}, {v1::GetRequest::kNamesFieldNumber}}),
+      Replying<v1::ListRequest>([](auto& c, auto& r) { return List(c.history, r); },
+                                {Reads::kListing}),
+// A game's page downloads a module without these. It has typed calls for the first five, and only
+// tools ask the rest.
+#ifndef CURVECAST_WITHOUT_TOOLS
       Replying<v1::SampleRequest>([](auto& c, auto& r) { return Sample(c.history, r, c.limits); },
                                   {Reads::kEachQuery, {&L::samples_per_call, &L::items_per_query}}),
       Replying<v1::SampleSceneRequest>(
@@ -59,24 +73,11 @@ std::vector<Query> MakeQueries() {
       Replying<v1::EventsRequest>(
           [](auto& c, auto& r) { return Events(c.history, r, c.limits); },
           {Reads::kWindow, {&L::events_per_call, &L::revisions_per_window, &L::items_per_query}}),
-      Replying<v1::RebaseRequest>([](auto& c, auto& r) { return Rebase(c.history, r, c.limits); },
-                                  {Reads::kInstant, {&L::samples_per_call, &L::items_per_query}}),
       Replying<v1::NearestRequest>([](auto& c, auto& r) { return Nearest(c.history, r, c.limits); },
                                    {Reads::kRevision, {&L::samples_per_call}}),
-      Replying<v1::FindRouteRequest>(
-          [](auto& c, auto& r) { return FindRoute(c.history, r, c.rosters); }, {Reads::kFolder}),
-      Replying<v1::MeasureRequest>([](auto& c, auto& r) { return Measure(c.history, r); },
-                                   {Reads::kRevision}),
       Replying<v1::StepCameraRequest>(
           [](auto& c, auto& r) { return StepCamera(c.history, r, c.limits); },
           {Reads::kRevision, {&L::camera_frames_per_call}}),
-      Replying<v1::GetRequest>(
-          [](auto& c, auto& r) { return Get(c.history, r, c.limits); },
-          {Reads::kNames, {&L::get_bytes}, {v1::GetRequest::kNamesFieldNumber}}),
-      Replying<v1::ListRequest>([](auto& c, auto& r) { return List(c.history, r); },
-                                {Reads::kListing}),
-// Tools ask these. A game's page downloads a module without them.
-#ifndef CURVECAST_WITHOUT_TOOLS
       Replying<v1::DiffRequest>([](auto& c, auto& r) { return Diff(c.history, r); },
                                 {Reads::kListing}),
       Replying<v1::SimplifyRequest>(

@@ -317,7 +317,7 @@ libraries = {"": SubResource("l")}
 
 TEST(ImportedSequences, TwoUnityComponentsKeepAPropertyEach) {
   std::string clip =
-      "%YAML 1.1\n--- !u!74 &1\nAnimationClip:\n  m_AnimationClipSettings: {m_StopTime: 1}\n  "
+      "%YAML 1.1\n--- !u!74 &1\nAnimationClip:\n  m_AnimationClipSettings: {m_LoopTime: 0}\n  "
       "m_FloatCurves:\n";
   for (const int component : {23, 65}) {
     clip += fmt::format(

@@ -237,7 +237,8 @@ TEST_P(StoreTest, KeepsEachLateRevisionOnceAndOnlyTheLast) {
   EXPECT_EQ(Late("from_ms: 220 to_ms: 230"), "b2 a2 ");
   EXPECT_EQ(Late("from_ms: 150 to_ms: 199"), "a1 ");
   EXPECT_EQ(Late("from_ms: 151 to_ms: 199"), "");
-  AddLate("c", {4, 5, 6}, /*kept=*/2);
+  AddLate("c", {4});
+  AddLate("c", {5, 6}, /*kept=*/2);
   EXPECT_EQ(Late(), "c6 c5 ");
 }
 

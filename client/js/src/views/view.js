@@ -439,7 +439,8 @@ export class View {
 
   /**
    * Answers a call of QueryService, or Get, List or Diff, as the server would. The request's moment
-   * defaults to this view's. In a page, Simplify and Diff need an import of `curvecast/tools`.
+   * defaults to this view's. In a page, all but Measure, Get, List, FindRoute and Rebase need an
+   * import of `curvecast/tools`.
    * @template {keyof Calls} M
    * @param {M} method Its name in service.proto.
    * @param {Calls[M][0]} [request]

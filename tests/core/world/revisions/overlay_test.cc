@@ -5,6 +5,7 @@
 #include "curvecast/core/world/sync/mirror.h"
 #include "curvecast/core/world/sync/pieces.h"
 #include "curvecast/tests/core/world/playback/lane.h"
+#include "curvecast/tests/core/world/yard.h"
 
 namespace curvecast {
 namespace {
@@ -127,7 +128,7 @@ TEST_F(Overlay, IsCheckedAsItWouldBeSeen) {
   PublishAt(0, ForAnn("puts " + Line("l/new", 5)) +
                    ForAnn(" puts {name: 'l/van' mover {spline: './new' speed: 1}}"));
   const std::pair<std::string, std::string> cases[] = {
-      {ForAnn(Car("speed: -1")), R"(asset "ann/l/car": mover.speed)"},
+      {ForAnn(Car("speed: -1")), R"(asset "ann/l/car": speed)"},
       {ForAnn("puts {name: 'l/bus' mover {spline: './none' speed: 1}}"),
        R"("l/none", which would not)"},
       {ForAnn("puts " + Line("l/lane", 5)), R"(asset "ann/l/lane": would break asset "l/car")"},
@@ -201,7 +202,9 @@ TEST_F(Overlay, AMirrorsUpdatesAreAboutWhatItShows) {
 
   EXPECT_THAT(publish(Lane(200)), IsEmpty());
   EXPECT_THAT(publish("clock_operations {rate: 2}"), ElementsAre("STATE main"));
-  EXPECT_THAT(publish(Car("speed: 1 to_distance: 150")), ElementsAre("CHANGED l/car", "problem"));
+  publish(
+      Rails("l/lane", {"position: [0, 0]", "position: [9, 0]"}, "markers {name: 'new' point: 1}"));
+  EXPECT_THAT(publish(Car("speed: 1 to_marker: 'new'")), ElementsAre("CHANGED l/car", "problem"));
   EXPECT_THAT(bob.updates.at(0).problems, IsEmpty());
   EXPECT_THAT(publish("puts " + Ramp("other", 1)), ElementsAre("ADDED other"));
   EXPECT_THAT(publish("deletes: 'ann/l/lane'"), ElementsAre("STATE l/car", "CHANGED l/lane"));
