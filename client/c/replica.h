@@ -86,6 +86,8 @@ struct ReplicaHandle : Object {
   // Relays point to it weakly.
   const std::shared_ptr<Replica> replica;
   const bool host_pumps;
+  // Whether this is a Connector, which has sockets of its own.
+  bool connects = false;
 };
 
 }  // namespace curvecast::c

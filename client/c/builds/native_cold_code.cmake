@@ -13,7 +13,8 @@ foreach(target curvecast_core curvecast_mirror curvecast)
   target_compile_options(${target} PRIVATE -falign-functions=1 -falign-jumps=1)
 endforeach()
 foreach(number RANGE 3)
-  compile_batch(curvecast client_c_native_${number} -Os)
+  # The names of Boost's types are very long.
+  compile_batch(curvecast client_c_native_${number} -Os -fno-rtti)
   compile_batch(curvecast_core bake_${number} ${small})
   compile_batch(curvecast_core bake_internal_${number} ${small})
 endforeach()
@@ -29,7 +30,7 @@ compile_apart(curvecast_mirror core/world/assets OPTIONS ${small}
           mover_builder.cc places.cc references.cc route_builder.cc sequence_builder.cc
           spline_builder.cc)
 compile_apart(curvecast_mirror core/world/playback OPTIONS ${small}
-  SOURCES continuity.cc passings.cc restating.cc roster.cc roster_cache.cc switcher.cc turnout.cc)
+  SOURCES continuity.cc passings.cc restating.cc roster_cache.cc switcher.cc turnout.cc)
 compile_apart(curvecast_mirror core/world/revisions OPTIONS ${small}
   SOURCES bin.cc commit.cc dependency_order.cc differences.cc entry_compiler.cc record.cc
           snapshot_overlay.cc)

@@ -52,7 +52,9 @@ class Loop {
 class Connector final : public ReplicaHandle {
  public:
   explicit Connector(LinkOptions options)
-      : ReplicaHandle(std::make_shared<Replica>(std::move(options), curvecast_local_ms)) {}
+      : ReplicaHandle(std::make_shared<Replica>(std::move(options), curvecast_local_ms)) {
+    connects = true;
+  }
 
   ~Connector() override {
     compiling_.Stop();
@@ -175,8 +177,7 @@ curvecast_status curvecast_wait_until_ready(curvecast_replica replica, double ti
   return Guarded([&]() -> Result<> {
     auto* found = Find<ReplicaHandle>(replica.id);
     if (found == nullptr) return BadHandle("replica", replica.id);
-    if (auto* connector = dynamic_cast<Connector*>(found))
-      return connector->WaitUntilReady(timeout_ms);
+    if (found->connects) return static_cast<Connector*>(found)->WaitUntilReady(timeout_ms);
     if (!found->host_pumps) return {};
     return Fail(ErrorCode::kFailedPrecondition,
                 "replica: its link moves only when it is pumped; see curvecast_get_state");
