@@ -107,10 +107,10 @@ void ArcTable::Prefetch(std::span<const double> distances) const {
   }
 }
 
-uint32_t ArcTable::SearchSpans(double distance, uint32_t first, uint32_t last) const {
-  const auto after = std::partition_point(spans_.begin() + first + 1, spans_.begin() + last + 1,
+uint32_t ArcTable::SearchSpans(const Span* spans, double distance, uint32_t first, uint32_t last) {
+  const auto after = std::partition_point(spans + first + 1, spans + last + 1,
                                           [&](const Span& span) { return span.start <= distance; });
-  return static_cast<uint32_t>(after - spans_.begin()) - 1;
+  return static_cast<uint32_t>(after - spans) - 1;
 }
 
 Place ArcTable::PlaceAtU(double u) const {
@@ -125,7 +125,7 @@ Place ArcTable::PlaceAtDistance(double distance) const {
     if (distance == 0) return {0, 0};
     if (distance == length_) return {segment_count() - 1, 1};
   }
-  return PlaceInside(distance);
+  return view().PlaceInside(distance);
 }
 
 double ArcTable::DistanceAt(Place place) const {

@@ -58,23 +58,44 @@ class ArcTable {
 
   [[nodiscard]] double DistanceAt(Place place) const;
 
-  [[nodiscard]] bool IsInside(double distance) const { return distance > 0 && distance < length_; }
-  // The index of the span that holds `distance`, which must be inside.
-  [[nodiscard]] uint32_t FindSpan(double distance) const {
-    // Most buckets hold the start of at most one span, and that step needs no branch.
-    const uint32_t bucket = BucketOf(distance);
-    uint32_t index = buckets_[bucket];
-    index += distance >= spans_[index + 1].start ? 1 : 0;
-    if (distance < spans_[index + 1].start) [[likely]]
-      return index;
-    return SearchSpans(distance, index + 1, buckets_[bucket + 1]);
+  // What a look-up by distance reads, as plain pointers.
+  struct View {
+    const Span* spans;
+    const int* span_segments;
+    const uint32_t* buckets;
+    double buckets_per_distance;
+    double length;
+
+    [[nodiscard]] bool IsInside(double distance) const { return distance > 0 && distance < length; }
+    [[nodiscard]] uint32_t BucketOf(double distance) const {
+      return static_cast<uint32_t>(distance * buckets_per_distance);
+    }
+    // The index of the span that holds `distance`, which must be inside.
+    [[nodiscard, gnu::always_inline]] uint32_t FindSpan(double distance) const {
+      // Most buckets hold the start of at most one span, and that step needs no branch.
+      const uint32_t bucket = BucketOf(distance);
+      uint32_t index = buckets[bucket];
+      index += distance >= spans[index + 1].start ? 1 : 0;
+      if (distance < spans[index + 1].start) [[likely]]
+        return index;
+      return SearchSpans(spans, distance, index + 1, buckets[bucket + 1]);
+    }
+    // PlaceAtDistance, for a distance that is inside.
+    [[nodiscard, gnu::always_inline]] Place PlaceInside(double distance) const {
+      const uint32_t index = FindSpan(distance);
+      const Span& span = spans[index];
+      const double t = Evaluate(span.t_of_share, (distance - span.start) * span.share_per_distance);
+      return {span_segments[index], std::clamp(t, 0.0, 1.0)};
+    }
+  };
+
+  // Valid while this table lives.
+  [[nodiscard, gnu::always_inline]] View view() const {
+    return {spans_.data(), span_segments_.data(), buckets_.data(), buckets_per_distance_, length_};
   }
-  // PlaceAtDistance, for a distance that is inside.
-  [[nodiscard, gnu::always_inline]] Place PlaceInside(double distance) const {
-    const uint32_t index = FindSpan(distance);
-    const Span& span = spans_[index];
-    const double t = Evaluate(span.t_of_share, (distance - span.start) * span.share_per_distance);
-    return {span_segments_[index], std::clamp(t, 0.0, 1.0)};
+  [[nodiscard]] bool IsInside(double distance) const { return distance > 0 && distance < length_; }
+  [[nodiscard, gnu::always_inline]] uint32_t FindSpan(double distance) const {
+    return view().FindSpan(distance);
   }
   // Starts loading what FindSpan will read, for a table that is not in the cache. Each of
   // `distances` must be 0 or inside.
@@ -91,10 +112,9 @@ class ArcTable {
     uint32_t end_span;
   };
 
-  [[nodiscard]] uint32_t BucketOf(double distance) const {
-    return static_cast<uint32_t>(distance * buckets_per_distance_);
-  }
-  [[nodiscard]] uint32_t SearchSpans(double distance, uint32_t first, uint32_t last) const;
+  [[nodiscard]] uint32_t BucketOf(double distance) const { return view().BucketOf(distance); }
+  [[nodiscard]] static uint32_t SearchSpans(const Span* spans, double distance, uint32_t first,
+                                            uint32_t last);
   void Append(std::span<const FittedSpan> fitted, double length);
 
   bool closed_ = false;

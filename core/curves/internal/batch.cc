@@ -144,19 +144,23 @@ void PlacesOnRoute(const LegTable& legs, std::span<const double> distances, size
   bool any_left = whole < places.size;
   for (size_t i = 0; i < whole; ++i) {
     const double distance = distances[i];
-    const bool inside = HWY_LIKELY(distance > 0 && distance < length);
-    const size_t stretch = inside ? legs.StretchAt(distance) : 0;
-    stretches[i] = stretch;
-    on[i] = inside ? slopes[stretch].At(distance) : 0;
+    if (HWY_LIKELY(distance > 0 && distance < length)) {
+      const size_t stretch = legs.StretchAt(distance);
+      stretches[i] = stretch;
+      on[i] = slopes[stretch].At(distance);
+    } else {
+      stretches[i] = 0;
+      on[i] = 0;
+    }
   }
   for (size_t i = 0; i < whole; ++i) {
-    const ArcTable& table = *slopes[stretches[i]].arc;
+    const ArcTable::View& table = slopes[stretches[i]].arc;
     if (HWY_LIKELY(table.IsInside(on[i]))) {
       const uint32_t index = table.FindSpan(on[i]);
-      rows[i] = RowOf(table.spans()[index]);
-      places.segment[i] = table.SegmentOfSpan(index);
+      rows[i] = RowOf(table.spans[index]);
+      places.segment[i] = table.span_segments[index];
     } else {
-      rows[i] = RowOf(table.spans()[0]);
+      rows[i] = RowOf(table.spans[0]);
       on[i] = 0;
       any_left = true;
     }

@@ -9,6 +9,7 @@ namespace curvecast::internal {
 namespace {
 
 constexpr size_t kMostStretches = 100'000;
+constexpr size_t kBucketsPerStretch = 64;
 
 // The joint that `distance` misses only by the table's own error, if there is one. A leg that began
 // just short of a corner would otherwise set off the wrong way.
@@ -46,13 +47,14 @@ Result<LegTable> LegTable::Create(std::span<const Leg> legs, bool closed) {
   table.leg_starts_.push_back(table.length_);
   for (const Stretch& stretch : table.stretches_) {
     table.starts_.Add(stretch.start);
-    table.slopes_.push_back({stretch.arc, stretch.start,
+    table.slopes_.push_back({stretch.arc->view(), stretch.start,
                              stretch.reverse ? stretch.to : stretch.from,
                              stretch.reverse ? -1.0 : 1.0});
   }
   table.starts_.Add(table.length_);
   Stages all;
-  table.starts_.Finish(all);
+  table.starts_.MakeSparse();
+  table.starts_.Finish(all, /*max_buckets_per_knot=*/kBucketsPerStretch);
   return table;
 }
 
@@ -115,7 +117,8 @@ void LegTable::Add(Stretch stretch) {
 }
 
 size_t LegTable::HeapBytes() const {
-  return stretches_.capacity() * (sizeof(Stretch) + sizeof(Slope)) +
+  return stretches_.capacity() *
+             (sizeof(Stretch) + sizeof(Slope) + kBucketsPerStretch * sizeof(uint32_t)) +
          leg_starts_.capacity() * sizeof(double);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -47,16 +48,18 @@ class LegTable {
     }
   };
 
-  // What a look-up by distance needs of a stretch. Legs run either way at random, so it has no
-  // branch.
-  struct Slope {
-    const ArcTable* arc;
+  // What a look-up by distance needs of a stretch, in one cache line. Legs run either way at
+  // random, so it has no branch.
+  struct alignas(64) Slope {
+    ArcTable::View arc;
     double start;
     double origin;
     double sign;
 
     // DistanceOn, except that rounding may take it just past the stretch.
-    [[nodiscard]] double At(double distance) const { return origin + (distance - start) * sign; }
+    [[nodiscard]] double At(double distance) const {
+      return origin + std::copysign(distance - start, sign);
+    }
   };
 
   // A place on the spline of one stretch.
@@ -87,7 +90,9 @@ class LegTable {
   [[nodiscard]] size_t HeapBytes() const;
 
   // `distance` must be 0 or more, and less than the length.
-  [[nodiscard]] size_t StretchAt(double distance) const { return starts_.Find(distance); }
+  [[nodiscard, gnu::always_inline]] size_t StretchAt(double distance) const {
+    return starts_.FindInSparse(distance);
+  }
 
   // Takes any number. The place is good for a position, but at a joint may be on the wrong side.
   [[nodiscard, gnu::always_inline]] Spot RoughSpotAtDistance(double distance) const {
@@ -95,8 +100,8 @@ class LegTable {
       const size_t index = StretchAt(distance);
       const Slope& slope = slopes_[index];
       const double on = slope.At(distance);
-      if (slope.arc->IsInside(on)) [[likely]]
-        return {index, slope.arc->PlaceInside(on)};
+      if (slope.arc.IsInside(on)) [[likely]]
+        return {index, slope.arc.PlaceInside(on)};
     }
     return SpotAtEdge(distance);
   }

@@ -53,10 +53,21 @@ class BucketIndex {
       least_gap_ = std::min(least_gap_, knot - knots_.back());
     knots_.push_back(knot);
   }
+  // Before Finish: takes all the buckets that are allowed, however far apart the knots are.
+  void MakeSparse() { least_gap_ = std::numeric_limits<double>::min(); }
   void Finish(Stages& stages, std::size_t max_buckets_per_knot = kUsualBuckets);
 
   // The number of the last knot that is at or below `x`, which must lie within the knots' range.
   [[nodiscard]] std::size_t Find(double x) const { return view().Find(x); }
+
+  // The same for an index from 0 that was made sparse. Its first guess is nearly always right, so a
+  // processor goes on with that before it has been checked.
+  [[nodiscard, gnu::always_inline]] std::size_t FindInSparse(double x) const {
+    const std::size_t knot = earlier_[static_cast<std::ptrdiff_t>(x * buckets_per_unit_)];
+    if (x < knots_[knot + 1]) [[likely]]
+      return knot;
+    return Find(x);
+  }
 
   // Valid while this index lives.
   [[nodiscard]] View view() const {
