@@ -125,7 +125,7 @@ TEST_F(Overlays, AReplicaFollowsOneAndOutlastsARestart) {
   server_.Restart();
   Succeeds(Put(ada_, "door", 6, to_ada_));
   EXPECT_EQ(shows(*adas, 3), 6);
-  EXPECT_EQ(Json({"sample", "door", "0", "--overlay", "ada", "--revision",
+  EXPECT_EQ(Json({"sample", "door", "--time=0", "--overlay", "ada", "--revision",
                   "2"})["samples"][0]["value"][0],
             5);
 }
