@@ -382,7 +382,7 @@ TEST_F(CSampling, AnswersAnyQueryFromBytes) {
 
   Owned<curvecast_reply> reply;
   EXPECT_THAT(curvecast_query(view, "Publish", "", 0, &reply),
-              FailsWith(CURVECAST_UNIMPLEMENTED, "must be one of Sample, SampleScene"));
+              FailsWith(CURVECAST_UNIMPLEMENTED, "Sample, SampleScene, Events"));
   EXPECT_THAT(curvecast_query(view, "Measure", "\xff", 1, &reply),
               FailsWith(CURVECAST_INVALID_ARGUMENT, "is no curvecast.v1.MeasureRequest"));
   EXPECT_THAT(curvecast_query(view, "Measure", "\x78\x01", 2, &reply),
