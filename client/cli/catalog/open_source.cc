@@ -161,7 +161,8 @@ Result<Source> FileSource(const Arguments& arguments, const FileNeeds& needs) {
 
   const FileReach reach = ReachOf(arguments, needs, *files);
   const bool wants_live_clocks = arguments.Has(kServer) && (needs.clocks || arguments.Has(kAt));
-  const bool asks_for_catalog = arguments.Has(kRevision) || arguments.Has(kPack) || arguments.Has(kOverlay);
+  const bool asks_for_catalog =
+      arguments.Has(kRevision) || arguments.Has(kPack) || arguments.Has(kOverlay);
   if (reach.lack.empty() && !asks_for_catalog && !wants_live_clocks) {
     History history = FileAlone(*files);
     return Source(std::move(history), std::move(*files));
