@@ -37,7 +37,8 @@ test('the binary form agrees with protoc both ways', () => {
     assert.equal(`${protoc('decode', type, encode(type, message))}`,
       `${protoc('decode', type, bytes)}`);
   }
-  assert.deepEqual(decode('Moment', new Uint8Array()), { clock: '', liveClocks: false, overlay: '' });
+  assert.deepEqual(decode('Moment', new Uint8Array()),
+    { clock: '', liveClocks: false, overlay: '' });
   assert.throws(() => decode('Problem', new Uint8Array([18, 5, 1])), failure('DATA_LOSS', /whole/));
 });
 

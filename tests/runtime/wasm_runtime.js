@@ -48,7 +48,8 @@ export class WasmRuntime {
 
   /** A link to the default address. */
   openLink({ spread = 0 } = {}) {
-    return this.make('open_link', new Uint32Array([0, 0, 0, 0, 0, spread, 0, 0, 0, 0, 0, 0]).buffer);
+    return this.make('open_link', new Uint32Array([0, 0, 0, 0, 0, spread, 0, 0,
+      0, 0, 0, 0]).buffer);
   }
 
   /** Takes a link's steps that are due, and returns when to call again. */
