@@ -41,7 +41,7 @@ def new_array(shape: tuple[int, ...], code: str, zeroed: bool) -> Any:
 
 def filled_array(parts: Iterable[Iterable[float]], row_shape: tuple[int, ...], code: str) -> Any:
     """The numbers of all the parts, in rows."""
-    numbers = array.array(code)
+    numbers: Any = array.array(code)
     for part in parts:
         numbers.extend(part)
     made = new_array((len(numbers) // math.prod(row_shape), *row_shape), code, False)

@@ -150,7 +150,7 @@ class Poses:
     @classmethod
     def from_samples(cls, *parts: v1.Samples | v1.FloatSamples) -> "Poses":
         """Takes the samples of a sequence, in one message or in several."""
-        first = parts[0] if parts else v1.Samples()
+        first: Any = parts[0] if parts else v1.Samples()
         code = "f" if isinstance(first, v1.FloatSamples) else "d"
 
         def joined(columns: Iterable[Iterable[float]], *row_shape: int) -> Any:

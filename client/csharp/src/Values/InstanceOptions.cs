@@ -15,7 +15,7 @@ namespace Curvecast
         /// <summary>The factor on every axis. 0 means 1.</summary>
         public double Scale { get; set; }
 
-        /// <summary>In 2D, X is an angle in radians. In 3D and for a sequence, a quaternion.</summary>
+        /// <summary>A quaternion. For a 2D mover or track, X is an angle in radians.</summary>
         public Double4 Rotation { get; set; }
 
         /// <summary>Where its origin goes.</summary>
