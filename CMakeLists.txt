@@ -19,6 +19,10 @@ endif()
 include(CMakeDependentOption)
 cmake_dependent_option(CURVECAST_PROGRAMS "Build the server and the command"
   ${PROJECT_IS_TOP_LEVEL} gRPC_FOUND OFF)
+cmake_dependent_option(CURVECAST_VIEWER "Build the viewer into the server" ON
+  "NOT CMAKE_CROSSCOMPILING OR CURVECAST_VIEWER_WASM" OFF)
+set(CURVECAST_VIEWER_WASM "$ENV{CURVECAST_VIEWER_WASM}" CACHE FILEPATH
+  "A curvecast-tools.wasm of these sources for the viewer, in place of building one")
 option(CURVECAST_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(CURVECAST_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(CURVECAST_WERROR "Treat warnings as errors" OFF)

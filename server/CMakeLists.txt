@@ -31,17 +31,8 @@ target_link_libraries(curvecast_rpc
   PUBLIC curvecast_api
   PRIVATE gRPC::grpc gRPC::grpc++ gRPC::grpc++_reflection spdlog::spdlog)
 
-# The viewer's files become a source file.
-file(GLOB_RECURSE web_files CONFIGURE_DEPENDS web/*.html web/*.js web/*.css web/*.svg)
-add_custom_command(
-  OUTPUT embedded_files.cc
-  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR}/web "-DFILES=${web_files}"
-          -DOUTPUT=embedded_files.cc -P ${CMAKE_CURRENT_SOURCE_DIR}/http/embed.cmake
-  DEPENDS ${web_files} http/embed.cmake
-  COMMENT "Embedding the viewer"
-  VERBATIM)
-
-add_library(curvecast_http STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cc)
+include(http/viewer.cmake)
+add_library(curvecast_http STATIC ${viewer_sources})
 curvecast_sources(curvecast_http http)
 target_link_libraries(curvecast_http
   PUBLIC curvecast_api

@@ -3,13 +3,8 @@
 # src/ can be served as it is.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"
-descriptors=$(mktemp)
-trap 'rm -f "$descriptors"' EXIT
 
-mkdir -p src/generated
-protoc -I ../../proto --include_source_info --descriptor_set_out="$descriptors" \
-  ../../proto/curvecast/v1/*.proto
-node generate/messages.js "$descriptors" src/generated
+generate/schema.sh src/generated
 for module in curvecast curvecast-tools; do
   wasm=../../build/runtime/wasm/lib/$module.wasm
   install -m 644 "$wasm" src/generated/

@@ -11,7 +11,12 @@ struct EmbeddedFile {
   std::string_view content;
 };
 
-// The files of server/web, as they were at the build. embed.cmake writes the definition.
-[[nodiscard]] std::span<const EmbeddedFile> EmbeddedFiles();
+// embed.cmake writes the definitions. Both are empty in a build without the viewer.
+
+// The files of server/web, as they were at the build.
+[[nodiscard]] std::span<const EmbeddedFile> PageFiles();
+
+// The JavaScript package that the page imports, with its WebAssembly module, under "/package/".
+[[nodiscard]] std::span<const EmbeddedFile> PackageFiles();
 
 }  // namespace curvecast::http

@@ -7,8 +7,8 @@ namespace {
 
 constexpr std::string_view kStandingHeaders =
     "Cache-Control: no-cache\r\n"
-    "Content-Security-Policy: default-src 'self'; frame-ancestors 'none'; base-uri 'none'; "
-    "form-action 'none'\r\n"
+    "Content-Security-Policy: default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; "
+    "frame-ancestors 'none'; base-uri 'none'; form-action 'none'\r\n"
     "Cross-Origin-Resource-Policy: same-origin\r\n"
     "X-Content-Type-Options: nosniff\r\n"
     "Vary: Origin\r\n";

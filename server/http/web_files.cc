@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <utility>
 
 #include "curvecast/server/http/embedded_files.h"
 
@@ -14,7 +15,24 @@ std::string_view TypeOf(std::string_view path) {
   if (path.ends_with(".js")) return "text/javascript; charset=utf-8";
   if (path.ends_with(".css")) return "text/css; charset=utf-8";
   if (path.ends_with(".svg")) return "image/svg+xml";
+  if (path.ends_with(".wasm")) return "application/wasm";
   return {};
+}
+
+std::optional<std::string> ContentAmong(std::span<const EmbeddedFile> files,
+                                        std::string_view path) {
+  for (const EmbeddedFile& file : files) {
+    if (file.path == path) return std::string(file.content);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> ContentOnDisk(const std::string& name) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(name, ignored)) return std::nullopt;
+  std::ifstream stream(name, std::ios::binary);
+  if (!stream) return std::nullopt;
+  return std::string(std::istreambuf_iterator<char>(stream), {});
 }
 
 }  // namespace
@@ -26,18 +44,11 @@ std::optional<WebFile> FindWebFile(const std::string& root, std::string_view pat
   if (type.empty() || !path.starts_with('/') || path.find("/.") != std::string_view::npos) {
     return std::nullopt;
   }
-  if (root.empty()) {
-    for (const EmbeddedFile& file : EmbeddedFiles()) {
-      if (file.path == path) return WebFile{type, std::string(file.content)};
-    }
-    return std::nullopt;
-  }
-  const std::string name = root + std::string(path);
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(name, ignored)) return std::nullopt;
-  std::ifstream stream(name, std::ios::binary);
-  if (!stream) return std::nullopt;
-  return WebFile{type, {std::istreambuf_iterator<char>(stream), {}}};
+  auto content =
+      root.empty() ? ContentAmong(PageFiles(), path) : ContentOnDisk(root + std::string(path));
+  if (!content) content = ContentAmong(PackageFiles(), path);
+  if (!content) return std::nullopt;
+  return WebFile{type, std::move(*content)};
 }
 
 }  // namespace curvecast::http

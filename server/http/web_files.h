@@ -12,8 +12,9 @@ struct WebFile {
 };
 
 // The file of the viewer at a request's `path`: from the folder `root`, or from the program itself
-// if that is empty. "/" is index.html. Only .html, .js, .css and .svg files are found, and none
-// with a part of its path that starts with a dot.
+// if that is empty. "/" is index.html. The JavaScript package is the program's own unless `root`
+// has one. Only .html, .js, .css, .svg and .wasm files are found, and none with a part of its path
+// that starts with a dot.
 [[nodiscard]] std::optional<WebFile> FindWebFile(const std::string& root, std::string_view path);
 
 }  // namespace curvecast::http

@@ -1,5 +1,7 @@
-// The server's calls as JSON over HTTP.
+// The server's calls. The page's replica answers what it can, and the rest go as JSON over HTTP.
 
+import { CurvecastError } from '/package/api.js';
+import { QUERIES } from './live/evaluator.js';
 import { authorization } from './token.js';
 
 /** The gRPC status codes that the page tells apart. */
@@ -31,13 +33,28 @@ const unreachable = () =>
  * The failure that a reply other than 200 stands for. A proxy's page is no JSON.
  * @param {Response} response
  */
-export async function failureOf(response) {
+async function failureOf(response) {
   const body = await response.json().catch(() => undefined);
   const message = `The server answered with HTTP status ${response.status}.`;
   return new ApiError(body?.error ?? { code: Code.UNKNOWN, message });
 }
 
+/**
+ * Makes a failure of the replica look like the server's.
+ * @template T
+ * @param {() => T} ask
+ */
+function asApiError(ask) {
+  try {
+    return ask();
+  } catch (error) {
+    throw error instanceof CurvecastError ? new ApiError(error) : error;
+  }
+}
+
 export class Api {
+  /** @type {import('./live/evaluator.js').Evaluator | undefined} Set once the replica is ready. */
+  evaluator;
   #connection = new AbortController();
 
   /**
@@ -51,15 +68,33 @@ export class Api {
   }
 
   /** @type {import('./views/view.js').Api['call']} */
-  call = async (method, request, signal) => JSON.parse(await this.#post(method, request, signal));
+  call = async (method, request, signal) => {
+    const evaluator = this.#evaluatorFor(method, request, signal);
+    if (evaluator) return asApiError(() => evaluator.call(method, request));
+    return JSON.parse(await this.#post(method, request, signal));
+  };
 
   /** @type {import('./views/view.js').Api['collect']} */
   collect = async (method, request, signal) => {
+    const evaluator = this.#evaluatorFor(method, request, signal);
+    if (evaluator) return asApiError(() => evaluator.collect(method, request));
     const lines = (await this.#post(method, request, signal)).split('\n').filter(Boolean);
     const pieces = lines.map((line) => JSON.parse(line));
     if (pieces.at(-1)?.error) throw new ApiError(pieces.at(-1).error);
     return pieces;
   };
+
+  /**
+   * @param {string} method
+   * @param {{moment?: object, overlays?: boolean}} request
+   * @param {AbortSignal} [signal]
+   */
+  #evaluatorFor(method, { moment, overlays }, signal) {
+    signal?.throwIfAborted();
+    // The replica follows no overlay.
+    if (!QUERIES.has(method) || overlays || (moment && 'overlay' in moment)) return undefined;
+    return !moment || this.evaluator?.reaches(moment) ? this.evaluator : undefined;
+  }
 
   /**
    * @param {string} method

@@ -1,7 +1,7 @@
 import { resolve } from './assets.js';
 
 /** @import {StoredAsset} from './messages.js' */
-/** @import {Delivery} from './live/pieces.js' */
+/** @import {Delivery} from './live/connection.js' */
 
 /** The assets at the newest revision that the page has heard of. */
 export class Catalog {
@@ -29,16 +29,16 @@ export class Catalog {
   };
 
   /** @param {Delivery} delivery */
-  apply({ commit, snapshot }) {
+  apply({ revision, puts, deletes, snapshot }) {
     if (snapshot) {
       this.#assets = new Map();
       this.epoch += 1;
     }
-    for (const name of commit.deletes) this.#assets.delete(name);
-    for (const stored of commit.puts) {
+    for (const name of deletes) this.#assets.delete(name);
+    for (const stored of puts) {
       this.#sorted &&= this.#assets.has(stored.spec.name);
       this.#assets.set(stored.spec.name, stored);
     }
-    this.revision = Number(commit.revision);
+    this.revision = revision;
   }
 }

@@ -13,12 +13,13 @@ import { Replicas } from './panels/replicas.js';
 import { Settings } from './panels/settings.js';
 import { Transport } from './panels/transport.js';
 import { Tree } from './panels/tree.js';
+import { Preview } from './preview.js';
 import { NOT_PUBLISHED, Publisher } from './publisher.js';
 import { firstChoice, linkTo, select, selectedName } from './selection.js';
-import { ServerTime } from './server-time.js';
 import { Stage } from './stage.js';
 import { Time } from './time.js';
 
+/** @import {Evaluator} from './live/evaluator.js' */
 /** @import {Status} from './panels/replicas.js' */
 
 /** @param {string} id */
@@ -26,12 +27,12 @@ const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 const api = new Api();
 const catalog = new Catalog();
-const serverTime = new ServerTime(api);
-const time = new Time(serverTime.nowMs);
+const time = new Time(catalog);
 const notices = new Notices(part('notices'));
 const { report } = notices;
 const settings = new Settings(part('settings'));
 const publisher = new Publisher({ api, catalog, notices, settings });
+const preview = new Preview({ catalog, serverMs: time.serverMs, report });
 const ghosts = new Ghosts({ api, catalog, report });
 
 const header = new Header(part('header'), part('offline'));
@@ -42,6 +43,9 @@ const replicas = new Replicas(part('replicas'), api);
 const transport = new Transport(part('transport'), { time, publisher, notices });
 const stage = new Stage(part('stage'), {
   api, catalog, time, select, report,
+  evaluator: () => /** @type {Evaluator} */ (api.evaluator),
+  preview: preview.show,
+  previewed: () => preview.current,
   ghost: ghosts.of,
   ghostRevision: ghosts.revisionOf,
   edit: publisher.edit,
@@ -80,8 +84,9 @@ function refreshPanels() {
   transport.show(stored ? clockOf(catalog, stored.spec) : MAIN_CLOCK);
 }
 
-function frame() {
+async function frame() {
   requestAnimationFrame(frame);
+  await preview.frame();
   if (panelsStale) refreshPanels();
   panelsStale = false;
   transport.frame();
@@ -95,21 +100,27 @@ publisher.onEdit = (/** @type {string} */ name) => historyPanel.follow(name);
 addEventListener('hashchange', refresh);
 document.addEventListener('visibilitychange', refresh);
 
-connect((news) => {
-  if ('commit' in news) {
-    catalog.apply(news);
-    time.apply(news);
-    if (news.snapshot) ghosts.reset();
-    // Commits come only from a server that can be reached, even before the feed has caught up.
+connect({
+  ready(evaluator) {
+    api.evaluator = evaluator;
+    time.follow(evaluator);
+  },
+  delivered(delivery) {
+    catalog.apply(delivery);
+    if (delivery.snapshot) ghosts.reset();
+    // Revisions come only from a server that can be reached, even before the replica has caught up.
     api.setReachable(true);
-  } else {
-    connected = news.connected;
+    preview.refresh();
+    publisher.update(connected);
+    refresh();
+  },
+  status(status) {
+    connected = status.connected;
     api.setReachable(connected);
-    header.showConnection(news);
+    header.showConnection(status);
     replicas.poll();
-    if (connected) serverTime.sync();
-  }
-  publisher.update(connected);
-  refresh();
+    publisher.update(connected);
+    refresh();
+  },
 });
 requestAnimationFrame(frame);

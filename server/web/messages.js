@@ -100,8 +100,6 @@
  */
 
 /**
- * @typedef {{commit?: Commit, snapshot: boolean, continues: boolean, continues_asset: boolean,
- *   more: boolean, settled_ms?: number, revision: string}} WatchResponse
  * @typedef {{revision: string, clock_error_ms?: number, late_revisions: string}} WatcherReport
  * @typedef {{name: string, prefixes: string[], peer: string, since_ms: number,
  *   sent_revision: string, report?: WatcherReport}} Watcher

@@ -73,6 +73,7 @@ export class Stage {
     this.#identity = identity;
     this.#view?.dispose();
     this.#view = undefined;
+    this.#shared.preview([]);
     describe([]);
     const host = kind ? html('div', { class: 'host' }) : placeholder(name);
     this.#element.replaceChildren(host);
@@ -83,6 +84,7 @@ export class Stage {
       name,
       // A view that is gone may still hear from a request of its own.
       describe: (facts) => host.isConnected && describe(facts),
+      preview: (specs) => host.isConnected && this.#shared.preview(specs),
       report: (error) => host.isConnected && report(error),
       refuse: (error) => host.isConnected && refuse(error),
     });

@@ -1,66 +1,60 @@
 import { MAIN_CLOCK } from './assets.js';
+import { Evaluator } from './live/evaluator.js';
+import { openOwnClock } from './live/sandbox.js';
 
+/** @import {Replica} from '/package/api.js' */
+/** @import {Catalog} from './catalog.js' */
 /** @import {ClockChange, ClockState} from './messages.js' */
-/** @import {Delivery} from './live/pieces.js' */
 
 /** @type {ClockState} */
 const STOPPED = { anchor_server_ms: 0, anchor_time_ms: 0, rate: 1, paused: true };
 
 /**
- * @param {ClockState} state
- * @param {number} serverMs
+ * What a clock reads now. A new one stands at 0 until it takes effect.
+ * @param {Evaluator | undefined} evaluator
+ * @param {string} clock
  */
-function read({ anchor_server_ms, anchor_time_ms, rate, paused }, serverMs) {
-  return paused ? anchor_time_ms : anchor_time_ms + (serverMs - anchor_server_ms) * rate;
+function readingOf(evaluator, clock) {
+  const view = evaluator?.now();
+  return view?.has(clock) ? view.value(clock)[0] : 0;
 }
 
 /** The shared clocks, and the local one that stands in for them all while the page scrubs. */
 export class Time {
-  /**
-   * Each clock's state in effect, and those published for later, oldest first.
-   * @type {Map<string, {effectMs: number, state: ClockState}[]>}
-   */
-  #clocks = new Map();
-  /** @type {ClockState | undefined} */
+  #catalog;
+  /** @type {Evaluator | undefined} */
+  #shared;
+  /** @type {{replica: Replica, evaluator: Evaluator} | undefined} */
+  #own;
+  /** @type {ClockState | undefined} The local clock's, while the page scrubs. */
   #local;
+  /** The shared clocks' states in the revision in effect. */
+  #inEffect = { key: '', states: /** @type {Map<string, ClockState>} */ (new Map()) };
 
-  /** @param {() => number} serverMs */
-  constructor(serverMs) {
-    this.serverMs = serverMs;
+  /** @param {Catalog} catalog */
+  constructor(catalog) {
+    this.#catalog = catalog;
   }
 
-  /** @param {Delivery} delivery */
-  apply({ commit, snapshot }) {
-    if (snapshot) this.#clocks.clear();
-    for (const name of commit.deletes) this.#clocks.delete(name);
-    for (const { spec, state } of commit.puts) {
-      if (!state?.clock) continue;
-      const effectMs = commit.effect_ms;
-      // A new clock stands at 0 until it takes effect. A snapshot's clocks are in effect already.
-      const before = snapshot ? [] : [{ effectMs: -Infinity, state: STOPPED }];
-      const states = this.#clocks.get(spec.name) ?? before;
-      while (states.length > 1 && states[1].effectMs < commit.publish_ms) states.shift();
-      this.#clocks.set(spec.name, [...states, { effectMs, state: state.clock }]);
-    }
+  /**
+   * Until this, every clock stands at 0.
+   * @param {Evaluator} shared
+   */
+  async follow(shared) {
+    this.#shared = shared;
+    const replica = await openOwnClock();
+    this.#own = { replica, evaluator: new Evaluator(replica) };
   }
+
+  serverMs = () => this.#shared?.serverMs() ?? 0;
 
   clockNames() {
-    return [...this.#clocks.keys()].sort();
-  }
-
-  /**
-   * The shared clock's state in effect now.
-   * @param {string} [clock]
-   */
-  shared(clock) {
-    const states = this.#clocks.get(clock || MAIN_CLOCK) ?? [];
-    const nowMs = this.serverMs();
-    return (states.findLast(({ effectMs }) => effectMs <= nowMs) ?? states[0])?.state ?? STOPPED;
+    return [...this.#catalog.all()].filter(({ spec }) => spec.clock).map(({ spec }) => spec.name);
   }
 
   /** @param {string} [clock] */
   sharedReadingMs(clock) {
-    return read(this.shared(clock), this.serverMs());
+    return readingOf(this.#shared, clock || MAIN_CLOCK);
   }
 
   /**
@@ -68,15 +62,16 @@ export class Time {
    * @param {string} clock
    */
   intended(clock) {
-    return this.#local ?? this.#clocks.get(clock)?.at(-1)?.state ?? STOPPED;
+    return this.#local ?? this.#catalog.get(clock)?.state?.clock ?? STOPPED;
   }
 
   /** @param {string} [clock] */
-  readingMs = (clock) => read(this.#local ?? this.shared(clock), this.serverMs());
+  readingMs = (clock) =>
+    (this.#local ? readingOf(this.#own?.evaluator, MAIN_CLOCK) : this.sharedReadingMs(clock));
 
   /** @param {string} [clock] */
   rate = (clock) => {
-    const { paused, rate } = this.#local ?? this.shared(clock);
+    const { paused, rate } = this.#local ?? this.#sharedState(clock || MAIN_CLOCK);
     return paused ? 0 : rate;
   };
 
@@ -86,18 +81,31 @@ export class Time {
   scrubTo = (timeMs) => this.changeLocal({ seek_ms: timeMs, paused: true });
 
   /** @param {ClockChange} change */
-  changeLocal(change) {
+  changeLocal({ seek_ms, rate, paused }) {
+    if (!this.#own) return;
+    const { replica, evaluator } = this.#own;
     const before = this.#local ?? STOPPED;
-    const nowMs = this.serverMs();
-    this.#local = {
-      anchor_server_ms: nowMs,
-      anchor_time_ms: change.seek_ms ?? read(before, nowMs),
-      rate: change.rate ?? before.rate,
-      paused: change.paused ?? before.paused,
-    };
+    // A clock can be sought no further than this.
+    const seekMs = seek_ms && Math.min(Math.max(seek_ms, -1e15), 1e15);
+    replica.setClock({ seekMs, rate: rate ?? before.rate, paused: paused ?? before.paused });
+    this.#local = evaluator.call('Get', { names: [MAIN_CLOCK] }).assets[0].state.clock;
   }
 
   backToLive() {
     this.#local = undefined;
+  }
+
+  /** @param {string} clock */
+  #sharedState(clock) {
+    const view = this.#shared?.now();
+    if (!view?.has(clock)) return STOPPED;
+    const moment = { server_ms: view.serverMs };
+    const key = `${this.#catalog.epoch} ${view.revision}`;
+    if (key !== this.#inEffect.key) this.#inEffect = { key, states: new Map() };
+    const { states } = this.#inEffect;
+    const state = states.get(clock) ??
+      this.#shared?.call('Get', { names: [clock], moment }).assets[0].state?.clock ?? STOPPED;
+    states.set(clock, state);
+    return /** @type {ClockState} */ (state);
   }
 }

@@ -6,7 +6,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
-import { Client, decode, encode } from 'curvecast';
+import { Client, decode, encode, encodePack, Replica } from 'curvecast';
 
 import { constant, line } from './support/assets.js';
 import { failure } from './support/failures.js';
@@ -15,6 +15,23 @@ import { ROOT, serve } from './support/server.js';
 const protos = readdirSync(join(ROOT, 'proto/curvecast/v1')).map((name) => `curvecast/v1/${name}`);
 const protoc = (verb, type, input) => execFileSync('protoc',
   [`--${verb}=curvecast.v1.${type}`, ...protos], { cwd: join(ROOT, 'proto'), input });
+
+test("a reply can have the form of the server's JSON", () => {
+  const bytes = protoc('encode', 'Moment', 'revision: 7 server_ms: 2');
+  assert.deepEqual(decode('Moment', bytes, { protoNames: true }),
+    { revision: '7', server_ms: 2, clock: '', live_clocks: false, overlay: '' });
+});
+
+test('a pack that is made here plays', async () => {
+  const main = { spec: { name: 'main', clock: {} }, state: { clock: { rate: 1 } } };
+  // Long enough that its size takes more than one byte.
+  const points = Array.from({ length: 50 }, (_, x) => ({ position: [x, 3] }));
+  const road = { spec: { name: 'road', spline: { kind: 'LINEAR', points } } };
+  const replica = await Replica.openPack(await encodePack({ snapshot: { puts: [main, road] } }));
+  assert.deepEqual(replica.at(replica.nowMs()).valueAt('road', 100), [49, 3]);
+  assert.equal(replica.state.otherEvaluator, false);
+  replica.close();
+});
 
 test('the binary form agrees with protoc both ways', () => {
   const cases = [
@@ -37,7 +54,8 @@ test('the binary form agrees with protoc both ways', () => {
     assert.equal(`${protoc('decode', type, encode(type, message))}`,
       `${protoc('decode', type, bytes)}`);
   }
-  assert.deepEqual(decode('Moment', new Uint8Array()), { clock: '', liveClocks: false, overlay: '' });
+  assert.deepEqual(decode('Moment', new Uint8Array()),
+    { clock: '', liveClocks: false, overlay: '' });
   assert.throws(() => decode('Problem', new Uint8Array([18, 5, 1])), failure('DATA_LOSS', /whole/));
 });
 

@@ -44,13 +44,13 @@ viewerTest('a server that falls silent is shown as lost', async ({ server, open 
   assert.equal(await server.revision(), 1);
 });
 
-viewerTest('seven tabs share one watch, which outlives the first', async ({ server, open }) => {
+viewerTest('seven tabs each follow the server', async ({ server, open }) => {
   await server.cli('clock', '--pause', '--lead', '0');
   const first = await open('main');
   await server.put([constant('early')]);
   const tabs = [];
   while (tabs.length < 6) tabs.push(await open('main'));
-  await eventually(async () => (await watcherCount(server)) === 1);
+  await eventually(async () => (await watcherCount(server)) === 7);
 
   await tabs.at(-1).getByLabel('Rate').selectOption('2');
   await showsRevision(first, 3);
@@ -62,19 +62,18 @@ viewerTest('seven tabs share one watch, which outlives the first', async ({ serv
   }
 });
 
-viewerTest('with no SharedWorker, a tab watches while it is seen', async (given) => {
-  const { server, open, context } = given;
-  await context.addInitScript(() => delete globalThis.SharedWorker);
+viewerTest('a hidden tab catches up when it is seen again', async ({ server, open }) => {
   const page = await open();
   const setHidden = (hidden) => page.evaluate((value) => {
     Object.defineProperty(document, 'hidden', { value, configurable: true });
     document.dispatchEvent(new Event('visibilitychange'));
   }, hidden);
-  await eventually(async () => (await watcherCount(server)) === 1);
 
   await setHidden(true);
-  await eventually(async () => (await watcherCount(server)) === 0);
   await server.put([constant('door')]);
+  await eventually(async () =>
+    (await server.call('GetStatus')).watchers[0].report?.revision === '1');
+  assert.equal(await item(page, 'door').count(), 0);
   await setHidden(false);
   await item(page, 'door').waitFor();
 });
@@ -88,8 +87,10 @@ viewerTest('an asset that comes in pieces is joined', async ({ server, open }) =
 
   const joined = await page.evaluate(async () => {
     const { connect } = await import('/live/connection.js');
-    const puts = await new Promise((resolve) => connect(({ commit }) => {
-      if (commit?.revision === '1') resolve(commit.puts.filter(({ spec }) => spec.track));
+    const puts = await new Promise((resolve) => connect({
+      ready() {},
+      status() {},
+      delivered: ({ puts: all }) => resolve(all.filter(({ spec }) => spec.track)),
     }));
     return puts.map(({ spec: { name, track } }) =>
       [name, track.keys.length, track.keys.every((key, i) => key.time_ms === i)]);

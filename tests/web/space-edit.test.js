@@ -194,13 +194,10 @@ viewerTest('a long spline is thinned out, and previewed in part', async ({ serve
   await drawn(page);
   assert.ok(await page.locator('[data-point]').count() < 600);
   const scale = (await boxOf(page, '.curve')).size[0] / 2000;
-  const bodies = [];
-  page.on('request', (sent) => sent.url().endsWith('/Bake') && bodies.push(sent.postData()));
 
   await revise(server, page, () => drag(page, '[data-point="0"]', 50, 0, () =>
     eventually(async () => Math.abs((await boxOf(page, '.space > g > .curve')).size[0] - 50) < 1)));
   const now = await positionsOf(server, 'ring');
   assertNear(now[0], [1000 + 50 / scale, 0], 4);
   assertNear(now.slice(1), positions.slice(1), 0);
-  assert.ok(bodies.length > 0 && bodies.every((body) => body.length < 10000));
 });

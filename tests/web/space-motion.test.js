@@ -21,15 +21,6 @@ viewerTest('a mover travels, and rests with the clock', async ({ server, open })
   await operate(server, { paused: true, seek_ms: 5000 });
   await reaches(car, [400, 100]);
   assert.equal((await dartOf(page, 'a/car')).degrees, -90);
-  let polls = 0;
-  page.on('request', (request) => (polls += request.url().endsWith('/Sample')));
-  await eventually(async () => {
-    const before = polls;
-    await page.evaluate(async () => {
-      for (let i = 0; i < 30; i++) await new Promise(requestAnimationFrame);
-    });
-    return polls === before;
-  }, 'the polling to end');
 
   // Scrubbing moves it in this page alone. An arrow key with Shift steps by a second.
   await page.locator('[role=slider][aria-valuenow="5000"]').press('Shift+ArrowRight');

@@ -82,26 +82,22 @@ viewerTest('local scrubbing makes no revision until it is shared', async ({ serv
   await page.getByText('Live for everyone').waitFor();
 });
 
-viewerTest("a clock's new state counts only from its time of effect", async ({ open }) => {
+viewerTest("a clock's new state counts only from its time of effect", async ({ server, open }) => {
+  await server.put([], { clock_operations: [{ paused: true, seek_ms: 1000 }] });
   const page = await open();
-  const readings = await page.evaluate(async () => {
-    const { Time } = await import('/time.js');
-    let nowMs;
-    const time = new Time(() => nowMs);
-    const publish = (publish_ms, effect_ms, state) => {
-      const clock = { anchor_server_ms: effect_ms, rate: 1, paused: false, ...state };
-      const puts = [{ spec: { name: 'main' }, state: { clock } }];
-      time.apply({ snapshot: !publish_ms, commit: { publish_ms, effect_ms, puts, deletes: [] } });
-    };
-    publish(0, 0, { anchor_time_ms: 0 });
-    publish(100, 1000, { anchor_time_ms: 50, rate: 2 });
-    publish(200, 2000, { anchor_time_ms: 7, paused: true });
-    return [999, 1000, 1500, 2000, 3000].map((serverMs) => {
-      nowMs = serverMs;
-      return time.readingMs();
-    });
+  const shows = (text) => eventually(async () => (await timeField(page).inputValue()) === text);
+  await shows('0:01.000');
+
+  const seen = page.evaluate(async () => {
+    while (document.querySelector('.reading').value !== '0:07.000') {
+      await new Promise(requestAnimationFrame);
+    }
+    return Date.now();
   });
-  assert.deepEqual(readings, [999, 50, 1050, 7, 7]);
+  const { effect_ms } =
+    await server.call('Publish', { clock_operations: [{ seek_ms: 7000 }], lead_ms: 2000 });
+  // Both are on this machine. The slack is for the page's estimate of server time.
+  assert.ok(await seen > effect_ms - 500);
 });
 
 viewerTest("time is the server's, whatever the browser's says", async ({ open, context }) => {

@@ -4,6 +4,7 @@ export { Client } from './client.js';
 export { CurvecastError } from './error.js';
 export { Relay } from './link/relay.js';
 export { decode, encode } from './messages/binary.js';
+export { encodePack } from './pack.js';
 export { Replica } from './replica.js';
 export { Camera } from './views/camera.js';
 export { Instance } from './views/instance.js';

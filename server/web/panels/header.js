@@ -30,7 +30,7 @@ export class Header {
     document.title = spec ? `${spec.name} · Curvecast` : 'Curvecast';
   }
 
-  /** @param {import('../live/feed.js').Status} status */
+  /** @param {import('../live/connection.js').Status} status */
   showConnection({ connected, reason, needsToken }) {
     document.body.dataset.connection = connected ? 'live' : 'lost';
     setText(this.#connection, connected ? 'Connected' : 'Reconnecting');

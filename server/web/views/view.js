@@ -5,8 +5,8 @@
 /** @typedef {import('../messages.js').StoredAsset} StoredAsset */
 
 /**
- * The server's calls, by their names in service.proto. A failure is an Error with the server's
- * message and its gRPC `code`.
+ * The server's calls, by their names in service.proto. The page's replica answers the queries that
+ * it can. A failure is an Error with the server's message and its gRPC `code`.
  * @typedef {object} Api
  * @property {(method: string, request: object, signal?: AbortSignal) => Promise<any>} call
  * @property {(method: string, request: object, signal?: AbortSignal) => Promise<any[]>} collect
@@ -47,6 +47,11 @@
  * @property {HTMLElement} host Empty, positioned, and as large as the stage. The view fills it.
  * @property {string} name The asset to show. It exists, and keeps its kind, while the view lives.
  * @property {Api} api
+ * @property {() => import('../live/evaluator.js').Evaluator} evaluator The page's replica, for what
+ *   must be answered within a frame.
+ * @property {(specs: Asset[]) => void} preview Shows what is built on these specs as if they were
+ *   published, until it is called with none. `api` and `catalog` are not affected.
+ * @property {() => import('../preview.js').Previewed | undefined} previewed The outcome of that.
  * @property {Catalog} catalog
  * @property {Time} time
  * @property {(name: string) => Asset | undefined} ghost An earlier spec, to draw faintly.

@@ -32,6 +32,19 @@ TEST(HttpSite, ServesTheBuiltInViewerWithItsSafeguards) {
             "text/javascript; charset=utf-8");
 }
 
+TEST(HttpSite, ServesThePackageThatThePageImportsAlsoBesideAWebRoot) {
+  const ScratchFolder folder;
+  folder.Write("web/index.html", "x");
+  const HttpServer server({"--web-root", folder.path() / "web"});
+  auto module = server.Ask(RequestText("GET /package/generated/curvecast-tools.wasm"));
+  EXPECT_EQ(module.headers["Content-Type"], "application/wasm");
+  EXPECT_EQ(module.body.substr(0, 4), std::string("\0asm", 4));
+  EXPECT_THAT(module.headers["Content-Security-Policy"],
+              HasSubstr("script-src 'self' 'wasm-unsafe-eval';"));
+  EXPECT_EQ(server.Ask(RequestText("GET /package/generated/schema.js")).status, 200);
+  EXPECT_EQ(server.Ask(RequestText("GET /package/entries/node.js")).status, 404);
+}
+
 TEST(HttpSite, AWebRootIsReadAfreshAndNothingElseIs) {
   const ScratchFolder folder;
   for (const char* name : {"outside.js", "web/.hidden.js", "web/notes.txt", "web/a.js/b.js"})

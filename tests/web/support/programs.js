@@ -58,6 +58,12 @@ export class Server {
     ]);
     [, this.url] = await this.#program.line(/viewer on (http:\/\/[\d.:]+)/);
     [, this.address] = await this.#program.line(/listening on ([\d.:]+)/);
+    const module = await fetch(`${this.url}/package/generated/curvecast-tools.wasm`,
+      { method: 'HEAD', headers: { Connection: 'close' } });
+    if (!module.ok) {
+      throw new Error(`The server in ${BIN} lacks the JavaScript package that the page imports. ` +
+        'It is too old, or was built without the viewer.');
+    }
   }
 
   /** Starts it again with a tokens file of these lines. */

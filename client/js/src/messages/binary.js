@@ -1,10 +1,17 @@
 // Messages to and from protobuf's binary form.
 
+import { checkOptions } from '../error.js';
 import { checked, emptyMessage, fieldsOf, noteUnknown, scalarOf } from './fields.js';
 import { asBytes, Reader, SIZED, Writer } from './wire.js';
 
 /** @import {Messages} from '../generated/messages.js' */
 /** @import {Field} from './fields.js' */
+
+/**
+ * @typedef {object} ReplyOptions
+ * @property {boolean} [protoNames] Gives the form of asset files and of the server's JSON, which
+ *   the types do not describe: fields named as in the protos, and 64-bit integers as text.
+ */
 
 /** @param {Field} field */
 const wireTypeOf = (field) => field.kind === 'message' ? SIZED : scalarOf(field).wireType;
@@ -12,9 +19,9 @@ const wireTypeOf = (field) => field.kind === 'message' ? SIZED : scalarOf(field)
 /**
  * @param {string | undefined} type
  * @param {Record<string, any>} message Checked.
+ * @param {Writer} writer
  */
-function write(type, message) {
-  const writer = new Writer();
+function write(type, message, writer) {
   for (const field of fieldsOf(type)) {
     const given = message[field.key];
     if (given === undefined) continue;
@@ -23,37 +30,76 @@ function write(type, message) {
         [given];
     for (const item of items) {
       writer.varint(field.number << 3 | wireTypeOf(field));
-      if (field.kind === 'message') writer.sized(write(field.type, item));
+      if (field.kind === 'message') writer.nested(() => write(field.type, item, writer));
       else scalarOf(field).write(writer, item);
     }
   }
-  return writer.finish();
+}
+
+/**
+ * How to read one type. Looking each field up as it came would take most of a long spline's time.
+ * @typedef {object} Plan
+ * @property {{field: Field, key: string, wireType: number, read: (reader: Reader) => any}[]} fields
+ *   By number.
+ * @property {{key: string, shape: Field['shape'], zero: unknown}[]} defaults
+ */
+
+/** @type {Map<string, Plan>[]} For the package's form of messages, and for the server's. */
+const plans = [new Map(), new Map()];
+
+/**
+ * @param {string} type
+ * @param {boolean} asServer
+ */
+function planOf(type, asServer) {
+  const known = plans[Number(asServer)].get(type);
+  if (known) return known;
+  /** @type {Plan} */
+  const plan = { fields: [], defaults: [] };
+  const empty = emptyMessage(type);
+  for (const field of fieldsOf(type)) {
+    const key = asServer ? field.name : field.key;
+    const asText = asServer && field.kind.endsWith('64');
+    const readOne = field.kind !== 'message' ? scalarOf(field).read :
+      (/** @type {Reader} */ reader) => read(field.type ?? '', reader.sized(), asServer);
+    plan.fields[field.number] = {
+      field, key, wireType: wireTypeOf(field),
+      read: asText ? (reader) => String(readOne(reader)) : readOne,
+    };
+    if (!(field.key in empty)) continue;
+    plan.defaults.push({ key, shape: field.shape, zero: asText ? '0' : empty[field.key] });
+  }
+  plans[Number(asServer)].set(type, plan);
+  return plan;
 }
 
 /**
  * @param {string} type
  * @param {Uint8Array} bytes
+ * @param {boolean} asServer
+ * @returns {Record<string, any>}
  */
-function read(type, bytes) {
-  const fields = fieldsOf(type);
-  const message = emptyMessage(type);
+function read(type, bytes, asServer) {
+  const { fields, defaults } = planOf(type, asServer);
+  /** @type {Record<string, any>} */
+  const message = {};
+  for (const { key, shape, zero } of defaults) {
+    message[key] = shape === 'list' ? [] : shape === 'map' ? {} : zero;
+  }
   for (const reader = new Reader(bytes); !reader.done;) {
     const tag = reader.varint();
-    const field = fields.find(({ number }) => number === tag >>> 3);
-    if (field && (tag & 7) === wireTypeOf(field)) {
-      /** @type {any} */
-      const item = field.kind === 'message' ? read(field.type ?? '', reader.sized()) :
-        scalarOf(field).read(reader);
-      if (field.shape === 'list') message[field.key].push(item);
-      else if (!field.shape) message[field.key] = item;
+    const known = fields[tag >>> 3];
+    if (known && (tag & 7) === known.wireType) {
+      const item = known.read(reader);
+      if (known.field.shape === 'list') message[known.key].push(item);
+      else if (!known.field.shape) message[known.key] = item;
       // Assigning would lose a label that is called "__proto__".
       else {
-        Object.defineProperty(message[field.key], item.key,
+        Object.defineProperty(message[known.key], item.key,
           { value: item.value, enumerable: true, writable: true, configurable: true });
       }
-    } else if (field?.shape === 'list' && (tag & 7) === SIZED) {
-      const [packed, scalar] = [new Reader(reader.sized()), scalarOf(field)];
-      for (const list = message[field.key]; !packed.done;) list.push(scalar.read(packed));
+    } else if (known?.field.shape === 'list' && (tag & 7) === SIZED) {
+      reader.packed(known.read, message[known.key]);
     } else {
       reader.any(tag & 7);
       noteUnknown(type, message, tag >>> 3);
@@ -70,7 +116,9 @@ function read(type, bytes) {
  * @returns {Uint8Array}
  */
 export function encode(type, message) {
-  return write(type, checked(type, message, false));
+  const writer = new Writer();
+  write(type, checked(type, message, false), writer);
+  return writer.finish();
 }
 
 /**
@@ -78,8 +126,10 @@ export function encode(type, message) {
  * @template {keyof Messages} T
  * @param {T} type
  * @param {ArrayBuffer | ArrayBufferView} bytes
+ * @param {ReplyOptions} [options]
  * @returns {Messages[T][1]}
  */
-export function decode(type, bytes) {
-  return /** @type {any} */ (read(type, asBytes(bytes)));
+export function decode(type, bytes, options = {}) {
+  checkOptions(options, ['protoNames']);
+  return /** @type {any} */ (read(type, asBytes(bytes), Boolean(options.protoNames)));
 }

@@ -51,6 +51,8 @@ const double = {
   write: (writer, value) => writer.add(8, (data, at) => data.setFloat64(at, value, true)),
 };
 
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const encoder = new TextEncoder();
 const uint64 = integer(64, false);
 
 /** @type {Record<string, Scalar>} */
@@ -103,8 +105,8 @@ export const SCALARS = {
     zero: '',
     rule: 'a string',
     accept: (value) => typeof value === 'string' ? value : undefined,
-    read: (reader) => new TextDecoder('utf-8', { ignoreBOM: true }).decode(reader.sized()),
-    write: (writer, value) => writer.sized(new TextEncoder().encode(value)),
+    read: (reader) => decoder.decode(reader.sized()),
+    write: (writer, value) => writer.sized(encoder.encode(value)),
   },
 };
 

@@ -51,6 +51,18 @@ export class Reader {
     return this.#bytes.subarray(this.take(this.varint()), this.#at);
   }
 
+  /**
+   * Adds the items of a packed field to a list.
+   * @param {(reader: Reader) => unknown} read
+   * @param {unknown[]} list
+   */
+  packed(read, list) {
+    const size = this.varint();
+    const end = this.#at + size;
+    while (this.#at < end) list.push(read(this));
+    if (this.#at > end) throw damaged();
+  }
+
   /** @param {number} wireType */
   any(wireType) {
     if (wireType === VARINT) return this.varint();
@@ -83,6 +95,10 @@ export class Writer {
 
   /** @param {number | bigint | string} value */
   varint(value) {
+    if (typeof value === 'number' && value >= 0 && value < 128) {
+      this.add(1, (data, at) => data.setUint8(at, value));
+      return;
+    }
     let rest = BigInt.asUintN(64, BigInt(value));
     do {
       const byte = Number(rest & 127n) | (rest > 127n ? 128 : 0);
@@ -95,6 +111,24 @@ export class Writer {
   sized(bytes) {
     this.varint(bytes.length);
     this.add(bytes.length, (_, at) => this.#bytes.set(bytes, at));
+  }
+
+  /**
+   * Writes what `fill` adds, after its size.
+   * @param {() => void} fill
+   */
+  nested(fill) {
+    // Most messages are short enough for a size of one byte.
+    this.varint(0);
+    const start = this.#size;
+    fill();
+    if (this.#size - start < 128) {
+      this.#bytes[start - 1] = this.#size - start;
+      return;
+    }
+    const bytes = this.#bytes.slice(start, this.#size);
+    this.#size = start - 1;
+    this.sized(bytes);
   }
 
   finish() {

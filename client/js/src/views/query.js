@@ -8,9 +8,10 @@ import { c, OUT, readBytes, result, withTexts, writeBytes } from '../wasm/runtim
  * @param {string} method
  * @param {any} request
  * @param {boolean} streams
+ * @param {import('../messages/binary.js').ReplyOptions} [options]
  * @returns {any[]}
  */
-export function answer(view, method, request, streams) {
+export function answer(view, method, request, streams, options) {
   const types = /** @type {any} */ (callNamed(method, streams));
   const bytes = encode(types.request, request);
   const reply = withTexts((copy) =>
@@ -18,7 +19,7 @@ export function answer(view, method, request, streams) {
   try {
     return Array.from({ length: result(c.curvecast_count_reply(reply, OUT)) }, (_, index) =>
       decode(types.response, readBytes((buffer, capacity) =>
-        c.curvecast_read_reply(reply, index, buffer, capacity, OUT))));
+        c.curvecast_read_reply(reply, index, buffer, capacity, OUT)), options));
   } finally {
     c.curvecast_destroy(reply);
   }

@@ -16,6 +16,7 @@ import { NO_ERA } from './view_source.js';
 import { Viewpoint } from './viewpoint.js';
 
 /** @import {Calls, Streams} from '../generated/messages.js' */
+/** @import {ReplyOptions} from '../messages/binary.js' */
 /** @import {CameraSubject} from './camera.js' */
 /** @import {Columns} from './columns.js' */
 /** @import {Instance, Target} from './instance.js' */
@@ -444,10 +445,11 @@ export class View {
    * @template {keyof Calls} M
    * @param {M} method Its name in service.proto.
    * @param {Calls[M][0]} [request]
+   * @param {ReplyOptions} [options]
    * @returns {Calls[M][1]}
    */
-  query(method, request = {}) {
-    return answer(this.#shown().id, method, request, false)[0];
+  query(method, request = {}, options = {}) {
+    return answer(this.#shown().id, method, request, false, options)[0];
   }
 
   /**
@@ -456,10 +458,11 @@ export class View {
    * @template {Exclude<keyof Streams, 'Watch'>} M
    * @param {M} method
    * @param {Streams[M][0]} request
+   * @param {ReplyOptions} [options]
    * @returns {Streams[M][1][]}
    */
-  queryStream(method, request) {
-    return answer(this.#shown().id, method, request, true);
+  queryStream(method, request, options) {
+    return answer(this.#shown().id, method, request, true, options);
   }
 
   /**

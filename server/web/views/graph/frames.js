@@ -153,7 +153,6 @@ export function createFramesView(context) {
       cells = cellsOf(track);
       ghost = earlier && cellsOf(earlier);
       plot.stale = true;
-      playhead.refresh();
       context.describe([
         ['Duration', timeText(span().endMs)],
         ['Frames', cells.count.toLocaleString('en')],

@@ -1,4 +1,4 @@
-// The present on an asset's clock, and the asset's value then as the server samples it.
+// The present on an asset's clock, and the asset's value then as the page's replica samples it.
 
 import { clockOf, waitsToPlay } from '../../assets.js';
 import { set, svg } from '../../dom.js';
@@ -18,32 +18,21 @@ import { clamp } from './scale.js';
  *   leaves out on its way back.
  */
 
-// While the clock runs, each request samples the near future, so every frame finds a value ready.
-const AHEAD = { count: 120, stepMs: 4 };
-const PLAYING_POLL_MS = 150;
-const SCRUBBING_POLL_MS = 50;
-
 /**
- * The place within the span that is played at a time.
+ * A track whose value is the place within a span that is played. Sampling it leaves the wrapping
+ * of time to the evaluator.
  * @param {Span} span
- * @param {number} timeMs
  */
-export function fold({ startMs, endMs, wrap, unrepeatedMs: [head, tail] = [0, 0] }, timeMs) {
-  const duration = endMs - startMs;
-  if (wrap === 'CLAMP' || duration === 0) return clamp(timeMs, startMs, endMs);
-  const period = duration + (wrap === 'LOOP' ? 0 : Math.max(0, duration - head - tail));
-  const rest = (timeMs - startMs) % period;
-  const played = rest < 0 ? rest + period : rest;
-  return played < duration ? startMs + played : endMs - tail - (played - duration);
+function placeTrack({ startMs, endMs, wrap, unrepeatedMs: [head, tail] = [0, 0] }) {
+  const key = (/** @type {number} */ time_ms, place = time_ms) => ({ time_ms, value: [place] });
+  const keys = [key(startMs), key(endMs)];
+  if (wrap !== 'PING_PONG' || head + tail === 0) return { wrap, keys };
+  const backMs = endMs - startMs - head - tail;
+  if (backMs > 0) keys.push(key(endMs, endMs - tail), key(endMs + backMs, startMs + head));
+  return { wrap: 'LOOP', keys };
 }
 
 export class Playhead {
-  /** @type {Reading[]} */
-  #readings = [];
-  /** @type {number | undefined} The time of the last request, until the asset changes. */
-  #askedMs;
-  #askedAt = -Infinity;
-  #busy = false;
   #label = svg('text', { y: RULER_TOP + 17, 'text-anchor': 'middle' });
   #tab = svg('rect', { y: RULER_TOP + 4, height: RULER_BOTTOM - RULER_TOP - 8, rx: 4 });
   #line = svg('line', { y1: RULER_BOTTOM - 4 });
@@ -61,11 +50,6 @@ export class Playhead {
     plot.overlay.append(this.#element);
   }
 
-  /** Call it when the asset may have changed. */
-  refresh() {
-    this.#askedMs = undefined;
-  }
-
   /**
    * Leaves the shared clock for a time within the span.
    * @param {Span} span
@@ -81,7 +65,7 @@ export class Playhead {
   /**
    * Moves to the present. Call it on each frame.
    * @param {Span} span
-   * @returns {Reading | undefined} The sample nearest to the present, with its time folded.
+   * @returns {Reading | undefined} The present sample, and its place within the span.
    */
   advance(span) {
     const { catalog, name, time } = this.#context;
@@ -89,16 +73,15 @@ export class Playhead {
     const clock = spec && clockOf(catalog, spec);
     const rests = spec && waitsToPlay(catalog, spec) && !time.scrubbing();
     const [nowMs, rate] = rests ? [0, 0] : [time.readingMs(clock), time.rate(clock)];
-    const waited = performance.now() - this.#askedAt;
-    const due = waited >= (rate === 0 ? SCRUBBING_POLL_MS : PLAYING_POLL_MS);
-    if (due && !this.#busy && nowMs !== this.#askedMs) this.#sample(nowMs, rate);
-
-    const gap = (/** @type {Reading} */ { timeMs }) => Math.abs(timeMs - nowMs);
-    let [reading] = this.#readings;
-    for (const other of this.#readings) if (gap(other) < gap(reading)) reading = other;
-    const fresh = reading && gap(reading) <= AHEAD.stepMs * Math.abs(rate);
-    this.#draw(fold(span, fresh ? reading.timeMs : nowMs), rate !== 0);
-    return reading && { ...reading, timeMs: fold(span, reading.timeMs) };
+    const at = [nowMs];
+    const queries = [
+      { target: { name }, at, columns: spec?.frame_track ? ['VALUE', 'DONE'] : ['VALUE'] },
+      { target: { asset: { track: placeTrack(span) } }, at },
+    ];
+    const [{ samples }, place] = this.#context.evaluator().call('Sample', { queries }).results;
+    const timeMs = place.samples?.value[0] ?? span.startMs;
+    this.#draw(timeMs, rate !== 0);
+    return samples && { timeMs, value: samples.value, done: samples.done[0] ?? false };
   }
 
   /**
@@ -117,36 +100,5 @@ export class Playhead {
     set(this.#line, { y2: value.fromPx });
     const visibility = x >= time.fromPx && x <= time.toPx ? undefined : 'hidden';
     set(this.#element, { transform: `translate(${x} 0)`, visibility });
-  }
-
-  /**
-   * @param {number} nowMs
-   * @param {number} rate
-   */
-  async #sample(nowMs, rate) {
-    const { api, name, catalog, report } = this.#context;
-    const length = rate === 0 ? 1 : AHEAD.count;
-    const at = Array.from({ length }, (_, i) => nowMs + i * AHEAD.stepMs * rate);
-    const columns = catalog.get(name)?.spec.frame_track ? ['VALUE', 'DONE'] : ['VALUE'];
-    this.#askedMs = nowMs;
-    this.#askedAt = performance.now();
-    this.#busy = true;
-    try {
-      const queries = [{ target: { name }, at, columns }];
-      const [{ samples }] = (await api.call('Sample', { queries }, this.#plot.signal)).results;
-      // With no samples, the asset has just been deleted, which the page is about to hear.
-      const size = samples?.dimensions;
-      this.#readings = (samples ? at : []).map((timeMs, i) => ({
-        timeMs,
-        value: samples.value.slice(i * size, (i + 1) * size),
-        done: samples.done[i] ?? false,
-      }));
-    } catch (error) {
-      // Try again, but at leisure: the server is probably away.
-      this.#askedAt = performance.now() + 1000;
-      this.#askedMs = undefined;
-      report(error);
-    }
-    this.#busy = false;
   }
 }

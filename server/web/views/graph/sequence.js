@@ -114,7 +114,6 @@ export function createSequenceView(context) {
     refresh() {
       if (measured === catalog.get(name)) return;
       measured = catalog.get(name);
-      playhead.refresh();
       measure(stored()).catch((error) => {
         measured = undefined;
         context.report(error);

@@ -97,7 +97,6 @@ export function createTrackView(context) {
   return {
     refresh() {
       editor.refresh();
-      playhead.refresh();
       curve.retry();
       ghost.retry();
       const { keys, markers, wrap, clock, rotation, wait_to_play, drives } = editor.track;

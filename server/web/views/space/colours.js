@@ -2,7 +2,7 @@
 
 import { html, svg } from '../../dom.js';
 import { brief } from '../../numbers.js';
-import { Errand } from './errand.js';
+import { PacedWork } from './paced-work.js';
 import { pathData, stretchOf } from './polyline.js';
 import { boxAround, unpack } from './vectors.js';
 
@@ -58,25 +58,25 @@ export class Colours {
   #survey;
   /** @type {{curve: import('./curve.js').Curve, bands: Band[]} | undefined} */
   #shown;
-  #errand;
+  #work;
 
   /**
    * @param {import('../view.js').ViewContext} context
    * @param {() => void} changed
    */
   constructor({ api, report }, changed) {
-    this.#errand = new Errand(async () => {
+    this.#work = new PacedWork(async () => {
       await this.#sample(api);
       changed();
     }, report);
     this.choice.addEventListener('change', () => {
       this.#chosen = this.choice.value;
-      this.#errand.ask();
+      this.#work.ask();
     });
   }
 
   get busy() {
-    return this.#errand.busy;
+    return this.#work.busy;
   }
 
   /** @param {import('./cast.js').Cast} cast */
@@ -97,15 +97,15 @@ export class Colours {
     const wanted = [this.#chosen, drives && SPEED, channels[0]];
     this.choice.value = wanted.find((value) => value === '' || choices.includes(value ?? '')) ?? '';
     this.choice.hidden = choices.length === 0;
-    if (head !== this.#mover || this.choice.value !== before) this.#errand.ask();
+    if (head !== this.#mover || this.choice.value !== before) this.#work.ask();
     this.#mover = head;
   }
 
   /** @param {Survey | undefined} survey */
   frame(survey) {
-    if (survey?.curve !== this.#survey?.curve) this.#errand.ask();
+    if (survey?.curve !== this.#survey?.curve) this.#work.ask();
     this.#survey = survey;
-    this.#errand.frame();
+    this.#work.frame();
   }
 
   /** @param {import('./lens.js').Lens} lens */

@@ -2,7 +2,7 @@
 
 import { button, set, svg } from '../../dom.js';
 import { multiples, roundStep } from '../../numbers.js';
-import { Errand } from './errand.js';
+import { PacedWork } from './paced-work.js';
 import { Perspective, axesOf } from './perspective.js';
 import { bakeRibbon, hasWidths } from './survey.js';
 import { boxAround, gap, plus } from './vectors.js';
@@ -61,11 +61,11 @@ export class DollyView {
   /** @type {WeakMap<Curve, import('./survey.js').Survey['ribbon']>} */
   #roads = new WeakMap();
   #box = { min: [0, 0, 0], max: [0, 0, 0] };
-  #errand;
+  #work;
 
   /** @param {import('../view.js').ViewContext} context */
   constructor({ api, report }) {
-    this.#errand = new Errand(async () => {
+    this.#work = new PacedWork(async () => {
       const { under = [], path } = this.#cast ?? {};
       const wide = this.#curves.filter((curve) =>
         (curve.path === path ? under : [curve.path]).some(hasWidths));
@@ -92,9 +92,9 @@ export class DollyView {
     if (curves.length !== this.#curves.length || curves.some((c, i) => c !== this.#curves[i])) {
       this.#curves = curves;
       this.#box = boxAround(curves.flatMap((curve) => curve.whole?.positions ?? []));
-      this.#errand.ask();
+      this.#work.ask();
     }
-    this.#errand.frame();
+    this.#work.frame();
 
     const camera = new Perspective(pose, this.element.clientWidth, this.element.clientHeight);
     /** @type {(kind: string, list: number[][][]) => SVGElement} */

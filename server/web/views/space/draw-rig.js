@@ -6,7 +6,7 @@ import { boxAround, mix, plus } from './vectors.js';
 
 /** @typedef {import('./lens.js').Lens} Lens */
 /** @typedef {import('../../messages.js').CameraRig} CameraRig */
-/** @typedef {import('./film.js').Shot} Shot */
+/** @typedef {import('./camera-frames.js').Shot} Shot */
 
 const MOST_LABELLED_TRIGGERS = 40;
 

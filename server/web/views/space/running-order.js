@@ -6,7 +6,7 @@ import { brief } from '../../numbers.js';
 import { linkTo } from '../../selection.js';
 import { leafOf } from './cast.js';
 import { Curve, bake } from './curve.js';
-import { Errand } from './errand.js';
+import { PacedWork } from './paced-work.js';
 import { courseOf, isInline, pathOf } from './paths.js';
 
 /** @typedef {import('../../messages.js').Asset} Asset */
@@ -39,12 +39,12 @@ export class RunningOrder {
   /** @type {WeakMap<Asset, number>} For each mover, the time at which its first pass ends. */
   #endsMs = new WeakMap();
   #context;
-  #errand;
+  #work;
 
   /** @param {import('../view.js').ViewContext} context */
   constructor(context) {
     this.#context = context;
-    this.#errand = new Errand(() => this.#rank(), context.report);
+    this.#work = new PacedWork(() => this.#rank(), context.report);
   }
 
   /** @param {import('./cast.js').Cast} cast */
@@ -69,10 +69,10 @@ export class RunningOrder {
     this.#poses = poses;
     if (performance.now() - this.#ranked.atMs >= PERIOD_MS) {
       const now = this.#runners.map(({ asset }) => poses.get(asset.name)?.travelled).join();
-      if (now !== this.#ranked.poses) this.#errand.ask();
+      if (now !== this.#ranked.poses) this.#work.ask();
       this.#ranked = { poses: now, atMs: performance.now() };
     }
-    this.#errand.frame();
+    this.#work.frame();
   }
 
   /**

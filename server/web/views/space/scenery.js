@@ -2,7 +2,7 @@
 
 import { partsOf } from '../../assets.js';
 import { Curve, bakeCurves } from './curve.js';
-import { Errand } from './errand.js';
+import { PacedWork } from './paced-work.js';
 import { authored } from './junctions.js';
 import { haltsOf } from './landmarks.js';
 import { differingPoints, excerpt } from './layout.js';
@@ -52,7 +52,7 @@ export class Scenery {
   /** @type {Wanted} */
   #wanted = { under: [], others: [] };
   #context;
-  #errand;
+  #work;
 
   /**
    * @param {import('../view.js').ViewContext} context
@@ -64,7 +64,7 @@ export class Scenery {
     /** @type {Asset | undefined} */
     let halted;
     this.#context = context;
-    this.#errand = new Errand(async () => {
+    this.#work = new PacedWork(async () => {
       const { stored, under, mover, ghost, others, draft } = this.#wanted;
       const preview = draft && stored && inlineCurve(draft, stored.path);
       const patch = preview?.range ? preview : undefined;
@@ -86,7 +86,7 @@ export class Scenery {
   }
 
   get busy() {
-    return this.#errand.busy;
+    return this.#work.busy;
   }
 
   /** @param {import('./cast.js').Cast} cast */
@@ -102,7 +102,7 @@ export class Scenery {
     const ghost = same ? old.ghost : earlier && path && this.#ghost(earlier, path);
     const others = splines.map(curveOf);
     this.#wanted = { stored, under, mover: head, ghost, others, draft: old.draft };
-    this.#errand.ask();
+    this.#work.ask();
   }
 
   /**
@@ -122,12 +122,12 @@ export class Scenery {
   preview(draft) {
     if (draft === this.#wanted.draft) return;
     this.#wanted.draft = draft;
-    this.#errand.ask();
+    this.#work.ask();
   }
 
   /** @param {boolean} lensMoved */
   frame(lensMoved) {
-    if (lensMoved) this.#errand.ask();
-    this.#errand.frame();
+    if (lensMoved) this.#work.ask();
+    this.#work.frame();
   }
 }

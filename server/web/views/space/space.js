@@ -13,7 +13,7 @@ import { drawPoints, gripNear, tangentTip } from './draw-points.js';
 import { ShotLayer, drawLevel, idleShot } from './draw-rig.js';
 import { Editor } from './editor.js';
 import { dollyFacts, moverFacts, rigFacts, routeFacts, splineFacts } from './facts.js';
-import { Film } from './film.js';
+import { CameraFrames } from './camera-frames.js';
 import { phaseMs } from './phase.js';
 import { listen } from './gestures.js';
 import { Lens } from './lens.js';
@@ -77,7 +77,7 @@ export function createSpaceView(shared) {
   const lens = new Lens();
   const scenery = new Scenery(context, lens, () => (stale = true));
   const traffic = new Traffic(context);
-  const film = new Film(context);
+  const film = new CameraFrames(context);
   const editor = new Editor(context, lens, () => {
     scenery.preview(editor.draft);
     stale = true;
@@ -194,13 +194,12 @@ export function createSpaceView(shared) {
     const lensMoved = lens.version !== drawnVersion;
     scenery.frame(lensMoved);
     colours.frame(scenery.path);
-    traffic.frame();
     if (stale || lensMoved) drawStill();
     [stale, drawnVersion] = [false, lens.version];
     const busy = String(scenery.busy || colours.busy);
     if (canvas.ariaBusy !== busy) canvas.ariaBusy = busy;
 
-    const poses = new Map(traffic.poses().map(({ asset, pose }) => [asset.name, pose]));
+    const poses = traffic.poses();
     movers.draw(lens, poses);
     dollies.draw(lens, poses);
     order.frame(poses);

@@ -1,7 +1,7 @@
 // The frames of a camera rig behind a mover or a group, baked a little ahead of the clock.
 
 import { clockOf, leaderOf, waitsToPlay } from '../../assets.js';
-import { Errand } from './errand.js';
+import { PacedWork } from './paced-work.js';
 import { phaseMs } from './phase.js';
 import { mix, unpack } from './vectors.js';
 
@@ -16,7 +16,7 @@ const AHEAD_MS = 2000;
 // After this many half-lives, the view has arrived.
 const SETTLING_HALF_LIVES = 30;
 
-export class Film {
+export class CameraFrames {
   /** @type {Shot[]} In order of time. */
   #shots = [];
   /** @type {object | undefined} The camera after the last shot, unless an edit has outdated it. */
@@ -28,12 +28,12 @@ export class Film {
   #span = { startMs: -Infinity, endMs: Infinity, passMs: 0 };
   #inputs = '';
   #context;
-  #errand;
+  #work;
 
   /** @param {import('../view.js').ViewContext} context */
   constructor(context) {
     this.#context = context;
-    this.#errand = new Errand(() => this.#bake(), context.report);
+    this.#work = new PacedWork(() => this.#bake(), context.report);
   }
 
   /** @param {import('./cast.js').Cast} cast */
@@ -49,7 +49,7 @@ export class Film {
     if (inputs === this.#inputs) return;
     this.#inputs = inputs;
     this.#state = undefined;
-    if (this.#mover) this.#errand.ask();
+    if (this.#mover) this.#work.ask();
     else this.#shots = [];
   }
 
@@ -60,8 +60,8 @@ export class Film {
     const shots = this.#shots;
     const neededMs = Math.min(timeMs + aheadMs / 2, this.#span.endMs);
     const covered = shots[0]?.timeMs <= timeMs && neededMs <= shots[shots.length - 1].timeMs;
-    if (!covered && !this.#errand.busy) this.#errand.ask();
-    this.#errand.frame();
+    if (!covered && !this.#work.busy) this.#work.ask();
+    this.#work.frame();
 
     const after = shots.findIndex((shot) => shot.timeMs > timeMs);
     if (after <= 0) return shots.at(after);

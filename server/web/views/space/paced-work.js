@@ -1,10 +1,9 @@
-const LEAST_PERIOD_MS = 50;
 const RETRY_MS = 1000;
 const NOT_FOUND = 5;
 const UNAVAILABLE = 14;
 
-/** Work that asks the server. It runs once at a time, and at most 20 times a second. */
-export class Errand {
+/** Work that makes queries. It runs at most once a frame, and rests for as long as it took. */
+export class PacedWork {
   #wanted = false;
   #running = false;
   #nextMs = 0;
@@ -35,9 +34,10 @@ export class Errand {
     if (!this.#wanted || this.#running || performance.now() < this.#nextMs) return;
     this.#wanted = false;
     this.#running = true;
-    this.#nextMs = performance.now() + LEAST_PERIOD_MS;
+    const startMs = performance.now();
     try {
       await this.#work();
+      this.#nextMs = 2 * performance.now() - startMs;
     } catch (error) {
       // The page shows a lost connection itself, and is about to hear of a deleted asset.
       const { code } = /** @type {{code?: number}} */ (error);
