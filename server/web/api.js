@@ -4,15 +4,17 @@ import { authorization } from './token.js';
 
 /** The gRPC status codes that the page tells apart. */
 export const Code = {
-  UNKNOWN: 2, NOT_FOUND: 5, FAILED_PRECONDITION: 9, ABORTED: 10, OUT_OF_RANGE: 11, UNAVAILABLE: 14,
-  UNAUTHENTICATED: 16,
+  UNKNOWN: 2, INVALID_ARGUMENT: 3, NOT_FOUND: 5, PERMISSION_DENIED: 7, FAILED_PRECONDITION: 9,
+  ABORTED: 10, OUT_OF_RANGE: 11, UNAVAILABLE: 14, UNAUTHENTICATED: 16,
 };
 
 export class ApiError extends Error {
-  /** @param {{code: number, message: string}} error */
-  constructor({ code, message }) {
+  /** @param {{code: number, message: string, httpStatus?: number}} error */
+  constructor({ code, message, httpStatus = 0 }) {
     super(message);
     this.code = code;
+    /** Set if the reply was not the server's own, but a proxy's. */
+    this.httpStatus = httpStatus;
   }
 }
 
@@ -34,7 +36,7 @@ const unreachable = () =>
 export async function failureOf(response) {
   const body = await response.json().catch(() => undefined);
   const message = `The server answered with HTTP status ${response.status}.`;
-  return new ApiError(body?.error ?? { code: Code.UNKNOWN, message });
+  return new ApiError(body?.error ?? { code: Code.UNKNOWN, message, httpStatus: response.status });
 }
 
 export class Api {

@@ -77,3 +77,13 @@ export function replaceChanged(parent, fresh) {
     if (parent.children[i] !== child) parent.insertBefore(child, parent.children[i] ?? null);
   });
 }
+
+/**
+ * Whether keys such as Ctrl+Z are for the text in an element. A field that shows a stored value
+ * has no typing to undo.
+ * @param {EventTarget | null} target
+ */
+export function isTyping(target) {
+  return target instanceof Element && target.matches(
+    'textarea, dialog *, input:not([type=checkbox], .field), input.field.typed');
+}

@@ -75,7 +75,9 @@ export class Ghosts {
     } catch (error) {
       if (hasCode(error, Code.UNAVAILABLE)) this.#fetched.delete(name);
       // An asset that was only just added, or whose past is compacted, has no ghost.
-      else if (!hasCode(error, Code.NOT_FOUND, Code.OUT_OF_RANGE)) this.#report(error);
+      else if (!hasCode(error, Code.NOT_FOUND, Code.OUT_OF_RANGE, Code.PERMISSION_DENIED)) {
+        this.#report(error);
+      }
     }
     entry.busy = false;
     if (this.#fetched.get(name) === entry) this.onChange();

@@ -6,6 +6,7 @@ import { Catalog } from './catalog.js';
 import { Ghosts } from './ghosts.js';
 import { connect } from './live/connection.js';
 import { Details } from './panels/details.js';
+import { EditStatus } from './panels/edit-status.js';
 import { Header } from './panels/header.js';
 import { History } from './panels/history.js';
 import { Notices } from './panels/notices.js';
@@ -19,6 +20,7 @@ import { ServerTime } from './server-time.js';
 import { Stage } from './stage.js';
 import { Time } from './time.js';
 
+/** @import {Part} from './edits/gesture.js' */
 /** @import {Status} from './panels/replicas.js' */
 
 /** @param {string} id */
@@ -35,6 +37,7 @@ const publisher = new Publisher({ api, catalog, notices, settings });
 const ghosts = new Ghosts({ api, catalog, report });
 
 const header = new Header(part('header'), part('offline'));
+new EditStatus(part('edit-status'), publisher);
 const tree = new Tree(part('assets'), catalog);
 const details = new Details(part('details'));
 const historyPanel = new History(part('history'), { api, catalog, ghosts, publisher, report });
@@ -45,12 +48,15 @@ const stage = new Stage(part('stage'), {
   ghost: ghosts.of,
   ghostRevision: ghosts.revisionOf,
   edit: publisher.edit,
+  create: publisher.create,
+  remove: publisher.remove,
   refuse: (error) => notices.refuse(NOT_PUBLISHED, error),
   describe: details.describe,
 });
 
 /** @type {string | undefined} */
 let shownName;
+let shownRevision = -1;
 let connected = false;
 let panelsStale = false;
 
@@ -64,6 +70,9 @@ function refresh() {
     ghosts.reset();
     notices.clear();
   }
+  // A view says again what it still cannot show.
+  if (catalog.revision !== shownRevision) notices.clear('display');
+  shownRevision = catalog.revision;
   shownName = name;
   stage.show(name);
   panelsStale = true;
@@ -91,7 +100,7 @@ function frame() {
 ghosts.onChange = refresh;
 replicas.onStatus = (/** @type {Status} */ status) =>
   historyPanel.forgetBefore(Number(status.oldest_revision));
-publisher.onEdit = (/** @type {string} */ name) => historyPanel.follow(name);
+publisher.onEdit = (/** @type {Part[]} */ parts) => historyPanel.follow(parts[0].name);
 addEventListener('hashchange', refresh);
 document.addEventListener('visibilitychange', refresh);
 

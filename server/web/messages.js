@@ -94,7 +94,8 @@
  *   author: string, note: string, puts: StoredAsset[], deletes: string[], changes: Change[],
  *   more_changes: string}} Commit
  * @typedef {{revision: string, server_ms: number, settled_ms: number}} Stamp
- * @typedef {{stamp: Stamp, effect_ms: number, changes: Change[]}} PublishResponse
+ * @typedef {{stamp: Stamp, effect_ms: number, changes: Change[], more_changes: string
+ *   }} PublishResponse
  * @typedef {{commits: Commit[], next_before_revision?: string, oldest_revision: string
  *   }} ListRevisionsResponse
  */

@@ -1,26 +1,31 @@
-// Everything that the page publishes. Each call makes at most one revision and never rejects.
+// The one path of everything that the page publishes. An edit is pending, and then stored, refused
+// or unconfirmed. Edits go in the order in which they were made, and no call here rejects.
 
 import { Code, hasCode } from './api.js';
+import { deliver, Unconfirmed } from './edits/delivery.js';
+import { AssetEdit } from './edits/edit.js';
+import { Gesture, readNote } from './edits/gesture.js';
+import { Clash, merge } from './edits/merge.js';
+import { UndoStack } from './edits/undo.js';
+import { messageOf } from './panels/notices.js';
 import { editOf, RevisionLog } from './revisions.js';
 
 /** @import {Api} from './api.js' */
 /** @import {Catalog} from './catalog.js' */
-/** @import {Asset, ClockChange, PublishResponse} from './messages.js' */
+/** @import {Part} from './edits/gesture.js' */
+/** @import {ClockChange, PublishResponse, StoredAsset} from './messages.js' */
 /** @import {Notices} from './panels/notices.js' */
 /** @import {Settings} from './panels/settings.js' */
-/** @import {Edit} from './views/view.js' */
+/** @import {ViewContext} from './views/view.js' */
 
-/**
- * A spec to publish, and the revision that it replaces, counted in the catalog's `epoch`.
- * @typedef {{spec: Asset, expected: string, epoch: number}} Put
- */
+/** @typedef {'pending' | 'unconfirmed' | 'stored' | 'refused'} EditState */
 
 export const NOT_PUBLISHED = 'Your edit was not published';
 
-/** randomUUID is missing from pages that come over plain HTTP from another machine. */
-function newRequestId() {
-  return `viewer-${crypto.getRandomValues(new BigUint64Array(2)).join('-')}`;
-}
+/** A pause that lands any later than this would be a surprise. */
+const CLOCK_PATIENCE_MS = 10_000;
+/** How many of a gesture's assets are searched for the edit that it conflicts with. */
+const MOST_SEARCHED = 5;
 
 /** @param {string} source */
 export function sourceWarning(source) {
@@ -29,12 +34,27 @@ export function sourceWarning(source) {
 
 export class Publisher {
   /**
-   * Called after this page has changed an asset.
-   * @type {(name: string) => void}
+   * Called after this page has changed assets. The first is the one that the gesture was about.
+   * @type {(parts: Part[]) => void}
    */
   onEdit = () => {};
+  /** Called when `status`, or what can be undone, may have changed. */
+  onStatus = () => {};
+  connected = false;
+  /** How many edits have been refused. */
+  refusals = 0;
+  /** The last revision that this page made. */
+  lastRevision = '';
+  undo;
   #page;
-  #connected = false;
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
+  /** @type {{state: EditState, note: string}[]} Those that have not ended, oldest first. */
+  #open = [];
+  /** @type {{state: EditState, note: string} | undefined} */
+  #last;
+  /** @type {Map<string, string>} For each asset and revision made here, the revision before it. */
+  #own = new Map();
   /** @type {(() => void)[]} */
   #waiting = [];
   /** @type {Set<string>} */
@@ -43,6 +63,26 @@ export class Publisher {
   /** @param {{api: Api, catalog: Catalog, notices: Notices, settings: Settings}} page */
   constructor(page) {
     this.#page = page;
+    this.undo = new UndoStack(this, page.catalog);
+  }
+
+  /** The oldest edit that has not ended, or else the last one. */
+  get status() {
+    return this.#open.at(0) ?? this.#last;
+  }
+
+  get busy() {
+    return this.#open.length > 0;
+  }
+
+  /** Waits for the edits made so far, and lets a view begin any that it held back behind them. */
+  async settled() {
+    await this.#queue;
+    await new Promise((resume) => setTimeout(resume));
+  }
+
+  liveDragging() {
+    return this.#page.settings.liveDragging();
   }
 
   /**
@@ -50,133 +90,294 @@ export class Publisher {
    * @param {boolean} connected
    */
   update(connected) {
-    this.#connected = connected;
+    this.connected = connected;
     for (const wake of this.#waiting.splice(0)) wake();
+    this.onStatus();
   }
 
-  /** @type {import('./views/view.js').ViewContext['edit']} */
-  edit = (name) => {
-    const { catalog } = this.#page;
-    const base = catalog.get(name);
-    if (!base) throw new Error(`There is no asset named ${name}.`);
-    /** @type {Edit & Put} */
-    const edit = {
-      spec: structuredClone(base.spec),
-      expected: base.revision,
-      epoch: catalog.epoch,
-      publish: (note, alongside = []) =>
-        this.#put([edit, .../** @type {(Edit & Put)[]} */ (alongside)], note),
-    };
-    return edit;
-  };
+  /** @type {ViewContext['edit']} */
+  edit = (name) => this.#begin(name);
+
+  /** @type {ViewContext['create']} */
+  create = (spec) =>
+    Object.assign(new AssetEdit(this, this.#page.catalog.epoch, spec.name, undefined), { spec });
+
+  /** @type {ViewContext['remove']} */
+  remove = (name) => Object.assign(this.#begin(name), { removes: true });
 
   /**
-   * Makes one asset what it was. The API's own rollback would take a folder of that name along.
-   * @param {string} name
-   * @param {number} revision
-   * @param {string} expected The asset's revision as the user last saw it, or 0 if it was gone.
+   * Publishes what `plan` gives, which is called once the edits before it have ended.
+   * @param {string} note
+   * @param {() => Part[] | Promise<Part[]>} plan
+   * @returns {Promise<string>} Why it was refused, or empty.
    */
-  async restore(name, revision, expected) {
-    const { api, catalog, notices } = this.#page;
-    const { epoch } = catalog;
-    try {
-      const { assets } = await api.call('Get', { names: [name], moment: { revision } });
-      const note = `Roll back to revision ${revision}`;
-      await this.#put([{ spec: assets[0].spec, expected, epoch }], note);
-    } catch (error) {
-      notices.refuse('Not rolled back', error);
-    }
+  async run(note, plan) {
+    const gesture = new Gesture(this.#page.catalog.epoch);
+    await this.submit(gesture, note, plan, { exact: true });
+    return gesture.refusal;
   }
 
   /**
+   * Whether this page made that revision of an asset.
+   * @param {string} name
+   * @param {string} revision
+   */
+  made(name, revision) {
+    return this.#own.has(this.#key(name, revision));
+  }
+
+  /**
+   * The asset as it is now, if only this page has changed it since `seen`, and otherwise `seen`.
+   * @param {string} name
+   * @param {StoredAsset | undefined} seen
+   */
+  afterOwnEdits(name, seen) {
+    return seen && this.#onlyOwnSince(name, seen.revision) ? this.#page.catalog.get(name) : seen;
+  }
+
+  /**
+   * Makes a gesture's next revision, in its turn.
+   * @param {Gesture} gesture
+   * @param {string} note
+   * @param {() => Part[] | Promise<Part[]>} plan May throw, which refuses the gesture.
+   * @param {object} [options]
+   * @param {boolean} [options.step] It is a step of a live drag, and more will follow.
+   * @param {boolean} [options.exact] It conflicts even with this page's own edits.
+   * @param {() => void} [options.landed] Called in place of offering to undo it.
+   * @returns {Promise<boolean>} Whether the catalog has the outcome.
+   */
+  submit(gesture, note, plan, { step = false, exact = false, landed } = {}) {
+    const status = this.#opened(note);
+    const outcome = this.#queue.then(async () => {
+      if (gesture.refusal) return this.#closed(status, 'refused');
+      /** @type {Part[]} */
+      let parts = [];
+      try {
+        this.#checkStore(gesture.epoch);
+        const planned = await plan();
+        parts = gesture.continued(
+          exact ? planned : planned.map((part) => this.#rebased(part, gesture)));
+        gesture.note = note;
+        await this.#store(gesture, parts, status);
+        if (landed) landed();
+        else if (gesture.steps.size > 0) this.undo.add(gesture);
+        if (parts.length > 0) this.#announce(parts);
+        return this.#closed(status, 'stored');
+      } catch (error) {
+        // A drag may pass through a place that is not allowed. Only its end must be.
+        if (step && hasCode(error, Code.INVALID_ARGUMENT, Code.FAILED_PRECONDITION)) {
+          return this.#closed(status, 'refused');
+        }
+        this.refusals += 1;
+        gesture.refusal = await this.#explain(error, note, parts);
+        return this.#closed(status, error instanceof Unconfirmed ? 'unconfirmed' : 'refused');
+      }
+    });
+    this.#queue = outcome;
+    return outcome;
+  }
+
+  /**
+   * It does not wait for edits, and cannot be undone.
    * @param {string} name
    * @param {ClockChange} change
    * @param {string} note
    */
   async operateClock(name, change, note) {
+    const { catalog, notices } = this.#page;
+    const { epoch } = catalog;
+    const status = this.#opened(note);
+    const deadline = performance.now() + CLOCK_PATIENCE_MS;
     try {
-      return await this.#publish({ clock_operations: [{ name, ...change }], note });
+      this.#checkStore(epoch);
+      await this.#publish({ clock_operations: [{ name, ...change }], note }, status,
+        () => performance.now() < deadline);
+      notices.clear();
+      return this.#closed(status, 'stored');
     } catch (error) {
-      this.#page.notices.refuse('The clock was not changed', error);
-      return false;
+      const unsure = error instanceof Unconfirmed;
+      notices.refuse(unsure ? 'Not confirmed' : 'The clock was not changed', error);
+      return this.#closed(status, unsure ? 'unconfirmed' : 'refused');
     }
   }
 
+  /** @param {string} name */
+  #begin(name) {
+    const { catalog } = this.#page;
+    const base = catalog.get(name);
+    if (!base) throw new Error(`There is no asset named ${name}.`);
+    return new AssetEdit(this, catalog.epoch, name, base);
+  }
+
+  /** @param {string} note */
+  #opened(note) {
+    const status = { state: /** @type {EditState} */ ('pending'), note };
+    this.#open.push(status);
+    this.onStatus();
+    return status;
+  }
+
   /**
-   * @param {Put[]} puts The first is the one that the gesture was about.
-   * @param {string} note
+   * @param {{state: EditState, note: string}} status
+   * @param {EditState} state
    */
-  async #put(puts, note) {
-    const { catalog, notices, settings } = this.#page;
+  #closed(status, state) {
+    this.#open = this.#open.filter((other) => other !== status);
+    this.#last = { ...status, state };
+    this.onStatus();
+    return state === 'stored';
+  }
+
+  /** @param {number} epoch */
+  #checkStore(epoch) {
+    if (!this.connected) throw new Error('There is no connection to the server.');
+    if (epoch !== this.#page.catalog.epoch) {
+      throw new Error("The server's catalog was replaced meanwhile.");
+    }
+  }
+
+  /** @type {(name: string, revision: string) => string} */
+  #key = (name, revision) => `${this.#page.catalog.epoch} ${revision} ${name}`;
+
+  /**
+   * @param {string} name
+   * @param {string} since
+   */
+  #onlyOwnSince(name, since) {
+    let revision = this.#page.catalog.get(name)?.revision;
+    while (revision && revision !== since) revision = this.#own.get(this.#key(name, revision));
+    return revision === since;
+  }
+
+  /**
+   * A gesture may begin while an earlier one of this page is on its way. It then keeps what that
+   * one changed, or conflicts if both changed the same thing.
+   * @param {Part} part
+   * @param {Gesture} gesture
+   * @returns {Part}
+   */
+  #rebased(part, gesture) {
+    const { name, before, after, expected } = part;
+    // Each step of a live drag is a change of what the first step replaced.
+    const step = gesture.steps.get(name);
+    const now = step ? { spec: step.before, revision: step.from } : this.#page.catalog.get(name);
+    if (!now || !before || now.revision === expected) return part;
+    if (!step && !this.#onlyOwnSince(name, expected)) return part;
     try {
-      if (puts.some(({ epoch }) => epoch !== catalog.epoch)) {
-        throw new Error("The server's catalog was replaced meanwhile.");
-      }
-      const arrived = await this.#publish({
-        puts: puts.map(({ spec }) => spec),
-        expected_revisions: Object.fromEntries(puts.map((put) => [put.spec.name, put.expected])),
-        blend_ms: settings.blendMs(),
-        note: settings.note() ? `${settings.note()} (${note})` : note,
-      });
-      if (arrived) notices.clear();
-      const { name, source } = puts[0].spec;
-      if (arrived && source && !this.#warned.has(name)) {
-        this.#warned.add(name);
-        notices.show('warning', `${name} has a source file`, sourceWarning(source));
-      }
-      this.onEdit(name);
-      return arrived;
+      const merged = after && merge(before, after, now.spec);
+      return { name, before: now.spec, after: merged, expected: now.revision };
     } catch (error) {
-      if (hasCode(error, Code.ABORTED)) await this.#showConflict(puts);
-      else notices.refuse(NOT_PUBLISHED, error);
-      return false;
+      if (error instanceof Clash) return part;
+      throw error;
     }
   }
 
   /**
+   * @param {Gesture} gesture
+   * @param {Part[]} parts
+   * @param {{state: EditState, note: string}} status
+   */
+  async #store(gesture, parts, status) {
+    if (parts.length === 0) return;
+    const { settings } = this.#page;
+    const note = settings.note() ? `${settings.note()} (${gesture.note})` : gesture.note;
+    const reply = await this.#publish({
+      puts: parts.flatMap(({ after }) => after ?? []),
+      deletes: parts.filter(({ after }) => !after).map(({ name }) => name),
+      expected_revisions: Object.fromEntries(parts.map(({ name, expected }) => [name, expected])),
+      blend_ms: settings.blendMs(),
+      note: note + gesture.tag,
+    }, status, () => true);
+    const { revision } = reply.stamp;
+    const changed = new Set(
+      reply.changes.filter(({ kind }) => kind !== 'STATE').map(({ name }) => name));
+    for (const part of parts) {
+      if (!changed.has(part.name) && Number(reply.more_changes) === 0) continue;
+      // The catalog's spec has its defaults filled in, and no view will change it.
+      const now = this.#page.catalog.get(part.name);
+      const after = now?.revision === revision ? now.spec : part.after;
+      gesture.record({ ...part, after }, after ? revision : '0');
+      if (after) this.#own.set(this.#key(part.name, revision), part.expected);
+    }
+  }
+
+  /**
+   * Waits until the catalog has the revision.
    * @param {object} fields Of a PublishRequest.
-   * @returns {Promise<boolean>} Whether the revision has reached the catalog.
+   * @param {{state: EditState, note: string}} status
+   * @param {() => boolean} goOn Whether to ask again after no clear answer.
+   * @returns {Promise<PublishResponse>}
    */
-  async #publish(fields) {
-    const { api, catalog, notices, settings } = this.#page;
-    if (!this.#connected) throw new Error('There is no connection to the server.');
-    const request = { ...fields, author: settings.author(), request_id: newRequestId() };
-    /** @type {PublishResponse} */
-    let reply;
-    try {
-      // Perhaps only the reply was lost. The request id makes it safe to ask again.
-      reply = await api.call('Publish', request).catch((error) => {
-        if (hasCode(error, Code.UNAVAILABLE)) return api.call('Publish', request);
-        throw error;
-      });
-    } catch (error) {
-      if (!hasCode(error, Code.UNAVAILABLE)) throw error;
-      notices.refuse('Not confirmed: the history will show whether this was published', error);
-      return false;
-    }
-    const arrived = () => catalog.revision >= Number(reply.stamp.revision);
-    while (this.#connected && !arrived()) {
+  async #publish(fields, status, goOn) {
+    const { api, catalog, settings } = this.#page;
+    const { epoch } = catalog;
+    /** @param {EditState} state */
+    const show = (state) => {
+      status.state = state;
+      this.onStatus();
+    };
+    const reply = await deliver(api, { ...fields, author: settings.author() }, {
+      doubted: () => show('unconfirmed'),
+      goOn: () => catalog.epoch === epoch && goOn(),
+    });
+    show('pending');
+    if (reply.changes.length > 0) this.lastRevision = reply.stamp.revision;
+    // If nothing changed, the stamp may be of a revision that this token never hears of.
+    while (reply.changes.length > 0 && catalog.epoch === epoch &&
+      catalog.revision < Number(reply.stamp.revision)) {
       await new Promise((wake) => this.#waiting.push(() => wake(undefined)));
     }
-    return arrived();
+    return reply;
   }
 
-  /** @param {Put[]} puts */
-  async #showConflict(puts) {
-    const { api, notices } = this.#page;
-    let what = 'Someone else has changed this meanwhile';
-    for (const { spec: { name }, expected } of puts) {
+  /** @param {Part[]} parts */
+  #announce(parts) {
+    const { notices } = this.#page;
+    notices.clear('error');
+    const { name, after } = parts[0];
+    if (after?.source && !this.#warned.has(name)) {
+      this.#warned.add(name);
+      notices.show('warning', `${name} has a source file`, sourceWarning(after.source));
+    }
+    this.onEdit(parts);
+  }
+
+  /**
+   * Shows why an edit came to nothing, and returns that.
+   * @param {unknown} error
+   * @param {string} note
+   * @param {Part[]} parts
+   */
+  async #explain(error, note, parts) {
+    const { notices } = this.#page;
+    if (hasCode(error, Code.ABORTED)) {
+      const reason = await this.#conflict(parts);
+      notices.show('error', `Conflict: “${note}” was not published`, reason);
+      return reason;
+    }
+    notices.refuse(error instanceof Unconfirmed ? 'Not confirmed' : NOT_PUBLISHED, error);
+    return messageOf(error);
+  }
+
+  /** @param {Part[]} parts */
+  async #conflict(parts) {
+    const { api, catalog } = this.#page;
+    // The catalog may not have heard of the other edit yet.
+    const moved = parts.filter(
+      ({ name, expected }) => (catalog.get(name)?.revision ?? '0') !== expected);
+    for (const { name, expected } of [...moved, ...parts].slice(0, MOST_SEARCHED)) {
       const log = new RevisionLog(api, name);
       // The conflict is worth showing even if its author cannot be found.
       await log.fetchOlder(1, (commit) => editOf(commit, name)).catch(() => {});
       const theirs = log.commits.find((commit) => editOf(commit, name));
-      if (!theirs || theirs.revision === expected) continue;
-      const verb = editOf(theirs, name)?.kind === 'DELETED' ? 'deleted' : 'changed';
-      const why = theirs.note && `: “${theirs.note}”`;
-      what = `${theirs.author || 'Someone'} ${verb} ${name} in revision ${theirs.revision}${why}`;
-      break;
+      const kind = theirs && editOf(theirs, name)?.kind;
+      if (!theirs || (kind === 'DELETED' ? '0' : theirs.revision) === expected) continue;
+      const verb = kind === 'DELETED' ? 'deleted' : kind === 'ADDED' ? 'added' : 'changed';
+      const { text } = readNote(theirs);
+      const what = `${verb} ${name} in revision ${theirs.revision}${text && `: “${text}”`}.`;
+      if (this.made(name, theirs.revision)) return `You ${what} Try again.`;
+      return `${theirs.author || 'Someone'} ${what} Their version stands.`;
     }
-    notices.show('error', 'Conflict: your edit was not published',
-      `${what}. Their version stands.`);
+    return 'Someone else has changed this meanwhile. Their version stands.';
   }
 }

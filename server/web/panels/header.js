@@ -15,7 +15,8 @@ export class Header {
    * @param {HTMLElement} offline The banner for a lost connection.
    */
   constructor(element, offline) {
-    element.append(this.#name, this.#kind, this.#revision, this.#connection);
+    element.firstElementChild?.after(this.#name, this.#kind);
+    element.append(this.#revision, this.#connection);
     this.#offline = offline;
   }
 

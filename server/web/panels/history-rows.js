@@ -2,6 +2,8 @@
 // must show in its attributes.
 
 import { button, html } from '../dom.js';
+import { readNote } from '../edits/gesture.js';
+import { restoreParts, rollbackParts } from '../edits/rollback.js';
 import { formatInstant } from '../readings.js';
 import { editOf } from '../revisions.js';
 import { linkTo } from '../selection.js';
@@ -10,11 +12,13 @@ import { linkTo } from '../selection.js';
 
 /**
  * @typedef {object} RowContext
+ * @property {import('../api.js').Api} api
  * @property {import('../catalog.js').Catalog} catalog
  * @property {import('../ghosts.js').Ghosts} ghosts
  * @property {import('../publisher.js').Publisher} publisher
  * @property {string} subject The asset that ghosts and rollbacks are of.
  * @property {Commit | undefined} newest Its newest edit in the list.
+ * @property {number} oldest The oldest revision that the server keeps.
  * @property {boolean} everything Whether other assets are listed too.
  */
 
@@ -22,21 +26,36 @@ const MOST_CHANGES = 4;
 const VERBS = { CHANGED: 'changed', ADDED: 'added', DELETED: 'deleted', STATE: 'set' };
 
 /**
- * A button that makes an asset what it was at `revision`. A double click counts once.
+ * A button that publishes. A double click counts once.
  * @param {string} label
- * @param {{name: string, revision: number, expected: string}} target
- * @param {RowContext} context
+ * @param {import('../dom.js').Attributes} attributes
+ * @param {() => Promise<unknown>} publish
  */
-function restoreButton(label, { name, revision, expected }, { publisher }) {
-  const title = `Make ${name} what it was at revision ${revision}`;
-  const element = button({ title, 'data-expected': expected }, label, async (event) => {
+function publishButton(label, attributes, publish) {
+  const element = button({ class: 'writes', ...attributes }, label, async (event) => {
     if (event.detail > 1) return;
     element.disabled = true;
-    await publisher.restore(name, revision, expected);
+    await publish();
     element.disabled = false;
   });
   return element;
 }
+
+/**
+ * @param {Commit} commit One that deleted assets.
+ * @param {RowContext} context
+ * @param {string} [name] Unset means all of them.
+ */
+function restoreButton(commit, context, name) {
+  const revision = Number(commit.revision);
+  if (revision <= context.oldest) return '';
+  const what = `${name ?? 'all that was'} deleted in revision ${revision}`;
+  return publishButton(name ? 'Restore' : 'Restore all', { title: `Bring back ${what}` }, () =>
+    context.publisher.run(`Restore ${what}`, () => restoreParts(context, revision, name)));
+}
+
+/** @type {(change: Change, context: RowContext) => boolean} */
+const isGone = ({ name, kind }, { catalog }) => kind === 'DELETED' && !catalog.get(name);
 
 /**
  * @param {Change} change
@@ -46,10 +65,7 @@ function restoreButton(label, { name, revision, expected }, { publisher }) {
 function changeLine({ name, kind }, commit, context) {
   const line = html('div', { class: 'change' }, VERBS[kind],
     html('a', { href: linkTo(name) }, name));
-  if (kind === 'DELETED' && !context.catalog.get(name)) {
-    const target = { name, revision: Number(commit.revision) - 1, expected: '0' };
-    line.append(restoreButton('Restore', target, context));
-  }
+  if (isGone({ name, kind }, context)) line.append(restoreButton(commit, context, name));
   return line;
 }
 
@@ -72,26 +88,35 @@ function actions(commit, context) {
  * @param {RowContext} context
  */
 function waysBack(revision, newest, context) {
-  const { ghosts, subject } = context;
+  const { ghosts, publisher, subject } = context;
+  const expected = newest.revision;
+  const title = `Make ${subject} what it was at revision ${revision}`;
   const chosen = ghosts.shown && ghosts.chosen === revision;
   return [
     button({ 'aria-pressed': String(chosen), title: 'Draw this revision faintly' }, 'Ghost',
       () => ghosts.show(true, chosen ? undefined : revision)),
-    restoreButton('Roll back', { name: subject, revision, expected: newest.revision }, context),
+    publishButton('Roll back', { title, 'data-expected': expected }, () => publisher.run(
+      `Roll back to revision ${revision}`,
+      () => rollbackParts(context, subject, revision, expected))),
   ];
 }
 
 /**
  * @param {Commit} commit
  * @param {RowContext} context
+ * @param {number} steps How many revisions it stands for: more than one for a live drag.
  */
-export function commitRow(commit, context) {
-  const { revision, author, note, publish_ms } = commit;
+export function commitRow(commit, context, steps) {
+  const { revision, author, publish_ms } = commit;
+  const note = readNote(commit).text + (steps > 1 ? ` (live, ${steps} revisions)` : '');
   const edits = commit.changes.filter(({ kind }) => kind !== 'STATE');
   const own = commit.changes.filter(({ name }) => name === context.subject);
   const all = edits.length > 0 ? edits : commit.changes;
   const changes = context.everything ? all : own.filter(({ kind }) => kind === 'DELETED');
   const unlisted = changes.length - MOST_CHANGES + Number(commit.more_changes);
+  const gone = commit.changes.filter((change) => isGone(change, context));
+  const offered = changes.slice(0, MOST_CHANGES).filter((change) => isGone(change, context));
+  const restoreAll = gone.length > Math.min(offered.length, 1) && changes.length > 0;
   return html('li', { 'data-revision': revision },
     html('div', { class: 'byline' },
       html('span', { class: 'number' }, revision),
@@ -102,7 +127,9 @@ export function commitRow(commit, context) {
         : html('p', { class: 'muted' }, context.everything ? '' : VERBS[own[0].kind]),
       ...actions(commit, context)),
     ...changes.slice(0, MOST_CHANGES).map((change) => changeLine(change, commit, context)),
-    unlisted > 0 ? html('div', { class: 'change' }, `and ${unlisted} more`) : '');
+    unlisted > 0 || restoreAll ? html('div', { class: 'change' },
+      unlisted > 0 ? `and ${unlisted} more` : '',
+      restoreAll ? restoreButton(commit, context) : '') : '');
 }
 
 /**

@@ -1,5 +1,7 @@
+import { Code, hasCode } from '../api.js';
 import { partsOf } from '../assets.js';
 import { button, html, replaceChanged, set } from '../dom.js';
+import { readNote } from '../edits/gesture.js';
 import { editOf, RevisionLog } from '../revisions.js';
 import { clockRunRow, commitRow, compactedRows } from './history-rows.js';
 
@@ -14,6 +16,25 @@ const MOST_PARTS = 3;
 const ROWS_A_TIME = 30;
 /** However fast revisions come, the list is brought up to date no more often. */
 const LEAST_PERIOD_MS = 250;
+
+/**
+ * For the last revision of each live drag, how many it made, and 0 for its others.
+ * @param {Commit[]} commits Newest first.
+ */
+function stepsOfLiveDrags(commits) {
+  /** @type {Map<string, Commit>} */
+  const last = new Map();
+  /** @type {Map<Commit, number>} */
+  const steps = new Map();
+  for (const commit of commits) {
+    const { gesture } = readNote(commit);
+    if (!gesture) continue;
+    const shown = last.get(gesture) ?? commit;
+    last.set(gesture, shown);
+    steps.set(commit, 0).set(shown, (steps.get(shown) ?? 0) + 1);
+  }
+  return steps;
+}
 
 /** The revisions of the selected asset, of a part of it, or of everything. */
 export class History {
@@ -36,6 +57,11 @@ export class History {
   #loading = false;
   #loadAgain = false;
   #resting = false;
+  /** While the pointer is over the list, others' revisions wait, so that no row moves under it. */
+  #pointedAt = false;
+  /** The revisions that the list shows. */
+  #drawn = { key: '', commits: /** @type {Commit[]} */ ([]) };
+  #newer = html('span', { class: 'newer', hidden: true }, 'more has come');
 
   /**
    * @param {HTMLElement} element
@@ -47,8 +73,13 @@ export class History {
     this.#log = new RevisionLog(page.api, '');
     this.#ghost = button({ title: 'Draw the previous shape faintly' }, 'Show ghost',
       () => page.ghosts.show(!page.ghosts.shown));
-    element.append(html('h2', {}, 'History', this.#ghost), this.#scopes,
-      html('div', { class: 'scroller' }, this.#list, this.#older));
+    const scroller = html('div', { class: 'scroller' }, this.#list, this.#older);
+    element.append(html('h2', {}, 'History', this.#newer, this.#ghost), this.#scopes, scroller);
+    scroller.addEventListener('pointerenter', () => (this.#pointedAt = true));
+    scroller.addEventListener('pointerleave', () => {
+      this.#pointedAt = false;
+      if (!this.#newer.hidden) this.#draw();
+    });
   }
 
   /** @param {string} selected */
@@ -132,7 +163,10 @@ export class History {
       await this.#log.fetchOlder(this.#limit, this.#listed);
       if (this.#loaded.key === this.#key) this.#draw();
     } catch (error) {
-      report(error);
+      // A token may read an asset that its own refer to, but not that asset's history.
+      const denied = html('li', { class: 'muted' }, 'Your token may not list its history.');
+      if (hasCode(error, Code.PERMISSION_DENIED)) this.#list.replaceChildren(denied);
+      else report(error);
     }
     this.#loading = false;
     if (this.#loadAgain) this.#load();
@@ -146,6 +180,18 @@ export class History {
     }, LEAST_PERIOD_MS);
   }
 
+  /** The commits to list: all that are fetched, or all but those that would move the rows. */
+  #commitsToDraw() {
+    const { commits } = this.#log;
+    const top = this.#drawn.key === this.#key && this.#drawn.commits.at(0);
+    const fresh = top ? commits.findIndex(({ revision }) => revision === top.revision) : -1;
+    if (!this.#pointedAt || fresh <= 0) return commits;
+    // One's own rollback is expected to add a row.
+    const { lastRevision } = this.#page.publisher;
+    const own = commits.slice(0, fresh).some(({ revision }) => revision === lastRevision);
+    return own ? commits : commits.slice(fresh);
+  }
+
   #draw() {
     set(this.#ghost, { 'aria-pressed': String(this.#page.ghosts.shown) });
     replaceChanged(this.#scopes, [
@@ -155,18 +201,26 @@ export class History {
       button({ 'aria-pressed': String(!this.#prefix) }, 'Everything',
         () => this.#choose(this.#subject, true)),
     ]);
-    const { commits, complete } = this.#log;
+    const { complete, oldest } = this.#log;
+    const commits = this.#commitsToDraw();
+    this.#drawn = { key: this.#key, commits };
+    this.#newer.hidden = !this.#log.commits.slice(0, this.#log.commits.length - commits.length)
+      .some(this.#listed);
     // A rollback expects the newest edit that this list shows, so one made since is a conflict.
     const newest = commits.find((commit) => editOf(commit, this.#subject));
-    const context = { ...this.#page, subject: this.#subject, newest, everything: !this.#prefix };
+    const context =
+      { ...this.#page, subject: this.#subject, newest, oldest, everything: !this.#prefix };
+    const steps = stepsOfLiveDrags(commits.filter(this.#listed));
     const rows = [];
     let next = 0;
     for (let listed = 0; next < commits.length && listed < this.#limit;) {
       const first = next;
       while (next < commits.length && !this.#listed(commits[next])) next += 1;
       if (next === first) {
-        rows.push(commitRow(commits[next++], context));
-        listed += 1;
+        const commit = commits[next++];
+        const count = steps.get(commit) ?? 1;
+        if (count > 0) rows.push(commitRow(commit, context, count));
+        if (count > 0) listed += 1;
       } else if (!this.#prefix) {
         rows.push(clockRunRow(commits[first], next - first));
       }

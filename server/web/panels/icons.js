@@ -15,6 +15,8 @@ const PATHS = {
   open: 'M4 6L8 10L12 6',
   play: 'M5 3L13 8L5 13Z',
   pause: 'M4 3H6V13H4ZM10 3H12V13H10Z',
+  undo: 'M6 3L2.5 6.5L6 10M2.5 6.5H10A3.5 3.5 0 0 1 10 13.5H7',
+  redo: 'M10 3L13.5 6.5L10 10M13.5 6.5H6A3.5 3.5 0 0 0 6 13.5H9',
   rewind: 'M3.5 3V13M13 3.5L6.5 8L13 12.5Z',
 };
 

@@ -2,8 +2,12 @@ import { Code, hasCode } from '../api.js';
 import { button, html } from '../dom.js';
 
 const MOST_SHOWN = 3;
+const WARNING_MS = 20_000;
 
-/** Messages over the stage. Each stays until it is dismissed, cleared or pushed out. */
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** Messages under the tree. An error stays until it is dismissed, outdated or pushed out. */
 export class Notices {
   #element;
 
@@ -13,23 +17,26 @@ export class Notices {
   }
 
   /**
-   * @param {'warning' | 'error'} level
+   * @param {'warning' | 'error' | 'error display'} level The last is about what a view shows.
    * @param {string} title
    * @param {string} text
    */
   show(level, title, text) {
     const notice = html('div', { class: `notice ${level}`, role: 'alert' },
-      html('strong', {}, title), html('p', {}, text),
-      button({ 'aria-label': 'Dismiss' }, '×', () => notice.remove()));
+      button({ 'aria-label': 'Dismiss' }, '×', () => notice.remove()),
+      html('strong', {}, title), html('p', {}, text));
     const shown = [...this.#element.children];
     // A view that polls may report one failure many times a second.
     if (shown.some((other) => other.isEqualNode(notice))) return;
     if (shown.length >= MOST_SHOWN) shown[0].remove();
     this.#element.append(notice);
+    this.#element.scrollTop = this.#element.scrollHeight;
+    if (level === 'warning') setTimeout(() => notice.remove(), WARNING_MS);
   }
 
-  clear() {
-    this.#element.replaceChildren();
+  /** @param {'notice' | 'error' | 'display'} [which] Unset means all. */
+  clear(which = 'notice') {
+    for (const notice of this.#element.querySelectorAll(`.${which}`)) notice.remove();
   }
 
   /**
@@ -38,7 +45,7 @@ export class Notices {
    * @param {unknown} error
    */
   refuse(title, error) {
-    this.show('error', title, error instanceof Error ? error.message : String(error));
+    this.show('error', title, messageOf(error));
   }
 
   /**
@@ -47,6 +54,7 @@ export class Notices {
    */
   report = (error) => {
     const aborted = error instanceof DOMException && error.name === 'AbortError';
-    if (!aborted && !hasCode(error, Code.UNAVAILABLE)) this.refuse('This cannot be shown', error);
+    if (aborted || hasCode(error, Code.UNAVAILABLE)) return;
+    this.show('error display', 'This cannot be shown', messageOf(error));
   };
 }

@@ -28,11 +28,15 @@ export class Settings {
     title: 'How long movers and tracks take to glide to an edit. 0 makes them jump.',
   }));
   #note = html('input', { id: 'note', placeholder: 'Why, for the history', maxlength: 1000 });
+  /** Off in each new page, since it changes what others see before the button is let go. */
+  #live = html('input', { id: 'live', type: 'checkbox' });
 
   /** @param {HTMLElement} element */
   constructor(element) {
     element.append(
-      html('h2', {}, 'Your edits'),
+      html('h2', {}, 'Your edits', html('label',
+        { title: 'Publish while you drag, so that running games follow the pointer' },
+        this.#live, 'Live dragging')),
       html('div', { class: 'fields' },
         html('label', { for: 'author' }, 'Author'), this.#author,
         html('label', { for: 'blend' }, 'Blend ms'), this.#blend,
@@ -46,6 +50,10 @@ export class Settings {
   /** A value out of range is left for the server to refuse, which says why. */
   blendMs() {
     return this.#blend.value === '' ? 0 : this.#blend.valueAsNumber;
+  }
+
+  liveDragging() {
+    return this.#live.checked;
   }
 
   note() {

@@ -34,12 +34,23 @@
 
 /**
  * One gesture's change to one asset. Begin it when the gesture begins, so that an edit by someone
- * else in the meantime shows as a conflict.
+ * else in the meantime shows as a conflict. The page shows whether it is pending, stored, refused
+ * or unconfirmed, and undoes it as a whole. An edit may begin while an earlier one of this page is
+ * pending: both then stand, unless they change the same field.
  * @typedef {object} Edit
  * @property {Asset} spec A copy to change.
  * @property {(note: string, alongside?: Edit[]) => Promise<boolean>} publish Makes one revision of
  *   `spec`, and of any other edits that must land with it. Never rejects: the page shows any
- *   refusal or conflict. If true, the catalog has the new revision.
+ *   refusal or conflict. If true, the catalog has the new revision. Leave the specs alone after it.
+ * @property {(note: string, alongside?: Edit[]) => void} stream To be called on each move of a
+ *   drag, once `spec` has the move. It does nothing unless live dragging is on, and then publishes
+ *   now and then. End the drag with `publish` or `cancel`. Begin `alongside` only once.
+ * @property {() => Promise<void>} cancel Ends a drag that came to nothing, and takes back what
+ *   `stream` has published.
+ * @property {(note: string, change: (spec: Asset) => Asset | Promise<Asset>) => Promise<boolean>
+ *   } apply In place of `spec` and `publish`, for what is typed. `change` is given the spec as this
+ *   page's earlier edits have left it, which it must not alter. If it throws, that is the refusal.
+ * @property {string} refusal Why it was not published, or empty.
  */
 
 /**
@@ -51,7 +62,9 @@
  * @property {Time} time
  * @property {(name: string) => Asset | undefined} ghost An earlier spec, to draw faintly.
  * @property {(name: string) => number} ghostRevision The revision that the ghost is from.
- * @property {(name: string) => Edit} edit
+ * @property {(name: string) => Edit} edit Throws if there is no such asset.
+ * @property {(spec: Asset) => Edit} create Adds an asset. It conflicts if the name is taken.
+ * @property {(name: string) => Edit} remove Deletes an asset.
  * @property {(name: string) => void} select Shows another asset.
  * @property {(facts: [string, string][]) => void} describe Labelled figures for the side panel.
  * @property {(error: unknown) => void} report Shows a failure, unless it is an aborted request.

@@ -133,7 +133,10 @@ export class Editor {
       track.keys[index].value = withValue(track, values, series, place.value);
       return setTime(track, index, place.timeMs);
     };
-    const cancel = () => edit && this.#show(undefined);
+    const cancel = () => {
+      edit?.cancel();
+      if (edit) this.#show(undefined);
+    };
     return {
       cancel,
       move: ({ x, y, shift }) => {
@@ -148,6 +151,7 @@ export class Editor {
         if (!edit) return;
         apply(trackOf(edit));
         this.#show(trackOf(edit));
+        edit.stream(note);
       },
       drop: () => {
         const made = edit;

@@ -76,15 +76,17 @@ export class Editor {
         throw new Error(`Point ${grip.index} is a junction on ${tieText(name, tie)}, and moves ` +
           'only with that place.');
       }
+      const note = `Move ${grip.tangent ? 'the tangent of ' : ''}point ${grip.index}`;
       show = () => {
         const offset = this.#lens.shifted([0, 0, 0], pixels);
         this.#show(moved(spline, grip, (v, times) => this.#tidy(plus(v, offset, times), v)));
+        edit.spec.spline = this.draft && authored(this.draft);
+        edit.stream(note);
       };
       if (Math.hypot(...pixels) > 0) show();
       const keep = await ended;
-      if (!keep || Math.hypot(...pixels) === 0) return;
-      edit.spec.spline = this.draft && authored(this.draft);
-      return edit.publish(`Move ${grip.tangent ? 'the tangent of ' : ''}point ${grip.index}`);
+      if (keep && Math.hypot(...pixels) > 0) return edit.publish(note);
+      return edit.cancel().then(() => undefined);
     });
     return {
       move: (total) => {
