@@ -69,6 +69,7 @@ viewerTest('clock operations fold into one line, and a deletion is undone', asyn
   await page.getByText('205 clock operations, the last by designer').waitFor();
   assert.match(await row(page, 1).textContent(), /artist.*first sketch/);
 
+  await page.mouse.move(600, 20);
   const deletion = await server.put([], { deletes: ['lane'] });
   await page.getByText('No asset is named lane').waitFor();
   await press(row(page, deletion), 'Restore');
