@@ -45,7 +45,8 @@
  * @typedef {{asset: string, drives?: Binding, start_ms: number, rate?: number, from_ms?: number,
  *   duration_ms?: number}} Clip
  * @typedef {{wrap: Wrap, clock: string, wait_to_play: boolean, clips: Clip[], markers: Marker[],
- *   cuts: {time_ms: number, camera: string}[]}} Sequence
+ *   cuts: {time_ms: number, camera: string}[],
+ *   nodes: {name: string, parent?: string, camera?: {height?: number}}[]}} Sequence
  */
 
 /**

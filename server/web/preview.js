@@ -8,7 +8,9 @@ import { openSandbox } from './live/sandbox.js';
 /** @import {Asset, StoredAsset} from './messages.js' */
 
 /** More points and keys than this take too long to compile again for each frame. */
-const MOST_ITEMS = 20_000;
+const MOST_ITEMS = 5000;
+/** The same for movers. The others stay as they are until the gesture ends. */
+const MOST_MOVERS = 100;
 
 /** @type {WeakMap<Asset, string[]>} */
 const knownParts = new WeakMap();
@@ -51,6 +53,22 @@ function withDependents(catalog, specs) {
 }
 
 /**
+ * Leaves out the movers past the limit, unless something that is kept needs them.
+ * @param {Asset[]} specs
+ * @param {string} focus
+ */
+function withFewMovers(specs, focus) {
+  const byName = new Map(specs.map((spec) => [spec.name, spec]));
+  let movers = 0;
+  const kept = new Set(specs.filter(({ name, mover }) =>
+    !mover || ++movers <= MOST_MOVERS || name === focus));
+  for (const spec of kept) {
+    for (const part of partsKept(spec)) kept.add(byName.get(part) ?? spec);
+  }
+  return [...kept];
+}
+
+/**
  * The catalog's versions of some specs, and all that either version needs.
  * @param {Catalog} catalog
  * @param {Asset[]} specs
@@ -84,6 +102,9 @@ export class Preview {
   current;
   /** @type {Asset[]} */
   #specs = [];
+  #focus = '';
+  /** @type {Evaluator[]} Work that began on this frame may still be asking these. */
+  #retired = [];
   #stale = false;
   #building = false;
   #nextMs = 0;
@@ -94,8 +115,12 @@ export class Preview {
     this.#page = page;
   }
 
-  /** @param {Asset[]} [specs] */
-  show = (specs = []) => {
+  /**
+   * @param {Asset[]} specs
+   * @param {string} [focus] The asset that the user is looking at.
+   */
+  show = (specs, focus = this.#focus) => {
+    this.#focus = focus;
     this.#stale ||= specs.length + this.#specs.length > 0;
     this.#specs = specs;
     if (specs.length === 0) this.#replace(undefined);
@@ -108,6 +133,7 @@ export class Preview {
 
   /** Call it on each frame. It takes at most about a third of the page's time. */
   async frame() {
+    for (const evaluator of this.#retired.splice(0)) evaluator.close();
     const startMs = performance.now();
     if (!this.#stale || this.#building || startMs < this.#nextMs) return;
     [this.#stale, this.#building] = [false, true];
@@ -129,7 +155,7 @@ export class Preview {
     const items = (/** @type {Asset[]} */ specs) =>
       specs.reduce((sum, spec) => sum + itemsOf(spec), 0);
     if (this.#specs.length === 0 || items(this.#specs) > MOST_ITEMS) return undefined;
-    const edited = withDependents(catalog, this.#specs);
+    const edited = withFewMovers(withDependents(catalog, this.#specs), this.#focus);
     const stored = storedUnder(catalog, edited);
     if (items(stored.map(({ spec }) => spec)) > MOST_ITEMS) return undefined;
     const evaluator = await openSandbox(stored, serverMs, edited);
@@ -140,7 +166,7 @@ export class Preview {
 
   /** @param {Previewed | undefined} previewed */
   #replace(previewed) {
-    this.current?.evaluator.close();
+    if (this.current) this.#retired.push(this.current.evaluator);
     this.current = previewed;
   }
 }

@@ -84,7 +84,7 @@ export class Stage {
       name,
       // A view that is gone may still hear from a request of its own.
       describe: (facts) => host.isConnected && describe(facts),
-      preview: (specs) => host.isConnected && this.#shared.preview(specs),
+      preview: (specs) => host.isConnected && this.#shared.preview(specs, name),
       report: (error) => host.isConnected && report(error),
       refuse: (error) => host.isConnected && refuse(error),
     });

@@ -27,7 +27,10 @@ test('a pack that is made here plays', async () => {
   // Long enough that its size takes more than one byte.
   const points = Array.from({ length: 50 }, (_, x) => ({ position: [x, 3] }));
   const road = { spec: { name: 'road', spline: { kind: 'LINEAR', points } } };
-  const replica = await Replica.openPack(await encodePack({ snapshot: { puts: [main, road] } }));
+  const car = { spec: { name: 'z', mover: { spline: 'road', speed: 1 } } };
+  const puts = [car, main, road];
+  const replica = await Replica.openPack(await encodePack({ snapshot: { puts } }));
+  assert.ok(replica.at(replica.nowMs()).has('z'), 'puts may come in any order');
   assert.deepEqual(replica.at(replica.nowMs()).valueAt('road', 100), [49, 3]);
   assert.equal(replica.state.otherEvaluator, false);
   replica.close();

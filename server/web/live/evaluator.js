@@ -74,6 +74,14 @@ export class Evaluator {
     return this.now().queryStream(/** @type {any} */ (method), dated, AS_SERVER);
   }
 
+  /** @returns {import('../views/view.js').Api} For code that does not care who answers. */
+  asApi() {
+    return {
+      call: async (method, request) => this.call(method, request),
+      collect: async (method, request) => this.collect(method, request),
+    };
+  }
+
   close() {
     this.#view?.close();
     this.#replica.close();

@@ -60,8 +60,8 @@
  * @property {Api} api
  * @property {() => import('../live/evaluator.js').Evaluator} evaluator The page's replica, for what
  *   must be answered within a frame.
- * @property {(specs: Asset[]) => void} preview Shows what is built on these specs as if they were
- *   published, until it is called with none. `api` and `catalog` are not affected.
+ * @property {(specs: Asset[], focus?: string) => void} preview Shows what is built on these specs
+ *   as if they were published, until it is called with none. `api` and `catalog` are not affected.
  * @property {() => import('../preview.js').Previewed | undefined} previewed The outcome of that.
  * @property {Catalog} catalog
  * @property {Time} time

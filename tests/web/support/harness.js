@@ -1,41 +1,13 @@
-// Tests of the viewer: a real server and a real Chromium.
+// Tests of the viewer: a real server and a real browser.
 
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { after, test } from 'node:test';
 
-import { chromium } from 'playwright-core';
-
+import { launch } from './browsers.js';
 import { eventually, PATIENCE_MS } from './eventually.js';
 import { Server } from './programs.js';
 
 export { eventually };
-
-const DISABLED_FEATURES = [
-  // Each window would load its address bar's own web pages, which costs more than the viewer does.
-  'WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'PreloadTopChromeWebUI',
-  'InitialWebUI', 'SpareRendererForSitePerProcess',
-  // This list replaces Playwright's own, so it must keep these off too.
-  'AvoidUnnecessaryBeforeUnloadCheckSync', 'DestroyProfileOnBrowserClose', 'DialMediaRouteProvider',
-  'GlobalMediaControls', 'HttpsUpgrades', 'LensOverlay', 'MediaRouter', 'OptimizationHints',
-  'PaintHolding', 'RenderDocument', 'Translate',
-];
-
-function launch() {
-  const executablePath = process.env.CHROMIUM ??
-    process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium')).find(existsSync);
-  assert.ok(executablePath, 'There is no chromium on PATH. Install it, or name it in CHROMIUM.');
-  return chromium.launch({
-    executablePath,
-    args: [
-      '--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking',
-      '--disable-component-update', '--disable-sync', '--no-proxy-server',
-      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-      `--disable-features=${DISABLED_FEATURES.join(',')}`,
-    ],
-  });
-}
 
 let browser;
 after(async () => (await browser)?.close());

@@ -8,6 +8,7 @@ import { enumText } from './inspector.js';
 import { Playhead } from './playhead.js';
 import { Plot, RULER_BOTTOM } from './plot.js';
 import { clamp, firstWhere } from './scale.js';
+import { SpriteSheet } from './sprite-sheet.js';
 
 /** @typedef {import('../../messages.js').FrameTrack} FrameTrack */
 
@@ -21,6 +22,9 @@ import { clamp, firstWhere } from './scale.js';
 
 const ROW_PX = 130;
 const GHOST_ROW_PX = 56;
+const PLAYER_PX = 128;
+// Under a cell's sprite, for its index and duration.
+const CAPTION_PX = 50;
 // Cells that are narrower than this are drawn together as one.
 const LEAST_CELL_PX = 5;
 
@@ -56,8 +60,9 @@ function positionAt({ count, startMs }, timeMs) {
  * @param {Cells} cells
  * @param {{y: number, height: number}} row
  * @param {string} className
+ * @param {Parameters<SpriteSheet['draw']>[0]} [sprites] Is given the place of each one's sprite.
  */
-function cellMarks(time, cells, { y, height }, className) {
+function cellMarks(time, cells, { y, height }, className, sprites) {
   /** @type {Map<number, SVGElement>} */
   const marks = new Map();
   const pixel = (/** @type {number} */ position) =>
@@ -70,7 +75,8 @@ function cellMarks(time, cells, { y, height }, className) {
     const box = { x: left + 1, y, width: Math.max(0.5, width - 2), height };
     const mark = svg('g', { class: className }, svg('rect', { ...box, rx: width < 12 ? 0 : 5 }));
     const { index, duration_ms } = cells.frame(position);
-    const [x, middle] = [left + width / 2, y + height / 2];
+    const [x, middle] = [left + width / 2, y + (sprites ? height - 26 : height / 2)];
+    sprites?.push({ index, x: left + 4, y: y + 4, width: width - 8, height: height - CAPTION_PX });
     const duration = `${brief(duration_ms, 4)} ms`;
     if (width > String(index).length * 13 + 4) {
       mark.append(svg('text', { class: 'cell-index', x, y: middle }, String(index)));
@@ -96,7 +102,9 @@ export function createFramesView(context) {
   });
   const playhead = new Playhead(context, plot);
   const readout = html('span', { class: 'frame-now' });
-  plot.toolbar.append(readout);
+  const sheet = new SpriteSheet(context, () => (plot.stale = true));
+  plot.toolbar.append(sheet.chooser.button, readout);
+  plot.toolbar.before(sheet.element, sheet.chooser.panel);
   plot.hint.textContent = 'Wheel zooms · drag to pan · drag the ruler to scrub';
   let cells = cellsOf(stored());
   /** @type {Cells | undefined} */
@@ -105,6 +113,11 @@ export function createFramesView(context) {
   let marks = new Map();
   /** @type {SVGElement | undefined} */
   let current;
+  /** @type {Parameters<SpriteSheet['draw']>[0]} */
+  let sprites = [];
+  let player = { x: 0, y: 0, width: 0, height: 0 };
+  /** @type {number | undefined} The cell in the player. */
+  let played;
   fit();
 
   /** @returns {import('./playhead.js').Span} */
@@ -121,9 +134,15 @@ export function createFramesView(context) {
 
   function draw() {
     drawTimeAxis(plot, 0, span().endMs);
-    const y = Math.max(RULER_BOTTOM + 40, (RULER_BOTTOM + plot.value.fromPx - ROW_PX) / 2 - 30);
+    const hasSheet = Boolean(sheet.chooser.picture);
+    const middle = (RULER_BOTTOM + plot.value.fromPx - ROW_PX) / 2;
+    const y = Math.max(RULER_BOTTOM + (hasSheet ? 72 : 40), middle + (hasSheet ? 0 : -30));
+    const height = Math.min(PLAYER_PX, y - RULER_BOTTOM - 16);
+    player = { x: 0, y: y - height - 8, width: plot.time.toPx, height };
+    [sprites, played] = [[], undefined];
     const below = { y: y + ROW_PX + 14, height: GHOST_ROW_PX };
-    marks = cellMarks(plot.time, cells, { y, height: ROW_PX }, 'cell');
+    marks = cellMarks(plot.time, cells, { y, height: ROW_PX }, 'cell',
+      hasSheet ? sprites : undefined);
     const faint = ghost ? cellMarks(plot.time, ghost, below, 'cell graph-ghost').values() : [];
     plot.marks.replaceChildren(markerMarks(plot, stored().markers), ...faint, ...marks.values());
   }
@@ -132,9 +151,12 @@ export function createFramesView(context) {
     const reading = playhead.advance(span());
     if (!reading) return;
     const [index] = reading.value;
-    const text = `Frame ${index}${reading.done ? ', done' : ''}`;
+    if (index !== played) sheet.draw([...sprites, { ...player, index }]);
+    played = index;
+    const missing = sheet.chooser.picture && !sheet.cell(index) ? ', not on the sheet' : '';
+    const text = `Frame ${index}${reading.done ? ', done' : ''}${missing}`;
     if (readout.textContent !== text) readout.textContent = text;
-    // On a boundary, the server says which of the two cells shows.
+    // On a boundary, the evaluator says which of the two cells shows.
     const near = positionAt(cells, reading.timeMs);
     const position = [near, near - 1, near + 1].find(
       (i) => i >= 0 && i < cells.count && cells.frame(i).index === index,

@@ -1,13 +1,15 @@
 // A sequence as rows on a timeline: one for its cameras, and one for each clip.
 
 import { WAITING_FACT } from '../../assets.js';
-import { svg } from '../../dom.js';
+import { html, svg } from '../../dom.js';
 import { drawTimeAxis, markerMarks, timeText } from './axes.js';
 import { enumText } from './inspector.js';
 import { Playhead } from './playhead.js';
 import { Plot, RULER_BOTTOM } from './plot.js';
 import { clamp } from './scale.js';
 import { clipBars, cutBars } from './sequence-bars.js';
+import { SequenceEditor } from './sequence-editor.js';
+import { SequenceMonitor } from './sequence-monitor.js';
 
 /** @typedef {import('../../messages.js').Sequence} Sequence */
 /** @typedef {import('./sequence-bars.js').Bar} Bar */
@@ -15,18 +17,29 @@ import { clipBars, cutBars } from './sequence-bars.js';
 const FIRST_ROW_PX = RULER_BOTTOM + 40;
 const ROW_PX = { least: 16, most: 32 };
 const LETTER_PX = 6.6;
+const GRIP_PX = 8;
 
 /**
  * @param {import('./scale.js').Scale} time
  * @param {Bar} bar
  * @param {number} y
  * @param {number} height
+ * @param {boolean} selected
  */
-function barMark(time, { startMs, endMs, label, kind }, y, height) {
+function barMark(time, { startMs, endMs, label, kind, index }, y, height, selected) {
   const [left, right] =
     [startMs, endMs].map((at) => clamp(time.pixel(at), time.fromPx - 10, time.toPx + 10));
   const width = Math.max(3, right - left - 1);
-  const mark = svg('g', { class: kind }, svg('rect', { x: left, y, width, height, rx: 4 }));
+  const item = { 'data-list': `${kind}s`, 'data-index': index };
+  const mark = svg('g', { class: selected ? `${kind} selected` : kind },
+    svg('rect', { x: left, y, width, height, rx: 4, ...item }));
+  // A short clip's grips lie outside it, so that it can still be moved.
+  const inset = Math.min(GRIP_PX - 2, width / 4);
+  const grips = { start: left + inset - GRIP_PX, end: left + width - inset };
+  for (const [end, x] of kind === 'clip' ? Object.entries(grips) : []) {
+    const d = `M${x} ${y}h${GRIP_PX}v${height}h${-GRIP_PX}Z`;
+    mark.append(svg('path', { class: 'trim', d, ...item, 'data-end': end }));
+  }
   const inside = Math.max(left, time.fromPx) + 6;
   const labelPx = label.length * LETTER_PX;
   const fits = inside + labelPx < right;
@@ -39,25 +52,81 @@ function barMark(time, { startMs, endMs, label, kind }, y, height) {
   return mark;
 }
 
+/**
+ * A grip at the top of each marker's line, where there is room for it.
+ * @param {import('./scale.js').Scale} time
+ * @param {Sequence} sequence
+ * @param {number | undefined} selected
+ */
+function markerGrips(time, { markers }, selected) {
+  const taken = new Set();
+  return markers.flatMap(({ name, time_ms }, index) => {
+    const x = time.pixel(time_ms);
+    const slot = Math.round(x / 4);
+    if (x < time.fromPx || x > time.toPx || (taken.has(slot) && index !== selected)) return [];
+    taken.add(slot);
+    return svg('path', {
+      class: index === selected ? 'marker-grip selected' : 'marker-grip',
+      d: `M${x - 5} ${RULER_BOTTOM}h10v4l-5 6l-5 -6Z`,
+      'data-list': 'markers',
+      'data-index': index,
+    }, svg('title', {}, name));
+  });
+}
+
+/**
+ * The nodes that are cameras: those with a lens, and those that a dolly drives.
+ * @param {import('../view.js').ViewContext} context
+ * @param {Sequence} sequence
+ */
+function camerasOf({ catalog, name }, { nodes, clips }) {
+  const dollied =
+    clips.filter(({ asset }) => catalog.get(catalog.resolve(name, asset))?.spec.dolly);
+  const names = [...nodes.filter((node) => node.camera).map((node) => node.name),
+    ...dollied.map(({ drives }) => drives?.node ?? '')];
+  return [...new Set(names)];
+}
+
 /** @type {import('../view.js').CreateView} */
 export function createSequenceView(context) {
-  const { api, catalog, name } = context;
-  const stored = () => /** @type {Sequence} */ (catalog.get(name)?.spec.sequence);
+  const { catalog, evaluator, name } = context;
   const plot = new Plot(context.host, {
     label: 'Timeline of the sequence',
     values: false,
     fit,
     scrub: (timeMs) => playhead.scrub(span(), timeMs),
+    grab: (target, pointer) => editor.grab(target, pointer),
+    clickBackground: () => editor.select(undefined),
+    remove: () => editor.removeSelected(),
   });
   const playhead = new Playhead(context, plot);
-  plot.hint.textContent = 'Wheel zooms · drag to pan · drag the ruler to scrub';
-  /** @type {number | undefined} Until the server has measured it. */
+  const monitor = new SequenceMonitor(context);
+  /** @type {SequenceEditor} */
+  const editor = new SequenceEditor(context, plot,
+    { bars: () => rows.flat(), playheadMs: () => playheadMs, changed: arrange });
+  const cutTo =
+    html('select', { 'aria-label': 'Cut to', title: 'Cut to a camera at the playhead' });
+  plot.toolbar.append(cutTo, monitor.button);
+  plot.toolbar.before(monitor.element);
+  plot.hint.textContent = 'Drag a clip, its ends, a cut or a marker · Shift does not snap · ' +
+    'drag the ruler to scrub';
+  /** @type {number | undefined} Until it has been measured. */
   let durationMs;
+  let playheadMs = 0;
   /** @type {Bar[][]} */
   let rows = [];
+  /** @type {string[]} */
+  let cameras = [];
   /** @type {import('../../messages.js').StoredAsset | undefined} An edit of a part replaces it. */
   let measured;
-  const span = () => ({ startMs: 0, endMs: durationMs ?? 0, wrap: stored().wrap });
+  /** @returns {import('./playhead.js').Span} */
+  const span = () => ({ startMs: 0, endMs: durationMs ?? 0, wrap: editor.sequence.wrap });
+
+  cutTo.addEventListener('change', () => {
+    editor.cutTo(cameras[cutTo.selectedIndex - 1], cameras[0]);
+    cutTo.selectedIndex = 0;
+    cutTo.blur();
+  });
 
   function fit() {
     plot.time.fit(0, span().endMs, 0.05, 1000);
@@ -67,37 +136,47 @@ export function createSequenceView(context) {
 
   function draw() {
     const { time, value } = plot;
+    const { sequence, selected } = editor;
     drawTimeAxis(plot, 0, span().endMs);
     const room = value.fromPx - FIRST_ROW_PX;
     const step = clamp(room / rows.length, ROW_PX.least, ROW_PX.most);
     // A drag moves the rows that do not fit, as far as there are any.
     const top = clamp(value.pixel(1) - RULER_BOTTOM, Math.min(0, room - step * rows.length), 0);
     value.pan(top - (value.pixel(1) - RULER_BOTTOM));
+    const isSelected = (/** @type {Bar} */ { kind, index }) =>
+      selected?.list === `${kind}s` && selected.index === index;
     const marks = rows.flatMap((bars, row) => {
       const y = FIRST_ROW_PX + top + row * step;
       if (y < FIRST_ROW_PX - step / 2 || y > value.fromPx) return [];
-      return bars.filter((bar) => bar.kind === 'clip' || bar.endMs - bar.startMs > time.perPixel)
-        .map((bar) => barMark(time, bar, y, step - 3));
+      // The last cut has no length if nothing comes after it, and must still be within reach.
+      return bars.filter((bar) => bar === bars.at(-1) || bar.endMs - bar.startMs > time.perPixel)
+        .map((bar) => barMark(time, bar, y, step - 3, isSelected(bar)));
     });
-    plot.marks.replaceChildren(...marks, markerMarks(plot, stored().markers));
+    plot.marks.replaceChildren(...marks, markerMarks(plot, sequence.markers),
+      ...markerGrips(time, sequence, selected?.list === 'markers' ? selected.index : undefined));
+  }
+
+  function arrange() {
+    const { sequence } = editor;
+    if (!sequence || plot.signal.aborted) return;
+    rows = clipBars(context, sequence).map((bar) => [bar]);
+    if (sequence.cuts.length > 0) rows.unshift(cutBars(sequence, span().endMs));
+    plot.stale = true;
   }
 
   /** @param {Sequence} sequence */
-  async function measure(sequence) {
-    const asked = measured;
-    const [whole, { results: [{ samples }] }, clips] = await Promise.all([
-      api.call('Measure', { target: { name } }, plot.signal),
-      api.call('Sample', { queries: [{ target: { name }, at: [0], columns: ['SCALE'] }] },
-        plot.signal),
-      clipBars(context, sequence, plot.signal),
-    ]);
-    if (asked !== measured) return;
+  function measure(sequence) {
     const isFirst = durationMs === undefined;
-    const endMs = durationMs = whole.duration_ms;
-    rows = clips.map((bar) => [bar]);
-    if (sequence.cuts.length > 0) rows.unshift(cutBars(sequence, endMs));
+    const endMs = durationMs = evaluator().call('Measure', { target: { name } }).duration_ms;
+    const queries = [{ target: { name }, at: [0], columns: ['SCALE'] }];
+    const [{ samples }] = evaluator().call('Sample', { queries }).results;
+    arrange();
     if (isFirst) fit();
-    plot.stale = true;
+    cameras = camerasOf(context, sequence);
+    monitor.refresh(cameras.length > 0);
+    cutTo.hidden = cameras.length < 2;
+    cutTo.replaceChildren(html('option', { hidden: true }, 'Cut to…'),
+      ...cameras.map((camera) => html('option', {}, camera)));
     context.describe([
       ['Duration', timeText(endMs)],
       ['Nodes', (samples?.nodes.length ?? 0).toLocaleString('en')],
@@ -114,16 +193,19 @@ export function createSequenceView(context) {
     refresh() {
       if (measured === catalog.get(name)) return;
       measured = catalog.get(name);
-      measure(stored()).catch((error) => {
-        measured = undefined;
+      editor.refresh();
+      try {
+        measure(/** @type {Sequence} */ (measured?.spec.sequence));
+      } catch (error) {
         context.report(error);
-      });
+      }
     },
     frame() {
       if (durationMs === undefined) return;
       if (plot.stale) draw();
       plot.stale = false;
-      playhead.advance(span());
+      playheadMs = playhead.advance(span())?.timeMs ?? 0;
+      monitor.frame(editor.sequence, playheadMs, durationMs);
     },
     dispose: () => plot.dispose(),
   };

@@ -10,7 +10,7 @@ import { courseOf, dimensionsOf, pathOf, pathsUnder } from './paths.js';
 export const GROUP = '/';
 
 const MOST_OTHER_SPLINES = 200;
-const MOST_OTHER_MOVERS = 300;
+const MOST_OTHER_MOVERS = 5000;
 const MOST_OTHER_DOLLIES = 20;
 const MOST_FRAMED = 32;
 /** The files of SVG, Tiled and Godot, whose 2D coordinates have Y down. */

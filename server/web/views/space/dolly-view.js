@@ -21,7 +21,7 @@ const MOST_ROADS = 12;
  * The lines of a level grid under a box.
  * @param {{min: number[], max: number[]}} box
  */
-function floorUnder({ min, max }) {
+export function floorUnder({ min, max }) {
   const step = roundStep((gap(min, max) || 1) / FLOOR_LINES);
   const [xs, zs] = [0, 2]
     .map((axis) => multiples(min[axis] - 2 * step, max[axis] + 2 * step, step));

@@ -3,6 +3,7 @@
 import { svg } from '../../dom.js';
 import { brief } from '../../numbers.js';
 import { leafOf } from './cast.js';
+import { drawRoad } from './draw-road.js';
 import { pair, pathData, visibleRuns } from './polyline.js';
 import { gap, plus } from './vectors.js';
 
@@ -36,6 +37,7 @@ function drawRibbon(lens, { ribbon, measure, curve }) {
   const { left, right } = ribbon;
   const sectionPx = (measure.length / left.length) * lens.scale;
   if (sectionPx > COARSEST_SECTION_PX && left.length < curve.pointCount) return [];
+  if (left[0].length === 3 && lens.oblique) return [drawRoad(lens, ribbon)];
   const at = (/** @type {number[]} */ position) => pair(lens.project(position));
   const reach = Math.max(...left.map((edge, i) => gap(edge, right[i]))) * lens.scale;
   const surface = visibleRuns(left, lens, reach + 100).map(({ first, last }) => {
@@ -122,7 +124,10 @@ function drawJunctions(lens, { placed: spline, junctions }) {
  * @param {SVGElement[]} colours Laid over the view's own curve.
  * @returns {SVGElement[]}
  */
-export function drawCurves(lens, { path, halts, patch, ghost, others }, plain, colours) {
+export function drawCurves(lens, scenery, plain, colours) {
+  const { path, halts, patch, ghost, drafted } = scenery;
+  const redrawn = new Set(drafted.map((curve) => curve.name));
+  const others = scenery.others.filter((curve) => !redrawn.has(curve.name));
   const data = (/** @type {import('./curve.js').Curve} */ curve) =>
     pathData(curve.line?.positions ?? [], lens);
   /** @type {SVGElement[]} */
@@ -132,6 +137,9 @@ export function drawCurves(lens, { path, halts, patch, ghost, others }, plain, c
     const reach = svg('path', { class: 'reach', d, 'data-name': curve.name }, title);
     return svg('g', { class: 'other' }, svg('path', { class: 'line', d }), reach);
   });
+  for (const curve of drafted) {
+    drawn.push(svg('path', { class: 'drafted', d: data(curve), 'data-drafted': curve.name }));
+  }
   if (ghost) drawn.push(svg('path', { class: 'ghost', d: data(ghost) }));
   if (!path) return drawn;
   const d = data(path.curve);
@@ -143,6 +151,16 @@ export function drawCurves(lens, { path, halts, patch, ghost, others }, plain, c
   const covers = plain || (others.length > 0 && !path.curve.path.route);
   if (covers) own.append(svg('path', { class: 'reach', d, 'data-name': name }));
   own.append(...drawSigns(lens, plain ? { ...path, ticks: [] } : path, halts));
-  drawn.push(own, ...others.flatMap((curve) => drawJunctions(lens, curve)));
-  return patch ? [...drawn, svg('path', { class: 'curve', d: data(patch) })] : drawn;
+  drawn.push(own, ...[...others, ...drafted].flatMap((curve) => drawJunctions(lens, curve)));
+  return drawn;
+}
+
+/**
+ * The changed stretch of a long spline's draft, which goes over the rest.
+ * @param {Lens} lens
+ * @param {import('./scenery.js').Scenery} scenery
+ */
+export function drawPatch(lens, { patch }) {
+  const positions = patch?.line?.positions;
+  return positions ? [svg('path', { class: 'curve', d: pathData(positions, lens) })] : [];
 }

@@ -1,13 +1,29 @@
 // Movers as darts, and carriages as boxes. Their elements last from frame to frame, so that they
-// can be clicked.
+// can be clicked. Past the first hundred they are one shape, which is quicker to draw.
 
 import { waitsToPlay } from '../../assets.js';
 import { set, svg } from '../../dom.js';
 import { leafOf } from './cast.js';
 import { placed } from './draw-curves.js';
+import { pair } from './polyline.js';
+import { gap } from './vectors.js';
 
-const DART = 'M13 0L-8 8L-4 0L-8 -8Z';
+export const DART = 'M13 0L-8 8L-4 0L-8 -8Z';
 const CARRIAGE = 'M8 -4.5H-8V4.5H8Z';
+const MOST_ELEMENTS = 100;
+
+/**
+ * The outline of a small dart, in pixels.
+ * @param {number[]} pixel
+ * @param {number} angle
+ */
+function smallDart([x, y], angle) {
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  /** @type {(along: number, across: number) => string} */
+  const corner = (along, across) =>
+    pair([x + along * cos - across * sin, y + along * sin + across * cos]);
+  return `M${corner(7, 0)}L${corner(-4, 4)}L${corner(-4, -4)}Z`;
+}
 
 export class MoverLayer {
   element = svg('g');
@@ -15,11 +31,24 @@ export class MoverLayer {
   #darts = new Map();
   /** @type {Map<string, SVGElement>} The labels of those that wait to be played. */
   #notes = new Map();
+  #crowd = svg('path', { class: 'crowd' });
+  /** @type {{name: string, pixel: number[]}[]} Those of the crowd that are in view. */
+  #crowded = [];
+  /** @type {string[]} */
+  #crowdNames = [];
   #catalog;
 
   /** @param {import('../view.js').Catalog} catalog */
   constructor(catalog) {
     this.#catalog = catalog;
+    // The view then finds the name on the target of the press, as for any other mover.
+    this.#crowd.addEventListener('pointerdown', ({ clientX, clientY }) => {
+      const { left = 0, top = 0 } = this.#crowd.ownerSVGElement?.getBoundingClientRect() ?? {};
+      const away = (/** @type {{pixel: number[]}} */ { pixel }) =>
+        gap(pixel, [clientX - left, clientY - top]);
+      const [nearest] = this.#crowded.toSorted((a, b) => away(a) - away(b));
+      set(this.#crowd, { 'data-name': nearest?.name });
+    });
   }
 
   /** @param {import('./cast.js').Cast} cast */
@@ -27,7 +56,8 @@ export class MoverLayer {
     // A new dart is hidden until it is drawn, so replacing one would make it flicker.
     const [darts, notes] = [this.#darts, this.#notes];
     [this.#darts, this.#notes] = [new Map(), new Map()];
-    for (const asset of movers) {
+    this.#crowdNames = movers.slice(MOST_ELEMENTS).map(({ name }) => name);
+    for (const asset of movers.slice(0, MOST_ELEMENTS)) {
       const { name, mover } = asset;
       const leads = asset === lead || asset === subject || followed.includes(asset);
       const role = leads ? 'lead' : riders.has(asset) ? 'rider' : 'stranger';
@@ -40,7 +70,8 @@ export class MoverLayer {
       const attributes = { class: 'mover-note centred', visibility: 'hidden' };
       this.#notes.set(name, notes.get(name) ?? svg('text', attributes, 'waits to be played'));
     }
-    this.element.replaceChildren(...this.#notes.values(), ...[...this.#darts.values()].reverse());
+    this.element.replaceChildren(
+      this.#crowd, ...this.#notes.values(), ...[...this.#darts.values()].reverse());
   }
 
   /**
@@ -48,10 +79,12 @@ export class MoverLayer {
    * @param {Map<string, import('./traffic.js').Pose>} poses
    */
   draw(lens, poses) {
-    for (const [name, pose] of poses) {
-      const dart = this.#darts.get(name);
-      const transform = dart && placed(lens, pose.value, pose.direction);
-      if (dart && dart.getAttribute('transform') !== transform) {
+    this.#drawCrowd(lens, poses);
+    for (const [name, dart] of this.#darts) {
+      const pose = poses.get(name);
+      if (!pose) continue;
+      const transform = placed(lens, pose.value, pose.direction);
+      if (dart.getAttribute('transform') !== transform) {
         set(dart, { transform, visibility: undefined });
       }
       const note = this.#notes.get(name);
@@ -59,5 +92,22 @@ export class MoverLayer {
       const [x, y] = lens.project(pose.value);
       set(note, { x, y: y - 16, visibility: undefined });
     }
+  }
+
+  /**
+   * @param {import('./lens.js').Lens} lens
+   * @param {Map<string, import('./traffic.js').Pose>} poses
+   */
+  #drawCrowd(lens, poses) {
+    let d = '';
+    this.#crowded = [];
+    for (const name of this.#crowdNames) {
+      const pose = poses.get(name);
+      const pixel = pose && lens.project(pose.value);
+      if (!pixel || !lens.shows(pixel, 10)) continue;
+      this.#crowded.push({ name, pixel });
+      d += smallDart(pixel, lens.angle(pose.direction));
+    }
+    if (this.#crowd.getAttribute('d') !== d) set(this.#crowd, { d });
   }
 }

@@ -46,6 +46,11 @@ export class Lens {
     this.version++;
   }
 
+  /** Whether it looks along none of the axes, as in an orbit. */
+  get oblique() {
+    return [...this.right, ...this.up].filter((value) => value !== 0).length > 2;
+  }
+
   /** @param {number[]} position */
   project(position) {
     const { centre, right, up, scale } = this;

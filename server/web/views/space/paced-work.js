@@ -1,3 +1,5 @@
+/** Work that took longer was probably waiting for the server. */
+const LONGEST_REST_MS = 200;
 const RETRY_MS = 1000;
 const NOT_FOUND = 5;
 const UNAVAILABLE = 14;
@@ -37,7 +39,8 @@ export class PacedWork {
     const startMs = performance.now();
     try {
       await this.#work();
-      this.#nextMs = 2 * performance.now() - startMs;
+      const endMs = performance.now();
+      this.#nextMs = endMs + Math.min(endMs - startMs, LONGEST_REST_MS);
     } catch (error) {
       // The page shows a lost connection itself, and is about to hear of a deleted asset.
       const { code } = /** @type {{code?: number}} */ (error);

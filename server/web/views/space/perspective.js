@@ -25,7 +25,7 @@ export class Perspective {
   #sides;
 
   /**
-   * @param {import('./traffic.js').Pose} pose
+   * @param {{value: number[], direction: number[], up: number[], fov: number[]}} pose
    * @param {number} width
    * @param {number} height Spans the field of view.
    */
@@ -47,6 +47,16 @@ export class Perspective {
     const { right, up, forward } = this.#axes;
     return [dot(offset, right), dot(offset, up), dot(offset, forward)];
   };
+
+  /**
+   * Where a position is drawn, unless it is out of view.
+   * @param {number[]} position
+   */
+  pixelOf(position) {
+    const seen = this.seen(position);
+    if (this.#sides.some((side) => dot(seen, side) <= 0)) return undefined;
+    return this.#pixel(seen).split(' ').map(Number);
+  }
 
   /** @param {number[]} seen */
   #pixel = ([x, y, depth]) => {

@@ -1,12 +1,14 @@
 // Straight lines between baked samples: what of them is on screen, and their SVG path data.
 
 import { firstWhere } from '../graph/scale.js';
-import { gap, mix } from './vectors.js';
+import { boxAround, gap, mix } from './vectors.js';
 
 /** @typedef {import('./lens.js').Lens} Lens */
 
 // Lines are cut off this far outside the view, since browsers draw huge coordinates badly.
 const CLIP_MARGIN_PX = 100;
+// So many lines are found to be in or out of view at once.
+const BLOCK = 64;
 
 /**
  * The shares of the way from `a` to `b` between which the line is near the view (Liang-Barsky).
@@ -32,6 +34,24 @@ function clip(a, b, lens, margin) {
   return enter <= leave ? { enter, leave } : undefined;
 }
 
+/** @type {WeakMap<number[][], {middle: number[], radius: number}[]>} */
+const knownBalls = new WeakMap();
+
+/**
+ * For each BLOCK lines of a long polyline, a ball around them.
+ * @param {number[][]} positions
+ */
+function ballsOf(positions) {
+  if (positions.length < 8 * BLOCK) return [];
+  const balls = knownBalls.get(positions) ??
+    Array.from({ length: Math.floor((positions.length - 1) / BLOCK) }, (_, i) => {
+      const { min, max } = boxAround(positions.slice(i * BLOCK, (i + 1) * BLOCK + 1));
+      return { middle: mix(min, max, 0.5), radius: gap(min, max) / 2 };
+    });
+  knownBalls.set(positions, balls);
+  return balls;
+}
+
 /**
  * Each unbroken stretch near the view: its first and last vertex, and the shares of its first and
  * last line at which it enters and leaves.
@@ -41,18 +61,23 @@ function clip(a, b, lens, margin) {
 export function visibleRuns(positions, lens, margin = CLIP_MARGIN_PX) {
   /** @type {{first: number, last: number, enter: number, leave: number}[]} */
   const runs = [];
-  let a = lens.project(positions[0] ?? [0]);
-  for (let i = 1; i < positions.length; i++) {
-    const b = lens.project(positions[i]);
-    const part = clip(a, b, lens, margin);
-    a = b;
+  const balls = ballsOf(positions);
+  for (let first = 0, last; first < positions.length - 1; first = last) {
+    const ball = first % BLOCK === 0 ? balls[first / BLOCK] : undefined;
+    const [pixel, radiusPx] = ball ? [lens.project(ball.middle), ball.radius * lens.scale] : [];
+    const outside = pixel && radiusPx !== undefined && !lens.shows(pixel, margin + radiusPx);
+    const inside = pixel && radiusPx !== undefined && lens.shows(pixel, margin - radiusPx);
+    last = first + (outside || inside ? BLOCK : 1);
+    if (outside) continue;
+    const part = inside ? { enter: 0, leave: 1 } :
+      clip(lens.project(positions[first]), lens.project(positions[last]), lens, margin);
     if (!part) continue;
     const run = runs.at(-1);
-    if (run?.last === i - 1 && run.leave === 1) {
-      run.last = i;
+    if (run?.last === first && run.leave === 1) {
+      run.last = last;
       run.leave = part.leave;
     } else {
-      runs.push({ first: i - 1, last: i, ...part });
+      runs.push({ first, last, ...part });
     }
   }
   return runs;

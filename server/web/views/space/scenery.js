@@ -13,7 +13,8 @@ import { survey } from './survey.js';
 /** @typedef {import('../../messages.js').Asset} Asset */
 
 // A longer spline is not sent inline as a whole, but only where it differs from the stored one.
-const MOST_INLINE_POINTS = 2000;
+const MOST_INLINE_POINTS = 500;
+const MOST_DRAFTED = 30;
 
 /**
  * @param {Spline} spline
@@ -49,6 +50,10 @@ export class Scenery {
   ghost;
   /** @type {Curve[]} */
   others = [];
+  /** @type {Curve[]} Other splines and routes, as they would be if the draft were published. */
+  drafted = [];
+  /** @type {import('../../preview.js').Previewed | undefined} What `drafted` is asked for. */
+  #previewed;
   /** @type {Wanted} */
   #wanted = { under: [], others: [] };
   #context;
@@ -63,6 +68,7 @@ export class Scenery {
     const { api } = context;
     /** @type {Asset | undefined} */
     let halted;
+    let surveyedVersion = -1;
     this.#context = context;
     this.#work = new PacedWork(async () => {
       const { stored, under, mover, ghost, others, draft } = this.#wanted;
@@ -70,7 +76,9 @@ export class Scenery {
       const patch = preview?.range ? preview : undefined;
       const own = patch ? stored : (preview ?? stored);
       await bakeCurves(api, [own, patch].filter((curve) => curve !== undefined), lens);
-      const path = own && (await survey(api, own, under, lens, this.path));
+      const fits = own === this.path?.curve && lens.version === surveyedVersion;
+      const path = fits ? this.path : own && (await survey(api, own, under, lens, this.path));
+      surveyedVersion = lens.version;
       if (own !== this.path?.curve || mover !== halted) {
         this.halts = path && mover?.mover ? await haltsOf(api, path, mover.mover) : [];
       }
@@ -78,6 +86,7 @@ export class Scenery {
       changed();
       await bakeCurves(api, others, lens);
       this.others = others;
+      this.drafted = await this.#bakeDrafted(stored?.path.name, lens);
       changed();
       await bakeCurves(api, ghost ? [ghost.curve] : [], lens, ghost?.moment);
       this.ghost = ghost?.curve;
@@ -118,16 +127,35 @@ export class Scenery {
     return { of, curve, moment: { revision: this.#context.ghostRevision(of.name) } };
   }
 
+  /**
+   * @param {string | undefined} own The name of the view's own path, which has its draft.
+   * @param {import('./lens.js').Lens} lens
+   */
+  async #bakeDrafted(own, lens) {
+    const previewed = this.#context.previewed();
+    if (!previewed) return [];
+    const curves = [...previewed.specs.values()]
+      .filter(({ name, spline, route }) => (spline ?? route) && name !== own)
+      .slice(0, MOST_DRAFTED)
+      .map((spec) => new Curve(spec));
+    await bakeCurves(previewed.evaluator.asApi(), curves, lens);
+    return curves;
+  }
+
   /** @param {Spline | undefined} draft */
   preview(draft) {
     if (draft === this.#wanted.draft) return;
     this.#wanted.draft = draft;
+    const path = this.#wanted.stored?.path;
+    this.#context.preview(draft && path ? [{ ...path, spline: authored(draft) }] : []);
     this.#work.ask();
   }
 
   /** @param {boolean} lensMoved */
   frame(lensMoved) {
-    if (lensMoved) this.#work.ask();
+    const previewed = this.#context.previewed();
+    if (lensMoved || previewed !== this.#previewed) this.#work.ask();
+    this.#previewed = previewed;
     this.#work.frame();
   }
 }

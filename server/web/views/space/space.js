@@ -5,7 +5,7 @@ import { svg } from '../../dom.js';
 import { castOf } from './cast.js';
 import { Colours } from './colours.js';
 import { DollyView } from './dolly-view.js';
-import { drawCurves } from './draw-curves.js';
+import { drawCurves, drawPatch } from './draw-curves.js';
 import { DollyLayer } from './draw-dollies.js';
 import { drawFlatGrid, drawFloor } from './draw-grid.js';
 import { MoverLayer } from './draw-movers.js';
@@ -17,9 +17,12 @@ import { CameraFrames } from './camera-frames.js';
 import { phaseMs } from './phase.js';
 import { listen } from './gestures.js';
 import { Lens } from './lens.js';
+import { LevelPicture } from './level-picture.js';
+import { MoverGhost } from './mover-ghost.js';
 import { placeUnder } from './polyline.js';
 import { RunningOrder } from './running-order.js';
 import { Scenery } from './scenery.js';
+import { SlidingLayers } from './sliding-layers.js';
 import { Toolbar } from './toolbar.js';
 import { Traffic } from './traffic.js';
 import { boxAround, plus } from './vectors.js';
@@ -89,13 +92,18 @@ export function createSpaceView(shared) {
   const colours = new Colours(context, () => (stale = true));
   const order = new RunningOrder(context);
   const through = new DollyView(context);
-  const [ground, points] = [svg('g'), svg('g')];
+  const picture = new LevelPicture(context, lens);
+  const earlier = new MoverGhost(context, lens, signal);
+  const [ground, patch, points] = [svg('g'), svg('g'), svg('g')];
+  const layers = new SlidingLayers(lens, [ground, patch, points]);
+  /** @type {unknown[]} What `ground` was drawn from. */
+  let grounds = [];
   const [shot, movers, dollies] = [new ShotLayer(), new MoverLayer(catalog), new DollyLayer()];
   const canvas = svg('svg', { class: 'space' },
-    ground, shot.element, dollies.element, movers.element, points);
-  toolbar.element.append(colours.choice, order.button, through.button);
-  host.append(canvas, toolbar.hint, colours.legend, through.element, order.element);
-  host.append(toolbar.element);
+    ground, patch, earlier.element, shot.element, dollies.element, movers.element, points);
+  toolbar.element.append(colours.choice, order.button, through.button, picture.chooser.button);
+  host.append(picture.element, canvas, toolbar.hint, colours.legend, through.element);
+  host.append(order.element, picture.chooser.panel, toolbar.element);
 
   const curve = () => scenery.path?.curve.line?.positions ?? [];
   const editable = () => (cast.rig || !cast.path?.spline ? undefined : cast.path);
@@ -108,7 +116,8 @@ export function createSpaceView(shared) {
 
   function fit() {
     const whole = scenery.path?.curve.whole?.positions ?? [];
-    lens.fit(extentOf(cast, whole, shownSpline()), order.element.offsetWidth);
+    const places = whole.length > 0 ? whole.concat(picture.corners()) : whole;
+    lens.fit(extentOf(cast, places, shownSpline()), order.element.offsetWidth);
   }
 
   function refresh() {
@@ -119,6 +128,8 @@ export function createSpaceView(shared) {
     for (const part of [toolbar, scenery, film, movers, dollies, colours, order, through]) {
       part.refresh(cast);
     }
+    picture.refresh(cast);
+    earlier.refresh();
     const track = cast.subject?.track ? [cast.subject] : [];
     traffic.refresh([...cast.movers, ...cast.dollies, ...track]);
     if (cast.dimensions !== before.dimensions) lens.fit(extentOf(cast, [], undefined));
@@ -127,6 +138,7 @@ export function createSpaceView(shared) {
 
   /** @type {import('./gestures.js').Gestures['press']} */
   function press(pixel, event) {
+    if (layers.sliding) layers.draw(drawStill);
     const [path, grip] = [editable(), gripNear(points, pixel)];
     const orbits = cast.dimensions > 2 && (event.shiftKey || event.button === 2);
     if (path && grip && event.button === 0 && !orbits) return editor.drag(path.name, grip);
@@ -148,8 +160,20 @@ export function createSpaceView(shared) {
     editor.add(path.name, lens.lift(pixel, placeUnder(curve(), lens, pixel)));
   }
 
+  /** Gives whether the ground was drawn too. A drag on a long spline leaves it as it is. */
   function drawStill() {
     const spline = shownSpline();
+    patch.replaceChildren(...drawPatch(lens, scenery));
+    points.replaceChildren(...(spline ? drawPoints(lens, spline, editor.selected) : []));
+    const inputs = [lens.version, cast, scenery.path, Boolean(scenery.patch)];
+    if (scenery.patch && inputs.every((input, i) => input === grounds[i])) return false;
+    grounds = inputs;
+    drawGround(spline);
+    return true;
+  }
+
+  /** @param {import('../../messages.js').Spline | undefined} spline */
+  function drawGround(spline) {
     const posts = spline && spline.points.length <= MOST_POSTS ? spline.points : [];
     const whole = scenery.path?.curve.whole?.positions;
     let grid = toolbar.aim === 'Orbit' ? [] : drawFlatGrid(lens, cast.dimensions);
@@ -161,7 +185,6 @@ export function createSpaceView(shared) {
     const level = cast.rig ? drawLevel(lens, cast.rig, context.ghost(name)?.camera_rig) : [];
     const curves = drawCurves(lens, scenery, Boolean(cast.rig), colours.draw(lens));
     ground.replaceChildren(...grid, ...level, ...curves);
-    points.replaceChildren(...(spline ? drawPoints(lens, spline, editor.selected) : []));
   }
 
   /** @param {Map<string, import('./traffic.js').Pose>} poses */
@@ -192,14 +215,18 @@ export function createSpaceView(shared) {
     }
     if (scenery.path && lens.version === guessedVersion) fit();
     const lensMoved = lens.version !== drawnVersion;
-    scenery.frame(lensMoved);
-    colours.frame(scenery.path);
-    if (stale || lensMoved) drawStill();
-    [stale, drawnVersion] = [false, lens.version];
-    const busy = String(scenery.busy || colours.busy);
+    picture.frame();
+    if (!layers.slide()) {
+      scenery.frame(lensMoved);
+      colours.frame(scenery.path);
+      if (stale || lensMoved) layers.draw(drawStill);
+      [stale, drawnVersion] = [false, lens.version];
+    }
+    const busy = String(scenery.busy || colours.busy || layers.sliding);
     if (canvas.ariaBusy !== busy) canvas.ariaBusy = busy;
 
     const poses = traffic.poses();
+    earlier.frame();
     movers.draw(lens, poses);
     dollies.draw(lens, poses);
     order.frame(poses);

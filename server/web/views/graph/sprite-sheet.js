@@ -1,0 +1,71 @@
+// A local sprite sheet's cells: each in its place on the timeline, and the present one playing.
+
+import { clearLayer, newLayer } from '../../pictures/layer.js';
+import { PictureChooser } from '../../pictures/picture-chooser.js';
+
+/** @typedef {{x: number, y: number, width: number, height: number}} Box */
+
+const FIELDS = [
+  { key: 'width', label: 'Cell width', min: 1, whole: true },
+  { key: 'height', label: 'Cell height', min: 1, whole: true },
+  { key: 'margin', label: 'Margin', min: 0, whole: true },
+  { key: 'spacing', label: 'Spacing', min: 0, whole: true },
+];
+
+export class SpriteSheet {
+  element = newLayer();
+  chooser;
+
+  /**
+   * @param {import('../view.js').ViewContext} context
+   * @param {() => void} changed
+   */
+  constructor(context, changed) {
+    this.chooser = new PictureChooser(context, {
+      key: `sheet ${context.name}`,
+      noun: 'Sprite sheet',
+      fields: FIELDS,
+      // One row or column of square cells.
+      defaults: (image) => {
+        const side = Math.min(image.width, image.height);
+        return { width: side, height: side, margin: 0, spacing: 0 };
+      },
+      changed,
+    });
+  }
+
+  /**
+   * Where a cell is on the sheet, counting along each row. Nothing if the sheet has no such cell.
+   * @param {number} index
+   * @returns {Box | undefined}
+   */
+  cell(index) {
+    if (!this.chooser.picture) return undefined;
+    const { image, settings: { width, height, margin, spacing } } = this.chooser.picture;
+    const columns = Math.floor((image.width - margin + spacing) / (width + spacing));
+    const x = margin + (index % columns) * (width + spacing);
+    const y = margin + Math.floor(index / columns) * (height + spacing);
+    return index >= 0 && columns > 0 && y + height <= image.height ? { x, y, width, height } :
+      undefined;
+  }
+
+  /** @param {(Box & {index: number})[]} places Each cell is drawn as large as its box allows. */
+  draw(places) {
+    const image = this.chooser.picture?.image;
+    this.element.hidden = !image;
+    if (!image) return;
+    const pen = clearLayer(this.element);
+    for (const place of places) {
+      const cell = this.cell(place.index);
+      if (!cell || place.width <= 0) continue;
+      const most = Math.min(place.width / cell.width, place.height / cell.height);
+      // Whole multiples keep pixel art even.
+      const scale = most >= 1 ? Math.floor(most) : most;
+      const [width, height] = [cell.width * scale, cell.height * scale];
+      pen.imageSmoothingEnabled = scale < 1;
+      pen.drawImage(image, cell.x, cell.y, cell.width, cell.height,
+        Math.round(place.x + (place.width - width) / 2),
+        Math.round(place.y + (place.height - height) / 2), width, height);
+    }
+  }
+}
