@@ -8,7 +8,7 @@ import { openSandbox } from './live/sandbox.js';
 /** @import {Asset, StoredAsset} from './messages.js' */
 
 /** More points and keys than this take too long to compile again for each frame. */
-const MOST_ITEMS = 5000;
+export const MOST_PREVIEWED_ITEMS = 5000;
 /** The same for movers. The others stay as they are until the gesture ends. */
 const MOST_MOVERS = 100;
 
@@ -154,10 +154,10 @@ export class Preview {
     const { catalog, serverMs } = this.#page;
     const items = (/** @type {Asset[]} */ specs) =>
       specs.reduce((sum, spec) => sum + itemsOf(spec), 0);
-    if (this.#specs.length === 0 || items(this.#specs) > MOST_ITEMS) return undefined;
+    if (this.#specs.length === 0 || items(this.#specs) > MOST_PREVIEWED_ITEMS) return undefined;
     const edited = withFewMovers(withDependents(catalog, this.#specs), this.#focus);
     const stored = storedUnder(catalog, edited);
-    if (items(stored.map(({ spec }) => spec)) > MOST_ITEMS) return undefined;
+    if (items(stored.map(({ spec }) => spec)) > MOST_PREVIEWED_ITEMS) return undefined;
     const evaluator = await openSandbox(stored, serverMs, edited);
     const view = evaluator.now();
     const built = edited.filter(({ name }) => view.has(name));

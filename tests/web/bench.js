@@ -44,13 +44,21 @@ async function measure(page, scene, gesture) {
   const grip = await page.locator('[data-point]').nth(40).boundingBox();
   const { x, y } = gesture === 'pan' ? { x: view.x + 30, y: view.y + 90 } :
     { x: grip.x + grip.width / 2, y: grip.y + grip.height / 2 };
+  // Unlike the time between frames, this hardly depends on what else the machine is doing.
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const busyMs = async () => 1000 * (await session.send('Performance.getMetrics')).metrics
+    .find(({ name }) => name === 'TaskDuration').value;
   await page.mouse.move(x, y);
   await page.mouse.down();
+  const before = await busyMs();
   const times = (await page.evaluate(circle, { x, y, frames: FRAMES })).sort((a, b) => a - b);
+  const work = (await busyMs() - before) / FRAMES;
   await page.keyboard.press('Escape');
   await page.mouse.up();
   const mean = times.reduce((sum, time) => sum + time) / FRAMES;
-  const cells = [1000 / mean, ...[0.5, 0.95, 1].map((at) => times[Math.ceil(at * FRAMES) - 1])];
+  const ranks = [0.5, 0.95, 1].map((share) => times[Math.ceil(share * FRAMES) - 1]);
+  const cells = [1000 / mean, ...ranks, work];
   console.log(`| ${scene} | ${gesture} | ${cells.map((cell) => cell.toFixed(0)).join(' | ')} |`);
 }
 
@@ -60,8 +68,8 @@ try {
   await server.start();
   await server.put([spiral('long/road', 100_000)]);
   await server.put(traffic('busy', 2000));
-  console.log('| Scene | Gesture | Frames a second | Median ms | 95% ms | Longest ms |');
-  console.log('|---|---|---|---|---|---|');
+  console.log('| Scene | Gesture | Frames a second | Median ms | 95% ms | Longest ms | Page CPU ms |');
+  console.log('|---|---|---|---|---|---|---|');
   for (const [scene, name] of [['100,000 points', 'long/road'], ['2,000 movers', 'busy/road']]) {
     const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
     page.setDefaultTimeout(120_000);

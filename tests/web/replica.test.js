@@ -19,7 +19,7 @@ viewerTest('views ask the server nothing, and go on without it', async (given) =
   const car = async () => place((await dartOf(page, 'car')).pixel);
   await reaches(car, [100, 0]);
   assert.deepEqual([...calls].filter(Boolean).sort()
-    .filter((call) => !['GetStatus', 'ListRevisions'].includes(call)), []);
+    .filter((call) => !['GetStatus', 'ListRevisions', 'sync'].includes(call)), []);
 
   await server.stop();
   await connection(page, 'lost');

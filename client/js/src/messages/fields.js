@@ -29,6 +29,20 @@ export function fieldsOf(type = '') {
   return MESSAGES[type];
 }
 
+/** @type {Map<string, Map<string, Field>>} */
+const knownNames = new Map();
+
+/**
+ * A type's fields, by both of their names.
+ * @param {string} type
+ */
+function fieldsByName(type) {
+  const names = knownNames.get(type) ??
+    new Map(fieldsOf(type).flatMap((field) => [[field.name, field], [field.key, field]]));
+  knownNames.set(type, names);
+  return names;
+}
+
 /** @type {Set<string>} */
 const typesInAssets = new Set(['Asset']);
 for (const type of typesInAssets) {
@@ -122,8 +136,10 @@ export function checked(type, given, isReply, path = type) {
   }
   const fields = fieldsOf(type);
   const message = isReply ? emptyMessage(type) : {};
-  for (const [key, value] of Object.entries(given)) {
-    const field = fields.find((one) => one.key === key || one.name === key);
+  const names = fieldsByName(type);
+  for (const key of Object.keys(given)) {
+    const value = given[key];
+    const field = names.get(key);
     if (!field && !isReply) {
       const why = key.startsWith('#') ?
         'is from a newer server, and would be lost; upgrade this package' :

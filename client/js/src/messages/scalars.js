@@ -30,6 +30,7 @@ function integer(bits, signed) {
     zero: 0,
     rule: `${signed ? 'a signed' : 'an unsigned'} integer of ${bits} bits`,
     accept(value) {
+      if (Number.isInteger(value) && value > 0 && value < 2 ** 31) return value;
       const isWhole = Number.isSafeInteger(value) || typeof value === 'bigint' ||
         (typeof value === 'string' && /^-?\d+$/.test(value));
       const fits = isWhole && wrap(bits, BigInt(value)) === BigInt(value);
@@ -106,7 +107,7 @@ export const SCALARS = {
     rule: 'a string',
     accept: (value) => typeof value === 'string' ? value : undefined,
     read: (reader) => decoder.decode(reader.sized()),
-    write: (writer, value) => writer.sized(encoder.encode(value)),
+    write: (writer, value) => value ? writer.sized(encoder.encode(value)) : writer.varint(0),
   },
 };
 

@@ -83,20 +83,17 @@ export class Writer {
    * @param {(data: DataView, at: number) => void} fill
    */
   add(size, fill) {
-    if (this.#size + size > this.#bytes.length) {
-      const larger = new Uint8Array(2 * (this.#size + size));
-      larger.set(this.#bytes);
-      this.#bytes = larger;
-      this.#data = new DataView(larger.buffer);
-    }
+    this.#reserve(size);
     fill(this.#data, this.#size);
     this.#size += size;
   }
 
   /** @param {number | bigint | string} value */
   varint(value) {
-    if (typeof value === 'number' && value >= 0 && value < 128) {
-      this.add(1, (data, at) => data.setUint8(at, value));
+    if (typeof value === 'number' && value >= 0 && value < 2 ** 31) {
+      this.#reserve(5);
+      for (; value > 127; value >>>= 7) this.#bytes[this.#size++] = value & 127 | 128;
+      this.#bytes[this.#size++] = value;
       return;
     }
     let rest = BigInt.asUintN(64, BigInt(value));
@@ -133,6 +130,15 @@ export class Writer {
 
   finish() {
     return this.#bytes.slice(0, this.#size);
+  }
+
+  /** @param {number} size */
+  #reserve(size) {
+    if (this.#size + size <= this.#bytes.length) return;
+    const larger = new Uint8Array(2 * (this.#size + size));
+    larger.set(this.#bytes);
+    this.#bytes = larger;
+    this.#data = new DataView(larger.buffer);
   }
 }
 

@@ -5,7 +5,6 @@ import { waitsToPlay } from '../../assets.js';
 import { set, svg } from '../../dom.js';
 import { leafOf } from './cast.js';
 import { placed } from './draw-curves.js';
-import { pair } from './polyline.js';
 import { gap } from './vectors.js';
 
 export const DART = 'M13 0L-8 8L-4 0L-8 -8Z';
@@ -13,16 +12,15 @@ const CARRIAGE = 'M8 -4.5H-8V4.5H8Z';
 const MOST_ELEMENTS = 100;
 
 /**
- * The outline of a small dart, in pixels.
+ * The outline of a small dart, in tenths of a pixel. Whole numbers are much quicker to print.
  * @param {number[]} pixel
  * @param {number} angle
  */
-function smallDart([x, y], angle) {
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  /** @type {(along: number, across: number) => string} */
-  const corner = (along, across) =>
-    pair([x + along * cos - across * sin, y + along * sin + across * cos]);
-  return `M${corner(7, 0)}L${corner(-4, 4)}L${corner(-4, -4)}Z`;
+function smallDart(pixel, angle) {
+  const cos = Math.round(40 * Math.cos(angle));
+  const sin = Math.round(40 * Math.sin(angle));
+  const nose = `${Math.round(10 * pixel[0]) + 2 * cos} ${Math.round(10 * pixel[1]) + 2 * sin}`;
+  return `M${nose}l${-3 * cos - sin} ${cos - 3 * sin} ${2 * sin} ${-2 * cos}Z`;
 }
 
 export class MoverLayer {
@@ -31,7 +29,7 @@ export class MoverLayer {
   #darts = new Map();
   /** @type {Map<string, SVGElement>} The labels of those that wait to be played. */
   #notes = new Map();
-  #crowd = svg('path', { class: 'crowd' });
+  #crowd = svg('path', { class: 'crowd', transform: 'scale(0.1)' });
   /** @type {{name: string, pixel: number[]}[]} Those of the crowd that are in view. */
   #crowded = [];
   /** @type {string[]} */

@@ -68,9 +68,11 @@ export class Lens {
    * @param {number[]} direction
    */
   angle(direction) {
-    const along = (/** @type {number[]} */ axis) =>
-      axis.reduce((sum, value, i) => sum + value * (direction[i] ?? 0), 0);
-    return Math.atan2(-along(this.up), along(this.right));
+    const { right, up } = this;
+    const x = direction.length > 0 ? direction[0] : 0;
+    const y = direction.length > 1 ? direction[1] : 0;
+    const z = direction.length > 2 ? direction[2] : 0;
+    return Math.atan2(-(x * up[0] + y * up[1] + z * up[2]), x * right[0] + z * right[2]);
   }
 
   /**

@@ -1,6 +1,7 @@
 // Keeps the baked curves in step with the catalog, the draft and the lens.
 
 import { partsOf } from '../../assets.js';
+import { MOST_PREVIEWED_ITEMS } from '../../preview.js';
 import { Curve, bakeCurves } from './curve.js';
 import { PacedWork } from './paced-work.js';
 import { authored } from './junctions.js';
@@ -16,6 +17,28 @@ import { survey } from './survey.js';
 const MOST_INLINE_POINTS = 500;
 const MOST_DRAFTED = 30;
 
+/** @type {WeakMap<Spline, {draft: Spline, first: number, last: number}>} By the stored spline. */
+const lastDifferences = new WeakMap();
+
+/**
+ * As differingPoints. The drafts of a drag share all but a few points, which spares comparing them.
+ * @param {Spline} draft
+ * @param {Spline} stored
+ */
+function differenceOf(draft, stored) {
+  const known = lastDifferences.get(stored);
+  const { points, kind, closed } = draft;
+  const before = known?.draft;
+  let alike = before?.points.length === points.length && before.kind === kind &&
+    before.closed === closed;
+  for (let i = 0; alike && known && i < points.length; i++) {
+    alike = points[i] === known.draft.points[i] || (i >= known.first && i <= known.last);
+  }
+  const { first, last } = alike && known ? known : differingPoints(authored(draft), stored);
+  lastDifferences.set(stored, { draft, first, last });
+  return { first, last };
+}
+
 /**
  * @param {Spline} spline
  * @param {Asset} stored The asset that it is another version of.
@@ -23,7 +46,7 @@ const MOST_DRAFTED = 30;
 function inlineCurve(spline, stored) {
   const whole = () => new Curve({ ...stored, spline }, { inline: true });
   if (!stored.spline || spline.points.length <= MOST_INLINE_POINTS) return whole();
-  const { first, last } = differingPoints(authored(spline), stored.spline);
+  const { first, last } = differenceOf(spline, stored.spline);
   if (last - first > spline.points.length / 2) return whole();
   const part = excerpt(spline, first, last);
   return new Curve({ ...stored, spline: part.spline }, { inline: true, range: part.range });
@@ -147,7 +170,8 @@ export class Scenery {
     if (draft === this.#wanted.draft) return;
     this.#wanted.draft = draft;
     const path = this.#wanted.stored?.path;
-    this.#context.preview(draft && path ? [{ ...path, spline: authored(draft) }] : []);
+    const short = draft && draft.points.length <= MOST_PREVIEWED_ITEMS;
+    this.#context.preview(short && path ? [{ ...path, spline: authored(draft) }] : []);
     this.#work.ask();
   }
 

@@ -1,6 +1,6 @@
 // Where movers and dollies are on this frame, as the page's replica samples them.
 
-import { Motion } from '/package/api.js';
+import { CurvecastError, Motion } from '/package/api.js';
 
 /** @typedef {import('../../messages.js').Asset} Asset */
 /** @typedef {import('../../live/evaluator.js').Evaluator} Evaluator */
@@ -14,6 +14,7 @@ const MOVER_COLUMNS = ['VALUE', 'DIRECTION', 'VELOCITY', 'DISTANCE', 'LAP', 'TRA
 const DOLLY_COLUMNS = ['VALUE', 'DIRECTION', 'DISTANCE', 'UP', 'FOV'];
 /** @type {number[]} */
 const NONE = [];
+const motion = new Motion();
 
 /** @param {Asset} asset */
 function columnsOf({ mover, dolly }) {
@@ -33,12 +34,17 @@ export function addPoses(poses, evaluator, assets, timeMs) {
   const quick = (/** @type {Asset} */ asset) => asset.mover && timeMs === undefined;
   const view = evaluator.now();
   for (const { name } of assets.filter(quick)) {
-    if (!view.has(name) || view.describe(name).kind !== 'mover') continue;
-    const { position, direction, velocity, distance, lap, travelled } =
-      view.move(name, new Motion());
+    try {
+      view.move(name, motion);
+    } catch (error) {
+      // The revision in effect has no such mover yet.
+      if (error instanceof CurvecastError) continue;
+      throw error;
+    }
+    const { position, direction, velocity, distance, lap, travelled } = motion;
     poses.set(name, {
-      value: position, direction, velocity, distance: [distance], lap: [lap],
-      travelled: [travelled], up: NONE, fov: NONE,
+      value: position.slice(), direction: direction.slice(), velocity: velocity.slice(),
+      distance: [distance], lap: [lap], travelled: [travelled], up: NONE, fov: NONE,
     });
   }
   const rest = assets.filter((asset) => !quick(asset));
