@@ -71,8 +71,17 @@ export function button(attributes, label, onClick) {
  */
 export function replaceChanged(parent, fresh) {
   const old = [...parent.children];
-  const wanted = fresh.map((child) => old.find((other) => other.isEqualNode(child)) ?? child);
-  for (const child of old) if (!wanted.includes(child)) child.remove();
+  placeChildren(parent,
+    fresh.map((child) => old.find((other) => other.isEqualNode(child)) ?? child));
+}
+
+/**
+ * Like `replaceChildren`, but a child that stays is not taken out, and so keeps the focus.
+ * @param {Element} parent
+ * @param {Element[]} wanted
+ */
+export function placeChildren(parent, wanted) {
+  for (const child of [...parent.children]) if (!wanted.includes(child)) child.remove();
   wanted.forEach((child, i) => {
     if (parent.children[i] !== child) parent.insertBefore(child, parent.children[i] ?? null);
   });

@@ -1,14 +1,19 @@
 // Puts the page together, and passes each change to the parts that it concerns.
 
+import { Access } from './access.js';
 import { Api } from './api.js';
 import { clockOf, MAIN_CLOCK } from './assets.js';
 import { Catalog } from './catalog.js';
 import { Ghosts } from './ghosts.js';
 import { connect } from './live/connection.js';
+import { AssetActions } from './panels/asset-actions.js';
 import { Details } from './panels/details.js';
 import { EditStatus } from './panels/edit-status.js';
+import { foldable } from './panels/folding.js';
 import { Header } from './panels/header.js';
 import { History } from './panels/history.js';
+import { Inspector } from './panels/inspector.js';
+import { keepDeleteKeysOnStage } from './panels/keys.js';
 import { Notices } from './panels/notices.js';
 import { Replicas } from './panels/replicas.js';
 import { Settings } from './panels/settings.js';
@@ -38,7 +43,10 @@ const ghosts = new Ghosts({ api, catalog, report });
 
 const header = new Header(part('header'), part('offline'));
 new EditStatus(part('edit-status'), publisher);
-const tree = new Tree(part('assets'), catalog);
+const access = new Access(api);
+const actions = new AssetActions({ catalog, publisher });
+const tree = new Tree(part('assets'), catalog, () => actions.create());
+const inspector = new Inspector(part('inspector'), { api, catalog, edit: publisher.edit }, actions);
 const details = new Details(part('details'));
 const historyPanel = new History(part('history'), { api, catalog, ghosts, publisher, report });
 const replicas = new Replicas(part('replicas'), api);
@@ -52,10 +60,20 @@ const stage = new Stage(part('stage'), {
   remove: publisher.remove,
   refuse: (error) => notices.refuse(NOT_PUBLISHED, error),
   describe: details.describe,
+  inspect: inspector.inspect,
+  playsBy: (name) => {
+    panelsStale ||= name !== timedBy;
+    timedBy = name;
+  },
 });
+foldable(part('history'), false);
+for (const id of ['settings', 'replicas']) foldable(part(id), innerHeight < 700);
+keepDeleteKeysOnStage(part('stage'));
 
 /** @type {string | undefined} */
 let shownName;
+/** @type {string | undefined} The mover that the shown rig follows. */
+let timedBy;
 let shownRevision = -1;
 let connected = false;
 let panelsStale = false;
@@ -84,9 +102,13 @@ function refreshPanels() {
   const stored = catalog.get(name);
   header.show(stored?.spec, catalog.revision);
   tree.show(name);
+  access.show(name);
+  document.body.classList.toggle('read-only', access.readOnly);
+  inspector.show(name, Boolean(stored));
   details.show(stored);
   historyPanel.show(name);
-  transport.show(stored ? clockOf(catalog, stored.spec) : MAIN_CLOCK);
+  const timed = catalog.get(timedBy ?? name);
+  transport.show(timed ? clockOf(catalog, timed.spec) : MAIN_CLOCK);
 }
 
 function frame() {
@@ -100,7 +122,13 @@ function frame() {
 ghosts.onChange = refresh;
 replicas.onStatus = (/** @type {Status} */ status) =>
   historyPanel.forgetBefore(Number(status.oldest_revision));
-publisher.onEdit = (/** @type {Part[]} */ parts) => historyPanel.follow(parts[0].name);
+access.onChange = refresh;
+publisher.onEdit = (/** @type {Part[]} */ parts) => {
+  historyPanel.follow(parts[0].name);
+  // An undone rename takes the view along.
+  const added = parts.find(({ before }) => !before);
+  if (added && parts.some(({ name, after }) => name === shownName && !after)) select(added.name);
+};
 addEventListener('hashchange', refresh);
 document.addEventListener('visibilitychange', refresh);
 
@@ -116,6 +144,7 @@ connect((news) => {
     api.setReachable(connected);
     header.showConnection(news);
     replicas.poll();
+    access.forget();
     if (connected) serverTime.sync();
   }
   publisher.update(connected);

@@ -32,3 +32,33 @@ export function multiples(from, to, step) {
 export function brief(value, digits = 6) {
   return String(Number(value.toPrecision(digits)) + 0);
 }
+
+/**
+ * Reads a typed number. A comma is refused, since 1,500 means different things to different people.
+ * @param {string} text
+ * @returns {number} Finite. Otherwise it throws, with what to type instead.
+ */
+export function parseNumber(text) {
+  const plain = text.trim().replaceAll('−', '-');
+  if (/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain)) {
+    if (Number.isFinite(Number(plain))) return Number(plain);
+    throw new Error(`${plain} is too large.`);
+  }
+  if (plain.includes(',')) throw new Error('Write decimals with a point, as in 1.5, and no comma.');
+  throw new Error(plain ? `“${plain}” is not a number.` : 'Type a number.');
+}
+
+/**
+ * A number in so many characters. It gives up digits, and never its exponent.
+ * @param {number} value
+ * @param {number} characters At least 7.
+ */
+export function fitted(value, characters) {
+  for (let digits = characters; digits > 1; digits--) {
+    const rounded = Number(value.toPrecision(digits));
+    const texts = [String(rounded), rounded.toExponential().replace('+', '')];
+    const text = texts.find(({ length }) => length <= characters);
+    if (text) return text;
+  }
+  return value.toExponential(0).replace('+', '');
+}

@@ -74,6 +74,8 @@ export class Stage {
     this.#view?.dispose();
     this.#view = undefined;
     describe([]);
+    this.#shared.inspect(undefined);
+    this.#shared.playsBy(undefined);
     const host = kind ? html('div', { class: 'host' }) : placeholder(name);
     this.#element.replaceChildren(host);
     if (!kind) return;

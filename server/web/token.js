@@ -15,22 +15,34 @@ export function authorization() {
   }
 }
 
-/** A form that takes a token, and starts the page afresh with it. */
-export function tokenForm() {
-  const input = html('input', {
+/**
+ * Starts the page afresh with a token, or with none.
+ * @param {string} token
+ */
+export function useToken(token) {
+  sessionStorage.setItem(KEY, token.trim());
+  location.reload();
+}
+
+export function tokenInput() {
+  return html('input', {
     type: 'password',
     'aria-label': 'Token',
     autocomplete: 'off',
     required: true,
     pattern: ' *[!-~]+ *',
   });
+}
+
+/** The form for a server that has refused the page. */
+export function tokenForm() {
+  const input = tokenInput();
   const problem = authorization().Authorization ? 'does not know that token' : 'needs a token';
   const form = html('form', {}, html('strong', {}, `This server ${problem}. `), input, ' ',
     html('button', { type: 'submit' }, 'Connect'));
   form.addEventListener('submit', (event) => {
     event.preventDefault();
-    sessionStorage.setItem(KEY, input.value.trim());
-    location.reload();
+    useToken(input.value);
   });
   return form;
 }

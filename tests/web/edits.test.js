@@ -84,12 +84,14 @@ viewerTest('markup in any text is shown as text', async ({ server, open }) => {
   const page = await open();
 
   const places = [
-    ['h1', 'name'], ['#tree', 'name'], ['#details', 'key'], ['#details', 'value'],
+    ['h1', 'name'], ['#tree', 'name'], ['#inspector', 'key'],
     ['#details', 'source'], ['#history', 'author'], ['#history', 'note'], ['#transport', 'clock'],
   ];
   for (const [place, word] of places) {
     await eventually(async () => (await page.textContent(place)).includes(markup(word)), word);
   }
+  assert.equal(await page.getByRole('textbox', { name: markup('key') }).inputValue(),
+    markup('value'));
   assert.equal(await page.locator('.smuggled').count(), 0);
   assert.equal(decodeURIComponent(new URL(page.url()).hash), `#${markup('name')}`);
 });

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 
 import {
-  calibrate, centre, frames, near, passesThrough, showsText, track, vertices,
+  calibrate, centre, frames, near, passesThrough, track, vertices,
 } from './support/graph.js';
 import { drag, eventually, showsRevision, viewerTest } from './support/harness.js';
 
@@ -25,7 +25,7 @@ function editTest(title, asset, body) {
     const select = async (index) => {
       const { x, y } = await centre(page, `[data-key="${index}"]`);
       await page.mouse.click(x, y);
-      await showsText(page, '.key-inspector', `Key ${index}`);
+      await page.locator('#inspector').getByText(`Key ${index}`, { exact: true }).waitFor();
     };
     await body({ server, page, keysAt, select, ...scale });
   });
@@ -97,9 +97,9 @@ editTest('a double click adds a key, and Delete removes it', TWO_SERIES, async (
 });
 
 editTest("the inspector sets a key's fields", track('a', ROWS), async (t) => {
-  const field = (name) => t.page.locator(`.key-inspector [name=${name}]`);
+  const field = (name) => t.page.locator(`#inspector [name="track.keys[1].${name}"]`);
   await t.select(1);
-  for (const [name, text] of [['time_ms', ''], ['time_ms', '250.5'], ['value_0', '-3']]) {
+  for (const [name, text] of [['time_ms', ''], ['time_ms', '250.5'], ['value[0]', '-3']]) {
     await field(name).fill(text);
     await field(name).press('Enter');
   }
@@ -109,7 +109,7 @@ editTest("the inspector sets a key's fields", track('a', ROWS), async (t) => {
   assert.deepEqual([time_ms, value, interp, ease], [250.5, [-3], 'EASED', 'BOUNCE_OUT']);
 
   // What is typed belongs to the key that was selected then.
-  await field('value_0').fill('8');
+  await field('value[0]').fill('8');
   await t.select(2);
   assert.deepEqual((await t.keysAt(6)).map((key) => key.value[0]), [0, 8, 5]);
 });

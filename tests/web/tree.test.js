@@ -49,3 +49,15 @@ viewerTest('10,000 assets are searched and walked by keyboard', async ({ server,
   await type('ArrowLeft', 'ArrowLeft');
   await page.getByRole('treeitem', { name: 'zone99', expanded: false }).waitFor();
 });
+
+viewerTest('a search puts an exact name first', async ({ server, open }) => {
+  await server.put(['a/door_frame', 'a/trapdoor', 'b/doors/hinge', 'z/door', 'z/old_door']
+    .map((name) => constant(name)));
+  const page = await open('main');
+  await showsRevision(page, 1);
+  await page.getByLabel('Search assets').fill('door');
+  assert.deepEqual(await page.locator('#tree .label').allTextContents(),
+    ['z', 'door', 'old_door', 'a', 'door_frame', 'trapdoor', 'b', 'doors', 'hinge']);
+  await page.keyboard.press('Enter');
+  await shows(page, 'z/door');
+});

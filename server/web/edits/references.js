@@ -10,9 +10,11 @@ export const folderOf = (name) => name.slice(0, name.lastIndexOf('/') + 1);
 /**
  * The objects of a spec that hold a reference, each with its field.
  * @param {Asset} spec
+ * @param {boolean} labels Whether to count the label that names the mover that a rig follows.
  * @returns {[Record<string, any>, string][]}
  */
-function slotsOf({ spline, route, mover, dolly, track, frame_track, sequence }) {
+function slotsOf(spec, labels) {
+  const { spline, route, mover, dolly, track, frame_track, sequence, camera_rig } = spec;
   /** @type {(holders: (object | undefined)[] | undefined, field: string) => [any, string][]} */
   const each = (holders, field) => holders?.map((holder) => [holder, field]) ?? [];
   return [
@@ -25,6 +27,7 @@ function slotsOf({ spline, route, mover, dolly, track, frame_track, sequence }) 
     ...each([dolly], 'fov_track'),
     ...each(sequence?.clips, 'asset'),
     ...each([mover, track, frame_track, sequence], 'clock'),
+    ...each(labels && camera_rig ? [spec.labels] : [], 'follows'),
   ].filter(([holder, field]) => holder?.[field]);
 }
 
@@ -32,8 +35,26 @@ function slotsOf({ spline, route, mover, dolly, track, frame_track, sequence }) 
  * The names that an asset needs, its clock too.
  * @param {Asset} spec
  */
-export function referencesOf(spec) {
-  return slotsOf(spec).map(([holder, field]) => resolve(spec.name, holder[field]));
+export function referencesOf(spec, { labels = false } = {}) {
+  return slotsOf(spec, labels).map(([holder, field]) => resolve(spec.name, holder[field]));
+}
+
+/**
+ * The assets that need one, even through others, in order of name.
+ * @param {import('../views/view.js').Catalog} catalog
+ * @param {string} name
+ */
+export function usersOf(catalog, name) {
+  const all = Array.from(catalog.all(), (stored) => ({ stored, needs: referencesOf(stored.spec) }));
+  const names = new Set([name]);
+  for (let count = 0; count < names.size;) {
+    count = names.size;
+    for (const { stored, needs } of all) {
+      if (needs.some((each) => names.has(each))) names.add(stored.spec.name);
+    }
+  }
+  names.delete(name);
+  return all.map(({ stored }) => stored).filter(({ spec }) => names.has(spec.name));
 }
 
 /**
@@ -55,9 +76,7 @@ export function referenceTo(from, target) {
  */
 export function withNames(spec, names, name = names.get(spec.name) ?? spec.name) {
   const copy = { ...structuredClone(spec), name };
-  const slots = slotsOf(copy);
-  if (copy.camera_rig && copy.labels.follows) slots.push([copy.labels, 'follows']);
-  for (const [holder, field] of slots) {
+  for (const [holder, field] of slotsOf(copy, true)) {
     const old = resolve(spec.name, holder[field]);
     const target = names.get(old) ?? old;
     if (resolve(name, holder[field]) === target) continue;

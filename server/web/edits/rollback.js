@@ -1,10 +1,9 @@
 // What to publish to bring back the past. The API's own rollback takes a prefix, and so would take
 // a folder of the same name along, and leave out what changed with the asset elsewhere.
 
-import { partsOf } from '../assets.js';
 import { editOf, RevisionLog } from '../revisions.js';
 import { Clash, merge } from './merge.js';
-import { referencesOf } from './references.js';
+import { referencesOf, usersOf } from './references.js';
 
 /** @import {Api} from '../api.js' */
 /** @import {Catalog} from '../catalog.js' */
@@ -50,24 +49,6 @@ async function editsSince(api, name, since) {
 }
 
 /**
- * The assets that are built on one, even through others.
- * @param {Catalog} catalog
- * @param {string} name
- */
-function builtOn(catalog, name) {
-  const all = Array.from(catalog.all(), (stored) => ({ stored, parts: partsOf(stored.spec) }));
-  const names = new Set([name]);
-  for (let count = 0; count < names.size;) {
-    count = names.size;
-    for (const { stored, parts } of all) {
-      if (parts.some((part) => names.has(part))) names.add(stored.spec.name);
-    }
-  }
-  return all.map(({ stored }) => stored).filter(({ spec }) => spec.name !== name &&
-    names.has(spec.name));
-}
-
-/**
  * Adds the assets that `parts` refer to and that are gone, as they were at `revision`.
  * @param {Page} page
  * @param {Part[]} parts
@@ -99,7 +80,7 @@ export async function rollbackParts(page, name, revision, expected) {
   const { api, catalog } = page;
   const [after] = await specsAt(api, [name], revision);
   const parts = [{ name, before: catalog.get(name)?.spec, after, expected }];
-  const changed = builtOn(catalog, name).filter((stored) => Number(stored.revision) > revision);
+  const changed = usersOf(catalog, name).filter((stored) => Number(stored.revision) > revision);
   const edits = changed.length > 0 ? await editsSince(api, name, revision) : [];
   const together = new Set(edits.map((edit) => edit.revision));
   for (const stored of changed) {

@@ -23,11 +23,10 @@ function fill(list, rows) {
 /** @param {string} name */
 const link = (name) => html('a', { href: linkTo(name), title: name }, name);
 
-/** The selected asset's facts, labels and source. */
+/** The selected asset's facts and source. */
 export class Details {
   #element;
   #facts = html('dl');
-  #labels = html('dl', { class: 'labels' });
   #source = html('p', { class: 'source' });
   /** @type {[string, string][]} */
   #described = [];
@@ -38,7 +37,7 @@ export class Details {
   constructor(element) {
     this.#element = element;
     element.hidden = true;
-    element.append(html('h2', {}, 'Details'), this.#facts, this.#labels, this.#source);
+    element.append(html('h2', {}, 'Details'), this.#facts, this.#source);
   }
 
   /** @param {[string, string][]} facts */
@@ -56,10 +55,9 @@ export class Details {
   show(stored) {
     this.#element.hidden = !stored;
     if (!stored) return;
-    const { labels, source } = stored.spec;
+    const { source } = stored.spec;
     this.#parts = partsOf(stored.spec);
     this.describe(this.#described);
-    fill(this.#labels, Object.entries(labels).sort());
     this.#source.hidden = !source;
     this.#source.textContent = source && sourceWarning(source);
   }

@@ -1,6 +1,21 @@
 import { KIND_NAMES, kindOf } from '../assets.js';
-import { html, setText } from '../dom.js';
-import { tokenForm } from '../token.js';
+import { button, html, setText } from '../dom.js';
+import { authorization, tokenForm, tokenInput, useToken } from '../token.js';
+import { ask, labelled } from './dialog.js';
+
+function changeToken() {
+  const input = tokenInput();
+  input.required = false;
+  ask({
+    title: 'Change the token', verb: 'Connect',
+    content: [labelled('Token', input),
+      html('p', { class: 'muted' }, 'Leave it empty to sign out.')],
+    answer: async () => {
+      useToken(input.value);
+      return '';
+    },
+  });
+}
 
 /** The selected asset's name, and the state of the connection. */
 export class Header {
@@ -15,8 +30,10 @@ export class Header {
    * @param {HTMLElement} offline The banner for a lost connection.
    */
   constructor(element, offline) {
-    element.firstElementChild?.after(this.#name, this.#kind);
+    element.firstElementChild?.after(this.#name, this.#kind,
+      html('span', { id: 'read-only', title: 'Your token may not change this' }, 'Read-only'));
     element.append(this.#revision, this.#connection);
+    if (authorization().Authorization) element.append(button({}, 'Token', changeToken));
     this.#offline = offline;
   }
 

@@ -1,45 +1,58 @@
-import { html } from '../dom.js';
+import { html, set } from '../dom.js';
+import { NumberField } from '../inspector/controls.js';
 
 const DEFAULT_AUTHOR = 'viewer';
 const DEFAULT_BLEND_MS = 300;
 const LONGEST_BLEND_MS = 600_000;
+const AUTHOR_KEY = 'curvecast.author';
+const BLEND_KEY = 'curvecast.blend';
 
-/**
- * Keeps an input's value across visits, where the browser allows storage.
- * @param {string} key
- * @param {HTMLInputElement} input
- */
-function remembered(key, input) {
+/** @param {string} key */
+function recall(key) {
   try {
-    input.value = localStorage.getItem(key) ?? input.value;
-    input.addEventListener('input', () => localStorage.setItem(key, input.value));
+    return localStorage.getItem(key);
   } catch {
-    // The value then lasts as long as the page.
+    return null;
   }
-  return input;
+}
+
+/** @type {(key: string, value: string) => void} */
+function remember(key, value) {
+  try {
+    localStorage.setItem(key, value);
+  } catch {
+    // A browser's settings may forbid storage. The value then lasts as long as the page.
+  }
 }
 
 /** What goes with each edit. The lengths keep any text within the server's limits in bytes. */
 export class Settings {
-  #author = remembered('curvecast.author',
-    html('input', { id: 'author', placeholder: DEFAULT_AUTHOR, maxlength: 80 }));
-  #blend = remembered('curvecast.blend', html('input', {
-    id: 'blend', type: 'number', min: 0, max: LONGEST_BLEND_MS, step: 50, value: DEFAULT_BLEND_MS,
-    title: 'How long movers and tracks take to glide to an edit. 0 makes them jump.',
-  }));
+  #author = html('input', { id: 'author', placeholder: DEFAULT_AUTHOR, maxlength: 80 });
+  #blend = new NumberField(() => (blendMs) => {
+    this.#blend.show(blendMs ?? 0);
+    remember(BLEND_KEY, String(blendMs ?? 0));
+  });
   #note = html('input', { id: 'note', placeholder: 'Why, for the history', maxlength: 1000 });
   /** Off in each new page, since it changes what others see before the button is let go. */
   #live = html('input', { id: 'live', type: 'checkbox' });
 
   /** @param {HTMLElement} element */
   constructor(element) {
+    this.#author.value = recall(AUTHOR_KEY) ?? '';
+    this.#author.addEventListener('input', () => remember(AUTHOR_KEY, this.#author.value));
+    const blend = set(this.#blend.element, {
+      id: 'blend',
+      title: 'How long movers and tracks take to glide to an edit. 0 makes them jump.',
+    });
+    this.#blend.rules = { optional: true, least: 0, most: LONGEST_BLEND_MS };
+    this.#blend.show(Number(recall(BLEND_KEY) ?? DEFAULT_BLEND_MS) || 0);
     element.append(
       html('h2', {}, 'Your edits', html('label',
         { title: 'Publish while you drag, so that running games follow the pointer' },
         this.#live, 'Live dragging')),
       html('div', { class: 'fields' },
         html('label', { for: 'author' }, 'Author'), this.#author,
-        html('label', { for: 'blend' }, 'Blend ms'), this.#blend,
+        html('label', { for: 'blend' }, 'Blend ms'), blend,
         html('label', { for: 'note' }, 'Note'), this.#note));
   }
 
@@ -47,9 +60,8 @@ export class Settings {
     return this.#author.value.trim() || DEFAULT_AUTHOR;
   }
 
-  /** A value out of range is left for the server to refuse, which says why. */
   blendMs() {
-    return this.#blend.value === '' ? 0 : this.#blend.valueAsNumber;
+    return this.#blend.value ?? 0;
   }
 
   liveDragging() {

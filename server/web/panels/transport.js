@@ -1,5 +1,6 @@
 import { MAIN_CLOCK } from '../assets.js';
 import { button, html, set, setText } from '../dom.js';
+import { ChoiceField } from '../inspector/controls.js';
 import { brief } from '../numbers.js';
 import { formatReading, parseReading } from '../readings.js';
 import { icon } from './icons.js';
@@ -25,7 +26,8 @@ export class Transport {
   #reading = html('input', {
     class: 'reading', 'aria-label': 'Time', title: 'Type a time and press Enter to seek',
   });
-  #rate = html('select', { 'aria-label': 'Rate', title: 'Rate' });
+  #rate = new ChoiceField(
+    () => (rate) => this.#change({ rate: Number(rate) }, `Set the rate to ${rate}`));
   #clocks = html('select', { 'aria-label': 'Clock', title: 'The clock that these controls drive' });
   #mode = html('span', { class: 'mode', role: 'status' });
   #localActions;
@@ -49,16 +51,12 @@ export class Transport {
     const rewind = button({ 'aria-label': 'Seek to 0', title: 'Seek to 0' }, icon('rewind'),
       () => this.#seek(0));
     element.append(
-      html('div', { class: 'controls' }, rewind, this.#play, this.#reading, this.#rate,
+      html('div', { class: 'controls' }, rewind, this.#play, this.#reading,
+        set(this.#rate.element, { 'aria-label': 'Rate', title: 'Rate' }),
         this.#clocks, this.#mode, this.#localActions),
       this.#ruler.element);
 
     this.#clocks.addEventListener('change', () => (this.#clock = this.#clocks.value));
-    this.#rate.addEventListener('change', async () => {
-      const rate = Number(this.#rate.value);
-      await this.#change({ rate }, `Set the rate to ${rate}`);
-      this.#drawn.controls = ''; // After a refusal, the list must show the true rate again.
-    });
     this.#reading.addEventListener('focus', () => this.#reading.select());
     this.#reading.addEventListener('keydown', ({ key }) => {
       if (key === 'Enter') this.#seekToTyped();
@@ -102,8 +100,9 @@ export class Transport {
     const label = paused ? 'Play' : 'Pause';
     set(this.#play, { 'aria-label': label, title: `${label} ${local ? 'here' : 'for everyone'}` });
     this.#play.replaceChildren(icon(paused ? 'play' : 'pause'));
-    this.#rate.replaceChildren(...[...new Set([...RATES, rate])].sort((a, b) => a - b).map(
-      (each) => html('option', { value: each, selected: each === rate }, `${brief(each)}×`)));
+    this.#rate.options = [...new Set([...RATES, rate])].sort((a, b) => a - b)
+      .map((each) => [String(each), `${brief(each)}×`]);
+    this.#rate.show(String(rate));
     setText(this.#mode, local ? 'Local to this tab' : 'Live for everyone');
     this.#localActions.hidden = !local;
     document.body.classList.toggle('scrubbing', local);

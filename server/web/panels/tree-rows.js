@@ -30,6 +30,43 @@ function matches(spec, words) {
 }
 
 /**
+ * How well a name answers a search. Less is better.
+ * @param {string} name
+ * @param {string[]} words In lower case.
+ */
+function rankOf(name, words) {
+  const whole = name.toLowerCase();
+  const parts = whole.split('/');
+  const leaf = parts[parts.length - 1];
+  return words.reduce((sum, word) => sum + [
+    whole === word, leaf === word || whole.endsWith(`/${word}`), leaf.startsWith(word),
+    parts.includes(word), leaf.includes(word), whole.includes(word), true,
+  ].indexOf(true), 0);
+}
+
+/**
+ * The best matches first, with each folder kept together at the place of its best.
+ * @param {Asset[]} specs In order of name.
+ * @param {string[]} words
+ */
+function ranked(specs, words) {
+  const best = specs.map((spec) => ({ spec, rank: rankOf(spec.name, words) }))
+    .sort((a, b) => a.rank - b.rank);
+  /** @type {Map<string, number>} */
+  const places = new Map();
+  return best.map(({ spec }, place) => {
+    const path = foldersOf(spec.name).map((folder) => {
+      if (!places.has(folder)) places.set(folder, place);
+      return /** @type {number} */ (places.get(folder));
+    });
+    return { spec, path: [...path, place] };
+  }).sort((a, b) => {
+    const depth = a.path.findIndex((place, i) => place !== b.path[i]);
+    return a.path[depth] - b.path[depth];
+  }).map(({ spec }) => spec);
+}
+
+/**
  * @param {Iterable<StoredAsset>} assets In order of name, which keeps each folder together.
  * @param {string} query Words that must all be in an asset's name, kind or labels.
  * @param {(folder: string) => boolean} isOpen
@@ -42,8 +79,8 @@ export function treeRows(assets, query, isOpen) {
   const around = [];
   /** @param {Row} row */
   const add = (row) => around.every(({ open }) => open) && rows.push(row);
-  for (const { spec } of assets) {
-    if (!matches(spec, words)) continue;
+  const found = Array.from(assets, ({ spec }) => spec).filter((spec) => matches(spec, words));
+  for (const spec of words.length > 0 ? ranked(found, words) : found) {
     const { name } = spec;
     while (around.length > 0 && !name.startsWith(around[around.length - 1].id)) around.pop();
     const labels = name.split('/');

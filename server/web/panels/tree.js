@@ -1,5 +1,5 @@
 import { KIND_NAMES } from '../assets.js';
-import { html, set } from '../dom.js';
+import { button, html, set } from '../dom.js';
 import { select } from '../selection.js';
 import { icon } from './icons.js';
 import { foldersOf, treeRows } from './tree-rows.js';
@@ -16,7 +16,7 @@ const MOST_UNFOLDED = 100;
 export class Tree {
   #catalog;
   #search = html('input', {
-    type: 'search', placeholder: 'Search assets  ( / )', 'aria-label': 'Search assets',
+    type: 'search', placeholder: 'Search  ( / )', 'aria-label': 'Search assets',
     'aria-controls': 'tree', autocomplete: 'off', spellcheck: 'false',
   });
   #sheet = html('div', { class: 'sheet', role: 'none' });
@@ -35,12 +35,16 @@ export class Tree {
   /**
    * @param {HTMLElement} element
    * @param {Catalog} catalog
+   * @param {() => void} create
    */
-  constructor(element, catalog) {
+  constructor(element, catalog, create) {
     this.#catalog = catalog;
     this.#list.append(this.#sheet);
-    element.append(this.#search, this.#none, this.#list);
-    element.addEventListener('keydown', (event) => this.#onKey(event));
+    element.append(this.#search, this.#none, this.#list,
+      button({ class: 'new', title: 'Make an asset' }, 'New', create));
+    for (const part of [this.#search, this.#list]) {
+      part.onkeydown = (event) => this.#onKey(event);
+    }
     this.#search.addEventListener('input', () => this.#onSearch());
     this.#list.addEventListener('scroll', () => this.#draw());
     // By position, because a revision may replace the row's element in the middle of a click.

@@ -54,6 +54,11 @@
  */
 
 /**
+ * The point or the key that is selected in a view.
+ * @typedef {{name: string, index: number}} Item `name` is its spline's or track's.
+ */
+
+/**
  * @typedef {object} ViewContext
  * @property {HTMLElement} host Empty, positioned, and as large as the stage. The view fills it.
  * @property {string} name The asset to show. It exists, and keeps its kind, while the view lives.
@@ -65,6 +70,10 @@
  * @property {(name: string) => Edit} edit Throws if there is no such asset.
  * @property {(spec: Asset) => Edit} create Adds an asset. It conflicts if the name is taken.
  * @property {(name: string) => Edit} remove Deletes an asset.
+ * @property {(item: Item | undefined) => void} inspect Shows an item's fields in the inspector. It
+ *   may be called on every frame.
+ * @property {(name: string | undefined) => void} playsBy For an asset with no clock of its own:
+ *   the asset whose clock the transport is to drive.
  * @property {(name: string) => void} select Shows another asset.
  * @property {(facts: [string, string][]) => void} describe Labelled figures for the side panel.
  * @property {(error: unknown) => void} report Shows a failure, unless it is an aborted request.

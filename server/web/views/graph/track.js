@@ -5,7 +5,7 @@ import { set, svg } from '../../dom.js';
 import { drawTimeAxis, drawValueAxis, markerMarks, timeText } from './axes.js';
 import { Curve } from './curve.js';
 import { Editor } from './editor.js';
-import { createInspector, enumText } from './inspector.js';
+import { enumText } from './inspector.js';
 import { endsOf, valueRange } from './keys.js';
 import { Legend } from './legend.js';
 import { keyMarks } from './marks.js';
@@ -31,14 +31,12 @@ export function createTrackView(context) {
   });
   /** @type {Editor} */
   const editor = new Editor(context, plot);
-  const inspector = createInspector(editor);
   const legend = new Legend(() => (plot.stale = true));
   const [curve, ghost] = [new Curve(context, plot), new Curve(context, plot)];
   const playhead = new Playhead(context, plot);
   const dots = [0, 1, 2, 3].map((i) => svg('circle', { class: `now series-${i}`, r: 5.5 }));
   plot.toolbar.append(legend.element);
   plot.overlay.append(...dots);
-  context.host.append(inspector.element);
   let fitted = false;
   let fitting = false;
   fit();
@@ -77,7 +75,8 @@ export function createTrackView(context) {
     const keys = keyMarks(plot, track, editor.selected, legend.hidden);
     plot.marks.replaceChildren(markerMarks(plot, track.markers), ...(keys ?? []));
     plot.hint.textContent = keys ? HINT : CROWDED_HINT;
-    inspector.update();
+    const index = editor.selected;
+    context.inspect(index === undefined ? undefined : { name: context.name, index });
   }
 
   function drawPresent() {

@@ -116,6 +116,7 @@ export function createSpaceView(shared) {
     cast = castOf(catalog, name, followed);
     selfContained = !cast.path || partsOf(cast.path).length === 0;
     editor.refresh(cast.path);
+    if (cast.rig) context.playsBy(cast.lead?.name);
     for (const part of [toolbar, scenery, film, movers, dollies, colours, order, through]) {
       part.refresh(cast);
     }
@@ -178,6 +179,7 @@ export function createSpaceView(shared) {
       ...(path && !rig ? routeFacts(path, length, path.name === name) : []),
       ...(path && spline ? splineFacts(path.name, spline, length, editor.selected?.index) : []),
     ];
+    context.inspect(path && editor.selected && { name: path.name, index: editor.selected.index });
     if (JSON.stringify(facts) !== described) context.describe(facts);
     described = JSON.stringify(facts);
   }

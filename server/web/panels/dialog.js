@@ -1,0 +1,36 @@
+import { button, html } from '../dom.js';
+
+/**
+ * A question over the page. It stays open while its answer is refused, and shows why.
+ * @param {object} question
+ * @param {string} question.title
+ * @param {(Node | string)[]} question.content
+ * @param {string} question.verb The text of the button that answers it.
+ * @param {() => Promise<string>} question.answer Gives why it was refused, or ''.
+ */
+export function ask({ title, content, verb, answer }) {
+  const problem = html('p', { class: 'problem', role: 'status', hidden: true });
+  const submit = html('button', { type: 'submit', class: 'primary' }, verb);
+  const form = html('form', {}, html('h2', {}, title), ...content, problem,
+    html('div', { class: 'buttons' }, button({}, 'Cancel', () => dialog.close()), submit));
+  const dialog = html('dialog', { 'aria-label': title }, form);
+  form.addEventListener('submit', async (event) => {
+    event.preventDefault();
+    submit.disabled = true;
+    problem.textContent = await answer();
+    problem.hidden = !problem.textContent;
+    submit.disabled = false;
+    if (problem.hidden) dialog.close();
+  });
+  // The page's own keys are not for what lies behind a dialog.
+  dialog.addEventListener('keydown', (event) => event.stopPropagation());
+  dialog.addEventListener('close', () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+/** @type {(text: string, control: HTMLElement) => HTMLElement} */
+export function labelled(text, control) {
+  control.ariaLabel = text;
+  return html('label', {}, html('span', { class: 'muted' }, text), control);
+}
