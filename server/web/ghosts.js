@@ -14,6 +14,11 @@ export class Ghosts {
   /** @type {number | undefined} Unset means the revision before each asset's last change. */
   chosen;
   shown = true;
+  /**
+   * The revision before the live drag that last changed an asset, if one did.
+   * @type {(name: string) => number | undefined}
+   */
+  beforeLiveDrag = () => undefined;
   #api;
   #catalog;
   #report;
@@ -44,7 +49,10 @@ export class Ghosts {
   }
 
   /** @param {string} name */
-  revisionOf = (name) => this.chosen ?? Number(this.#catalog.get(name)?.revision) - 1;
+  revisionOf = (name) => {
+    const revision = this.#catalog.get(name)?.revision;
+    return this.chosen ?? this.beforeLiveDrag(name) ?? Number(revision) - 1;
+  };
 
   /** @param {string} name */
   of = (name) => {

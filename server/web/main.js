@@ -125,6 +125,7 @@ async function frame() {
 }
 
 ghosts.onChange = refresh;
+ghosts.beforeLiveDrag = publisher.beforeLiveDrag;
 replicas.onStatus = (/** @type {Status} */ status) =>
   historyPanel.forgetBefore(Number(status.oldest_revision));
 access.onChange = refresh;

@@ -59,6 +59,8 @@ export class Publisher {
   #waiting = [];
   /** @type {Set<string>} */
   #warned = new Set();
+  /** @type {Gesture | undefined} The last gesture, if it was live. */
+  #liveDrag;
 
   /** @param {{api: Api, catalog: Catalog, notices: Notices, settings: Settings}} page */
   constructor(page) {
@@ -84,6 +86,15 @@ export class Publisher {
   liveDragging() {
     return this.#page.settings.liveDragging();
   }
+
+  /** @type {import('./ghosts.js').Ghosts['beforeLiveDrag']} */
+  beforeLiveDrag = (name) => {
+    const { catalog } = this.#page;
+    const step = this.#liveDrag?.epoch === catalog.epoch && this.#liveDrag.steps.get(name);
+    // The catalog may hear of a step before its reply comes.
+    const current = step && (this.busy || step.to === catalog.get(name)?.revision);
+    return current ? Number(step.from) : undefined;
+  };
 
   /**
    * To be called after each change of the catalog or the connection.
@@ -158,6 +169,7 @@ export class Publisher {
         parts = gesture.continued(
           exact ? planned : planned.map((part) => this.#rebased(part, gesture)));
         gesture.note = note;
+        this.#liveDrag = gesture.live ? gesture : undefined;
         await this.#store(gesture, parts, status);
         if (landed) landed();
         else if (gesture.steps.size > 0) this.undo.add(gesture);

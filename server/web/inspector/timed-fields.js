@@ -31,7 +31,7 @@ function turned(values, index, wanted) {
 /** @param {Fields} fields Of anything that plays by a clock. */
 export function playFields(fields) {
   fields.choice('wrap', 'Wrap', enumOptions('CLAMP LOOP PING_PONG'));
-  fields.reference('clock', 'Clock', ['clock'], 'main');
+  fields.reference('clock', 'Plays by', ['clock'], 'main');
   fields.check('wait_to_play', 'Wait to play');
 }
 
