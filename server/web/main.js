@@ -47,7 +47,8 @@ new EditStatus(part('edit-status'), publisher);
 const access = new Access(api);
 const actions = new AssetActions({ catalog, publisher });
 const tree = new Tree(part('assets'), catalog, () => actions.create());
-const inspector = new Inspector(part('inspector'), { api, catalog, edit: publisher.edit }, actions);
+const inspector = new Inspector(part('inspector'),
+  { api, catalog, edit: publisher.edit, dismiss: () => notices.clear('error') }, actions);
 const details = new Details(part('details'));
 const historyPanel = new History(part('history'), { api, catalog, ghosts, publisher, report });
 const replicas = new Replicas(part('replicas'), api);

@@ -39,7 +39,7 @@ viewerTest('what is typed is read strictly, and can be taken back', async ({ ser
   await server.put([track('a', [[0, 1.756123456e-8], ...ROWS.slice(1)])]);
   const page = await open('a');
   const [time, value] = ['track.keys[0].time_ms', 'track.keys[0].value[0]'];
-  assert.equal(await field(page, value).inputValue(), '1.7561e-8');
+  assert.match(await field(page, value).inputValue(), /^1\.7\d*e-8$/);
   assert.ok(await field(page, value).evaluate((input) => input.scrollWidth <= input.clientWidth));
   await field(page, value).focus();
   assert.equal(await field(page, value).inputValue(), '1.756123456e-8');
@@ -104,6 +104,10 @@ viewerTest('a refusal shows at its field, and waits for what mends it', async (g
   const page = await open('rig');
   await enter(page, 'camera_rig.box_size[0]', '150');
   await page.locator('.row.faulty + .problem').getByText('box_size').waitFor();
+  assert.equal(await page.locator('.row.faulty .caption').textContent(), 'Box size');
+  // The message goes to the field at fault, and not to the one that was typed in.
+  await enter(page, 'camera_rig.view_size[0]', '120');
+  await page.locator('#inspector :not([aria-busy])[name="camera_rig.view_size[0]"]').waitFor();
   assert.equal(await page.locator('.row.faulty .caption').textContent(), 'Box size');
   await enter(page, 'camera_rig.view_size[0]', '200');
   await showsRevision(page, 2);

@@ -12,8 +12,9 @@ import { fitted, parseNumber } from '../numbers.js';
 
 /** @typedef {[value: string, text: string]} Option */
 
-/** What the narrowest number field has room for. */
-const NUMBER_CHARACTERS = 9;
+/** The width of a digit in the widest font that the page may get. */
+const DIGIT_PX = 7.7;
+const CHARACTERS = { least: 7, most: 12 };
 
 /**
  * @template T
@@ -143,11 +144,16 @@ export class TextField extends Control {
 export class NumberField extends TextField {
   /** @type {{optional?: boolean, integer?: boolean, least?: number, most?: number}} */
   rules = {};
+  #characters = CHARACTERS.least;
 
   /** @param {Begin<number | undefined>} begin */
   constructor(begin) {
     super(begin);
-    this.element.classList.add('number');
+    new ResizeObserver(([{ contentRect }]) => {
+      const room = Math.floor(contentRect.width / DIGIT_PX);
+      this.#characters = Math.min(Math.max(room, CHARACTERS.least), CHARACTERS.most);
+      this.show(this.value);
+    }).observe(this.element);
     this.element.addEventListener('focus', () => {
       this.show(this.value);
       if (!this.typed) this.element.select();
@@ -157,7 +163,7 @@ export class NumberField extends TextField {
   text() {
     if (this.value === undefined) return '';
     const focused = document.activeElement === this.element;
-    return focused ? String(this.value) : fitted(this.value, NUMBER_CHARACTERS);
+    return focused ? String(this.value) : fitted(this.value, this.#characters);
   }
 
   read() {

@@ -28,7 +28,8 @@ import { enumText } from '../views/graph/inspector.js';
  */
 
 /**
- * @typedef {{name: string, label: string, cells: Cell[], style?: 'heading' | 'item' | 'wide'}} Row
+ * @typedef {{name: string, label: string, cells: Cell[], style?: 'heading' | 'item' | 'wide' |
+ *   'place'}} Row
  */
 
 /**

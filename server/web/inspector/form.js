@@ -11,6 +11,10 @@ import { Fields } from './fields.js';
 /** @import {ViewContext} from '../views/view.js' */
 /** @import {Cell, Row} from './fields.js' */
 
+/**
+ * `dismiss` takes away the page's own notice of a refusal.
+ * @typedef {Pick<ViewContext, 'api' | 'catalog' | 'edit'> & {dismiss: () => void}} FormPage
+ */
 /** @typedef {TextField | NumberField | ChoiceField | CheckField} Control */
 /** @typedef {{cell: Cell, element: HTMLElement, control?: Control}} Shown */
 
@@ -25,14 +29,15 @@ function noteFor({ note, name }, value) {
 }
 
 /**
- * The row of the field that the server's message names.
+ * The row of the field that the server's message begins with, such as "points[2].roll: must be".
  * @param {Row[]} rows
  * @param {string} message
  */
 function rowNamedIn(rows, message) {
-  const words = message.split(/:? /);
-  return rows.find(({ name }) => name.includes('.') && words.includes(name)) ??
-    rows.find(({ cells }) => cells.some(({ name }) => name.includes('.') && words.includes(name)));
+  const field = message.slice(0, message.indexOf(': '));
+  /** @param {{name: string}} named */
+  const isIt = ({ name }) => name === field || name.slice(name.indexOf('.') + 1) === field;
+  return rows.find(isIt) ?? rows.find(({ cells }) => cells.some(isIt));
 }
 
 export class Form {
@@ -55,7 +60,7 @@ export class Form {
   #discard = button({ title: 'Show what is stored (Escape)' }, 'Discard', () => this.#drop());
   #problemLine = html('p', { class: 'problem', role: 'status' }, this.#problemText, this.#discard);
 
-  /** @param {Pick<ViewContext, 'api' | 'catalog' | 'edit'>} page */
+  /** @param {FormPage} page */
   constructor(page) {
     this.#page = page;
   }
@@ -82,6 +87,7 @@ export class Form {
   }
 
   #drop() {
+    if (this.#held) this.#page.dismiss();
     this.#held = this.#problem = undefined;
     this.#draw();
   }
@@ -193,8 +199,8 @@ export class Form {
       if (name !== this.#name) return;
       const current = tried?.base === this.#page.catalog.get(name)?.spec;
       if (stored || tried) this.#held = !stored && current ? tried : undefined;
-      this.#problem =
-        stored ? undefined : { cell: cell.name, message: edit.refusal, refused: Boolean(tried) };
+      const message = edit.refusal.replace(`asset "${name}": `, '');
+      this.#problem = stored ? undefined : { cell: cell.name, message, refused: Boolean(tried) };
       this.#draw();
       if (!stored) this.#problemLine.scrollIntoView({ block: 'nearest' });
     };

@@ -72,7 +72,7 @@ export function placeFields(fields, label, path, prefix = '') {
   const place = form === 'marker'
     ? fields.cell('choice', marker, `${label} marker`, { options: nameOptions(markers) })
     : fields.cell('number', prefix + form, `${label} ${form}`, form === 'point' ? WHOLE : end);
-  fields.row(label, [by, place]);
+  fields.row(label, [by, place], 'place');
 }
 
 /**
@@ -175,11 +175,9 @@ export function pointFields(spline, index) {
   if (!point.value.on) point.vector('position', 'Position', axes);
   if (spline.value.kind === 'HERMITE') point.vector('tangent', 'Tangent', axes);
   if (axes.length === 2 || axes.length === 3) {
-    const width = { optional: true, placeholder: 'none' };
-    point.row('Width left, right', [
-      point.cell('number', 'width_left', 'Width left', width),
-      point.cell('number', 'width_right', 'Width right', width),
-    ]);
+    point.row('Widths', ['left', 'right'].map((side) =>
+      point.cell('number', `width_${side}`, `Width ${side}`,
+        { optional: true, placeholder: side })));
   }
   if (axes.length === 3) point.angle('roll', 'Roll', 'none');
   point.check('on', 'Junction', {

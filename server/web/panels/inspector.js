@@ -37,7 +37,7 @@ export class Inspector {
 
   /**
    * @param {HTMLElement} element
-   * @param {Pick<ViewContext, 'api' | 'catalog' | 'edit'>} page
+   * @param {import('../inspector/form.js').FormPage} page
    * @param {import('./asset-actions.js').AssetActions} actions
    */
   constructor(element, page, actions) {
