@@ -75,6 +75,8 @@ export class Stage {
     this.#view = undefined;
     this.#shared.preview([]);
     describe([]);
+    this.#shared.inspect(undefined);
+    this.#shared.playsBy(undefined);
     const host = kind ? html('div', { class: 'host' }) : placeholder(name);
     this.#element.replaceChildren(host);
     if (!kind) return;
