@@ -68,7 +68,7 @@ try {
   await server.start();
   await server.put([spiral('long/road', 100_000)]);
   await server.put(traffic('busy', 2000));
-  console.log('| Scene | Gesture | Frames a second | Median ms | 95% ms | Longest ms | Page CPU ms |');
+  console.log('| Scene | Gesture | Frames a second | Median ms | 95% ms | Longest ms | CPU ms |');
   console.log('|---|---|---|---|---|---|---|');
   for (const [scene, name] of [['100,000 points', 'long/road'], ['2,000 movers', 'busy/road']]) {
     const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
