@@ -112,6 +112,27 @@ viewerTest('a rollback reverses what changed along with the asset', async ({ ser
   assert.deepEqual((await server.get('other')).track.keys[0].value, [2]);
 });
 
+viewerTest('a mover takes its spline back only if that renumbered it', async ({ server, open }) => {
+  await server.put([lane('lane'), cart(2)]);
+  const longer = (peak) => {
+    const spec = lane('lane', peak);
+    spec.spline.points.unshift({ position: [-50, 0] });
+    return spec;
+  };
+  await server.put([longer(50), cart(3)]);
+  const page = await open('cart');
+  await press(row(page, 1), 'Roll back');
+  await stored(page, 3);
+  assert.equal((await server.get('lane')).spline.points.length, 3);
+
+  await page.mouse.move(600, 20);
+  await server.put([longer(70), cart(2, 25)]);
+  await press(row(page, 3), 'Roll back');
+  await stored(page, 5);
+  assert.equal((await server.get('cart')).mover.speed, 10);
+  assert.equal((await server.get('lane')).spline.points.length, 4);
+});
+
 viewerTest('no row of the history moves under the pointer', async ({ server, open }) => {
   for (const peak of [10, 20]) await server.put([lane('lane', peak)]);
   const page = await open('lane');

@@ -1,8 +1,9 @@
 // What to publish to bring back the past. The API's own rollback takes a prefix, and so would take
 // a folder of the same name along, and leave out what changed with the asset elsewhere.
 
+import { partsOf } from '../assets.js';
 import { editOf, RevisionLog } from '../revisions.js';
-import { Clash, merge } from './merge.js';
+import { Clash, merge, same } from './merge.js';
 import { referencesOf, usersOf } from './references.js';
 
 /** @import {Api} from '../api.js' */
@@ -67,9 +68,40 @@ async function withMissing({ api, catalog }, parts, revision) {
 /** @type {(after: Asset) => Part} */
 const addition = (after) => ({ name: after.name, before: undefined, after, expected: '0' });
 
+/** @param {Asset} spec */
+const withoutPlaces = (spec) => JSON.parse(JSON.stringify(spec,
+  (key, value) => (/^(from_|to_)?(point|distance)$/.test(key) ? undefined : value)));
+
+/**
+ * The paths whose edits since `revision` did nothing to an asset but keep its places. Its old
+ * places would be wrong on them as they are now.
+ * @param {Page} page
+ * @param {string} name
+ * @param {number} revision
+ * @param {Set<number>} together The revisions since then that changed the asset.
+ */
+async function pathsThatMoved({ api, catalog }, name, revision, together) {
+  const spec = catalog.get(name)?.spec;
+  const under = new Set(spec ? partsOf(spec) : []);
+  const paths = [];
+  for (const part of under) {
+    const stored = catalog.get(part);
+    for (const deeper of stored ? partsOf(stored.spec) : []) under.add(deeper);
+    if (!stored?.spec.spline || Number(stored.revision) <= revision) continue;
+    const shared = (await editsSince(api, part, revision))
+      .findLast((edit) => edit.kind === 'CHANGED' && together.has(edit.revision));
+    if (!shared) continue;
+    const [[before], [after]] = await Promise.all(
+      [shared.revision - 1, shared.revision].map((at) => specsAt(api, [name], at)));
+    if (same(withoutPlaces(before), withoutPlaces(after))) paths.push(stored);
+  }
+  return paths;
+}
+
 /**
  * Makes an asset what it was. In what is built on it, such as a mover whose stops were renumbered,
- * this reverses what changed in the same revisions, and keeps any other change.
+ * this reverses what changed in the same revisions, and keeps any other change. Rolling that mover
+ * back does the same to its spline.
  * @param {Page} page
  * @param {string} name
  * @param {number} revision
@@ -80,9 +112,12 @@ export async function rollbackParts(page, name, revision, expected) {
   const { api, catalog } = page;
   const [after] = await specsAt(api, [name], revision);
   const parts = [{ name, before: catalog.get(name)?.spec, after, expected }];
-  const changed = usersOf(catalog, name).filter((stored) => Number(stored.revision) > revision);
-  const edits = changed.length > 0 ? await editsSince(api, name, revision) : [];
-  const together = new Set(edits.map((edit) => edit.revision));
+  const together = new Set((await editsSince(api, name, revision))
+    .filter(({ kind }) => kind === 'CHANGED').map((edit) => edit.revision));
+  const paths = await pathsThatMoved(page, name, revision, together);
+  const users = [name, ...paths.map(({ spec }) => spec.name)].flatMap((of) => usersOf(catalog, of));
+  const changed = [...new Set([...paths, ...users])]
+    .filter((stored) => stored.spec.name !== name && Number(stored.revision) > revision);
   for (const stored of changed) {
     const other = stored.spec.name;
     const own = await editsSince(api, other, revision);
