@@ -1,6 +1,7 @@
 // Keeps the baked curves in step with the catalog, the draft and the lens.
 
 import { partsOf } from '../../assets.js';
+import { MOST_PREVIEWED_ITEMS } from '../../preview.js';
 import { Curve, bakeCurves } from './curve.js';
 import { PacedWork } from './paced-work.js';
 import { authored } from './junctions.js';
@@ -13,7 +14,30 @@ import { survey } from './survey.js';
 /** @typedef {import('../../messages.js').Asset} Asset */
 
 // A longer spline is not sent inline as a whole, but only where it differs from the stored one.
-const MOST_INLINE_POINTS = 2000;
+const MOST_INLINE_POINTS = 500;
+const MOST_DRAFTED = 30;
+
+/** @type {WeakMap<Spline, {draft: Spline, first: number, last: number}>} By the stored spline. */
+const lastDifferences = new WeakMap();
+
+/**
+ * As differingPoints. The drafts of a drag share all but a few points, which spares comparing them.
+ * @param {Spline} draft
+ * @param {Spline} stored
+ */
+function differenceOf(draft, stored) {
+  const known = lastDifferences.get(stored);
+  const { points, kind, closed } = draft;
+  const before = known?.draft;
+  let alike = before?.points.length === points.length && before.kind === kind &&
+    before.closed === closed;
+  for (let i = 0; alike && known && i < points.length; i++) {
+    alike = points[i] === known.draft.points[i] || (i >= known.first && i <= known.last);
+  }
+  const { first, last } = alike && known ? known : differingPoints(authored(draft), stored);
+  lastDifferences.set(stored, { draft, first, last });
+  return { first, last };
+}
 
 /**
  * @param {Spline} spline
@@ -22,7 +46,7 @@ const MOST_INLINE_POINTS = 2000;
 function inlineCurve(spline, stored) {
   const whole = () => new Curve({ ...stored, spline }, { inline: true });
   if (!stored.spline || spline.points.length <= MOST_INLINE_POINTS) return whole();
-  const { first, last } = differingPoints(authored(spline), stored.spline);
+  const { first, last } = differenceOf(spline, stored.spline);
   if (last - first > spline.points.length / 2) return whole();
   const part = excerpt(spline, first, last);
   return new Curve({ ...stored, spline: part.spline }, { inline: true, range: part.range });
@@ -49,6 +73,10 @@ export class Scenery {
   ghost;
   /** @type {Curve[]} */
   others = [];
+  /** @type {Curve[]} Other splines and routes, as they would be if the draft were published. */
+  drafted = [];
+  /** @type {import('../../preview.js').Previewed | undefined} What `drafted` is asked for. */
+  #previewed;
   /** @type {Wanted} */
   #wanted = { under: [], others: [] };
   #context;
@@ -63,6 +91,7 @@ export class Scenery {
     const { api } = context;
     /** @type {Asset | undefined} */
     let halted;
+    let surveyedVersion = -1;
     this.#context = context;
     this.#work = new PacedWork(async () => {
       const { stored, under, mover, ghost, others, draft } = this.#wanted;
@@ -70,7 +99,9 @@ export class Scenery {
       const patch = preview?.range ? preview : undefined;
       const own = patch ? stored : (preview ?? stored);
       await bakeCurves(api, [own, patch].filter((curve) => curve !== undefined), lens);
-      const path = own && (await survey(api, own, under, lens, this.path));
+      const fits = own === this.path?.curve && lens.version === surveyedVersion;
+      const path = fits ? this.path : own && (await survey(api, own, under, lens, this.path));
+      surveyedVersion = lens.version;
       if (own !== this.path?.curve || mover !== halted) {
         this.halts = path && mover?.mover ? await haltsOf(api, path, mover.mover) : [];
       }
@@ -78,6 +109,7 @@ export class Scenery {
       changed();
       await bakeCurves(api, others, lens);
       this.others = others;
+      this.drafted = await this.#bakeDrafted(stored?.path.name, lens);
       changed();
       await bakeCurves(api, ghost ? [ghost.curve] : [], lens, ghost?.moment);
       this.ghost = ghost?.curve;
@@ -118,16 +150,36 @@ export class Scenery {
     return { of, curve, moment: { revision: this.#context.ghostRevision(of.name) } };
   }
 
+  /**
+   * @param {string | undefined} own The name of the view's own path, which has its draft.
+   * @param {import('./lens.js').Lens} lens
+   */
+  async #bakeDrafted(own, lens) {
+    const previewed = this.#context.previewed();
+    if (!previewed) return [];
+    const curves = [...previewed.specs.values()]
+      .filter(({ name, spline, route }) => (spline ?? route) && name !== own)
+      .slice(0, MOST_DRAFTED)
+      .map((spec) => new Curve(spec));
+    await bakeCurves(previewed.evaluator.asApi(), curves, lens);
+    return curves;
+  }
+
   /** @param {Spline | undefined} draft */
   preview(draft) {
     if (draft === this.#wanted.draft) return;
     this.#wanted.draft = draft;
+    const path = this.#wanted.stored?.path;
+    const short = draft && draft.points.length <= MOST_PREVIEWED_ITEMS;
+    this.#context.preview(short && path ? [{ ...path, spline: authored(draft) }] : []);
     this.#work.ask();
   }
 
   /** @param {boolean} lensMoved */
   frame(lensMoved) {
-    if (lensMoved) this.#work.ask();
+    const previewed = this.#context.previewed();
+    if (lensMoved || previewed !== this.#previewed) this.#work.ask();
+    this.#previewed = previewed;
     this.#work.frame();
   }
 }
