@@ -47,6 +47,7 @@ viewerTest("a level's picture lies under its folder, in this browser alone", asy
   const panel = page.getByRole('group', { name: 'Picture' });
   await panel.getByLabel('Left').fill('100');
   await panel.getByLabel('Width').fill('-5');
+  await page.keyboard.press('Enter');
   await shows(page, pixel([150, 50]), BLUE);
   await shows(page, pixel([250, 150]), GREEN);
 
@@ -76,6 +77,7 @@ viewerTest("a sprite sheet's cells play", async ({ server, open }) => {
   await dropSquares(page, 16);
   await page.getByLabel('Cell width').fill('16');
   await page.getByLabel('Cell height').fill('16');
+  await page.keyboard.press('Enter');
 
   const cell = async (i) => page.locator('.cell rect').nth(i).boundingBox();
   for (const [i, colour] of [WHITE, GREEN, BLUE, 'none'].entries()) {

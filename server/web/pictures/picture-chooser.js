@@ -1,6 +1,7 @@
 // The button, the drop and the fields by which a view gets a local picture and its settings.
 
 import { button, html, set } from '../dom.js';
+import { NumberField } from '../inspector/controls.js';
 import { keepPicture, recallPicture } from './picture-store.js';
 
 /**
@@ -21,7 +22,6 @@ import { keepPicture, recallPicture } from './picture-store.js';
  * @property {() => void} changed
  */
 
-/** A dropped SVG file is for importing. */
 const TYPES = ['image/png', 'image/jpeg', 'image/webp', 'image/gif', 'image/bmp', 'image/avif'];
 
 export class PictureChooser {
@@ -49,7 +49,7 @@ export class PictureChooser {
     });
     this.#inputs = fields.map((field) => this.#input(field));
     set(this.panel, { 'aria-label': noun }).append(
-      ...fields.map(({ label }, i) => html('label', {}, label, this.#inputs[i])),
+      ...fields.map(({ label }, i) => html('label', {}, label, this.#inputs[i].element)),
       button({}, 'Replace', () => this.#file.click()),
       button({}, 'Remove', () => this.#remove()),
       this.#file);
@@ -78,14 +78,14 @@ export class PictureChooser {
 
   /** @param {Setting} setting */
   #input({ key, min, max, whole }) {
-    const step = whole ? 1 : 'any';
-    const input = html('input', { type: 'number', required: true, min, max, step });
-    input.addEventListener('input', () => {
-      if (!this.picture || !input.validity.valid) return;
-      this.picture.settings[key] = input.valueAsNumber;
+    const input = new NumberField(() => (value) => {
+      if (!this.picture || value === undefined) return;
+      this.picture.settings[key] = value;
+      input.show(value);
       this.#options.changed();
       this.#keep();
     });
+    input.rules = { integer: whole, least: min, most: max };
     return input;
   }
 
@@ -115,7 +115,7 @@ export class PictureChooser {
     this.picture?.image.close();
     this.picture = picture;
     this.#options.fields.forEach(({ key }, i) => {
-      this.#inputs[i].value = String(picture?.settings[key] ?? '');
+      this.#inputs[i].show(picture?.settings[key]);
     });
     this.#options.changed();
   }

@@ -1,9 +1,10 @@
 // A sequence as rows on a timeline: one for its cameras, and one for each clip.
 
 import { WAITING_FACT } from '../../assets.js';
-import { html, svg } from '../../dom.js';
+import { set, svg } from '../../dom.js';
+import { ChoiceField } from '../../inspector/controls.js';
 import { drawTimeAxis, markerMarks, timeText } from './axes.js';
-import { enumText } from './inspector.js';
+import { enumText } from '../../words.js';
 import { Playhead } from './playhead.js';
 import { Plot, RULER_BOTTOM } from './plot.js';
 import { clamp } from './scale.js';
@@ -104,9 +105,12 @@ export function createSequenceView(context) {
   /** @type {SequenceEditor} */
   const editor = new SequenceEditor(context, plot,
     { bars: () => rows.flat(), playheadMs: () => playheadMs, changed: arrange });
-  const cutTo =
-    html('select', { 'aria-label': 'Cut to', title: 'Cut to a camera at the playhead' });
-  plot.toolbar.append(cutTo, monitor.button);
+  const cutTo = new ChoiceField(() => (choice) => {
+    if (choice) editor.cutTo(cameras[Number(choice)], cameras[0]);
+    cutTo.element.blur();
+  });
+  set(cutTo.element, { 'aria-label': 'Cut to', title: 'Cut to a camera at the playhead' });
+  plot.toolbar.append(cutTo.element, monitor.button);
   plot.toolbar.before(monitor.element);
   plot.hint.textContent = 'Drag a clip, its ends, a cut or a marker · Shift does not snap · ' +
     'drag the ruler to scrub';
@@ -121,12 +125,6 @@ export function createSequenceView(context) {
   let measured;
   /** @returns {import('./playhead.js').Span} */
   const span = () => ({ startMs: 0, endMs: durationMs ?? 0, wrap: editor.sequence.wrap });
-
-  cutTo.addEventListener('change', () => {
-    editor.cutTo(cameras[cutTo.selectedIndex - 1], cameras[0]);
-    cutTo.selectedIndex = 0;
-    cutTo.blur();
-  });
 
   function fit() {
     plot.time.fit(0, span().endMs, 0.05, 1000);
@@ -174,9 +172,10 @@ export function createSequenceView(context) {
     if (isFirst) fit();
     cameras = camerasOf(context, sequence);
     monitor.refresh(cameras.length > 0);
-    cutTo.hidden = cameras.length < 2;
-    cutTo.replaceChildren(html('option', { hidden: true }, 'Cut to…'),
-      ...cameras.map((camera) => html('option', {}, camera)));
+    cutTo.element.hidden = cameras.length < 2;
+    cutTo.options = cameras.map((camera, i) => [String(i), camera]);
+    cutTo.options.unshift(['', 'Cut to…']);
+    cutTo.show('');
     context.describe([
       ['Duration', timeText(endMs)],
       ['Nodes', (samples?.nodes.length ?? 0).toLocaleString('en')],

@@ -5,7 +5,7 @@ import { set, svg } from '../../dom.js';
 import { drawTimeAxis, drawValueAxis, markerMarks, timeText } from './axes.js';
 import { Curve } from './curve.js';
 import { Editor } from './editor.js';
-import { enumText } from './inspector.js';
+import { enumText } from '../../words.js';
 import { endsOf, valueRange } from './keys.js';
 import { Legend } from './legend.js';
 import { keyMarks } from './marks.js';

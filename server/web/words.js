@@ -1,4 +1,4 @@
-// The words for a track's values and enums.
+// The words for enums, and for a track's values.
 
 /**
  * @param {number} series
