@@ -188,6 +188,16 @@ viewerTest('frames, a dolly and a sequence are edited by field', async ({ server
   assert.deepEqual([clips[0].drives.node, cuts[0].camera], ['lens', 'lens']);
 });
 
+viewerTest('a click on a clip turns the inspector to it', async ({ server, open }) => {
+  const clips = Array.from({ length: 7 },
+    (_, i) => ({ asset: 'fade', start_ms: 100 * i, drives: { property: `tint${i}` } }));
+  await server.put([track('fade', ROWS), { name: 'scene', sequence: { clips } }]);
+  const page = await open('scene');
+  await drag(page, '.clip:nth-last-child(1 of .clip) rect', 0, 0);
+  await setAll(server, page, [['sequence.clips[6].rate', '2']]);
+  assert.equal((await server.get('scene')).sequence.clips[6].rate, 2);
+});
+
 viewerTest('a long list is shown a page at a time', async ({ server, open }) => {
   const points = Array.from({ length: 5000 }, (_, i) => ({ position: [i, i % 7] }));
   await server.put([{ name: 'long', spline: { kind: 'LINEAR', points } }]);

@@ -73,7 +73,7 @@ viewerTest("a sprite sheet's cells play", async ({ server, open }) => {
   await server.put([{ name: 'walk', frame_track: { frames } }]);
   await operate(server, { paused: true, seek_ms: 150 });
   const page = await open('walk');
-  await page.getByText('Frame 1', { exact: true }).waitFor();
+  await page.locator('#stage').getByText('Frame 1', { exact: true }).waitFor();
   await dropSquares(page, 16);
   await page.getByLabel('Cell width').fill('16');
   await page.getByLabel('Cell height').fill('16');

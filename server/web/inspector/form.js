@@ -86,6 +86,17 @@ export class Form {
     this.#draw();
   }
 
+  /**
+   * Turns to an item of a list, and scrolls to it.
+   * @param {string} list
+   * @param {number} index
+   */
+  reveal(list, index) {
+    this.#pages.set(list, index);
+    this.#draw();
+    this.#rows.get(`item ${list}[${index}]`)?.scrollIntoView({ block: 'start' });
+  }
+
   #drop() {
     if (this.#held) this.#page.dismiss();
     this.#held = this.#problem = undefined;

@@ -31,6 +31,7 @@ export class Inspector {
   #name = '';
   /** @type {Item | undefined} */
   #item;
+  #itemId = '';
   #itemForm;
   #assetForm;
   #actions;
@@ -55,7 +56,13 @@ export class Inspector {
 
   /** @type {ViewContext['inspect']} */
   inspect = (item) => {
-    if (item?.name === this.#item?.name && item?.index === this.#item?.index) return;
+    const id = item ? `${item.list} ${item.index} ${item.name}` : '';
+    if (id === this.#itemId) return;
+    this.#itemId = id;
+    if (item?.list) {
+      this.#assetForm.reveal(item.list, item.index);
+      return;
+    }
     this.#item = item;
     this.#draw();
     if (item) this.#element.parentElement?.scrollTo(0, 0);

@@ -54,8 +54,9 @@
  */
 
 /**
- * The point or the key that is selected in a view.
- * @typedef {{name: string, index: number}} Item `name` is its spline's or track's.
+ * What is selected in a view. `name` is its asset's. `list` is unset for a point or a key, and is
+ * otherwise a field such as "sequence.clips".
+ * @typedef {{name: string, index: number, list?: string}} Item
  */
 
 /**

@@ -135,6 +135,8 @@ export function createSequenceView(context) {
   function draw() {
     const { time, value } = plot;
     const { sequence, selected } = editor;
+    context.inspect(
+      selected && { name: context.name, list: `sequence.${selected.list}`, index: selected.index });
     drawTimeAxis(plot, 0, span().endMs);
     const room = value.fromPx - FIRST_ROW_PX;
     const step = clamp(room / rows.length, ROW_PX.least, ROW_PX.most);
