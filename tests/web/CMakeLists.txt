@@ -8,3 +8,26 @@ foreach(file IN LISTS web_tests)
     ENVIRONMENT "CURVECAST_BIN=$<TARGET_FILE_DIR:curvecast-server>;CURVECAST_WEB_ROOT="
     TIMEOUT 600)
 endforeach()
+
+# The main jobs run in Firefox too. Each is a file, and words from the title of one of its tests.
+set(firefox_jobs
+  "replica:ask the server nothing"
+  "token:asks for a token"
+  "asset-actions:made from nothing"
+  "inspector:read strictly"
+  "undo:undone and redone"
+  "preview:follow a drag"
+  "sequence-edit:clips are moved"
+  "pictures:sprite sheet")
+foreach(job IN LISTS firefox_jobs)
+  string(REPLACE ":" ";" job "${job}")
+  list(POP_FRONT job name words)
+  add_test(NAME Viewer.firefox.${name} COMMAND node --test-reporter=tap
+           "--test-name-pattern=${words}" ${CMAKE_CURRENT_SOURCE_DIR}/${name}.test.js)
+  # A title that has changed must not pass by running nothing.
+  set_tests_properties(Viewer.firefox.${name} PROPERTIES
+    ENVIRONMENT
+      "CURVECAST_BIN=$<TARGET_FILE_DIR:curvecast-server>;CURVECAST_WEB_ROOT=;CURVECAST_BROWSER=firefox"
+    FAIL_REGULAR_EXPRESSION "# pass 0"
+    TIMEOUT 600)
+endforeach()
