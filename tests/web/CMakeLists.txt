@@ -12,7 +12,6 @@ endforeach()
 # The main jobs run in Firefox too. Each is a file, and words from the title of one of its tests.
 set(firefox_jobs
   "replica:ask the server nothing"
-  "token:asks for a token"
   "asset-actions:made from nothing"
   "inspector:read strictly"
   "undo:undone and redone"

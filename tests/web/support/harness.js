@@ -9,6 +9,9 @@ import { Server } from './programs.js';
 
 export { eventually };
 
+/** Firefox reports a socket that fails or is closed early as if a script had thrown. */
+const SOCKET_NOTICE = /^(Firefox can.t establish a|The) connection to .*ws:\/\//;
+
 let browser;
 after(async () => (await browser)?.close());
 
@@ -29,7 +32,10 @@ export function viewerTest(title, body) {
       browser ??= launch();
       context = await (await browser).newContext({ viewport: { width: 1280, height: 800 } });
       context.setDefaultTimeout(PATIENCE_MS);
-      context.on('weberror', (fault) => faults.push(fault.error().stack || `${fault.error()}`));
+      context.on('weberror', (fault) => {
+        const text = fault.error().stack || `${fault.error()}`;
+        if (!SOCKET_NOTICE.test(text)) faults.push(text);
+      });
       await context.addInitScript(() => addEventListener('securitypolicyviolation', (event) => {
         throw new Error(`The CSP's ${event.violatedDirective} blocked ${event.blockedURI}`);
       }));
