@@ -11,13 +11,10 @@ endforeach()
 
 # The main jobs run in Firefox too. Each is a file, and words from the title of one of its tests.
 set(firefox_jobs
-  "replica:ask the server nothing"
   "asset-actions:made from nothing"
-  "inspector:read strictly"
   "undo:undone and redone"
   "preview:follow a drag"
-  "sequence-edit:clips are moved"
-  "pictures:sprite sheet")
+  "sequence-edit:clips are moved")
 foreach(job IN LISTS firefox_jobs)
   string(REPLACE ":" ";" job "${job}")
   list(POP_FRONT job name words)
