@@ -91,6 +91,12 @@ function(curvecast_library name component)
   endforeach()
 endfunction()
 
+# The native C libraries answer no edits, and so leave out core/edit and core/world/edit.
+set(edit_folder edit)
+if(CURVECAST_RUNTIME STREQUAL "linux" OR CURVECAST_RUNTIME STREQUAL "windows")
+  set(edit_folder "")
+endif()
+
 # `./dev runtime` sets this to linux, windows or wasm, to build the C library as it is shipped.
 if(CURVECAST_RUNTIME)
   include(client/c/builds/runtime.cmake)

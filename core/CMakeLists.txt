@@ -23,7 +23,7 @@ curvecast_library(core core HEADERS
   motion/internal/cornering.h motion/internal/corners.h motion/internal/inversions.h
   motion/internal/profile.h motion/internal/drive_table.h motion/internal/mover_layout.h)
 curvecast_sources(curvecast_core internal math math/internal curves curves/internal tracks tracks/internal
-  motion motion/internal bake bake/internal)
+  motion motion/internal bake bake/internal ${edit_folder})
 # Highway includes each of these again for every instruction set.
 set_source_files_properties(
   curves/internal/batch.cc curves/internal/batch_bake.cc curves/internal/speed_kernels.cc

@@ -14,7 +14,7 @@ function(curvecast_test name)
 endfunction()
 
 curvecast_test(core_test
-  FOLDERS core core/math core/curves core/tracks core/motion core/bake
+  FOLDERS core core/math core/curves core/tracks core/motion core/bake core/edit
   LIBRARIES curvecast::core hwy::hwy)
 
 if(CURVECAST_PROGRAMS)
@@ -34,7 +34,7 @@ if(CURVECAST_PROGRAMS)
 
   curvecast_test(world_test
     FOLDERS core/world/assets core/world/revisions core/world/playback core/world/sync
-            core/world/queries core/world/publish
+            core/world/queries core/world/edit core/world/publish
     LIBRARIES curvecast_test_support curvecast_allocation_count hwy::hwy)
   curvecast_test(c_test
     FOLDERS client/c

@@ -14,7 +14,7 @@ target_link_libraries(curvecast_mirror
 
 # The calls of QueryService, which a View also answers.
 curvecast_library(queries world)
-curvecast_sources(curvecast_queries queries)
+curvecast_sources(curvecast_queries queries ${edit_folder})
 target_link_libraries(curvecast_queries PUBLIC curvecast_mirror)
 
 # What users link: both of those.

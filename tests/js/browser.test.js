@@ -110,7 +110,8 @@ test('in a browser', async (t) => {
       return Promise.all([
         view.query('Measure', { target }).length,
         Promise.all([
-          ...['Diff', 'Simplify', 'Sample'].map((method) => refusalOf(() => view.query(method))),
+          ...['Diff', 'Simplify', 'Reshape', 'Sample']
+            .map((method) => refusalOf(() => view.query(method))),
           ...['Bake', 'BakeRibbons', 'BakeCamera']
             .map((method) => refusalOf(() => view.queryStream(method, {}))),
         ]),

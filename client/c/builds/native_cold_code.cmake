@@ -4,7 +4,7 @@
 set(small -Os -Wno-maybe-uninitialized)
 
 target_sources(curvecast PRIVATE ${builds}/no_demangler.cc ${builds}/no_streams.cc)
-add_queries(curvecast OPTIONS -Os)
+add_queries(curvecast WITHOUT EDITS OPTIONS -Os)
 foreach(target fmt protobuf_lite curvecast_messages curvecast_queries)
   target_compile_options(${target} PRIVATE -Os)
 endforeach()

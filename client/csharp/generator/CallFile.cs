@@ -22,6 +22,8 @@ internal static class CallFile
                 // These are the calls that curvecast_query answers.
                 foreach ((Descriptor service, Descriptor method) in calls)
                 {
+                    // The native library leaves it out.
+                    if (method.Name == "Reshape") continue;
                     if (service.Name == "QueryService" || method.Name is "Get" or "List" or "Diff")
                         ViewMethod(code, method);
                 }

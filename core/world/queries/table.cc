@@ -1,5 +1,6 @@
 #include "curvecast/core/world/queries/table.h"
 
+#include "curvecast/core/world/edit/reshape.h"
 #include "curvecast/core/world/queries/bake.h"
 #include "curvecast/core/world/queries/browse.h"
 #include "curvecast/core/world/queries/camera.h"
@@ -102,6 +103,12 @@ std::vector<Query> MakeQueries() {
       Streaming<v1::BakeCameraRequest>(
           [](auto& c, auto& r, auto sink) { return BakeCamera(c.history, r, sink, c.limits); },
           {Reads::kRevision, {&L::samples_per_bake}, {}, Always}),
+#endif
+// Only an editor asks these, so the native C libraries leave them out too.
+#ifndef CURVECAST_WITHOUT_EDITS
+      Replying<v1::ReshapeRequest>(
+          [](auto& c, auto& r) { return Reshape(c.history, r, c.limits, c.readable); },
+          {Reads::kRevision, {&L::items_per_query}, {}, Always}),
 #endif
   };
 }

@@ -3,7 +3,7 @@
 
 add_executable(curvecast)
 curvecast_sources(curvecast client/c/wasm ${platform_folder})
-add_queries(curvecast WITHOUT_TOOLS OPTIONS -Oz)
+add_queries(curvecast WITHOUT TOOLS EDITS OPTIONS -Oz)
 
 add_executable(curvecast-tools $<TARGET_OBJECTS:curvecast>)
 add_queries(curvecast-tools OPTIONS -Oz)
