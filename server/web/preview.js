@@ -8,7 +8,7 @@ import { openSandbox } from './live/sandbox.js';
 /** @import {Asset, StoredAsset} from './messages.js' */
 
 /** More points and keys than this take too long to compile again for each frame. */
-export const MOST_PREVIEWED_ITEMS = 5000;
+const MOST_PREVIEWED_ITEMS = 5000;
 /** The same for movers. The others stay as they are until the gesture ends. */
 const MOST_MOVERS = 100;
 

@@ -62,7 +62,7 @@ export class Stage {
    * @param {string} name
    */
   show(name) {
-    const { catalog, describe, report, refuse } = this.#shared;
+    const { catalog, describe, report } = this.#shared;
     const stored = catalog.get(name);
     const kind = stored && kindOf(stored.spec);
     const identity = `${catalog.epoch} ${kind} ${name}`;
@@ -88,7 +88,6 @@ export class Stage {
       describe: (facts) => host.isConnected && describe(facts),
       preview: (specs) => host.isConnected && this.#shared.preview(specs, name),
       report: (error) => host.isConnected && report(error),
-      refuse: (error) => host.isConnected && refuse(error),
     });
     this.#view.refresh();
   }

@@ -92,7 +92,7 @@ editTest('a double click adds a key, and Delete removes it', TWO_SERIES, async (
   await t.page.locator('[data-key="1"]').first().waitFor({ state: 'detached' });
   await t.select(0);
   await t.page.keyboard.press('Delete');
-  await t.page.locator('#notices').getByText('keys: must not be empty').waitFor();
+  await t.page.locator('#notices').getByText('a track needs at least one key').waitFor();
   assert.deepEqual((await t.keysAt(4))[0].value, [10, 40]);
 });
 

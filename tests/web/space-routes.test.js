@@ -125,8 +125,9 @@ viewerTest('places by point stay where they were, in one revision', async ({ ser
   assert.deepEqual(await places(), [2, [3, 4], [3, 4], [3, 4], [3, 0, 0, 1]]);
   await revise(server, page, () => deletePoint(page, 1));
   assert.deepEqual(await places(), [1, [2, 3], [2, 3], [2, 3], [2, 0, 0, 1]]);
-  await deletePoint(page, 1);
-  await page.getByText('a/spur has a junction at point 1').waitFor();
+  // A junction outlives its point.
+  await revise(server, page, () => deletePoint(page, 1));
+  assertNear((await server.get('a/spur')).spline.points[0].on.distance, 120, 0.5);
 });
 
 viewerTest('an edit that would break a route shows why', async ({ server, open }) => {

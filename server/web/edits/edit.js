@@ -62,7 +62,10 @@ export class AssetEdit {
     const start = this.#publisher.afterOwnEdits(this.#name, this.#base);
     const before = /** @type {Asset} */ (start?.spec);
     const expected = start?.revision ?? '0';
-    return [{ name: this.#name, before, after: await change(before), expected }];
+    const [after, ...others] = [await change(before)].flat();
+    const alongside =
+      others.map((spec) => Object.assign(this.#publisher.edit(spec.name), { spec }));
+    return [{ name: this.#name, before, after, expected }, ...this.#parts(alongside).slice(1)];
   });
 
   /** @type {Edit['stream']} */

@@ -40,6 +40,21 @@ function rowNamedIn(rows, message) {
   return rows.find(isIt) ?? rows.find(({ cells }) => cells.some(isIt));
 }
 
+/**
+ * A spline whose point has been typed, and the assets that must change to keep their places on it.
+ * @param {FormPage['api']} api
+ * @param {Cell} cell
+ * @param {Asset} spec
+ * @returns {Promise<Asset[]>}
+ */
+async function withPlacesKept(api, cell, spec) {
+  if (!/^spline\.points\[\d+\]\.(position|tangent|on)/.test(cell.name)) return [spec];
+  const request = { target: { name: spec.name }, become: { asset: spec } };
+  // If it is wrong, the publish says why, and names the field.
+  const reply = await api.call('Reshape', request).catch(() => undefined);
+  return reply ? [reply.asset, ...reply.dependents] : [spec];
+}
+
 export class Form {
   element = html('div', { class: 'form' });
   #page;
@@ -205,7 +220,7 @@ export class Form {
       const stored = await edit.apply(noteFor(cell, value), async (base) => {
         const start = this.#held?.base === base ? this.#held.spec : base;
         tried = { base, spec: await change(start, value) };
-        return tried.spec;
+        return withPlacesKept(this.#page.api, cell, tried.spec);
       });
       if (name !== this.#name) return;
       const current = tried?.base === this.#page.catalog.get(name)?.spec;

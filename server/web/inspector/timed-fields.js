@@ -54,22 +54,22 @@ function markerFields(fields, startMs = 0) {
 }
 
 /**
+ * @param {import('../views/view.js').Api} api
  * @param {Track} track
  * @param {number} index
  * @param {number} timeMs
  */
-function retimed(track, index, timeMs) {
+async function retimed(api, track, index, timeMs) {
   for (const side of [-1, 1]) {
     const limitMs = track.keys[index + side]?.time_ms;
     if (side * timeMs > side * limitMs) {
       throw new Error(`Key ${index} cannot pass key ${index + side}, which is at ${limitMs} ms.`);
     }
   }
-  const keys = track.keys.with(index, { ...track.keys[index], time_ms: timeMs });
-  const [startMs, endMs] = [keys[0].time_ms, keys[keys.length - 1].time_ms];
-  const markers = track.markers.map((marker) =>
-    ({ ...marker, time_ms: Math.min(Math.max(marker.time_ms, startMs), endMs) }));
-  return { ...track, keys, markers };
+  const target = { asset: { track: { ...track, clock: '' } } };
+  const moves = [{ key: index, time_ms: timeMs }];
+  const { asset } = await api.call('Reshape', { target, move_keys: { moves } });
+  return { ...track, keys: asset.track.keys, markers: asset.track.markers };
 }
 
 /**
@@ -80,7 +80,7 @@ export function keyFields(track, index) {
   const key = track.at('keys', index);
   const { value, interp, time_ms } = key.value;
   track.number(`keys[${index}].time_ms`, 'Time ms',
-    { value: time_ms, write: (holder, timeMs) => retimed(holder, index, timeMs) });
+    { value: time_ms, write: (holder, timeMs) => retimed(track.sheet.api, holder, index, timeMs) });
   const axes = AXES.slice(0, value.length);
   key.vector('value', 'Value', axes, { put: track.value.rotation ? turned : undefined });
   key.choice('interp', 'Interp', INTERPS, {

@@ -9,7 +9,7 @@ const ABOUT_AN_INSTANT = new Set(['SampleScene', 'Events', 'Rebase']);
 /** The calls that a replica answers as the server does. */
 export const QUERIES = new Set([
   ...ABOUT_AN_INSTANT, 'Get', 'List', 'Sample', 'Nearest', 'FindRoute', 'Measure', 'Simplify',
-  'StepCamera', 'Bake', 'BakeRibbons', 'BakeCamera',
+  'Reshape', 'StepCamera', 'Bake', 'BakeRibbons', 'BakeCamera',
 ]);
 
 export class Evaluator {

@@ -47,9 +47,10 @@
  *   now and then. End the drag with `publish` or `cancel`. Begin `alongside` only once.
  * @property {() => Promise<void>} cancel Ends a drag that came to nothing, and takes back what
  *   `stream` has published.
- * @property {(note: string, change: (spec: Asset) => Asset | Promise<Asset>) => Promise<boolean>
- *   } apply In place of `spec` and `publish`, for what is typed. `change` is given the spec as this
- *   page's earlier edits have left it, which it must not alter. If it throws, that is the refusal.
+ * @property {(note: string, change: (spec: Asset) => Asset | Promise<Asset | Asset[]>) =>
+ *   Promise<boolean>} apply In place of `spec` and `publish`, for what is typed. `change` is given
+ *   the spec as this page's earlier edits have left it, which it must not alter. It may give other
+ *   assets after that one, to land with it. If it throws, that is the refusal.
  * @property {string} refusal Why it was not published, or empty.
  */
 
@@ -69,7 +70,7 @@
  * @property {(specs: Asset[], focus?: string) => void} preview Shows what is built on these specs
  *   as if they were published, until it is called with none. `api` and `catalog` are not affected.
  * @property {() => import('../preview.js').Previewed | undefined} previewed The outcome of that.
- * @property {Catalog} catalog
+ * @property {Catalog & {revision: number}} catalog
  * @property {Time} time
  * @property {(name: string) => Asset | undefined} ghost An earlier spec, to draw faintly.
  * @property {(name: string) => number} ghostRevision The revision that the ghost is from.

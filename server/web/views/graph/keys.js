@@ -1,8 +1,7 @@
-// Finds and changes a track's keys. Every change leaves them in order.
+// Finds a track's keys and their handles.
 
 import { clamp, firstWhere } from './scale.js';
 
-/** @typedef {import('../../messages.js').Key} Key */
 /** @typedef {import('../../messages.js').Track} Track */
 /** @typedef {'in' | 'out'} Side */
 
@@ -82,59 +81,6 @@ export function moveHandle(track, index, side, series, { timeMs, value }) {
   slopes[series] = Number(slope.toPrecision(4));
   key[`${side}_weight`] = weight;
   key[`${side}_slope`] = slopes;
-}
-
-/**
- * Moves a key as far as its neighbours. On a neighbour's time it makes a jump.
- * @param {Track} track
- * @param {number} index
- * @param {number} timeMs
- */
-export function setTime({ keys }, index, timeMs) {
-  const earliest = keys[index - 1]?.time_ms ?? -Infinity;
-  keys[index].time_ms = clamp(timeMs, earliest, keys[index + 1]?.time_ms ?? Infinity);
-}
-
-/**
- * A key's values with one replaced. A rotation's others make room, since the curve is of unit
- * quaternions and would otherwise leave the key behind.
- * @param {Track} track
- * @param {number[]} values
- * @param {number} series
- * @param {number} wanted
- */
-export function withValue({ rotation }, values, series, wanted) {
-  if (!rotation || wanted === values[series]) return values.with(series, wanted);
-  const rest = Math.hypot(...values.with(series, 0));
-  if (rest === 0) return [...values];
-  const value = clamp(wanted, -1, 1);
-  return values.map((other) => (other / rest) * Math.sqrt(1 - value ** 2)).with(series, value);
-}
-
-/**
- * Adds a key that moves on as the one before it does.
- * @param {Track} track
- * @param {number} timeMs
- * @param {number[]} value
- * @param {number[]} slope Per millisecond. Used between Hermite keys.
- * @returns {number} Its index.
- */
-export function insertKey(track, timeMs, value, slope) {
-  const [, index] = keysBetween(track, timeMs, timeMs);
-  const { interp, ease } = track.keys[Math.max(0, index - 1)];
-  const in_slope = interp === 'HERMITE' ? slope : [];
-  const key = { time_ms: timeMs, value, interp, ease, in_slope, out_slope: [...in_slope] };
-  track.keys.splice(index, 0, key);
-  return index;
-}
-
-/**
- * The markers, with any that the keys no longer cover brought to the nearer end.
- * @param {Track} track
- */
-export function markersWithinKeys(track) {
-  const ends = endsOf(track);
-  return track.markers.map((marker) => ({ ...marker, time_ms: clamp(marker.time_ms, ...ends) }));
 }
 
 /**

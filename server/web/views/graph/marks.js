@@ -14,11 +14,11 @@ const HANDLE_GAP_PX = 40;
 /**
  * @param {Plot} plot
  * @param {Track} track
- * @param {number | undefined} selected
+ * @param {Set<number>} selection
  * @param {Set<number>} hidden The series to leave out.
  * @returns {SVGElement[] | undefined} Undefined if too many keys are in view.
  */
-export function keyMarks(plot, track, selected, hidden) {
+export function keyMarks(plot, track, selection, hidden) {
   const { time, value } = plot;
   const [first, end] = keysBetween(track, time.from, time.to);
   const gapPx = (time.toPx - time.fromPx) / (end - first);
@@ -29,11 +29,11 @@ export function keyMarks(plot, track, selected, hidden) {
   // A key just out of view may have a handle in it.
   for (let index = Math.max(0, first - 1); index <= end && index < track.keys.length; index++) {
     const key = track.keys[index];
-    const isChosen = index === selected;
+    const isChosen = selection.has(index);
     for (const [series, height] of key.value.entries()) {
       if (hidden.has(series)) continue;
       const [x, y] = [time.pixel(key.time_ms), value.pixel(height)];
-      if (isChosen || gapPx >= HANDLE_GAP_PX) {
+      if ((isChosen && selection.size === 1) || gapPx >= HANDLE_GAP_PX) {
         handles.append(...handleMarks(plot, track, index, series, `M${x} ${y}`));
       }
       (isChosen ? chosen : keys).append(
@@ -47,6 +47,13 @@ export function keyMarks(plot, track, selected, hidden) {
     }
   }
   return [handles, keys, chosen];
+}
+
+/** @param {import('./plot.js').Pointer[]} [corners] Of the box that chooses keys. */
+export function boxMarks(corners) {
+  if (!corners) return [];
+  const [a, b] = corners;
+  return [svg('path', { class: 'select-box', d: `M${a.x} ${a.y}H${b.x}V${b.y}H${a.x}Z` })];
 }
 
 /**

@@ -3,14 +3,14 @@
 import { html, set, svg } from '../../dom.js';
 import { Scale } from './scale.js';
 
-/** @typedef {{x: number, y: number, shift: boolean}} Pointer In the plot's pixels. */
+/** @typedef {{x: number, y: number, shift: boolean, ctrl: boolean}} Pointer In its own pixels. */
 
 /**
  * What a press of the pointer does until it is released.
  * @typedef {object} Drag
  * @property {(pointer: Pointer) => void} move
  * @property {() => void} [drop] Released after moving.
- * @property {() => void} [cancel] Given up after moving.
+ * @property {() => void} [cancel] Given up.
  * @property {() => void} [click] Released without moving.
  */
 
@@ -23,7 +23,8 @@ import { Scale } from './scale.js';
  * @property {(target: Element, pointer: Pointer) => Drag | undefined} [grab] Else a press pans.
  * @property {() => void} [clickBackground]
  * @property {(pointer: Pointer) => void} [doubleClick] On the background.
- * @property {() => void} [remove] The Delete key.
+ * @property {() => void} [remove] The Delete key, while the plot has the focus.
+ * @property {() => void} [selectAll] Ctrl+A, likewise.
  */
 
 export const RULER_TOP = 46;
@@ -92,6 +93,8 @@ export class Plot {
   }
 
   dispose() {
+    // A drag is let go where it is, so that it is either published or refused with a reason.
+    this.#end(this.#press?.moved ? 'drop' : 'cancel');
     this.#closing.abort();
     this.#resizing.disconnect();
   }
@@ -111,7 +114,8 @@ export class Plot {
   /** @param {MouseEvent} event */
   #pointer(event) {
     const { left, top } = this.#root.getBoundingClientRect();
-    return { x: event.clientX - left, y: event.clientY - top, shift: event.shiftKey };
+    const keys = { shift: event.shiftKey, ctrl: event.ctrlKey || event.metaKey };
+    return { x: event.clientX - left, y: event.clientY - top, ...keys };
   }
 
   /** @param {PointerEvent} event */
@@ -170,8 +174,8 @@ export class Plot {
   #end(how) {
     const press = this.#press;
     this.#press = undefined;
-    if (press?.moved) press.drag[how]?.();
-    else if (how === 'drop') press?.drag.click?.();
+    if (press?.moved || how === 'cancel') press?.drag[how]?.();
+    else press?.drag.click?.();
   }
 
   /** @param {WheelEvent} event */
@@ -189,10 +193,16 @@ export class Plot {
   /** @param {KeyboardEvent} event */
   #key(event) {
     const typing = event.target instanceof Element && event.target.closest('input, select, dialog');
+    const focused = event.target === this.#root;
+    const isCtrlA = (event.ctrlKey || event.metaKey) && event.key === 'a';
+    if (focused && isCtrlA && this.#options.selectAll) {
+      event.preventDefault();
+      this.#options.selectAll();
+    }
     if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === 'Escape') this.#end('cancel');
     if (this.#press || event.repeat) return;
     if (event.key.toLowerCase() === 'f') this.#options.fit();
-    if (event.key === 'Delete' || event.key === 'Backspace') this.#options.remove?.();
+    if (focused && (event.key === 'Delete' || event.key === 'Backspace')) this.#options.remove?.();
   }
 }

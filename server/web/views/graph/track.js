@@ -2,18 +2,19 @@
 
 import { drivesFacts, WAITING_FACT } from '../../assets.js';
 import { set, svg } from '../../dom.js';
+import { snapButton } from '../snap-button.js';
 import { drawTimeAxis, drawValueAxis, markerMarks, timeText } from './axes.js';
 import { Curve } from './curve.js';
 import { Editor } from './editor.js';
 import { enumText } from '../../words.js';
 import { endsOf, valueRange } from './keys.js';
 import { Legend } from './legend.js';
-import { keyMarks } from './marks.js';
+import { boxMarks, keyMarks } from './marks.js';
 import { Playhead } from './playhead.js';
 import { Plot } from './plot.js';
 
 const HINT =
-  'Drag a key (Shift: one axis) · double-click adds · Delete removes · ' +
+  'Drag a key (Shift: one axis) · double-click adds · Ctrl-drag selects · ' +
   'wheel zooms (Shift: values) · drag the ruler to scrub';
 const CROWDED_HINT = 'Too many keys to show: zoom in with the wheel to edit them';
 
@@ -24,8 +25,9 @@ export function createTrackView(context) {
     values: true,
     fit,
     scrub: (timeMs) => playhead.scrub(span(), timeMs),
-    grab: (target, pointer) => editor.grab(target, pointer),
-    clickBackground: () => editor.select(undefined),
+    grab: (target, pointer) => editor.grab(target, pointer, legend.hidden),
+    clickBackground: () => editor.select([]),
+    selectAll: () => editor.select(editor.track.keys.keys()),
     doubleClick: (pointer) => editor.add(pointer, legend.hidden),
     remove: () => editor.removeSelected(),
   });
@@ -35,7 +37,7 @@ export function createTrackView(context) {
   const [curve, ghost] = [new Curve(context, plot), new Curve(context, plot)];
   const playhead = new Playhead(context, plot);
   const dots = [0, 1, 2, 3].map((i) => svg('circle', { class: `now series-${i}`, r: 5.5 }));
-  plot.toolbar.append(legend.element);
+  plot.toolbar.append(snapButton('Snap to round numbers and to other keys'), legend.element);
   plot.overlay.append(...dots);
   let fitted = false;
   let fitting = false;
@@ -72,8 +74,9 @@ export function createTrackView(context) {
       ...ghost.paths(context.ghost(context.name)?.track, 'graph-ghost', legend.hidden),
       ...curve.paths(track, 'graph-curve', legend.hidden),
     );
-    const keys = keyMarks(plot, track, editor.selected, legend.hidden);
-    plot.marks.replaceChildren(markerMarks(plot, track.markers), ...(keys ?? []));
+    const keys = keyMarks(plot, track, editor.selection, legend.hidden);
+    plot.marks.replaceChildren(markerMarks(plot, track.markers), ...(keys ?? []),
+      ...boxMarks(editor.box));
     plot.hint.textContent = keys ? HINT : CROWDED_HINT;
     const index = editor.selected;
     context.inspect(index === undefined ? undefined : { name: context.name, index });

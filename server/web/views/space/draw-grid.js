@@ -8,7 +8,7 @@ import { gap } from './vectors.js';
 /** @typedef {import('./lens.js').Lens} Lens */
 
 const AXES = ['x', 'y', 'z'];
-const SPACING_PX = 70;
+export const SPACING_PX = 70;
 const LETTER_PX = 7;
 // A floor's labels keep this far from so many places on the curve, which has labels of its own.
 const CURVE_ROOM_PX = 40;

@@ -2,17 +2,20 @@
 
 import { svg } from '../../dom.js';
 import { isHandle, neighbour, stride } from './layout.js';
-import { pathData } from './polyline.js';
-import { TANGENT_SHARE } from './reshape.js';
+import { positionOf } from './point-moves.js';
+import { pair, pathData } from './polyline.js';
+import { onScreen } from './snapping.js';
 import { gap, plus } from './vectors.js';
 
 /** @typedef {import('./lens.js').Lens} Lens */
 /** @typedef {import('../../messages.js').Spline} Spline */
+/** @typedef {import('./point-moves.js').Grip} Grip */
 
 const CROWD = 150;
 const MOST_POINTS = 600;
 const CELL_PX = 20;
 const REACH_PX = 9;
+const LIFT_PX = 52;
 
 /**
  * The anchors in view, but at most one in each cell of a grid, and none close behind the last.
@@ -60,17 +63,19 @@ function choosePoints(lens, spline) {
  * Of what drawPoints drew, the nearest within reach of a pixel. Of equals, the one on top.
  * @param {SVGElement} layer
  * @param {number[]} pixel
- * @returns {import('./reshape.js').Grip | undefined}
+ * @returns {Grip | undefined}
  */
 export function gripNear(layer, pixel) {
   let reach = REACH_PX;
   let grip;
-  for (const { cx, cy, dataset } of layer.querySelectorAll('circle')) {
+  for (const { cx, cy, dataset } of /** @type {NodeListOf<SVGCircleElement>} */ (
+    layer.querySelectorAll('.grip'))) {
     const pixels = gap(pixel, [cx.baseVal.value, cy.baseVal.value]);
     if (pixels > reach) continue;
     reach = pixels;
-    const index = Number(dataset.point ?? dataset.tangent);
-    grip = { index, tangent: Number(dataset.side) || undefined };
+    const index = Number(dataset.point ?? dataset.tangent ?? dataset.of);
+    const part = /** @type {Grip['part']} */ (dataset.part);
+    grip = { index, tangent: Number(dataset.side) || undefined, part };
   }
   return grip;
 }
@@ -80,17 +85,49 @@ export function gripNear(layer, pixel) {
  * @param {number} index
  * @param {number} side
  */
-export function tangentTip({ points }, index, side) {
-  return plus(points[index].position, points[index].tangent, side * TANGENT_SHARE);
+export function tangentTip(spline, index, side) {
+  return positionOf(spline, { index, tangent: side });
+}
+
+/**
+ * The arrow by which the chosen points are raised, over one of them.
+ * @param {Lens} lens
+ * @param {number[]} position
+ * @param {number} index
+ */
+export function drawLift(lens, position, index) {
+  if (Math.hypot(...onScreen(lens, [0, 1])) < 0.2) return [];
+  const foot = lens.project(position);
+  const [cx, cy] = plus(foot, [0, -LIFT_PX]);
+  const data = { 'data-of': index, 'data-part': 'lift' };
+  return [
+    svg('path', { class: 'lift-arrow', d: `M${pair(foot)}V${cy}m-5 5l5 -11l5 11z` }),
+    svg('circle', { class: 'grip lift', cx, cy, r: 8, ...data }, svg('title', {}, 'Drag to raise')),
+  ];
+}
+
+/**
+ * The axis that a drag is locked to, and a ring round what it has snapped to.
+ * @param {Lens} lens
+ * @param {import('./snapping.js').Aim} aim
+ */
+export function drawAim(lens, { position, axis, snapped }) {
+  const [cx, cy] = lens.project(position);
+  if (snapped) return [svg('circle', { class: 'snapped', cx, cy, r: 11 })];
+  if (axis === undefined) return [];
+  const way = onScreen(lens, [0, 0, 0].with(axis, 1));
+  const [from, to] = [-1e4, 1e4].map((pixels) => pair(plus([cx, cy], way, pixels)));
+  return [svg('path', { class: 'locked-axis', d: `M${from}L${to}` })];
 }
 
 /**
  * @param {Lens} lens
  * @param {Spline} spline
- * @param {import('./reshape.js').Grip | undefined} selected
+ * @param {Grip | undefined} selected
+ * @param {Set<number>} selection
  * @returns {SVGElement[]}
  */
-export function drawPoints(lens, spline, selected) {
+export function drawPoints(lens, spline, selected, selection) {
   const { points, kind } = spline;
   const { indices, crowded } = choosePoints(lens, spline);
   const shown = new Set(indices);
@@ -110,7 +147,7 @@ export function drawPoints(lens, spline, selected) {
   };
   /** @type {(index: number, tangent?: number) => string} */
   const mark = (index, tangent) =>
-    selected?.index === index && selected.tangent === tangent ? ' selected' : '';
+    selection.has(index) && selected?.tangent === tangent ? ' selected' : '';
 
   /** @type {Map<string, number[][]>} */
   const arms = new Map();

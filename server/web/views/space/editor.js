@@ -1,99 +1,154 @@
 // Turns gestures on a spline into revisions, one gesture after another.
 
+import { HeldDrag } from '../held-drag.js';
+import { MOST_FOLLOWED, Reshaping } from '../reshaping.js';
 import { Turns } from '../turns.js';
 import { authored, placeJunctions, tieText } from './junctions.js';
-import { pointPlaces } from './point-places.js';
-import { PROFILES, extended, moved, removed, split } from './reshape.js';
+import { TANGENT_SHARE, movingWith, oppositeMove, positionOf, withMoves } from './point-moves.js';
+import { draggedValue, sectionAt, sectionWith, withProfile } from './road-grips.js';
+import { aimOf, curveNear, pointNear, tidy } from './snapping.js';
+import { tie } from './tying.js';
 import { gap, plus } from './vectors.js';
 
-/** @typedef {import('../../messages.js').Spline} Spline */
-/** @typedef {import('../view.js').Edit} Edit */
-/** @typedef {import('./reshape.js').Grip} Grip */
+/** @import {Asset, Spline} from '../../messages.js' */
+/** @import {Motion} from '../held-drag.js' */
+/** @import {Drag, Keys} from './gestures.js' */
+/** @import {Grip, PointMove, Profile} from './point-moves.js' */
+/** @import {Aim} from './snapping.js' */
+
+/** @typedef {{pixels: number[], keys: Keys}} Pointer */
 
 // A double-click this near to a point is not a wish for another.
 const CROWDED_PX = 4;
 
+/** @param {number[]} indices */
+const pointsText = (indices) =>
+  (indices.length === 1 ? `point ${indices[0]}` : `${indices.length} points`);
+
+/**
+ * The index that a point has after others have come or gone.
+ * @param {Spline} before
+ * @param {Spline} after
+ * @param {number} index
+ */
+function indexAfter(before, after, index) {
+  const gained = after.points.length - before.points.length;
+  if (gained === 0) return index;
+  const { position } = before.points[index];
+  const isIt = (/** @type {number} */ i) =>
+    after.points[i] && gap(after.points[i].position, position) === 0;
+  const found = [index, index + gained].find(isIt) ?? after.points.findIndex((_, i) => isIt(i));
+  if (found < 0) throw new Error(`Point ${index} was replaced meanwhile. Drag it again.`);
+  return found;
+}
+
 export class Editor {
   /** @type {Spline | undefined} What to show in place of the catalog's, until that has it. */
   draft;
-  /** @type {Grip | undefined} */
+  /** @type {Grip | undefined} What was chosen last. */
   selected;
-  /** @type {import('../../messages.js').Asset | undefined} */
+  /** @type {Set<number>} All the points that are chosen. */
+  selection = new Set();
+  /** @type {Aim | undefined} Where a drag is. */
+  aim;
+  /** @type {import('./road-grips.js').Section | undefined} At the one point that is chosen. */
+  section;
+  /** @type {Asset | undefined} */
   #path;
   #pointCount = 0;
   #turns;
   #context;
   #lens;
+  #others;
   #changed;
 
   /**
-   * @param {import('../view.js').ViewContext} context
+   * @param {import('../view.js').ViewContext} context Its calls must outlive the view.
    * @param {import('./lens.js').Lens} lens
-   * @param {() => void} changed Called when `draft` or `selected` has.
+   * @param {() => import('./curve.js').Curve[]} others The splines to snap to.
+   * @param {() => void} changed Called when any of the fields has.
    */
-  constructor(context, lens, changed) {
+  constructor(context, lens, others, changed) {
     this.#context = context;
     this.#lens = lens;
+    this.#others = others;
     this.#changed = changed;
-    this.#turns = new Turns(context.refuse, () => this.#show(undefined));
+    this.#turns = new Turns(context.refuse, () => {
+      context.preview([]);
+      this.aim = undefined;
+      this.#show(undefined);
+    });
   }
 
   /**
-   * Drops the selection if points have come or gone, since its index may then mean another point.
-   * @param {import('../../messages.js').Asset | undefined} path The spline in the catalog.
+   * Drops the selection if points have come or gone, since its indices may then mean other points.
+   * @param {Asset | undefined} path The spline in the catalog.
    */
   refresh(path) {
     const count = (this.draft ?? path?.spline)?.points.length ?? 0;
-    if (count !== this.#pointCount || path?.name !== this.#path?.name) this.selected = undefined;
+    const isStale = count !== this.#pointCount || path?.name !== this.#path?.name;
     this.#path = path;
     this.#pointCount = count;
-  }
-
-  /** @param {Grip | undefined} grip */
-  select(grip) {
-    this.selected = grip;
-    this.#changed();
+    if (isStale) this.select(undefined);
+    else this.#findSection();
   }
 
   /**
-   * @param {string} name
-   * @param {Grip} grip
-   * @returns {import('./gestures.js').Drag}
+   * @param {Grip | undefined} grip
+   * @param {Iterable<number>} [selection]
    */
-  drag(name, grip) {
-    this.select(grip);
-    const pointCount = this.#pointCount;
-    let pixels = [0, 0];
-    let show = () => {};
-    /** @type {(keep: boolean) => void} */
-    let end = () => {};
-    const ended = new Promise((resolve) => (end = resolve));
-    this.#inTurn(name, async (edit, spline) => {
-      if (spline.points.length !== pointCount) return;
-      const tie = !grip.tangent && spline.points[grip.index].on;
-      if (tie) {
-        if (!(await ended) || Math.hypot(...pixels) === 0) return;
-        throw new Error(`Point ${grip.index} is a junction on ${tieText(name, tie)}, and moves ` +
-          'only with that place.');
-      }
-      const note = `Move ${grip.tangent ? 'the tangent of ' : ''}point ${grip.index}`;
-      show = () => {
-        const offset = this.#lens.shifted([0, 0, 0], pixels);
-        this.#show(moved(spline, grip, (v, times) => this.#tidy(plus(v, offset, times), v)));
-        edit.spec.spline = this.draft && authored(this.draft);
-        edit.stream(note);
-      };
-      if (Math.hypot(...pixels) > 0) show();
-      const keep = await ended;
-      if (keep && Math.hypot(...pixels) > 0) return edit.publish(note);
-      return edit.cancel().then(() => undefined);
+  select(grip, selection = grip ? [grip.index] : []) {
+    this.selected = grip && { index: grip.index, tangent: grip.tangent };
+    this.selection = new Set(selection);
+    if (this.section?.index !== grip?.index || this.selection.size !== 1) this.section = undefined;
+    this.#findSection();
+    this.#changed();
+  }
+
+  /** @param {Iterable<number>} indices */
+  selectAll(indices) {
+    const all = [...indices];
+    this.select(all.length > 0 ? { index: all[all.length - 1] } : undefined, all);
+  }
+
+  /**
+   * A click chooses the point alone, or with Shift or Ctrl adds it or takes it out. A drag moves
+   * all that are chosen.
+   * @param {string} name
+   * @param {Spline} shown The spline as it was drawn at the press.
+   * @param {Grip} grip
+   * @param {Keys} keys
+   * @returns {Drag}
+   */
+  drag(name, shown, grip, { shift, ctrl }) {
+    const toggles = (shift || ctrl) && !grip.tangent && !grip.part;
+    const wasChosen = this.selection.has(grip.index);
+    const withOthers = (wasChosen || toggles) && !grip.tangent;
+    const chosen = new Set([...(withOthers ? this.selection : []), grip.index]);
+    // Shift also locks an axis, so a point that it drags alone does not join the others.
+    const dragged = wasChosen && !grip.tangent ? [...chosen] : [grip.index];
+    this.select(grip, chosen);
+    /** @type {HeldDrag<Pointer>} */
+    const held = new HeldDrag();
+    this.#turns.take(() => {
+      const reshaping = new Reshaping(this.#context, name);
+      return held.run(reshaping, async () => {
+        const spline = await this.#placed(reshaping);
+        const now = { ...grip, index: indexAfter(shown, spline, grip.index) };
+        const indices = dragged.map((index) => indexAfter(shown, spline, index));
+        return grip.part && grip.part !== 'lift'
+          ? this.#profileMotion(reshaping, spline, now.index, grip.part)
+          : this.#pointMotion(reshaping, spline, now, indices);
+      });
     });
     return {
-      move: (total) => {
-        pixels = total;
-        show();
+      move: (pixels, _, keys) =>
+        held.move({ pixels, keys: grip.part === 'lift' ? { ...keys, axis: 1 } : keys }),
+      end: (keep, click) => {
+        if (click && toggles && wasChosen && chosen.delete(grip.index)) this.selectAll(chosen);
+        if (click && !toggles && !grip.part) this.select(grip);
+        held.end(keep);
       },
-      end,
     };
   }
 
@@ -101,132 +156,188 @@ export class Editor {
    * Adds a point at the nearest place, or at `position` if that lies beyond an open end.
    * @param {string} name
    * @param {number[]} position
+   * @param {boolean} exact Whether the spline may become CUBIC to keep its shape.
    */
-  add(name, position) {
-    this.#inTurn(name, async (edit, spline) => {
-      const request = { target: { name }, points: position, all_columns: true };
-      const { samples } = await this.#context.api.call('Nearest', request);
-      const channels = Object.fromEntries(samples.channels.map(
-        (/** @type {{name: string, values: number[]}} */ each) => [each.name, each.values[0]]));
-      const place = { u: samples.u[0], value: samples.value, tangent: samples.tangent, channels };
-      for (const field of PROFILES) Object.assign(place, { [field]: samples[field][0] });
-      const apart = (/** @type {number[]} */ other) =>
-        gap(other, place.value) * this.#lens.scale > CROWDED_PX;
-
-      let reshaped;
-      if (spline.kind === 'BEZIER' || Math.abs(place.u - Math.round(place.u)) > 1e-9) {
-        reshaped = split(spline, place);
-      } else if (apart(position)) {
-        const { segment_count } = await this.#context.api.call('Measure', { target: { name } });
-        const joint = Math.round(place.u);
-        if (spline.closed || (joint > 0 && joint < segment_count)) {
-          // The nearest place is a joint, which has its point. The next segment gets the new one.
-          reshaped = split(spline, { ...place, ...(await this.#placeAt(name, joint + 0.5)) });
-        } else {
-          reshaped = extended(spline, joint === 0, this.#tidy(position, place.value));
-        }
+  add(name, position, exact) {
+    this.#turns.take(async () => {
+      const reshaping = new Reshaping(this.#context, name);
+      const target = { name };
+      const { samples } =
+        await reshaping.query('Nearest', { target, points: position, all_columns: true });
+      const [u, joint] = [samples.u[0], Math.round(samples.u[0])];
+      /** @type {object} */
+      let operation = { split: { u, exact } };
+      if (Math.abs(u - joint) <= 1e-9) {
+        if (gap(position, samples.value) * this.#lens.scale <= CROWDED_PX) return undefined;
+        const { segment_count } = await reshaping.query('Measure', { target });
+        const isEnd = !reshaping.base.spline?.closed && (joint === 0 || joint === segment_count);
+        const extend = { position: tidy(this.#lens, position, samples.value), at_start: !joint };
+        // Any other joint has its point, so the next segment gets the new one.
+        operation = isEnd
+          ? { extend }
+          : { split: { u: (joint % segment_count) + 0.5, exact } };
       }
-      return reshaped && this.#renumber(edit, spline, reshaped, `Add point ${reshaped.added}`);
+      const { asset, added = 0 } = await reshaping.ask(operation);
+      await this.#showAsset(asset);
+      this.select({ index: added });
+      return reshaping.publish(`Add point ${added}`);
     });
   }
 
   /** @param {string} name */
   removeSelected(name) {
-    this.#inTurn(name, async (edit, spline) => {
-      const index = this.selected?.index;
-      if (index === undefined || !spline.points[index]) return;
-      return this.#renumber(edit, spline, removed(spline, index), `Delete point ${index}`);
+    this.#turns.take(async () => {
+      const indices = [...this.selection];
+      if (indices.length === 0) return undefined;
+      const reshaping = new Reshaping(this.#context, name);
+      const { asset } = await reshaping.ask({ delete_points: { indices } });
+      await this.#showAsset(asset);
+      const remain = asset.spline?.points.length === reshaping.base.spline?.points.length;
+      this.select(undefined);
+      return reshaping.publish(`${remain ? 'Straighten' : 'Delete'} ${pointsText(indices)}`);
     });
   }
 
   /**
-   * @param {string} name
-   * @param {number} u
-   */
-  async #placeAt(name, u) {
-    const query = { target: { name }, axis: 'U', at: [u], columns: ['VALUE', 'U', 'TANGENT'] };
-    const { results } = await this.#context.api.call('Sample', { queries: [query] });
-    const { samples, problem } = results[0];
-    if (problem) throw new Error(problem.message);
-    return { u: samples.u[0], value: samples.value, tangent: samples.tangent };
-  }
-
-  /**
-   * Publishes new points, with the markers and the places in other assets that name them by index.
-   * @param {Edit} edit
+   * @param {Reshaping} reshaping
    * @param {Spline} spline
-   * @param {import('./reshape.js').Reshaped} reshaped
-   * @param {string} note
+   * @param {Grip} grip
+   * @param {number[]} indices
+   * @returns {Motion<Pointer>}
    */
-  async #renumber(edit, spline, { points, renumber, added }, note) {
-    const { api, catalog } = this.#context;
-    const { name } = edit.spec;
-    const alongside = [];
-    for (const { spec } of catalog.all()) {
-      if (pointPlaces(spec, name).every(({ point }) => renumber(point) === point)) continue;
-      const other = this.#context.edit(spec.name);
-      for (const { point, what, move } of pointPlaces(other.spec, name)) {
-        const index = renumber(point);
-        if (index === undefined) {
-          throw new Error(`${spec.name} ${what} at point ${point}. Change that first.`);
+  #pointMotion(reshaping, spline, grip, indices) {
+    const { index, tangent } = grip;
+    const lens = this.#lens;
+    const { on } = spline.points[index];
+    if (on && !tangent) {
+      throw new Error(`Point ${index} is a junction on ${tieText(reshaping.base.name, on)}, and ` +
+        'moves only with that place.');
+    }
+    const note = `Move ${tangent ? 'the tangent of ' : ''}${pointsText(indices)}`;
+    const origin = positionOf(spline, grip);
+    const moving = movingWith(spline, indices);
+    const alone = indices.length === 1 && !tangent;
+    const ties = alone && !spline.closed && (index === 0 || index === spline.points.length - 1);
+    /** @param {number[]} pixel */
+    const near = (pixel) => {
+      const others = this.#others().map(({ name, placed }) => ({ name, spline: placed }));
+      const found = pointNear(lens, pixel, [{ spline, skipped: moving }, ...others]);
+      if (!ties) return found && { ...found, host: undefined };
+      return found ?? curveNear(lens, pixel, this.#others());
+    };
+
+    /** @type {(aim: Aim, keys: Keys) => PointMove[]} */
+    const movesTo = ({ position }, { alt }) => {
+      const offset = plus(position, origin, -1);
+      /** @type {(vector: number[], times: number) => number[]} Without the noise of the sum. */
+      const shifted = (vector, times) => plus(vector, offset, times)
+        .map((value, i) => (offset[i] === 0 ? value : Number(value.toPrecision(14))));
+      if (tangent) {
+        const turned = shifted(spline.points[index].tangent, tangent / TANGENT_SHARE);
+        return [{ point: index, tangent: tidy(lens, turned, spline.points[index].tangent) }];
+      }
+      const moves = [...moving].map((point) => ({
+        point,
+        position: point === index ? position : shifted(spline.points[point].position, 1),
+      }));
+      return alone && !alt ? [...moves, ...oppositeMove(spline, index, position)] : moves;
+    };
+
+    let { markers } = spline;
+    return {
+      show: (pointer) => {
+        this.aim = aimOf(lens, origin, pointer, near);
+        const moves = movesTo(this.aim, pointer.keys);
+        const draft = { ...withMoves(spline, moves), markers };
+        this.#show(draft);
+        this.select(grip, indices);
+        if (spline.points.length > MOST_FOLLOWED) {
+          reshaping.take({ ...reshaping.base, spline: authored(draft) });
+          return reshaping.stream(note);
         }
-        move(index);
-      }
-      alongside.push(other);
-    }
-
-    const bare = { ...spline, points, markers: [] };
-    const markers = [];
-    for (const marker of spline.markers) {
-      const point = marker.point === undefined ? undefined : renumber(marker.point);
-      if (marker.point === undefined || point !== undefined) {
-        markers.push({ ...marker, point });
-        continue;
-      }
-      // A marker outlives its point, at the nearest place that is left.
-      const target = { asset: { name, spline: authored(bare) } };
-      const nearest = await api.call('Nearest', {
-        target,
-        points: spline.points[marker.point].position,
-      });
-      markers.push({ name: marker.name, distance: nearest.samples.distance[0] });
-    }
-
-    edit.spec.spline = authored({ ...bare, markers });
-    this.selected = added === undefined ? undefined : { index: added };
-    this.#show({ ...bare, markers });
-    return edit.publish(note, alongside);
+        return reshaping.follow({ move_points: { moves } }, note, ({ asset }) => {
+          markers = asset.spline?.markers ?? [];
+          this.#show(this.draft && { ...this.draft, markers });
+        });
+      },
+      drop: async (pointer) => {
+        const aim = aimOf(lens, origin, pointer, near);
+        const moves = movesTo(aim, pointer.keys);
+        if (aim.host) {
+          await tie(reshaping, spline, moves, index, aim.host);
+          return reshaping.publish(`Join point ${index} to ${aim.host.name}`);
+        }
+        if (gap(aim.position, origin) === 0) return reshaping.cancel();
+        await reshaping.ask({ move_points: { moves } });
+        return reshaping.publish(note);
+      },
+    };
   }
 
   /**
-   * Rounds what has changed to a tenth of a pixel or finer, so that files stay readable.
-   * @param {number[]} vector
-   * @param {number[]} old
+   * @param {Reshaping} reshaping
+   * @param {Spline} spline
+   * @param {number} index
+   * @param {Profile} part
+   * @returns {Promise<Motion<Pointer>>}
    */
-  #tidy(vector, old) {
-    const digits = Math.min(Math.max(Math.ceil(Math.log10(this.#lens.scale)) + 1, 0), 100);
-    return vector.map((value, i) => (value === old[i] ? value : Number(value.toFixed(digits))));
+  async #profileMotion(reshaping, spline, index, part) {
+    const { base } = reshaping;
+    const section = await sectionAt(reshaping.query.bind(reshaping), base.name, spline, index);
+    if (!section) throw new Error(`Point ${index} has no width to drag.`);
+    const note = `Set the ${part === 'roll' ? part : 'width'} at point ${index}`;
+    /** @param {Pointer} pointer */
+    const apply = (pointer) => {
+      const value = draggedValue(this.#lens, section, part, pointer);
+      const draft = withProfile(spline, index, part, value, pointer.keys);
+      this.section = sectionWith(section, draft.points[index]);
+      this.#show(draft);
+      reshaping.take({ ...base, spline: authored(draft) });
+    };
+    return {
+      show: (pointer) => {
+        apply(pointer);
+        reshaping.stream(note);
+      },
+      drop: (pointer) => {
+        apply(pointer);
+        return reshaping.publish(note);
+      },
+    };
+  }
+
+  async #findSection() {
+    const [path, grip] = [this.#path, this.selected];
+    if (!path?.spline || !grip || this.selection.size !== 1 || this.draft) return;
+    // A spline that has gone has no grips, and the page says so elsewhere.
+    const section = await sectionAt(this.#context.api.call, path.name, path.spline, grip.index)
+      .catch(() => undefined);
+    if (path !== this.#path || grip !== this.selected || this.draft) return;
+    this.section = section;
+    this.#changed();
+  }
+
+  /**
+   * The spline that a gesture starts from, with a position for each junction.
+   * @param {Reshaping} reshaping
+   */
+  async #placed({ base: { name, spline } }) {
+    const [placed] = await placeJunctions(this.#context.api, [{ target: { name }, spline }]);
+    if (!placed) throw new Error(`${name} is no longer a spline.`);
+    return placed;
+  }
+
+  /** @param {Asset} asset */
+  async #showAsset(asset) {
+    const [placed] =
+      await placeJunctions(this.#context.api, [{ target: { asset }, spline: asset.spline }]);
+    this.#show(placed);
   }
 
   /** @param {Spline | undefined} draft */
   #show(draft) {
     this.draft = draft;
-    if (draft) this.#pointCount = draft.points.length;
     this.refresh(this.#path);
     this.#changed();
-  }
-
-  /**
-   * @param {string} name
-   * @param {(edit: Edit, spline: Spline) => Promise<boolean | undefined>} work Is given the spline
-   *   with a position for each junction.
-   */
-  #inTurn(name, work) {
-    this.#turns.take(async () => {
-      const edit = this.#context.edit(name);
-      const stored = { target: { name }, spline: edit.spec.spline };
-      const [spline] = await placeJunctions(this.#context.api, [stored]);
-      return spline && work(edit, spline);
-    });
   }
 }

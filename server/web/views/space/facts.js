@@ -4,12 +4,12 @@ import { WAITING_FACT, resolve } from '../../assets.js';
 import { brief } from '../../numbers.js';
 import { words } from './draw-rig.js';
 import { tieText } from './junctions.js';
-import { PROFILES } from './reshape.js';
 
 /** @typedef {[string, string][]} Facts */
 /** @typedef {import('../../messages.js').Asset} Asset */
 /** @typedef {import('./traffic.js').Pose} Pose */
 
+const PROFILES = /** @type {const} */ (['width_left', 'width_right', 'roll']);
 const MOST_LISTED_LEGS = 20;
 
 const KINDS = {

@@ -1,7 +1,6 @@
 // Keeps the baked curves in step with the catalog, the draft and the lens.
 
 import { partsOf } from '../../assets.js';
-import { MOST_PREVIEWED_ITEMS } from '../../preview.js';
 import { Curve, bakeCurves } from './curve.js';
 import { PacedWork } from './paced-work.js';
 import { authored } from './junctions.js';
@@ -169,9 +168,6 @@ export class Scenery {
   preview(draft) {
     if (draft === this.#wanted.draft) return;
     this.#wanted.draft = draft;
-    const path = this.#wanted.stored?.path;
-    const short = draft && draft.points.length <= MOST_PREVIEWED_ITEMS;
-    this.#context.preview(short && path ? [{ ...path, spline: authored(draft) }] : []);
     this.#work.ask();
   }
 

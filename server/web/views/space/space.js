@@ -9,7 +9,7 @@ import { drawCurves, drawPatch } from './draw-curves.js';
 import { DollyLayer } from './draw-dollies.js';
 import { drawFlatGrid, drawFloor } from './draw-grid.js';
 import { MoverLayer } from './draw-movers.js';
-import { drawPoints, gripNear, tangentTip } from './draw-points.js';
+import { tangentTip } from './draw-points.js';
 import { ShotLayer, drawLevel, idleShot } from './draw-rig.js';
 import { Editor } from './editor.js';
 import { dollyFacts, moverFacts, rigFacts, routeFacts, splineFacts } from './facts.js';
@@ -19,11 +19,11 @@ import { listen } from './gestures.js';
 import { Lens } from './lens.js';
 import { LevelPicture } from './level-picture.js';
 import { MoverGhost } from './mover-ghost.js';
-import { placeUnder } from './polyline.js';
 import { RunningOrder } from './running-order.js';
 import { Scenery } from './scenery.js';
 import { SlidingLayers } from './sliding-layers.js';
 import { Toolbar } from './toolbar.js';
+import { Tools } from './tools.js';
 import { Traffic } from './traffic.js';
 import { boxAround, plus } from './vectors.js';
 
@@ -81,7 +81,7 @@ export function createSpaceView(shared) {
   const scenery = new Scenery(context, lens, () => (stale = true));
   const traffic = new Traffic(context);
   const film = new CameraFrames(context);
-  const editor = new Editor(context, lens, () => {
+  const editor = new Editor(shared, lens, () => scenery.others, () => {
     scenery.preview(editor.draft);
     stale = true;
   });
@@ -89,12 +89,15 @@ export function createSpaceView(shared) {
     followed = mover;
     refresh();
   });
+  const tools = new Tools({
+    context: shared, lens, editor, toolbar, scene, signal, changed: () => (stale = true),
+  });
   const colours = new Colours(context, () => (stale = true));
   const order = new RunningOrder(context);
   const through = new DollyView(context);
   const picture = new LevelPicture(context, lens);
   const earlier = new MoverGhost(context, lens, signal);
-  const [ground, patch, points] = [svg('g'), svg('g'), svg('g')];
+  const [ground, patch, points] = [svg('g'), svg('g'), tools.layer];
   const layers = new SlidingLayers(lens, [ground, patch, points]);
   /** @type {unknown[]} What `ground` was drawn from. */
   let grounds = [];
@@ -137,35 +140,24 @@ export function createSpaceView(shared) {
     stale = true;
   }
 
+  /** @returns {import('./tools.js').Scene} */
+  function scene() {
+    const { dimensions, yDown } = cast;
+    const [own, others] = [scenery.path?.curve, scenery.others];
+    return { dimensions, yDown, path: editable(), spline: shownSpline(), own, others };
+  }
+
   /** @type {import('./gestures.js').Gestures['press']} */
   function press(pixel, event) {
     if (layers.sliding) layers.draw(drawStill);
-    const [path, grip] = [editable(), gripNear(points, pixel)];
-    const orbits = cast.dimensions > 2 && (event.shiftKey || event.button === 2);
-    if (path && grip && event.button === 0 && !orbits) return editor.drag(path.name, grip);
-    const other = /** @type {SVGElement} */ (event.target).dataset.name;
-    return {
-      move: (_, step) => (orbits ? toolbar.orbit(step) : lens.pan(step)),
-      end: (_, click) => {
-        if (!click || event.button !== 0) return;
-        if (other && other !== name) context.select(other);
-        else editor.select(undefined);
-      },
-    };
-  }
-
-  /** @param {number[]} pixel */
-  function doubleClick(pixel) {
-    const path = editable();
-    if (!path || gripNear(points, pixel) || curve().length === 0) return;
-    editor.add(path.name, lens.lift(pixel, placeUnder(curve(), lens, pixel)));
+    return tools.press(pixel, event);
   }
 
   /** Gives whether the ground was drawn too. A drag on a long spline leaves it as it is. */
   function drawStill() {
     const spline = shownSpline();
     patch.replaceChildren(...drawPatch(lens, scenery));
-    points.replaceChildren(...(spline ? drawPoints(lens, spline, editor.selected) : []));
+    tools.draw();
     const inputs = [lens.version, cast, scenery.path, Boolean(scenery.patch)];
     if (scenery.patch && inputs.every((input, i) => input === grounds[i])) return false;
     grounds = inputs;
@@ -239,8 +231,8 @@ export function createSpaceView(shared) {
   }
 
   const zoom = lens.zoom.bind(lens);
-  const remove = () =>
-    cast.path && editor.selected && !through.shown && editor.removeSelected(cast.path.name);
-  listen(canvas, { press, doubleClick, zoom, fit, remove }, signal);
+  /** @type {import('./gestures.js').Gestures['command']} */
+  const command = (wanted) => (through.shown ? undefined : tools.command(wanted));
+  listen(canvas, { press, doubleClick: tools.doubleClick, zoom, fit, command }, signal);
   return { refresh, frame, dispose: () => life.abort() };
 }

@@ -1,6 +1,6 @@
 // The buttons that aim the lens, and the choice of what a camera follows.
 
-import { html, set } from '../../dom.js';
+import { html, set, setText } from '../../dom.js';
 import { GROUP } from './cast.js';
 
 /** @typedef {import('./cast.js').Cast} Cast */
@@ -23,12 +23,15 @@ function aimsFor({ dimensions }) {
 export class Toolbar {
   element = html('div', { class: 'toolbar' });
   hint = html('p', { class: 'hint' });
+  /** Where the buttons of the tools go. */
+  tools = html('span', { class: 'aims' });
   /** A key of AIMS. */
   aim = '';
   #follow = html('select', { 'aria-label': 'Mover to follow' });
   #aims = html('span', { class: 'aims' });
   #defaultAim = '';
   #followable = '';
+  #usualHint = '';
   #lens;
   #fit;
 
@@ -43,7 +46,7 @@ export class Toolbar {
     const button = html('button', { title: 'Fit to the view (F)' }, 'Fit');
     button.addEventListener('click', fit);
     this.#follow.addEventListener('change', () => follow(this.#follow.value));
-    this.element.append(button, this.#aims, this.#follow);
+    this.element.append(button, this.#aims, this.tools, this.#follow);
   }
 
   /** @param {Cast} cast */
@@ -68,12 +71,18 @@ export class Toolbar {
     this.#follow.hidden = names.length === 0;
     this.#follow.value = followed.length > 1 ? GROUP : (lead?.name ?? '');
 
-    let hints = ['Drag a point to move it', 'double-click to add one', 'Delete removes it'];
+    let hints = ['Double-click adds a point', 'Ctrl-drag selects', 'Shift locks an axis'];
     if (path?.route) hints = ['A route has the shape of its splines', 'click one to edit it'];
     if (rig) hints = [lead ? 'Drag to pan' : 'No 2D mover is followed', 'wheel to zoom'];
     if (dimensions > 2) hints.push('Shift-drag or right-drag to orbit');
     if (dimensions > 3) hints.push('w is not shown');
-    this.hint.textContent = hints.join(' · ');
+    this.#usualHint = hints.join(' · ');
+    this.tools.hidden = Boolean(rig);
+  }
+
+  /** @param {string} [text] In place of the usual one. */
+  showHint(text = this.#usualHint) {
+    setText(this.hint, text);
   }
 
   /** @param {number[]} pixels */
