@@ -1,24 +1,32 @@
 // Puts the page together, and passes each change to the parts that it concerns.
 
+import { Access } from './access.js';
 import { Api } from './api.js';
 import { clockOf, MAIN_CLOCK } from './assets.js';
 import { Catalog } from './catalog.js';
 import { Ghosts } from './ghosts.js';
 import { connect } from './live/connection.js';
+import { AssetActions } from './panels/asset-actions.js';
 import { Details } from './panels/details.js';
+import { EditStatus } from './panels/edit-status.js';
+import { foldable } from './panels/folding.js';
 import { Header } from './panels/header.js';
 import { History } from './panels/history.js';
+import { Inspector } from './panels/inspector.js';
+import { keepDeleteKeysOnStage } from './panels/keys.js';
 import { Notices } from './panels/notices.js';
 import { Replicas } from './panels/replicas.js';
 import { Settings } from './panels/settings.js';
 import { Transport } from './panels/transport.js';
 import { Tree } from './panels/tree.js';
+import { Preview } from './preview.js';
 import { NOT_PUBLISHED, Publisher } from './publisher.js';
 import { firstChoice, linkTo, select, selectedName } from './selection.js';
-import { ServerTime } from './server-time.js';
 import { Stage } from './stage.js';
 import { Time } from './time.js';
 
+/** @import {Evaluator} from './live/evaluator.js' */
+/** @import {Part} from './edits/gesture.js' */
 /** @import {Status} from './panels/replicas.js' */
 
 /** @param {string} id */
@@ -26,31 +34,52 @@ const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 const api = new Api();
 const catalog = new Catalog();
-const serverTime = new ServerTime(api);
-const time = new Time(serverTime.nowMs);
+const time = new Time(catalog);
 const notices = new Notices(part('notices'));
 const { report } = notices;
 const settings = new Settings(part('settings'));
 const publisher = new Publisher({ api, catalog, notices, settings });
+const preview = new Preview({ catalog, serverMs: time.serverMs, report });
 const ghosts = new Ghosts({ api, catalog, report });
 
 const header = new Header(part('header'), part('offline'));
-const tree = new Tree(part('assets'), catalog);
+new EditStatus(part('edit-status'), publisher);
+const access = new Access(api);
+const actions = new AssetActions({ catalog, publisher });
+const tree = new Tree(part('assets'), catalog, () => actions.create());
+const inspector = new Inspector(part('inspector'),
+  { api, catalog, edit: publisher.edit, dismiss: () => notices.clear('error') }, actions);
 const details = new Details(part('details'));
 const historyPanel = new History(part('history'), { api, catalog, ghosts, publisher, report });
 const replicas = new Replicas(part('replicas'), api);
 const transport = new Transport(part('transport'), { time, publisher, notices });
 const stage = new Stage(part('stage'), {
   api, catalog, time, select, report,
+  evaluator: () => /** @type {Evaluator} */ (api.evaluator),
+  preview: preview.show,
+  previewed: () => preview.current,
   ghost: ghosts.of,
   ghostRevision: ghosts.revisionOf,
   edit: publisher.edit,
+  create: publisher.create,
+  remove: publisher.remove,
   refuse: (error) => notices.refuse(NOT_PUBLISHED, error),
   describe: details.describe,
+  inspect: inspector.inspect,
+  playsBy: (name) => {
+    panelsStale ||= name !== timedBy;
+    timedBy = name;
+  },
 });
+foldable(part('history'), false);
+for (const id of ['settings', 'replicas']) foldable(part(id), innerHeight < 700);
+keepDeleteKeysOnStage(part('stage'));
 
 /** @type {string | undefined} */
 let shownName;
+/** @type {string | undefined} The mover that the shown rig follows. */
+let timedBy;
+let shownRevision = -1;
 let connected = false;
 let panelsStale = false;
 
@@ -64,6 +93,9 @@ function refresh() {
     ghosts.reset();
     notices.clear();
   }
+  // A view says again what it still cannot show.
+  if (catalog.revision !== shownRevision) notices.clear('display');
+  shownRevision = catalog.revision;
   shownName = name;
   stage.show(name);
   panelsStale = true;
@@ -75,13 +107,18 @@ function refreshPanels() {
   const stored = catalog.get(name);
   header.show(stored?.spec, catalog.revision);
   tree.show(name);
+  access.show(name);
+  document.body.classList.toggle('read-only', access.readOnly);
+  inspector.show(name, Boolean(stored));
   details.show(stored);
   historyPanel.show(name);
-  transport.show(stored ? clockOf(catalog, stored.spec) : MAIN_CLOCK);
+  const timed = catalog.get(timedBy ?? name);
+  transport.show(timed ? clockOf(catalog, timed.spec) : MAIN_CLOCK);
 }
 
-function frame() {
+async function frame() {
   requestAnimationFrame(frame);
+  await preview.frame();
   if (panelsStale) refreshPanels();
   panelsStale = false;
   transport.frame();
@@ -89,27 +126,41 @@ function frame() {
 }
 
 ghosts.onChange = refresh;
+ghosts.beforeLiveDrag = publisher.beforeLiveDrag;
 replicas.onStatus = (/** @type {Status} */ status) =>
   historyPanel.forgetBefore(Number(status.oldest_revision));
-publisher.onEdit = (/** @type {string} */ name) => historyPanel.follow(name);
+access.onChange = refresh;
+publisher.onEdit = (/** @type {Part[]} */ parts) => {
+  historyPanel.follow(parts[0].name);
+  // An undone rename takes the view along.
+  const added = parts.find(({ before }) => !before);
+  if (added && parts.some(({ name, after }) => name === shownName && !after)) select(added.name);
+};
 addEventListener('hashchange', refresh);
 document.addEventListener('visibilitychange', refresh);
 
-connect((news) => {
-  if ('commit' in news) {
-    catalog.apply(news);
-    time.apply(news);
-    if (news.snapshot) ghosts.reset();
-    // Commits come only from a server that can be reached, even before the feed has caught up.
+connect({
+  ready(evaluator) {
+    api.evaluator = evaluator;
+    time.follow(evaluator);
+  },
+  delivered(delivery) {
+    catalog.apply(delivery);
+    if (delivery.snapshot) ghosts.reset();
+    // Revisions come only from a server that can be reached, even before the replica has caught up.
     api.setReachable(true);
-  } else {
-    connected = news.connected;
+    preview.refresh();
+    publisher.update(connected);
+    refresh();
+  },
+  status(status) {
+    connected = status.connected;
     api.setReachable(connected);
-    header.showConnection(news);
+    header.showConnection(status);
     replicas.poll();
-    if (connected) serverTime.sync();
-  }
-  publisher.update(connected);
-  refresh();
+    access.forget();
+    publisher.update(connected);
+    refresh();
+  },
 });
 requestAnimationFrame(frame);

@@ -45,7 +45,8 @@
  * @typedef {{asset: string, drives?: Binding, start_ms: number, rate?: number, from_ms?: number,
  *   duration_ms?: number}} Clip
  * @typedef {{wrap: Wrap, clock: string, wait_to_play: boolean, clips: Clip[], markers: Marker[],
- *   cuts: {time_ms: number, camera: string}[]}} Sequence
+ *   cuts: {time_ms: number, camera: string}[],
+ *   nodes: {name: string, parent?: string, camera?: {height?: number}}[]}} Sequence
  */
 
 /**
@@ -94,14 +95,13 @@
  *   author: string, note: string, puts: StoredAsset[], deletes: string[], changes: Change[],
  *   more_changes: string}} Commit
  * @typedef {{revision: string, server_ms: number, settled_ms: number}} Stamp
- * @typedef {{stamp: Stamp, effect_ms: number, changes: Change[]}} PublishResponse
+ * @typedef {{stamp: Stamp, effect_ms: number, changes: Change[], more_changes: string
+ *   }} PublishResponse
  * @typedef {{commits: Commit[], next_before_revision?: string, oldest_revision: string
  *   }} ListRevisionsResponse
  */
 
 /**
- * @typedef {{commit?: Commit, snapshot: boolean, continues: boolean, continues_asset: boolean,
- *   more: boolean, settled_ms?: number, revision: string}} WatchResponse
  * @typedef {{revision: string, clock_error_ms?: number, late_revisions: string}} WatcherReport
  * @typedef {{name: string, prefixes: string[], peer: string, since_ms: number,
  *   sent_revision: string, report?: WatcherReport}} Watcher

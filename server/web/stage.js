@@ -62,7 +62,7 @@ export class Stage {
    * @param {string} name
    */
   show(name) {
-    const { catalog, describe, report, refuse } = this.#shared;
+    const { catalog, describe, report } = this.#shared;
     const stored = catalog.get(name);
     const kind = stored && kindOf(stored.spec);
     const identity = `${catalog.epoch} ${kind} ${name}`;
@@ -73,7 +73,10 @@ export class Stage {
     this.#identity = identity;
     this.#view?.dispose();
     this.#view = undefined;
+    this.#shared.preview([]);
     describe([]);
+    this.#shared.inspect(undefined);
+    this.#shared.playsBy(undefined);
     const host = kind ? html('div', { class: 'host' }) : placeholder(name);
     this.#element.replaceChildren(host);
     if (!kind) return;
@@ -83,8 +86,8 @@ export class Stage {
       name,
       // A view that is gone may still hear from a request of its own.
       describe: (facts) => host.isConnected && describe(facts),
+      preview: (specs) => host.isConnected && this.#shared.preview(specs, name),
       report: (error) => host.isConnected && report(error),
-      refuse: (error) => host.isConnected && refuse(error),
     });
     this.#view.refresh();
   }

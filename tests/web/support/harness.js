@@ -1,41 +1,16 @@
-// Tests of the viewer: a real server and a real Chromium.
+// Tests of the viewer: a real server and a real browser.
 
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { after, test } from 'node:test';
 
-import { chromium } from 'playwright-core';
-
+import { launch } from './browsers.js';
 import { eventually, PATIENCE_MS } from './eventually.js';
 import { Server } from './programs.js';
 
 export { eventually };
 
-const DISABLED_FEATURES = [
-  // Each window would load its address bar's own web pages, which costs more than the viewer does.
-  'WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'PreloadTopChromeWebUI',
-  'InitialWebUI', 'SpareRendererForSitePerProcess',
-  // This list replaces Playwright's own, so it must keep these off too.
-  'AvoidUnnecessaryBeforeUnloadCheckSync', 'DestroyProfileOnBrowserClose', 'DialMediaRouteProvider',
-  'GlobalMediaControls', 'HttpsUpgrades', 'LensOverlay', 'MediaRouter', 'OptimizationHints',
-  'PaintHolding', 'RenderDocument', 'Translate',
-];
-
-function launch() {
-  const executablePath = process.env.CHROMIUM ??
-    process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium')).find(existsSync);
-  assert.ok(executablePath, 'There is no chromium on PATH. Install it, or name it in CHROMIUM.');
-  return chromium.launch({
-    executablePath,
-    args: [
-      '--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking',
-      '--disable-component-update', '--disable-sync', '--no-proxy-server',
-      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-      `--disable-features=${DISABLED_FEATURES.join(',')}`,
-    ],
-  });
-}
+/** Firefox reports a socket that fails or is closed early as if a script had thrown. */
+const SOCKET_NOTICE = /^(Firefox can.t establish a|The) connection to .*ws:\/\//;
 
 let browser;
 after(async () => (await browser)?.close());
@@ -57,7 +32,10 @@ export function viewerTest(title, body) {
       browser ??= launch();
       context = await (await browser).newContext({ viewport: { width: 1280, height: 800 } });
       context.setDefaultTimeout(PATIENCE_MS);
-      context.on('weberror', (fault) => faults.push(fault.error().stack || `${fault.error()}`));
+      context.on('weberror', (fault) => {
+        const text = fault.error().stack || `${fault.error()}`;
+        if (!SOCKET_NOTICE.test(text)) faults.push(text);
+      });
       await context.addInitScript(() => addEventListener('securitypolicyviolation', (event) => {
         throw new Error(`The CSP's ${event.violatedDirective} blocked ${event.blockedURI}`);
       }));

@@ -30,6 +30,7 @@ function integer(bits, signed) {
     zero: 0,
     rule: `${signed ? 'a signed' : 'an unsigned'} integer of ${bits} bits`,
     accept(value) {
+      if (Number.isInteger(value) && value > 0 && value < 2 ** 31) return value;
       const isWhole = Number.isSafeInteger(value) || typeof value === 'bigint' ||
         (typeof value === 'string' && /^-?\d+$/.test(value));
       const fits = isWhole && wrap(bits, BigInt(value)) === BigInt(value);
@@ -51,6 +52,8 @@ const double = {
   write: (writer, value) => writer.add(8, (data, at) => data.setFloat64(at, value, true)),
 };
 
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const encoder = new TextEncoder();
 const uint64 = integer(64, false);
 
 /** @type {Record<string, Scalar>} */
@@ -103,8 +106,8 @@ export const SCALARS = {
     zero: '',
     rule: 'a string',
     accept: (value) => typeof value === 'string' ? value : undefined,
-    read: (reader) => new TextDecoder('utf-8', { ignoreBOM: true }).decode(reader.sized()),
-    write: (writer, value) => writer.sized(new TextEncoder().encode(value)),
+    read: (reader) => decoder.decode(reader.sized()),
+    write: (writer, value) => value ? writer.sized(encoder.encode(value)) : writer.varint(0),
   },
 };
 

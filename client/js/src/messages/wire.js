@@ -51,6 +51,18 @@ export class Reader {
     return this.#bytes.subarray(this.take(this.varint()), this.#at);
   }
 
+  /**
+   * Adds the items of a packed field to a list.
+   * @param {(reader: Reader) => unknown} read
+   * @param {unknown[]} list
+   */
+  packed(read, list) {
+    const size = this.varint();
+    const end = this.#at + size;
+    while (this.#at < end) list.push(read(this));
+    if (this.#at > end) throw damaged();
+  }
+
   /** @param {number} wireType */
   any(wireType) {
     if (wireType === VARINT) return this.varint();
@@ -71,18 +83,19 @@ export class Writer {
    * @param {(data: DataView, at: number) => void} fill
    */
   add(size, fill) {
-    if (this.#size + size > this.#bytes.length) {
-      const larger = new Uint8Array(2 * (this.#size + size));
-      larger.set(this.#bytes);
-      this.#bytes = larger;
-      this.#data = new DataView(larger.buffer);
-    }
+    this.#reserve(size);
     fill(this.#data, this.#size);
     this.#size += size;
   }
 
   /** @param {number | bigint | string} value */
   varint(value) {
+    if (typeof value === 'number' && value >= 0 && value < 2 ** 31) {
+      this.#reserve(5);
+      for (; value > 127; value >>>= 7) this.#bytes[this.#size++] = value & 127 | 128;
+      this.#bytes[this.#size++] = value;
+      return;
+    }
     let rest = BigInt.asUintN(64, BigInt(value));
     do {
       const byte = Number(rest & 127n) | (rest > 127n ? 128 : 0);
@@ -97,8 +110,35 @@ export class Writer {
     this.add(bytes.length, (_, at) => this.#bytes.set(bytes, at));
   }
 
+  /**
+   * Writes what `fill` adds, after its size.
+   * @param {() => void} fill
+   */
+  nested(fill) {
+    // Most messages are short enough for a size of one byte.
+    this.varint(0);
+    const start = this.#size;
+    fill();
+    if (this.#size - start < 128) {
+      this.#bytes[start - 1] = this.#size - start;
+      return;
+    }
+    const bytes = this.#bytes.slice(start, this.#size);
+    this.#size = start - 1;
+    this.sized(bytes);
+  }
+
   finish() {
     return this.#bytes.slice(0, this.#size);
+  }
+
+  /** @param {number} size */
+  #reserve(size) {
+    if (this.#size + size <= this.#bytes.length) return;
+    const larger = new Uint8Array(2 * (this.#size + size));
+    larger.set(this.#bytes);
+    this.#bytes = larger;
+    this.#data = new DataView(larger.buffer);
   }
 }
 

@@ -5,22 +5,25 @@ import { svg } from '../../dom.js';
 import { castOf } from './cast.js';
 import { Colours } from './colours.js';
 import { DollyView } from './dolly-view.js';
-import { drawCurves } from './draw-curves.js';
+import { drawCurves, drawPatch } from './draw-curves.js';
 import { DollyLayer } from './draw-dollies.js';
 import { drawFlatGrid, drawFloor } from './draw-grid.js';
 import { MoverLayer } from './draw-movers.js';
-import { drawPoints, gripNear, tangentTip } from './draw-points.js';
+import { tangentTip } from './draw-points.js';
 import { ShotLayer, drawLevel, idleShot } from './draw-rig.js';
 import { Editor } from './editor.js';
 import { dollyFacts, moverFacts, rigFacts, routeFacts, splineFacts } from './facts.js';
-import { Film } from './film.js';
+import { CameraFrames } from './camera-frames.js';
 import { phaseMs } from './phase.js';
 import { listen } from './gestures.js';
 import { Lens } from './lens.js';
-import { placeUnder } from './polyline.js';
+import { LevelPicture } from './level-picture.js';
+import { MoverGhost } from './mover-ghost.js';
 import { RunningOrder } from './running-order.js';
 import { Scenery } from './scenery.js';
+import { SlidingLayers } from './sliding-layers.js';
 import { Toolbar } from './toolbar.js';
+import { Tools } from './tools.js';
 import { Traffic } from './traffic.js';
 import { boxAround, plus } from './vectors.js';
 
@@ -77,8 +80,8 @@ export function createSpaceView(shared) {
   const lens = new Lens();
   const scenery = new Scenery(context, lens, () => (stale = true));
   const traffic = new Traffic(context);
-  const film = new Film(context);
-  const editor = new Editor(context, lens, () => {
+  const film = new CameraFrames(context);
+  const editor = new Editor(shared, lens, () => scenery.others, () => {
     scenery.preview(editor.draft);
     stale = true;
   });
@@ -86,16 +89,24 @@ export function createSpaceView(shared) {
     followed = mover;
     refresh();
   });
+  const tools = new Tools({
+    context: shared, lens, editor, toolbar, scene, signal, changed: () => (stale = true),
+  });
   const colours = new Colours(context, () => (stale = true));
   const order = new RunningOrder(context);
   const through = new DollyView(context);
-  const [ground, points] = [svg('g'), svg('g')];
+  const picture = new LevelPicture(context, lens);
+  const earlier = new MoverGhost(context, lens, signal);
+  const [ground, patch, points] = [svg('g'), svg('g'), tools.layer];
+  const layers = new SlidingLayers(lens, [ground, patch, points]);
+  /** @type {unknown[]} What `ground` was drawn from. */
+  let grounds = [];
   const [shot, movers, dollies] = [new ShotLayer(), new MoverLayer(catalog), new DollyLayer()];
   const canvas = svg('svg', { class: 'space' },
-    ground, shot.element, dollies.element, movers.element, points);
-  toolbar.element.append(colours.choice, order.button, through.button);
-  host.append(canvas, toolbar.hint, colours.legend, through.element, order.element);
-  host.append(toolbar.element);
+    ground, patch, earlier.element, shot.element, dollies.element, movers.element, points);
+  toolbar.element.append(colours.choice, order.button, through.button, picture.chooser.button);
+  host.append(picture.element, canvas, toolbar.hint, colours.legend, through.element);
+  host.append(order.element, picture.chooser.panel, toolbar.element);
 
   const curve = () => scenery.path?.curve.line?.positions ?? [];
   const editable = () => (cast.rig || !cast.path?.spline ? undefined : cast.path);
@@ -108,7 +119,8 @@ export function createSpaceView(shared) {
 
   function fit() {
     const whole = scenery.path?.curve.whole?.positions ?? [];
-    lens.fit(extentOf(cast, whole, shownSpline()), order.element.offsetWidth);
+    const places = whole.length > 0 ? whole.concat(picture.corners()) : whole;
+    lens.fit(extentOf(cast, places, shownSpline()), order.element.offsetWidth);
   }
 
   function refresh() {
@@ -116,40 +128,45 @@ export function createSpaceView(shared) {
     cast = castOf(catalog, name, followed);
     selfContained = !cast.path || partsOf(cast.path).length === 0;
     editor.refresh(cast.path);
+    if (cast.rig) context.playsBy(cast.lead?.name);
     for (const part of [toolbar, scenery, film, movers, dollies, colours, order, through]) {
       part.refresh(cast);
     }
+    picture.refresh(cast);
+    earlier.refresh();
     const track = cast.subject?.track ? [cast.subject] : [];
     traffic.refresh([...cast.movers, ...cast.dollies, ...track]);
     if (cast.dimensions !== before.dimensions) lens.fit(extentOf(cast, [], undefined));
     stale = true;
   }
 
+  /** @returns {import('./tools.js').Scene} */
+  function scene() {
+    const { dimensions, yDown } = cast;
+    const [own, others] = [scenery.path?.curve, scenery.others];
+    return { dimensions, yDown, path: editable(), spline: shownSpline(), own, others };
+  }
+
   /** @type {import('./gestures.js').Gestures['press']} */
   function press(pixel, event) {
-    const [path, grip] = [editable(), gripNear(points, pixel)];
-    const orbits = cast.dimensions > 2 && (event.shiftKey || event.button === 2);
-    if (path && grip && event.button === 0 && !orbits) return editor.drag(path.name, grip);
-    const other = /** @type {SVGElement} */ (event.target).dataset.name;
-    return {
-      move: (_, step) => (orbits ? toolbar.orbit(step) : lens.pan(step)),
-      end: (_, click) => {
-        if (!click || event.button !== 0) return;
-        if (other && other !== name) context.select(other);
-        else editor.select(undefined);
-      },
-    };
+    if (layers.sliding) layers.draw(drawStill);
+    return tools.press(pixel, event);
   }
 
-  /** @param {number[]} pixel */
-  function doubleClick(pixel) {
-    const path = editable();
-    if (!path || gripNear(points, pixel) || curve().length === 0) return;
-    editor.add(path.name, lens.lift(pixel, placeUnder(curve(), lens, pixel)));
-  }
-
+  /** Gives whether the ground was drawn too. A drag on a long spline leaves it as it is. */
   function drawStill() {
     const spline = shownSpline();
+    patch.replaceChildren(...drawPatch(lens, scenery));
+    tools.draw();
+    const inputs = [lens.version, cast, scenery.path, Boolean(scenery.patch)];
+    if (scenery.patch && inputs.every((input, i) => input === grounds[i])) return false;
+    grounds = inputs;
+    drawGround(spline);
+    return true;
+  }
+
+  /** @param {import('../../messages.js').Spline | undefined} spline */
+  function drawGround(spline) {
     const posts = spline && spline.points.length <= MOST_POSTS ? spline.points : [];
     const whole = scenery.path?.curve.whole?.positions;
     let grid = toolbar.aim === 'Orbit' ? [] : drawFlatGrid(lens, cast.dimensions);
@@ -161,7 +178,6 @@ export function createSpaceView(shared) {
     const level = cast.rig ? drawLevel(lens, cast.rig, context.ghost(name)?.camera_rig) : [];
     const curves = drawCurves(lens, scenery, Boolean(cast.rig), colours.draw(lens));
     ground.replaceChildren(...grid, ...level, ...curves);
-    points.replaceChildren(...(spline ? drawPoints(lens, spline, editor.selected) : []));
   }
 
   /** @param {Map<string, import('./traffic.js').Pose>} poses */
@@ -178,6 +194,7 @@ export function createSpaceView(shared) {
       ...(path && !rig ? routeFacts(path, length, path.name === name) : []),
       ...(path && spline ? splineFacts(path.name, spline, length, editor.selected?.index) : []),
     ];
+    context.inspect(path && editor.selected && { name: path.name, index: editor.selected.index });
     if (JSON.stringify(facts) !== described) context.describe(facts);
     described = JSON.stringify(facts);
   }
@@ -192,15 +209,18 @@ export function createSpaceView(shared) {
     }
     if (scenery.path && lens.version === guessedVersion) fit();
     const lensMoved = lens.version !== drawnVersion;
-    scenery.frame(lensMoved);
-    colours.frame(scenery.path);
-    traffic.frame();
-    if (stale || lensMoved) drawStill();
-    [stale, drawnVersion] = [false, lens.version];
-    const busy = String(scenery.busy || colours.busy);
+    picture.frame();
+    if (!layers.slide()) {
+      scenery.frame(lensMoved);
+      colours.frame(scenery.path);
+      if (stale || lensMoved) layers.draw(drawStill);
+      [stale, drawnVersion] = [false, lens.version];
+    }
+    const busy = String(scenery.busy || colours.busy || layers.sliding);
     if (canvas.ariaBusy !== busy) canvas.ariaBusy = busy;
 
-    const poses = new Map(traffic.poses().map(({ asset, pose }) => [asset.name, pose]));
+    const poses = traffic.poses();
+    earlier.frame();
     movers.draw(lens, poses);
     dollies.draw(lens, poses);
     order.frame(poses);
@@ -211,8 +231,8 @@ export function createSpaceView(shared) {
   }
 
   const zoom = lens.zoom.bind(lens);
-  const remove = () =>
-    cast.path && editor.selected && !through.shown && editor.removeSelected(cast.path.name);
-  listen(canvas, { press, doubleClick, zoom, fit, remove }, signal);
+  /** @type {import('./gestures.js').Gestures['command']} */
+  const command = (wanted) => (through.shown ? undefined : tools.command(wanted));
+  listen(canvas, { press, doubleClick: tools.doubleClick, zoom, fit, command }, signal);
   return { refresh, frame, dispose: () => life.abort() };
 }
