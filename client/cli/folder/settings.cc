@@ -105,6 +105,7 @@ Result<> FolderSettings::ReadMember(std::string_view key, const JsonToken* value
 
 Result<ImportOptions> FolderSettings::OptionsFor(const Path& file, Arguments flags) const {
   std::set<std::string_view> decided;
+  // NOLINTNEXTLINE(modernize-loop-convert): clang-tidy 14 cannot compile std::views::reverse.
   for (auto rule = rules_.rbegin(); rule != rules_.rend(); ++rule) {
     if (!rule->pattern.empty() && !MatchesPattern(rule->pattern, file)) continue;
     for (const auto& [flag, value] : rule->settings) {

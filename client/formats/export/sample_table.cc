@@ -89,7 +89,7 @@ size_t RowCount(std::span<const SampleColumn> columns) {
 
 std::string SampleColumn::Heading(size_t part) const {
   if (!keys.empty()) return name + "." + keys[part];
-  const std::string stem =
+  std::string stem =
       fmt::format("{}{}{}{}", node.value_or(""), node && !node->empty() ? "." : "",
                   is_channel ? "channels." : "", name);
   if (width == 1) return stem;

@@ -63,7 +63,7 @@ template <typename Function>
 [[nodiscard]] std::invoke_result_t<Function, double> WithPointTypeOf(const Numbers& example,
                                                                      const char* field,
                                                                      Function function) {
-  if (example.size() >= 1 && example.size() <= 4) return WithPointType(example.size(), function);
+  if (!example.empty() && example.size() <= 4) return WithPointType(example.size(), function);
   return InvalidArgument("{}: must have 1 to 4 numbers, got {}", field, example.size());
 }
 
