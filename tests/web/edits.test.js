@@ -27,7 +27,7 @@ viewerTest('a drag reaches a C++ replica as one revision', async ({ server, open
   assert.notEqual((await server.commit(2)).request_id, '');
 
   // The page lists that replica at the new revision, with the error of its clock.
-  await page.locator('#replicas tr', { hasText: /2±[\d.e-]+ ms$/ }).waitFor();
+  await page.locator('#replicas tr', { hasText: /^curvecast watch2±[\d.e-]+ ms$/ }).waitFor();
   assert.equal(await server.revision(), 2);
 });
 

@@ -55,7 +55,14 @@ viewerTest('a drag reaches the rows that do not fit, and none is fine', async (g
   const page = await given.open('many');
   await page.getByText('<b>0 · tint').waitFor();
   assert.equal(await page.getByText('<b>59 · tint').count(), 0);
-  for (let i = 0; i < 2; ++i) await drag(page, '.graph', 0, -300);
+  // The margin before the timeline has no clip to take the drag.
+  const { x, y, height } = await page.locator('.graph').boundingBox();
+  for (let i = 0; i < 2; ++i) {
+    await page.mouse.move(x + 12, y + height / 2);
+    await page.mouse.down();
+    await page.mouse.move(x + 12, y + height / 2 - 300, { steps: 5 });
+    await page.mouse.up();
+  }
   await page.getByText('<b>59 · tint').waitFor();
 
   await turnTo(page, 'none');

@@ -127,8 +127,9 @@ viewerTest('places by point stay where they were, in one revision', async ({ ser
   assert.deepEqual(await places(), [1, [2, 3], [2, 3], [2, 3], [2, 0, 0, 1]]);
   // A junction outlives its point.
   await revise(server, page, () => deletePoint(page, 1));
-  const [startX] = (await server.get('a/main')).spline.points[0].position;
-  assertNear((await server.get('a/spur')).spline.points[0].on.distance, 100 - startX, 1e-6);
+  const [[x, y], [endX]] = (await server.get('a/main')).spline.points.map((each) => each.position);
+  const nearest = ((100 - x) * (endX - x) + y * y) / Math.hypot(endX - x, y);
+  assertNear((await server.get('a/spur')).spline.points[0].on.distance, nearest, 1e-6);
 });
 
 viewerTest('an edit that would break a route shows why', async ({ server, open }) => {
