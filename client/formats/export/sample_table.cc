@@ -89,9 +89,8 @@ size_t RowCount(std::span<const SampleColumn> columns) {
 
 std::string SampleColumn::Heading(size_t part) const {
   if (!keys.empty()) return name + "." + keys[part];
-  std::string stem =
-      fmt::format("{}{}{}{}", node.value_or(""), node && !node->empty() ? "." : "",
-                  is_channel ? "channels." : "", name);
+  std::string stem = fmt::format("{}{}{}{}", node.value_or(""), node && !node->empty() ? "." : "",
+                                 is_channel ? "channels." : "", name);
   if (width == 1) return stem;
   return width <= 4 && !is_channel ? fmt::format("{}.{}", stem, "xyzw"[part])
                                    : fmt::format("{}.{}", stem, part);

@@ -108,6 +108,7 @@ class ChannelGatherer {
   [[nodiscard]] std::function<KeyValue(double)> ValuesOf(
       Sequence alone, const std::string& property, const std::vector<std::string>& lanes) const {
     std::vector<size_t> order;
+    order.reserve(lanes.size());
     const auto all = alone.properties();
     for (const std::string& lane : lanes)
       order.push_back(std::ranges::find(all, lane, &Sequence::Property::name) - all.begin());

@@ -117,10 +117,10 @@ bool Itinerary::Falls(double time_ms, double rate, bool returning) const {
   return false;
 }
 
-Progress Itinerary::AtMirrored(double time_ms) const {
-  const double played_ms = time_ms - pacing_.start_ms;
+Progress Itinerary::AtMirrored(double mirrored_ms) const {
+  const double played_ms = mirrored_ms - pacing_.start_ms;
   const bool waiting = !(played_ms >= 0);
-  bool done = !waiting && HasEnded(pacing_, time_ms);
+  bool done = !waiting && HasEnded(pacing_, mirrored_ms);
   double lap = 0;
   double in_pass_ms = 0;
   if (!waiting && !done && pacing_.pass_ms > 0 && std::isfinite(played_ms)) {

@@ -112,8 +112,8 @@ Result<AssetPtr> CompileCarriage(const v1::Asset& asset, const PartFinder& parts
         "follows: goes only with side_offset and exit_speed, since a carriage has its leader's "
         "spline, clock and timing");
   }
-  const auto leader = CompiledPart(
-      asset.name(), {"follows.mover", &spec.follows().mover(), v1::Asset::kMover}, parts);
+  auto leader = CompiledPart(asset.name(),
+                             {"follows.mover", &spec.follows().mover(), v1::Asset::kMover}, parts);
   if (!leader) return leader;
   return static_cast<const AnyMover&>(**leader).Carriage(
       {spec.follows().behind(), spec.side_offset(), spec.exit_speed()});
