@@ -103,6 +103,7 @@ TEST(Cost, APublishThatItsTokenForbidsIsNotParsed) {
 
 TEST(Cost, SmallRequestsShareABoundedPartOfTheBudget) {
   CostlyServer costly;
+  const double idle_mib = costly.PeakMiB();
   EXPECT_THAT(ErrorOf(costly.client.Get(costly::RingAgainAndAgain(1'300))).message,
               HasSubstr("--max-query-memory"));
   EXPECT_EQ(Must(costly.client.Get(costly::RingAgainAndAgain(20))).assets_size(), 20);
@@ -122,7 +123,8 @@ TEST(Cost, SmallRequestsShareABoundedPartOfTheBudget) {
     EXPECT_TRUE(
         costly.client.Sample(Parse<v1::SampleRequest>("queries {target {name: 'ring'} at: 1}")));
   }
-  EXPECT_LT(costly.PeakMiB(), 400);
+  // The budget is 256 MiB, and the allocator keeps some of what earlier calls freed.
+  EXPECT_LT(costly.PeakMiB(), idle_mib + 1.5 * 256);
   EXPECT_TRUE(Eventually([&] { return costly.Reports("curvecast_call_memory_bytes 0\n"); }));
 }
 

@@ -92,7 +92,7 @@ test('replicas and calls go on to the next node', async (t) => {
 test('after a deadline, the next call goes to another node', async (t) => {
   const [frozen, alive] = [await serve(t), await serve(t)];
   await alive.put([constant('a', 1)]);
-  frozen.signal('SIGSTOP');
+  await frozen.freeze();
   const client = new Client({ url: [frozen.url, alive.url] });
   const list = (ms) => client.call('List', {}, { signal: AbortSignal.timeout(ms) });
   await assert.rejects(list(20), failure('DEADLINE_EXCEEDED', /List/));
@@ -186,7 +186,7 @@ test('close() lets go of its sockets, even if the server hangs', async (t) => {
   await eventually(() => sockets().length === 0);
   const replica = await connect(t, { url: server.url });
   assert.equal(sockets().length, 2);
-  server.signal('SIGSTOP');
+  await server.freeze();
   // The ws package would give up a closing handshake by a timer.
   const timers = t.mock.method(globalThis, 'setTimeout');
   replica.close();

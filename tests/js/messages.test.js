@@ -115,7 +115,7 @@ test('calls', async (t) => {
   });
 
   await t.test('a call to a server that hangs can be given a deadline', async () => {
-    server.signal('SIGSTOP');
+    await server.freeze();
     await assert.rejects(client.call('List', {}, { signal: AbortSignal.timeout(20) }),
       failure('DEADLINE_EXCEEDED', /List/));
   });

@@ -33,7 +33,7 @@ viewerTest('the page recovers from a restart, and from another store', async ({ 
 viewerTest('a server that falls silent is shown as lost', async ({ server, open }) => {
   const page = await open();
 
-  server.signal('SIGSTOP');
+  await server.freeze();
   await page.getByRole('alert').getByText('stopped answering').waitFor();
   await page.getByRole('button', { name: 'Pause' }).click();
   await page.getByRole('alert').getByText('The clock was not changed').waitFor();

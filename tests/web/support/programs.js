@@ -2,7 +2,7 @@
 
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -80,6 +80,16 @@ export class Server {
 
   signal(name) {
     this.#program.child.kill(name);
+  }
+
+  /** Stops it without closing its sockets, and waits until none of its threads can answer. */
+  async freeze() {
+    this.signal('SIGSTOP');
+    const tasks = `/proc/${this.#program.child.pid}/task`;
+    const isStopped = (id) =>
+      readFile(`${tasks}/${id}/stat`, 'utf8').then((stat) => stat.includes(') T '), () => true);
+    await eventually(async () =>
+      (await Promise.all((await readdir(tasks)).map(isStopped))).every(Boolean), 'it to stop');
   }
 
   async dispose() {
