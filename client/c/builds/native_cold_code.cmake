@@ -1,12 +1,12 @@
 # Keeps the native libraries small. What a tick does not run for each object is compiled for size.
 
-# At -Os, GCC 12 takes the value of an optional that has been checked for uninitialised.
-set(small -Os -Wno-maybe-uninitialized)
+# For size, GCC 12 takes the value of an optional that has been checked for uninitialised.
+set(small -Oz -Wno-maybe-uninitialized)
 
 target_sources(curvecast PRIVATE ${builds}/no_demangler.cc ${builds}/no_streams.cc)
-add_queries(curvecast WITHOUT EDITS OPTIONS -Os)
+add_queries(curvecast WITHOUT EDITS OPTIONS -Oz)
 foreach(target fmt protobuf_lite curvecast_messages curvecast_queries)
-  target_compile_options(${target} PRIVATE -Os)
+  target_compile_options(${target} PRIVATE -Oz)
 endforeach()
 # Padding before each function and jump is a fortieth of the library. Loops keep theirs.
 foreach(target curvecast_core curvecast_mirror curvecast)
@@ -14,12 +14,14 @@ foreach(target curvecast_core curvecast_mirror curvecast)
 endforeach()
 foreach(number RANGE 3)
   # The names of Boost's types are very long.
-  compile_batch(curvecast client_c_native_${number} -Os -fno-rtti)
+  compile_batch(curvecast client_c_native_${number} -Oz -fno-rtti)
   compile_batch(curvecast_core bake_${number} ${small})
   compile_batch(curvecast_core bake_internal_${number} ${small})
 endforeach()
 compile_apart(curvecast_core core/curves/internal OPTIONS ${small}
   SOURCES bezier_range.cc spline_layout.cc)
+compile_apart(curvecast_core core/tracks/internal OPTIONS ${small}
+  SOURCES key_checks.cc rotation_extremes.cc)
 compile_apart(curvecast_core core/motion OPTIONS ${small} SOURCES camera.cc camera_checks.cc)
 compile_apart(curvecast_core core/motion/internal OPTIONS ${small}
   SOURCES camera_snap.cc carry.cc cornering.cc corners.cc drive_solver.cc inversions.cc joining.cc
@@ -28,12 +30,12 @@ compile_apart(curvecast_core core/motion/internal OPTIONS ${small}
 compile_apart(curvecast_mirror core/world/assets OPTIONS ${small}
   SOURCES any_message.cc camera_asset.cc canonical_bytes.cc junctions.cc kind.cc long_list.cc
           mover_builder.cc places.cc references.cc route_builder.cc sequence_builder.cc
-          spline_builder.cc)
+          clock_asset.cc dolly_asset.cc spline_builder.cc)
 compile_apart(curvecast_mirror core/world/playback OPTIONS ${small}
   SOURCES continuity.cc passings.cc restating.cc roster_cache.cc switcher.cc turnout.cc)
 compile_apart(curvecast_mirror core/world/revisions OPTIONS ${small}
   SOURCES bin.cc commit.cc dependency_order.cc differences.cc entry_compiler.cc record.cc
-          snapshot_overlay.cc)
+          snapshot_overlay.cc timeline.cc)
 compile_apart(curvecast_mirror core/world/sync OPTIONS ${small}
   SOURCES follower.cc local_clock.cc low_priority.cc methods.cc mirror.cc pack.cc pieces.cc
           resumption.cc scope.cc scoped_walk.cc seal.cc update_writer.cc)
