@@ -21,16 +21,19 @@ macro(add_field)
   set(visit "visit(Field<${field_number}>{\"${field_name}\"}, ${value}")
   set(mutable "[](auto& to) { return to.mutable_${field_name}(); }")
   set(has "")
+  set(same "same(a.${field_name}(), b.${field_name}())")
   set(copy "*to.mutable_${field_name}() = ${value}")
   if(field_label STREQUAL "LABEL_OPTIONAL")
     if(field_type STREQUAL "TYPE_MESSAGE" OR NOT field_oneof_index STREQUAL "")
       set(has "if (message.has_${field_name}()) ")
+      set(same "(a.has_${field_name}() ? b.has_${field_name}() && ${same} : !b.has_${field_name}())")
     endif()
     if(NOT field_type STREQUAL "TYPE_MESSAGE")
       set(copy "to.set_${field_name}(${value})")
     endif()
   endif()
   string(APPEND copies_${class} "  if (wanted(${field_number})) ${has}${copy};\n")
+  string(APPEND comparisons_${class} "\n    && ${same}")
   if(field_type STREQUAL "TYPE_ENUM")
     string(APPEND visits_${class} "  ${has}${visit}, &${field_class}_IsValid);\n")
   elseif(field_type STREQUAL "TYPE_MESSAGE" AND NOT field_class IN_LIST map_entries)
@@ -96,6 +99,8 @@ struct Field {
 // messages, `extra(other)` is the same field of another message, to write to.
 //
 // CopyFields copies each known field for which `wanted(number)` holds.
+//
+// SameFields tells whether two messages have the same known fields, and `same` holds of each pair.
 
 ]])
 foreach(class IN LISTS classes)
@@ -104,7 +109,10 @@ foreach(class IN LISTS classes)
     "void VisitFields(const ${class}& message, const Visit& visit) {\n${visits_${class}}}\n"
     "template <typename Wanted>\n"
     "void CopyFields(const ${class}& message, ${class}& to, const Wanted& wanted) {\n"
-    "${copies_${class}}}\n\n")
+    "${copies_${class}}}\n"
+    "template <typename Same>\n"
+    "bool SameFields(const ${class}& a, const ${class}& b, const Same& same) {\n"
+    "  return true${comparisons_${class}};\n}\n\n")
 endforeach()
 list(FILTER classes INCLUDE REGEX "Request$")
 list(JOIN classes ", " requests)
