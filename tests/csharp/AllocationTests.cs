@@ -90,7 +90,7 @@ internal static class AllocationTests
             view.Nearest("coaster/rails", Vector3.One, (10, 5));
             view.SampleAt("coaster/rails", _at, _vectors);
             UnityAxes.Convert(_vectors);
-            view.SampleEach(_handles, new Columns<double>(2) { Position = _doubles }, _outcomes);
+            view.SampleTargets(_handles, new Columns<double>(2) { Position = _doubles }, _outcomes);
             _cars.Sample(view);
             _pose.Sample(view, "level/scene");
             _ = _pose.Value("", "fov")[0];
@@ -99,7 +99,7 @@ internal static class AllocationTests
             var hero = new CameraSubject(view.TimeMs, view.Value(_handles[0]).ToVector2());
             view.StepCamera("platformer/camera", hero, ref _camera, _fired);
             view.StepCamera("platformer/camera", [hero, hero], ref _camera);
-            _ = (view.Shoot("level/dolly", Vector3.One), view.ChannelAt("level/ice", "grip", 0));
+            _ = (view.Shot("level/dolly", Vector3.One), view.ChannelAt("level/ice", "grip", 0));
         }
 
         public void Dispose() => _cars.Dispose();

@@ -61,16 +61,16 @@ internal static class BatchTests
         Handle[] handles = [new("platformer/hero"), new("level/nothing"), new("level/cart")];
         (double[] positions, var done, var outcomes) =
             ([7, 7, 7, 7, 7, 7], new bool[3], new StatusCode[3]);
-        view.SampleEach(
+        view.SampleTargets(
             handles, new Columns<double>(2) { Position = positions, Done = done }, outcomes);
         Same(positions,
             [.. (await server.Now("platformer/hero", view.ServerMs))["value"], 7, 7, 300, 400]);
         Same(outcomes, [StatusCode.Ok, StatusCode.NotFound, StatusCode.Ok]);
         Same(done[1..], [false, true]);
         Fails(StatusCode.NotFound, "level/nothing",
-            () => view.SampleEach(handles, new Columns<double>(2) { Position = positions }));
+            () => view.SampleTargets(handles, new Columns<double>(2) { Position = positions }));
         Throws<ArgumentException>(() =>
-            view.SampleEach(handles, new Columns<double>(2) { Position = positions }, [0]));
+            view.SampleTargets(handles, new Columns<double>(2) { Position = positions }, [0]));
     }
 
     public static async Task AMoverSetHasTheServersBits(Server server)

@@ -11,7 +11,7 @@ internal static class ConnectionTests
         Answer want = await server.Now("coaster/front_car", laterMs);
         server.Kill();
         await Eventually(() => !replica.State.Connected);
-        IsFailure(replica.ConnectionProblem, StatusCode.Unavailable, new Uri(server.Url).Authority);
+        IsFailure(replica.ConnectionError, StatusCode.Unavailable, new Uri(server.Url).Authority);
         await FailsAsync(StatusCode.Unavailable, server.Url, () => client.GetStatusAsync(new()));
         double killedMs = replica.NowMs;
         await Eventually(() => replica.NowMs > killedMs);
@@ -20,7 +20,7 @@ internal static class ConnectionTests
         await server.Restart();
         await Level.Shows(replica, (await server.Put(Level.Constant("back", 5))).Revision);
         Equal(Level.ValueNow(replica, "back"), 5);
-        await Eventually(() => replica.State.Connected && replica.ConnectionProblem == null);
+        await Eventually(() => replica.State.Connected && replica.ConnectionError == null);
     }
 
     public static async Task AReplicaShowsItsOverlay(Server server)
@@ -65,7 +65,7 @@ internal static class ConnectionTests
         using var stranger = new Client(options);
         await FailsAsync(StatusCode.Unauthenticated, "token", () => stranger.ListAsync(new()));
         await Eventually(() => running.State.Refused);
-        Equal(running.ConnectionProblem?.Code, StatusCode.Unauthenticated);
+        Equal(running.ConnectionError?.Code, StatusCode.Unauthenticated);
         True(running.At(running.NowMs).Has("level/cart"));
 
         options.Token = Right + "\n";
@@ -162,7 +162,7 @@ internal static class ConnectionTests
                 ? SyncProxy.WithWatchFields(message, [SettledMsTag, .. new byte[8]]) : message;
         });
         using Replica replica = Replica.Start(new() { Url = proxy.Url });
-        await Eventually(() => replica.ConnectionProblem == null);
+        await Eventually(() => replica.ConnectionError == null);
         compiling.SetResult();
         await Eventually(() => HasTime(replica));
         bool wasCompiling = replica.State.Revision < revision;

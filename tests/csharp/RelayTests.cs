@@ -39,7 +39,7 @@ internal static class RelayTests
         LinkStep open = player.Link.Step();
         Mentions(open.Url, new string('p', 600) + "/v1/sync");
         player.Link.Closed(open.Socket, "the cable is out");
-        IsFailure(player.ConnectionProblem, StatusCode.Unavailable, "the cable is out");
+        IsFailure(player.ConnectionError, StatusCode.Unavailable, "the cable is out");
         LinkStep wait = player.Link.Step();
         True(wait is { Action: LinkAction.Wait, WakeMs: > 1000 and <= 1050 });
     }

@@ -86,12 +86,12 @@ internal static class RouteTests
     public static async Task ADollyLooksAndARigZooms(Server server)
     {
         using Yard yard = await Yard.Open(server);
-        Shot shot = yard.At(4).Shoot("film/dolly");
+        Shot shot = yard.At(4).Shot("film/dolly");
         Near(shot.Position.X, 40);
         Near(shot.Direction.Z, 0.6);
         Near(shot.Up.Y, 1);
         Near(shot.Fov, 0.75);
-        Near(yard.At(4).Shoot("film/dolly", new Double4(40, 0, 9)).Orientation.W, 1);
+        Near(yard.At(4).Shot("film/dolly", new Double4(40, 0, 9)).Orientation.W, 1);
 
         FollowCamera camera = default;
         CameraSubject[] group = [new(0, new(0, 0)), new(0, new(190, 0), new(20, 0))];

@@ -69,7 +69,7 @@ internal static class TimeTests
         }
 
         True(replica.State is { Ready: true, Connected: false });
-        True(replica.ConnectionProblem == null);
+        True(replica.ConnectionError == null);
         Equal(After(100), 100);
         replica.SetClock(paused: true);
         Equal(After(100), 100);

@@ -65,7 +65,7 @@ internal static class TlsTests
     private static async Task IsRefused(ReplicaOptions options, string part = "certificate")
     {
         using Replica replica = Replica.Start(options);
-        await Eventually(() => replica.ConnectionProblem?.Message is { } message &&
+        await Eventually(() => replica.ConnectionError?.Message is { } message &&
             message.Contains("cannot connect to wss://") && message.Contains(part));
         True(!replica.State.Ready);
         using var client = new Client(options);

@@ -15,7 +15,7 @@ const throughRelay = (replica, channel = () => {}) => (request) => {
   const relay =
     replica.relay({ send: request.received, close: request.closed, ...channel(request) });
   request.opened();
-  return { send: (bytes) => relay.receive(bytes), close: () => relay.close() };
+  return { send: (bytes) => relay.received(bytes), close: () => relay.close() };
 };
 
 test('relays', async (t) => {
@@ -83,8 +83,8 @@ test('relays', async (t) => {
   await t.test("a player's rubbish closes only that channel, and so does closing", async (t) => {
     const reasons = [];
     const relay = game.relay({ send() {}, close: (reason) => reasons.push(reason) });
-    relay.receive(new Uint8Array([255, 255]));
-    relay.receive('more');
+    relay.received(new Uint8Array([255, 255]));
+    relay.received('more');
     assert.deepEqual([relay.closed, reasons], [true, ["bytes: are no message of a player's link"]]);
 
     const player = await connect(t, { openSocket: throughRelay(game) });

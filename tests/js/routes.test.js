@@ -127,7 +127,7 @@ test('in the yard', async (t) => {
     assertNear(at(10).sampleMovers(cars).travelled, [195, 210]);
     assertNear(at(10).sampleTargets(cars.names, { travelled: new Float32Array(2) }).travelled,
       [195, 210]);
-    const window = { distance: 198, reach: 9 };
+    const window = { around: 198, reach: 9 };
     const { distance, travelled } = at(0).nearest('race/track', [3, 0], window);
     assertNear([distance, travelled], [3, 203]);
   });

@@ -77,8 +77,8 @@ test('sampling', async (t) => {
 
   await t.test('the nearest place', async () => {
     const request = { target: { name: 'platformer/route' }, points: [300, 200], all_columns: true };
-    for (const window of [undefined, { distance: 900, reach: 50 }]) {
-      const around = window && { around: [window.distance], reach: window.reach };
+    for (const window of [undefined, { around: 900, reach: 50 }]) {
+      const around = window && { around: [window.around], reach: window.reach };
       const { samples } = await server.call('Nearest', { ...request, ...around });
       assert.deepEqual(view.nearest('platformer/route', [300, 200], window), {
         position: samples.value, u: samples.u[0], distance: samples.distance[0],

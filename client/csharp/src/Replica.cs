@@ -59,7 +59,7 @@ namespace Curvecast
         }
 
         /// <summary>Why it is not connected. Null if it is, and for a pack.</summary>
-        public CurvecastException? ConnectionProblem
+        public CurvecastException? ConnectionError
         {
             get
             {
@@ -155,7 +155,7 @@ namespace Curvecast
             {
                 if (state.Refused || (limit != Timeout.InfiniteTimeSpan && waited.Elapsed >= limit))
                 {
-                    throw ConnectionProblem ?? new CurvecastException(
+                    throw ConnectionError ?? new CurvecastException(
                         StatusCode.Unavailable, "the catalog or the time is still on its way");
                 }
                 await Task.Delay(5, cancellationToken).ConfigureAwait(false);

@@ -36,7 +36,7 @@ namespace Curvecast
         /// <param name="outcomes">
         /// If given, one that fails has its code here and its row left alone. If not, it throws.
         /// </param>
-        public void SampleEach<T>(ReadOnlySpan<Handle> handles, Columns<T> into,
+        public void SampleTargets<T>(ReadOnlySpan<Handle> handles, Columns<T> into,
             Span<StatusCode> outcomes = default) where T : unmanaged
         {
             if (!outcomes.IsEmpty && outcomes.Length < handles.Length)

@@ -38,7 +38,7 @@ namespace Curvecast
         /// <summary>What a dolly shows.</summary>
         /// <param name="dolly">The dolly, or an instance of one.</param>
         /// <param name="lookAt">A point to look at in place of its own subject.</param>
-        public Shot Shoot(HandleOrName dolly, Double4? lookAt = null)
+        public Shot Shot(HandleOrName dolly, Double4? lookAt = null)
         {
             NativeObject held = dolly.Native;
             Double4 point = lookAt ?? default;

@@ -45,7 +45,7 @@ export class Relay {
    * message closes the channel, and one that comes after that is ignored.
    * @param {ArrayBuffer | ArrayBufferView} message
    */
-  receive(message) {
+  received(message) {
     const arrivedMs = performance.now();
     if (this.closed) return;
     try {

@@ -244,8 +244,8 @@ export class View {
    * The place on a spline that is nearest to a point.
    * @param {string} spline
    * @param {ArrayLike<number>} point
-   * @param {{distance: number, reach: number}} [window] Looks only this far on either side of a
-   *   distance along it.
+   * @param {{around: number, reach: number}} [window] Looks only `reach` to either side of the
+   *   distance `around`.
    * @param {Nearest} [out]
    */
   nearest(spline, point, window, out = newNearest()) {
@@ -254,7 +254,7 @@ export class View {
     refresh();
     writeNumbers(IN >>> 3, point, 1, 4, 'point');
     if (window) {
-      f64[(IN + 32) >>> 3] = window.distance;
+      f64[(IN + 32) >>> 3] = window.around;
       f64[(IN + 40) >>> 3] = window.reach;
     }
     check(c.curvecast_find_nearest(viewpoint.id, id, IN, point.length, window ? IN + 32 : 0, OUT));
