@@ -1,6 +1,6 @@
-# The example clients and scenes, against the real server. They need Node.js, `npm ci` in examples/node and
-# Debian's Python packages, which `./dev test` sees to.
-foreach(example IN ITEMS node python scenes)
+# The manual, and the example clients and scenes, against the real server. They need Node.js,
+# `npm ci` in examples/node and Debian's Python packages, which `./dev test` sees to.
+foreach(example IN ITEMS manual node python scenes)
   add_test(NAME Examples.${example} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${example}.test.js)
   # gRPC would send even a loopback call to the caller's $http_proxy.
   set_tests_properties(Examples.${example} PROPERTIES
