@@ -36,7 +36,8 @@ add_library(curvecast_http STATIC ${viewer_sources})
 curvecast_sources(curvecast_http http)
 target_link_libraries(curvecast_http
   PUBLIC curvecast_api
-  PRIVATE Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog ${WSLAY_LIBRARY})
+  PRIVATE curvecast::formats Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog
+    ${WSLAY_LIBRARY})
 target_include_directories(curvecast_http SYSTEM PRIVATE ${WSLAY_INCLUDE_DIR})
 
 add_executable(curvecast-server)

@@ -14,20 +14,6 @@ namespace {
 constexpr size_t kStreamBytes = 8 << 20;
 constexpr std::string_view kLinesType = "application/x-ndjson";
 
-class HttpCall final : public Call {
- public:
-  explicit HttpCall(const Exchange& exchange) : exchange_(exchange) {}
-
-  [[nodiscard]] std::string peer() const override { return exchange_.socket.peer(); }
-  [[nodiscard]] bool cancelled() const override { return exchange_.socket.cancelled(); }
-  [[nodiscard]] std::optional<std::string_view> Header(std::string_view name) const override {
-    return exchange_.request.Header(name);
-  }
-
- private:
-  const Exchange& exchange_;
-};
-
 Result<> Metered(const Exchange& exchange, const Route& route, size_t request_bytes,
                  const std::function<Result<>()>& serve) {
   return exchange.api.metrics().Count(*route.method->request, [&] {
@@ -51,16 +37,9 @@ Result<> AdmitAndRun(const Exchange& exchange, const Route& route, const Message
 Result<> AnswerOnce(const Exchange& exchange, const Route& route, const Message& request,
                     std::string& text) {
   return AdmitAndRun(exchange, route, request, [&](const Message& response) -> Result<> {
-    const size_t bytes = response.ByteSizeLong();
     // A publish has been committed by now, so it must not seem to fail.
     const internal::MeterScope metered(route.writes ? nullptr : internal::Meter::Current());
-    if (bytes > kMaxReplyBytes) {
-      return Fail(
-          ErrorCode::kResourceExhausted,
-          "a reply over HTTP must be at most {} bytes in binary, got {}; ask for less, or use gRPC",
-          kMaxReplyBytes, bytes);
-    }
-    auto written = exchange.json.Write(exchange.socket, response);
+    auto written = ReplyAsJson(exchange, response);
     if (!written) return Forward(written);
     text = std::move(*written);
     return {};
@@ -78,6 +57,15 @@ Result<> AnswerInLines(const Exchange& exchange, const Route& route, const Messa
 }
 
 }  // namespace
+
+Result<std::string> ReplyAsJson(const Exchange& exchange, const Message& reply) {
+  const size_t bytes = reply.ByteSizeLong();
+  if (bytes <= kMaxReplyBytes) return exchange.json.Write(exchange.socket, reply);
+  return Fail(
+      ErrorCode::kResourceExhausted,
+      "a reply over HTTP must be at most {} bytes in binary, got {}; ask for less, or use gRPC",
+      kMaxReplyBytes, bytes);
+}
 
 bool RefuseStranger(const Exchange& exchange, const Route* route) {
   auto known = exchange.api.Authenticate(HttpCall(exchange));

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "curvecast/server/api/call.h"
 #include "curvecast/server/api/routes.h"
 #include "curvecast/server/http/json.h"
 #include "curvecast/server/http/reply.h"
@@ -18,6 +19,24 @@ struct Exchange {
   const Request& request;
   Reply& reply;
 };
+
+// An exchange as the Api sees it.
+class HttpCall final : public Call {
+ public:
+  explicit HttpCall(const Exchange& exchange) : exchange_(exchange) {}
+
+  [[nodiscard]] std::string peer() const override { return exchange_.socket.peer(); }
+  [[nodiscard]] bool cancelled() const override { return exchange_.socket.cancelled(); }
+  [[nodiscard]] std::optional<std::string_view> Header(std::string_view name) const override {
+    return exchange_.request.Header(name);
+  }
+
+ private:
+  const Exchange& exchange_;
+};
+
+// Fails with kResourceExhausted for a message that is too large to print.
+[[nodiscard]] Result<std::string> ReplyAsJson(const Exchange& exchange, const Message& reply);
 
 // If the request lacks a token that it needs, answers with 401 and returns true. The refusal
 // counts in the metrics as a call of `route`, if given.

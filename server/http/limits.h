@@ -16,6 +16,10 @@ inline constexpr size_t kMaxReplyBytes = 16 << 20;
 // Converting a message of this size takes a few milliseconds.
 inline constexpr size_t kLargeBytes = 64 << 10;
 
+// Of one import, and of each of its options.
+inline constexpr size_t kMaxImportedFiles = 1'000;
+inline constexpr size_t kMaxOptionBytes = 64 << 10;
+
 // Of one message from a WebSocket. A watch of 1,000 of the longest prefixes takes half of it.
 inline constexpr size_t kMaxSyncRequestBytes = 512 << 10;
 

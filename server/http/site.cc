@@ -1,6 +1,7 @@
 #include "curvecast/server/http/site.h"
 
 #include "curvecast/server/api/api.h"
+#include "curvecast/server/http/import_call.h"
 #include "curvecast/server/http/sync_socket.h"
 #include "curvecast/server/http/web_files.h"
 #include "curvecast/server/http/websocket_handshake.h"
@@ -81,14 +82,15 @@ void AnswerCall(const Exchange& exchange, RequestReader& reader) {
   const Request& request = exchange.request;
   Reply& reply = exchange.reply;
   const Route* route = FindRoute(std::string_view(request.path).substr(kApiPrefix.size()));
-  if (route == nullptr) {
+  const bool imports = request.path == "/v1/import";
+  if (route == nullptr && !imports) {
     return reply.Refuse(Refusal(Fail(
         ErrorCode::kNotFound,
         "no method at {}; they are named as in service.proto, such as /v1/List", request.path)));
   }
   // A browser sends no token with a preflight.
   if (request.method != "OPTIONS" && RefuseStranger(exchange, route)) return;
-  const bool has_events = route->method->name == "Watch";
+  const bool has_events = !imports && route->method->name == "Watch";
   if (has_events && OnlyReads(request)) return AnswerWithEvents(exchange);
   if (request.method != "POST") {
     return AnswerOtherMethod(request, reply, has_events ? "GET, HEAD, POST" : "POST");
@@ -100,6 +102,7 @@ void AnswerCall(const Exchange& exchange, RequestReader& reader) {
   auto body = reader.ReadBody();
   if (!body) return reply.Refuse(body.error());
   reply.set_keep_alive(request.keep_alive);
+  if (imports) return AnswerImport(exchange, *body);
   AnswerPost(exchange, *route, std::move(*body));
 }
 

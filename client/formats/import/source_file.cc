@@ -6,6 +6,8 @@
 #include <memory>
 #include <system_error>
 
+#include "curvecast/client/formats/import/given_files.h"
+
 namespace curvecast {
 
 Result<std::string> ReadBytes(const FilePath& path) {
@@ -33,6 +35,7 @@ FilePath SideFilePath(const FilePath& file, std::string_view reference) {
 }
 
 Result<std::string> ReadSideFile(const FilePath& path) {
+  if (GivenFiles* given = GivenFiles::Current()) return given->Read(path);
   std::error_code error;
   const std::filesystem::file_status status = std::filesystem::status(path, error);
   if (!error && !std::filesystem::is_regular_file(status)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/math/quaternion.h"
 #include "curvecast/core/world/assets/name.h"
 
@@ -70,6 +71,7 @@ TrackWriter::Part TrackWriter::Clip(double from_ms, double to_ms) const {
 }
 
 void TrackWriter::Append(double time_ms, const Vec4& value) {
+  internal::Hold(2 * sizeof(v1::Key));
   v1::Key& key = *track_.add_keys();
   key.set_time_ms(time_ms);
   // Adding zero turns -0 into 0.

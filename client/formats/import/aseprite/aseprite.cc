@@ -10,6 +10,7 @@
 #include "curvecast/client/formats/import/aseprite/tag_playback.h"
 #include "curvecast/client/formats/import/documents/json_fields.h"
 #include "curvecast/client/formats/text/text.h"
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
@@ -108,6 +109,7 @@ Result<std::vector<SheetClip>> ClipsByPosition(const Sheet& sheet) {
     }
     std::vector<int> positions(tag.to - tag.from + 1);
     total += positions.size();
+    internal::Hold(positions.size() * 2 * sizeof(v1::Frame));
     if (total > kMostFrames) return InvalidArgument("the tags have over {} frames", kMostFrames);
     std::iota(positions.begin(), positions.end(), tag.from);
     clips.push_back({tag.name, clips.size(), std::move(positions)});

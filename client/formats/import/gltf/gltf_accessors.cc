@@ -11,7 +11,9 @@
 
 #include "curvecast/client/formats/import/documents/json_fields.h"
 #include "curvecast/client/formats/text/text.h"
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/name.h"
+#include "curvecast/v1/track.pb.h"
 
 namespace curvecast {
 namespace {
@@ -161,6 +163,8 @@ Result<std::vector<double>> GltfAccessors::ReadAccessor(const JsonDocument& acce
     return InvalidArgument("count: {} takes the file's animations past the limit of {} numbers",
                            *count, kMostNumbers);
   }
+  // A key has a time and at least one value, and so is counted at least twice.
+  internal::Hold(*count * (width * sizeof(double) + sizeof(v1::Key)));
   const JsonDocument& normalized = MemberOf(accessor, "normalized");
   const Layout layout = {*count, width, *type, normalized.is_boolean() && normalized.get<bool>()};
   Result<std::vector<double>> numbers = MemberOf(accessor, "bufferView").is_null()

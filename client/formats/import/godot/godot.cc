@@ -1,10 +1,12 @@
 #include "curvecast/client/formats/import/godot/godot.h"
 
 #include "curvecast/client/formats/import/documents/json_fields.h"
+#include "curvecast/client/formats/import/given_files.h"
 #include "curvecast/client/formats/import/godot/godot_animation.h"
 #include "curvecast/client/formats/import/godot/godot_curves.h"
 #include "curvecast/client/formats/import/names.h"
 #include "curvecast/client/formats/text/decode_text.h"
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
@@ -24,6 +26,7 @@ FilePath GodotSidePath(const FilePath& file, std::string_view reference) {
   constexpr std::string_view kProject = "res://";
   if (!reference.starts_with(kProject)) return SideFilePath(file, reference);
   reference.remove_prefix(kProject.size());
+  if (GivenFiles::Current() != nullptr) return SideFilePath(file, reference);
   std::error_code error;
   for (FilePath folder = std::filesystem::absolute(file, error).lexically_normal();
        folder.has_relative_path();) {
@@ -119,6 +122,7 @@ class GodotReader {
       return {};
     }
     items_ += spline->points_size();
+    internal::Hold(spline->SpaceUsedLong());
     imported_.quantities.push_back(Quantity::kOther);
     v1::Asset& asset = imported_.assets.emplace_back();
     asset.set_name(name);

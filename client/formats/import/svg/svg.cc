@@ -9,6 +9,7 @@
 #include "curvecast/client/formats/import/svg/svg_element.h"
 #include "curvecast/client/formats/text/decode_text.h"
 #include "curvecast/client/formats/text/text.h"
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
@@ -322,7 +323,9 @@ class SvgReader {
         imported_.lines.resize(before);
         return Skip(node, written);
       }
-      if (!uses_.empty()) copied_ += asset.spline().points_size() + name.size() / 16;
+      if (uses_.empty()) continue;
+      copied_ += asset.spline().points_size() + name.size() / 16;
+      internal::Hold(asset.SpaceUsedLong());
     }
     return {};
   }

@@ -12,6 +12,7 @@
 #include "curvecast/client/formats/import/tiled/tiled_xml.h"
 #include "curvecast/client/formats/text/decode_text.h"
 #include "curvecast/client/formats/text/text.h"
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
@@ -183,6 +184,7 @@ class TiledReader {
 
   Result<> Spend(size_t items) {
     items_ += items;
+    internal::Hold(items * 2 * sizeof(v1::SplinePoint));
     if (items_ <= kMostItems) return {};
     return InvalidArgument("the file has over {} points, frames and properties", kMostItems);
   }
