@@ -3,7 +3,7 @@
 
 import { kindOf, resolve } from '../assets.js';
 import { folderOf, referenceTo } from '../edits/references.js';
-import { enumText } from '../words.js';
+import { enumText } from '../field-text.js';
 
 /** @import {Asset, Kind} from '../messages.js' */
 /** @import {Api, Catalog} from '../views/view.js' */

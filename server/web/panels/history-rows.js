@@ -4,7 +4,7 @@
 import { button, html } from '../dom.js';
 import { readNote } from '../edits/gesture.js';
 import { restoreParts, rollbackParts } from '../edits/rollback.js';
-import { formatInstant } from '../readings.js';
+import { formatInstant } from '../time-text.js';
 import { editOf } from '../revisions.js';
 import { linkTo } from '../selection.js';
 

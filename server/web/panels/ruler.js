@@ -1,6 +1,6 @@
 import { html, set } from '../dom.js';
 import { multiples, roundStep } from '../numbers.js';
-import { formatReading } from '../readings.js';
+import { formatReading } from '../time-text.js';
 
 const SPANS_MS = [1000, 2000, 5000, 10_000, 20_000, 60_000, 300_000, 1_200_000, 3_600_000];
 const LEAST_TICK_PX = 80;

@@ -2,7 +2,7 @@ import { MAIN_CLOCK } from '../assets.js';
 import { button, html, set, setText } from '../dom.js';
 import { ChoiceField } from '../inspector/controls.js';
 import { brief } from '../numbers.js';
-import { formatReading, parseReading } from '../readings.js';
+import { formatReading, parseReading } from '../time-text.js';
 import { icon } from './icons.js';
 import { Ruler } from './ruler.js';
 

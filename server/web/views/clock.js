@@ -3,7 +3,7 @@
 import { clockOf, timingOf } from '../assets.js';
 import { html, setText } from '../dom.js';
 import { brief } from '../numbers.js';
-import { formatInstant, formatReading } from '../readings.js';
+import { formatInstant, formatReading } from '../time-text.js';
 import { linkTo } from '../selection.js';
 
 const MOST_LISTED = 40;

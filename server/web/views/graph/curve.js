@@ -1,12 +1,12 @@
-// A track's curve, baked by the server for the part that is in view.
+// A track's curve, baked for the part that is in view.
 
 import { endsOf, excerpt, keysBetween, valueRange } from './keys.js';
 import { clamp } from './scale.js';
-import { trace } from './trace.js';
+import { trace } from './samples-path.js';
 
 /** @typedef {import('../../messages.js').Track} Track */
 /** @typedef {import('./plot.js').Plot} Plot */
-/** @typedef {import('./trace.js').Vertex} Vertex */
+/** @typedef {import('./samples-path.js').Vertex} Vertex */
 /** @typedef {{track: Track, from: number, to: number, perMs: number, perValue: number}} Order */
 
 // With more keys than this in a bake, there is about one to a pixel or more.

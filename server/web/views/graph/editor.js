@@ -1,13 +1,13 @@
 // Turns gestures on a track into revisions, and holds the track as it is to be shown meanwhile.
 
-import { HeldDrag } from '../held-drag.js';
+import { QueuedDrag } from '../queued-drag.js';
 import { MOST_FOLLOWED, Reshaping } from '../reshaping.js';
-import { Turns } from '../turns.js';
+import { GestureQueue } from '../gesture-queue.js';
 import { keyMoves, placeOf, roughlyMoved } from './key-moves.js';
 import { handleOf, keysBetween, moveHandle } from './keys.js';
 
 /** @import {Asset, Track} from '../../messages.js' */
-/** @import {Motion} from '../held-drag.js' */
+/** @import {Motion} from '../queued-drag.js' */
 /** @import {Side} from './keys.js' */
 /** @import {Drag, Pointer} from './plot.js' */
 
@@ -57,7 +57,7 @@ export class Editor {
   /** @type {Track | undefined} */
   #published;
   #keyCount = 0;
-  #turns;
+  #queue;
   #context;
   #plot;
 
@@ -68,7 +68,7 @@ export class Editor {
   constructor(context, plot) {
     this.#context = context;
     this.#plot = plot;
-    this.#turns = new Turns(context.refuse, () => {
+    this.#queue = new GestureQueue(context.refuse, () => {
       context.preview([]);
       if (!plot.signal.aborted) this.#show(undefined);
     });
@@ -157,8 +157,8 @@ export class Editor {
     const before = this.selection;
     const dragged = before.has(index) && !side ? [...before] : [index];
     this.select(toggles ? [...before, index] : dragged);
-    /** @type {HeldDrag<Pointer>} */
-    const held = new HeldDrag();
+    /** @type {QueuedDrag<Pointer>} */
+    const held = new QueuedDrag();
     this.#inTurn((reshaping, track) => held.run(reshaping, () => {
       const now = indexAfter(shown, track, index);
       if (side) return this.#handleMotion(reshaping, now, side, series, start);
@@ -276,7 +276,7 @@ export class Editor {
 
   /** @param {(reshaping: Reshaping, track: Track) => Promise<boolean | undefined>} work */
   #inTurn(work) {
-    this.#turns.take(() => {
+    this.#queue.take(() => {
       const reshaping = new Reshaping(this.#context, this.#context.name);
       return work(reshaping, trackOf(reshaping.base));
     });

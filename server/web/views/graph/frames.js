@@ -4,7 +4,7 @@ import { drivesFacts, WAITING_FACT } from '../../assets.js';
 import { html, svg } from '../../dom.js';
 import { brief } from '../../numbers.js';
 import { drawTimeAxis, markerMarks, timeText } from './axes.js';
-import { enumText } from '../../words.js';
+import { enumText } from '../../field-text.js';
 import { Playhead } from './playhead.js';
 import { Plot, RULER_BOTTOM } from './plot.js';
 import { clamp, firstWhere } from './scale.js';

@@ -2,7 +2,7 @@
 
 import { html, set } from '../../dom.js';
 import { brief } from '../../numbers.js';
-import { seriesName } from '../../words.js';
+import { seriesName } from '../../field-text.js';
 
 export class Legend {
   element = html('span', { class: 'graph-legend' });

@@ -2,7 +2,7 @@
 
 import { leaderOf, resolve, timingOf } from '../../assets.js';
 import { brief } from '../../numbers.js';
-import { enumText } from '../../words.js';
+import { enumText } from '../../field-text.js';
 
 /** @import {Asset, Sequence} from '../../messages.js' */
 

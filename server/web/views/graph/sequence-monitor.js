@@ -84,7 +84,7 @@ export class SequenceMonitor {
       fov: flatHeight ? [2 * Math.atan(0.5 / FAR_AWAY)] : samples.fov,
     }, width, height);
 
-    const { paths, box } = this.#scene ??= this.#survey(sequence, durationMs);
+    const { paths, box } = this.#scene ??= this.#measure(sequence, durationMs);
     const half = BOX_SHARE * (gap(box.min, box.max) || 1);
     const lines = (/** @type {number[][][]} */ list) => list.map((l) => camera.line(l)).join('');
     const bodies = nodes.slice(0, MOST_NODES).flatMap(([x, y, z, place], row) => {
@@ -106,7 +106,7 @@ export class SequenceMonitor {
    * @param {Sequence} sequence
    * @param {number} durationMs
    */
-  #survey({ clips, nodes }, durationMs) {
+  #measure({ clips, nodes }, durationMs) {
     const { catalog, evaluator, name } = this.#context;
     const children = new Set(nodes.flatMap((node) => node.parent === undefined ? [] : node.name));
     const own = catalog.get(name)?.spec;

@@ -4,7 +4,7 @@ import { WAITING_FACT } from '../../assets.js';
 import { set, svg } from '../../dom.js';
 import { ChoiceField } from '../../inspector/controls.js';
 import { drawTimeAxis, markerMarks, timeText } from './axes.js';
-import { enumText } from '../../words.js';
+import { enumText } from '../../field-text.js';
 import { Playhead } from './playhead.js';
 import { Plot, RULER_BOTTOM } from './plot.js';
 import { clamp } from './scale.js';

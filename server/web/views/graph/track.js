@@ -6,10 +6,10 @@ import { snapButton } from '../snap-button.js';
 import { drawTimeAxis, drawValueAxis, markerMarks, timeText } from './axes.js';
 import { Curve } from './curve.js';
 import { Editor } from './editor.js';
-import { enumText } from '../../words.js';
+import { enumText } from '../../field-text.js';
 import { endsOf, valueRange } from './keys.js';
 import { Legend } from './legend.js';
-import { boxMarks, keyMarks } from './marks.js';
+import { boxMarks, keyMarks } from './key-grips.js';
 import { Playhead } from './playhead.js';
 import { Plot } from './plot.js';
 

@@ -36,7 +36,7 @@ export class CameraFrames {
     this.#work = new PacedWork(() => this.#bake(), context.report);
   }
 
-  /** @param {import('./cast.js').Cast} cast */
+  /** @param {import('./contents.js').Contents} contents */
   refresh({ rig, lead, followed }) {
     const { catalog, name } = this.#context;
     this.#mover = rig && lead;

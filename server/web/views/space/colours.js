@@ -6,7 +6,7 @@ import { PacedWork } from './paced-work.js';
 import { pathData, stretchOf } from './polyline.js';
 import { boxAround, unpack } from './vectors.js';
 
-/** @typedef {import('./survey.js').Survey} Survey */
+/** @typedef {import('./path-details.js').PathDetails} PathDetails */
 /** @typedef {{from: number, to: number, shade: number}} Band Distances along the path. */
 
 const STEPS = 2048;
@@ -54,8 +54,8 @@ export class Colours {
   #offered = '';
   /** @type {import('../../messages.js').Asset | undefined} */
   #mover;
-  /** @type {Survey | undefined} */
-  #survey;
+  /** @type {PathDetails | undefined} */
+  #details;
   /** @type {{curve: import('./curve.js').Curve, bands: Band[]} | undefined} */
   #shown;
   #work;
@@ -79,7 +79,7 @@ export class Colours {
     return this.#work.busy;
   }
 
-  /** @param {import('./cast.js').Cast} cast */
+  /** @param {import('./contents.js').Contents} contents */
   refresh({ rig, under, head }) {
     const names = new Set();
     for (const { spline } of under) {
@@ -101,20 +101,20 @@ export class Colours {
     this.#mover = head;
   }
 
-  /** @param {Survey | undefined} survey */
-  frame(survey) {
-    if (survey?.curve !== this.#survey?.curve) this.#work.ask();
-    this.#survey = survey;
+  /** @param {PathDetails | undefined} details */
+  frame(details) {
+    if (details?.curve !== this.#details?.curve) this.#work.ask();
+    this.#details = details;
     this.#work.frame();
   }
 
-  /** @param {import('./lens.js').Lens} lens */
-  draw(lens) {
+  /** @param {import('./viewport.js').Viewport} viewport */
+  draw(viewport) {
     const { line } = this.#shown?.curve ?? {};
-    if (!line || this.#shown?.curve !== this.#survey?.curve) return [];
+    if (!line || this.#shown?.curve !== this.#details?.curve) return [];
     const data = Array.from({ length: SHADES }, () => '');
     for (const { from, to, shade } of this.#shown?.bands ?? []) {
-      data[shade] += pathData(stretchOf(line, from, to), lens);
+      data[shade] += pathData(stretchOf(line, from, to), viewport);
     }
     // Where a route passes a place several times, the least value is on top.
     const paths = data.flatMap((d, shade) =>
@@ -124,23 +124,23 @@ export class Colours {
 
   /** @param {import('../view.js').Api} api */
   async #sample(api) {
-    const [survey, mover, choice] = [this.#survey, this.#mover, this.choice.value];
+    const [details, mover, choice] = [this.#details, this.#mover, this.choice.value];
     const isSpeed = choice === SPEED;
     // The mover's speed is that on the published path, which a draft has left behind.
-    const isDraft = survey?.curve.path.spline && survey.curve.name === undefined;
+    const isDraft = details?.curve.path.spline && details.curve.name === undefined;
     let samples;
-    const length = survey?.measure.length ?? 0;
+    const length = details?.measure.length ?? 0;
     const at = Array.from({ length: STEPS }, (_, i) => ((i + 0.5) * length) / STEPS);
-    if (survey && choice && !(isSpeed && isDraft)) {
+    if (details && choice && !(isSpeed && isDraft)) {
       const query = isSpeed
         ? { target: { name: mover?.name }, columns: ['VELOCITY', 'DISTANCE'] }
-        : { target: survey.curve.target, columns: ['CHANNELS'] };
+        : { target: details.curve.target, columns: ['CHANNELS'] };
       const queries = [{ ...query, axis: 'DISTANCE', at }];
       [{ samples }] = (await api.call('Sample', { queries })).results;
     }
     this.legend.hidden = !samples;
     this.#shown = undefined;
-    if (!survey || !samples) return;
+    if (!details || !samples) return;
 
     const name = isSpeed ? SPEED : choice.slice(CHANNEL.length);
     // Outside its range, a mover is sampled at the nearer end of that.
@@ -149,7 +149,7 @@ export class Colours {
         (Math.abs(samples.distance[i] - at[i]) < length / STEPS ? Math.hypot(...velocity) : NaN))
       : samples.channels.find((/** @type {{name: string}} */ each) => each.name === name)?.values;
     const { bands, least, most, even } = bandsOf(values ?? [], length, isSpeed ? [0] : []);
-    this.#shown = { curve: survey.curve, bands };
+    this.#shown = { curve: details.curve, bands };
     const swatches = Array.from({ length: SHADES }, (_, i) =>
       svg('rect', { x: i * SWATCH_PX, width: SWATCH_PX, height: 8, fill: colourOf(i) }));
     const scale = svg('svg', { width: SHADES * SWATCH_PX, height: 8 }, ...swatches);

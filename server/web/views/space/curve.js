@@ -1,11 +1,11 @@
-// Curves as the server bakes them: each once as a whole, and again finely where it is in view.
+// Curves as the page's replica bakes them: each once as a whole, and again finely where it is in view.
 
 import { authored, junctionsOf, placeJunctions } from './junctions.js';
 import { visibleRuns } from './polyline.js';
 import { boxAround, gap, unpack } from './vectors.js';
 
 /** @typedef {import('../view.js').Api} Api */
-/** @typedef {import('./lens.js').Lens} Lens */
+/** @typedef {import('./viewport.js').Viewport} Viewport */
 /** @typedef {import('../../messages.js').Spline} Spline */
 /** @typedef {import('../../messages.js').Asset} Asset */
 
@@ -33,7 +33,7 @@ export class Curve {
   line;
   /** @type {Spline | undefined} The spline with a position for each junction, once it is baked. */
   placed;
-  lensVersion = -1;
+  viewportVersion = -1;
   /** 0 until the curve's size is known. */
   tolerance = 0;
   finest = 0;
@@ -112,15 +112,15 @@ async function locate(api, curves, moment) {
  * The stretches of a curve that are too coarse for the view, each with the job that refines it.
  * @param {Curve} curve
  * @param {Line} whole
- * @param {Lens} lens
+ * @param {Viewport} viewport
  */
-function coarseStretches(curve, { positions, distances }, lens) {
-  const errorPx = curve.tolerance * lens.scale;
+function coarseStretches(curve, { positions, distances }, viewport) {
+  const errorPx = curve.tolerance * viewport.scale;
   if (errorPx <= COARSEST_PX * curve.slack) return [];
-  const runs = visibleRuns(positions, lens, errorPx + 100);
+  const runs = visibleRuns(positions, viewport, errorPx + 100);
   const sent = curve.name === undefined ? runs.length * curve.pointCount : 0;
   if (runs.length > MOST_STRETCHES || sent > MOST_INLINE_POINTS) return [];
-  const tolerance = Math.max((FINE_TOLERANCE_PX * curve.slack) / lens.scale, curve.finest);
+  const tolerance = Math.max((FINE_TOLERANCE_PX * curve.slack) / viewport.scale, curve.finest);
   return runs.map(({ first, last }) => {
     const to = Number.isFinite(distances[last]) ? distances[last] : undefined;
     return { first, last, job: { target: curve.target, from: distances[first], to, tolerance } };
@@ -147,10 +147,10 @@ function splice(whole, stretches, parts) {
  * Gives each curve a `line` that is good for the view, in a few calls for all.
  * @param {Api} api
  * @param {Curve[]} curves
- * @param {Lens} lens
+ * @param {Viewport} viewport
  * @param {object} [moment] The revision to bake. Unset means the newest.
  */
-export async function bakeCurves(api, curves, lens, moment) {
+export async function bakeCurves(api, curves, viewport, moment) {
   const fresh = curves.filter((curve) => !curve.whole);
   await locate(api, fresh.filter((curve) => curve.tolerance === 0), moment);
   const wholes = await bake(
@@ -165,11 +165,11 @@ export async function bakeCurves(api, curves, lens, moment) {
     curve.whole = wholes[i];
   });
 
-  const { version } = lens;
+  const { version } = viewport;
   const plans = curves.flatMap((curve) => {
     const { whole } = curve;
-    if (!whole || curve.lensVersion === version) return [];
-    return [{ curve, whole, stretches: coarseStretches(curve, whole, lens) }];
+    if (!whole || curve.viewportVersion === version) return [];
+    return [{ curve, whole, stretches: coarseStretches(curve, whole, viewport) }];
   });
   const jobs = plans.flatMap((plan) => plan.stretches.map((stretch) => stretch.job));
   const refined = await bake(api, jobs, moment);
@@ -177,7 +177,7 @@ export async function bakeCurves(api, curves, lens, moment) {
     const parts = refined.splice(0, stretches.length);
     const positions = parts.map((part) => part.positions);
     const distances = parts.map((part) => part.distances);
-    curve.lensVersion = version;
+    curve.viewportVersion = version;
     curve.line = {
       positions: splice(whole.positions, stretches, positions),
       distances: splice(whole.distances, stretches, distances),

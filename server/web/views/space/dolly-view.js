@@ -4,11 +4,11 @@ import { button, set, svg } from '../../dom.js';
 import { multiples, roundStep } from '../../numbers.js';
 import { PacedWork } from './paced-work.js';
 import { Perspective, axesOf } from './perspective.js';
-import { bakeRibbon, hasWidths } from './survey.js';
+import { bakeRibbon, hasWidths } from './path-details.js';
 import { boxAround, gap, plus } from './vectors.js';
 
 /** @typedef {import('./curve.js').Curve} Curve */
-/** @typedef {import('./traffic.js').Pose} Pose */
+/** @typedef {import('./mover-poses.js').Pose} Pose */
 
 // Assets give movers no size, so each is drawn at this share of the scene's.
 const BODY_SHARE = 1 / 160;
@@ -54,11 +54,11 @@ export class DollyView {
     set(this.element, { hidden: !this.shown });
     set(this.button, { 'aria-pressed': String(this.shown) });
   });
-  /** @type {import('./cast.js').Cast | undefined} */
-  #cast;
+  /** @type {import('./contents.js').Contents | undefined} */
+  #contents;
   /** @type {Curve[]} */
   #curves = [];
-  /** @type {WeakMap<Curve, import('./survey.js').Survey['ribbon']>} */
+  /** @type {WeakMap<Curve, import('./path-details.js').PathDetails['ribbon']>} */
   #roads = new WeakMap();
   #box = { min: [0, 0, 0], max: [0, 0, 0] };
   #work;
@@ -66,7 +66,7 @@ export class DollyView {
   /** @param {import('../view.js').ViewContext} context */
   constructor({ api, report }) {
     this.#work = new PacedWork(async () => {
-      const { under = [], path } = this.#cast ?? {};
+      const { under = [], path } = this.#contents ?? {};
       const wide = this.#curves.filter((curve) =>
         (curve.path === path ? under : [curve.path]).some(hasWidths));
       for (const curve of wide.slice(0, MOST_ROADS)) {
@@ -75,18 +75,18 @@ export class DollyView {
     }, report);
   }
 
-  /** @param {import('./cast.js').Cast} cast */
-  refresh(cast) {
-    this.#cast = cast;
-    this.button.hidden = !cast.dolly;
+  /** @param {import('./contents.js').Contents} contents */
+  refresh(contents) {
+    this.#contents = contents;
+    this.button.hidden = !contents.dolly;
   }
 
   /**
-   * @param {import('./scenery.js').Scenery} scenery
+   * @param {import('./baked-curves.js').BakedCurves} baked
    * @param {Map<string, Pose>} poses
    */
   frame({ path, others }, poses) {
-    const pose = this.shown && poses.get(this.#cast?.dolly?.name ?? '');
+    const pose = this.shown && poses.get(this.#contents?.dolly?.name ?? '');
     if (!pose || !path) return;
     const curves = [path.curve, ...others];
     if (curves.length !== this.#curves.length || curves.some((c, i) => c !== this.#curves[i])) {
@@ -104,7 +104,7 @@ export class DollyView {
     const surface = roads.flatMap(({ left, right }) =>
       left.slice(1).map((edge, i) => camera.polygon([left[i], edge, right[i + 1], right[i]])));
     // Seen from on it, a rail is only a line across the picture, unless the dolly looks along it.
-    const aims = this.#cast?.subject ?? this.#cast?.dolly?.dolly?.look_at_point.length;
+    const aims = this.#contents?.subject ?? this.#contents?.dolly?.dolly?.look_at_point.length;
     this.element.replaceChildren(
       lines('floor', floorUnder(this.#box)),
       svg('path', { class: 'surface', d: surface.join('') }),
@@ -119,7 +119,7 @@ export class DollyView {
    * @param {Map<string, Pose>} poses
    */
   #bodies(camera, poses) {
-    const { movers = [], lead, subject } = this.#cast ?? {};
+    const { movers = [], lead, subject } = this.#contents ?? {};
     const length = BODY_SHARE * gap(this.#box.min, this.#box.max);
     return movers
       .flatMap((asset) => {

@@ -1,12 +1,12 @@
 // Dollies: each camera with its frustum, and for the view's own the line to what it looks at.
 
 import { set, svg } from '../../dom.js';
-import { leafOf } from './cast.js';
+import { leafOf } from './contents.js';
 import { axesOf } from './perspective.js';
 import { pathData } from './polyline.js';
 import { plus } from './vectors.js';
 
-/** @typedef {import('./traffic.js').Pose} Pose */
+/** @typedef {import('./mover-poses.js').Pose} Pose */
 
 const FRUSTUM_PX = 44;
 // A dolly gives only the vertical field of view.
@@ -37,15 +37,15 @@ export class DollyLayer {
   element = svg('g');
   /** @type {Map<string, SVGElement>} */
   #cameras = new Map();
-  /** @type {import('./cast.js').Cast | undefined} */
-  #cast;
+  /** @type {import('./contents.js').Contents | undefined} */
+  #contents;
 
-  /** @param {import('./cast.js').Cast} cast */
-  refresh(cast) {
+  /** @param {import('./contents.js').Contents} contents */
+  refresh(contents) {
     const before = this.#cameras;
-    this.#cast = cast;
-    this.#cameras = new Map(cast.dollies.map(({ name }) => {
-      const attributes = { class: name === cast.dolly?.name ? 'dolly lead' : 'dolly' };
+    this.#contents = contents;
+    this.#cameras = new Map(contents.dollies.map(({ name }) => {
+      const attributes = { class: name === contents.dolly?.name ? 'dolly lead' : 'dolly' };
       return [name, before.get(name) ?? svg('g', { ...attributes, visibility: 'hidden' },
         svg('path', { class: 'frustum' }),
         svg('circle', { r: 6, 'data-name': name }, svg('title', {}, leafOf(name))))];
@@ -54,24 +54,25 @@ export class DollyLayer {
   }
 
   /**
-   * @param {import('./lens.js').Lens} lens
+   * @param {import('./viewport.js').Viewport} viewport
    * @param {Map<string, Pose>} poses
    */
-  draw(lens, poses) {
+  draw(viewport, poses) {
     for (const [name, camera] of this.#cameras) {
       const pose = poses.get(name);
       if (!pose) continue;
-      const d = frustumOf(pose, FRUSTUM_PX / lens.scale).map((edge) => pathData(edge, lens));
-      const [cx, cy] = lens.project(pose.value);
+      const d = frustumOf(pose, FRUSTUM_PX / viewport.scale)
+        .map((edge) => pathData(edge, viewport));
+      const [cx, cy] = viewport.project(pose.value);
       set(camera.children[0], { d: d.join('') });
       set(camera.children[1], { cx, cy });
       set(camera, { visibility: undefined });
     }
-    const { dolly, subject } = this.#cast ?? {};
+    const { dolly, subject } = this.#contents ?? {};
     if (!dolly?.dolly) return;
     const eye = poses.get(dolly.name)?.value;
     const aim = subject ? poses.get(subject.name)?.value : dolly.dolly.look_at_point;
     const line = eye && aim?.length ? [eye, plus(aim, dolly.dolly.look_offset)] : [];
-    set(this.#sight, { d: pathData(line, lens) });
+    set(this.#sight, { d: pathData(line, viewport) });
   }
 }

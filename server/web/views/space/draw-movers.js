@@ -3,7 +3,7 @@
 
 import { waitsToPlay } from '../../assets.js';
 import { set, svg } from '../../dom.js';
-import { leafOf } from './cast.js';
+import { leafOf } from './contents.js';
 import { placed } from './draw-curves.js';
 import { gap } from './vectors.js';
 
@@ -49,7 +49,7 @@ export class MoverLayer {
     });
   }
 
-  /** @param {import('./cast.js').Cast} cast */
+  /** @param {import('./contents.js').Contents} contents */
   refresh({ movers, lead, subject, followed, riders }) {
     // A new dart is hidden until it is drawn, so replacing one would make it flicker.
     const [darts, notes] = [this.#darts, this.#notes];
@@ -73,38 +73,38 @@ export class MoverLayer {
   }
 
   /**
-   * @param {import('./lens.js').Lens} lens
-   * @param {Map<string, import('./traffic.js').Pose>} poses
+   * @param {import('./viewport.js').Viewport} viewport
+   * @param {Map<string, import('./mover-poses.js').Pose>} poses
    */
-  draw(lens, poses) {
-    this.#drawCrowd(lens, poses);
+  draw(viewport, poses) {
+    this.#drawCrowd(viewport, poses);
     for (const [name, dart] of this.#darts) {
       const pose = poses.get(name);
       if (!pose) continue;
-      const transform = placed(lens, pose.value, pose.direction);
+      const transform = placed(viewport, pose.value, pose.direction);
       if (dart.getAttribute('transform') !== transform) {
         set(dart, { transform, visibility: undefined });
       }
       const note = this.#notes.get(name);
       if (!note) continue;
-      const [x, y] = lens.project(pose.value);
+      const [x, y] = viewport.project(pose.value);
       set(note, { x, y: y - 16, visibility: undefined });
     }
   }
 
   /**
-   * @param {import('./lens.js').Lens} lens
-   * @param {Map<string, import('./traffic.js').Pose>} poses
+   * @param {import('./viewport.js').Viewport} viewport
+   * @param {Map<string, import('./mover-poses.js').Pose>} poses
    */
-  #drawCrowd(lens, poses) {
+  #drawCrowd(viewport, poses) {
     let d = '';
     this.#crowded = [];
     for (const name of this.#crowdNames) {
       const pose = poses.get(name);
-      const pixel = pose && lens.project(pose.value);
-      if (!pixel || !lens.shows(pixel, 10)) continue;
+      const pixel = pose && viewport.project(pose.value);
+      if (!pixel || !viewport.shows(pixel, 10)) continue;
       this.#crowded.push({ name, pixel });
-      d += smallDart(pixel, lens.angle(pose.direction));
+      d += smallDart(pixel, viewport.angle(pose.direction));
     }
     if (this.#crowd.getAttribute('d') !== d) set(this.#crowd, { d });
   }

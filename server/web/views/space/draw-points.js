@@ -1,13 +1,13 @@
 // Control points and their handles. Where they crowd, only some are drawn until a closer zoom.
 
 import { svg } from '../../dom.js';
-import { isHandle, neighbour, stride } from './layout.js';
+import { isHandle, neighbour, stride } from './point-roles.js';
 import { positionOf } from './point-moves.js';
 import { pair, pathData } from './polyline.js';
 import { onScreen } from './snapping.js';
 import { gap, plus } from './vectors.js';
 
-/** @typedef {import('./lens.js').Lens} Lens */
+/** @typedef {import('./viewport.js').Viewport} Viewport */
 /** @typedef {import('../../messages.js').Spline} Spline */
 /** @typedef {import('./point-moves.js').Grip} Grip */
 
@@ -19,20 +19,20 @@ const LIFT_PX = 52;
 
 /**
  * The anchors in view, but at most one in each cell of a grid, and none close behind the last.
- * @param {Lens} lens
+ * @param {Viewport} viewport
  * @param {Spline} spline
  * @param {number} cellPx
  */
-function thinned(lens, spline, cellPx) {
+function thinned(viewport, spline, cellPx) {
   // The cells are fixed to the world, so that a pan keeps much the same points.
-  const [left, top] = lens.project([0]);
+  const [left, top] = viewport.project([0]);
   /** @type {Map<number, number>} */
   const cells = new Map();
   let last = [Infinity, Infinity];
   for (let i = 0, step = stride(spline); i < spline.points.length; i += step) {
-    const pixel = lens.project(spline.points[i].position);
+    const pixel = viewport.project(spline.points[i].position);
     if (Math.abs(pixel[0] - last[0]) + Math.abs(pixel[1] - last[1]) < cellPx) continue;
-    if (!lens.shows(pixel)) continue;
+    if (!viewport.shows(pixel)) continue;
     const column = Math.floor((pixel[0] - left) / cellPx) % 4096;
     const cell = column * 8192 + (Math.floor((pixel[1] - top) / cellPx) % 4096);
     if (cells.has(cell)) continue;
@@ -44,18 +44,18 @@ function thinned(lens, spline, cellPx) {
 
 /**
  * The points in view, or if they are a crowd, some of them.
- * @param {Lens} lens
+ * @param {Viewport} viewport
  * @param {Spline} spline
  */
-function choosePoints(lens, spline) {
+function choosePoints(viewport, spline) {
   let indices = [];
   for (let i = 0; i < spline.points.length && indices.length <= CROWD; i++) {
-    if (lens.shows(lens.project(spline.points[i].position), REACH_PX)) indices.push(i);
+    if (viewport.shows(viewport.project(spline.points[i].position), REACH_PX)) indices.push(i);
   }
   if (indices.length <= CROWD) return { indices, crowded: false };
-  indices = thinned(lens, spline, CELL_PX);
+  indices = thinned(viewport, spline, CELL_PX);
   const excess = indices.length / MOST_POINTS;
-  if (excess > 1) indices = thinned(lens, spline, CELL_PX * Math.sqrt(excess));
+  if (excess > 1) indices = thinned(viewport, spline, CELL_PX * Math.sqrt(excess));
   return { indices, crowded: true };
 }
 
@@ -91,13 +91,13 @@ export function tangentTip(spline, index, side) {
 
 /**
  * The arrow by which the chosen points are raised, over one of them.
- * @param {Lens} lens
+ * @param {Viewport} viewport
  * @param {number[]} position
  * @param {number} index
  */
-export function drawLift(lens, position, index) {
-  if (Math.hypot(...onScreen(lens, [0, 1])) < 0.2) return [];
-  const foot = lens.project(position);
+export function drawLift(viewport, position, index) {
+  if (Math.hypot(...onScreen(viewport, [0, 1])) < 0.2) return [];
+  const foot = viewport.project(position);
   const [cx, cy] = plus(foot, [0, -LIFT_PX]);
   const data = { 'data-of': index, 'data-part': 'lift' };
   return [
@@ -108,28 +108,28 @@ export function drawLift(lens, position, index) {
 
 /**
  * The axis that a drag is locked to, and a ring round what it has snapped to.
- * @param {Lens} lens
+ * @param {Viewport} viewport
  * @param {import('./snapping.js').Aim} aim
  */
-export function drawAim(lens, { position, axis, snapped }) {
-  const [cx, cy] = lens.project(position);
+export function drawAim(viewport, { position, axis, snapped }) {
+  const [cx, cy] = viewport.project(position);
   if (snapped) return [svg('circle', { class: 'snapped', cx, cy, r: 11 })];
   if (axis === undefined) return [];
-  const way = onScreen(lens, [0, 0, 0].with(axis, 1));
+  const way = onScreen(viewport, [0, 0, 0].with(axis, 1));
   const [from, to] = [-1e4, 1e4].map((pixels) => pair(plus([cx, cy], way, pixels)));
   return [svg('path', { class: 'locked-axis', d: `M${from}L${to}` })];
 }
 
 /**
- * @param {Lens} lens
+ * @param {Viewport} viewport
  * @param {Spline} spline
  * @param {Grip | undefined} selected
  * @param {Set<number>} selection
  * @returns {SVGElement[]}
  */
-export function drawPoints(lens, spline, selected, selection) {
+export function drawPoints(viewport, spline, selected, selection) {
   const { points, kind } = spline;
-  const { indices, crowded } = choosePoints(lens, spline);
+  const { indices, crowded } = choosePoints(viewport, spline);
   const shown = new Set(indices);
   const chosen = selected && points[selected.index] ? [selected.index] : [];
   const around = (/** @type {number} */ index) =>
@@ -140,7 +140,7 @@ export function drawPoints(lens, spline, selected, selection) {
 
   /** @type {(position: number[], role: string, data: Record<string, number>) => SVGElement} */
   const dot = (position, role, data) => {
-    const [cx, cy] = lens.project(position);
+    const [cx, cy] = viewport.project(position);
     const large = role.includes('selected') || role.includes('junction');
     const r = large ? 6 : crowded ? 3.25 : role.includes('handle') ? 3.5 : 4.5;
     return svg('circle', { class: `grip ${role}`, cx, cy, r, ...data });
@@ -171,6 +171,6 @@ export function drawPoints(lens, spline, selected, selection) {
       handles.push(dot(tip, `handle${mark(index, side)}`, data));
     }
   }
-  const d = [...arms.values()].map((arm) => pathData(arm, lens)).join('');
+  const d = [...arms.values()].map((arm) => pathData(arm, viewport)).join('');
   return [svg('path', { class: 'arm', d }), ...handles, ...anchors];
 }

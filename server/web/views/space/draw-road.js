@@ -10,13 +10,13 @@ const TO_LIGHT = unit([0.45, 1, 0.3]);
 const [TOP, UNDERSIDE] = [[250, 0.06], [40, 0.04]];
 
 /**
- * @param {import('./lens.js').Lens} lens
+ * @param {import('./viewport.js').Viewport} viewport
  * @param {{left: number[][], right: number[][]}} ribbon In 3D.
  */
-export function drawRoad(lens, { left, right }) {
-  const toViewer = cross(lens.right, lens.up);
+export function drawRoad(viewport, { left, right }) {
+  const toViewer = cross(viewport.right, viewport.up);
   const widest = left.reduce((most, edge, i) => Math.max(most, gap(edge, right[i])), 0);
-  const runs = visibleRuns(left, lens, widest * lens.scale + 100);
+  const runs = visibleRuns(left, viewport, widest * viewport.scale + 100);
   const sections = runs.reduce((sum, { first, last }) => sum + last - first, 0);
   const step = Math.ceil(sections / MOST_SLABS);
   const slabs = runs.flatMap(({ first, last }) =>
@@ -27,7 +27,7 @@ export function drawRoad(lens, { left, right }) {
     }));
 
   const outline = (/** @type {number[][]} */ edge) =>
-    edge.map((position) => pair(lens.project(position))).join('L');
+    edge.map((position) => pair(viewport.project(position))).join('L');
   const shapes = slabs.sort((a, b) => a.nearness - b.nearness).flatMap(({ from, to }) => {
     const [port, starboard] = [left, right].map((edge) => edge.slice(from, to + 1));
     // The diagonals, since one side may have no length where the road narrows to nothing.

@@ -1,17 +1,17 @@
 // Turns gestures on a spline into revisions, one gesture after another.
 
-import { HeldDrag } from '../held-drag.js';
+import { QueuedDrag } from '../queued-drag.js';
 import { MOST_FOLLOWED, Reshaping } from '../reshaping.js';
-import { Turns } from '../turns.js';
+import { GestureQueue } from '../gesture-queue.js';
 import { authored, placeJunctions, tieText } from './junctions.js';
 import { TANGENT_SHARE, movingWith, oppositeMove, positionOf, withMoves } from './point-moves.js';
 import { draggedValue, sectionAt, sectionWith, withProfile } from './road-grips.js';
 import { aimOf, curveNear, pointNear, tidy } from './snapping.js';
-import { tie } from './tying.js';
+import { tie } from './join-ends.js';
 import { gap, plus } from './vectors.js';
 
 /** @import {Asset, Spline} from '../../messages.js' */
-/** @import {Motion} from '../held-drag.js' */
+/** @import {Motion} from '../queued-drag.js' */
 /** @import {Drag, Keys} from './gestures.js' */
 /** @import {Grip, PointMove, Profile} from './point-moves.js' */
 /** @import {Aim} from './snapping.js' */
@@ -56,24 +56,24 @@ export class Editor {
   /** @type {Asset | undefined} */
   #path;
   #pointCount = 0;
-  #turns;
+  #queue;
   #context;
-  #lens;
+  #viewport;
   #others;
   #changed;
 
   /**
    * @param {import('../view.js').ViewContext} context Its calls must outlive the view.
-   * @param {import('./lens.js').Lens} lens
+   * @param {import('./viewport.js').Viewport} viewport
    * @param {() => import('./curve.js').Curve[]} others The splines to snap to.
    * @param {() => void} changed Called when any of the fields has.
    */
-  constructor(context, lens, others, changed) {
+  constructor(context, viewport, others, changed) {
     this.#context = context;
-    this.#lens = lens;
+    this.#viewport = viewport;
     this.#others = others;
     this.#changed = changed;
-    this.#turns = new Turns(context.refuse, () => {
+    this.#queue = new GestureQueue(context.refuse, () => {
       context.preview([]);
       this.aim = undefined;
       this.#show(undefined);
@@ -128,9 +128,9 @@ export class Editor {
     // Shift also locks an axis, so a point that it drags alone does not join the others.
     const dragged = wasChosen && !grip.tangent ? [...chosen] : [grip.index];
     this.select(grip, chosen);
-    /** @type {HeldDrag<Pointer>} */
-    const held = new HeldDrag();
-    this.#turns.take(() => {
+    /** @type {QueuedDrag<Pointer>} */
+    const held = new QueuedDrag();
+    this.#queue.take(() => {
       const reshaping = new Reshaping(this.#context, name);
       return held.run(reshaping, async () => {
         const spline = await this.#placed(reshaping);
@@ -159,7 +159,7 @@ export class Editor {
    * @param {boolean} exact Whether the spline may become CUBIC to keep its shape.
    */
   add(name, position, exact) {
-    this.#turns.take(async () => {
+    this.#queue.take(async () => {
       const reshaping = new Reshaping(this.#context, name);
       const target = { name };
       const { samples } =
@@ -168,10 +168,11 @@ export class Editor {
       /** @type {object} */
       let operation = { split: { u, exact } };
       if (Math.abs(u - joint) <= 1e-9) {
-        if (gap(position, samples.value) * this.#lens.scale <= CROWDED_PX) return undefined;
+        if (gap(position, samples.value) * this.#viewport.scale <= CROWDED_PX) return undefined;
         const { segment_count } = await reshaping.query('Measure', { target });
         const isEnd = !reshaping.base.spline?.closed && (joint === 0 || joint === segment_count);
-        const extend = { position: tidy(this.#lens, position, samples.value), at_start: !joint };
+        const extend =
+          { position: tidy(this.#viewport, position, samples.value), at_start: !joint };
         // Any other joint has its point, so the next segment gets the new one.
         operation = isEnd
           ? { extend }
@@ -186,7 +187,7 @@ export class Editor {
 
   /** @param {string} name */
   removeSelected(name) {
-    this.#turns.take(async () => {
+    this.#queue.take(async () => {
       const indices = [...this.selection];
       if (indices.length === 0) return undefined;
       const reshaping = new Reshaping(this.#context, name);
@@ -207,7 +208,7 @@ export class Editor {
    */
   #pointMotion(reshaping, spline, grip, indices) {
     const { index, tangent } = grip;
-    const lens = this.#lens;
+    const viewport = this.#viewport;
     const { on } = spline.points[index];
     if (on && !tangent) {
       throw new Error(`Point ${index} is a junction on ${tieText(reshaping.base.name, on)}, and ` +
@@ -221,9 +222,9 @@ export class Editor {
     /** @param {number[]} pixel */
     const near = (pixel) => {
       const others = this.#others().map(({ name, placed }) => ({ name, spline: placed }));
-      const found = pointNear(lens, pixel, [{ spline, skipped: moving }, ...others]);
+      const found = pointNear(viewport, pixel, [{ spline, skipped: moving }, ...others]);
       if (!ties) return found && { ...found, host: undefined };
-      return found ?? curveNear(lens, pixel, this.#others());
+      return found ?? curveNear(viewport, pixel, this.#others());
     };
 
     /** @type {(aim: Aim, keys: Keys) => PointMove[]} */
@@ -234,7 +235,7 @@ export class Editor {
         .map((value, i) => (offset[i] === 0 ? value : Number(value.toPrecision(14))));
       if (tangent) {
         const turned = shifted(spline.points[index].tangent, tangent / TANGENT_SHARE);
-        return [{ point: index, tangent: tidy(lens, turned, spline.points[index].tangent) }];
+        return [{ point: index, tangent: tidy(viewport, turned, spline.points[index].tangent) }];
       }
       const moves = [...moving].map((point) => ({
         point,
@@ -246,7 +247,7 @@ export class Editor {
     let { markers } = spline;
     return {
       show: (pointer) => {
-        this.aim = aimOf(lens, origin, pointer, near);
+        this.aim = aimOf(viewport, origin, pointer, near);
         const moves = movesTo(this.aim, pointer.keys);
         const draft = { ...withMoves(spline, moves), markers };
         this.#show(draft);
@@ -261,7 +262,7 @@ export class Editor {
         });
       },
       drop: async (pointer) => {
-        const aim = aimOf(lens, origin, pointer, near);
+        const aim = aimOf(viewport, origin, pointer, near);
         const moves = movesTo(aim, pointer.keys);
         if (aim.host) {
           await tie(reshaping, spline, moves, index, aim.host);
@@ -288,7 +289,7 @@ export class Editor {
     const note = `Set the ${part === 'roll' ? part : 'width'} at point ${index}`;
     /** @param {Pointer} pointer */
     const apply = (pointer) => {
-      const value = draggedValue(this.#lens, section, part, pointer);
+      const value = draggedValue(this.#viewport, section, part, pointer);
       const draft = withProfile(spline, index, part, value, pointer.keys);
       this.section = sectionWith(section, draft.points[index]);
       this.#show(draft);

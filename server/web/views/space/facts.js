@@ -7,7 +7,7 @@ import { tieText } from './junctions.js';
 
 /** @typedef {[string, string][]} Facts */
 /** @typedef {import('../../messages.js').Asset} Asset */
-/** @typedef {import('./traffic.js').Pose} Pose */
+/** @typedef {import('./mover-poses.js').Pose} Pose */
 
 const PROFILES = /** @type {const} */ (['width_left', 'width_right', 'roll']);
 const MOST_LISTED_LEGS = 20;

@@ -1,8 +1,8 @@
-// Points that lie on another spline. Their specs have no position, so the server is asked for it.
+// Points that lie on another spline. Their specs have no position, so the replica is asked for it.
 
 import { resolve } from '../../assets.js';
 import { brief } from '../../numbers.js';
-import { uOfPoint } from './layout.js';
+import { uOfPoint } from './point-roles.js';
 import { unpack } from './vectors.js';
 
 /** @typedef {import('../../messages.js').Spline} Spline */

@@ -16,21 +16,21 @@ export class LevelPicture {
   chooser;
   #dimensions = 2;
   #drawnVersion = -1;
-  #lens;
+  #viewport;
 
   /**
    * @param {import('../view.js').ViewContext} context
-   * @param {import('./lens.js').Lens} lens
+   * @param {import('./viewport.js').Viewport} viewport
    */
-  constructor(context, lens) {
-    this.#lens = lens;
+  constructor(context, viewport) {
+    this.#viewport = viewport;
     this.chooser = new PictureChooser(context, {
       key: `level ${context.name.slice(0, context.name.lastIndexOf('/') + 1)}`,
       noun: 'Picture',
       fields: FIELDS,
       // One unit for each pixel, upright as the view is now, and with a corner at the origin.
       defaults: ({ width, height }) => {
-        const down = this.#dimensions > 2 || lens.up[1] < 0 ? 1 : -1;
+        const down = this.#dimensions > 2 || viewport.up[1] < 0 ? 1 : -1;
         return { left: 0, top: down > 0 ? 0 : height, width, opacity: 0.5, down };
       },
       changed: () => (this.#drawnVersion = -1),
@@ -53,18 +53,18 @@ export class LevelPicture {
   }
 
   frame() {
-    const lens = this.#lens;
-    if (lens.version === this.#drawnVersion) return;
-    this.#drawnVersion = lens.version;
+    const viewport = this.#viewport;
+    if (viewport.version === this.#drawnVersion) return;
+    this.#drawnVersion = viewport.version;
     this.element.hidden = true;
     if (!this.chooser.picture) return;
     const { image, settings } = this.chooser.picture;
-    const [origin, ...ends] = this.corners().map((corner) => lens.project(corner));
+    const [origin, ...ends] = this.corners().map((corner) => viewport.project(corner));
     const [across, down] = ends.map((end) => plus(end, origin, -1));
     const pen = clearLayer(this.element);
     pen.globalAlpha = settings.opacity;
     // Enlarged, its pixels stay sharp, so that a point can be put on one.
-    pen.imageSmoothingEnabled = settings.width * lens.scale < 2 * image.width;
+    pen.imageSmoothingEnabled = settings.width * viewport.scale < 2 * image.width;
     pen.transform(across[0], across[1], down[0], down[1], origin[0], origin[1]);
     pen.drawImage(image, 0, 0, 1, 1);
   }

@@ -10,7 +10,7 @@ import { DART } from './draw-movers.js';
 import { PacedWork } from './paced-work.js';
 import { isInline, pathOf } from './paths.js';
 import { pathData } from './polyline.js';
-import { addPoses } from './traffic.js';
+import { addPoses } from './mover-poses.js';
 
 /** @import {Asset, StoredAsset} from '../../messages.js' */
 
@@ -48,18 +48,18 @@ export class MoverGhost {
    */
   #shown;
   #context;
-  #lens;
+  #viewport;
   #signal;
   #work;
 
   /**
    * @param {import('../view.js').ViewContext} context
-   * @param {import('./lens.js').Lens} lens
+   * @param {import('./viewport.js').Viewport} viewport
    * @param {AbortSignal} signal
    */
-  constructor(context, lens, signal) {
+  constructor(context, viewport, signal) {
     this.#context = context;
-    this.#lens = lens;
+    this.#viewport = viewport;
     this.#signal = signal;
     this.#work = new PacedWork(() => this.#open(), context.report);
     signal.addEventListener('abort', () => this.#shown?.evaluator.close());
@@ -75,7 +75,7 @@ export class MoverGhost {
     this.#work.frame();
     const { name, time } = this.#context;
     const shown = this.#shown?.of === this.#wanted ? this.#shown : undefined;
-    /** @type {Map<string, import('./traffic.js').Pose>} */
+    /** @type {Map<string, import('./mover-poses.js').Pose>} */
     const poses = new Map();
     const timeMs = time.scrubbing() ? time.readingMs() : undefined;
     if (shown) addPoses(poses, shown.evaluator, [shown.of], timeMs);
@@ -85,13 +85,13 @@ export class MoverGhost {
       return;
     }
     if (!this.#dart.isConnected) this.element.append(this.#dart);
-    const transform = placed(this.#lens, pose.value, pose.direction);
+    const transform = placed(this.#viewport, pose.value, pose.direction);
     if (this.#dart.getAttribute('transform') !== transform) set(this.#dart, { transform });
     if (!shown.curve?.whole) {
       this.#line.remove();
-    } else if (shown.drawnVersion !== this.#lens.version || !this.#line.isConnected) {
-      shown.drawnVersion = this.#lens.version;
-      const d = pathData(shown.curve.whole.positions, this.#lens);
+    } else if (shown.drawnVersion !== this.#viewport.version || !this.#line.isConnected) {
+      shown.drawnVersion = this.#viewport.version;
+      const d = pathData(shown.curve.whole.positions, this.#viewport);
       this.element.prepend(set(this.#line, { d }));
     }
   }
@@ -115,7 +115,7 @@ export class MoverGhost {
     const path = pathOf(then, earlier.get(name)?.spec);
     const moved = path && path.name !== pathOf(catalog, catalog.get(name)?.spec)?.name;
     const curve = moved ? new Curve(path, { inline: isInline(path) }) : undefined;
-    if (curve) await bakeCurves(evaluator.asApi(), [curve], this.#lens);
+    if (curve) await bakeCurves(evaluator.asApi(), [curve], this.#viewport);
     this.#shown?.evaluator.close();
     this.#shown = { of, evaluator, curve, assets };
     if (this.#signal.aborted) evaluator.close();

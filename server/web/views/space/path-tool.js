@@ -36,7 +36,7 @@ export class PathTool {
     // Once there are points, a drag pans, to reach further.
     if (this.#points.length > 0) {
       return {
-        move: (_, step) => this.#given.lens.pan(step),
+        move: (_, step) => this.#given.viewport.pan(step),
         end: (_, click) => click && this.#click(pixel, keys),
       };
     }
@@ -69,9 +69,9 @@ export class PathTool {
   }
 
   draw() {
-    const { lens } = this.#given;
-    return [svg('path', { class: 'sketch', d: pathData(this.#line, lens) }),
-      ...this.#points.map((position) => lens.project(position))
+    const { viewport } = this.#given;
+    return [svg('path', { class: 'sketch', d: pathData(this.#line, viewport) }),
+      ...this.#points.map((position) => viewport.project(position))
         .map(([cx, cy]) => svg('circle', { class: 'sketch-point', cx, cy, r: 4.5 }))];
   }
 
@@ -80,16 +80,16 @@ export class PathTool {
    * @param {Keys} keys
    */
   #click(pixel, keys) {
-    const { lens, curves } = this.#given;
+    const { viewport, curves } = this.#given;
     const isOn = (/** @type {number} */ i) =>
-      gap(lens.project(this.#points.at(i) ?? [NaN]), pixel) < END_PX;
+      gap(viewport.project(this.#points.at(i) ?? [NaN]), pixel) < END_PX;
     if (isOn(-1)) return this.finish();
     if (isOn(0) && this.#points.length > 2) return this.finish(true);
     const free = this.#lift(pixel);
     const splines = curves().map(({ placed }) => ({ spline: placed }));
     const position = snaps(keys)
-      ? (pointNear(lens, pixel, splines)?.position ?? onGrid(lens, free))
-      : tidy(lens, free);
+      ? (pointNear(viewport, pixel, splines)?.position ?? onGrid(viewport, free))
+      : tidy(viewport, free);
     return this.#setPoints([...this.#points, position]);
   }
 
@@ -98,10 +98,10 @@ export class PathTool {
    * @param {number[]} pixel
    */
   #lift(pixel) {
-    const { lens, dimensions } = this.#given;
-    const place = lens.lift(pixel, Array(dimensions).fill(0));
-    if (dimensions < 3 || Math.abs(Math.sin(lens.pitch)) < LEAST_FLOOR_SINE) return place;
-    const ray = cross(lens.right, lens.up);
+    const { viewport, dimensions } = this.#given;
+    const place = viewport.lift(pixel, Array(dimensions).fill(0));
+    if (dimensions < 3 || Math.abs(Math.sin(viewport.pitch)) < LEAST_FLOOR_SINE) return place;
+    const ray = cross(viewport.right, viewport.up);
     return plus(place, ray, -place[1] / ray[1]).with(1, 0);
   }
 
@@ -123,7 +123,7 @@ export class PathTool {
 
   /** @param {number[][]} stroke Pixels. */
   async #sketch(stroke) {
-    const { context, lens, create } = this.#given;
+    const { context, viewport, create } = this.#given;
     const awayPx = Math.max(...stroke.map((pixel) => gap(pixel, stroke[0])));
     const closed = awayPx > 4 * END_PX && gap(stroke[0], stroke[stroke.length - 1]) < 2 * END_PX;
     // The tail of a loop would overlap its start.
@@ -131,9 +131,9 @@ export class PathTool {
     const points = stroke.slice(0, end).map((pixel) => ({ position: this.#lift(pixel) }));
     const { asset } = await context.api.call('Simplify', {
       target: { asset: { spline: { kind: 'LINEAR', closed, points } } },
-      tolerance: SKETCH_TOLERANCE_PX / lens.scale,
+      tolerance: SKETCH_TOLERANCE_PX / viewport.scale,
     });
-    for (const point of asset.spline.points) point.position = tidy(lens, point.position);
+    for (const point of asset.spline.points) point.position = tidy(viewport, point.position);
     create('path', { spline: asset.spline });
   }
 }

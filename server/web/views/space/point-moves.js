@@ -1,7 +1,7 @@
 // What a drag does to control points, as the moves of a Reshape. Junctions must have been given
 // their positions.
 
-import { isHandle, neighbour } from './layout.js';
+import { isHandle, neighbour } from './point-roles.js';
 import { dot, gap, plus, unit } from './vectors.js';
 
 /** @import {Spline} from '../../messages.js' */

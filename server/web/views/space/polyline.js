@@ -3,7 +3,7 @@
 import { firstWhere } from '../graph/scale.js';
 import { boxAround, gap, mix } from './vectors.js';
 
-/** @typedef {import('./lens.js').Lens} Lens */
+/** @typedef {import('./viewport.js').Viewport} Viewport */
 
 // Lines are cut off this far outside the view, since browsers draw huge coordinates badly.
 const CLIP_MARGIN_PX = 100;
@@ -14,16 +14,16 @@ const BLOCK = 64;
  * The shares of the way from `a` to `b` between which the line is near the view (Liang-Barsky).
  * @param {number[]} a
  * @param {number[]} b
- * @param {Lens} lens
+ * @param {Viewport} viewport
  * @param {number} margin
  */
-function clip(a, b, lens, margin) {
+function clip(a, b, viewport, margin) {
   let enter = 0;
   let leave = 1;
   for (let axis = 0; axis < 2; axis++) {
     const run = b[axis] - a[axis];
     const low = -margin - a[axis];
-    const high = (axis === 0 ? lens.width : lens.height) + margin - a[axis];
+    const high = (axis === 0 ? viewport.width : viewport.height) + margin - a[axis];
     if (run === 0) {
       if (low > 0 || high < 0) return undefined;
     } else {
@@ -56,21 +56,22 @@ function ballsOf(positions) {
  * Each unbroken stretch near the view: its first and last vertex, and the shares of its first and
  * last line at which it enters and leaves.
  * @param {number[][]} positions
- * @param {Lens} lens
+ * @param {Viewport} viewport
  */
-export function visibleRuns(positions, lens, margin = CLIP_MARGIN_PX) {
+export function visibleRuns(positions, viewport, margin = CLIP_MARGIN_PX) {
   /** @type {{first: number, last: number, enter: number, leave: number}[]} */
   const runs = [];
   const balls = ballsOf(positions);
   for (let first = 0, last; first < positions.length - 1; first = last) {
     const ball = first % BLOCK === 0 ? balls[first / BLOCK] : undefined;
-    const [pixel, radiusPx] = ball ? [lens.project(ball.middle), ball.radius * lens.scale] : [];
-    const outside = pixel && radiusPx !== undefined && !lens.shows(pixel, margin + radiusPx);
-    const inside = pixel && radiusPx !== undefined && lens.shows(pixel, margin - radiusPx);
+    const [pixel, radiusPx] =
+      ball ? [viewport.project(ball.middle), ball.radius * viewport.scale] : [];
+    const outside = pixel && radiusPx !== undefined && !viewport.shows(pixel, margin + radiusPx);
+    const inside = pixel && radiusPx !== undefined && viewport.shows(pixel, margin - radiusPx);
     last = first + (outside || inside ? BLOCK : 1);
     if (outside) continue;
     const part = inside ? { enter: 0, leave: 1 } :
-      clip(lens.project(positions[first]), lens.project(positions[last]), lens, margin);
+      clip(viewport.project(positions[first]), viewport.project(positions[last]), viewport, margin);
     if (!part) continue;
     const run = runs.at(-1);
     if (run?.last === first && run.leave === 1) {
@@ -91,12 +92,12 @@ export function pair([x, y]) {
 /**
  * Leaves out what is off screen, and vertices within a pixel of the last one drawn.
  * @param {number[][]} positions
- * @param {Lens} lens
+ * @param {Viewport} viewport
  */
-export function pathData(positions, lens) {
-  const at = (/** @type {number} */ i) => lens.project(positions[i]);
+export function pathData(positions, viewport) {
+  const at = (/** @type {number} */ i) => viewport.project(positions[i]);
   let data = '';
-  for (const { first, last, enter, leave } of visibleRuns(positions, lens)) {
+  for (const { first, last, enter, leave } of visibleRuns(positions, viewport)) {
     let pen = mix(at(first), at(first + 1), enter);
     data += `M${pair(pen)}`;
     for (let i = first + 1; i < last; i++) {
@@ -125,13 +126,13 @@ export function nearestOn(a, b, pixel) {
 /**
  * The place on the lines that is drawn nearest to a pixel.
  * @param {number[][]} positions
- * @param {Lens} lens
+ * @param {Viewport} viewport
  * @param {number[]} pixel
  */
-export function placeUnder(positions, lens, pixel) {
+export function placeUnder(positions, viewport, pixel) {
   let best = { place: positions[0], pixels: Infinity };
   for (let i = 1; i < positions.length; i++) {
-    const [a, b] = [lens.project(positions[i - 1]), lens.project(positions[i])];
+    const [a, b] = [viewport.project(positions[i - 1]), viewport.project(positions[i])];
     const { share, pixels } = nearestOn(a, b, pixel);
     if (pixels < best.pixels) best = { place: mix(positions[i - 1], positions[i], share), pixels };
   }

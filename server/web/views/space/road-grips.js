@@ -2,7 +2,7 @@
 
 import { svg } from '../../dom.js';
 import { snaps } from '../snap-button.js';
-import { isHandle, neighbour, stride, uOfPoint } from './layout.js';
+import { isHandle, neighbour, stride, uOfPoint } from './point-roles.js';
 import { pair } from './polyline.js';
 import { draggedAlong, onScreen, tidy } from './snapping.js';
 import { cross, dot, plus } from './vectors.js';
@@ -10,7 +10,7 @@ import { cross, dot, plus } from './vectors.js';
 /** @import {Spline} from '../../messages.js' */
 /** @import {Api} from '../view.js' */
 /** @import {Keys} from './gestures.js' */
-/** @import {Lens} from './lens.js' */
+/** @import {Viewport} from './viewport.js' */
 /** @import {Profile} from './point-moves.js' */
 
 /**
@@ -53,19 +53,19 @@ export async function sectionAt(call, name, spline, index) {
 }
 
 /**
- * @param {Lens} lens
+ * @param {Viewport} viewport
  * @param {Section} section
  * @returns {SVGElement[]}
  */
-export function drawRoadGrips(lens, section) {
+export function drawRoadGrips(viewport, section) {
   const { index, position, left } = section;
-  const way = onScreen(lens, left);
+  const way = onScreen(viewport, left);
   const shown = Math.hypot(...way);
   // Seen from the side, they would all lie on the point.
   if (shown < 0.2) return [];
   /** @type {(width: number, pixels: number) => number[]} */
   const at = (width, pixels) =>
-    plus(lens.project(plus(position, left, width)), way, pixels / shown);
+    plus(viewport.project(plus(position, left, width)), way, pixels / shown);
   /** @type {[Profile, number[], string][]} */
   const grips = [
     ['width_left', at(section.width_left, CLEAR_PX), 'Drag to set the left width'],
@@ -82,22 +82,22 @@ export function drawRoadGrips(lens, section) {
 
 /**
  * The value that a drag gives a width or the roll.
- * @param {Lens} lens
+ * @param {Viewport} viewport
  * @param {Section} section As it was when the drag began.
  * @param {Profile} part
  * @param {{pixels: number[], keys: Keys}} pointer
  */
-export function draggedValue(lens, section, part, { pixels, keys }) {
+export function draggedValue(viewport, section, part, { pixels, keys }) {
   if (part === 'roll') {
     // A positive roll lifts the left edge. From above, the screen's own up stands in for that.
-    const lift = onScreen(lens, section.up ?? []);
+    const lift = onScreen(viewport, section.up ?? []);
     const shown = Math.hypot(...lift);
     const roll = section.roll +
       (shown < 0.2 ? -pixels[1] : dot(pixels, lift) / shown) / ROLL_PX_PER_RADIAN;
     return snaps(keys) ? Math.round(roll / ROLL_STEP) * ROLL_STEP : Number(roll.toFixed(3));
   }
-  const outwards = draggedAlong(lens, section.left, pixels) * (part === 'width_left' ? 1 : -1);
-  return tidy(lens, [Math.max(section[part] + outwards, 0)])[0];
+  const outwards = draggedAlong(viewport, section.left, pixels) * (part === 'width_left' ? 1 : -1);
+  return tidy(viewport, [Math.max(section[part] + outwards, 0)])[0];
 }
 
 /**

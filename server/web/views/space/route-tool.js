@@ -25,9 +25,9 @@ export class RouteTool {
 
   /** @type {Tool['press']} */
   press(pixel) {
-    const { lens, context } = this.#given;
+    const { viewport, context } = this.#given;
     return {
-      move: (_, step) => lens.pan(step),
+      move: (_, step) => viewport.pan(step),
       end: (_, click) => click && this.#click(pixel).catch(context.refuse),
     };
   }
@@ -40,17 +40,17 @@ export class RouteTool {
 
   draw() {
     if (!this.#start) return [];
-    const [cx, cy] = this.#given.lens.project(this.#start.position);
+    const [cx, cy] = this.#given.viewport.project(this.#start.position);
     return [svg('circle', { class: 'sketch-point', cx, cy, r: 6 })];
   }
 
   /** @param {number[]} pixel */
   async #click(pixel) {
-    const { lens, context, changed, create } = this.#given;
+    const { viewport, context, changed, create } = this.#given;
     const curves = this.#given.curves().filter(({ path }) => path.spline);
-    const point = pointNear(lens, pixel,
+    const point = pointNear(viewport, pixel,
       curves.map(({ name, placed }) => ({ name, spline: placed })));
-    const aim = point?.host ? point : curveNear(lens, pixel, curves);
+    const aim = point?.host ? point : curveNear(viewport, pixel, curves);
     const from = this.#start;
     if (!aim) return;
     this.#start ??= aim;

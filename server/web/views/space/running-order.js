@@ -4,13 +4,13 @@ import { leaderOf, waitsToPlay } from '../../assets.js';
 import { button, html, replaceChanged, set } from '../../dom.js';
 import { brief } from '../../numbers.js';
 import { linkTo } from '../../selection.js';
-import { leafOf } from './cast.js';
+import { leafOf } from './contents.js';
 import { Curve, bake } from './curve.js';
 import { PacedWork } from './paced-work.js';
 import { courseOf, isInline, pathOf } from './paths.js';
 
 /** @typedef {import('../../messages.js').Asset} Asset */
-/** @typedef {import('./traffic.js').Pose} Pose */
+/** @typedef {import('./mover-poses.js').Pose} Pose */
 /** @typedef {{asset: Asset, path: Asset}} Runner */
 
 const MOST_ROWS = 20;
@@ -47,7 +47,7 @@ export class RunningOrder {
     this.#work = new PacedWork(() => this.#rank(), context.report);
   }
 
-  /** @param {import('./cast.js').Cast} cast */
+  /** @param {import('./contents.js').Contents} contents */
   refresh({ rig, course, head, subject, movers }) {
     const { catalog } = this.#context;
     // A train runs as one.

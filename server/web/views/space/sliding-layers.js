@@ -4,7 +4,7 @@ import { plus } from './vectors.js';
 
 /** A picture that takes longer to make leaves too little of a frame for painting it. */
 const SLOW_MS = 8;
-/** The lens has come to rest when it has not moved for so long. */
+/** The viewport has come to rest when it has not moved for so long. */
 const REST_MS = 150;
 
 export class SlidingLayers {
@@ -13,27 +13,28 @@ export class SlidingLayers {
   /** @type {{origin: number[], scale: number, aim: string, slow: boolean} | undefined} */
   #drawn;
   #seen = { version: -1, atMs: 0 };
-  #lens;
+  #viewport;
   #layers;
 
   /**
-   * @param {import('./lens.js').Lens} lens
+   * @param {import('./viewport.js').Viewport} viewport
    * @param {SVGElement[]} layers
    */
-  constructor(lens, layers) {
-    this.#lens = lens;
+  constructor(viewport, layers) {
+    this.#viewport = viewport;
     this.#layers = layers;
   }
 
   /** Call it on each frame. If it gives true, leave the layers alone. */
   slide() {
-    const [lens, drawn] = [this.#lens, this.#drawn];
-    const moved = lens.version !== this.#seen.version;
-    if (moved) this.#seen = { version: lens.version, atMs: performance.now() };
+    const [viewport, drawn] = [this.#viewport, this.#drawn];
+    const moved = viewport.version !== this.#seen.version;
+    if (moved) this.#seen = { version: viewport.version, atMs: performance.now() };
     const moving = moved || (this.sliding && performance.now() - this.#seen.atMs < REST_MS);
     if (!moving || !drawn?.slow || drawn.aim !== this.#aim()) return false;
-    const factor = lens.scale / drawn.scale;
-    const [x, y] = plus(lens.project(drawn.origin), [lens.width, lens.height], -factor / 2);
+    const factor = viewport.scale / drawn.scale;
+    const [x, y] =
+      plus(viewport.project(drawn.origin), [viewport.width, viewport.height], -factor / 2);
     this.#place(`translate(${x}px, ${y}px) scale(${factor})`);
     return this.sliding = true;
   }
@@ -43,19 +44,19 @@ export class SlidingLayers {
    * @param {() => boolean} draw Gives whether it drew all of them, and not only what is quick.
    */
   draw(draw) {
-    const lens = this.#lens;
+    const viewport = this.#viewport;
     const startMs = performance.now();
     const whole = draw();
     const slow = whole ? performance.now() - startMs > SLOW_MS : Boolean(this.#drawn?.slow);
-    this.#drawn = { origin: lens.centre, scale: lens.scale, aim: this.#aim(), slow };
-    this.#seen.version = lens.version;
+    this.#drawn = { origin: viewport.centre, scale: viewport.scale, aim: this.#aim(), slow };
+    this.#seen.version = viewport.version;
     for (const layer of this.#layers) layer.classList.toggle('sliding', slow);
     if (this.sliding) this.#place('');
     this.sliding = false;
   }
 
   #aim() {
-    const { yaw, pitch, width, height } = this.#lens;
+    const { yaw, pitch, width, height } = this.#viewport;
     return `${yaw} ${pitch} ${width} ${height}`;
   }
 

@@ -2,7 +2,7 @@
 
 import { partsOf } from '../../assets.js';
 import { svg } from '../../dom.js';
-import { castOf } from './cast.js';
+import { contentsOf } from './contents.js';
 import { Colours } from './colours.js';
 import { DollyView } from './dolly-view.js';
 import { drawCurves, drawPatch } from './draw-curves.js';
@@ -16,22 +16,22 @@ import { dollyFacts, moverFacts, rigFacts, routeFacts, splineFacts } from './fac
 import { CameraFrames } from './camera-frames.js';
 import { phaseMs } from './phase.js';
 import { listen } from './gestures.js';
-import { Lens } from './lens.js';
+import { Viewport } from './viewport.js';
 import { LevelPicture } from './level-picture.js';
 import { MoverGhost } from './mover-ghost.js';
 import { RunningOrder } from './running-order.js';
-import { Scenery } from './scenery.js';
+import { BakedCurves } from './baked-curves.js';
 import { SlidingLayers } from './sliding-layers.js';
 import { Toolbar } from './toolbar.js';
 import { Tools } from './tools.js';
-import { Traffic } from './traffic.js';
+import { MoverPoses } from './mover-poses.js';
 import { boxAround, plus } from './vectors.js';
 
 const MOST_POSTS = 100;
 
 /**
  * The places that a fitted view shows.
- * @param {import('./cast.js').Cast} cast
+ * @param {import('./contents.js').Contents} contents
  * @param {number[][]} curve
  * @param {import('../../messages.js').Spline | undefined} spline
  */
@@ -66,7 +66,7 @@ export function createSpaceView(shared) {
     },
   };
   const { host, catalog, name } = context;
-  let cast = castOf(catalog, name);
+  let contents = contentsOf(catalog, name);
   /** @type {string | undefined} */
   let followed;
   let stale = true;
@@ -74,31 +74,31 @@ export function createSpaceView(shared) {
   let described = '';
   /** Whether the path's own spec says where it is. */
   let selfContained = true;
-  /** The lens's version while it is still as the first fit left it. */
+  /** The viewport's version while it is still as the first fit left it. */
   let guessedVersion = -1;
 
-  const lens = new Lens();
-  const scenery = new Scenery(context, lens, () => (stale = true));
-  const traffic = new Traffic(context);
-  const film = new CameraFrames(context);
-  const editor = new Editor(shared, lens, () => scenery.others, () => {
-    scenery.preview(editor.draft);
+  const viewport = new Viewport();
+  const baked = new BakedCurves(context, viewport, () => (stale = true));
+  const moverPoses = new MoverPoses(context);
+  const cameraFrames = new CameraFrames(context);
+  const editor = new Editor(shared, viewport, () => baked.others, () => {
+    baked.preview(editor.draft);
     stale = true;
   });
-  const toolbar = new Toolbar(lens, fit, (mover) => {
+  const toolbar = new Toolbar(viewport, fit, (mover) => {
     followed = mover;
     refresh();
   });
   const tools = new Tools({
-    context: shared, lens, editor, toolbar, scene, signal, changed: () => (stale = true),
+    context: shared, viewport, editor, toolbar, scene, signal, changed: () => (stale = true),
   });
   const colours = new Colours(context, () => (stale = true));
   const order = new RunningOrder(context);
   const through = new DollyView(context);
-  const picture = new LevelPicture(context, lens);
-  const earlier = new MoverGhost(context, lens, signal);
+  const picture = new LevelPicture(context, viewport);
+  const earlier = new MoverGhost(context, viewport, signal);
   const [ground, patch, points] = [svg('g'), svg('g'), tools.layer];
-  const layers = new SlidingLayers(lens, [ground, patch, points]);
+  const layers = new SlidingLayers(viewport, [ground, patch, points]);
   /** @type {unknown[]} What `ground` was drawn from. */
   let grounds = [];
   const [shot, movers, dollies] = [new ShotLayer(), new MoverLayer(catalog), new DollyLayer()];
@@ -108,42 +108,42 @@ export function createSpaceView(shared) {
   host.append(picture.element, canvas, toolbar.hint, colours.legend, through.element);
   host.append(order.element, picture.chooser.panel, toolbar.element);
 
-  const curve = () => scenery.path?.curve.line?.positions ?? [];
-  const editable = () => (cast.rig || !cast.path?.spline ? undefined : cast.path);
+  const curve = () => baked.path?.curve.line?.positions ?? [];
+  const editable = () => (contents.rig || !contents.path?.spline ? undefined : contents.path);
 
   /** The spline whose points are shown. One with junctions waits for their positions. */
   function shownSpline() {
     const path = editable();
-    return path && (editor.draft ?? (selfContained ? path.spline : scenery.path?.curve.placed));
+    return path && (editor.draft ?? (selfContained ? path.spline : baked.path?.curve.placed));
   }
 
   function fit() {
-    const whole = scenery.path?.curve.whole?.positions ?? [];
+    const whole = baked.path?.curve.whole?.positions ?? [];
     const places = whole.length > 0 ? whole.concat(picture.corners()) : whole;
-    lens.fit(extentOf(cast, places, shownSpline()), order.element.offsetWidth);
+    viewport.fit(extentOf(contents, places, shownSpline()), order.element.offsetWidth);
   }
 
   function refresh() {
-    const before = cast;
-    cast = castOf(catalog, name, followed);
-    selfContained = !cast.path || partsOf(cast.path).length === 0;
-    editor.refresh(cast.path);
-    if (cast.rig) context.playsBy(cast.lead?.name);
-    for (const part of [toolbar, scenery, film, movers, dollies, colours, order, through]) {
-      part.refresh(cast);
+    const before = contents;
+    contents = contentsOf(catalog, name, followed);
+    selfContained = !contents.path || partsOf(contents.path).length === 0;
+    editor.refresh(contents.path);
+    if (contents.rig) context.playsBy(contents.lead?.name);
+    for (const part of [toolbar, baked, cameraFrames, movers, dollies, colours, order, through]) {
+      part.refresh(contents);
     }
-    picture.refresh(cast);
+    picture.refresh(contents);
     earlier.refresh();
-    const track = cast.subject?.track ? [cast.subject] : [];
-    traffic.refresh([...cast.movers, ...cast.dollies, ...track]);
-    if (cast.dimensions !== before.dimensions) lens.fit(extentOf(cast, [], undefined));
+    const track = contents.subject?.track ? [contents.subject] : [];
+    moverPoses.refresh([...contents.movers, ...contents.dollies, ...track]);
+    if (contents.dimensions !== before.dimensions) viewport.fit(extentOf(contents, [], undefined));
     stale = true;
   }
 
   /** @returns {import('./tools.js').Scene} */
   function scene() {
-    const { dimensions, yDown } = cast;
-    const [own, others] = [scenery.path?.curve, scenery.others];
+    const { dimensions, yDown } = contents;
+    const [own, others] = [baked.path?.curve, baked.others];
     return { dimensions, yDown, path: editable(), spline: shownSpline(), own, others };
   }
 
@@ -156,10 +156,10 @@ export function createSpaceView(shared) {
   /** Gives whether the ground was drawn too. A drag on a long spline leaves it as it is. */
   function drawStill() {
     const spline = shownSpline();
-    patch.replaceChildren(...drawPatch(lens, scenery));
+    patch.replaceChildren(...drawPatch(viewport, baked));
     tools.draw();
-    const inputs = [lens.version, cast, scenery.path, Boolean(scenery.patch)];
-    if (scenery.patch && inputs.every((input, i) => input === grounds[i])) return false;
+    const inputs = [viewport.version, contents, baked.path, Boolean(baked.patch)];
+    if (baked.patch && inputs.every((input, i) => input === grounds[i])) return false;
     grounds = inputs;
     drawGround(spline);
     return true;
@@ -168,23 +168,24 @@ export function createSpaceView(shared) {
   /** @param {import('../../messages.js').Spline | undefined} spline */
   function drawGround(spline) {
     const posts = spline && spline.points.length <= MOST_POSTS ? spline.points : [];
-    const whole = scenery.path?.curve.whole?.positions;
-    let grid = toolbar.aim === 'Orbit' ? [] : drawFlatGrid(lens, cast.dimensions);
+    const whole = baked.path?.curve.whole?.positions;
+    let grid = toolbar.aim === 'Orbit' ? [] : drawFlatGrid(viewport, contents.dimensions);
     if (toolbar.aim === 'Orbit' && whole) {
       const tops = posts.map((point) => point.position);
-      grid = drawFloor(lens, boxAround(cast.dolly ? extentOf(cast, whole, spline) : whole),
-        curve(), tops);
+      const box = boxAround(contents.dolly ? extentOf(contents, whole, spline) : whole);
+      grid = drawFloor(viewport, box, curve(), tops);
     }
-    const level = cast.rig ? drawLevel(lens, cast.rig, context.ghost(name)?.camera_rig) : [];
-    const curves = drawCurves(lens, scenery, Boolean(cast.rig), colours.draw(lens));
+    const level =
+      contents.rig ? drawLevel(viewport, contents.rig, context.ghost(name)?.camera_rig) : [];
+    const curves = drawCurves(viewport, baked, Boolean(contents.rig), colours.draw(viewport));
     ground.replaceChildren(...grid, ...level, ...curves);
   }
 
-  /** @param {Map<string, import('./traffic.js').Pose>} poses */
+  /** @param {Map<string, import('./mover-poses.js').Pose>} poses */
   function describe(poses) {
-    const { rig, dolly, path, lead, head } = cast;
+    const { rig, dolly, path, lead, head } = contents;
     const spline = shownSpline();
-    const length = scenery.path?.measure.length;
+    const length = baked.path?.measure.length;
     const pose = poses.get(name);
     const isMover = lead?.name === name && head;
     const facts = [
@@ -201,36 +202,36 @@ export function createSpaceView(shared) {
 
   function frame() {
     const { clientWidth, clientHeight } = host;
-    if (clientWidth !== lens.width || clientHeight !== lens.height) {
-      const first = lens.width === 0;
-      lens.resize(clientWidth, clientHeight);
+    if (clientWidth !== viewport.width || clientHeight !== viewport.height) {
+      const first = viewport.width === 0;
+      viewport.resize(clientWidth, clientHeight);
       if (first) fit();
-      if (first && !selfContained) guessedVersion = lens.version;
+      if (first && !selfContained) guessedVersion = viewport.version;
     }
-    if (scenery.path && lens.version === guessedVersion) fit();
-    const lensMoved = lens.version !== drawnVersion;
+    if (baked.path && viewport.version === guessedVersion) fit();
+    const viewMoved = viewport.version !== drawnVersion;
     picture.frame();
     if (!layers.slide()) {
-      scenery.frame(lensMoved);
-      colours.frame(scenery.path);
-      if (stale || lensMoved) layers.draw(drawStill);
-      [stale, drawnVersion] = [false, lens.version];
+      baked.frame(viewMoved);
+      colours.frame(baked.path);
+      if (stale || viewMoved) layers.draw(drawStill);
+      [stale, drawnVersion] = [false, viewport.version];
     }
-    const busy = String(scenery.busy || colours.busy || layers.sliding);
+    const busy = String(baked.busy || colours.busy || layers.sliding);
     if (canvas.ariaBusy !== busy) canvas.ariaBusy = busy;
 
-    const poses = traffic.poses();
+    const poses = moverPoses.poses();
     earlier.frame();
-    movers.draw(lens, poses);
-    dollies.draw(lens, poses);
+    movers.draw(viewport, poses);
+    dollies.draw(viewport, poses);
     order.frame(poses);
-    through.frame(scenery, poses);
-    const now = cast.rig && (cast.lead ? film.frame() : idleShot(cast.rig));
-    if (cast.rig && now) shot.draw(lens, cast.rig, now);
+    through.frame(baked, poses);
+    const now = contents.rig && (contents.lead ? cameraFrames.frame() : idleShot(contents.rig));
+    if (contents.rig && now) shot.draw(viewport, contents.rig, now);
     describe(poses);
   }
 
-  const zoom = lens.zoom.bind(lens);
+  const zoom = viewport.zoom.bind(viewport);
   /** @type {import('./gestures.js').Gestures['command']} */
   const command = (wanted) => (through.shown ? undefined : tools.command(wanted));
   listen(canvas, { press, doubleClick: tools.doubleClick, zoom, fit, command }, signal);

@@ -1,9 +1,9 @@
-// The buttons that aim the lens, and the choice of what a camera follows.
+// The buttons that aim the viewport, and the choice of what a camera follows.
 
 import { html, set, setText } from '../../dom.js';
-import { GROUP } from './cast.js';
+import { GROUP } from './contents.js';
 
-/** @typedef {import('./cast.js').Cast} Cast */
+/** @typedef {import('./contents.js').Contents} Contents */
 
 /** @type {Record<string, [number, number]>} Yaw and pitch. */
 const AIMS = {
@@ -14,7 +14,7 @@ const AIMS = {
   Orbit: [0.6, 0.5],
 };
 
-/** @param {Cast} cast */
+/** @param {Contents} contents */
 function aimsFor({ dimensions }) {
   if (dimensions === 1) return [];
   return dimensions === 2 ? ['Y up', 'Y down'] : ['Top', 'Side', 'Orbit'];
@@ -32,16 +32,16 @@ export class Toolbar {
   #defaultAim = '';
   #followable = '';
   #usualHint = '';
-  #lens;
+  #viewport;
   #fit;
 
   /**
-   * @param {import('./lens.js').Lens} lens
+   * @param {import('./viewport.js').Viewport} viewport
    * @param {() => void} fit
    * @param {(name: string) => void} follow
    */
-  constructor(lens, fit, follow) {
-    this.#lens = lens;
+  constructor(viewport, fit, follow) {
+    this.#viewport = viewport;
     this.#fit = fit;
     const button = html('button', { title: 'Fit to the view (F)' }, 'Fit');
     button.addEventListener('click', fit);
@@ -49,13 +49,13 @@ export class Toolbar {
     this.element.append(button, this.#aims, this.tools, this.#follow);
   }
 
-  /** @param {Cast} cast */
-  refresh(cast) {
-    const { dimensions, yDown, rig, followable, followed, lead, path } = cast;
+  /** @param {Contents} contents */
+  refresh(contents) {
+    const { dimensions, yDown, rig, followable, followed, lead, path } = contents;
     const aim = dimensions > 2 ? 'Orbit' : dimensions === 2 && yDown ? 'Y down' : 'Y up';
     if (`${dimensions} ${aim}` !== this.#defaultAim) {
       this.#defaultAim = `${dimensions} ${aim}`;
-      this.#aims.replaceChildren(...aimsFor(cast).map((name) => this.#aimButton(name)));
+      this.#aims.replaceChildren(...aimsFor(contents).map((name) => this.#aimButton(name)));
       this.#take(aim);
     }
 
@@ -87,8 +87,8 @@ export class Toolbar {
 
   /** @param {number[]} pixels */
   orbit([x, y]) {
-    const pitch = Math.min(Math.max(this.#lens.pitch + y / 200, -Math.PI / 2), Math.PI / 2);
-    this.#take('Orbit', [this.#lens.yaw - x / 200, pitch]);
+    const pitch = Math.min(Math.max(this.#viewport.pitch + y / 200, -Math.PI / 2), Math.PI / 2);
+    this.#take('Orbit', [this.#viewport.yaw - x / 200, pitch]);
   }
 
   /** @param {string} name */
@@ -104,7 +104,7 @@ export class Toolbar {
   /** @param {string} aim */
   #take(aim, angles = AIMS[aim]) {
     this.aim = aim;
-    this.#lens.turn(...angles);
+    this.#viewport.turn(...angles);
     for (const button of this.#aims.children) {
       set(button, { 'aria-pressed': String(button.textContent === aim) });
     }

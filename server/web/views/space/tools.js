@@ -15,7 +15,7 @@ import { boxAround, plus } from './vectors.js';
 /** @import {ViewContext} from '../view.js' */
 /** @import {Curve} from './curve.js' */
 /** @import {Drag, Gestures, Keys} from './gestures.js' */
-/** @import {Lens} from './lens.js' */
+/** @import {Viewport} from './viewport.js' */
 
 /**
  * What takes over the pointer to make a new asset.
@@ -30,7 +30,7 @@ import { boxAround, plus } from './vectors.js';
 /**
  * @typedef {object} ToolContext
  * @property {ViewContext} context
- * @property {Lens} lens
+ * @property {Viewport} viewport
  * @property {number} dimensions
  * @property {() => Curve[]} curves All that are drawn.
  * @property {() => void} changed
@@ -74,7 +74,7 @@ export class Tools {
   /**
    * @param {object} view
    * @param {ViewContext} view.context
-   * @param {Lens} view.lens
+   * @param {Viewport} view.viewport
    * @param {import('./editor.js').Editor} view.editor
    * @param {import('./toolbar.js').Toolbar} view.toolbar
    * @param {() => Scene} view.scene
@@ -95,7 +95,7 @@ export class Tools {
 
   /** @type {Gestures['press']} */
   press = (pixel, event) => {
-    const { context, lens, editor, toolbar, scene } = this.#view;
+    const { context, viewport, editor, toolbar, scene } = this.#view;
     const { path, spline, dimensions } = scene();
     const keys = keysOf(event);
     const isMain = event.button === 0;
@@ -109,7 +109,7 @@ export class Tools {
     if (spline && selects) return this.#dragBox(pixel, spline);
     const other = /** @type {SVGElement} */ (event.target).dataset.name;
     return {
-      move: (_, step) => (orbits ? toolbar.orbit(step) : lens.pan(step)),
+      move: (_, step) => (orbits ? toolbar.orbit(step) : viewport.pan(step)),
       end: (_, click) => {
         if (!click || !isMain || keys.shift) return;
         if (!other || other === context.name) editor.select(undefined);
@@ -120,12 +120,13 @@ export class Tools {
 
   /** @type {Gestures['doubleClick']} */
   doubleClick = (pixel, { alt }) => {
-    const { lens, editor, scene } = this.#view;
+    const { viewport, editor, scene } = this.#view;
     const { path, own } = scene();
     clearTimeout(this.#opening);
     const grip = gripNear(this.layer, pixel);
     if (this.#pressesSinceTool < 2 || !path || !own?.line || (grip && !grip.part)) return;
-    editor.add(path.name, lens.lift(pixel, placeUnder(own.line.positions, lens, pixel)), alt);
+    const near = placeUnder(own.line.positions, viewport, pixel);
+    editor.add(path.name, viewport.lift(pixel, near), alt);
   };
 
   /** @type {Gestures['command']} */
@@ -141,7 +142,7 @@ export class Tools {
   };
 
   draw() {
-    const { lens, editor, toolbar, scene } = this.#view;
+    const { viewport, editor, toolbar, scene } = this.#view;
     const { spline } = scene();
     const { selected, selection, section, aim } = editor;
     toolbar.showHint(this.#tool?.hint ?? (aim?.host && `Let go to join it to ${aim.host.name}`));
@@ -149,10 +150,10 @@ export class Tools {
     const lifted = toolbar.aim === 'Orbit' && selected && !aim && spline.points[selected.index];
     const box = this.#box;
     return this.layer.replaceChildren(
-      ...(aim ? drawAim(lens, aim) : []),
-      ...(section && !aim ? drawRoadGrips(lens, section) : []),
-      ...(lifted && !lifted.on ? drawLift(lens, lifted.position, selected.index) : []),
-      ...drawPoints(lens, spline, selected, selection),
+      ...(aim ? drawAim(viewport, aim) : []),
+      ...(section && !aim ? drawRoadGrips(viewport, section) : []),
+      ...(lifted && !lifted.on ? drawLift(viewport, lifted.position, selected.index) : []),
+      ...drawPoints(viewport, spline, selected, selection),
       ...(box ? [svg('rect', { class: 'select-box', x: box.min[0], y: box.min[1],
         width: box.max[0] - box.min[0], height: box.max[1] - box.min[1] })] : []));
   }
@@ -164,7 +165,7 @@ export class Tools {
    * @returns {Drag}
    */
   #dragBox(corner, { points }) {
-    const { lens, editor, changed } = this.#view;
+    const { viewport, editor, changed } = this.#view;
     return {
       move: (total) => {
         this.#box = boxAround([corner, plus(corner, total)]);
@@ -175,7 +176,7 @@ export class Tools {
         this.#box = undefined;
         changed();
         if (!keep || !box) return;
-        const within = [...points.keys()].filter((index) => lens.project(points[index].position)
+        const within = [...points.keys()].filter((index) => viewport.project(points[index].position)
           .every((value, axis) => value >= box.min[axis] && value <= box.max[axis]));
         editor.selectAll([...editor.selection, ...within]);
       },
@@ -184,11 +185,11 @@ export class Tools {
 
   /** @returns {ToolContext} */
   #toolContext() {
-    const { context, lens, scene, changed, signal } = this.#view;
+    const { context, viewport, scene, changed, signal } = this.#view;
     const { dimensions, yDown } = scene();
     return {
       context,
-      lens,
+      viewport,
       dimensions,
       changed,
       curves: () => [scene().own ?? [], scene().others].flat(),

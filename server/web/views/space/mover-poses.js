@@ -56,7 +56,7 @@ export function addPoses(poses, evaluator, assets, timeMs) {
   rest.forEach(({ name }, i) => results[i].samples && poses.set(name, results[i].samples));
 }
 
-export class Traffic {
+export class MoverPoses {
   /** @type {Asset[]} */
   #assets = [];
   /** @type {Map<string, Pose>} */

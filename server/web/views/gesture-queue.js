@@ -1,5 +1,5 @@
 /** Gestures take turns, because each edit starts from the outcome of the one before. */
-export class Turns {
+export class GestureQueue {
   /** How many have not finished. */
   waiting = 0;
   /** How many were not published. */

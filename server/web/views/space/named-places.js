@@ -3,15 +3,15 @@
 import { resolve } from '../../assets.js';
 import { brief } from '../../numbers.js';
 import { bake } from './curve.js';
-import { uOfPoint } from './layout.js';
+import { uOfPoint } from './point-roles.js';
 import { unpack } from './vectors.js';
 
 /** @typedef {import('../view.js').Api} Api */
 /** @typedef {import('../../messages.js').Asset} Asset */
 /** @typedef {{position: number[], direction: number[], distance: number}} Place */
-/** @typedef {Place & {name: string}} Landmark */
+/** @typedef {Place & {name: string}} NamedPlace */
 
-const MOST_LANDMARKS = 1000;
+const MOST_PLACES = 1000;
 const COLUMNS = ['VALUE', 'DIRECTION', 'DISTANCE'];
 // A marker this near to a route, as a share of the route's length, is on it.
 const ON_ROUTE = 1e-6;
@@ -46,7 +46,7 @@ export async function samplePlaces(api, lists) {
  * @param {Api} api
  * @param {{target: object, path: Asset, legs: Place[], length: number}} on
  * @param {import('../../messages.js').PathMarker[]} places
- * @returns {Promise<Landmark[]>}
+ * @returns {Promise<NamedPlace[]>}
  */
 async function find(api, { target, path: { spline }, legs, length }, places) {
   const byPoint = spline ? places.filter(({ point }) => point !== undefined) : [];
@@ -66,7 +66,7 @@ async function find(api, { target, path: { spline }, legs, length }, places) {
  * @param {Parameters<typeof find>[1]} on
  */
 function ownMarkers(api, on) {
-  const markers = (on.path.spline ?? on.path.route)?.markers.slice(0, MOST_LANDMARKS) ?? [];
+  const markers = (on.path.spline ?? on.path.route)?.markers.slice(0, MOST_PLACES) ?? [];
   // Past the end a marker is at the end, also on a closed path.
   return find(api, on, markers.map(({ distance = 0, ...marker }) =>
     ({ ...marker, distance: Math.min(distance, on.length) })));
@@ -76,10 +76,10 @@ function ownMarkers(api, on) {
  * @param {Api} api
  * @param {object} target
  * @param {Asset} path
- * @returns {Promise<Landmark[]>}
+ * @returns {Promise<NamedPlace[]>}
  */
 async function legStarts(api, target, { name, route }) {
-  const legs = route?.legs.slice(0, MOST_LANDMARKS) ?? [];
+  const legs = route?.legs.slice(0, MOST_PLACES) ?? [];
   const alone = await bake(api,
     legs.map((leg) => ({ target: { asset: { name, route: { legs: [leg] } } }, count: 2 })));
   const at = [0];
@@ -103,7 +103,7 @@ async function passedMarkers(api, target, parts, length) {
     const legs = await legStarts(api, own, path);
     return ownMarkers(api, { target: own, path, legs, length: measure.length });
   }));
-  const markers = lists.flat().slice(0, MOST_LANDMARKS);
+  const markers = lists.flat().slice(0, MOST_PLACES);
   if (markers.length === 0) return [];
   const points = markers.flatMap(({ position }) => position);
   const { samples } = await api.call('Nearest', { target, points, columns: [...COLUMNS, 'GAP'] });
@@ -118,7 +118,7 @@ async function passedMarkers(api, target, parts, length) {
  * @param {Asset[]} under Its path, and then those that it is made of.
  * @param {number} length
  */
-export async function landmarksOf(api, { target, path }, under, length) {
+export async function namedPlacesOf(api, { target, path }, under, length) {
   const legs = await legStarts(api, target, path);
   const lists = await Promise.all([
     ownMarkers(api, { target, path, legs, length }),
@@ -130,16 +130,16 @@ export async function landmarksOf(api, { target, path }, under, length) {
 /**
  * Where a mover stops, and those ends of its range that it gives, each named for a label.
  * @param {Api} api
- * @param {import('./survey.js').Survey} survey Of its path.
+ * @param {import('./path-details.js').PathDetails} details Of its path.
  * @param {import('../../messages.js').Mover} mover
- * @returns {Promise<Landmark[]>}
+ * @returns {Promise<NamedPlace[]>}
  */
-export async function haltsOf(api, { curve: { target, path }, markers, legs, measure }, mover) {
+export async function stopsOf(api, { curve: { target, path }, markers, legs, measure }, mover) {
   const { from_marker, from_point, from_distance, to_marker, to_point, to_distance } = mover;
   const halts = [
     { name: 'from', marker: from_marker, point: from_point, distance: from_distance || undefined },
     { name: 'to', marker: to_marker, point: to_point, distance: to_distance },
-    ...mover.stops.slice(0, MOST_LANDMARKS).map(({ marker, point, distance, wait_ms }) => {
+    ...mover.stops.slice(0, MOST_PLACES).map(({ marker, point, distance, wait_ms }) => {
       const name = `stops ${brief(wait_ms / 1000, 3)} s`;
       return { name, marker, distance, point: distance === undefined ? point : undefined };
     }),

@@ -1,13 +1,13 @@
-// Keeps the baked curves in step with the catalog, the draft and the lens.
+// Keeps the baked curves in step with the catalog, the draft and the viewport.
 
 import { partsOf } from '../../assets.js';
 import { Curve, bakeCurves } from './curve.js';
 import { PacedWork } from './paced-work.js';
 import { authored } from './junctions.js';
-import { haltsOf } from './landmarks.js';
-import { differingPoints, excerpt } from './layout.js';
+import { stopsOf } from './named-places.js';
+import { differingPoints, excerpt } from './point-roles.js';
 import { isInline } from './paths.js';
-import { survey } from './survey.js';
+import { detailsOf } from './path-details.js';
 
 /** @typedef {import('../../messages.js').Spline} Spline */
 /** @typedef {import('../../messages.js').Asset} Asset */
@@ -61,10 +61,10 @@ function inlineCurve(spline, stored) {
  * @property {Curve[]} others
  */
 
-export class Scenery {
-  /** @type {import('./survey.js').Survey | undefined} The view's own path, or its draft. */
+export class BakedCurves {
+  /** @type {import('./path-details.js').PathDetails | undefined} The view's path, or its draft. */
   path;
-  /** @type {Awaited<ReturnType<typeof haltsOf>>} */
+  /** @type {Awaited<ReturnType<typeof stopsOf>>} */
   halts = [];
   /** @type {Curve | undefined} The changed stretch of a draft that is too long to bake whole. */
   patch;
@@ -83,34 +83,35 @@ export class Scenery {
 
   /**
    * @param {import('../view.js').ViewContext} context
-   * @param {import('./lens.js').Lens} lens
+   * @param {import('./viewport.js').Viewport} viewport
    * @param {() => void} changed
    */
-  constructor(context, lens, changed) {
+  constructor(context, viewport, changed) {
     const { api } = context;
     /** @type {Asset | undefined} */
     let halted;
-    let surveyedVersion = -1;
+    let detailedVersion = -1;
     this.#context = context;
     this.#work = new PacedWork(async () => {
       const { stored, under, mover, ghost, others, draft } = this.#wanted;
       const preview = draft && stored && inlineCurve(draft, stored.path);
       const patch = preview?.range ? preview : undefined;
       const own = patch ? stored : (preview ?? stored);
-      await bakeCurves(api, [own, patch].filter((curve) => curve !== undefined), lens);
-      const fits = own === this.path?.curve && lens.version === surveyedVersion;
-      const path = fits ? this.path : own && (await survey(api, own, under, lens, this.path));
-      surveyedVersion = lens.version;
+      await bakeCurves(api, [own, patch].filter((curve) => curve !== undefined), viewport);
+      const fits = own === this.path?.curve && viewport.version === detailedVersion;
+      const path =
+        fits ? this.path : own && (await detailsOf(api, own, under, viewport, this.path));
+      detailedVersion = viewport.version;
       if (own !== this.path?.curve || mover !== halted) {
-        this.halts = path && mover?.mover ? await haltsOf(api, path, mover.mover) : [];
+        this.halts = path && mover?.mover ? await stopsOf(api, path, mover.mover) : [];
       }
       [this.path, this.patch, halted] = [path, patch, mover];
       changed();
-      await bakeCurves(api, others, lens);
+      await bakeCurves(api, others, viewport);
       this.others = others;
-      this.drafted = await this.#bakeDrafted(stored?.path.name, lens);
+      this.drafted = await this.#bakeDrafted(stored?.path.name, viewport);
       changed();
-      await bakeCurves(api, ghost ? [ghost.curve] : [], lens, ghost?.moment);
+      await bakeCurves(api, ghost ? [ghost.curve] : [], viewport, ghost?.moment);
       this.ghost = ghost?.curve;
       changed();
     }, context.report);
@@ -120,7 +121,7 @@ export class Scenery {
     return this.#work.busy;
   }
 
-  /** @param {import('./cast.js').Cast} cast */
+  /** @param {import('./contents.js').Contents} contents */
   refresh({ path, under, head, splines }) {
     const old = this.#wanted;
     // An asset that moves with another comes again in that revision, and so is a new key here.
@@ -151,16 +152,16 @@ export class Scenery {
 
   /**
    * @param {string | undefined} own The name of the view's own path, which has its draft.
-   * @param {import('./lens.js').Lens} lens
+   * @param {import('./viewport.js').Viewport} viewport
    */
-  async #bakeDrafted(own, lens) {
+  async #bakeDrafted(own, viewport) {
     const previewed = this.#context.previewed();
     if (!previewed) return [];
     const curves = [...previewed.specs.values()]
       .filter(({ name, spline, route }) => (spline ?? route) && name !== own)
       .slice(0, MOST_DRAFTED)
       .map((spec) => new Curve(spec));
-    await bakeCurves(previewed.evaluator.asApi(), curves, lens);
+    await bakeCurves(previewed.evaluator.asApi(), curves, viewport);
     return curves;
   }
 
@@ -171,10 +172,10 @@ export class Scenery {
     this.#work.ask();
   }
 
-  /** @param {boolean} lensMoved */
-  frame(lensMoved) {
+  /** @param {boolean} viewMoved */
+  frame(viewMoved) {
     const previewed = this.#context.previewed();
-    if (lensMoved || previewed !== this.#previewed) this.#work.ask();
+    if (viewMoved || previewed !== this.#previewed) this.#work.ask();
     this.#previewed = previewed;
     this.#work.frame();
   }

@@ -6,7 +6,7 @@ const FIT_MARGIN_PX = 64;
 // Beyond this, a fraction of a pixel is finer than the server will bake.
 const DEEPEST_ZOOM = 1e6;
 
-export class Lens {
+export class Viewport {
   width = 0;
   height = 0;
   /** Pixels per unit. */

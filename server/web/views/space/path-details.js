@@ -1,18 +1,18 @@
-// What the server says about the path in view, besides its curve: length, ticks, markers, edges.
+// What is drawn of the path in view, besides its curve: length, ticks, markers, edges.
 
 import { multiples, roundStep } from '../../numbers.js';
-import { landmarksOf, samplePlaces } from './landmarks.js';
+import { namedPlacesOf, samplePlaces } from './named-places.js';
 import { nearestOn, visibleRuns } from './polyline.js';
 import { unpack } from './vectors.js';
 
 /** @typedef {import('../view.js').Api} Api */
 /** @typedef {import('./curve.js').Curve} Curve */
-/** @typedef {import('./lens.js').Lens} Lens */
-/** @typedef {import('./landmarks.js').Place} Place */
+/** @typedef {import('./viewport.js').Viewport} Viewport */
+/** @typedef {import('./named-places.js').Place} Place */
 /** @typedef {import('../../messages.js').Asset} Asset */
 
 /**
- * @typedef {object} Survey
+ * @typedef {object} PathDetails
  * @property {Curve} curve
  * @property {{length: number, segment_count: number}} measure
  * @property {Place[]} ticks
@@ -32,18 +32,18 @@ const MOST_PREVIEW_SECTIONS = 1024;
  * Round distances on the stretches that are in view, and those halfway between them.
  * @param {import('./curve.js').Line} line
  * @param {number} length
- * @param {Lens} lens
+ * @param {Viewport} viewport
  */
-function tickDistances({ positions, distances }, length, lens) {
+function tickDistances({ positions, distances }, length, viewport) {
   /** @type {(i: number, share: number) => number} */
   const along = (i, share) =>
     distances[i] + share * (Math.min(distances[i + 1], length) - distances[i]);
-  const spans = visibleRuns(positions, lens).map((run) => [
+  const spans = visibleRuns(positions, viewport).map((run) => [
     along(run.first, run.enter),
     along(run.last - 1, run.leave),
   ]);
   const seen = spans.reduce((sum, [from, to]) => sum + to - from, 0);
-  const step = roundStep(Math.max(TICK_SPACING_PX / lens.scale, seen / MOST_TICKS));
+  const step = roundStep(Math.max(TICK_SPACING_PX / viewport.scale, seen / MOST_TICKS));
   const every = (/** @type {number} */ offset) =>
     spans.flatMap(([from, to]) =>
       multiples(from - offset, to - offset, step).map((distance) => distance + offset),
@@ -54,13 +54,13 @@ function tickDistances({ positions, distances }, length, lens) {
 /**
  * A test of whether a place on a line is drawn where no earlier part of the line is.
  * @param {import('./curve.js').Line} line
- * @param {Lens} lens
+ * @param {Viewport} viewport
  */
-function firstPasses({ positions, distances }, lens) {
-  const pixels = positions.map((position) => lens.project(position));
+function firstPasses({ positions, distances }, viewport) {
+  const pixels = positions.map((position) => viewport.project(position));
   return (/** @type {Place} */ { position, distance }) => {
-    const pixel = lens.project(position);
-    const before = distance - TICK_SPACING_PX / lens.scale;
+    const pixel = viewport.project(position);
+    const before = distance - TICK_SPACING_PX / viewport.scale;
     for (let i = 1; distances[i] < before; i++) {
       if (nearestOn(pixels[i - 1], pixels[i], pixel).pixels < 1) return false;
     }
@@ -77,7 +77,7 @@ export function hasWidths({ spline }) {
  * @param {Api} api
  * @param {Curve} curve
  * @param {number} lengthPx
- * @param {Survey['ribbon']} [known] Kept if it is fine enough.
+ * @param {PathDetails['ribbon']} [known] Kept if it is fine enough.
  */
 export async function bakeRibbon(api, { target, name, whole }, lengthPx, known) {
   if (lengthPx === 0 || ![2, 3].includes(whole?.positions[0].length ?? 0)) return;
@@ -95,30 +95,30 @@ export async function bakeRibbon(api, { target, name, whole }, lengthPx, known) 
  * @param {Api} api
  * @param {Curve} curve Already baked.
  * @param {Asset[]} under Its path, and then those that it is made of.
- * @param {Lens} lens
- * @param {Survey} [last] Saves asking again for what the view has no bearing on.
- * @returns {Promise<Survey>}
+ * @param {Viewport} viewport
+ * @param {PathDetails} [last] Saves asking again for what the view has no bearing on.
+ * @returns {Promise<PathDetails>}
  */
-export async function survey(api, curve, under, lens, last) {
+export async function detailsOf(api, curve, under, viewport, last) {
   const { target, line } = curve;
   const known = last?.curve === curve ? last : undefined;
   const measure = known?.measure ?? (await api.call('Measure', { target }));
-  const at = line ? tickDistances(line, measure.length, lens) : { ticks: [], arrows: [] };
-  const lengthPx = measure.length * lens.scale;
-  const [ribbon, [ticks, arrows], landmarks] = await Promise.all([
+  const at = line ? tickDistances(line, measure.length, viewport) : { ticks: [], arrows: [] };
+  const lengthPx = measure.length * viewport.scale;
+  const [ribbon, [ticks, arrows], named] = await Promise.all([
     under.some(hasWidths) ? bakeRibbon(api, curve, lengthPx, known?.ribbon) : undefined,
     samplePlaces(api, [at.ticks, at.arrows].map((list) => ({ target, at: list }))),
-    known ?? landmarksOf(api, curve, under, measure.length),
+    known ?? namedPlacesOf(api, curve, under, measure.length),
   ]);
   // On a route of several laps, the signs of the later ones would bury those of the first.
-  const isFirst = line && curve.path.route ? firstPasses(line, lens) : () => true;
+  const isFirst = line && curve.path.route ? firstPasses(line, viewport) : () => true;
   return {
     curve,
     measure,
     ribbon,
     arrows: arrows.filter(isFirst),
     ticks: ticks.map((place, i) => ({ ...place, distance: at.ticks[i] })).filter(isFirst),
-    markers: landmarks.markers,
-    legs: landmarks.legs,
+    markers: named.markers,
+    legs: named.legs,
   };
 }

@@ -8,7 +8,7 @@
  */
 
 /** @template Pointer */
-export class HeldDrag {
+export class QueuedDrag {
   /** @type {Pointer | undefined} Unset until it has moved. */
   #pointer;
   /** @type {Motion<Pointer> | undefined} */

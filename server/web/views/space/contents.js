@@ -1,6 +1,7 @@
 // Which assets a spatial view shows: its own, what that depends on, and the rest of its folder.
 
 import { clockOf, leaderOf, named, partsOf, waitsToPlay } from '../../assets.js';
+import { folderOf } from '../../edits/references.js';
 import { courseOf, dimensionsOf, pathOf, pathsUnder } from './paths.js';
 
 /** @typedef {import('../../messages.js').Asset} Asset */
@@ -15,9 +16,6 @@ const MOST_OTHER_DOLLIES = 20;
 const MOST_FRAMED = 32;
 /** The files of SVG, Tiled and Godot, whose 2D coordinates have Y down. */
 const Y_DOWN_SOURCE = /\.(svg|tmx|tmj|tscn|tres)$/i;
-
-/** @param {string} name */
-const folderOf = (name) => name.slice(0, name.lastIndexOf('/') + 1);
 
 /** @param {string} name */
 export const leafOf = (name) => name.slice(name.lastIndexOf('/') + 1);
@@ -47,7 +45,7 @@ function followedBy(catalog, rig, followable, chosen) {
  * @param {string} name
  * @param {string} [chosen] The mover that the user has chosen for a rig to follow, or GROUP.
  */
-export function castOf(catalog, name, chosen) {
+export function contentsOf(catalog, name, chosen) {
   const asset = catalog.get(name)?.spec;
   const rig = asset?.camera_rig;
   const dolly = asset?.dolly && asset;
@@ -74,8 +72,8 @@ export function castOf(catalog, name, chosen) {
     const own = spec.mover && pathOf(catalog, spec);
     return own && (own === path || courseOf(catalog, own) === course);
   });
-  const principals = [lead, subject?.mover && subject].filter((spec) => spec !== undefined);
-  const extras = [...followed, ...riders, ...others.filter((spec) => spec.mover && near(spec))];
+  const featured = [lead, subject?.mover && subject].filter((spec) => spec !== undefined);
+  const nearby = [...followed, ...riders, ...others.filter((spec) => spec.mover && near(spec))];
   const hosts = path?.spline ? partsOf(path).map((host) => catalog.get(host)?.spec) : [];
   const splines = new Set([
     ...under,
@@ -107,7 +105,7 @@ export function castOf(catalog, name, chosen) {
     splines: [...splines]
       .filter((spec) => spec.spline && spec !== path)
       .slice(0, MOST_OTHER_SPLINES),
-    movers: [...new Set([...principals, ...extras.slice(0, MOST_OTHER_MOVERS)])],
+    movers: [...new Set([...featured, ...nearby.slice(0, MOST_OTHER_MOVERS)])],
     dollies: [...new Set([...(dolly ? [dolly] : []), ...dollies.slice(0, MOST_OTHER_DOLLIES)])],
     /** What the running order is counted on. */
     course,
@@ -116,4 +114,4 @@ export function castOf(catalog, name, chosen) {
   };
 }
 
-/** @typedef {ReturnType<typeof castOf>} Cast */
+/** @typedef {ReturnType<typeof contentsOf>} Contents */
