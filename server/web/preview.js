@@ -3,13 +3,13 @@
 import { clockOf, MAIN_CLOCK, partsOf, resolve, timingOf } from './assets.js';
 import { openSandbox } from './live/sandbox.js';
 
-/** @import {Catalog} from './catalog.js' */
 /** @import {Evaluator} from './live/evaluator.js' */
 /** @import {Asset, StoredAsset} from './messages.js' */
+/** @import {Catalog} from './views/view.js' */
 
 /** More points and keys than this take too long to compile again for each frame. */
 const MOST_PREVIEWED_ITEMS = 5000;
-/** The same for movers. The others stay as they are until the gesture ends. */
+/** The same for movers. A view shows the others on the draft of their spline by itself. */
 const MOST_MOVERS = 100;
 
 /** @type {WeakMap<Asset, string[]>} */
@@ -53,15 +53,19 @@ function withDependents(catalog, specs) {
 }
 
 /**
- * Leaves out the movers past the limit, unless something that is kept needs them.
- * @param {Asset[]} specs
+ * Of too many movers, it leaves out those on the edited spline itself, and then those past the
+ * limit. Any that something else needs is kept.
+ * @param {Asset[]} specs The edited one first.
  * @param {string} focus
  */
 function withFewMovers(specs, focus) {
+  if (specs.filter(({ mover }) => mover).length <= MOST_MOVERS) return specs;
   const byName = new Map(specs.map((spec) => [spec.name, spec]));
   let movers = 0;
-  const kept = new Set(specs.filter(({ name, mover }) =>
-    !mover || ++movers <= MOST_MOVERS || name === focus));
+  /** @param {Asset} spec */
+  const isDirect = ({ name, mover }) => resolve(name, mover?.spline ?? '') === specs[0].name;
+  const kept = new Set(specs.filter((spec) =>
+    !spec.mover || spec.name === focus || (!isDirect(spec) && ++movers <= MOST_MOVERS)));
   for (const spec of kept) {
     for (const part of partsKept(spec)) kept.add(byName.get(part) ?? spec);
   }
@@ -73,7 +77,7 @@ function withFewMovers(specs, focus) {
  * @param {Catalog} catalog
  * @param {Asset[]} specs
  */
-function storedUnder(catalog, specs) {
+export function storedUnder(catalog, specs) {
   const names = new Set([MAIN_CLOCK]);
   for (const spec of specs) {
     for (const name of [spec.name, ...partsKept(spec), clockOf(catalog, spec)]) names.add(name);

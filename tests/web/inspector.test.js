@@ -4,14 +4,13 @@ import assert from 'node:assert/strict';
 
 import { constant, lane } from './support/assets.js';
 import { track } from './support/graph.js';
-import { drag, eventually, showsRevision, turnTo, viewerTest } from './support/harness.js';
+import { drag, eventually, press, showsRevision, turnTo, viewerTest } from './support/harness.js';
 
 const ROWS = [[0, 0], [400, 10], [1000, 5]];
 const CART = { name: 'a/cart', mover: { spline: './lane', speed: 10 } };
 
 const field = (page, name) => page.locator(`#inspector [name='${name}']`);
 const problem = (page, text) => page.locator('#inspector .problem').getByText(text).waitFor();
-const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
 
 async function enter(page, name, text) {
   await field(page, name).fill(text);
@@ -218,4 +217,39 @@ viewerTest("Pause on a rig is for its mover's clock", async ({ server, open }) =
   await showsRevision(page, 2);
   const { assets } = await server.call('Get', { names: ['a/clock', 'main'] });
   assert.deepEqual(assets.map(({ state }) => state.clock.paused), [true, false]);
+});
+
+viewerTest('whatever names a marker follows it to a new name', async ({ server, open }) => {
+  const marked = (name, markers) => ({ name, spline: { ...lane(name).spline, markers } });
+  const mover = (name, fields) => ({ name, mover: { speed: 1, ...fields } });
+  const stops = [{ marker: 'exit', wait_ms: 5 }];
+  const spur = marked('a/spur', [{ name: 'exit', point: 2 }]);
+  spur.spline.points[0] = { on: { spline: './lane', marker: 'exit' } };
+  spur.spline.points[1].position = [100, 90];
+  await server.put([
+    marked('a/lane', [{ name: 'exit', point: 1 }]), spur,
+    { name: 'a/way',
+      route: { legs: [{ spline: './lane', to_marker: 'exit' }, { spline: './spur' }] } },
+    { name: 'a/back',
+      route: { legs: [{ spline: './spur' }, { spline: './lane', from_point: 2 }] } },
+    mover('a/cart', { spline: './lane', from_marker: 'exit', stops }),
+    mover('a/inline', { route: { legs: [{ spline: './lane', from_marker: 'exit' }] }, stops }),
+    // These three also, or only, pass the spur's marker of the same name.
+    mover('a/both', { spline: './way', stops }),
+    mover('a/later', { spline: './back', stops }),
+    mover('a/other', { spline: './spur', stops }),
+  ]);
+  const mentions = async () => {
+    const [tied, way, ...movers] = await Promise.all(
+      ['spur', 'way', 'cart', 'inline', 'both', 'later', 'other'].map((n) => server.get(`a/${n}`)));
+    return [tied.spline.points[0].on.marker, way.route.legs[0].to_marker,
+      movers[0].mover.from_marker, movers[1].mover.route.legs[0].from_marker,
+      ...movers.map((spec) => spec.mover.stops.map(({ marker }) => marker).join('+'))].join(' ');
+  };
+  const page = await open('a/lane');
+  await setAll(server, page, [['spline.markers[0].name', 'gate']]);
+  assert.equal(await mentions(), 'gate gate gate gate gate gate exit+gate exit exit');
+  await press(page, 'Undo');
+  await showsRevision(page, 3);
+  assert.equal(await mentions(), 'exit exit exit exit exit exit exit exit exit');
 });

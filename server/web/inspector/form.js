@@ -6,6 +6,7 @@
 import { button, html, placeChildren, set, setText } from '../dom.js';
 import { CheckField, ChoiceField, NumberField, TextField } from './controls.js';
 import { Fields } from './fields.js';
+import { withMarkersRenamed } from './marker-renames.js';
 
 /** @import {Asset} from '../messages.js' */
 /** @import {ViewContext} from '../views/view.js' */
@@ -220,7 +221,8 @@ export class Form {
       const stored = await edit.apply(noteFor(cell, value), async (base) => {
         const start = this.#held?.base === base ? this.#held.spec : base;
         tried = { base, spec: await change(start, value) };
-        return withPlacesKept(this.#page.api, cell, tried.spec);
+        const renamed = await withMarkersRenamed(this.#page.catalog, base, tried.spec);
+        return renamed.length > 1 ? renamed : withPlacesKept(this.#page.api, cell, renamed[0]);
       });
       if (name !== this.#name) return;
       const current = tried?.base === this.#page.catalog.get(name)?.spec;

@@ -68,7 +68,17 @@ export function showsRevision(page, revision) {
 /** Shows another asset in the same tab, and waits until its view has replaced the last. */
 export async function turnTo(page, name) {
   await page.evaluate((hash) => (location.hash = hash), encodeURIComponent(name));
-  await page.getByRole('heading', { name, exact: true, level: 1 }).waitFor();
+  await showsAsset(page, name);
+}
+
+/** Presses the button that has exactly this name. */
+export function press(within, name) {
+  return within.getByRole('button', { name, exact: true }).click();
+}
+
+/** Waits until the page shows an asset. */
+export function showsAsset(page, name) {
+  return page.getByRole('heading', { name, exact: true, level: 1 }).waitFor();
 }
 
 /** Drags an element by some pixels, in several steps. `midway` runs before the button is let go. */

@@ -66,12 +66,22 @@ export class Server {
     }
   }
 
-  /** Starts it again with a tokens file of these lines. */
-  async requireTokens(...lines) {
-    this.#flags = ['--tokens', join(this.#folder, 'tokens')];
-    await writeFile(this.#flags[1], lines.join('\n'));
+  /** Starts it again with these flags. */
+  async restartWith(...flags) {
+    this.#flags = flags;
     await this.stop();
     await this.start();
+  }
+
+  /** Starts it again with a tokens file of these lines. */
+  async requireTokens(...lines) {
+    await this.restartWith('--tokens', await this.write('tokens', lines.join('\n')));
+  }
+
+  /** Writes a file that is removed with the test, and returns its path. */
+  async write(name, content) {
+    await writeFile(join(this.#folder, name), content);
+    return join(this.#folder, name);
   }
 
   stop() {
@@ -98,14 +108,14 @@ export class Server {
   }
 
   /** Makes a call over HTTP. A refusal is thrown. */
-  async call(method, request = {}) {
+  async call(method, request = {}, headers = {}) {
     const response = await fetch(`${this.url}/v1/${method}`, {
       method: 'POST',
-      headers: { 'Content-Type': 'application/json', Connection: 'close' },
+      headers: { 'Content-Type': 'application/json', Connection: 'close', ...headers },
       body: JSON.stringify(request),
     });
     const reply = await response.json();
-    if (reply.error) throw new Error(`${method}: ${reply.error.message}`);
+    if (!response.ok) throw new Error(`${method}: ${reply.error.message}`);
     return reply;
   }
 
