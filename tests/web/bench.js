@@ -16,8 +16,8 @@ function spiral(name, count) {
   return { name, spline: { points } };
 }
 
-const traffic = (folder, count) => [
-  spiral(`${folder}/road`, 100),
+const traffic = (folder, points, count) => [
+  spiral(`${folder}/road`, points),
   ...Array.from({ length: count }, (_, i) => ({
     name: `${folder}/car${i}`,
     mover: { spline: './road', speed: 50 + (i % 7), start_ms: -400 * i, wrap: 'LOOP' },
@@ -66,8 +66,8 @@ const server = new Server();
 const browser = await launch();
 try {
   await server.start();
-  await server.put([spiral('long/road', 100_000)]);
-  await server.put(traffic('busy', 2000));
+  await server.put(traffic('long', 100_000, 20));
+  await server.put(traffic('busy', 100, 2000));
   console.log('| Scene | Gesture | Frames a second | Median ms | 95% ms | Longest ms | CPU ms |');
   console.log('|---|---|---|---|---|---|---|');
   for (const [scene, name] of [['100,000 points', 'long/road'], ['2,000 movers', 'busy/road']]) {

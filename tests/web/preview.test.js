@@ -38,6 +38,33 @@ viewerTest('junctions, routes and movers follow a drag', async ({ server, open }
   await page.locator('[data-drafted]').first().waitFor({ state: 'detached' });
 });
 
+// Too many movers for a full preview, and then also too many points, with the drag at the seam.
+for (const [count, dragged] of [[8, 2], [6000, 0]]) {
+  viewerTest(`a crowd is shown on a dragged ring of ${count} points`, async ({ server, open }) => {
+    const ring = Array.from({ length: count }, (_, i) =>
+      [Math.cos, Math.sin].map((part) => 1000 * part((2 * Math.PI * i) / count)));
+    const chord = 2000 * Math.sin(Math.PI / count);
+    // Each is halfway along a segment: the first two beside the dragged point, the rest far away.
+    const segments = [dragged, (dragged + count - 1) % count, ...Array(300).fill(count / 2)];
+    await server.put([spline('a/ring', 'LINEAR', ring, { closed: true }),
+      ...segments.map((segment, i) => ({
+        name: `a/car${String(i).padStart(3, '0')}`,
+        mover: { spline: './ring', speed: chord, start_ms: -1000 * (segment + 0.5) },
+      }))]);
+    await operate(server, { paused: true, seek_ms: 0 });
+    const page = await open('a/ring');
+    await drawn(page);
+    const pixelsOf = async () => (await Promise.all([0, 1, 2].map((i) =>
+      dartOf(page, `a/car00${i}`)))).flatMap(({ pixel }) => pixel);
+    const before = await pixelsOf();
+    await drag(page, `[data-point="${dragged}"]`, -80, 60, async () => {
+      await reaches(pixelsOf, [-40, 30, -40, 30, 0, 0].map((shift, i) => before[i] + shift));
+      await page.keyboard.press('Escape');
+    });
+    await reaches(pixelsOf, before);
+  });
+}
+
 viewerTest("a mover's ghost is the earlier mover, on its own path", async ({ server, open }) => {
   await server.put([
     spline('a/road', 'LINEAR', CORNER),
@@ -70,7 +97,8 @@ viewerTest('a crowd of movers is drawn, and one can be picked from it', async (g
   const page = await open('a/road');
   const { pixel } = await rulerOf(page, CORNER);
   await eventually(async () => await page.locator('.mover').count() +
-    (await page.locator('.crowd').getAttribute('d')).split('Z').length - 1 === 400);
+    await page.locator('.crowd path').evaluateAll((shapes) =>
+      shapes.map((shape) => shape.getAttribute('d')).join('').split('Z').length - 1) === 400);
   await page.mouse.click(...pixel([400, 150]));
   await page.getByRole('heading', { name: 'a/car399', level: 1 }).waitFor();
 });
@@ -87,7 +115,7 @@ viewerTest('in an orbit, a bridge hides the road under it', async ({ server, ope
   const covers = await page.evaluate(([a, b, c, d]) => {
     const cross = (p, q, r, s) => (q[0] - p[0]) * (s[1] - r[1]) - (q[1] - p[1]) * (s[0] - r[0]);
     const share = cross(a, c, c, d) / cross(a, b, c, d);
-    const inverse = document.querySelector('.space').getScreenCTM().inverse();
+    const inverse = document.querySelector('.space > svg').getScreenCTM().inverse();
     const local = ([x, y]) => new DOMPoint(x, y).matrixTransform(inverse);
     const crossing = local(a.map((value, i) => value + share * (b[i] - value)));
     const slabs = [...document.querySelectorAll('.slab')].filter((s) => s.isPointInFill(crossing));

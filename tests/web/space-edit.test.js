@@ -202,7 +202,7 @@ viewerTest('a long spline is thinned out, and previewed in part', async ({ serve
   const scale = (await boxOf(page, '.curve')).size[0] / 2000;
 
   await revise(server, page, () => drag(page, '[data-point="0"]', 50, 0, () =>
-    eventually(async () => Math.abs((await boxOf(page, '.space > g > .curve')).size[0] - 50) < 1)));
+    eventually(async () => Math.abs((await boxOf(page, '.space > * > .curve')).size[0] - 50) < 1)));
   const now = await positionsOf(server, 'ring');
   assertNear(now[0], [1000 + 50 / scale, 0], 4);
   assertNear(now.slice(1), positions.slice(1), 0);

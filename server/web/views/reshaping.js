@@ -11,6 +11,10 @@ import { same } from '../edits/merge.js';
 /** With more points or keys than this, a drag asks only when it ends. */
 export const MOST_FOLLOWED = 2000;
 
+const QUICK_MS = 3;
+/** @param {number} tookMs */
+const restAfter = (tookMs) => Math.min(10 * tookMs, 100);
+
 export class Reshaping {
   /** @type {Asset} As it was when the gesture began. Do not change it. */
   base;
@@ -81,7 +85,11 @@ export class Reshaping {
     this.#following ??= (async () => {
       for (let work; (work = this.#due);) {
         this.#due = undefined;
+        const startMs = performance.now();
         await work();
+        // With thousands of assets built on this one, an answer takes much of a frame.
+        const tookMs = performance.now() - startMs;
+        if (tookMs > QUICK_MS) await new Promise((resume) => setTimeout(resume, restAfter(tookMs)));
       }
     })().finally(() => (this.#following = undefined));
   }

@@ -5,7 +5,7 @@ import { Curve, bakeCurves } from './curve.js';
 import { PacedWork } from './paced-work.js';
 import { authored } from './junctions.js';
 import { stopsOf } from './named-places.js';
-import { differingPoints, excerpt } from './point-roles.js';
+import { differingPoints, excerpt, stride, uOfPoint } from './point-roles.js';
 import { isInline } from './paths.js';
 import { detailsOf } from './path-details.js';
 
@@ -15,6 +15,8 @@ import { detailsOf } from './path-details.js';
 // A longer spline is not sent inline as a whole, but only where it differs from the stored one.
 const MOST_INLINE_POINTS = 500;
 const MOST_DRAFTED = 30;
+// A draft that differs in more points takes too long to send for each frame's movers.
+const MOST_SAMPLED = 5000;
 
 /** @type {WeakMap<Spline, {draft: Spline, first: number, last: number}>} By the stored spline. */
 const lastDifferences = new WeakMap();
@@ -47,8 +49,32 @@ function inlineCurve(spline, stored) {
   if (!stored.spline || spline.points.length <= MOST_INLINE_POINTS) return whole();
   const { first, last } = differenceOf(spline, stored.spline);
   if (last - first > spline.points.length / 2) return whole();
-  const part = excerpt(spline, first, last);
-  return new Curve({ ...stored, spline: part.spline }, { inline: true, range: part.range });
+  const { spline: part, range, start } = excerpt(spline, first, last);
+  return new Curve({ ...stored, spline: part }, { inline: true, range, start });
+}
+
+/**
+ * How places on the stored spline lie on a draft's curve. Unset if points have come or gone.
+ * @param {Curve} curve
+ * @param {Spline} draft
+ * @param {Spline | undefined} stored
+ * @returns {import('./draft-poses.js').Draft | undefined}
+ */
+function placesOn(curve, draft, stored) {
+  const { start, pointCount } = curve;
+  if (draft.points.length !== stored?.points.length || pointCount > MOST_SAMPLED) return undefined;
+  const { first, last } = differenceOf(draft, stored);
+  // A point shapes at most two segments on each side.
+  const [from, to] = [Math.floor(uOfPoint(draft, first)) - 2, Math.ceil(uOfPoint(draft, last)) + 2];
+  const lap = draft.points.length / stride(draft);
+  /** @param {number} u */
+  const uOf = (u) => {
+    // The changed stretch may reach through the seam, either way.
+    const within = draft.closed ? from + ((((u - from) % lap) + lap) % lap) : u;
+    if (within < from || within > to) return undefined;
+    return curve.range ? within - start : u;
+  };
+  return { curve, uOf };
 }
 
 /**
@@ -68,6 +94,8 @@ export class BakedCurves {
   halts = [];
   /** @type {Curve | undefined} The changed stretch of a draft that is too long to bake whole. */
   patch;
+  /** @type {import('./draft-poses.js').Draft | undefined} The draft that is drawn. */
+  draft;
   /** @type {Curve | undefined} */
   ghost;
   /** @type {Curve[]} */
@@ -106,6 +134,7 @@ export class BakedCurves {
         this.halts = path && mover?.mover ? await stopsOf(api, path, mover.mover) : [];
       }
       [this.path, this.patch, halted] = [path, patch, mover];
+      this.draft = preview && placesOn(preview, draft, stored.path.spline);
       changed();
       await bakeCurves(api, others, viewport);
       this.others = others;

@@ -1,4 +1,4 @@
-// Curves as the page's replica bakes them: each once as a whole, and again finely where it is in view.
+// Baked curves: each once as a whole, and again finely where it is in view.
 
 import { authored, junctionsOf, placeJunctions } from './junctions.js';
 import { visibleRuns } from './polyline.js';
@@ -40,15 +40,18 @@ export class Curve {
 
   /**
    * @param {Asset} path A spline or a route.
-   * @param {{inline?: boolean, range?: {from: number, to: number}}} [options] Whether it is sent
-   *   whole, and not by its name; and the part to bake, by `u`.
+   * @param {object} [options]
+   * @param {boolean} [options.inline] Whether it is sent whole, and not by its name.
+   * @param {{from: number, to: number}} [options.range] The part to bake, by `u`.
+   * @param {number} [options.start] For an excerpt, the whole spline's `u` where its own is 0.
    */
-  constructor(path, { inline = false, range } = {}) {
+  constructor(path, { inline = false, range, start = 0 } = {}) {
     const { name, spline, route } = path;
     this.path = path;
     /** Its name in the catalog, unless it is sent inline. */
     this.name = inline ? undefined : name;
     this.range = range;
+    this.start = start;
     const asset = inline && { name, route, spline: spline && authored(spline) };
     this.target = asset ? { asset } : { name };
     this.closed = Boolean((spline ?? route)?.closed);

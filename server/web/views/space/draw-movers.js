@@ -1,5 +1,5 @@
 // Movers as darts, and carriages as boxes. Their elements last from frame to frame, so that they
-// can be clicked. Past the first hundred they are one shape, which is quicker to draw.
+// can be clicked. Past the first hundred they are a few shapes, which are quicker to draw.
 
 import { waitsToPlay } from '../../assets.js';
 import { set, svg } from '../../dom.js';
@@ -10,6 +10,8 @@ import { gap } from './vectors.js';
 export const DART = 'M13 0L-8 8L-4 0L-8 -8Z';
 const CARRIAGE = 'M8 -4.5H-8V4.5H8Z';
 const MOST_ELEMENTS = 100;
+// A browser paints in tiles, and goes through all of a shape for each tile that it touches.
+const PATCH_PX = 128;
 
 /**
  * The outline of a small dart, in tenths of a pixel. Whole numbers are much quicker to print.
@@ -29,7 +31,7 @@ export class MoverLayer {
   #darts = new Map();
   /** @type {Map<string, SVGElement>} The labels of those that wait to be played. */
   #notes = new Map();
-  #crowd = svg('path', { class: 'crowd', transform: 'scale(0.1)' });
+  #crowd = svg('g', { class: 'crowd', transform: 'scale(0.1)' });
   /** @type {{name: string, pixel: number[]}[]} Those of the crowd that are in view. */
   #crowded = [];
   /** @type {string[]} */
@@ -40,12 +42,12 @@ export class MoverLayer {
   constructor(catalog) {
     this.#catalog = catalog;
     // The view then finds the name on the target of the press, as for any other mover.
-    this.#crowd.addEventListener('pointerdown', ({ clientX, clientY }) => {
+    this.#crowd.addEventListener('pointerdown', ({ clientX, clientY, target }) => {
       const { left = 0, top = 0 } = this.#crowd.ownerSVGElement?.getBoundingClientRect() ?? {};
       const away = (/** @type {{pixel: number[]}} */ { pixel }) =>
         gap(pixel, [clientX - left, clientY - top]);
       const [nearest] = this.#crowded.toSorted((a, b) => away(a) - away(b));
-      set(this.#crowd, { 'data-name': nearest?.name });
+      set(/** @type {Element} */ (target), { 'data-name': nearest?.name });
     });
   }
 
@@ -97,15 +99,24 @@ export class MoverLayer {
    * @param {Map<string, import('./mover-poses.js').Pose>} poses
    */
   #drawCrowd(viewport, poses) {
-    let d = '';
+    /** @type {Map<number, string>} */
+    const patches = new Map();
     this.#crowded = [];
     for (const name of this.#crowdNames) {
       const pose = poses.get(name);
       const pixel = pose && viewport.project(pose.value);
       if (!pixel || !viewport.shows(pixel, 10)) continue;
       this.#crowded.push({ name, pixel });
-      d += smallDart(pixel, viewport.angle(pose.direction));
+      const patch = Math.floor(pixel[0] / PATCH_PX) * 1024 + Math.floor(pixel[1] / PATCH_PX);
+      const dart = smallDart(pixel, viewport.angle(pose.direction));
+      patches.set(patch, (patches.get(patch) ?? '') + dart);
     }
-    if (this.#crowd.getAttribute('d') !== d) set(this.#crowd, { d });
+    const shapes = this.#crowd.children;
+    while (shapes.length < patches.size) this.#crowd.append(svg('path'));
+    const outlines = [...patches.values()];
+    [...shapes].forEach((shape, i) => {
+      const d = outlines[i] ?? '';
+      if (shape.getAttribute('d') !== d) set(shape, { d });
+    });
   }
 }

@@ -1,6 +1,6 @@
 // Control points and their handles. Where they crowd, only some are drawn until a closer zoom.
 
-import { svg } from '../../dom.js';
+import { set, svg } from '../../dom.js';
 import { isHandle, neighbour, stride } from './point-roles.js';
 import { positionOf } from './point-moves.js';
 import { pair, pathData } from './polyline.js';
@@ -60,7 +60,7 @@ function choosePoints(viewport, spline) {
 }
 
 /**
- * Of what drawPoints drew, the nearest within reach of a pixel. Of equals, the one on top.
+ * Of the grips in a layer, the nearest within reach of a pixel. Of equals, the one on top.
  * @param {SVGElement} layer
  * @param {number[]} pixel
  * @returns {Grip | undefined}
@@ -120,57 +120,85 @@ export function drawAim(viewport, { position, axis, snapped }) {
   return [svg('path', { class: 'locked-axis', d: `M${from}L${to}` })];
 }
 
-/**
- * @param {Viewport} viewport
- * @param {Spline} spline
- * @param {Grip | undefined} selected
- * @param {Set<number>} selection
- * @returns {SVGElement[]}
- */
-export function drawPoints(viewport, spline, selected, selection) {
-  const { points, kind } = spline;
-  const { indices, crowded } = choosePoints(viewport, spline);
-  const shown = new Set(indices);
-  const chosen = selected && points[selected.index] ? [selected.index] : [];
-  const around = (/** @type {number} */ index) =>
-    [-1, 1].flatMap((side) => neighbour(spline, index, side));
-  for (const index of chosen) {
-    for (const i of [index, ...around(index).filter((i) => isHandle(spline, i))]) shown.add(i);
+/** The points as circles. A drag then costs only as much as the points that it moves. */
+export class PointGrips {
+  /** @type {Map<string, {element: SVGElement, cx: number, cy: number, r: number, role: string}>} */
+  #dots = new Map();
+  /** @type {ReturnType<typeof choosePoints> & {spline: Spline, version: number} | undefined} */
+  #chosen;
+
+  /**
+   * @param {Viewport} viewport
+   * @param {Spline} spline
+   * @param {boolean} dragging The points that were chosen when it began then stay.
+   */
+  #choose(viewport, spline, dragging) {
+    const [known, { version }] = [this.#chosen, viewport];
+    const asMany = known?.spline.points.length === spline.points.length;
+    const holds = known?.version === version && (known.spline === spline || (dragging && asMany));
+    return (this.#chosen = holds ? known : { ...choosePoints(viewport, spline), spline, version });
   }
 
-  /** @type {(position: number[], role: string, data: Record<string, number>) => SVGElement} */
-  const dot = (position, role, data) => {
-    const [cx, cy] = viewport.project(position);
-    const large = role.includes('selected') || role.includes('junction');
-    const r = large ? 6 : crowded ? 3.25 : role.includes('handle') ? 3.5 : 4.5;
-    return svg('circle', { class: `grip ${role}`, cx, cy, r, ...data });
-  };
-  /** @type {(index: number, tangent?: number) => string} */
-  const mark = (index, tangent) =>
-    selection.has(index) && selected?.tangent === tangent ? ' selected' : '';
+  /**
+   * @param {Viewport} viewport
+   * @param {Spline} spline
+   * @param {{selected?: Grip, selection: Set<number>, draft?: Spline}} editor
+   * @returns {SVGElement[]} Those that it gave last time, where it can.
+   */
+  draw(viewport, spline, { selected, selection, draft }) {
+    const { points, kind } = spline;
+    const { indices, crowded } = this.#choose(viewport, spline, Boolean(draft));
+    const shown = new Set(indices);
+    const chosen = selected && points[selected.index] ? [selected.index] : [];
+    const around = (/** @type {number} */ index) =>
+      [-1, 1].flatMap((side) => neighbour(spline, index, side));
+    for (const index of chosen) {
+      for (const i of [index, ...around(index).filter((i) => isHandle(spline, i))]) shown.add(i);
+    }
 
-  /** @type {Map<string, number[][]>} */
-  const arms = new Map();
-  const [handles, anchors] = /** @type {SVGElement[][]} */ ([[], []]);
-  for (const index of shown) {
-    const { position } = points[index];
-    const handle = isHandle(spline, index);
-    const role = (handle ? 'handle' : points[index].on ? 'junction' : 'anchor') + mark(index);
-    (handle ? handles : anchors).push(dot(position, role, { 'data-point': index }));
-    if (crowded && index !== selected?.index) continue;
-    for (const other of around(index)) {
-      const joined = kind === 'CUBIC' ? handle !== isHandle(spline, other) : stride(spline) === 2;
-      if (!joined && kind !== 'BEZIER' && kind !== 'BSPLINE') continue;
-      const key = [Math.min(index, other), Math.max(index, other)].join();
-      arms.set(key, [position, points[other].position]);
+    const old = this.#dots;
+    this.#dots = new Map();
+    /** @type {(position: number[], role: string, data: Record<string, number>) => SVGElement} */
+    const dot = (position, role, data) => {
+      const [cx, cy] = viewport.project(position);
+      const large = role.includes('selected') || role.includes('junction');
+      const r = large ? 6 : crowded ? 3.25 : role.includes('handle') ? 3.5 : 4.5;
+      const id = Object.values(data).join();
+      const known = old.get(id);
+      const same = known?.cx === cx && known.cy === cy && known.r === r && known.role === role;
+      const element = known?.element ?? svg('circle', data);
+      if (!same) set(element, { class: `grip ${role}`, cx, cy, r });
+      this.#dots.set(id, { element, cx, cy, r, role });
+      return element;
+    };
+    /** @type {(index: number, tangent?: number) => string} */
+    const mark = (index, tangent) =>
+      selection.has(index) && selected?.tangent === tangent ? ' selected' : '';
+
+    /** @type {Map<string, number[][]>} */
+    const arms = new Map();
+    const [handles, anchors] = /** @type {SVGElement[][]} */ ([[], []]);
+    for (const index of shown) {
+      const { position } = points[index];
+      const handle = isHandle(spline, index);
+      const role = (handle ? 'handle' : points[index].on ? 'junction' : 'anchor') + mark(index);
+      (handle ? handles : anchors).push(dot(position, role, { 'data-point': index }));
+      if (crowded && index !== selected?.index) continue;
+      for (const other of around(index)) {
+        const joined =
+          kind === 'CUBIC' ? handle !== isHandle(spline, other) : stride(spline) === 2;
+        if (!joined && kind !== 'BEZIER' && kind !== 'BSPLINE') continue;
+        const key = [Math.min(index, other), Math.max(index, other)].join();
+        arms.set(key, [position, points[other].position]);
+      }
+      for (const side of kind === 'HERMITE' ? [-1, 1] : []) {
+        const tip = tangentTip(spline, index, side);
+        arms.set(`${index} ${side}`, [position, tip]);
+        const data = { 'data-tangent': index, 'data-side': side };
+        handles.push(dot(tip, `handle${mark(index, side)}`, data));
+      }
     }
-    for (const side of kind === 'HERMITE' ? [-1, 1] : []) {
-      const tip = tangentTip(spline, index, side);
-      arms.set(`${index} ${side}`, [position, tip]);
-      const data = { 'data-tangent': index, 'data-side': side };
-      handles.push(dot(tip, `handle${mark(index, side)}`, data));
-    }
+    const d = [...arms.values()].map((arm) => pathData(arm, viewport)).join('');
+    return [svg('path', { class: 'arm', d }), ...handles, ...anchors];
   }
-  const d = [...arms.values()].map((arm) => pathData(arm, viewport)).join('');
-  return [svg('path', { class: 'arm', d }), ...handles, ...anchors];
 }

@@ -40,7 +40,7 @@ export function keysOf({ shiftKey, ctrlKey, metaKey, altKey }) {
 }
 
 /**
- * @param {SVGSVGElement} canvas It takes commands only while it has the focus.
+ * @param {HTMLElement} canvas It takes commands only while it has the focus.
  * @param {Gestures} gestures
  * @param {AbortSignal} signal Ends the listening. A drag is then let go where it is, so that it is
  *   either published or refused with a reason.

@@ -1,16 +1,18 @@
 // Where movers and dollies are on this frame, as the page's replica samples them.
 
 import { CurvecastError, Motion } from '/package/api.js';
+import { moveOntoDraft } from './draft-poses.js';
+import { pathOf } from './paths.js';
 
 /** @typedef {import('../../messages.js').Asset} Asset */
 /** @typedef {import('../../live/evaluator.js').Evaluator} Evaluator */
 /**
  * @typedef {{value: number[], direction: number[], velocity: number[], distance: number[],
- *   lap: number[], travelled: number[], up: number[], fov: number[]
+ *   lap: number[], travelled: number[], u: number[], up: number[], fov: number[]
  *   }} Pose The columns of one sample.
  */
 
-const MOVER_COLUMNS = ['VALUE', 'DIRECTION', 'VELOCITY', 'DISTANCE', 'LAP', 'TRAVELLED'];
+const MOVER_COLUMNS = ['VALUE', 'DIRECTION', 'VELOCITY', 'DISTANCE', 'LAP', 'TRAVELLED', 'U'];
 const DOLLY_COLUMNS = ['VALUE', 'DIRECTION', 'DISTANCE', 'UP', 'FOV'];
 /** @type {number[]} */
 const NONE = [];
@@ -41,10 +43,10 @@ export function addPoses(poses, evaluator, assets, timeMs) {
       if (error instanceof CurvecastError) continue;
       throw error;
     }
-    const { position, direction, velocity, distance, lap, travelled } = motion;
+    const { position, direction, velocity, distance, lap, travelled, u } = motion;
     poses.set(name, {
       value: position.slice(), direction: direction.slice(), velocity: velocity.slice(),
-      distance: [distance], lap: [lap], travelled: [travelled], up: NONE, fov: NONE,
+      distance: [distance], lap: [lap], travelled: [travelled], u: [u], up: NONE, fov: NONE,
     });
   }
   const rest = assets.filter((asset) => !quick(asset));
@@ -61,8 +63,10 @@ export class MoverPoses {
   #assets = [];
   /** @type {Map<string, Pose>} */
   #poses = new Map();
-  /** @type {{timeMs?: number, previewed?: object} | undefined} What `#poses` were taken for. */
-  #taken;
+  /** @type {Asset[]} The movers that travel on the view's own path. */
+  #onPath = [];
+  /** @type {unknown[]} What `#poses` were taken for. */
+  #taken = [];
   #context;
 
   /** @param {import('../view.js').ViewContext} context */
@@ -70,25 +74,34 @@ export class MoverPoses {
     this.#context = context;
   }
 
-  /** @param {Asset[]} assets Movers, dollies, and the tracks that those look at. */
-  refresh(assets) {
-    this.#assets = assets;
-    this.#taken = undefined;
+  /** @param {import('./contents.js').Contents} contents */
+  refresh({ movers, dollies, subject, path }) {
+    this.#assets = [...movers, ...dollies, ...(subject?.track ? [subject] : [])];
+    this.#onPath = movers.filter((mover) => pathOf(this.#context.catalog, mover) === path);
+    this.#taken = [];
   }
 
-  /** By name. */
-  poses() {
+  /**
+   * By name.
+   * @param {import('./draft-poses.js').Draft | undefined} draft Of the view's own path.
+   */
+  poses(draft) {
     const { time, evaluator } = this.#context;
     const previewed = this.#context.previewed();
     // While the page scrubs, one local clock stands in for all.
     const timeMs = time.scrubbing() ? time.readingMs() : undefined;
-    const same = this.#taken?.timeMs === timeMs && this.#taken?.previewed === previewed;
+    const inputs = [timeMs, previewed, draft];
+    const same = inputs.every((input, i) => input === this.#taken[i]);
     if (timeMs !== undefined && same) return this.#poses;
-    this.#taken = { timeMs, previewed };
+    this.#taken = inputs;
     this.#poses = new Map();
     const drafted = (/** @type {Asset} */ { name }) => previewed?.specs.has(name);
     addPoses(this.#poses, evaluator(), this.#assets.filter((asset) => !drafted(asset)), timeMs);
     if (previewed) addPoses(this.#poses, previewed.evaluator, this.#assets.filter(drafted), timeMs);
+    if (draft) {
+      const left = this.#onPath.filter((asset) => !drafted(asset));
+      moveOntoDraft(evaluator(), left.flatMap(({ name }) => this.#poses.get(name) ?? []), draft);
+    }
     return this.#poses;
   }
 }

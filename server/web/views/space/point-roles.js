@@ -66,6 +66,8 @@ export function excerpt(spline, first, last) {
   const trim = spline.kind === 'CATMULL_ROM' ? 1 : 0;
   return {
     spline: { ...spline, closed: false, markers: [], points: part },
+    /** The long spline's `u` where the short one's is 0. */
+    start: from / step,
     range: {
       from: closed || from > 0 ? trim : 0,
       to: segments - (closed || to < points.length - 1 ? trim : 0),

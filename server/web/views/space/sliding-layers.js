@@ -50,7 +50,6 @@ export class SlidingLayers {
     const slow = whole ? performance.now() - startMs > SLOW_MS : Boolean(this.#drawn?.slow);
     this.#drawn = { origin: viewport.centre, scale: viewport.scale, aim: this.#aim(), slow };
     this.#seen.version = viewport.version;
-    for (const layer of this.#layers) layer.classList.toggle('sliding', slow);
     if (this.sliding) this.#place('');
     this.sliding = false;
   }

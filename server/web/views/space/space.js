@@ -1,7 +1,7 @@
 // The view of a spline, a route, a mover or a camera, among the others of its folder.
 
 import { partsOf } from '../../assets.js';
-import { svg } from '../../dom.js';
+import { html, svg } from '../../dom.js';
 import { contentsOf } from './contents.js';
 import { Colours } from './colours.js';
 import { DollyView } from './dolly-view.js';
@@ -97,13 +97,14 @@ export function createSpaceView(shared) {
   const through = new DollyView(context);
   const picture = new LevelPicture(context, viewport);
   const earlier = new MoverGhost(context, viewport, signal);
-  const [ground, patch, points] = [svg('g'), svg('g'), tools.layer];
+  const [ground, patch, points] = [svg('svg'), svg('svg'), tools.layer];
   const layers = new SlidingLayers(viewport, [ground, patch, points]);
   /** @type {unknown[]} What `ground` was drawn from. */
   let grounds = [];
   const [shot, movers, dollies] = [new ShotLayer(), new MoverLayer(catalog), new DollyLayer()];
-  const canvas = svg('svg', { class: 'space' },
-    ground, patch, earlier.element, shot.element, dollies.element, movers.element, points);
+  // Each of these is painted by itself, so what moves does not make the others be painted again.
+  const moving = svg('svg', {}, earlier.element, shot.element, dollies.element, movers.element);
+  const canvas = html('div', { class: 'space' }, ground, patch, moving, points);
   toolbar.element.append(colours.choice, order.button, through.button, picture.chooser.button);
   host.append(picture.element, canvas, toolbar.hint, colours.legend, through.element);
   host.append(order.element, picture.chooser.panel, toolbar.element);
@@ -134,8 +135,7 @@ export function createSpaceView(shared) {
     }
     picture.refresh(contents);
     earlier.refresh();
-    const track = contents.subject?.track ? [contents.subject] : [];
-    moverPoses.refresh([...contents.movers, ...contents.dollies, ...track]);
+    moverPoses.refresh(contents);
     if (contents.dimensions !== before.dimensions) viewport.fit(extentOf(contents, [], undefined));
     stale = true;
   }
@@ -220,7 +220,7 @@ export function createSpaceView(shared) {
     const busy = String(baked.busy || colours.busy || layers.sliding);
     if (canvas.ariaBusy !== busy) canvas.ariaBusy = busy;
 
-    const poses = moverPoses.poses();
+    const poses = moverPoses.poses(baked.draft);
     earlier.frame();
     movers.draw(viewport, poses);
     dollies.draw(viewport, poses);

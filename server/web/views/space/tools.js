@@ -1,9 +1,9 @@
 // Decides what a gesture in the spatial view does, and draws what can be grabbed.
 
-import { button, set, svg } from '../../dom.js';
+import { button, placeChildren, set, svg } from '../../dom.js';
 import { folderOf } from '../../edits/references.js';
 import { snapButton } from '../snap-button.js';
-import { drawAim, drawLift, drawPoints, gripNear } from './draw-points.js';
+import { drawAim, drawLift, gripNear, PointGrips } from './draw-points.js';
 import { keysOf } from './gestures.js';
 import { PathTool } from './path-tool.js';
 import { placeUnder } from './polyline.js';
@@ -59,7 +59,7 @@ const TOOLS = [
 
 export class Tools {
   /** The points and the grips, to lay over the curves. */
-  layer = svg('g');
+  layer = svg('svg');
   /** @type {Tool | undefined} */
   #tool;
   /** @type {{min: number[], max: number[]} | undefined} The box being dragged, in pixels. */
@@ -68,6 +68,7 @@ export class Tools {
   #opening;
   /** The double-click that ends a tool must not go on to add a point. */
   #pressesSinceTool = Infinity;
+  #points = new PointGrips();
   #buttons;
   #view;
 
@@ -144,18 +145,19 @@ export class Tools {
   draw() {
     const { viewport, editor, toolbar, scene } = this.#view;
     const { spline } = scene();
-    const { selected, selection, section, aim } = editor;
+    const { selected, section, aim } = editor;
     toolbar.showHint(this.#tool?.hint ?? (aim?.host && `Let go to join it to ${aim.host.name}`));
     if (this.#tool || !spline) return this.layer.replaceChildren(...(this.#tool?.draw() ?? []));
     const lifted = toolbar.aim === 'Orbit' && selected && !aim && spline.points[selected.index];
     const box = this.#box;
-    return this.layer.replaceChildren(
+    return placeChildren(this.layer, [
       ...(aim ? drawAim(viewport, aim) : []),
       ...(section && !aim ? drawRoadGrips(viewport, section) : []),
       ...(lifted && !lifted.on ? drawLift(viewport, lifted.position, selected.index) : []),
-      ...drawPoints(viewport, spline, selected, selection),
+      ...this.#points.draw(viewport, spline, editor),
       ...(box ? [svg('rect', { class: 'select-box', x: box.min[0], y: box.min[1],
-        width: box.max[0] - box.min[0], height: box.max[1] - box.min[1] })] : []));
+        width: box.max[0] - box.min[0], height: box.max[1] - box.min[1] })] : []),
+    ]);
   }
 
   /**
@@ -212,7 +214,7 @@ export class Tools {
     for (const [Kind, element] of this.#buttons) {
       set(element, { 'aria-pressed': String(tool instanceof Kind) });
     }
-    const canvas = this.layer.ownerSVGElement;
+    const canvas = this.layer.parentElement;
     canvas?.classList.toggle('drawing', Boolean(tool));
     // Otherwise Enter would press the button again.
     canvas?.focus({ preventScroll: true });
