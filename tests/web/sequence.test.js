@@ -80,3 +80,25 @@ viewerTest('an edit of a track keeps what it drives', async ({ server, open }) =
   assert.deepEqual(drives, { node: 'red flag', property: 'euler.z' });
   assert.equal(await fact(page, 'Drives'), 'red flag · euler.z');
 });
+
+viewerTest('long names stay within a small window', async ({ server, open }) => {
+  const names = ['a', 'b', 'c'].map((end) => `the_drawbridge_of_the_outer_keep_${end}`);
+  const keys = [0, 1000].map((time_ms) => ({ time_ms, value: [0] }));
+  const clips = names.map((asset, i) =>
+    ({ asset, start_ms: 300 * i, drives: { node: `${asset}_node`, property: 'openness' } }));
+  await server.put([...names.map((name) => ({ name, track: { keys } })),
+    { name: 'the_siege_of_the_outer_keep', sequence: { clips } }]);
+  const page = await open();
+  await page.setViewportSize({ width: 900, height: 600 });
+  await turnTo(page, 'the_siege_of_the_outer_keep');
+  const parts = [['.clip text', '.graph', 3], ['.scopes button', 'aside', 5]];
+  for (const [items, frame, count] of parts) {
+    await eventually(() => page.evaluate((given) => {
+      const [outer, ...inner] = given.slice(0, 2).reverse()
+        .flatMap((selector) => [...document.querySelectorAll(selector)])
+        .map((element) => element.getBoundingClientRect());
+      return inner.length === given[2] &&
+        inner.every(({ left, right }) => left >= outer.left && right <= outer.right);
+    }, [items, frame, count]), `${items} within ${frame}`);
+  }
+});

@@ -21,6 +21,28 @@ const LETTER_PX = 6.6;
 const GRIP_PX = 8;
 
 /**
+ * Where a bar's label goes: in it if it fits. A clip has its row to itself, so its label may also
+ * lie beside it, or failing that run on past its end.
+ * @param {import('./scale.js').Scale} time
+ * @param {number} left
+ * @param {number} right
+ * @param {number} labelPx
+ * @returns {{x: number, roomPx: number, anchor?: string, fits: boolean}}
+ */
+function labelPlace({ fromPx, toPx }, left, right, labelPx) {
+  const [inside, after] = [Math.max(left, fromPx) + 6, Math.max(right, fromPx) + 8];
+  const before = Math.min(left, toPx) - 6;
+  if (inside + labelPx < right) return { x: inside, roomPx: Infinity, fits: true };
+  const places = [
+    { x: after, roomPx: toPx - after },
+    { x: before, roomPx: before - fromPx, anchor: 'end' },
+    { x: inside, roomPx: toPx - inside },
+  ];
+  const roomiest = places.toSorted((a, b) => b.roomPx - a.roomPx)[0];
+  return { fits: false, ...(places.find(({ roomPx }) => roomPx >= labelPx) ?? roomiest) };
+}
+
+/**
  * @param {import('./scale.js').Scale} time
  * @param {Bar} bar
  * @param {number} y
@@ -41,14 +63,12 @@ function barMark(time, { startMs, endMs, label, kind, index }, y, height, select
     const d = `M${x} ${y}h${GRIP_PX}v${height}h${-GRIP_PX}Z`;
     mark.append(svg('path', { class: 'trim', d, ...item, 'data-end': end }));
   }
-  const inside = Math.max(left, time.fromPx) + 6;
-  const labelPx = label.length * LETTER_PX;
-  const fits = inside + labelPx < right;
-  // A clip has its row to itself, so its label may lie beside it.
-  const beside = right + 8 + labelPx < time.toPx ? { x: Math.max(right, time.fromPx) + 8 } :
-    { x: Math.min(left, time.toPx) - 6, 'text-anchor': 'end' };
-  if (fits || kind === 'clip') {
-    mark.append(svg('text', { ...(fits ? { x: inside } : beside), y: y + height / 2 + 4 }, label));
+  const place = labelPlace(time, left, right, label.length * LETTER_PX);
+  if (place.fits || kind === 'clip') {
+    const letters = Math.floor(place.roomPx / LETTER_PX);
+    const text = label.length > letters ? `${label.slice(0, Math.max(letters - 1, 0))}…` : label;
+    const attributes = { x: place.x, y: y + height / 2 + 4, 'text-anchor': place.anchor };
+    mark.append(svg('text', attributes, text));
   }
   return mark;
 }
