@@ -2,6 +2,7 @@
 // or unconfirmed. Edits go in the order in which they were made, and no call here rejects.
 
 import { Code, hasCode } from './api.js';
+import { keepClockRunning } from './edits/clock-renames.js';
 import { deliver, Unconfirmed } from './edits/delivery.js';
 import { AssetEdit } from './edits/edit.js';
 import { Gesture, readNote } from './edits/gesture.js';
@@ -16,6 +17,7 @@ import { editOf, RevisionLog } from './revisions.js';
 /** @import {ClockChange, PublishResponse, StoredAsset} from './messages.js' */
 /** @import {Notices} from './panels/notices.js' */
 /** @import {Settings} from './panels/settings.js' */
+/** @import {Time} from './time.js' */
 /** @import {ViewContext} from './views/view.js' */
 
 /** @typedef {'pending' | 'unconfirmed' | 'stored' | 'refused'} EditState */
@@ -62,7 +64,9 @@ export class Publisher {
   /** @type {Gesture | undefined} The last gesture, if it was live. */
   #liveDrag;
 
-  /** @param {{api: Api, catalog: Catalog, notices: Notices, settings: Settings}} page */
+  /**
+   * @param {{api: Api, catalog: Catalog, notices: Notices, settings: Settings, time: Time}} page
+   */
   constructor(page) {
     this.#page = page;
     this.undo = new UndoStack(this, page.catalog);
@@ -291,7 +295,7 @@ export class Publisher {
    */
   async #store(gesture, parts, status) {
     if (parts.length === 0) return;
-    const { settings } = this.#page;
+    const { catalog, settings, time } = this.#page;
     const note = settings.note() ? `${settings.note()} (${gesture.note})` : gesture.note;
     const reply = await this.#publish({
       puts: parts.flatMap(({ after }) => after ?? []),
@@ -299,6 +303,7 @@ export class Publisher {
       expected_revisions: Object.fromEntries(parts.map(({ name, expected }) => [name, expected])),
       blend_ms: settings.blendMs(),
       note: note + gesture.tag,
+      ...keepClockRunning(parts, catalog, time),
     }, status, () => true);
     const { revision } = reply.stamp;
     const changed = new Set(
@@ -306,7 +311,7 @@ export class Publisher {
     for (const part of parts) {
       if (!changed.has(part.name) && Number(reply.more_changes) === 0) continue;
       // The catalog's spec has its defaults filled in, and no view will change it.
-      const now = this.#page.catalog.get(part.name);
+      const now = catalog.get(part.name);
       const after = now?.revision === revision ? now.spec : part.after;
       gesture.record({ ...part, after }, after ? revision : '0');
       if (after) this.#own.set(this.#key(part.name, revision), part.expected);

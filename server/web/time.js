@@ -13,9 +13,11 @@ const STOPPED = { anchor_server_ms: 0, anchor_time_ms: 0, rate: 1, paused: true 
  * What a clock reads now. A new one stands at 0 until it takes effect.
  * @param {Evaluator | undefined} evaluator
  * @param {string} clock
+ * @param {number} [serverMs] Another instant than now.
  */
-function readingOf(evaluator, clock) {
+function readingOf(evaluator, clock, serverMs) {
   const view = evaluator?.now();
+  if (serverMs !== undefined) view?.set(serverMs);
   return view?.has(clock) ? view.value(clock)[0] : 0;
 }
 
@@ -52,9 +54,12 @@ export class Time {
     return [...this.#catalog.all()].filter(({ spec }) => spec.clock).map(({ spec }) => spec.name);
   }
 
-  /** @param {string} [clock] */
-  sharedReadingMs(clock) {
-    return readingOf(this.#shared, clock || MAIN_CLOCK);
+  /**
+   * @param {string} [clock]
+   * @param {number} [serverMs] Unset means now.
+   */
+  sharedReadingMs(clock, serverMs) {
+    return readingOf(this.#shared, clock || MAIN_CLOCK, serverMs);
   }
 
   /**

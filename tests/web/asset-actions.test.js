@@ -3,10 +3,8 @@
 import assert from 'node:assert/strict';
 
 import { constant, lane } from './support/assets.js';
-import { showsRevision, turnTo, viewerTest } from './support/harness.js';
+import { press, showsAsset, showsRevision, turnTo, viewerTest } from './support/harness.js';
 
-const press = (within, name) => within.getByRole('button', { name, exact: true }).click();
-const shows = (page, name) => page.getByRole('heading', { name, exact: true, level: 1 }).waitFor();
 const kindsIn = async (server) => Object.fromEntries(
   (await server.call('List')).assets.map(({ name, kind }) => [name, kind]));
 
@@ -26,7 +24,7 @@ viewerTest('every kind of asset is made from nothing', async ({ server, open }) 
     await press(page, 'New');
     await page.getByRole('dialog').getByLabel('Kind').selectOption({ label: title });
     await answer(page, `level/${title}`);
-    await shows(page, `level/${title}`);
+    await showsAsset(page, `level/${title}`);
     wanted[`level/${title}`] = kind;
   }
   assert.deepEqual(await kindsIn(server), wanted);
@@ -55,19 +53,44 @@ viewerTest('references follow a rename, in one revision that can be undone', asy
   const page = await open('a/lane');
   await press(page, 'Rename');
   await answer(page, 'a/road');
-  await shows(page, 'a/road');
+  await showsAsset(page, 'a/road');
   assert.equal(await server.revision(), 2);
   assert.deepEqual(await references(), ['./road', './road', 'a/road']);
   await press(page, 'Undo');
-  await shows(page, 'a/lane');
+  await showsAsset(page, 'a/lane');
   assert.deepEqual(await references(), ['./lane', './lane', 'a/lane']);
 
   await turnTo(page, 'a/cart');
   await press(page, 'Duplicate');
   await answer(page, 'c/cart');
-  await shows(page, 'c/cart');
+  await showsAsset(page, 'c/cart');
   const copy = await server.get('c/cart');
   assert.deepEqual([copy.mover.spline, copy.source], ['a/lane', '']);
+});
+
+viewerTest('a renamed clock keeps its time, also through an undo', async ({ server, open }) => {
+  await server.put([{ name: 'match', clock: {} }, constant('door', 1, { clock: 'match' })],
+    { clock_operations: [{ name: 'match', seek_ms: 3_600_000, rate: 2 }] });
+  const stateOf = async (name) =>
+    (await server.call('Get', { names: [name] })).assets[0].state.clock;
+  const old = await stateOf('match');
+  const page = await open('match');
+  await press(page, 'Rename');
+  await answer(page, 'round');
+  await showsAsset(page, 'round');
+  const renamed = await stateOf('round');
+  assert.deepEqual([renamed.rate, renamed.paused], [2, false]);
+  // It may lose as long as the request took, which is less than the time since the old one began.
+  const ranMs = 2 * (renamed.anchor_server_ms - old.anchor_server_ms);
+  const gainedMs = renamed.anchor_time_ms - 3_600_000;
+  assert.ok(gainedMs > 0 && gainedMs < ranMs + 1000, `${gainedMs} of ${ranMs}`);
+
+  await server.put([], { clock_operations: [{ name: 'round', paused: true, seek_ms: 1234 }] });
+  await showsRevision(page, 3);
+  await press(page, 'Undo');
+  await showsAsset(page, 'match');
+  const { anchor_time_ms, rate, paused } = await stateOf('match');
+  assert.deepEqual([anchor_time_ms, rate, paused], [1234, 2, true]);
 });
 
 viewerTest('a deletion asks before it takes other assets along', async ({ server, open }) => {

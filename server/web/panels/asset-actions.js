@@ -97,7 +97,7 @@ export class AssetActions {
     const { clock, source } = this.#stored(from).spec;
     const remarks = [
       'Whatever refers to it follows. A game that asks for it by name must be told.',
-      ...(clock ? ['The clock starts again from 0.'] : []),
+      ...(clock ? ['It keeps its time. Movers that are off their timetable go back to it.'] : []),
       ...(source ? [`A put of ${source} will bring the old name back.`] : []),
     ];
     ask({
