@@ -12,6 +12,7 @@ import { EditStatus } from './panels/edit-status.js';
 import { foldable } from './panels/folding.js';
 import { Header } from './panels/header.js';
 import { History } from './panels/history.js';
+import { acceptFiles } from './panels/import-files.js';
 import { Inspector } from './panels/inspector.js';
 import { keepDeleteKeysOnStage } from './panels/keys.js';
 import { Notices } from './panels/notices.js';
@@ -38,7 +39,7 @@ const time = new Time(catalog);
 const notices = new Notices(part('notices'));
 const { report } = notices;
 const settings = new Settings(part('settings'));
-const publisher = new Publisher({ api, catalog, notices, settings });
+const publisher = new Publisher({ api, catalog, notices, settings, time });
 const preview = new Preview({ catalog, serverMs: time.serverMs, report });
 const ghosts = new Ghosts({ api, catalog, report });
 
@@ -46,7 +47,8 @@ const header = new Header(part('header'), part('offline'));
 new EditStatus(part('edit-status'), publisher);
 const access = new Access(api);
 const actions = new AssetActions({ catalog, publisher });
-const tree = new Tree(part('assets'), catalog, () => actions.create());
+const chooseFiles = acceptFiles({ api, catalog, publisher }, notices);
+const tree = new Tree(part('assets'), catalog, { create: () => actions.create(), chooseFiles });
 const inspector = new Inspector(part('inspector'),
   { api, catalog, edit: publisher.edit, dismiss: () => notices.clear('error') }, actions);
 const details = new Details(part('details'));
@@ -86,7 +88,7 @@ let panelsStale = false;
 /** A hidden page only keeps its catalog, and catches up when it is next seen. */
 function refresh() {
   if (document.hidden || catalog.revision < 0) return;
-  const choice = selectedName() ? undefined : firstChoice(catalog);
+  const choice = !selectedName() && firstChoice(Array.from(catalog.all(), ({ spec }) => spec));
   if (choice) history.replaceState(null, '', linkTo(choice));
   const name = selectedName();
   if (name !== shownName) {

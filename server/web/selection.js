@@ -2,7 +2,7 @@
 
 import { kindOf, resolve } from './assets.js';
 
-/** @import {Catalog} from './catalog.js' */
+/** @import {Asset} from './messages.js' */
 
 /** @param {string} name */
 export function linkTo(name) {
@@ -26,17 +26,17 @@ export function selectedName() {
 
 /**
  * What to show a newcomer: the spline with the most movers on it, or else anything but a clock.
- * @param {Catalog} catalog
+ * @param {Asset[]} among
  */
-export function firstChoice(catalog) {
-  const specs = Array.from(catalog.all(), ({ spec }) => spec).filter((spec) => !spec.clock);
+export function firstChoice(among) {
+  const specs = among.filter((spec) => !spec.clock);
   /** @type {Map<string, number>} */
   const movers = new Map();
   for (const { name, mover } of specs) {
     const spline = mover?.spline && resolve(name, mover.spline);
     if (spline) movers.set(spline, (movers.get(spline) ?? 0) + 1);
   }
-  /** @param {import('./messages.js').Asset} spec */
+  /** @param {Asset} spec */
   const appeal = (spec) => (kindOf(spec) === 'spline' ? 1 + (movers.get(spec.name) ?? 0) : 0);
   return specs.sort((a, b) => appeal(b) - appeal(a)).at(0)?.name;
 }

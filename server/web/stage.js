@@ -35,7 +35,8 @@ function placeholder(name) {
   }
   return html('div', { class: 'placeholder' },
     html('h2', {}, 'Nothing here yet'),
-    html('p', {}, 'Publish a file, or a folder on every save. It will appear here at once.'),
+    html('p', {}, 'Press New, or drop a file here to import it.'),
+    html('p', {}, 'Or publish a file, or a folder on every save:'),
     html('pre', {}, 'curvecast put examples/heron_ring.closed.csv\n',
       'curvecast push my-levels --watch'));
 }

@@ -14,12 +14,23 @@ export function ask({ title, content, verb, answer }) {
   const form = html('form', {}, html('h2', {}, title), ...content, problem,
     html('div', { class: 'buttons' }, button({}, 'Cancel', () => dialog.close()), submit));
   const dialog = html('dialog', { 'aria-label': title }, form);
+  let [allowed, answering] = [true, false];
+  /** @param {boolean} wanted Whether it can be answered. */
+  const allow = (wanted) => {
+    allowed = wanted;
+    submit.disabled = answering || !allowed;
+  };
+  /** @param {string} text Empty for none. */
+  const showProblem = (text) => {
+    problem.textContent = text;
+    problem.hidden = !text;
+  };
   form.addEventListener('submit', async (event) => {
     event.preventDefault();
-    submit.disabled = true;
-    problem.textContent = await answer();
-    problem.hidden = !problem.textContent;
-    submit.disabled = false;
+    answering = submit.disabled = true;
+    showProblem(await answer());
+    answering = false;
+    allow(allowed);
     if (problem.hidden) dialog.close();
   });
   // The page's own keys are not for what lies behind a dialog.
@@ -27,6 +38,7 @@ export function ask({ title, content, verb, answer }) {
   dialog.addEventListener('close', () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
+  return { element: dialog, allow, showProblem };
 }
 
 /** @type {(text: string, control: HTMLElement) => HTMLElement} */

@@ -35,13 +35,15 @@ export class Tree {
   /**
    * @param {HTMLElement} element
    * @param {Catalog} catalog
-   * @param {() => void} create
+   * @param {{create: () => void, chooseFiles: () => void}} actions
    */
-  constructor(element, catalog, create) {
+  constructor(element, catalog, { create, chooseFiles }) {
     this.#catalog = catalog;
     this.#list.append(this.#sheet);
-    element.append(this.#search, this.#none, this.#list,
-      button({ class: 'new', title: 'Make an asset' }, 'New', create));
+    const actions = html('div', { class: 'actions' },
+      button({ title: 'Make an asset' }, 'New', create),
+      button({ title: 'Choose files, or drop them on the page' }, 'Import', chooseFiles));
+    element.append(actions, this.#search, this.#none, this.#list);
     for (const part of [this.#search, this.#list]) {
       part.onkeydown = (event) => this.#onKey(event);
     }

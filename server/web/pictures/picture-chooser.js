@@ -24,6 +24,9 @@ import { keepPicture, recallPicture } from './picture-store.js';
 
 const TYPES = ['image/png', 'image/jpeg', 'image/webp', 'image/gif', 'image/bmp', 'image/avif'];
 
+/** @param {{type: string}} file */
+export const isPicture = ({ type }) => TYPES.includes(type);
+
 export class PictureChooser {
   /** @type {{image: ImageBitmap, file: Blob, settings: Record<string, number>} | undefined} */
   picture;
@@ -59,16 +62,13 @@ export class PictureChooser {
       if (file) this.#choose(file);
       this.#file.value = '';
     });
-    host.addEventListener('dragover', (event) => {
-      const items = [...event.dataTransfer?.items ?? []];
-      if (items.some(({ type }) => TYPES.includes(type))) event.preventDefault();
-    });
     host.addEventListener('drop', (event) => {
-      const file = [...event.dataTransfer?.files ?? []].find(({ type }) => TYPES.includes(type));
-      if (!file) return;
+      const files = [...event.dataTransfer?.files ?? []];
+      // The page imports a drop that has other files.
+      if (files.length === 0 || !files.every(isPicture)) return;
       event.preventDefault();
       event.stopPropagation();
-      this.#choose(file);
+      this.#choose(files[0]);
     });
     recallPicture(key).then(async (kept) => {
       const image = kept && await createImageBitmap(kept.file);
