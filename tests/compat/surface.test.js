@@ -16,10 +16,17 @@ const removed = new Set(changelog.split(/^#+ /m).filter((part) => part.startsWit
   .flatMap((part) => [...part.matchAll(/^- `([^`]+)`/gm)].map(([, name]) => name)));
 const isGone = (line) => !offered.has(line) && !removed.has(line.slice(line.indexOf(' ') + 1));
 
-for (const kind of ['command', 'flag', 'route', 'metric', 'header']) {
-  test(`every ${kind} is still there, unless the changelog removes it`, () => {
-    const lines = promised.filter((line) => line.startsWith(`${kind} `));
-    assert.notEqual(lines.length, 0);
-    assert.deepEqual(lines.filter(isGone), []);
+// An older release has only some of these.
+const KINDS = ['command', 'flag', 'route', 'metric', 'header', 'c', 'js', 'python', 'csharp'];
+
+for (const kind of KINDS) {
+  test(`every ${kind} name is still there, unless the changelog removes it`, () => {
+    const isOfKind = (line) => line.startsWith(`${kind} `);
+    assert.ok([...offered].some(isOfKind));
+    assert.deepEqual(promised.filter(isOfKind).filter(isGone), []);
   });
 }
+
+test('the release has no other kind of name', () => {
+  assert.deepEqual(promised.filter((line) => !KINDS.includes(line.split(' ')[0])), []);
+});

@@ -13,7 +13,7 @@ import { buf, PROTOS } from '../support/buf.js';
 import { postgresProgram, withPostgres } from '../support/postgres.js';
 import { run, withFolder, withServer } from '../support/scratch.js';
 import { readSurface } from '../support/surface.js';
-import { expectations, OLDEST, PUBLISHES } from './scenario.js';
+import { expectations, lateProbe, OLDEST, PUBLISHES } from './scenario.js';
 
 /** Plays the scenario on a server, and writes what it must then answer, one entry a line. */
 async function fill(server, path) {
@@ -21,8 +21,10 @@ async function fill(server, path) {
   for (const { revision, request } of PUBLISHES) {
     effects[revision] = (await server.call('Publish', request)).effect_ms;
   }
+  const effectMs = (revision) => effects[revision];
+  await server.call('Probe', lateProbe(effectMs));
   await server.call('Compact', { before_revision: OLDEST });
-  const expected = expectations((revision) => effects[revision]);
+  const expected = expectations(effectMs);
   const lists = Object.entries(expected).map(([name, list]) =>
     `"${name}": [\n${list.map((entry) => JSON.stringify(entry)).join(',\n')}\n]`);
   await writeFile(path, `{${lists.join(', ')}}\n`);

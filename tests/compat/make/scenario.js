@@ -2,7 +2,9 @@
 // program, except the server time at which each revision took effect.
 
 import { invert } from './formulas.js';
+import { longShapes } from './long.js';
 import { spline, SPLINES, TIMED } from './shapes.js';
+import { FILM, mainLine, YARD, yardFormulas } from './yard.js';
 
 // The guarantees of docs/library.md, as shares of a spline's length.
 const LENGTH_TOLERANCE = 1e-9;
@@ -13,6 +15,10 @@ const ROUNDING = 1e-11;
 const lane = (length) => spline('level/lane', [[0, 0], [length, 0]],
   { kind: 'LINEAR', markers: [{ name: 'gate', distance: 25 }] });
 const constant = (name, value) => ({ name, track: { keys: [{ value: [value] }] } });
+const runner = (speed) =>
+  ({ name: 'heat/runner', mover: { spline: './lane', speed, wrap: 'LOOP' } });
+const long = (edits) => longShapes(edits).map(({ asset }) => asset);
+const namesOf = (assets) => assets.map(({ name }) => name);
 const changes = (kind, ...names) => names.map((name) => ({ name, kind }));
 const byName = (list) => [...list].sort((a, b) => (a.name < b.name ? -1 : 1));
 
@@ -30,15 +36,26 @@ const ASSETS = [
   constant('props/door', 1),
   constant('props/crate', 2),
   constant('props/lamp', 3),
+  ...YARD,
+  ...FILM,
 ];
+
+// Revision 2 edits some of these, and the compaction then takes away the versions that it edited.
+const FIRST_ASSETS = [constant('draft', 0), ...long(0), { name: 'heat/clock', clock: {} },
+  spline('heat/lane', [[0, 0], [100, 0]], { kind: 'LINEAR' }), runner(10)];
+const FIRST_EDITS = [...long(1), runner(20)];
+const OVERLAID = { ...constant('ann/props/door', 77), overlay: 'ann' };
 
 /** Publish i makes revision i + 1. */
 export const PUBLISHES = [{
-  request: { note: 'A first try', request_id: 'try', puts: [constant('draft', 0)] },
-  changes: changes('ADDED', 'draft'),
+  request: { note: 'A first try', request_id: 'try', puts: FIRST_ASSETS,
+    clock_operations: [{ name: 'heat/clock', paused: true, seek_ms: 3000 }] },
+  changes: changes('ADDED', ...namesOf(FIRST_ASSETS)),
 }, {
-  request: { note: 'The level', request_id: 'level', puts: ASSETS, deletes: ['draft'] },
-  changes: [...changes('ADDED', ...ASSETS.map(({ name }) => name)), ...changes('DELETED', 'draft')],
+  request: { note: 'The level', request_id: 'level', puts: [...ASSETS, ...FIRST_EDITS],
+    deletes: ['draft'] },
+  changes: [...changes('ADDED', ...namesOf(ASSETS)), ...changes('DELETED', 'draft'),
+    ...changes('CHANGED', ...namesOf(FIRST_EDITS))],
 }, {
   request: { note: 'Set the clocks', request_id: 'clocks', clock_operations: [
     { name: 'clocks/match', paused: true, seek_ms: 5500 },
@@ -62,6 +79,17 @@ export const PUBLISHES = [{
 }, {
   request: { note: 'No lamp', deletes: ['props/lamp'] },
   changes: changes('DELETED', 'props/lamp'),
+}, {
+  request: { note: 'A later exit', puts: [mainLine(80), ...long(2)] },
+  changes: [...changes('CHANGED', 'yard/main', ...namesOf(long(2))),
+    ...changes('STATE', ...namesOf(YARD.slice(1)))],
+}, {
+  request: { note: 'A higher door', puts: [OVERLAID] },
+  changes: changes('ADDED', OVERLAID.name),
+}, {
+  // Under the clock `heat/clock`, this is the runner's second edit.
+  request: { note: 'Faster', puts: [runner(40), ...long(3)] },
+  changes: changes('CHANGED', 'heat/runner', ...namesOf(long(3))),
 }].map((publish, i) => ({
   revision: i + 1,
   request: { author: i % 2 ? 'level-design' : 'playtest', lead_ms: 0, ...publish.request },
@@ -71,6 +99,10 @@ export const PUBLISHES = [{
 /** The revisions below this one are compacted away. */
 export const OLDEST = 2;
 const NEWEST = PUBLISHES.length;
+
+/** The probe by which a replica reports that revision 4 reached it late. */
+export const lateProbe = (effectMs) => ({ watcher_id: '7', late: { name: 'arena',
+  prefixes: ['level'], revisions: [{ revision: '4', effect_ms: effectMs(4), late_ms: 83.5 }] } });
 
 /** Nine evenly spaced samples, which both a server and a pack can be asked for. */
 function sampled(name, revision, by, { from = 0, to, value }, tolerance = ROUNDING) {
@@ -86,7 +118,16 @@ function series() {
     { to: 7000, value: (ms) => [ms / 20 % length, 0] }, DISTANCE_TOLERANCE * length);
   const prop = (name, revision, value) =>
     sampled(name, revision, 'time', { to: 8, value: () => [value] });
+  const yard = (revision, { route, wagon, driver }) => [
+    sampled('yard/route', revision, 'distance', route, DISTANCE_TOLERANCE * route.to),
+    sampled('yard/wagon', revision, 'time', wagon, DISTANCE_TOLERANCE * 100),
+    // Its times are within 0.1%, and its speed is at most 10 units in 1,000 ms.
+    sampled('yard/driver', revision, 'time', driver, 1e-3 * driver.to / 100)];
+  const longAt = (revision, edits) =>
+    longShapes(edits).map((shape) => sampled(shape.asset.name, revision, shape.by, shape));
   return [
+    ...yard(7, yardFormulas(40)), ...yard(NEWEST, yardFormulas(80)),
+    ...longAt(2, 1), ...longAt(8, 2), ...longAt(NEWEST, 3),
     ...SPLINES.map((shape) => sampled(shape.asset.name, NEWEST, 'u', shape)),
     ...SPLINES.filter(({ arc }) => arc).map(byDistance),
     ...TIMED.map((shape) => sampled(shape.asset.name, NEWEST, 'time', shape)),
@@ -102,6 +143,11 @@ function calls(effectMs) {
   const now = (promise, name, server_ms, value, tolerance) => call(promise, 'Sample',
     { queries: [{ target: { name }, now: true }], moment: { server_ms } },
     { results: [{ samples: { value } }] }, tolerance);
+  const sample = (promise, query, moment, samples) => call(promise, 'Sample',
+    { queries: [query], moment }, { results: [{ samples }] }, DISTANCE_TOLERANCE * 100);
+  const runnerBy = (clock, revision, x) => sample(`the runner by ${clock} at revision ${revision}`,
+    { target: { name: 'heat/runner' }, now: true }, { clock, server_ms: effectMs(revision) },
+    { value: [x, 0] });
   const diff = (from_revision, to_revision, ...found) => call(
     `the diff from ${from_revision} to ${to_revision}`, 'Diff', { from_revision, to_revision },
     { changes: byName(found) });
@@ -129,9 +175,27 @@ function calls(effectMs) {
     call('the camera', 'StepCamera', { rig: { name: 'level/camera' },
       targets: { time_ms: [0, 0, 100], position: [0, 0, 50, 0, 50, 0] } },
     { frames: { corner: [-50, -30, -50, -30, -30, -30], mode: ['FREE', 'Y_LOCKED', 'Y_LOCKED'] } }),
+    // It was at 30 when its match was paused, and no edit moves it.
+    runnerBy('heat/clock', 2, 30), runnerBy('heat/clock', NEWEST, 30),
+    // This clock was seeked to 5,500 between the two edits.
+    runnerBy('clocks/match', 3, 10), runnerBy('clocks/match', NEWEST, 10),
+    sample('a stepped channel', { target: { name: 'yard/route' }, at: [59, 61], all_columns: true },
+      {}, { channels: [{ name: 'grip', values: [3, 1] }] }),
+    sample('a dolly', { target: { name: 'film/dolly' }, at: [0], all_columns: true }, {},
+      { direction: [0.6, 0, 0.8], fov: [0.5] }),
+    sample('a sequence',
+      { target: { name: 'film/scene' }, at: [1500, 3000], nodes: ['flag'], world: true }, {},
+      { translation: [5, 3, 0, 20, 6, 0], camera: ['wide', 'close'], fov: [1, 0.25] }),
+    call("a sequence's markers", 'Events', { targets: [{ name: 'film/scene' }], to_ms: 4000 },
+      { events: [{ name: 'horn', time_ms: 2500 }] }),
+    sample('an overlay', { target: { name: 'props/door' }, at: [0] }, { overlay: 'ann' },
+      { value: [77] }),
+    call('a late revision', 'ListLate', {}, { records: [
+      { replica: 'arena', replica_id: '7', late: lateProbe(effectMs).late.revisions[0] }] }),
     diff(4, 5, ...PUBLISHES[4].changes),
     diff(4, 6),
-    diff(OLDEST, NEWEST, ...changes('CHANGED', 'level/lane'), ...changes('DELETED', 'props/lamp')),
+    diff(OLDEST, NEWEST, ...changes('DELETED', 'props/lamp'),
+      ...changes('CHANGED', 'level/lane', 'yard/main', 'heat/runner', ...namesOf(long(3)))),
   ];
 }
 
@@ -141,7 +205,7 @@ export function expectations(effectMs) {
   const revisions = PUBLISHES.map((publish) => {
     for (const { name, kind } of publish.changes) {
       if (kind === 'DELETED') names.delete(name);
-      else names.add(name);
+      else if (name !== OVERLAID.name) names.add(name);
     }
     return { ...publish, effect_ms: effectMs(publish.revision), names: [...names].sort() };
   });

@@ -1,4 +1,5 @@
-// What this checkout offers by name: commands, flags, routes, metrics and installed headers.
+// What this checkout offers by name: commands, flags, routes, metrics, installed headers, and the
+// names in the language packages.
 
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
@@ -6,12 +7,11 @@ import { join } from 'node:path';
 
 import { BIN, ROOT } from '../../web/support/programs.js';
 import { PROTOS } from './buf.js';
+import { captures, packageNames } from './package_names.js';
 import { run, withFolder, withServer } from './scratch.js';
 
-const GET_PATHS = ['/', '/healthz', '/readyz', '/metrics', '/v1/Watch'];
+const GET_PATHS = ['/', '/healthz', '/readyz', '/metrics', '/v1/Watch', '/v1/sync'];
 const LIBRARIES = ['core', 'core/world', 'client'];
-
-const captures = (text, pattern) => [...text.matchAll(pattern)].map(([, capture]) => capture);
 
 /** A command with its flags, and likewise each command that its help lists. */
 async function commands(program, ...words) {
@@ -27,7 +27,7 @@ async function commands(program, ...words) {
   return lines;
 }
 
-/** The routes that a running server answers. An empty request may be refused as invalid. */
+/** The routes that a running server answers. An empty request may be refused, even with 426. */
 async function routes(server) {
   const service = await readFile(join(PROTOS, 'curvecast/v1/service.proto'), 'utf8');
   const candidates = [
@@ -39,7 +39,7 @@ async function routes(server) {
     const headers = { 'Content-Type': 'application/json', Connection: 'close' };
     const response = await fetch(server.url + path, { method, headers, body });
     await response.body.cancel();
-    if ([200, 400].includes(response.status)) lines.push(`route ${method} ${path}`);
+    if ([200, 400, 426].includes(response.status)) lines.push(`route ${method} ${path}`);
   }
   return lines;
 }
@@ -66,5 +66,6 @@ export function readSurface() {
     ...await routes(server),
     ...await metrics(server),
     ...(await Promise.all(LIBRARIES.map(headers))).flat(),
+    ...packageNames(),
   ]));
 }
