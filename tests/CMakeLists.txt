@@ -43,7 +43,7 @@ if(CURVECAST_PROGRAMS)
   target_compile_definitions(c_test PRIVATE CURVECAST_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
   curvecast_test(server_test
     FOLDERS server/api server/catalog server/store
-    LIBRARIES curvecast_catalog curvecast_test_support)
+    LIBRARIES curvecast_api curvecast_test_support)
   curvecast_test(threads_test FOLDERS threads LIBRARIES curvecast_catalog curvecast_test_support)
   # A library of its own, since Boost.Beast is slow to compile.
   find_package(Boost 1.74 CONFIG REQUIRED)

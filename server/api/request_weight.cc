@@ -101,14 +101,22 @@ class Scale {
 }  // namespace
 
 RequestWeight Weigh(google::protobuf::io::ZeroCopyInputStream& bytes, const Descriptor& type) {
-  CodedInputStream in(&bytes);
-  Scale scale(in);
-  scale.AddMessage(type);
+  RequestWeight weight;
+  bool groups = false;
+  {
+    CodedInputStream in(&bytes);
+    Scale scale(in);
+    scale.AddMessage(type);
+    weight = scale.weight;
+    groups = scale.groups;
+  }
+  // Not the position of `in`, which a field's false length moves past the end of the bytes.
   const void* data = nullptr;
-  for (int size = 0; in.GetDirectBufferPointer(&data, &size);) in.Skip(size);
-  scale.weight.bytes = in.CurrentPosition();
-  if (scale.groups) scale.weight.parsed_bytes += 2 * kOverheadBytes * scale.weight.bytes;
-  return scale.weight;
+  for (int size = 0; bytes.Next(&data, &size);) {
+  }
+  weight.bytes = bytes.ByteCount();
+  if (groups) weight.parsed_bytes += 2 * kOverheadBytes * weight.bytes;
+  return weight;
 }
 
 Result<> HoldForParsing(const RequestWeight& weight, const ServerLimits& limits) {
