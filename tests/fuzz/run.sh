@@ -21,7 +21,7 @@ build() {
   nice ninja -C "$1" -j "${JOBS:-$(nproc)}" "$2"
 }
 
-# The targets of the C interface are named c-SOMETHING, and the others are file parsers.
+# The targets of the C interface are named c-SOMETHING, and the others are parsers.
 if grep -qv '^c-' < <(printf '%s\n' "${targets[@]}"); then
   build build-fuzz curvecast-fuzz -S tests/fuzz/instrumented
 fi
@@ -40,7 +40,7 @@ fuzz() {
     "-artifact_prefix=$folder/" "$folder/corpus" "tests/fuzz/seeds/$target" \
     >"$folder/log" 2>&1; } 2>&1) || outcome="FAILED, see $folder/log"
   runs=$(awk '/number_of_executed_units/ { print $2 }' "$folder/log")
-  printf '%-11s %9d runs %5d CPU s  %s\n' "$target" "${runs:-0}" \
+  printf '%-13s %9d runs %5d CPU s  %s\n' "$target" "${runs:-0}" \
     "$(awk '{ print int($1 + $2) }' <<<"$cpu")" "$outcome"
   [[ $outcome == clean ]]
 }

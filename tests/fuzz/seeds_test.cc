@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "curvecast/tests/fuzz/readers.h"
 #include "curvecast/tests/fuzz/targets.h"
 #include "curvecast/tests/support/scratch_folder.h"
 
@@ -15,6 +16,15 @@ TEST(FuzzSeeds, AllMakeAssets) {
       const Result<Imported> imported = RunFuzzTarget(target, ReadWholeFile(seed));
       EXPECT_TRUE(imported && !imported->assets.empty())
           << seed << ": " << (imported ? "no assets" : imported.error().message);
+    }
+  }
+}
+
+TEST(FuzzSeeds, OfTheOtherReadersAreAccepted) {
+  for (const ReaderTarget& target : kReaderTargets) {
+    const std::filesystem::path folder = std::filesystem::path(CURVECAST_SEEDS) / target.name;
+    for (const auto& seed : std::filesystem::directory_iterator(folder)) {
+      EXPECT_TRUE(target.read(ReadWholeFile(seed))) << seed;
     }
   }
 }

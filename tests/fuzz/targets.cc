@@ -1,13 +1,12 @@
 #include "curvecast/tests/fuzz/targets.h"
 
-#include <zlib.h>
-
-#include <cstdlib>
 #include <optional>
 
 #include "curvecast/client/formats/import/source_file.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/sync/pack.h"
+#include "curvecast/tests/fuzz/pack_around.h"
+#include "curvecast/tests/fuzz/require.h"
 #include "curvecast/tests/support/scratch_folder.h"
 
 namespace curvecast {
@@ -15,18 +14,13 @@ namespace {
 
 std::optional<std::string_view> side_file;
 
-std::string PackAround(std::string_view message) {
-  const std::string empty = EncodePack({});
-  std::string pack = empty.substr(0, empty.find('\n') + 1).append(message);
-  const auto crc = crc32_z(0, reinterpret_cast<const Bytef*>(message.data()), message.size());
-  for (const unsigned shift : {0U, 8U, 16U, 24U}) pack += static_cast<char>(crc >> shift);
-  return pack;
-}
-
-void Require(bool kept, std::string_view promise) {
-  if (kept) return;
-  fmt::print(stderr, "broken promise: {}\n", promise);
-  std::abort();
+// An input's size chooses these, so that the fuzzer tries each.
+ImportOptions OptionsFor(std::string_view file) {
+  ImportOptions options{.prefix = "fuzz", .closed = file.size() % 2 == 1};
+  if (file.size() % 5 == 1) options.axes = {{0, 1}, {2, 1}, {1, -1}};
+  if (file.size() % 5 == 2) options.axes = {{1, 1}, {0, 1}, {2, 1}};
+  if (!options.axes.empty()) options.scale = 0.5;
+  return options;
 }
 
 }  // namespace
@@ -41,6 +35,8 @@ Result<std::string> ReadFuzzedSideFile(const std::filesystem::path& /*path*/) {
 
 Result<Imported> RunFuzzTarget(const FuzzTarget& target, std::string_view input) {
   static const ScratchFolder kFolder;
+  // Only its name counts: its content is the side file.
+  static const auto kTiledProject = kFolder.Write("project/game.tiled-project", "");
   const size_t mark = input.find(kSideFileMark);
   // The linker says nothing if the symbol to wrap has changed its name.
   side_file = "";
@@ -50,7 +46,7 @@ Result<Imported> RunFuzzTarget(const FuzzTarget& target, std::string_view input)
   const std::string_view file = input.substr(0, mark);
 
   const std::filesystem::path path = kFolder.path() / target.file_name;
-  const ImportOptions options{.prefix = "fuzz", .closed = file.size() % 2 == 1};
+  const ImportOptions options = OptionsFor(file);
   const bool is_bare = target.name == "pack" && !LooksLikePack(file);
   const std::string pack = is_bare ? PackAround(file) : "";
   Result<Imported> imported = ImportBytes(is_bare ? std::string_view(pack) : file, path, options);

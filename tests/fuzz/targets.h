@@ -13,10 +13,19 @@ struct FuzzTarget {
 };
 
 inline constexpr FuzzTarget kFuzzTargets[] = {
-    {"aseprite", "sheet.json"}, {"assets", "assets.json"}, {"glb", "model.glb"},
-    {"gltf", "model.gltf"},     {"pack", "level.pack"},    {"phaser", "path.json"},
-    {"svg", "drawing.svg"},     {"table", "table.csv"},    {"tiled-json", "map.tmj"},
-    {"tiled-xml", "map.tmx"},   {"godot", "level.tscn"},   {"unity", "clip.anim"},
+    {"aseprite", "sheet.json"},
+    {"assets", "assets.json"},
+    {"glb", "model.glb"},
+    {"gltf", "model.gltf"},
+    {"pack", "level.pack"},
+    {"phaser", "path.json"},
+    {"svg", "drawing.svg"},
+    {"table", "table.csv"},
+    {"tiled-json", "map.tmj"},
+    {"tiled-xml", "map.tmx"},
+    {"godot", "level.tscn"},
+    {"unity", "clip.anim"},
+    {"tiled-project", "project/map.tmx"},
 };
 
 // What follows this in an input is the content of every file that the rest refers to, wherever the

@@ -32,6 +32,20 @@ TEST(CMutation, PacksWithOddFieldsBreakNoPromise) {
   EXPECT_GT(harmed, 100);
 }
 
+// A seed that is refused would start the fuzzer outside what it is for.
+TEST(CMutation, EverySeedIsAccepted) {
+  const std::pair<const char*, int (*)(std::string_view)> targets[] = {{"c-instance", FuzzInstance},
+                                                                       {"c-pack", FuzzPack},
+                                                                       {"c-relay", FuzzRelay},
+                                                                       {"c-url", FuzzUrl}};
+  for (const auto& [name, run] : targets) {
+    const std::filesystem::path folder = std::filesystem::path(CURVECAST_SEEDS) / name;
+    for (const auto& seed : std::filesystem::directory_iterator(folder)) {
+      EXPECT_GT(run(ReadWholeFile(seed)), 0) << seed;
+    }
+  }
+}
+
 TEST(CMutation, WatchesWithOddFieldsBreakNoPromise) {
   const std::string seed = ReadWholeFile(CURVECAST_SEEDS "/c-feed/watch.bin");
   ASSERT_EQ(FuzzFeed(seed), kSeedAssets);

@@ -5,7 +5,7 @@ project(curvecast_fuzz LANGUAGES C CXX)
 include(../wrap.cmake)
 
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../../../)
-foreach(package absl fmt hwy nlohmann_json PkgConfig Protobuf pugixml ZLIB)
+foreach(package absl fmt hwy nlohmann_json OpenSSL PkgConfig PostgreSQL Protobuf pugixml spdlog ZLIB)
   find_package(${package} REQUIRED)
 endforeach()
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
@@ -17,16 +17,21 @@ add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address)
 
 file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${root}client/formats/*.cc)
 list(FILTER parsers EXCLUDE REGEX /formats/export/)
-add_library(parsers STATIC ${parsers} ${root}core/world/assets/name.cc ${root}core/world/revisions/record.cc
-            ${root}core/world/sync/pack.cc)
+set(others core/world/assets/name.cc core/world/revisions/record.cc core/world/sync/pack.cc
+    server/api/request_weight.cc server/api/server_limits.cc server/store/postgres_url.cc)
+foreach(name connections reply socket status sync_messages transport websocket websocket_handshake)
+  list(APPEND others server/http/${name}.cc)
+endforeach()
+list(TRANSFORM others PREPEND ${root})
+add_library(parsers STATIC ${parsers} ${curvecast_fuzzed_cli} ${others})
 target_link_libraries(parsers PUBLIC
   ${root}build/core/world/libcurvecast_queries.a ${root}build/core/world/libcurvecast_mirror.a
   ${root}build/proto/libcurvecast_messages.a
   ${root}build/core/libcurvecast_core.a
   fmt::fmt hwy::hwy nlohmann_json::nlohmann_json protobuf::libprotobuf pugixml::pugixml
-  absl::strings PkgConfig::yaml ZLIB::ZLIB)
+  absl::strings PkgConfig::yaml ZLIB::ZLIB OpenSSL::SSL PostgreSQL::PostgreSQL spdlog::spdlog wslay)
 
-add_executable(curvecast-fuzz main.cc ../targets.cc)
+add_executable(curvecast-fuzz main.cc ../readers.cc ../targets.cc)
 curvecast_fuzz_targets(curvecast-fuzz)
 target_link_libraries(curvecast-fuzz PRIVATE parsers)
 # The ready-made libraries have the three sources from core/ too, in batches with others that are

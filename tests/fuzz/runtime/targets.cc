@@ -6,8 +6,9 @@
 #include <string>
 
 #include "curvecast/client/c/curvecast.h"
-#include "curvecast/core/world/revisions/record.h"
 #include "curvecast/core/world/sync/seal.h"
+#include "curvecast/tests/fuzz/pack_around.h"
+#include "curvecast/tests/support/scratch_folder.h"
 
 namespace curvecast {
 namespace {
@@ -39,11 +40,31 @@ class Prodder {
     }
   }
 
+  // Plays, steers and saves an instance at some instants. True if it could be played.
+  bool ProdInstance(std::string_view bytes) {
+    curvecast_time start{};
+    if (!Worked(curvecast_load_instance(bytes.data(), bytes.size(), &instance_)) ||
+        !Worked(curvecast_get_time(replica_, 0, &start))) {
+      return false;
+    }
+    const curvecast_steering steering{
+        .rate = -2, .ramp_ms = 300, .given = CURVECAST_STEER_RATE, .spline = "siding"};
+    bool played = false;
+    for (const double after_ms : {0, 3'000, 60'000}) {
+      played |= ProdAt(start.server_ms + after_ms, "");
+      uint32_t size = 0;
+      Worked(curvecast_save_instance(view_, instance_, nullptr, 0, &size));
+      if (after_ms > 0) Worked(curvecast_steer_instance(view_, instance_, &steering));
+    }
+    return played;
+  }
+
   [[nodiscard]] int described() const { return static_cast<int>(described_.size()); }
 
  private:
-  void ProdAt(double server_ms, const char* clock) {
-    if (!Worked(curvecast_set_view(view_, replica_, server_ms, clock, {}))) return;
+  // True if the instance could be described.
+  bool ProdAt(double server_ms, const char* clock) {
+    if (!Worked(curvecast_set_view(view_, replica_, server_ms, clock, {}))) return false;
     for (const std::string& name : names_) {
       curvecast_target target;
       if (Worked(curvecast_create_target(name.c_str(), &target)) && Prod(target))
@@ -52,7 +73,7 @@ class Prodder {
       if (instance_.id == 0)
         Worked(curvecast_start_instance(view_, name.c_str(), nullptr, &instance_));
     }
-    Prod(instance_);
+    const bool played = Prod(instance_);
     for (const int dimensions : {2, 3}) {
       curvecast_movers movers;
       curvecast_rows rows;
@@ -65,6 +86,7 @@ class Prodder {
     curvecast_event events[4];
     uint32_t count = 0;
     Worked(curvecast_get_events(view_, &query, events, 4, &count));
+    return played;
   }
 
   bool Prod(curvecast_target target) {
@@ -85,6 +107,9 @@ class Prodder {
     Worked(curvecast_get_shot(view_, target, nullptr, &shot));
     Worked(curvecast_get_channel(view_, target, "grip", out_));
     Worked(curvecast_get_time_at(view_, target, 3, out_));
+    const curvecast_pose_arrays arrays{.matrix = out_, .world = 1, .node_capacity = kRows / 4};
+    curvecast_pose pose;
+    Worked(curvecast_get_pose(view_, target, &arrays, &pose));
     curvecast_camera camera{};
     for (const double x : {0, 70}) {
       const curvecast_camera_subject subject{x, {x, 1}};
@@ -129,13 +154,32 @@ void RelayAll(curvecast_replica replica) {
   curvecast_destroy(relay.id);
 }
 
+// {0} if it is refused.
+curvecast_replica OpenAsPack(std::string_view message) {
+  const std::string pack = PackAround(message);
+  curvecast_replica replica{};
+  Worked(curvecast_open_pack(pack.data(), pack.size(), 0, &replica));
+  return replica;
+}
+
+curvecast_replica OpenYard() {
+  static const std::string kYard = ReadWholeFile(CURVECAST_YARD_SEED);
+  return OpenAsPack(kYard);
+}
+
+// `input` must have two bytes or more.
+std::string_view TakeMessage(std::string_view& input) {
+  const std::string_view message =
+      input.substr(2, static_cast<uint8_t>(input[0]) | static_cast<uint8_t>(input[1]) << 8);
+  input.remove_prefix(2 + message.size());
+  return message;
+}
+
 }  // namespace
 
 int FuzzPack(std::string_view input) {
-  std::string pack = "curvecast pack 1\n" + std::string(input);
-  for (const unsigned shift : {0U, 8U, 16U, 24U}) pack += static_cast<char>(Crc32(input) >> shift);
-  curvecast_replica replica;
-  if (!Worked(curvecast_open_pack(pack.data(), pack.size(), 0, &replica))) return 0;
+  const curvecast_replica replica = OpenAsPack(input);
+  if (replica.id == 0) return 0;
   Prodder prodder(replica);
   RelayAll(replica);
   const curvecast_clock_change seek{"match", CURVECAST_SEEK, 77};
@@ -156,16 +200,44 @@ int FuzzFeed(std::string_view input) {
       watch = fresh;
       sequence = 0;
     }
-    const std::string_view message =
-        input.substr(2, static_cast<uint8_t>(input[0]) | static_cast<uint8_t>(input[1]) << 8);
-    input.remove_prefix(2 + message.size());
-    const std::string sealed = Sealed(std::string(message), ++sequence);
+    const std::string sealed = Sealed(std::string(TakeMessage(input)), ++sequence);
     Worked(curvecast_link_received(replica, watch, sealed.data(), sealed.size(), local_ms));
     RelayAll(replica);
     for (int32_t more = 1; more != 0;) Worked(curvecast_work(replica, local_ms, &more));
     prodder.TakeUpdates();
   }
   return prodder.described();
+}
+
+int FuzzInstance(std::string_view input) { return Prodder(OpenYard()).ProdInstance(input) ? 1 : 0; }
+
+int FuzzRelay(std::string_view input) {
+  static const curvecast_replica kReplica = OpenYard();
+  static std::string buffer(1 << 16, '\0');
+  curvecast_relay relay;
+  curvecast_open_relay(kReplica, &relay);
+  int taken = 0;
+  while (input.size() >= 2) {
+    const std::string_view message = TakeMessage(input);
+    taken += Worked(curvecast_relay_received(relay, message.data(), message.size(), 0)) ? 1 : 0;
+    for (uint32_t size = 1; size != 0;) {
+      if (!Worked(curvecast_relay_next(relay, 0, buffer.data(), buffer.size(), &size))) break;
+    }
+  }
+  curvecast_destroy(relay.id);
+  return taken;
+}
+
+int FuzzUrl(std::string_view input) {
+  const std::string url(input);
+  const curvecast_options options{.url = url.c_str(), .seed = 1};
+  curvecast_replica replica;
+  if (!Worked(curvecast_open_link(&options, &replica))) return 0;
+  std::string buffer(url.size() + 256, '\0');
+  curvecast_step step;
+  Worked(curvecast_link_step(replica, 0, buffer.data(), buffer.size(), &step));
+  curvecast_destroy(replica.id);
+  return 1;
 }
 
 }  // namespace curvecast

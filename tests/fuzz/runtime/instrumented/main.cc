@@ -8,12 +8,23 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 
 #include "curvecast/tests/fuzz/runtime/targets.h"
 
 namespace {
 
-bool feeds = false;
+constexpr struct {
+  std::string_view flag;
+  int (*run)(std::string_view input);
+} kTargets[] = {
+    {"--target=c-feed", curvecast::FuzzFeed}, {"--target=c-instance", curvecast::FuzzInstance},
+    {"--target=c-pack", curvecast::FuzzPack}, {"--target=c-relay", curvecast::FuzzRelay},
+    {"--target=c-url", curvecast::FuzzUrl},
+};
+
+int (*chosen)(std::string_view input) = nullptr;
 
 }  // namespace
 
@@ -21,11 +32,15 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
 #if GOOGLE_PROTOBUF_VERSION < 4022000
   google::protobuf::SetLogHandler(nullptr);
 #endif
-  feeds = std::count(*argv, *argv + *argc, std::string_view("--target=c-feed")) > 0;
-  return 0;
+  for (const auto& target : kTargets) {
+    if (std::count(*argv, *argv + *argc, target.flag) > 0) chosen = target.run;
+  }
+  if (chosen != nullptr) return 0;
+  std::fputs("--target=c-NAME must name a folder of tests/fuzz/seeds\n", stderr);
+  std::exit(2);
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  (feeds ? curvecast::FuzzFeed : curvecast::FuzzPack)({reinterpret_cast<const char*>(data), size});
+  chosen({reinterpret_cast<const char*>(data), size});
   return 0;
 }

@@ -1,0 +1,37 @@
+#pragma once
+
+// The parsers of what is no asset file. Each returns whether it accepted its input, and aborts on a
+// broken promise. A target's seeds are in seeds/NAME.
+
+#include <string_view>
+
+namespace curvecast {
+
+// A folder's curvecast.settings.json.
+bool FuzzSettings(std::string_view input);
+
+// The JSON that `curvecast rebase` and --instances read.
+bool FuzzInstances(std::string_view input);
+
+// One message to the server's WebSocket.
+bool FuzzSyncRequest(std::string_view input);
+
+// A WebSocket's Upgrade, Connection, version and key headers, a line each, and then a client's
+// frames. They go over a pair of sockets within this process.
+bool FuzzWebSocket(std::string_view input);
+
+// What follows "postgresql://" in --store. Nothing is connected to.
+bool FuzzPostgresUrl(std::string_view input);
+
+struct ReaderTarget {
+  std::string_view name;
+  bool (*read)(std::string_view input);
+};
+
+inline constexpr ReaderTarget kReaderTargets[] = {
+    {"settings", FuzzSettings},        {"instances", FuzzInstances},
+    {"sync-request", FuzzSyncRequest}, {"websocket", FuzzWebSocket},
+    {"postgres-url", FuzzPostgresUrl},
+};
+
+}  // namespace curvecast
