@@ -141,8 +141,10 @@ class Spline {
 
   Spline() = default;
   void Build(internal::LegTable legs, std::vector<std::shared_ptr<const Spline>> splines);
-  [[nodiscard]] Result<> Build(const SplineSpec<T>& spec, internal::Stages& stages);
-  void Measure(size_t count, bool closed, internal::Stages& stages);
+  // `before` may be any spline. Segments that it has too are not fitted again.
+  [[nodiscard]] Result<> Build(const SplineSpec<T>& spec, internal::Stages& stages,
+                               const Spline* before = nullptr);
+  void Measure(size_t count, bool closed, const Spline* before, internal::Stages& stages);
 
   [[nodiscard]] Place PlaceAtU(double u) const;
   [[nodiscard]] Place PlaceAtDistance(double distance) const;

@@ -22,18 +22,26 @@ class Pile {
     last_.push_back(item);
   }
 
-  // Until MoveTo is called.
+  // These two serve until it is moved or freed.
   [[nodiscard]] size_t size() const { return full_.size() * kBlockSize + last_.size(); }
+
+  [[nodiscard]] const Item& operator[](size_t i) const {
+    return (i / kBlockSize < full_.size() ? full_[i / kBlockSize] : last_)[i % kBlockSize];
+  }
 
   // Fills the empty `list`, which gets no spare room, and frees the pile.
   void MoveTo(std::vector<Item>& list, Stages& stages) {
     const auto copy = [&](const std::vector<Item>& block) {
       list.insert(list.end(), block.begin(), block.end());
     };
-    constexpr int64_t kBlockCost = kBlockSize * sizeof(Item);
     if (stages.Once()) list.reserve(size());
     for (const size_t i : stages.Loop(full_.size(), kBlockCost)) copy(full_[i]);
-    if (stages.Once()) copy(std::exchange(last_, {}));
+    if (stages.Once()) copy(last_);
+    Free(stages);
+  }
+
+  void Free(Stages& stages) {
+    if (stages.Once()) last_ = std::vector<Item>();
     // Newest first, so that the heap can shrink a block at a time.
     while (stages.While(!full_.empty())) {
       full_.pop_back();
@@ -43,6 +51,7 @@ class Pile {
 
  private:
   static constexpr size_t kBlockSize = 4096;
+  static constexpr int64_t kBlockCost = kBlockSize * sizeof(Item);
 
   std::vector<std::vector<Item>> full_;
   std::vector<Item> last_;

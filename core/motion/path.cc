@@ -77,7 +77,7 @@ Path<T>::Path() : spline_(internal::Parts::Unbuilt<Spline<T>>()) {}
 
 template <BuiltInPoint T>
 Result<> Path<T>::Build(const SplineSpec<T>& spec, const PathDetails& details,
-                        internal::Stages& stages) {
+                        internal::Stages& stages, const Path* before) {
   kind_ = spec.kind;
   point_count_ = spec.points.size();
   if (stages.Once(5 * static_cast<int64_t>(point_count_ * (1 + details.channels.size())))) {
@@ -86,7 +86,9 @@ Result<> Path<T>::Build(const SplineSpec<T>& spec, const PathDetails& details,
     channel_profiles_.resize(channels_.size());
   }
   if (stages.paused()) return {};
-  if (auto built = internal::Parts::Build(spline_, spec, stages); !built) return built;
+  const Spline<T>* const spline_before = before != nullptr ? &before->spline_ : nullptr;
+  if (auto built = internal::Parts::Build(spline_, spec, stages, spline_before); !built)
+    return built;
   if (stages.paused()) return {};
 
   points_per_segment_ = internal::SplineLayout::Of(kind_, spec.closed, point_count_)->stride;
@@ -102,7 +104,11 @@ Result<> Path<T>::Build(const SplineSpec<T>& spec, const PathDetails& details,
   }
   if constexpr (kDimensions<T> == 3) {
     upright_.Build(spline_, stages);
-    if (details.framing == Framing::kUpright) inversions_.Build(spline_, stages);
+    if (details.framing == Framing::kUpright) {
+      inversions_.Build(
+          spline_, {spline_before, before != nullptr ? &before->inversions_.survey() : nullptr},
+          stages);
+    }
     if (details.framing == Framing::kMinimalTwist) {
       if (stages.Once())
         minimal_twist_.emplace(spline_, upright_.Up(spline_, 0, spline_.Direction(0)));

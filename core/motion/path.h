@@ -145,8 +145,9 @@ class Path {
   [[nodiscard]] Under UnderRoute(double u) const;
   [[nodiscard]] double Width(double u, bool left) const;
   [[nodiscard]] double CurvatureAt(internal::Place place) const;
+  // `before` may be any path. What it has in common with this one is not worked out again.
   [[nodiscard]] Result<> Build(const SplineSpec<T>& spec, const PathDetails& details,
-                               internal::Stages& stages);
+                               internal::Stages& stages, const Path* before = nullptr);
   void BuildProfile(const std::vector<std::optional<double>>& values,
                     internal::Profile::Quantity quantity, internal::Profile& profile,
                     internal::Stages& stages) const;

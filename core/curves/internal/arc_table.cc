@@ -2,19 +2,12 @@
 #include "curvecast/core/internal/meter.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
 namespace curvecast::internal {
 namespace {
-
-// Of the whole length. The promise is 1e-8.
-constexpr double kTolerance = 3e-9;
-
-// A curve can stop once for each degree but the first, and a stop takes some 40 pieces and 70
-// spans. So the limits are met only by a type whose own arithmetic is coarser than the tolerance.
-constexpr size_t kPiecesPerDegree = 64;
-constexpr size_t kSpansPerDegree = 96;
 
 constexpr size_t kBucketsPerSpan = 3;
 
@@ -39,62 +32,104 @@ void ArcTable::Begin(bool closed, size_t segment_count) {
   segments_.reserve(segment_count);
 }
 
+double ArcTable::scale() const {
+  constexpr uint64_t kExponentBits = uint64_t{0x7ff} << 52;
+  return std::bit_cast<double>(std::bit_cast<uint64_t>(least_length_) & kExponentBits);
+}
+
 void ArcTable::AddSteadySegment(double length) {
-  const FittedSpan whole[] = {{0, 1, 0, length, {0, 1}, 0}};
-  Append(whole, length);
+  const FittedSpan whole[] = {{0, {0, 1}}};
+  AddSegment({length}, whole);
 }
 
-size_t ArcTable::AddSegment(SpeedSource& source, int degree) {
-  const SpeedProfile profile(source, kPiecesPerDegree * degree);
-  const double needed_error = kTolerance * std::max(least_length_, length_ + profile.length());
-  length_error_ += profile.error();
-  const auto fitted = FitInverse(profile, needed_error, kSpansPerDegree * degree);
-  Append(fitted, profile.length());
-  return fitted.size();
+void ArcTable::AddSegment(const SegmentFit& fit, std::span<const FittedSpan> spans) {
+  Hold(spans.size() * sizeof(FittedSpan));
+  Spend(2 * spans.size());
+  for (const FittedSpan& span : spans) added_.Add(span);
+  Append(fit, added_.size() - spans.size(), added_.size(), /*is_kept=*/false);
 }
 
-void ArcTable::Append(std::span<const FittedSpan> fitted, double length) {
-  // Finish makes a second copy.
-  Hold(2 * (sizeof(Segment) + fitted.size() * (sizeof(Span) + sizeof(int))));
-  Spend(1 + 5 * fitted.size());
-  const auto first_span = static_cast<uint32_t>(added_.size());
-  for (const FittedSpan& span : fitted) {
-    fit_error_ = std::max(fit_error_, span.error);
-    const double start = length_ + span.distance0;
-    const double width = (length_ + span.distance1) - start;
-    if (!(width > 0)) continue;
-    added_.Add({start, QuotientOrZero(1, width), span.t_of_share});
+bool ArcTable::KeepSegment(const ArcTable& before, int segment) {
+  const Segment& kept = before.segments_[segment];
+  if (kept.is_whole) Append(kept.fit, kept.first_span, kept.end_span, /*is_kept=*/true);
+  return kept.is_whole;
+}
+
+void ArcTable::Append(const SegmentFit& fit, size_t first_span, size_t end_span, bool is_kept) {
+  constexpr size_t kBytesPerSpan =
+      sizeof(Span) + sizeof(int) + sizeof(double) + kBucketsPerSpan * sizeof(uint32_t);
+  Hold(sizeof(Segment) + (end_span - first_span) * kBytesPerSpan);
+  Spend(1);
+  segments_.push_back({length_, fit, static_cast<uint32_t>(first_span),
+                       static_cast<uint32_t>(end_span), is_kept, true});
+  most_spans_ += end_span - first_span;
+  length_ += fit.length;
+  length_error_ += fit.length_error;
+  length_error_ += fit.length > 0 ? length_ * std::numeric_limits<double>::epsilon() / 2 : 0;
+  fit_error_ = std::max(fit_error_, fit.error);
+}
+
+void ArcTable::LayOut(int index, const ArcTable* before) {
+  Segment& segment = segments_[index];
+  const ArcTable* const kept_from = segment.is_kept ? before : nullptr;
+  const auto distance_of = [&](size_t i) {
+    if (i == segment.end_span) return segment.fit.length;
+    return kept_from != nullptr ? kept_from->span_distances_[i] : added_[i].distance;
+  };
+  const auto first_span = static_cast<uint32_t>(spans_.size());
+  double distance = 0;
+  for (size_t i = segment.first_span; i < segment.end_span; ++i) {
+    const double end = distance_of(i + 1);
+    const double start = segment.start + distance;
+    const double width = (segment.start + end) - start;
+    if (width > 0) {
+      spans_.push_back(
+          {start, QuotientOrZero(1, width),
+           kept_from != nullptr ? kept_from->spans_[i].t_of_share : added_[i].t_of_share});
+      span_segments_.push_back(index);
+      span_distances_.push_back(distance);
+    } else {
+      segment.is_whole = false;
+    }
+    distance = end;
   }
-  segments_.push_back({length_, length, first_span, static_cast<uint32_t>(added_.size())});
-  length_ += length;
-  length_error_ += length > 0 ? length_ * std::numeric_limits<double>::epsilon() / 2 : 0;
+  segment.first_span = first_span;
+  segment.end_span = static_cast<uint32_t>(spans_.size());
 }
 
-void ArcTable::Finish(Stages& stages) {
-  if (stages.Once()) added_.Add({length_, 0, {}});
-  added_.MoveTo(spans_, stages);
+void ArcTable::Finish(const ArcTable* before, Stages& stages) {
+  if (stages.Once()) {
+    spans_.reserve(most_spans_ + 1);
+    span_segments_.reserve(most_spans_);
+    span_distances_.reserve(most_spans_);
+  }
+  const auto cost = static_cast<int64_t>(50 * (1 + most_spans_ / (1 + segments_.size())));
+  for (const size_t i : stages.Loop(segments_.size(), cost)) LayOut(static_cast<int>(i), before);
+  if (stages.Once()) spans_.push_back({length_, 0, {}});
+  added_.Free(stages);
   if (stages.paused()) return;
 
   const size_t span_count = spans_.size() - 1;
-  span_segments_.reserve(span_count);
-  for (const size_t i : stages.Loop(segments_.size(), 50)) {
-    span_segments_.resize(segments_[i].end_span, static_cast<int>(i));
-  }
-
   buckets_per_distance_ =
       QuotientOrZero(static_cast<double>(span_count * kBucketsPerSpan), length_);
   const size_t bucket_count = BucketOf(length_) + 2;
   buckets_.reserve(bucket_count);
-  uint32_t span = buckets_.empty() ? 0 : buckets_.back();
-  for (const size_t bucket : stages.Loop(bucket_count, 10)) {
-    while (span + 1 < span_count && BucketOf(spans_[span + 1].start) < bucket) ++span;
-    buckets_.push_back(span);
+  // Each span notes itself in the bucket after its own, and then each bucket takes the last so far.
+  // Neither step has a branch to mispredict.
+  const IndexRange added = stages.Loop(bucket_count, 3);
+  buckets_.resize(buckets_.size() + (added.to - added.from));
+  for (const size_t i : stages.Loop(span_count, 5)) {
+    buckets_[BucketOf(spans_[i].start) + 1] = static_cast<uint32_t>(i);
   }
+  const IndexRange filled = stages.Loop(bucket_count, 1);
+  uint32_t span = filled.from > 0 ? buckets_[filled.from - 1] : 0;
+  for (const size_t i : filled) buckets_[i] = span = std::max(span, buckets_[i]);
 }
 
 size_t ArcTable::HeapBytes() const {
   return segments_.capacity() * sizeof(Segment) + spans_.capacity() * sizeof(Span) +
-         span_segments_.capacity() * sizeof(int) + buckets_.capacity() * sizeof(uint32_t);
+         span_segments_.capacity() * sizeof(int) + span_distances_.capacity() * sizeof(double) +
+         buckets_.capacity() * sizeof(uint32_t);
 }
 
 void ArcTable::Prefetch(std::span<const double> distances) const {
@@ -130,7 +165,7 @@ Place ArcTable::PlaceAtDistance(double distance) const {
 
 double ArcTable::DistanceAt(Place place) const {
   const Segment& segment = segments_[place.segment];
-  if (place.t == 1) return segment.start + segment.length;
+  if (place.t == 1) return segment.start + segment.fit.length;
   const auto first = spans_.begin() + segment.first_span;
   const auto after =
       std::partition_point(first, spans_.begin() + segment.end_span,

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "curvecast/core/curves/internal/inverse_fit.h"
-#include "curvecast/core/curves/internal/speed_profile.h"
 #include "curvecast/core/internal/pile.h"
 
 namespace curvecast::internal {
@@ -26,6 +25,7 @@ struct Place {
 
 // Converts between distances and places on a spline, whatever the type of its points. Built by
 // adding every chord, then each segment in order, and then calling Finish; immutable from there on.
+// A segment's fit follows from its velocity and scale() alone, so an edit can keep most fits.
 class ArcTable {
  public:
   // The vector code reads these as five pairs of numbers.
@@ -39,17 +39,21 @@ class ArcTable {
   void Begin(bool closed, size_t segment_count);
   // The chords add up to a lower bound on the whole length, to which the tolerance is relative.
   void AddChord(double length) { least_length_ += length; }
+  // That bound, rounded down to a power of two, so that few edits change it.
+  [[nodiscard]] double scale() const;
   // Adds a segment that moves at one speed, which may be zero.
   void AddSteadySegment(double length);
-  // The work is bounded in proportion to the segment's `degree`. Returns the spans that it took.
-  size_t AddSegment(SpeedSource& source, int degree);
-  void Finish(Stages& stages);
+  void AddSegment(const SegmentFit& fit, std::span<const FittedSpan> spans);
+  // Adds a segment with the fit that `segment` has in `before`, unless that is not all there.
+  [[nodiscard]] bool KeepSegment(const ArcTable& before, int segment);
+  // `before` is the table that segments were kept from, if any were.
+  void Finish(const ArcTable* before, Stages& stages);
 
   [[nodiscard]] bool closed() const { return closed_; }
   [[nodiscard]] int segment_count() const { return static_cast<int>(segments_.size()); }
   [[nodiscard]] double length() const { return length_; }
   [[nodiscard]] double error() const { return length_error_ + fit_error_; }
-  [[nodiscard]] double SegmentLength(int segment) const { return segments_[segment].length; }
+  [[nodiscard]] double SegmentLength(int segment) const { return segments_[segment].fit.length; }
   [[nodiscard]] size_t HeapBytes() const;
 
   // These take any number at all.
@@ -107,15 +111,20 @@ class ArcTable {
  private:
   struct Segment {
     double start;
-    double length;
+    SegmentFit fit;
+    // Until Finish has laid the segment out, these count in `added_` or in the table before.
     uint32_t first_span;
     uint32_t end_span;
+    bool is_kept;
+    // False if a span is left out, since it has no width so far along the spline.
+    bool is_whole;
   };
 
   [[nodiscard]] uint32_t BucketOf(double distance) const { return view().BucketOf(distance); }
   [[nodiscard]] static uint32_t SearchSpans(const Span* spans, double distance, uint32_t first,
                                             uint32_t last);
-  void Append(std::span<const FittedSpan> fitted, double length);
+  void Append(const SegmentFit& fit, size_t first_span, size_t end_span, bool is_kept);
+  void LayOut(int index, const ArcTable* before);
 
   bool closed_ = false;
   double least_length_ = 0;
@@ -125,11 +134,14 @@ class ArcTable {
   std::vector<Segment> segments_;
   std::vector<Span> spans_;
   std::vector<int> span_segments_;
+  // FittedSpan::distance, which `start` has rounded.
+  std::vector<double> span_distances_;
   // The length is cut into equal buckets. Each has the last span that starts before it.
   std::vector<uint32_t> buckets_;
   double buckets_per_distance_ = 0;
   // Empty once finished.
-  Pile<Span> added_;
+  Pile<FittedSpan> added_;
+  size_t most_spans_ = 0;
 };
 
 }  // namespace curvecast::internal

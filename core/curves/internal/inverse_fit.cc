@@ -2,100 +2,32 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+
+#include "curvecast/core/internal/small_code.h"
 
 namespace curvecast::internal {
 namespace {
 
 constexpr int kDegree = 7;
-using Row = std::array<double, kDegree + 1>;
-
-// The Chebyshev-Lobatto nodes from 0 to 1. They include the ends, so neighbouring spans meet.
-constexpr Row kNodes = {0,
-                        0.04951556604879043,
-                        0.18825509907063323,
-                        0.3887395330218428,
-                        0.6112604669781572,
-                        0.8117449009293667,
-                        0.9504844339512095,
-                        1};
-
-// The error is measured at a few places, and may peak between them.
-constexpr double kErrorMargin = 1.5;
 
 // The error that a segment aims for, as a share of its own length, and the spans that it may spend
 // on that. Twelve keep a segment under 1.5 KB.
 constexpr double kOwnTolerance = 1e-8;
 constexpr size_t kOwnSpans = 12;
 
-// The polynomial that is kNodes[i] at `shares[i]`, by Newton's divided differences.
-InversePolynomial Interpolate(const Row& shares) {
-  Row differences = kNodes;
-#pragma GCC unroll 8
-  for (int order = 1; order <= kDegree; ++order) {
-#pragma GCC unroll 8
-    for (int i = kDegree; i >= order; --i) {
-      differences[i] = (differences[i] - differences[i - 1]) / (shares[i] - shares[i - order]);
-    }
-  }
-#pragma GCC unroll 8
-  for (int node = kDegree - 1; node >= 0; --node) {
-#pragma GCC unroll 8
-    for (int i = node; i < kDegree; ++i) differences[i] -= shares[node] * differences[i + 1];
-  }
-  return differences;
-}
+// Of the segment's length. The estimates are pessimistic, so lengths come out near 1e-14.
+constexpr double kLengthTolerance = 1e-10;
 
-// Whether the polynomial provably never falls between 0 and 1: its derivative has no negative
-// Bernstein coefficient. False if any term is not a number.
-bool Rises(const InversePolynomial& c) {
-  constexpr double kBinomials[kDegree] = {1, 6, 15, 20, 15, 6, 1};
-  std::array<double, kDegree> slope;
-#pragma GCC unroll 8
-  for (int i = 0; i < kDegree; ++i) slope[i] = c[i + 1] * (i + 1) / kBinomials[i];
-#pragma GCC unroll 8
-  for (int level = 1; level < kDegree; ++level) {
-#pragma GCC unroll 8
-    for (int i = kDegree - 1; i >= level; --i) slope[i] += slope[i - 1];
-  }
-  return std::all_of(slope.begin(), slope.end(),
-                     [](double value) { return value >= 0 && std::isfinite(value); });
-}
+// A curve can stop once for each degree but the first, and a stop takes some 70 spans, or 40 pieces
+// for its length. So the limits are met only by a type whose own arithmetic is coarser than the
+// tolerance.
+constexpr size_t kSpansPerDegree = 96;
+constexpr size_t kLengthPiecesPerDegree = 64;
 
-FittedSpan Fit(const SpeedProfile& profile, double t0, double t1, double distance0,
-               double distance1) {
-  const double width = t1 - t0;
-  const double length = distance1 - distance0;
-  FittedSpan span{t0, t1, distance0, distance1, {t0, width}, 0};
-  if (!(length > 0)) return span;
-
-  Eight places{};
-  for (int i = 1; i < kDegree; ++i) places[i - 1] = t0 + width * kNodes[i];
-  const Eight distances = profile.DistancesAt(places, kDegree - 1);
-  Row shares = kNodes;
-  for (int i = 1; i < kDegree; ++i) shares[i] = (distances[i - 1] - distance0) / length;
-  const InversePolynomial curved = Interpolate(shares);
-  if (!Rises(curved)) {
-    // Around a stop, `t` goes like a root of the distance, which no polynomial follows. The span
-    // keeps its straight line, and is halved until that is good enough.
-    for (int i = 1; i < kDegree; ++i) {
-      span.error = std::max(span.error, kErrorMargin * length * std::abs(shares[i] - kNodes[i]));
-    }
-    return span;
-  }
-
-  for (int i = 1; i <= kDegree; ++i) span.t_of_share[i] = curved[i] * width;
-  Eight between{};
-  for (int i = 0; i < kDegree; ++i) {
-    between[i] = (shares[i] + shares[i + 1]) / 2;
-    places[i] = Evaluate(span.t_of_share, between[i]);
-  }
-  const Eight reached = profile.DistancesAt(places, kDegree);
-  for (int i = 0; i < kDegree; ++i) {
-    const double miss = std::abs(reached[i] - (distance0 + between[i] * length));
-    span.error = std::max(span.error, kErrorMargin * miss);
-  }
-  return span;
-}
+// Halving a smooth span divides its error by about this. Pieces within it of the worst would be
+// halved before that one's halves, so they all can be at once.
+constexpr double kGainOfHalving = 256;
 
 double Slope(const InversePolynomial& c, double x) {
   double slope = 0;
@@ -106,25 +38,113 @@ double Slope(const InversePolynomial& c, double x) {
 
 }  // namespace
 
-std::vector<FittedSpan> FitInverse(const SpeedProfile& profile, double needed_error,
-                                   size_t max_spans) {
-  const double wanted_error = std::min(needed_error, kOwnTolerance * profile.length());
-  std::vector<FittedSpan> spans;
-  spans.reserve(kOwnSpans);
-  spans.push_back(Fit(profile, 0, 1, 0, profile.length()));
-  while (spans.size() < max_spans) {
-    const auto worst = std::max_element(
-        spans.begin(), spans.end(),
-        [](const FittedSpan& a, const FittedSpan& b) { return a.error < b.error; });
-    if (worst->error <= (spans.size() < kOwnSpans ? wanted_error : needed_error)) break;
+SegmentFit InverseFitter::Fit(SpeedSource& source, int degree, double whole_length) {
+  lanes_.count = 1;
+  lanes_.t0[0] = 0;
+  lanes_.t1[0] = 1;
+  source.Sample(lanes_);
+  FitSpans(lanes_);
+  pieces_.assign(1, {});
+  Take(0, pieces_[0]);
+  SplitForInverse(source, whole_length, kSpansPerDegree * degree);
 
-    const FittedSpan whole = *worst;
-    const double t = (whole.t0 + whole.t1) / 2;
-    const double distance = std::clamp(profile.DistanceAt(t), whole.distance0, whole.distance1);
-    *worst = Fit(profile, t, whole.t1, distance, whole.distance1);
-    spans.insert(worst, Fit(profile, whole.t0, t, whole.distance0, distance));
+  SegmentFit fit;
+  spans_.clear();
+  uint32_t index = 0;
+  do {
+    spans_.push_back({0, pieces_[index].t_of_share});
+    fit.error = std::max(fit.error, pieces_[index].error);
+  } while ((index = pieces_[index].next) != 0);
+
+  SplitForLength(source, pieces_.size() + kLengthPiecesPerDegree * degree);
+  auto span = spans_.begin();
+  do {
+    const Piece& piece = pieces_[index];
+    if (!piece.continues) (span++)->distance = fit.length;
+    fit.length += piece.length;
+    fit.length_error += piece.length_error;
+  } while ((index = pieces_[index].next) != 0);
+  return fit;
+}
+
+void InverseFitter::SplitForInverse(SpeedSource& source, double whole_length, size_t most) {
+  do {
+    const double length = Total(&Piece::length);
+    const double needed = kTolerance * std::max(whole_length, length);
+    ChooseWorst(&Piece::error, std::min(needed, kOwnTolerance * length));
+    const size_t spare = kOwnSpans - std::min(kOwnSpans, pieces_.size());
+    while (chosen_.size() > spare) {
+      const auto mildest =
+          std::ranges::min_element(chosen_, {}, [&](uint32_t i) { return pieces_[i].error; });
+      if (pieces_[*mildest].error > needed) break;
+      chosen_.erase(mildest);
+    }
+    chosen_.resize(std::min(chosen_.size(), most - pieces_.size()));
+    HalveChosen(source, /*for_length=*/false);
+  } while (!chosen_.empty());
+}
+
+void InverseFitter::SplitForLength(SpeedSource& source, size_t most) {
+  do {
+    const double allowed = kLengthTolerance * Total(&Piece::length);
+    if (Total(&Piece::length_error) <= allowed) return;
+    ChooseWorst(&Piece::length_error, allowed / static_cast<double>(pieces_.size()));
+    chosen_.resize(std::min(chosen_.size(), most - pieces_.size()));
+    HalveChosen(source, /*for_length=*/true);
+  } while (!chosen_.empty());
+}
+
+void InverseFitter::ChooseWorst(double Piece::*error, double least) {
+  double worst = 0;
+  for (const Piece& piece : pieces_) worst = std::max(worst, piece.*error);
+  least = std::max(least, worst / kGainOfHalving);
+  chosen_.resize(pieces_.size());
+  size_t count = 0;
+  for (uint32_t i = 0; i < pieces_.size(); ++i) {
+    chosen_[count] = i;
+    count += pieces_[i].*error > least ? 1 : 0;
   }
-  return spans;
+  chosen_.resize(count);
+}
+
+void InverseFitter::HalveChosen(SpeedSource& source, bool for_length) {
+  constexpr size_t kAtOnce = SpanLanes::kMost / 2;
+  for (size_t first = 0; first < chosen_.size(); first += kAtOnce) {
+    const size_t count = std::min(kAtOnce, chosen_.size() - first);
+    for (size_t i = 0; i < count; ++i) {
+      const Piece& whole = pieces_[chosen_[first + i]];
+      lanes_.t0[2 * i] = whole.t_of_share[0];
+      lanes_.t1[2 * i] = lanes_.t0[2 * i + 1] = (whole.t_of_share[0] + whole.t1) / 2;
+      lanes_.t1[2 * i + 1] = whole.t1;
+    }
+    lanes_.count = 2 * count;
+    source.Sample(lanes_);
+    FitSpans(lanes_);
+    for (size_t i = 0; i < count; ++i) {
+      Piece& late = pieces_.emplace_back();
+      Piece& early = pieces_[chosen_[first + i]];
+      Take(2 * i, early);
+      Take(2 * i + 1, late);
+      late.next = std::exchange(early.next, static_cast<uint32_t>(pieces_.size() - 1));
+      late.continues = for_length;
+    }
+  }
+}
+
+double InverseFitter::Total(double Piece::*quantity) const {
+  double total = 0;
+  for (const Piece& piece : pieces_) total += piece.*quantity;
+  return total;
+}
+
+void InverseFitter::Take(size_t lane, Piece& piece) const {
+  piece.t1 = lanes_.t1[lane];
+  piece.length = lanes_.length[lane];
+  piece.length_error = lanes_.length_error[lane];
+  piece.error = lanes_.error[lane];
+  piece.t_of_share[0] = lanes_.t0[lane];
+  CURVECAST_UNROLL(8)
+  for (int i = 0; i < kDegree; ++i) piece.t_of_share[i + 1] = lanes_.terms[i][lane];
 }
 
 double ShareAt(const InversePolynomial& t_of_share, double t) {

@@ -1,11 +1,14 @@
 #pragma once
 
-// The second half of arc length: polynomials that give `t` from the distance.
+// Arc length for one segment: its length, and polynomials that give `t` from the distance.
 
 #include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
 #include <vector>
 
-#include "curvecast/core/curves/internal/speed_profile.h"
+#include "curvecast/core/curves/internal/span_lanes.h"
 
 namespace curvecast::internal {
 
@@ -23,19 +26,57 @@ inline double Evaluate(const InversePolynomial& c, double x) {
 
 // A stretch of one segment.
 struct FittedSpan {
-  double t0, t1;
-  // From the segment's start.
-  double distance0, distance1;
-  // Takes the share of the way from `distance0` to `distance1`, and rises from `t0` to `t1`.
+  // From the segment's start. It ends where the next one begins.
+  double distance;
+  // Takes the share of the way along the span. It rises.
   InversePolynomial t_of_share;
-  // The estimated worst error, as a distance: the error in `t` is singular at a cusp.
-  double error;
 };
 
-// Cuts a segment into spans, in order, by halving the worst one. A segment may use a few spans to
-// be accurate for its own size. It uses more, up to `max_spans`, only to reach `needed_error`.
-[[nodiscard]] std::vector<FittedSpan> FitInverse(const SpeedProfile& profile, double needed_error,
-                                                 size_t max_spans);
+struct SegmentFit {
+  double length = 0;
+  // Estimates of the worst errors, as distances: the error in `t` is singular at a cusp.
+  double length_error = 0;
+  double error = 0;
+};
+
+// Cuts segments into spans by halving the worst ones. It keeps its memory from one to the next.
+class InverseFitter {
+ public:
+  // A segment may use a few spans to be accurate for its own size. It uses more, in proportion to
+  // its `degree`, only to be within kTolerance of `whole_length`, or of its own if that is longer.
+  [[nodiscard]] SegmentFit Fit(SpeedSource& source, int degree, double whole_length);
+  // Those of the last fit, in order.
+  [[nodiscard]] std::span<const FittedSpan> spans() const { return spans_; }
+
+  // The promise is 1e-8.
+  static constexpr double kTolerance = 3e-9;
+
+ private:
+  struct Piece {
+    double t1;
+    double length;
+    double length_error;
+    double error;
+    InversePolynomial t_of_share;
+    // The piece that follows it, or 0 at the end.
+    uint32_t next;
+    // Whether it only adds to the length of the span before it.
+    bool continues;
+  };
+
+  void SplitForInverse(SpeedSource& source, double whole_length, size_t most);
+  void SplitForLength(SpeedSource& source, size_t most);
+  // Sets `chosen_` to those whose `error` is over `least`, and not far below the worst.
+  void ChooseWorst(double Piece::*error, double least);
+  void HalveChosen(SpeedSource& source, bool for_length);
+  [[nodiscard]] double Total(double Piece::*quantity) const;
+  void Take(size_t lane, Piece& piece) const;
+
+  SpanLanes lanes_;
+  std::vector<Piece> pieces_;
+  std::vector<uint32_t> chosen_;
+  std::vector<FittedSpan> spans_;
+};
 
 // The share from 0 to 1 at which a span's polynomial reaches `t`.
 [[nodiscard]] double ShareAt(const InversePolynomial& t_of_share, double t);

@@ -53,7 +53,8 @@ Result<Spline<T>> Spline<T>::Create(const SplineSpec<T>& spec) {
 }
 
 template <Point T>
-Result<> Spline<T>::Build(const SplineSpec<T>& spec, internal::Stages& stages) {
+Result<> Spline<T>::Build(const SplineSpec<T>& spec, internal::Stages& stages,
+                          const Spline* before) {
   const auto layout = internal::SplineLayout::Of(spec.kind, spec.closed, spec.points.size());
   if (!layout) return Forward(layout);
   if (auto valid = internal::CheckNumbers(spec, stages); !valid) return valid;
@@ -61,12 +62,12 @@ Result<> Spline<T>::Build(const SplineSpec<T>& spec, internal::Stages& stages) {
   if (auto in_range = internal::CheckRange(chain_, *layout, stages); !in_range) return in_range;
   if (stages.paused()) return {};
   if (chain_.degree <= 3) internal::FillTerms(chain_, terms_, stages);
-  Measure(layout->segment_count, spec.closed, stages);
+  Measure(layout->segment_count, spec.closed, before, stages);
   return {};
 }
 
 template <Point T>
-void Spline<T>::Measure(size_t count, bool closed, internal::Stages& stages) {
+void Spline<T>::Measure(size_t count, bool closed, const Spline* before, internal::Stages& stages) {
   using internal::Magnitude;
   if (stages.Once()) arc_.Begin(closed, count);
   for (const size_t i : stages.Loop(count, 10)) {
@@ -74,6 +75,8 @@ void Spline<T>::Measure(size_t count, bool closed, internal::Stages& stages) {
   }
 
   moving_segments_.reserve(count);
+  const bool keeps_fits = before != nullptr && before->arc_.scale() == arc_.scale();
+  internal::InverseFitter fitter;
   while (stages.While(static_cast<size_t>(arc_.segment_count()) < count)) {
     const int i = arc_.segment_count();
     const std::span<const T> velocity = chain_.VelocityOf(i);
@@ -81,14 +84,18 @@ void Spline<T>::Measure(size_t count, bool closed, internal::Stages& stages) {
     if (std::all_of(velocity.begin(), velocity.end(), is_as_first)) {
       arc_.AddSteadySegment(Magnitude(velocity[0]));
       stages.Charge(150);
+    } else if (const int twin = keeps_fits ? chain_.TwinIn(before->chain_, i) : -1;
+               twin >= 0 && arc_.KeepSegment(before->arc_, twin)) {
+      stages.Charge(50);
     } else {
       internal::VelocityCurve<T> curve(velocity);
-      const size_t spans = arc_.AddSegment(curve, static_cast<int>(chain_.degree));
-      stages.Charge(1'000 * static_cast<int64_t>(1 + spans));
+      const auto fit = fitter.Fit(curve, static_cast<int>(chain_.degree), arc_.scale());
+      arc_.AddSegment(fit, fitter.spans());
+      stages.Charge(300 * (1 + std::ssize(fitter.spans())));
     }
     if (arc_.SegmentLength(i) > 0) moving_segments_.push_back(i);
   }
-  arc_.Finish(stages);
+  arc_.Finish(before != nullptr ? &before->arc_ : nullptr, stages);
   segment_count_ = arc_.segment_count();
   closed_ = closed;
   length_ = arc_.length();

@@ -3,6 +3,7 @@
 // Checks a spline's spec and turns it into Bézier segments.
 
 #include <cmath>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -27,6 +28,21 @@ struct SegmentChain {
   }
   [[nodiscard]] std::span<const T> VelocityOf(size_t segment) const {
     return {&velocities[segment * degree], degree};
+  }
+
+  // A segment of `other` whose velocity has the very bits of `segment`'s, or -1. It looks as far
+  // from the start, and as far from the end.
+  [[nodiscard]] int TwinIn(const SegmentChain& other, size_t segment) const {
+    if constexpr (BuiltInPoint<T>) {
+      const size_t first = segment * degree;
+      for (const size_t there : {first, first + other.velocities.size() - velocities.size()}) {
+        if (other.degree == degree && there < other.velocities.size() &&
+            std::memcmp(&velocities[first], &other.velocities[there], degree * sizeof(T)) == 0) {
+          return static_cast<int>(there == first ? segment : there / degree);
+        }
+      }
+    }
+    return -1;
   }
 };
 

@@ -9,51 +9,53 @@
 #include <vector>
 
 #include "curvecast/core/curves/internal/de_casteljau.h"
-#include "curvecast/core/curves/internal/speed_profile.h"
+#include "curvecast/core/curves/internal/span_lanes.h"
 
 namespace curvecast::internal {
 
 // The speed of the segment whose velocity has the given control points, which must outlive this.
+// There are at least two.
 template <typename T>
 class VelocityCurve final : public SpeedSource {
  public:
-  explicit VelocityCurve(std::span<const T> velocity) : velocity_(velocity) {}
+  explicit VelocityCurve(std::span<const T> velocity) : velocity_(velocity) {
+    if constexpr (BuiltInPoint<T>) {
+      if (velocity.size() > 3) return;
+      const T handle = velocity.size() == 3 ? velocity[1] : Blend(velocity[0], velocity[1], 0.5);
+      const std::array<T, 3> points = {velocity.front(), handle, velocity.back()};
+      double largest = 0;
+      for (size_t i = 0; i < components_.size(); ++i) {
+        components_[i] = Component(points[i / kDimensions<T>], i % kDimensions<T>);
+        largest = std::max(largest, std::abs(components_[i]));
+      }
+      // This leaves room for the square of a speed that is all but rounding.
+      suits_lanes_ = largest > 0x1p-400 && largest < 0x1p400;
+    }
+  }
 
-  SpeedSamples Sample(double t0, double t1, const AtNodes& nodes) override {
-    part_.assign(velocity_.begin(), velocity_.end());
-    KeepBefore<T>(part_, t1);
-    KeepAfter<T>(part_, t0 / t1);
-
-    SpeedSamples samples{SpeedsOfPart(nodes), 0, false};
-
-    // The velocity stays within any ball around its control points.
-    const T centre = Blend(part_.front(), part_.back(), 0.5);
-    double radius = 0;
-    for (const T& point : part_) radius = std::fmax(radius, Magnitude<T>(point - centre));
-    const double centre_speed = Magnitude(centre);
-    samples.top_speed = centre_speed + radius;
-    samples.keeps_moving = radius <= 0.75 * centre_speed;
-    return samples;
+  void Sample(SpanLanes& spans) override {
+    if (suits_lanes_) return SampleQuadraticSpeeds(components_, spans);
+    for (size_t lane = 0; lane < spans.count; ++lane) {
+      part_.assign(velocity_.begin(), velocity_.end());
+      KeepBefore<T>(part_, spans.t1[lane]);
+      KeepAfter<T>(part_, spans.t0[lane] / spans.t1[lane]);
+      for (int i = 0; i < kSpanNodeCount; ++i) {
+        spans.speeds[i][lane] = Magnitude(DeCasteljau<T>(part_, kSpanNodes[i]));
+      }
+      // The velocity stays within any ball around its control points.
+      const T centre = Blend(part_.front(), part_.back(), 0.5);
+      double radius = 0;
+      for (const T& point : part_) radius = std::fmax(radius, Magnitude<T>(point - centre));
+      spans.centre_speed[lane] = Magnitude(centre);
+      spans.radius[lane] = radius;
+    }
   }
 
  private:
-  [[nodiscard]] AtNodes SpeedsOfPart(const AtNodes& nodes) const {
-    AtNodes speeds;
-    if constexpr (kDimensions<T> >= 2) {
-      if (part_.size() == 3) {
-        std::array<double, 3 * kDimensions<T>> components;
-        for (size_t i = 0; i < components.size(); ++i) {
-          components[i] = part_[i / kDimensions<T>][i % kDimensions<T>];
-        }
-        speeds = QuadraticMagnitudes(components, nodes);
-        if (std::all_of(speeds.begin(), speeds.end(), SquaresSafely)) return speeds;
-      }
-    }
-    for (int i = 0; i < kSpeedNodes; ++i) speeds[i] = Magnitude(DeCasteljau<T>(part_, nodes[i]));
-    return speeds;
-  }
-
   std::span<const T> velocity_;
+  // The velocity as a quadratic.
+  std::array<double, 3 * kDimensions<T>> components_{};
+  bool suits_lanes_ = false;
   std::vector<T> part_;
 };
 

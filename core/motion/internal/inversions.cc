@@ -6,7 +6,6 @@
 
 #include "curvecast/core/math/quaternion.h"
 #include "curvecast/core/motion/internal/framing.h"
-#include "curvecast/core/motion/internal/vertical_passages.h"
 
 namespace curvecast::internal {
 namespace {
@@ -46,10 +45,10 @@ struct Inversions::Search {
   std::array<double, 2> heights{};
 };
 
-void Inversions::Build(const Spline<Vec3>& spline, Stages& stages) {
+void Inversions::Build(const Spline<Vec3>& spline, SurveyedSpline before, Stages& stages) {
   if (!search_) search_ = std::make_shared<Search>();
   Search& search = *search_;
-  FindVerticalPassages(spline, search.finder, search.found, stages);
+  FindVerticalPassages(spline, before, search.finder, survey_, search.found, stages);
   if (stages.paused()) return;
   AddPassages(spline, search, stages);
 
@@ -64,6 +63,12 @@ void Inversions::Build(const Spline<Vec3>& spline, Stages& stages) {
   }
   ChooseUprightParts(spline, search, stages);
   if (!stages.paused()) search_.reset();
+}
+
+size_t Inversions::HeapBytes() const {
+  return passages_.capacity() * sizeof(Passage) +
+         survey_.passages.capacity() * sizeof(VerticalPassage) +
+         survey_.checkpoints.capacity() * sizeof(VerticalSurvey::Checkpoint);
 }
 
 void Inversions::AddPassages(const Spline<Vec3>& spline, Search& search, Stages& stages) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "curvecast/core/curves/spline.h"
+#include "curvecast/core/motion/internal/vertical_passages.h"
 
 namespace curvecast::internal {
 
@@ -13,10 +14,11 @@ namespace curvecast::internal {
 // twice as long. If it goes over an odd number of times, it makes half a roll in the longest part.
 //
 // Immutable once Build has returned without a pause. It must be asked with the spline that it was
-// built for. Holds memory only for a spline that passes the vertical.
+// built for. Holds memory only for a spline with steep slopes.
 class Inversions {
  public:
-  void Build(const Spline<Vec3>& spline, Stages& stages);
+  void Build(const Spline<Vec3>& spline, SurveyedSpline before, Stages& stages);
+  [[nodiscard]] const VerticalSurvey& survey() const { return survey_; }
 
   // `direction` is the spline's at `u`, and `level_up` is what UprightFraming gives there. That
   // comes back bit for bit wherever the spline is upright and outside a passage.
@@ -25,7 +27,7 @@ class Inversions {
     return passages_.empty() ? level_up : CarriedUp(spline, u, direction, level_up);
   }
 
-  [[nodiscard]] size_t HeapBytes() const { return passages_.capacity() * sizeof(Passage); }
+  [[nodiscard]] size_t HeapBytes() const;
 
  private:
   // A stretch near the vertical, over which the left vector eases from one level value to another.
@@ -59,6 +61,7 @@ class Inversions {
   // The half roll, if it has a length.
   double roll_distance_ = 0;
   double roll_length_ = 0;
+  VerticalSurvey survey_;
   // Null once built.
   std::shared_ptr<Search> search_;
 };

@@ -1,7 +1,10 @@
 #include "curvecast/core/motion/internal/vertical_passages.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <optional>
 #include <utility>
 
@@ -116,15 +119,32 @@ struct SteepRun {
 // Walks a spline's directions, in small steps where they are steep.
 class VerticalPassageFinder {
  public:
-  explicit VerticalPassageFinder(const Spline<Vec3>& spline)
-      : spline_(spline), count_(spline.segment_count()) {}
+  VerticalPassageFinder(const Spline<Vec3>& spline, SurveyedSpline before, VerticalSurvey& survey)
+      : spline_(spline),
+        count_(spline.segment_count()),
+        before_(before),
+        passages_(survey.passages),
+        checkpoints_(survey.checkpoints) {
+    // The scale decides the last bits of the segments' lengths.
+    if (before.spline != nullptr &&
+        (before.spline->closed() != spline.closed() ||
+         Parts::Arc(*before.spline).scale() != Parts::Arc(spline).scale())) {
+      before_ = {};
+    }
+  }
 
   [[nodiscard]] bool has_more() const { return walked_ < count_; }
 
-  // Walks one segment, and returns the number of pieces that it looked at.
+  // Walks one segment or skips some, and returns the number of pieces that it looked at.
   int Walk() {
     Spend(10);
     pieces_ = 0;
+    const bool is_due = walked_ / kCheckpointGap >
+                        (checkpoints_.empty() ? 0 : checkpoints_.back().segment / kCheckpointGap);
+    if (is_due && run_.directions.empty()) {
+      checkpoints_.push_back({walked_, std::exchange(is_local_, true), passages_.size(), *last_});
+      if (SkipUnchanged()) return kCheckpointGap / 8;
+    }
     AddSegment(walked_++);
     return pieces_;
   }
@@ -132,18 +152,19 @@ class VerticalPassageFinder {
   std::vector<VerticalPassage> Finish() {
     if (!spline_.closed()) {
       EndRun(std::nullopt);
-      return std::move(passages_);
+      return passages_;
     }
     // A run that the walk began in is met again here, and this time whole.
     AddSegment(count_);
     for (int segment = count_ + 1; keeps_run_ && segment < 2 * count_; ++segment)
       AddSegment(segment);
-    if (!passages_.empty() && passages_.back().from_u >= count_) {
-      passages_.back().from_u -= count_;
-      passages_.back().to_u -= count_;
-      std::rotate(passages_.begin(), passages_.end() - 1, passages_.end());
+    std::vector<VerticalPassage> found = passages_;
+    if (!found.empty() && found.back().from_u >= count_) {
+      found.back().from_u -= count_;
+      found.back().to_u -= count_;
+      std::rotate(found.begin(), found.end() - 1, found.end());
     }
-    return std::move(passages_);
+    return found;
   }
 
  private:
@@ -151,6 +172,32 @@ class VerticalPassageFinder {
   static constexpr double kNarrowest = 0x1p-26;
   // The cosine of 1.5 degrees.
   static constexpr double kSmallStepCosine = 0.99966;
+
+  static constexpr int kCheckpointGap = 8;
+  using Bits = std::array<uint64_t, 3>;
+
+  // Goes on to the next checkpoint of the walk before, if that had the last one too.
+  bool SkipUnchanged() {
+    if (before_.spline == nullptr) return false;
+    const auto& known = before_.survey->checkpoints;
+    while (known_ < known.size() && known[known_].segment < walked_) ++known_;
+    if (known_ + 1 >= known.size()) return false;
+    const VerticalSurvey::Checkpoint& from = known[known_];
+    const VerticalSurvey::Checkpoint& to = known[known_ + 1];
+    if (from.segment != walked_ || !to.is_local || to.segment >= count_ ||
+        std::bit_cast<Bits>(from.arriving_direction) != std::bit_cast<Bits>(*last_)) {
+      return false;
+    }
+    for (int i = from.segment; i < to.segment; ++i) {
+      if (Parts::Chain(spline_).TwinIn(Parts::Chain(*before_.spline), i) != i) return false;
+    }
+    for (size_t i = from.passages_before; i < to.passages_before; ++i) {
+      passages_.push_back(before_.survey->passages[i]);
+    }
+    walked_ = to.segment;
+    last_ = to.arriving_direction;
+    return true;
+  }
 
   // `segment` may be in the second lap.
   void AddSegment(int segment) {
@@ -160,6 +207,8 @@ class VerticalPassageFinder {
     if (last_) AddCorner(*last_, first);
     Add(segment, first);
     past_seam_ = segment >= count_;
+    // One that stands still has the direction of another.
+    is_local_ = is_local_ && spline_.SegmentLength(segment % count_) > 0;
     if (velocity_.size() == 1 || spline_.SegmentLength(segment % count_) == 0) {
       Add(segment + 1, first);
     } else {
@@ -171,6 +220,7 @@ class VerticalPassageFinder {
     const std::optional<Vec3> steepest = SteepestBetween(in, out);
     if (!steepest || LeanOf(*steepest) > kNearVerticalLean) return;
     const bool leaps = std::min(LeanOf(in), LeanOf(out)) > kNearVerticalLean;
+    is_local_ = is_local_ && !leaps;
     if (!leaps || BendsOnOneWay(in, out)) Add(segment_, *steepest);
   }
 
@@ -276,17 +326,22 @@ class VerticalPassageFinder {
   // Whether there is a run, and this is the time that it counts.
   bool keeps_run_ = false;
   bool past_seam_ = false;
-  std::vector<VerticalPassage> passages_;
+  SurveyedSpline before_;
+  // The first checkpoint of `before_` that is not behind.
+  size_t known_ = 0;
+  bool is_local_ = true;
+  std::vector<VerticalPassage>& passages_;
+  std::vector<VerticalSurvey::Checkpoint>& checkpoints_;
 };
 
-void FindVerticalPassages(const Spline<Vec3>& spline,
-                          std::shared_ptr<VerticalPassageFinder>& finder,
+void FindVerticalPassages(const Spline<Vec3>& spline, SurveyedSpline before,
+                          std::shared_ptr<VerticalPassageFinder>& finder, VerticalSurvey& survey,
                           std::vector<VerticalPassage>& found, Stages& stages) {
   for (const size_t segment : stages.Loop(spline.segment_count(), 15)) {
     if (finder) break;
     Spend(1);
     if (HasOnlyMildSlopes(Parts::Chain(spline).VelocityOf(static_cast<int>(segment)))) continue;
-    finder = std::make_shared<VerticalPassageFinder>(spline);
+    finder = std::make_shared<VerticalPassageFinder>(spline, before, survey);
   }
   while (stages.While(finder && finder->has_more())) stages.Charge(150 + 150 * finder->Walk());
   if (stages.Once() && finder && spline.length() > 0) found = finder->Finish();

@@ -23,12 +23,34 @@ struct VerticalPassage {
   bool climbs;
 };
 
+// What a walk along a spline has found. A later walk, after an edit, skips from one checkpoint to
+// the next wherever nothing has changed.
+struct VerticalSurvey {
+  // The start of a segment at which the spline is not steep.
+  struct Checkpoint {
+    int segment;
+    // Whether the walk from the checkpoint before looked at no other segments than its own.
+    bool is_local;
+    size_t passages_before;
+    Vec3 arriving_direction;
+  };
+
+  // In order, but for one that a closed spline's second lap finds, which comes last.
+  std::vector<VerticalPassage> passages;
+  std::vector<Checkpoint> checkpoints;
+};
+
+struct SurveyedSpline {
+  const Spline<Vec3>* spline = nullptr;
+  const VerticalSurvey* survey = nullptr;
+};
+
 class VerticalPassageFinder;
 
-// Sets `found` to the passages, in order. Takes time in proportion to the segments. `finder` starts
-// as null, and keeps the search between slices.
-void FindVerticalPassages(const Spline<Vec3>& spline,
-                          std::shared_ptr<VerticalPassageFinder>& finder,
+// Fills `survey`, and sets `found` to the passages in order. Takes time in proportion to the
+// segments. `finder` starts as null, and keeps the search between slices. `before` may be empty.
+void FindVerticalPassages(const Spline<Vec3>& spline, SurveyedSpline before,
+                          std::shared_ptr<VerticalPassageFinder>& finder, VerticalSurvey& survey,
                           std::vector<VerticalPassage>& found, Stages& stages);
 
 }  // namespace curvecast::internal
