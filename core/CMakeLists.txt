@@ -12,7 +12,7 @@ curvecast_library(core core HEADERS
   bake/reduce.h bake/ribbon.h bake/simplify.h
 
   internal/pile.h internal/stages.h
-  math/internal/bucket_index.h
+  math/internal/arc.h math/internal/bucket_index.h
   curves/internal/arc_table.h curves/internal/batch.h curves/internal/bezier_range.h
   curves/internal/leg_table.h curves/internal/route_impl.h curves/internal/spline_joins.h
   curves/internal/de_casteljau.h curves/internal/inverse_fit.h curves/internal/nearest_tree.h
@@ -21,13 +21,13 @@ curvecast_library(core core HEADERS
   tracks/internal/key_checks.h tracks/internal/piece.h tracks/internal/weights.h
   motion/internal/framing.h motion/internal/itinerary.h motion/internal/pacing.h
   motion/internal/cornering.h motion/internal/corners.h motion/internal/inversions.h
-  motion/internal/vertical_passages.h
+  motion/internal/track_groups.h motion/internal/vertical_passages.h
   motion/internal/profile.h motion/internal/drive_table.h motion/internal/mover_layout.h)
 curvecast_sources(curvecast_core internal math math/internal curves curves/internal tracks tracks/internal
   motion motion/internal bake bake/internal ${edit_folder})
 # Highway includes each of these again for every instruction set.
 set_source_files_properties(
   curves/internal/batch.cc curves/internal/batch_bake.cc curves/internal/span_lanes.cc
-  tracks/internal/track_batch.cc motion/internal/steady_lanes.cc
+  tracks/internal/shaped_lanes.cc tracks/internal/track_batch.cc motion/internal/mover_lanes.cc
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(curvecast_core PUBLIC fmt::fmt tl::expected PRIVATE hwy::hwy)

@@ -151,6 +151,7 @@ class Spline {
   // The control points of a segment, or of its derivative. A route works them out in `room`.
   [[nodiscard]] std::span<const T> ControlPoints(int i, bool of_velocity,
                                                  internal::Polygon<T>& room) const;
+  [[nodiscard, gnu::noinline]] SplinePose<T> AnyPoseAtDistance(double distance) const;
   [[nodiscard]] T PositionOnRoute(internal::LegTable::Spot spot) const;
   [[nodiscard]] T TangentOnRoute(Place place) const;
   [[nodiscard]] T DirectionOnRoute(internal::LegTable::Spot spot) const;

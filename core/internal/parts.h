@@ -30,11 +30,31 @@ struct Parts {
     return spline.ControlPoints(segment, /*of_velocity=*/true, room);
   }
   static auto& Corners(const auto& path) { return *path.corners_; }
+  static auto UpAt(const auto& path, double u, const auto& direction) {
+    return path.UpAt(u, direction);
+  }
+  static auto LevelSwing(const auto& path, double u, const auto& left) {
+    return path.LevelSwing(u, left);
+  }
+
+  static const auto& Pieces(const auto& track) { return track.pieces_; }
+  static bool IsEasedOrWeighted(const auto& track) { return track.is_eased_or_weighted_; }
+  static auto Locate(const auto& track, double time_ms) {
+    return track.Locate(time_ms, track.wrap_);
+  }
+  // The track's At, inline.
+  [[gnu::always_inline]] static auto Sample(const auto& track, double time_ms) {
+    return track.Sample(time_ms, track.wrap_);
+  }
 
   static const auto& Itinerary(const auto& mover) { return mover.itinerary_; }
   static const auto& Layout(const auto& mover) { return mover.layout_; }
   static double Shift(const auto& mover) { return mover.shift_; }
-  static bool KeepsToSpline(const auto& mover) { return mover.KeepsToSpline(); }
+  static bool GoesByDistance(const auto& mover) { return mover.GoesByDistance(); }
+  static double Travelled(const auto& mover, double lap, double distance) {
+    return mover.Travelled(lap, distance);
+  }
+  static void StepAside(const auto& mover, auto&&... arguments) { mover.StepAside(arguments...); }
   // A mover, or nothing if its drive has paused. Each call takes the same arguments.
   template <typename Mover>
   static auto Create(auto&&... arguments) {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
-
 #include <numbers>
-#include "curvecast/core/math/internal/atan_terms.h"
+
+#include "curvecast/core/math/internal/series_terms.h"
 
 namespace curvecast {
 namespace {
@@ -22,20 +22,6 @@ double Horner(const std::array<double, N>& terms, double x) {
   return sum;
 }
 
-// Taylor terms sign^i / (first + i * step)!.
-template <size_t N>
-constexpr std::array<double, N> InverseFactorials(int first, int step, double sign) {
-  std::array<double, N> terms{};
-  double signed_one = 1;
-  for (size_t i = 0; i < N; ++i) {
-    double factorial = 1;
-    for (int k = 2; k <= first + static_cast<int>(i) * step; ++k) factorial *= k;
-    terms[i] = signed_one / factorial;
-    signed_one *= sign;
-  }
-  return terms;
-}
-
 // Taylor terms 1 / (2i + 3), which follow the first term of atanh.
 template <size_t N>
 constexpr std::array<double, N> InverseOdds() {
@@ -44,25 +30,29 @@ constexpr std::array<double, N> InverseOdds() {
   return terms;
 }
 
-// The sine of `angle` plus a number of quarter turns.
-double ShiftedSin(double angle, int quarter_turns) {
-  if (!std::isfinite(angle)) return kNaN;
-  // pi / 2 in three parts. The first two have 33 bits, so their products with `turns` are exact up
-  // to 2^20 turns. Past that, an exact remainder by the nearest double keeps the result in range.
-  constexpr std::array<double, 3> kHalfPi = {0x1.921fb544p+0, 0x1.0b4611a6p-34,
-                                             0x1.3198a2e037073p-69};
-  if (std::abs(angle) > 1e6) angle = std::fmod(angle, 2 * kPi);
-  const double turns = std::floor(angle * (2 / kPi) + 0.5);
-  const double x = ((angle - turns * kHalfPi[0]) - turns * kHalfPi[1]) - turns * kHalfPi[2];
-  const double x2 = x * x;
+// An angle as whole quarter turns and a rest within an eighth of a turn of 0.
+struct ReducedAngle {
+  explicit ReducedAngle(double angle) {
+    using internal::kHalfPi;
+    // Past this, an exact remainder by the nearest double keeps the result in range.
+    if (std::abs(angle) > 1e6) angle = std::fmod(angle, 2 * kPi);
+    const double whole = std::floor(angle * (2 / kPi) + 0.5);
+    turns = static_cast<int>(whole);
+    x = ((angle - whole * kHalfPi[0]) - whole * kHalfPi[1]) - whole * kHalfPi[2];
+  }
 
-  constexpr auto kSinTerms = InverseFactorials<8>(3, 2, -1);
-  constexpr auto kCosTerms = InverseFactorials<9>(2, 2, -1);
-  const int quadrant = (static_cast<int>(turns) + quarter_turns) & 3;
-  const double value =
-      quadrant % 2 == 0 ? x - x * x2 * Horner(kSinTerms, x2) : 1 - x2 * Horner(kCosTerms, x2);
-  return quadrant < 2 ? value : -value;
-}
+  // The sine of the angle plus a number of quarter turns.
+  [[nodiscard]] double ShiftedSin(int quarter_turns) const {
+    const double x2 = x * x;
+    const int quadrant = (turns + quarter_turns) & 3;
+    const double value = quadrant % 2 == 0 ? x - x * x2 * Horner(internal::kSinTerms, x2)
+                                           : 1 - x2 * Horner(internal::kCosTerms, x2);
+    return quadrant < 2 ? value : -value;
+  }
+
+  int turns;
+  double x;
+};
 
 // atan(rise / run) for 0 <= rise <= run.
 double AtanOfFirstOctant(double rise, double run) {
@@ -76,9 +66,15 @@ double AtanOfFirstOctant(double rise, double run) {
 
 }  // namespace
 
-double Sin(double angle) { return ShiftedSin(angle, 0); }
+double Sin(double angle) { return std::isfinite(angle) ? ReducedAngle(angle).ShiftedSin(0) : kNaN; }
 
-double Cos(double angle) { return ShiftedSin(angle, 1); }
+double Cos(double angle) { return std::isfinite(angle) ? ReducedAngle(angle).ShiftedSin(1) : kNaN; }
+
+SineAndCosine SinCos(double angle) {
+  if (!std::isfinite(angle)) return {kNaN, kNaN};
+  const ReducedAngle reduced(angle);
+  return {reduced.ShiftedSin(0), reduced.ShiftedSin(1)};
+}
 
 double Atan2(double y, double x) {
   if (std::isnan(x) || std::isnan(y)) return kNaN;
@@ -97,8 +93,8 @@ double Exp2(double x) {
   if (x > 1100) return kInfinity;
   if (x < -1100) return 0;
   const double whole = std::floor(x + 0.5);
-  constexpr auto kTerms = InverseFactorials<15>(0, 1, 1);
-  return std::ldexp(Horner(kTerms, (x - whole) * std::numbers::ln2), static_cast<int>(whole));
+  return std::ldexp(Horner(internal::kExpTerms, (x - whole) * std::numbers::ln2),
+                    static_cast<int>(whole));
 }
 
 double Log2(double x) {

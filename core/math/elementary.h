@@ -12,6 +12,13 @@ inline constexpr double kPi = 3.141592653589793;
 [[nodiscard]] double Sin(double angle);
 [[nodiscard]] double Cos(double angle);
 
+// Both for little more than the price of one.
+struct SineAndCosine {
+  double sine;
+  double cosine;
+};
+[[nodiscard]] SineAndCosine SinCos(double angle);
+
 // The angle of (x, y), from -pi to pi. 0 for the origin.
 [[nodiscard]] double Atan2(double y, double x);
 

@@ -4,15 +4,11 @@
 #include <cmath>
 
 #include "curvecast/core/math/elementary.h"
+#include "curvecast/core/math/internal/arc.h"
 
 namespace curvecast {
-namespace {
 
-// A great circle through `from`: its points are from * cos(a) + across * sin(a).
-struct Arc {
-  Vec4 across;
-  double angle;
-};
+namespace internal {
 
 Arc ShortArc(const Quaternion& from, const Quaternion& to) {
   const double dot = Dot(from, to);
@@ -22,7 +18,12 @@ Arc ShortArc(const Quaternion& from, const Quaternion& to) {
   return {sine > 0 ? rest / sine : Vec4{}, Atan2(sine, std::abs(dot))};
 }
 
-}  // namespace
+Quaternion AlongArc(const Quaternion& from, const Arc& arc, double t) {
+  const auto [sine, cosine] = SinCos(arc.angle * t);
+  return from * cosine + arc.across * sine;
+}
+
+}  // namespace internal
 
 Vec3 Cross(const Vec3& a, const Vec3& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
@@ -30,7 +31,7 @@ Vec3 Cross(const Vec3& a, const Vec3& b) {
 
 Quaternion Normalized(const Quaternion& q) {
   const double length = Length(q);
-  if (length > 1e-100 && length < 1e100) return q / length;
+  if (internal::DividesSafely(length)) return q / length;
   const double largest = std::max({std::abs(q[0]), std::abs(q[1]), std::abs(q[2]), std::abs(q[3])});
   if (!(largest > 0)) return kNoRotation;
   const Vec4 scaled = q / largest;
@@ -53,19 +54,18 @@ Vec3 Rotate(const Quaternion& q, const Vec3& v) {
 }
 
 Vec2 Rotate(double angle, const Vec2& v) {
-  const double cosine = Cos(angle);
-  const double sine = Sin(angle);
+  const auto [sine, cosine] = SinCos(angle);
   return {v[0] * cosine - v[1] * sine, v[0] * sine + v[1] * cosine};
 }
 
 Quaternion Slerp(const Quaternion& from, const Quaternion& to, double t) {
-  const Arc arc = ShortArc(from, to);
-  return from * Cos(arc.angle * t) + arc.across * Sin(arc.angle * t);
+  return AlongArc(from, internal::ShortArc(from, to), t);
 }
 
 Vec4 SlerpRate(const Quaternion& from, const Quaternion& to, double t) {
-  const Arc arc = ShortArc(from, to);
-  return (arc.across * Cos(arc.angle * t) - from * Sin(arc.angle * t)) * arc.angle;
+  const internal::Arc arc = internal::ShortArc(from, to);
+  const auto [sine, cosine] = SinCos(arc.angle * t);
+  return (arc.across * cosine - from * sine) * arc.angle;
 }
 
 Quaternion Facing(const Vec3& direction, const Vec3& up) {
@@ -74,17 +74,22 @@ Quaternion Facing(const Vec3& direction, const Vec3& up) {
   const Vec3 x = Cross(up, direction);
   const Vec3& y = up;
   const Vec3& z = direction;
-  Vec4 q = {y[2] - z[1], z[0] - x[2], x[1] - y[0], 1 + x[0] + y[1] + z[2]};
-  const Vec4 candidates[] = {{1 + x[0] - y[1] - z[2], x[1] + y[0], z[0] + x[2], q[0]},
-                             {x[1] + y[0], 1 - x[0] + y[1] - z[2], y[2] + z[1], q[1]},
-                             {z[0] + x[2], y[2] + z[1], 1 - x[0] - y[1] + z[2], q[2]}};
-  double largest = q[3];
+  const Vec4 by_w = {y[2] - z[1], z[0] - x[2], x[1] - y[0], 1 + x[0] + y[1] + z[2]};
+  const Vec4 candidates[] = {{1 + x[0] - y[1] - z[2], x[1] + y[0], z[0] + x[2], by_w[0]},
+                             {x[1] + y[0], 1 - x[0] + y[1] - z[2], y[2] + z[1], by_w[1]},
+                             {z[0] + x[2], y[2] + z[1], 1 - x[0] - y[1] + z[2], by_w[2]},
+                             by_w};
+  // No branch, since in a crowd each mover faces another way.
+  int best = 3;
+  double largest = by_w[3];
+#pragma GCC unroll 3
   for (int axis = 0; axis < 3; ++axis) {
-    if (candidates[axis][axis] <= largest) continue;
-    largest = candidates[axis][axis];
-    q = candidates[axis];
+    best += (axis - best) * static_cast<int>(candidates[axis][axis] > largest);
+    largest = std::max(largest, candidates[axis][axis]);
   }
-  return Normalized(q[3] < 0 ? q * -1 : q);
+  const Vec4& q = candidates[best];
+  // Adding zero turns -0 into 0. The largest component is at least 1.
+  return q / std::copysign(Length(q), q[3] + 0.0);
 }
 
 }  // namespace curvecast

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "curvecast/core/internal/parts.h"
 #include "curvecast/core/motion/internal/mover_plan.h"
 #include "curvecast/core/motion/internal/reading.h"
 
@@ -17,17 +18,6 @@ internal::UsedStretch Shifted(internal::UsedStretch stretch, double shift) {
   stretch.range = {stretch.range.min + shift, stretch.range.max + shift};
   if (auto& reach = stretch.travelled) reach = {reach->min + shift, reach->max + shift};
   return stretch;
-}
-
-// `distance` is the leader's, counting laps as the layout does.
-double Travelled(const internal::MoverLayout& layout, const internal::Progress& progress,
-                 const internal::Pacing& pacing, double distance, double shift) {
-  const Box<double>& range = layout.stretch.range;
-  const double out = layout.reverse ? range.max - distance : distance - range.min;
-  const bool returning = pacing.returns && IsReturning(pacing, progress.lap);
-  const double passes = std::min(progress.lap * layout.length, 1e308);
-  return (layout.first_travelled + (layout.reverse ? -shift : shift)) +
-         (passes + (returning ? layout.length - out : out));
 }
 
 }  // namespace
@@ -97,6 +87,24 @@ Result<Mover<T>> Mover<T>::Carriage(const CarriageSpec& spec) const {
 }
 
 template <BuiltInPoint T>
+double Mover<T>::Travelled(double lap, double distance) const {
+  const Box<double>& range = layout_.stretch.range;
+  const double out = layout_.reverse ? range.max - distance : distance - range.min;
+  const bool returning = IsReturning(itinerary_.pacing(), lap);
+  const double passes = std::min(lap * layout_.length, 1e308);
+  return (layout_.first_travelled + (layout_.reverse ? -shift_ : shift_)) +
+         (passes + (returning ? layout_.length - out : out));
+}
+
+template <BuiltInPoint T>
+void Mover<T>::StepAside(const internal::Whereabouts& here, const Vec3& up, T& position,
+                         T& along) const {
+  const auto [left, swing] = cornering_.SideAt(*path_, here, internal::LeftOf(along, up));
+  position = position + left * side_offset_;
+  along = along + swing * side_offset_;
+}
+
+template <BuiltInPoint T>
 MoverSample<T> Mover<T>::At(double time_ms) const {
   const Spline<T>& spline = path_->spline();
   const internal::Progress progress = itinerary_.At(time_ms);
@@ -115,7 +123,7 @@ MoverSample<T> Mover<T>::At(double time_ms) const {
     unwrapped_distance = sample.distance + (spline.closed() ? laps * spline.length() : 0);
     speed *= Length(spline.Tangent(u));
   }
-  sample.travelled = Travelled(layout_, progress, itinerary_.pacing(), unwrapped_distance, shift_);
+  sample.travelled = Travelled(progress.lap, unwrapped_distance);
   if (!layout_.by_u || shift_ != 0) {
     unwrapped_distance += shift_;
     sample.distance = spline.NormalizeDistance(unwrapped_distance);
@@ -150,19 +158,17 @@ MoverSample<T> Mover<T>::At(double time_ms) const {
     pose.direction = spline.Direction(here.u);
   }
 
+  Vec3 up{};
+  if constexpr (kDimensions<T> == 3) up = internal::Parts::UpAt(*path_, here.u, pose.direction);
   T along = pose.direction;
-  if (side_offset_ != 0) {
-    const auto [left, swing] = cornering_.SideAt(*path_, here);
-    sample.position = sample.position + left * side_offset_;
-    along = along + swing * side_offset_;
-  }
+  if (side_offset_ != 0) StepAside(here, up, sample.position, along);
   // Adding zero turns each -0 into 0.
   sample.velocity = along * speed + T{};
   sample.direction = progress.descending ? T{} - pose.direction : pose.direction;
   if (progress.done) sample.push = sample.direction * exit_speed_ + T{};
   if constexpr (kDimensions<T> == 2) sample.heading = HeadingOf(sample.direction);
   if constexpr (kDimensions<T> == 3) {
-    sample.up = path_->Up(here.u);
+    sample.up = up;
     sample.orientation = Facing(sample.direction, sample.up);
   }
   return sample;

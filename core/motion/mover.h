@@ -118,10 +118,12 @@ class Mover {
   Mover(std::shared_ptr<const Path<T>> path, internal::Itinerary itinerary,
         const internal::MoverLayout& layout, const CarriageSpec& own);
 
-  // Whether it goes along the spline itself by distance, and always faces along it.
-  [[nodiscard]] bool KeepsToSpline() const {
-    return !layout_.by_u && side_offset_ == 0 && !cornering_.EndsOnCorner();
-  }
+  // Whether its itinerary gives a distance, and it always faces as the spline does there.
+  [[nodiscard]] bool GoesByDistance() const { return !layout_.by_u && !cornering_.EndsOnCorner(); }
+  // `distance` is the leader's, counting laps as the layout does.
+  [[nodiscard]] double Travelled(double lap, double distance) const;
+  // Adds the side offset to the spline's position, and its effect to the spline's direction.
+  void StepAside(const internal::Whereabouts& here, const Vec3& up, T& position, T& along) const;
 
   std::shared_ptr<const Path<T>> path_;
   // From the leader's distance to its own. 0 unless it is a carriage.

@@ -183,11 +183,46 @@ Vec3 Path<T>::Up(double u) const {
 }
 
 template <BuiltInPoint T>
+Vec3 Path<T>::UpAt(double u, const T& direction) const {
+  // A joint belongs to the outgoing side.
+  return u == static_cast<int>(u) ? Up(u) : UpFacing(direction, u);
+}
+
+template <BuiltInPoint T>
 T Path<T>::Left(double u) const {
-  [[maybe_unused]] const T direction = spline_.Direction(u);
-  if constexpr (kDimensions<T> == 2) return {0 - direction[1], direction[0]};
-  if constexpr (kDimensions<T> == 3) return Cross(UpFacing(direction, u), direction);
-  return T{};
+  const T direction = spline_.Direction(u);
+  return internal::LeftOf(direction, UpFacing(direction, u));
+}
+
+template <BuiltInPoint T>
+std::optional<T> Path<T>::LevelSwing([[maybe_unused]] double u,
+                                     [[maybe_unused]] const T& left) const {
+  if constexpr (kDimensions<T> == 2 || kDimensions<T> == 3) {
+    const bool banks =
+        kDimensions<T> == 3 && (has_roll_ || minimal_twist_ || inversions_.TurnsAt(u));
+    if (banks || !stretches_.empty()) return std::nullopt;
+    const internal::Place place = internal::Parts::Arc(spline_).PlaceAtU(u);
+    auto [velocity, acceleration] =
+        internal::MotionAt(internal::Parts::Chain(spline_).VelocityOf(place.segment), place.t);
+    // In the segment's lengths, so that huge and tiny splines stay in range.
+    const double length = spline_.SegmentLength(place.segment);
+    if (!(length > 1e-100)) return std::nullopt;
+    velocity = velocity * (1 / length);
+    acceleration = acceleration * (1 / length);
+    // The ground is spanned by X and the last axis.
+    constexpr int kAcross = kDimensions<T> - 1;
+    const double level_square = velocity[0] * velocity[0] + velocity[kAcross] * velocity[kAcross];
+    // Near a stop or the vertical, the heading is all but undefined.
+    if (!(level_square > 1e-6)) return std::nullopt;
+    const double turn =
+        (velocity[0] * acceleration[kAcross] - velocity[kAcross] * acceleration[0]) /
+        (level_square * Length(velocity) * length);
+    T swing{};
+    swing[0] = -left[kAcross] * turn;
+    swing[kAcross] = left[0] * turn;
+    return swing;
+  }
+  return std::nullopt;
 }
 
 template <BuiltInPoint T>

@@ -154,6 +154,11 @@ class Path {
 
   [[nodiscard]] double ValueAt(const internal::Profile& profile, double u) const;
   [[nodiscard]] Vec3 UpFacing(const T& direction, double u) const;
+  // Up, given the direction that was found on the way to `u`, which may have rounded since.
+  [[nodiscard]] Vec3 UpAt(double u, const T& direction) const;
+  // The change of `left`, which is Left(u), per unit of distance, where the frame simply stays
+  // level.
+  [[nodiscard]] std::optional<T> LevelSwing(double u, const T& left) const;
 
   Spline<T> spline_;
   SplineKind kind_{};

@@ -95,6 +95,8 @@ Result<Sequence> Sequence::Create(std::vector<SequenceNode> nodes, std::vector<S
   sequence.cuts_ = std::move(cuts);
   if (auto ok = sequence.OrderNodes(); !ok) return Forward(ok);
   if (auto ok = sequence.LayOutLanes(); !ok) return Forward(ok);
+  sequence.GroupTracks();
+  for (const SequenceNode& node : sequence.nodes_) sequence.rests_.push_back(node.rest);
   return sequence;
 }
 
@@ -141,6 +143,19 @@ Result<> Sequence::LayOutLanes() {
   return {};
 }
 
+void Sequence::GroupTracks() {
+  lane_count_ = placing_lanes_.size();
+  // A slot for a whole part is the first for that part, so it overrides no other.
+  std::erase_if(placing_lanes_, [&](const Lane& lane) {
+    const PoseSlot& slot = kPoseSlots[lane.slot];
+    if (lane.count > 1 || slot.axis >= 0 || slot.part == PoseSlot::kEuler) return false;
+    return track_groups_.Add(clips_, lane.first,
+                             slot.part == PoseSlot::kTranslation ? &NodePose::translation
+                             : slot.part == PoseSlot::kScale     ? &NodePose::scale
+                                                                 : nullptr);
+  });
+}
+
 double Sequence::ReplacedMs(size_t index) const {
   if (index + 1 == clips_.size()) return HUGE_VAL;
   const SequenceClip& next = clips_[index + 1];
@@ -156,7 +171,8 @@ const SequenceClip& Sequence::ClipAt(const Lane& lane, double time_ms) const {
 }
 
 void Sequence::Pose(double time_ms, std::span<NodePose> out) const {
-  for (size_t i = 0; i < nodes_.size(); ++i) out[i] = nodes_[i].rest;
+  std::copy(rests_.begin(), rests_.end(), out.begin());
+  track_groups_.Play(clips_, time_ms, out);
   Vec3 angles{};
   int angles_of = -1;
   for (const Lane& lane : placing_lanes_) {

@@ -5,8 +5,10 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
+#include "curvecast/core/motion/internal/track_groups.h"
 #include "curvecast/core/motion/pose.h"
 #include "curvecast/core/motion/shot.h"
 #include "curvecast/core/result.h"
@@ -37,6 +39,8 @@ struct SequenceClip {
   double duration_ms = HUGE_VAL;
   // What an error calls it: "clips[label]".
   int label = 0;
+  // If `value` only calls a track's At, name the track here too, and Pose plays it faster.
+  std::variant<std::monostate, const Track<Vec3>*, const Track<Vec4>*> track = {};
 
   // The animation's own time at a time of the sequence.
   [[nodiscard]] double OwnMs(double time_ms) const;
@@ -83,7 +87,7 @@ class Sequence {
   [[nodiscard]] std::span<const Property> properties() const { return properties_; }
 
   // How many clips one pose plays.
-  [[nodiscard]] size_t lane_count() const { return placing_lanes_.size(); }
+  [[nodiscard]] size_t lane_count() const { return lane_count_; }
 
   // Each node's place relative to its parent. `out` has one for each node.
   void Pose(double time_ms, std::span<NodePose> out) const;
@@ -112,6 +116,7 @@ class Sequence {
   Sequence() = default;
   [[nodiscard]] Result<> OrderNodes();
   [[nodiscard]] Result<> LayOutLanes();
+  void GroupTracks();
   [[nodiscard]] const SequenceClip& ClipAt(const Lane& lane, double time_ms) const;
 
   std::vector<SequenceNode> nodes_;
@@ -119,7 +124,11 @@ class Sequence {
   std::vector<int> order_;
   std::vector<SequenceClip> clips_;
   std::vector<SequenceCut> cuts_;
+  std::vector<NodePose> rests_;
+  // The lanes that place nodes. Those in groups are played first.
+  internal::TrackGroups track_groups_;
   std::vector<Lane> placing_lanes_;
+  size_t lane_count_ = 0;
   // One for each of `properties_`.
   std::vector<Lane> property_lanes_;
   std::vector<Property> properties_;

@@ -5,23 +5,18 @@
 #include <numbers>
 
 #include "curvecast/core/math/elementary.h"
+#include "curvecast/core/tracks/internal/ease_shape.h"
 
 namespace curvecast {
 namespace {
 
-// An Ease is a family and a side, in the order of these two.
-enum class Family { kQuad, kCubic, kQuart, kQuint, kSine, kExpo, kCirc, kBack, kElastic, kBounce };
-enum class Side { kIn, kOut, kInOut };
-
-Family FamilyOf(Ease ease) { return static_cast<Family>(static_cast<int>(ease) / 3); }
-Side SideOf(Ease ease) { return static_cast<Side>(static_cast<int>(ease) % 3); }
-
-double BackOvershoot(Ease ease) { return SideOf(ease) == Side::kInOut ? 1.70158 * 1.525 : 1.70158; }
-
-// Radians per unit of t.
-double ElasticFrequency(Ease ease) { return 2 * kPi / (SideOf(ease) == Side::kInOut ? 0.45 : 0.3); }
-
-constexpr double kBounceSpan = 2.75;
+using internal::BackOvershoot;
+using internal::ElasticFrequency;
+using internal::Family;
+using internal::FamilyOf;
+using internal::kBounceSpan;
+using internal::Side;
+using internal::SideOf;
 
 // A place on one parabola of a bounce.
 struct Bounce {
@@ -29,13 +24,12 @@ struct Bounce {
   double apex;
 };
 
-// A fall and three bounces, each a quarter as high as the one before.
 Bounce BounceAt(double t) {
   const double x = kBounceSpan * t;
-  if (x < 1) return {x, 0};
-  if (x < 2) return {x - 1.5, 0.75};
-  if (x < 2.5) return {x - 2.25, 0.9375};
-  return {x - 2.625, 0.984375};
+  const auto& bounce = internal::kBounces[static_cast<int>(x >= internal::kBounces[1].start) +
+                                          static_cast<int>(x >= internal::kBounces[2].start) +
+                                          static_cast<int>(x >= internal::kBounces[3].start)];
+  return {x - bounce.apex_time, bounce.apex};
 }
 
 double BounceOut(double t) {
@@ -62,9 +56,9 @@ double In(Ease ease, double t) {
     case Family::kCirc:
       return 1 - std::sqrt((1 - t) * (1 + t));
     case Family::kBack:
-      return t * t * (t + BackOvershoot(ease) * (t - 1));
+      return t * t * (t + BackOvershoot(SideOf(ease)) * (t - 1));
     case Family::kElastic:
-      return Exp2(10 * (t - 1)) * Cos(ElasticFrequency(ease) * (t - 1));
+      return Exp2(10 * (t - 1)) * Cos(ElasticFrequency(SideOf(ease)) * (t - 1));
     case Family::kBounce:
       return 1 - BounceOut(1 - t);
   }
@@ -90,9 +84,9 @@ double InRate(Ease ease, double t) {
     case Family::kCirc:
       return t / std::max(std::sqrt((1 - t) * (1 + t)), t / kSteepestEase);
     case Family::kBack:
-      return t * (3 * t + BackOvershoot(ease) * (3 * t - 2));
+      return t * (3 * t + BackOvershoot(SideOf(ease)) * (3 * t - 2));
     case Family::kElastic: {
-      const double frequency = ElasticFrequency(ease);
+      const double frequency = ElasticFrequency(SideOf(ease));
       const double phase = frequency * (t - 1);
       return Exp2(10 * (t - 1)) * (kGrowth * Cos(phase) - frequency * Sin(phase));
     }
@@ -105,12 +99,12 @@ double InRate(Ease ease, double t) {
 // How far In dips below 0, found where its derivative vanishes.
 double Dip(Ease ease) {
   if (FamilyOf(ease) == Family::kBack) {
-    const double overshoot = BackOvershoot(ease);
+    const double overshoot = BackOvershoot(SideOf(ease));
     return -In(ease, 2 * overshoot / (3 * (overshoot + 1)));
   }
   if (FamilyOf(ease) == Family::kElastic) {
     // The swings grow, so the last trough is the deepest.
-    const double frequency = ElasticFrequency(ease);
+    const double frequency = ElasticFrequency(SideOf(ease));
     const double phase = Atan2(10 * std::numbers::ln2, frequency) - kPi;
     return -In(ease, 1 + phase / frequency);
   }

@@ -31,7 +31,13 @@
 namespace curvecast {
 namespace internal {
 struct Parts;
-}
+
+// A key, and how far the track is from there to the next.
+struct PlaceInTrack {
+  std::size_t key;
+  double fraction;
+};
+}  // namespace internal
 
 // A track over your own keys, which must outlive it and stay as they are. It uses no heap, and
 // finds a key by binary search.
@@ -112,7 +118,7 @@ class Track {
   [[nodiscard]] double KeyTimeMs(std::size_t i) const { return pieces_[i].start_ms; }
 
   [[nodiscard]] double start_ms() const { return pieces_.front().start_ms; }
-  [[nodiscard]] double end_ms() const { return pieces_.back().start_ms; }
+  [[nodiscard]] double end_ms() const { return end_ms_; }
   [[nodiscard]] double duration_ms() const { return end_ms() - start_ms(); }
   [[nodiscard]] std::size_t size() const { return pieces_.size(); }
   [[nodiscard]] Wrap wrap() const { return wrap_; }
@@ -125,23 +131,49 @@ class Track {
   [[nodiscard]] Result<> Build(std::span<const Key<T>> keys, Wrap wrap, TrackOptions options,
                                internal::Stages& stages);
 
+  [[nodiscard, gnu::always_inline]] internal::PlaceInTrack Locate(double time_ms, Wrap wrap) const {
+    const internal::BucketIndex::View keys = index_.view();
+    if (!(time_ms >= keys.origin && time_ms < end_ms_)) {
+      if (wrap == Wrap::kClamp && time_ms < keys.origin) return {0, 0};
+      time_ms = FoldBetween(wrap, time_ms, keys.origin, end_ms_);
+    }
+    const std::size_t key = keys.Find(time_ms);
+    return {key, pieces_[key].Fraction(time_ms)};
+  }
+  // At, for the library's own code to inline.
+  [[nodiscard, gnu::always_inline]] T Sample(double time_ms, Wrap wrap) const {
+    const auto [key, fraction] = Locate(time_ms, wrap);
+    return internal::ValueAt(pieces_[key], &weights_[key], fraction);
+  }
+
   std::vector<internal::Piece<T>> pieces_;  // One for each key.
   std::vector<internal::Weights> weights_;  // One for each key.
   internal::BucketIndex index_;             // Over the keys' times.
+  double end_ms_ = 0;
   Wrap wrap_{};
+  bool is_eased_or_weighted_ = false;
 };
 
 // The rest is implementation, which is here for types of your own.
 
 namespace internal {
 
-// Samples the leading times on vector instructions, and returns how many. It leaves a few at the
-// end. `values` has room for all of them. A clamped time before the start reads as the start. Not
-// for rotations.
+// These two sample on vector instructions. `values` has room for all of the times, and a clamped
+// time before the start reads as the start.
+//
+// For a track of linear and plain cubic pieces, and not of rotations. It leaves a few times at the
+// end, and returns how many it did.
 template <BuiltInPoint T>
-std::size_t SampleLeading(std::span<const Piece<T>> pieces, const Weights* weights,
-                          const BucketIndex& index, Wrap wrap, std::span<const double> times_ms,
-                          T* values);
+std::size_t SampleLeading(std::span<const Piece<T>> pieces, const BucketIndex& index, Wrap wrap,
+                          std::span<const double> times_ms, T* values);
+// For any other.
+template <BuiltInPoint T>
+void SampleShaped(std::span<const Piece<T>> pieces, const Weights* weights,
+                  const BucketIndex& index, Wrap wrap, std::span<const double> times_ms, T* values);
+
+// FoldBetween for each of the times.
+void FoldAll(Wrap wrap, std::span<const double> times_ms, double start_ms, double end_ms,
+             double* folded_ms);
 
 // The time whose piece a track plays next, when it is at `folded_ms` and moves in `direction`.
 inline double JustAhead(double folded_ms, int direction, double start_ms) {
@@ -206,6 +238,7 @@ Result<> Track<T>::Build(std::span<const Key<T>> keys, Wrap wrap, TrackOptions o
                          internal::Stages& stages) {
   if (auto checked = internal::CheckKeys(keys, options, stages); !checked) return checked;
   wrap_ = wrap;
+  end_ms_ = keys.back().time_ms;
   pieces_.reserve(keys.size());
   weights_.reserve(keys.size());
   index_.Reserve(keys.size());
@@ -213,6 +246,7 @@ Result<> Track<T>::Build(std::span<const Key<T>> keys, Wrap wrap, TrackOptions o
     pieces_.push_back(internal::MakePiece(keys, i, options));
     weights_.push_back(internal::WeightsOf(keys, i));
     index_.Add(keys[i].time_ms);
+    is_eased_or_weighted_ |= pieces_.back().form > internal::Form::kCubic;
   }
   index_.Finish(stages);
   return {};
@@ -220,11 +254,7 @@ Result<> Track<T>::Build(std::span<const Key<T>> keys, Wrap wrap, TrackOptions o
 
 template <Point T>
 T Track<T>::At(double time_ms, Wrap wrap) const {
-  if (wrap == Wrap::kClamp && time_ms < start_ms())
-    return internal::ValueAt(pieces_.front(), weights_.data(), 0);
-  const double folded_ms = FoldBetween(wrap, time_ms, start_ms(), end_ms());
-  const std::size_t i = index_.Find(folded_ms);
-  return internal::ValueAt(pieces_[i], &weights_[i], pieces_[i].Fraction(folded_ms));
+  return Sample(time_ms, wrap);
 }
 
 template <Point T>
@@ -242,9 +272,14 @@ void Track<T>::At(std::span<const double> times_ms, std::span<T> values, Wrap wr
   if constexpr (BuiltInPoint<T>) {
     // Only a jump at the very start makes the times before it differ from the start itself.
     const bool opens_with_jump = size() > 1 && pieces_[1].start_ms == start_ms();
-    if (!rotation() && (wrap != Wrap::kClamp || !opens_with_jump)) {
-      done = internal::SampleLeading<T>(pieces_, weights_.data(), index_, wrap,
-                                        times_ms.first(count), values.data());
+    // For so few, setting up costs more than it saves.
+    if (count >= 8 && (wrap != Wrap::kClamp || !opens_with_jump)) {
+      times_ms = times_ms.first(count);
+      if (rotation() || is_eased_or_weighted_) {
+        return internal::SampleShaped<T>(pieces_, weights_.data(), index_, wrap, times_ms,
+                                         values.data());
+      }
+      done = internal::SampleLeading<T>(pieces_, index_, wrap, times_ms, values.data());
     }
   }
   for (std::size_t i = done; i < count; ++i) values[i] = At(times_ms[i], wrap);

@@ -59,6 +59,17 @@ class Handle {
   const CompiledAsset* asset_ = nullptr;
   const v1::AssetState* state_ = nullptr;
   const v1::ClockState* clock_ = nullptr;
+  // All that it takes to play a track or a mover that has no blend, from `from_server_ms` on.
+  struct Shortcut {
+    // A Track or a Mover, and its dimensions, which are negated for a mover.
+    const void* animation = nullptr;
+    int type = 0;
+    double from_server_ms = 0;
+    double anchor_server_ms = 0;
+    double anchor_time_ms = 0;
+    double rate = 0;
+    double phase_ms = 0;
+  } shortcut_;
 };
 
 // The frame that a frame track shows.
@@ -211,6 +222,18 @@ class View {
     return [&](const Message& piece) { return on_piece(static_cast<const Piece&>(piece)); };
   }
   [[nodiscard]] Result<> Stream(const Message& request, const AnySink& sink, int threads = 1) const;
+
+  [[nodiscard]] bool IsBound(const Handle& handle) const;
+  // Whether the handle has a shortcut of this type that serves this view, and the time that it
+  // plays.
+  [[nodiscard]] bool HasShortcut(const Handle& handle, int type) const;
+  [[nodiscard]] double ShortcutMs(const Handle& handle) const;
+  // Value and Move, for a handle that has no shortcut. They leave one.
+  template <BuiltInPoint T>
+  [[nodiscard, gnu::noinline]] Result<T> FindValue(Handle& track) const;
+  template <BuiltInPoint T>
+  [[nodiscard, gnu::noinline]] Result<MoverSample<T>> FindMotion(Handle& mover) const;
+  static void LeaveShortcut(Handle& bound, const void* animation, int type);
 
   // Brings the handle up to date with this view.
   [[nodiscard]] Result<> Bind(Handle& handle) const;

@@ -1,9 +1,12 @@
 find_package(benchmark REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED)
 
 # Work and baselines alike get the library's own compiler flags.
 add_executable(curvecast-bench EXCLUDE_FROM_ALL)
 curvecast_sources(curvecast-bench .)
-target_link_libraries(curvecast-bench PRIVATE curvecast::core benchmark::benchmark)
+set_source_files_properties(nearest_bench.cc PROPERTIES
+  COMPILE_DEFINITIONS BOOST_ALLOW_DEPRECATED_HEADERS SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(curvecast-bench PRIVATE curvecast::core benchmark::benchmark Boost::headers)
 
 if(CURVECAST_PROGRAMS)
   find_package(spdlog REQUIRED)

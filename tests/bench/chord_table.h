@@ -37,14 +37,24 @@ class ChordTable {
 
   [[nodiscard, gnu::always_inline]] T AtDistance(double distance) const {
     const auto after = std::upper_bound(distances_.begin() + 1, distances_.end() - 1, distance);
-    const auto chord = static_cast<size_t>(after - distances_.begin()) - 1;
-    const double share = (distance - distances_[chord]) / (*after - distances_[chord]);
+    return OnChord(static_cast<size_t>(after - distances_.begin()) - 1, distance);
+  }
+
+  // For distances that rise: `chord` is where the last one was, and starts as 0.
+  [[nodiscard, gnu::always_inline]] T AtLaterDistance(double distance, size_t& chord) const {
+    while (distance >= distances_[chord + 1] && chord + 2 < distances_.size()) ++chord;
+    return OnChord(chord, distance);
+  }
+
+ private:
+  [[nodiscard, gnu::always_inline]] T OnChord(size_t chord, double distance) const {
+    const double share =
+        (distance - distances_[chord]) / (distances_[chord + 1] - distances_[chord]);
     const double t = (static_cast<double>(chord % kChordsPerSegment) + share) / kChordsPerSegment;
     const std::array<T, 4>& terms = terms_[chord / kChordsPerSegment];
     return terms[0] + (terms[1] + (terms[2] + terms[3] * t) * t) * t;
   }
 
- private:
   std::vector<double> distances_;
   // Each segment's factors of the powers of t.
   std::vector<std::array<T, 4>> terms_;

@@ -2,7 +2,9 @@
 
 #include <benchmark/benchmark.h>
 
-#include <limits>
+#include <algorithm>
+#include <boost/geometry.hpp>
+#include <boost/geometry/index/rtree.hpp>
 #include <random>
 #include <vector>
 
@@ -14,7 +16,7 @@ namespace curvecast::bench {
 namespace {
 
 constexpr int kSegments = 10'000;
-constexpr int kNearestQueries = 256;
+constexpr int kNearestQueries = 4096;
 
 // Points all along the spline, up to about a segment's length away from it.
 struct Work {
@@ -31,33 +33,51 @@ struct Work {
   std::vector<Vec3> points = std::vector<Vec3>(kNearestQueries);
 };
 
-void FindInIndex(benchmark::State& state) {
-  const Work work;
-  const NearestIndex<Vec3> index(work.spline);
-  for ([[maybe_unused]] const auto iteration : state) {
-    for (const Vec3& point : work.points) benchmark::DoNotOptimize(index.Find(point));
+// A packed R-tree of the chord table's chords, and then the nearest point on the nearest chord.
+class ChordTree {
+ public:
+  explicit ChordTree(const Spline<Vec3>& spline) {
+    std::vector<Vec3> ends(kSegments * ChordTable<Vec3>::kChordsPerSegment + 1);
+    spline.BakeEvenInU(0, kSegments, ends.size(), 0, ends);
+    std::vector<Chord> chords;
+    for (size_t i = 1; i < ends.size(); ++i)
+      chords.emplace_back(ToEnd(ends[i - 1]), ToEnd(ends[i]));
+    tree_ = Tree(chords);
   }
-}
 
-// The baseline only picks the nearest of the chords' ends, and projects onto nothing.
-void ScanChords(benchmark::State& state) {
-  const Work work;
-  std::vector<Vec3> ends(kSegments * ChordTable<Vec3>::kChordsPerSegment + 1);
-  work.spline.BakeEvenInU(0, kSegments, ends.size(), 0, ends);
-  for ([[maybe_unused]] const auto iteration : state) {
-    for (const Vec3& point : work.points) {
-      double least = std::numeric_limits<double>::infinity();
-      const Vec3* nearest = nullptr;
-      for (const Vec3& end : ends) {
-        const double squared_gap = Dot(end - point, end - point);
-        if (squared_gap >= least) continue;
-        least = squared_gap;
-        nearest = &end;
-      }
-      benchmark::DoNotOptimize(nearest);
-    }
+  [[nodiscard]] Vec3 Find(const Vec3& point) const {
+    Chord chord;
+    tree_.query(boost::geometry::index::nearest(ToEnd(point), 1), &chord);
+    const Vec3 start = ToVec(chord.first);
+    const Vec3 step = ToVec(chord.second) - start;
+    return start + step * std::clamp(Dot(point - start, step) / Dot(step, step), 0.0, 1.0);
   }
-}
+
+ private:
+  using End = boost::geometry::model::point<double, 3, boost::geometry::cs::cartesian>;
+  using Chord = boost::geometry::model::segment<End>;
+  using Tree = boost::geometry::index::rtree<Chord, boost::geometry::index::linear<8>>;
+
+  static End ToEnd(const Vec3& v) { return {v[0], v[1], v[2]}; }
+  static Vec3 ToVec(const End& end) { return {end.get<0>(), end.get<1>(), end.get<2>()}; }
+
+  Tree tree_;
+};
+
+class NearestPoints {
+ public:
+  void FindInIndex() {
+    for (const Vec3& point : work_.points) benchmark::DoNotOptimize(index_.Find(point));
+  }
+  void FindInTree() {
+    for (const Vec3& point : work_.points) benchmark::DoNotOptimize(tree_.Find(point));
+  }
+
+ private:
+  Work work_;
+  NearestIndex<Vec3> index_{work_.spline};
+  ChordTree tree_{work_.spline};
+};
 
 double IndexBytesPerSegment() {
   const Work work;
@@ -65,12 +85,12 @@ double IndexBytesPerSegment() {
 }
 
 const bool kNearestRows[] = {
-    AddComparison({.name = "Nearest point, spline of 10,000",
-                   .work = FindInIndex,
-                   .baseline_name = "scan of the chord table",
-                   .baseline = ScanChords,
-                   .target = TimesFaster(500),
-                   .queries = kNearestQueries}),
+    AddComparison<NearestPoints>({.name = "Nearest point, spline of 10,000",
+                                  .work = &NearestPoints::FindInIndex,
+                                  .baseline_name = "Boost.Geometry's R-tree over the chord table",
+                                  .baseline = &NearestPoints::FindInTree,
+                                  .target = TimesFaster(2),
+                                  .queries = kNearestQueries}),
     AddFigure({.name = "Nearest point, index per segment",
                .measure = IndexBytesPerSegment,
                .unit = "bytes",

@@ -42,6 +42,10 @@ auto Timed(Job job) {
 
 void SampleBatch(UsualWork& work) { work.spline.AtDistance(work.distances, work.out); }
 
+void SamplePoints(UsualWork& work) {
+  for (size_t i = 0; i < kQueries; ++i) work.out[i] = work.spline.AtDistance(work.distances[i]);
+}
+
 void SamplePoses(UsualWork& work) {
   for (size_t i = 0; i < kQueries; ++i) {
     const SplinePose<Vec3> pose = work.spline.PoseAtDistance(work.distances[i]);
@@ -57,8 +61,9 @@ void Bake(UsualWork& work) { work.spline.BakeEven(0, work.spline.length(), kQuer
 
 void BakeChords(UsualWork& work) {
   const double step = work.chords.length() / (kQueries - 1);
+  size_t chord = 0;
   for (size_t i = 0; i < kQueries; ++i) {
-    work.out[i] = work.chords.AtDistance(step * static_cast<double>(i));
+    work.out[i] = work.chords.AtLaterDistance(step * static_cast<double>(i), chord);
   }
 }
 
@@ -86,17 +91,23 @@ const bool kSplineRows[] = {
                    .baseline = Timed(SampleChords),
                    .target = TimesFaster(8),
                    .queries = kQueries}),
+    AddComparison({.name = "Point at distance, random order, one call each",
+                   .work = Timed(SamplePoints),
+                   .baseline_name = "chord table",
+                   .baseline = Timed(SampleChords),
+                   .target = TimesFaster(3),
+                   .queries = kQueries}),
     AddComparison({.name = "Even bake",
                    .work = Timed(Bake),
-                   .baseline_name = "chord table",
+                   .baseline_name = "forward cursor in a chord table",
                    .baseline = Timed(BakeChords),
-                   .target = TimesFaster(8),
+                   .target = TimesFaster(3),
                    .queries = kQueries}),
     AddComparison({.name = "Point and direction at distance, one call each",
                    .work = Timed(SamplePoses),
                    .baseline_name = "chord table, point alone",
                    .baseline = Timed(SampleChords),
-                   .target = TimesFaster(2),
+                   .target = TimesFaster(3),
                    .queries = kQueries}),
     AddComparison({.name = "Compile time per point, spline of 100,000",
                    .work = Compiling(100'000),

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 namespace curvecast::internal {
 namespace {
@@ -34,7 +35,8 @@ void ArcTable::Begin(bool closed, size_t segment_count) {
 
 double ArcTable::scale() const {
   constexpr uint64_t kExponentBits = uint64_t{0x7ff} << 52;
-  return std::bit_cast<double>(std::bit_cast<uint64_t>(least_length_) & kExponentBits);
+  return std::bit_cast<double>(std::bit_cast<uint64_t>(least_length_ * std::numbers::sqrt2) &
+                               kExponentBits);
 }
 
 void ArcTable::AddSteadySegment(double length) {
@@ -154,12 +156,10 @@ Place ArcTable::PlaceAtU(double u) const {
   return {segment, u - segment};
 }
 
-Place ArcTable::PlaceAtDistance(double distance) const {
-  if (!IsInside(distance)) {
-    distance = Normalize(distance, length_, closed_);
-    if (distance == 0) return {0, 0};
-    if (distance == length_) return {segment_count() - 1, 1};
-  }
+Place ArcTable::PlaceOutside(double distance) const {
+  distance = Normalize(distance, length_, closed_);
+  if (distance == 0) return {0, 0};
+  if (distance == length_) return {segment_count() - 1, 1};
   return view().PlaceInside(distance);
 }
 

@@ -39,7 +39,7 @@ class ArcTable {
   void Begin(bool closed, size_t segment_count);
   // The chords add up to a lower bound on the whole length, to which the tolerance is relative.
   void AddChord(double length) { least_length_ += length; }
-  // That bound, rounded down to a power of two, so that few edits change it.
+  // That bound, rounded to a power of two, so that few edits change it.
   [[nodiscard]] double scale() const;
   // Adds a segment that moves at one speed, which may be zero.
   void AddSteadySegment(double length);
@@ -58,7 +58,11 @@ class ArcTable {
 
   // These take any number at all.
   [[nodiscard]] Place PlaceAtU(double u) const;
-  [[nodiscard]] Place PlaceAtDistance(double distance) const;
+  [[nodiscard, gnu::always_inline]] Place PlaceAtDistance(double distance) const {
+    if (IsInside(distance)) [[likely]]
+      return view().PlaceInside(distance);
+    return PlaceOutside(distance);
+  }
 
   [[nodiscard]] double DistanceAt(Place place) const;
 
@@ -97,7 +101,9 @@ class ArcTable {
   [[nodiscard, gnu::always_inline]] View view() const {
     return {spans_.data(), span_segments_.data(), buckets_.data(), buckets_per_distance_, length_};
   }
-  [[nodiscard]] bool IsInside(double distance) const { return distance > 0 && distance < length_; }
+  [[nodiscard, gnu::always_inline]] bool IsInside(double distance) const {
+    return view().IsInside(distance);
+  }
   [[nodiscard, gnu::always_inline]] uint32_t FindSpan(double distance) const {
     return view().FindSpan(distance);
   }
@@ -121,6 +127,7 @@ class ArcTable {
   };
 
   [[nodiscard]] uint32_t BucketOf(double distance) const { return view().BucketOf(distance); }
+  [[nodiscard]] Place PlaceOutside(double distance) const;
   [[nodiscard]] static uint32_t SearchSpans(const Span* spans, double distance, uint32_t first,
                                             uint32_t last);
   void Append(const SegmentFit& fit, size_t first_span, size_t end_span, bool is_kept);

@@ -58,12 +58,17 @@ T DeCasteljauOfMany(std::span<const T> points, double t) {
   return work[0];
 }
 
+// Three weights take half the steps of de Casteljau's scheme, and are as exact at the ends.
+template <typename T>
+[[gnu::always_inline]] inline T QuadraticAt(const T* points, double t) {
+  const double rest = 1 - t;
+  return points[0] * (rest * rest) + points[1] * ((rest + rest) * t) + points[2] * (t * t);
+}
+
 // The curve's value at `t`.
 template <typename T>
 inline T DeCasteljau(std::span<const T> points, double t) {
-  if (points.size() == 3) {
-    return Blend(Blend(points[0], points[1], t), Blend(points[1], points[2], t), t);
-  }
+  if (points.size() == 3) return QuadraticAt(points.data(), t);
   if (points.size() == 2) return Blend(points[0], points[1], t);
   if (points.size() == 1) return points[0];
   return DeCasteljauOfMany(points, t);

@@ -196,11 +196,29 @@ T Spline<T>::Direction(double u) const {
 
 template <Point T>
 T Spline<T>::DirectionAtDistance(double distance) const {
-  return route_ ? PoseAtDistance(distance).direction : DirectionAt(arc_.PlaceAtDistance(distance));
+  return PoseAtDistance(distance).direction;
 }
 
 template <Point T>
 SplinePose<T> Spline<T>::PoseAtDistance(double distance) const {
+  // The usual case, with nothing to call. A route has no chain.
+  if (chain_.degree == 3 && arc_.IsInside(distance)) [[likely]] {
+    const Place place = arc_.view().PlaceInside(distance);
+    const auto segment = static_cast<size_t>(place.segment);
+    const T tangent = internal::QuadraticAt(&chain_.velocities[3 * segment], place.t);
+    const double speed = Length(tangent);
+    // No segment is longer than the spline.
+    if (speed > internal::kSlow * length_ + 0x1p-400 && speed < 0x1p400) [[likely]] {
+      return {place.u(),
+              internal::PositionFromTerms(&terms_[segment * internal::kTermsPerSegment], place.t),
+              T(tangent / speed)};
+    }
+  }
+  return AnyPoseAtDistance(distance);
+}
+
+template <Point T>
+SplinePose<T> Spline<T>::AnyPoseAtDistance(double distance) const {
   if (route_) {
     const internal::LegTable::Spot spot = route_->legs.RoughSpotAtDistance(distance);
     const Place place = route_->legs.PlaceOf(spot);

@@ -10,7 +10,10 @@
 
 #include <hwy/highway.h>
 
+#include <array>
 #include <cstddef>
+
+#include "curvecast/core/internal/small_code.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace curvecast::internal::HWY_NAMESPACE {
@@ -32,6 +35,15 @@ HWY_INLINE Lanes Get(const Row& row, size_t first) {
 template <typename Row>
 HWY_INLINE void Put(Lanes numbers, Row& row, size_t first) {
   hn::StoreU(numbers, kTag, &row[first]);
+}
+
+// The polynomial with these terms, lowest power first.
+template <size_t N>
+HWY_INLINE Lanes Horner(const std::array<double, N>& terms, Lanes x) {
+  Lanes sum = All(terms[N - 1]);
+  CURVECAST_UNROLL(16)
+  for (size_t i = N - 1; i > 0; --i) sum = sum * x + All(terms[i - 1]);
+  return sum;
 }
 
 }  // namespace curvecast::internal::HWY_NAMESPACE

@@ -50,10 +50,10 @@ struct SwingingLeft {
 
   // Rodrigues' formula, and its derivative.
   void Turn(const Vec3& axis, double angle, double angle_rate) {
-    const double cosine = Cos(angle);
-    const double sine = Sin(angle);
+    const SineAndCosine turn = SinCos(angle);
     const auto turned = [&](const Vec3& v) {
-      return v * cosine + Cross(axis, v) * sine + axis * (Dot(axis, v) * (1 - cosine));
+      return v * turn.cosine + Cross(axis, v) * turn.sine +
+             axis * (Dot(axis, v) * (1 - turn.cosine));
     };
     left = turned(left);
     swing = turned(swing) + Cross(axis, left) * angle_rate;
@@ -183,12 +183,15 @@ void Cornering<T>::AddEnds(const Path<T>& path, const Box<double>& ends) {
 }
 
 template <BuiltInPoint T>
-typename Cornering<T>::Side Cornering<T>::SideAt(const Path<T>& path,
-                                                 const Whereabouts& here) const {
+typename Cornering<T>::Side Cornering<T>::SideAt(const Path<T>& path, const Whereabouts& here,
+                                                 [[maybe_unused]] const T& left) const {
   if constexpr (kDimensions<T> == 2 || kDimensions<T> == 3) {
     const LegBetweenCorners leg = LegHolding(corners_, here.u);
     const double u = std::min(std::max(here.u, leg.first_u), leg.last_u);
-    Side side = {path.Left(u), SwingOnLeg(path, u, leg.first_u, leg.last_u)};
+    // A joint belongs to the outgoing side, whichever side `left` was found on.
+    Side side = {u == here.u && u != static_cast<int>(u) ? left : path.Left(u)};
+    const std::optional<T> swing = Parts::LevelSwing(path, u, side.left);
+    side.swing = swing ? *swing : SwingOnLeg(path, u, leg.first_u, leg.last_u);
     if (corners_.empty()) return side;
 
     const double length = path.spline().length();

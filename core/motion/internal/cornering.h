@@ -60,8 +60,9 @@ class Cornering {
   }
 
   // The path's left vector, with each jump spread over up to two side offsets before its corner and
-  // after it. No jump is spread across an end of the range. Zero in 1D and 4D.
-  [[nodiscard]] Side SideAt(const Path<T>& path, const Whereabouts& here) const;
+  // after it. No jump is spread across an end of the range. Zero in 1D and 4D. `left` is the
+  // path's at `here`.
+  [[nodiscard]] Side SideAt(const Path<T>& path, const Whereabouts& here, const T& left) const;
 
  private:
   struct EndOnCorner {

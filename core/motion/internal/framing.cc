@@ -119,7 +119,8 @@ bool StaysNear(const Vec3& axis, Velocity velocity) {
 
 Vec3 Rolled(const Vec3& up, const Vec3& direction, double angle) {
   if (angle == 0) return up;
-  return up * Cos(angle) + Cross(direction, up) * Sin(angle);
+  const auto [sine, cosine] = SinCos(angle);
+  return up * cosine + Cross(direction, up) * sine;
 }
 
 void UprightFraming::Build(const Spline<Vec3>& spline, Stages& stages) {

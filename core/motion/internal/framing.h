@@ -9,11 +9,20 @@
 
 #include "curvecast/core/curves/spline.h"
 #include "curvecast/core/internal/pile.h"
+#include "curvecast/core/math/quaternion.h"
 
 namespace curvecast::internal {
 
 // `up` turned by `angle` radians about `direction`. They are unit vectors at right angles.
 [[nodiscard]] Vec3 Rolled(const Vec3& up, const Vec3& direction, double angle);
+
+// Path::Left, for a place with this frame.
+template <BuiltInPoint T>
+[[nodiscard]] T LeftOf([[maybe_unused]] const T& direction, [[maybe_unused]] const Vec3& up) {
+  if constexpr (kDimensions<T> == 2) return {0 - direction[1], direction[0]};
+  if constexpr (kDimensions<T> == 3) return Cross(up, direction);
+  return T{};
+}
 
 // As near to +Y as the direction allows. Where the direction is vertical for an instant, `up` is
 // its limit. On a vertical stretch it is as if the path had pitched into it from its last heading;

@@ -145,18 +145,25 @@ double Inversions::HalfRollsAt(double distance, double length) const {
          (EasedShareOf(travelled + length, roll_length_) - 1);
 }
 
+const Inversions::Passage* Inversions::LastPassageBy(double u) const {
+  if (passages_.empty() || u < passages_[0].from_u) return nullptr;
+  // A binary search with no branch to mispredict, since each mover of a crowd is somewhere else.
+  const Passage* found = passages_.data();
+  for (size_t count = passages_.size(); count > 1; count -= count / 2) {
+    found += found[count / 2].from_u <= u ? count / 2 : 0;
+  }
+  return found;
+}
+
 Vec3 Inversions::CarriedUp(const Spline<Vec3>& spline, double u, const Vec3& direction,
                            const Vec3& level_up) const {
   // The very end belongs to the incoming side.
-  u = std::min(spline.NormalizeU(u),
-               std::nextafter(static_cast<double>(spline.segment_count()), 0.0));
-  const auto next =
-      std::partition_point(passages_.begin(), passages_.end(),
-                           [&](const Passage& passage) { return passage.from_u <= u; });
+  const double end = spline.segment_count();
+  if (!(u > 0 && u < end)) u = std::min(spline.NormalizeU(u), std::nextafter(end, 0.0));
   Vec3 up = level_up;
   bool negated = swapped_;
-  if (next != passages_.begin()) {
-    const Passage& passage = *(next - 1);
+  if (const Passage* const last = LastPassageBy(u)) {
+    const Passage& passage = *last;
     if (u < passage.to_u) {
       const double share = EasedShareOf(spline.DistanceAt(u) - passage.from_distance,
                                         passage.to_distance - passage.from_distance);
@@ -176,7 +183,8 @@ Vec3 Inversions::CarriedUp(const Spline<Vec3>& spline, double u, const Vec3& dir
       up = Rolled(up, direction, kPi * half_rolls);
     }
   }
-  return negated ? Vec3{} - up : up;
+  // No branch here either.
+  return up * (1 - 2 * static_cast<int>(negated)) + Vec3{};
 }
 
 }  // namespace curvecast::internal

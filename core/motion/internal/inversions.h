@@ -27,6 +27,12 @@ class Inversions {
     return passages_.empty() ? level_up : CarriedUp(spline, u, direction, level_up);
   }
 
+  // Whether Up may be other than the level one or its opposite there.
+  [[nodiscard]] bool TurnsAt(double u) const {
+    const Passage* const passage = LastPassageBy(u);
+    return roll_length_ > 0 || (passage != nullptr && u <= passage->to_u);
+  }
+
   [[nodiscard]] size_t HeapBytes() const;
 
  private:
@@ -45,6 +51,8 @@ class Inversions {
   // What Build keeps between slices.
   struct Search;
 
+  // The last that begins at or before `u`, or null.
+  [[nodiscard]] const Passage* LastPassageBy(double u) const;
   [[nodiscard]] Vec3 CarriedUp(const Spline<Vec3>& spline, double u, const Vec3& direction,
                                const Vec3& level_up) const;
   // How much of the half roll is done at `distance`, less 1 if it began in the lap before.

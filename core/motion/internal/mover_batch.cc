@@ -14,8 +14,8 @@ using internal::ArcTable;
 using internal::Itinerary;
 using internal::kBlockSize;
 using internal::kPadding;
+using internal::MoverBlock;
 using internal::Parts;
-using internal::SteadyBlock;
 using internal::SteadyTimings;
 
 // Per second, in a forward pass, rounded as Mover::At does.
@@ -25,7 +25,7 @@ double SpeedOf(const Itinerary& itinerary) {
 
 template <BuiltInPoint T>
 bool SuitsRuns(const Mover<T>& mover) {
-  return Parts::KeepsToSpline(mover) && !Parts::Terms(mover.path().spline()).empty() &&
+  return Parts::GoesByDistance(mover) && !Parts::Terms(mover.path().spline()).empty() &&
          mover.path().spline().length() > 0;
 }
 
@@ -36,14 +36,15 @@ bool SuitsLanes(const Itinerary& itinerary) {
 
 // What Advance does, for one mover with any timing.
 void AdvanceOne(const Itinerary& itinerary, double shift, double time_ms, const ArcTable& arc,
-                size_t i, SteadyBlock& block) {
+                size_t i, MoverBlock& block) {
   const internal::Progress progress = itinerary.At(time_ms);
   double distance = progress.coordinate + shift;
   if (arc.closed() && distance > arc.length()) distance -= arc.length();
-  // The later stages tell the way that it faces by the sign of its speed.
-  const bool usual = progress.rate != 0 && (progress.rate < 0) == progress.descending;
-  block.distance[i] = usual && arc.IsInside(distance) ? distance : 0;
+  block.distance[i] = !progress.done && arc.IsInside(distance) ? distance : 0;
+  block.coordinate[i] = progress.coordinate;
   block.speed[i] = progress.rate * 1000;
+  block.lap[i] = progress.lap;
+  block.way[i] = progress.descending ? -1 : 1;
 }
 
 void Append(const Itinerary& itinerary, double shift, SteadyTimings& timings) {
@@ -59,25 +60,25 @@ void Append(const Itinerary& itinerary, double shift, SteadyTimings& timings) {
 }
 
 template <size_t kDegree, BuiltInPoint T>
-void FillTangents(const T* velocities, const internal::PlaceBlock& places, SteadyBlock& block) {
+void FillTangents(const T* velocities, const internal::PlaceBlock& places, MoverBlock& block) {
   const size_t size = places.size;
   for (size_t i = 0; i < size; ++i) {
     const std::span velocity(velocities + kDegree * places.segment[i], kDegree);
     const T tangent = internal::DeCasteljau(velocity, places.t[i]);
 #pragma GCC unroll 4
     for (int axis = 0; axis < kDimensions<T>; ++axis) {
-      block.direction[axis][i] = Component(tangent, axis);
+      block.along[axis][i] = Component(tangent, axis);
     }
   }
   // The last vector is read whole.
   for (int axis = 0; axis < kDimensions<T>; ++axis) {
-    for (size_t i = size; i % kPadding != 0; ++i) block.direction[axis][i] = 1;
+    for (size_t i = size; i % kPadding != 0; ++i) block.along[axis][i] = 1;
   }
 }
 
 template <BuiltInPoint T>
 void FillDirections(const Spline<T>& spline, const internal::PlaceBlock& places,
-                    SteadyBlock& block) {
+                    MoverBlock& block) {
   const auto& chain = Parts::Chain(spline);
   if (chain.degree == 1) FillTangents<1>(chain.velocities.data(), places, block);
   if (chain.degree == 2) FillTangents<2>(chain.velocities.data(), places, block);
@@ -86,35 +87,47 @@ void FillDirections(const Spline<T>& spline, const internal::PlaceBlock& places,
 }
 
 template <BuiltInPoint T>
-T DirectionIn(const SteadyBlock& block, size_t i) {
+[[gnu::always_inline]] inline T VectorIn(const std::array<MoverBlock::Numbers, 4>& axes, size_t i) {
   if constexpr (kDimensions<T> == 1) {
-    return block.direction[0][i];
+    return axes[0][i];
   } else {
-    return MakeVec<kDimensions<T>>([&](int axis) { return block.direction[axis][i]; });
+    return MakeVec<kDimensions<T>>([&](int axis) { return axes[axis][i]; });
   }
 }
 
 }  // namespace
 
 template <BuiltInPoint T>
+struct MoverBatch<T>::Stage {
+  MoverBlock block;
+  internal::PlaceBlock places;
+  std::array<T, kBlockSize> positions;
+};
+
+template <BuiltInPoint T>
 MoverBatch<T>::MoverBatch(std::vector<Member> members) {
-  // Splines keep the order in which they first appear, so that rows tend to be written in order.
-  std::unordered_map<const Spline<T>*, size_t> group_of;
+  // Paths keep the order in which they first appear, so that rows tend to be written in order. Each
+  // has a group of steady movers, and then one of others.
+  std::unordered_map<const Path<T>*, size_t> group_of;
   std::vector<std::vector<Member>> groups;
   std::erase_if(members, [&](const Member& member) {
     if (!SuitsRuns(*member.mover)) return false;
-    const auto [found, is_new] =
-        group_of.try_emplace(&member.mover->path().spline(), groups.size());
+    const auto [found, is_new] = group_of.try_emplace(&member.mover->path(), groups.size());
     if (is_new) groups.resize(groups.size() + 2);
     groups[found->second + (SuitsLanes(Parts::Itinerary(*member.mover)) ? 0 : 1)].push_back(member);
     return true;
   });
-  for (const std::vector<Member>& group : groups) {
-    internal::ForEachBlock(group.size(), [&](size_t offset, size_t size) {
-      runs_.push_back({&group[0].mover->path().spline(), members_.size() + offset, size,
-                       SuitsLanes(Parts::Itinerary(*group[0].mover))});
-    });
-    members_.insert(members_.end(), group.begin(), group.end());
+  for (size_t group = 0; group < groups.size(); ++group) {
+    for (const Member& member : groups[group]) {
+      const Mover<T>& mover = *member.mover;
+      if (runs_.empty() || runs_.back().path != &mover.path() || runs_.back().size == kBlockSize)
+        runs_.push_back({&mover.path(), members_.size(), 0, 0, false});
+      ++runs_.back().size;
+      runs_.back().steady_count += group % 2 == 0 ? 1 : 0;
+      runs_.back().has_offsets |= mover.side_offset() != 0;
+      side_offsets_.push_back(mover.side_offset());
+      members_.push_back(member);
+    }
   }
   count_in_runs_ = members_.size();
   for (size_t i = 0; count_in_runs_ > 0 && i < count_in_runs_ + kPadding; ++i) {
@@ -125,58 +138,104 @@ MoverBatch<T>::MoverBatch(std::vector<Member> members) {
 }
 
 template <BuiltInPoint T>
+void MoverBatch<T>::Advance(const Run& run, double clock_ms, const double* phases_ms,
+                            Stage& stage) const {
+  const ArcTable& arc = Parts::Arc(run.path->spline());
+  MoverBlock& block = stage.block;
+  block.size = run.steady_count;
+  internal::Advance(timings_, run.first, clock_ms, phases_ms, arc, block);
+  block.size = run.size;
+  for (size_t i = run.steady_count; i < run.size; ++i) {
+    const size_t at = run.first + i;
+    AdvanceOne(Parts::Itinerary(*members_[at].mover), timings_.shift[at], clock_ms + phases_ms[at],
+               arc, i, block);
+  }
+  // The last vector is read whole.
+  for (size_t i = run.size; i % kPadding != 0; ++i) block.distance[i] = block.way[i] = 0;
+}
+
+template <BuiltInPoint T>
+void MoverBatch<T>::PutRows(const Run& run, const Stage& stage, const MoverColumns<T>& out) const {
+  const MoverBlock& block = stage.block;
+  const std::span members(&members_[run.first], run.size);
+  const auto put = [members](auto column, auto item) {
+    if (column.empty()) return;
+    for (size_t i = 0; i < members.size(); ++i) column[members[i].row] = item(i);
+  };
+  put(out.position, [&](size_t i) { return stage.positions[i]; });
+  put(out.distance, [&](size_t i) { return block.distance[i]; });
+  // Adding zero turns each -0 into 0.
+  put(out.velocity, [&](size_t i) { return VectorIn<T>(block.along, i) * block.speed[i] + T{}; });
+  put(out.direction, [&](size_t i) { return VectorIn<T>(block.direction, i); });
+  put(out.heading, [&](size_t i) { return kDimensions<T> == 2 ? block.heading[i] : 0; });
+  put(out.done, [](size_t) { return uint8_t{0}; });
+  put(out.travelled, [&](size_t i) {
+    return Parts::Travelled(*members[i].mover, block.lap[i], block.coordinate[i]);
+  });
+  if constexpr (kDimensions<T> != 3) put(out.orientation, [](size_t) { return kNoRotation; });
+}
+
+template <BuiltInPoint T>
+void MoverBatch<T>::PutFrames(const Run& run, const Stage& stage,
+                              const MoverColumns<T>& out) const {
+  const MoverBlock& block = stage.block;
+  const bool orients = kDimensions<T> == 3 && !out.orientation.empty();
+  if (!orients && !run.has_offsets) return;
+  const auto u_of = [&](size_t i) { return stage.places.segment[i] + stage.places.t[i]; };
+  const auto is_alone = [&](size_t i) { return block.distance[i] == 0; };
+
+  // Each step is a loop of its own, so that the processor overlaps its square roots and divisions.
+  std::array<Vec3, kBlockSize> ups;
+  for (size_t i = 0; i < run.size; ++i) {
+    if (is_alone(i) || !(orients || side_offsets_[run.first + i] != 0)) continue;
+    ups[i] = Parts::UpAt(*run.path, u_of(i), VectorIn<T>(block.along, i));
+  }
+  if constexpr (kDimensions<T> == 3) {
+    for (size_t i = 0; orients && i < run.size; ++i) {
+      if (is_alone(i)) continue;
+      out.orientation[members_[run.first + i].row] =
+          Facing(VectorIn<T>(block.direction, i), ups[i]);
+    }
+  }
+  for (size_t i = 0; run.has_offsets && i < run.size; ++i) {
+    const size_t at = run.first + i;
+    if (side_offsets_[at] == 0 || is_alone(i)) continue;
+    T position = stage.positions[i];
+    T along = VectorIn<T>(block.along, i);
+    Parts::StepAside(
+        *members_[at].mover,
+        internal::Whereabouts{u_of(i), block.distance[i], block.coordinate[i] + timings_.shift[at]},
+        ups[i], position, along);
+    if (!out.position.empty()) out.position[members_[at].row] = position;
+    if (!out.velocity.empty()) out.velocity[members_[at].row] = along * block.speed[i] + T{};
+  }
+}
+
+template <BuiltInPoint T>
 void MoverBatch<T>::At(double clock_ms, std::span<const double> phases_ms,
                        const MoverColumns<T>& out) const {
-  const auto put_alone = [&](const Member& member) {
-    out.Put(member.row, member.mover->At(clock_ms + phases_ms[&member - members_.data()]));
+  const auto put_alone = [&](size_t at) {
+    out.Put(members_[at].row, members_[at].mover->At(clock_ms + phases_ms[at]));
   };
-  if (!(out.orientation.empty() && out.done.empty() && out.travelled.empty())) {
-    std::ranges::for_each(members_, put_alone);
-    return;
-  }
-  const bool faces = !(out.velocity.empty() && out.direction.empty() && out.heading.empty());
-  SteadyBlock block;
-  internal::PlaceBlock places;
-  std::array<T, kBlockSize> positions;
+  const bool faces = !(out.velocity.empty() && out.direction.empty() && out.heading.empty() &&
+                       out.orientation.empty());
+  Stage stage;
   for (const Run& run : runs_) {
-    const Spline<T>& spline = *run.spline;
-    block.size = run.size;
-    if (run.steady) {
-      Advance(timings_, run.first, clock_ms, phases_ms.data(), Parts::Arc(spline), block);
-    } else {
-      for (size_t i = 0; i < run.size; ++i) {
-        const size_t at = run.first + i;
-        AdvanceOne(Parts::Itinerary(*members_[at].mover), timings_.shift[at],
-                   clock_ms + phases_ms[at], Parts::Arc(spline), i, block);
-      }
-      // The last vector is read whole.
-      for (size_t i = run.size; i % kPadding != 0; ++i) block.distance[i] = block.speed[i] = 0;
-    }
-    const std::span distances(block.distance.data(), run.size);
+    const Spline<T>& spline = run.path->spline();
+    Advance(run, clock_ms, phases_ms.data(), stage);
+    const std::span distances(stage.block.distance.data(), run.size);
     Parts::Arc(spline).Prefetch(distances);
-    internal::FindPlacesAtDistance(Parts::Arc(spline), distances, places);
-    internal::FillPositions(Parts::Terms(spline).data(), places, positions.data());
-    if (faces) FillDirections(spline, places, block);
-
-    const MoverColumns<T> to = out;
-    const std::span members(&members_[run.first], run.size);
-    for (size_t i = 0; i < members.size(); ++i) {
-      if (block.distance[i] == 0) [[unlikely]] {
-        put_alone(members[i]);
-        continue;
-      }
-      const size_t row = members[i].row;
-      if (!to.position.empty()) to.position[row] = positions[i];
-      if (!to.distance.empty()) to.distance[row] = block.distance[i];
-      if (!faces) continue;
-      const T direction = DirectionIn<T>(block, i);
-      // Adding zero turns each -0 into 0.
-      if (!to.velocity.empty()) to.velocity[row] = direction * std::abs(block.speed[i]) + T{};
-      if (!to.direction.empty()) to.direction[row] = direction;
-      if (!to.heading.empty()) to.heading[row] = kDimensions<T> == 2 ? block.heading[i] : 0;
+    internal::FindPlacesAtDistance(Parts::Arc(spline), distances, stage.places);
+    internal::FillPositions(Parts::Terms(spline).data(), stage.places, stage.positions.data());
+    if (faces || run.has_offsets) FillDirections(spline, stage.places, stage.block);
+    PutRows(run, stage, out);
+    PutFrames(run, stage, out);
+    for (size_t i = 0; i < run.size; ++i) {
+      if (distances[i] == 0) [[unlikely]]
+        put_alone(run.first + i);
     }
   }
-  for (const Member& member : std::span(members_).subspan(count_in_runs_)) put_alone(member);
+  for (size_t at = count_in_runs_; at < members_.size(); ++at) put_alone(at);
 }
 
 template class MoverBatch<double>;

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "curvecast/core/motion/internal/steady_lanes.h"
+#include "curvecast/core/motion/internal/mover_lanes.h"
 #include "curvecast/core/motion/mover.h"
 
 namespace curvecast {
@@ -16,10 +16,23 @@ struct MoverColumns {
   std::span<T> direction;
   std::span<double> heading;
   std::span<double> distance;
-  // The vector code gives none of these.
   std::span<Quaternion> orientation;
   std::span<uint8_t> done;
   std::span<double> travelled = {};
+
+  // What Put has left of a sample.
+  [[nodiscard]] MoverSample<T> Get(size_t row) const {
+    MoverSample<T> sample;
+    if (!position.empty()) sample.position = position[row];
+    if (!velocity.empty()) sample.velocity = velocity[row];
+    if (!direction.empty()) sample.direction = direction[row];
+    if (!heading.empty()) sample.heading = heading[row];
+    if (!distance.empty()) sample.distance = distance[row];
+    if (!orientation.empty()) sample.orientation = orientation[row];
+    if (!done.empty()) sample.done = done[row] != 0;
+    if (!travelled.empty()) sample.travelled = travelled[row];
+    return sample;
+  }
 
   void Put(size_t row, const MoverSample<T>& sample) const {
     if (!position.empty()) position[row] = sample.position;
@@ -33,9 +46,9 @@ struct MoverColumns {
   }
 };
 
-// Movers that play by one clock, laid out to be sampled together. Those that keep to a spline go
-// through vector code, spline by spline. Immutable: share it freely between threads. Sampling
-// allocates nothing.
+// Movers that play by one clock, laid out to be sampled together. Those that go by distance along a
+// spline go through vector code, spline by spline. Immutable: share it freely between threads.
+// Sampling allocates nothing.
 template <BuiltInPoint T>
 class MoverBatch {
  public:
@@ -56,18 +69,27 @@ class MoverBatch {
   void At(double clock_ms, std::span<const double> phases_ms, const MoverColumns<T>& out) const;
 
  private:
-  // At most a block of members that share a spline, and are all steady or all not.
+  // At most a block of members that share a path. The steady ones come first.
   struct Run {
-    const Spline<T>* spline;
+    const Path<T>* path;
     size_t first;
     size_t size;
-    bool steady;
+    size_t steady_count;
+    bool has_offsets;
   };
+  // A run on its way through the stages.
+  struct Stage;
+
+  void Advance(const Run& run, double clock_ms, const double* phases_ms, Stage& stage) const;
+  void PutRows(const Run& run, const Stage& stage, const MoverColumns<T>& out) const;
+  // Adds what takes a mover's frame: orientations, and side offsets.
+  void PutFrames(const Run& run, const Stage& stage, const MoverColumns<T>& out) const;
 
   // Those in runs come first, in the order of `timings_`.
   std::vector<Member> members_;
   size_t count_in_runs_ = 0;
   internal::SteadyTimings timings_;
+  std::vector<double> side_offsets_;
   std::vector<Run> runs_;
 };
 

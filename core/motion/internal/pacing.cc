@@ -41,11 +41,6 @@ double SameShare(const Pacing& from, const Pacing& to, double time_ms) {
   return is[leg - 1].time_ms + (is[leg].time_ms - is[leg - 1].time_ms) * t;
 }
 
-bool HasEnded(const Pacing& pacing, double time_ms) {
-  return std::isfinite(pacing.passes) &&
-         time_ms - pacing.start_ms >= pacing.passes * pacing.pass_ms;
-}
-
 bool IsReturning(const Pacing& pacing, double lap) {
   return pacing.returns && lap * 0.5 != std::floor(lap * 0.5);
 }

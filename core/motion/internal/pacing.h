@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 namespace curvecast::internal {
@@ -40,7 +41,10 @@ struct Pacing {
 [[nodiscard]] double SameShare(const Pacing& from, const Pacing& to, double time_ms);
 
 // Whether it has finished by `time_ms`.
-[[nodiscard]] bool HasEnded(const Pacing& pacing, double time_ms);
+[[nodiscard]] inline bool HasEnded(const Pacing& pacing, double time_ms) {
+  return std::isfinite(pacing.passes) &&
+         time_ms - pacing.start_ms >= pacing.passes * pacing.pass_ms;
+}
 
 // Whether the pass after `lap` others runs backwards.
 [[nodiscard]] bool IsReturning(const Pacing& pacing, double lap);

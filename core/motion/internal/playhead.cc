@@ -5,10 +5,6 @@
 
 namespace curvecast::internal {
 
-double ClockLine::At(double server_ms) const {
-  return anchor_time_ms + (server_ms - anchor_server_ms) * rate;
-}
-
 double Playhead::AssetMs(double clock_ms) const {
   if (!instance) return clock_ms + phase_ms;
   return (std::max(0.0, clock_ms - instance->start_ms) * instance->rate + phase_ms) +

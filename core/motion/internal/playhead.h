@@ -14,7 +14,9 @@ struct ClockLine {
   // 0 while it is paused.
   double rate = 1;
 
-  [[nodiscard]] double At(double server_ms) const;
+  [[nodiscard]] double At(double server_ms) const {
+    return anchor_time_ms + (server_ms - anchor_server_ms) * rate;
+  }
 };
 
 // All that lies between an instant of server time and what an animation shows then. Everything

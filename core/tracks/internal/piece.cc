@@ -14,11 +14,16 @@ Quaternion RotationAt(const Piece<Vec4>& piece, const Weights* weights, double f
   if (!piece.is_cubic()) {
     if (fraction == 0) return piece.value;
     const bool eased = piece.form == Form::kEased;
-    return Slerp(piece.value, piece.linear, eased ? Eased(piece.ease, fraction) : fraction);
+    return AlongArc(piece.value, {piece.quadratic, piece.arc_angle()},
+                    eased ? Eased(piece.ease, fraction) : fraction);
   }
   if (fraction == 0) return Normalized(piece.value);
   const bool weighted = piece.form == Form::kWeighted;
-  const Vec4 raw = piece.Cubic(weighted ? Solve(*weights, fraction).parameter : fraction);
+  return CubicRotation(piece,
+                       piece.Cubic(weighted ? Solve(*weights, fraction).parameter : fraction));
+}
+
+Quaternion CubicRotation(const Piece<Vec4>& piece, const Vec4& raw) {
   // The way from q to -q leads through zero, and is the same rotation on both sides.
   return Normalized(raw == Vec4{} ? piece.value : raw);
 }

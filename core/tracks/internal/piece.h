@@ -9,14 +9,14 @@
 #include <optional>
 #include <span>
 
-#include "curvecast/core/math/quaternion.h"
+#include "curvecast/core/math/internal/arc.h"
 #include "curvecast/core/tracks/internal/weights.h"
 #include "curvecast/core/tracks/key.h"
 
 // The meaning of a key, shared by TrackView and Track so that they give the same bits.
 namespace curvecast::internal {
 
-// How a piece is worked out. Vector code serves the first two.
+// How a piece is worked out.
 enum class Form : std::uint8_t {
   kLinear,  // Also a piece that holds its value.
   kCubic,
@@ -31,8 +31,8 @@ struct alignas(64) Piece {
   // Vector code loads four numbers from a Vec3, so a number must follow each of these four.
   T value;
   T linear;     // For a slerp, the rotation that it arrives at.
-  T quadratic;  // This and the next count only for a cubic.
-  T cubic;
+  T quadratic;  // For a slerp, its Arc's `across`.
+  T cubic;      // For a slerp, the first component is its Arc's angle.
   double start_ms;
   // Infinite for a piece that holds its value, which keeps its fraction at 0.
   double length_ms;
@@ -48,6 +48,16 @@ struct alignas(64) Piece {
     return value + (linear + (quadratic + cubic * s) * s) * s;
   }
 
+  // At the progress of an ease, the parameter of a weighted cubic, or else the fraction.
+  [[nodiscard]] T AtProgress(double s) const {
+    return is_cubic() ? Cubic(s) : T(value + linear * s);
+  }
+
+  // 0 for a cubic. Only for a rotation.
+  [[nodiscard]] double arc_angle() const requires std::same_as<T, Vec4> {
+    return is_cubic() ? 0 : cubic[0];
+  }
+
   [[nodiscard]] T CubicRate(double s) const {
     return linear + (quadratic * 2.0 + cubic * (3 * s)) * s;
   }
@@ -59,8 +69,11 @@ struct alignas(64) Piece {
 [[nodiscard]] Vec4 RotationRateAt(const Piece<Vec4>& piece, const Weights* weights,
                                   double fraction);
 
-// `weights` is read only for Form::kWeighted. track_batch.cc takes the same steps on vectors.
-// Change both together.
+// The rotation for a value of a piece's cubic.
+[[nodiscard]] Quaternion CubicRotation(const Piece<Vec4>& piece, const Vec4& raw);
+
+// `weights` is read only for Form::kWeighted. track_batch.cc and shaped_lanes.cc take the same
+// steps on vectors. Change them together.
 template <Point T>
 inline T ValueAt(const Piece<T>& piece, const Weights* weights, double fraction) {
   if constexpr (std::same_as<T, Vec4>) {
@@ -193,7 +206,8 @@ inline Piece<T> MakePiece(std::span<const Key<T>> keys, std::size_t i, TrackOpti
     if (options.rotation) {
       const Quaternion from = Normalized(key.value);
       const Quaternion to = Normalized(next.value);
-      return {from, to, zero, zero, key.time_ms, length_ms, key.ease, form, true};
+      const Arc arc = ShortArc(from, to);
+      return {from, to, arc.across, {arc.angle}, key.time_ms, length_ms, key.ease, form, true};
     }
   }
   return {key.value, next.value - key.value, zero, zero, key.time_ms, length_ms, key.ease, form,

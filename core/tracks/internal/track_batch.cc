@@ -1,7 +1,7 @@
-// Track's batches on Highway. Times are folded and put into buckets a vector at a time. Times that
-// stay in one piece, as those of a bake do, are then evaluated a vector at a time too. Any other
-// takes one vector across its axes, which needs plain loads where a vector across queries would
-// need a slow gather for each coefficient.
+// Batches of linear and plain cubic tracks, on Highway. Times are folded and put into buckets a
+// vector at a time. Times that stay in one piece, as those of a bake do, are then evaluated a
+// vector at a time too. Any other takes one vector across its axes, which needs plain loads where a
+// vector across queries would need a slow gather for each coefficient.
 
 #include <algorithm>
 #include <cstddef>
@@ -25,7 +25,6 @@ namespace {
 
 using internal::Form;
 using internal::Piece;
-using internal::Weights;
 
 // Queries that are folded at a time: a whole number of vectors on any target.
 constexpr std::size_t kBlock = 64;
@@ -64,11 +63,7 @@ struct OneAxis {
 
 // ValueAt. A Vec3 may be written as four numbers, of which the next value overwrites the last.
 template <BuiltInPoint T>
-HWY_INLINE void SampleOne(const Piece<T>& piece, const Weights* weights, double time_ms, T* value) {
-  if (HWY_UNLIKELY(piece.form > Form::kCubic)) {
-    *value = internal::ValueAt(piece, weights, piece.Fraction(time_ms));
-    return;
-  }
+HWY_INLINE void SampleOne(const Piece<T>& piece, double time_ms, T* value) {
   constexpr std::size_t kAxes = kDimensions<T>;
   const hn::CappedTag<double, kAxes == 3 ? 4 : kAxes> d;
   const auto fraction = hn::Set(d, piece.Fraction(time_ms));
@@ -78,7 +73,7 @@ HWY_INLINE void SampleOne(const Piece<T>& piece, const Weights* weights, double 
   }
 }
 
-// ValueAt for a vector of times that all lie in one piece, which is linear or cubic.
+// ValueAt for a vector of times that all lie in one piece.
 template <typename D, BuiltInPoint T>
 HWY_INLINE void SampleVector(D d, const Piece<T>& piece, hn::Vec<D> times_ms, T* values) {
   const auto elapsed_ms = hn::Sub(times_ms, hn::Set(d, piece.start_ms));
@@ -104,26 +99,28 @@ HWY_INLINE void SampleVector(D d, const Piece<T>& piece, hn::Vec<D> times_ms, T*
 
 // Samples whole vectors of times while they stay in the first one's piece, and returns how many.
 template <typename D, BuiltInPoint T>
-HWY_INLINE std::size_t SampleRun(D d, std::span<const Piece<T>> pieces,
-                                 const internal::BucketIndex::View& index,
-                                 std::span<const double> times_ms, T* values) {
+std::size_t SampleRun(D d, std::span<const Piece<T>> pieces,
+                      const internal::BucketIndex::View& index, std::span<const double> times_ms,
+                      T* values) {
+  // The last key's piece has no end, but times past that must be folded.
+  if (!(times_ms.front() >= index.origin && times_ms.front() < pieces.back().start_ms)) return 0;
   const std::size_t key = index.Find(times_ms.front());
-  if (pieces[key].form > Form::kCubic) return 0;
   const auto start = hn::Set(d, index.knots[key]);
   const auto end = hn::Set(d, index.knots[key + 1]);
+  // A copy cannot change under the stores, so the compiler keeps it in registers.
+  const Piece<T> piece = pieces[key];
   std::size_t i = 0;
   for (; i < times_ms.size(); i += hn::Lanes(d)) {
-    const auto times = hn::Load(d, &times_ms[i]);
+    const auto times = hn::LoadU(d, &times_ms[i]);
     if (!hn::AllTrue(d, hn::And(hn::Ge(times, start), hn::Lt(times, end)))) break;
-    SampleVector(d, pieces[key], times, values + i);
+    SampleVector(d, piece, times, values + i);
   }
   return i;
 }
 
 template <BuiltInPoint T>
-std::size_t Sample(std::span<const Piece<T>> pieces, const Weights* weights,
-                   internal::BucketIndex::View index, Wrap wrap, std::span<const double> times_ms,
-                   T* values) {
+std::size_t Sample(std::span<const Piece<T>> pieces, internal::BucketIndex::View index, Wrap wrap,
+                   std::span<const double> times_ms, T* values) {
   const hn::CappedTag<double, kBlock> d;
   const hn::Rebind<std::int32_t, decltype(d)> d_bucket;
   const std::size_t lanes = hn::Lanes(d);
@@ -133,8 +130,12 @@ std::size_t Sample(std::span<const Piece<T>> pieces, const Weights* weights,
 
   // Leave at least one value, so that there is always a next one to spill into.
   const std::size_t count = (times_ms.size() - 1) / lanes * lanes;
-  for (std::size_t first = 0; first < count; first += kBlock) {
-    const std::size_t block = std::min(kBlock, count - first);
+  for (std::size_t first = 0; first < count;) {
+    // Times that are in order and within the track need no folding, but for a vector at each key.
+    const std::size_t run =
+        SampleRun(d, pieces, index, times_ms.subspan(first, count - first), values + first);
+    first += run;
+    const std::size_t block = std::min(run > lanes ? lanes : kBlock, count - first);
     for (std::size_t i = 0; i < block; i += lanes) {
       const auto folded = folder.Fold(d, &times_ms[first + i]);
       const auto offset = hn::Sub(folded, hn::Set(d, index.origin));
@@ -143,23 +144,34 @@ std::size_t Sample(std::span<const Piece<T>> pieces, const Weights* weights,
       hn::Store(hn::DemoteTo(d_bucket, bucket), d_bucket, buckets + i);
     }
 
-    const std::span<const double> block_ms(folded_ms, block);
-    std::size_t i = SampleRun(d, pieces, index, block_ms, values + first);
+    std::size_t i = block == kBlock ? SampleRun(d, pieces, index, folded_ms, values + first) : 0;
     for (; i < block; ++i) {
-      const std::size_t key = index.FindInBucket(folded_ms[i], buckets[i]);
-      SampleOne(pieces[key], weights + key, folded_ms[i], values + first + i);
+      SampleOne(pieces[index.FindInBucket(folded_ms[i], buckets[i])], folded_ms[i],
+                values + first + i);
     }
+    first += block;
   }
   return count;
 }
 
+void FoldLanes(Wrap wrap, std::span<const double> times_ms, double start_ms, double end_ms,
+               double* folded_ms) {
+  const hn::CappedTag<double, kBlock> d;
+  const Folder folder(wrap, start_ms, end_ms);
+  std::size_t i = 0;
+  for (; i + hn::Lanes(d) <= times_ms.size(); i += hn::Lanes(d)) {
+    hn::StoreU(folder.Fold(d, &times_ms[i]), d, folded_ms + i);
+  }
+  for (; i < times_ms.size(); ++i) folded_ms[i] = FoldBetween(wrap, times_ms[i], start_ms, end_ms);
+}
+
 // Highway 1.0 cannot dispatch to a template, so the type travels as its number of dimensions.
 std::size_t SampleAnyType(int dimensions, const void* pieces, std::size_t piece_count,
-                          const Weights* weights, const internal::BucketIndex& index, Wrap wrap,
+                          const internal::BucketIndex& index, Wrap wrap,
                           std::span<const double> times_ms, void* values) {
   const auto sample = [&]<typename T>(T* typed_values) {
     const std::span typed_pieces(static_cast<const Piece<T>*>(pieces), piece_count);
-    return Sample<T>(typed_pieces, weights, index.view(), wrap, times_ms, typed_values);
+    return Sample<T>(typed_pieces, index.view(), wrap, times_ms, typed_values);
   };
   if (dimensions == 1) return sample(static_cast<double*>(values));
   if (dimensions == 2) return sample(static_cast<Vec2*>(values));
@@ -174,32 +186,31 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace curvecast {
 
+HWY_EXPORT(FoldLanes);
 HWY_EXPORT(SampleAnyType);
 
 namespace internal {
 
-template <BuiltInPoint T>
-std::size_t SampleLeading(std::span<const Piece<T>> pieces, const Weights* weights,
-                          const internal::BucketIndex& index, Wrap wrap,
-                          std::span<const double> times_ms, T* values) {
-  // For so few, setting up costs more than it saves.
-  if (times_ms.size() < 8) return 0;
-  return HWY_DYNAMIC_DISPATCH(SampleAnyType)(kDimensions<T>, pieces.data(), pieces.size(), weights,
-                                             index, wrap, times_ms, values);
+void FoldAll(Wrap wrap, std::span<const double> times_ms, double start_ms, double end_ms,
+             double* folded_ms) {
+  HWY_DYNAMIC_DISPATCH(FoldLanes)(wrap, times_ms, start_ms, end_ms, folded_ms);
 }
 
-template std::size_t SampleLeading(std::span<const Piece<double>>, const Weights*,
-                                   const internal::BucketIndex&, Wrap, std::span<const double>,
-                                   double*);
-template std::size_t SampleLeading(std::span<const Piece<Vec2>>, const Weights*,
-                                   const internal::BucketIndex&, Wrap, std::span<const double>,
-                                   Vec2*);
-template std::size_t SampleLeading(std::span<const Piece<Vec3>>, const Weights*,
-                                   const internal::BucketIndex&, Wrap, std::span<const double>,
-                                   Vec3*);
-template std::size_t SampleLeading(std::span<const Piece<Vec4>>, const Weights*,
-                                   const internal::BucketIndex&, Wrap, std::span<const double>,
-                                   Vec4*);
+template <BuiltInPoint T>
+std::size_t SampleLeading(std::span<const Piece<T>> pieces, const BucketIndex& index, Wrap wrap,
+                          std::span<const double> times_ms, T* values) {
+  return HWY_DYNAMIC_DISPATCH(SampleAnyType)(kDimensions<T>, pieces.data(), pieces.size(), index,
+                                             wrap, times_ms, values);
+}
+
+template std::size_t SampleLeading(std::span<const Piece<double>>, const BucketIndex&, Wrap,
+                                   std::span<const double>, double*);
+template std::size_t SampleLeading(std::span<const Piece<Vec2>>, const BucketIndex&, Wrap,
+                                   std::span<const double>, Vec2*);
+template std::size_t SampleLeading(std::span<const Piece<Vec3>>, const BucketIndex&, Wrap,
+                                   std::span<const double>, Vec3*);
+template std::size_t SampleLeading(std::span<const Piece<Vec4>>, const BucketIndex&, Wrap,
+                                   std::span<const double>, Vec4*);
 
 }  // namespace internal
 }  // namespace curvecast

@@ -41,9 +41,9 @@ Solution Solve(const Weights& weights, double fraction) {
   double low = 0 - miss.origin;
   double high = 1 - miss.origin;
   double r = fraction - miss.origin;
-  // Newton's method, which halves the bracket when a step would leave it. Beside a triple root
-  // a step gains only a third, and 100 of those are still enough.
-  for (int step = 0; step < 100; ++step) {
+  // Newton's method, which halves the bracket when a step would leave it. shaped_lanes.cc takes the
+  // same steps on vectors. Change both together.
+  for (int step = 0; step < kMostSolveSteps; ++step) {
     const double error = miss.At(r);
     if (error == 0) break;
     (error < 0 ? low : high) = r;

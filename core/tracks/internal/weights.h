@@ -2,6 +2,9 @@
 
 namespace curvecast::internal {
 
+// Beside a triple root a step of Solve gains only a third, and so many of those are still enough.
+inline constexpr int kMostSolveSteps = 100;
+
 // The timing of a weighted Hermite piece. Its fraction of time is a cubic Bézier in a parameter,
 // over 0, `leaving`, 1 - `arriving` and 1, which never falls while both weights are from 0 to 1.
 struct Weights {

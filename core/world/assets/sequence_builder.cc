@@ -8,6 +8,7 @@
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/assets/references.h"
 #include "curvecast/core/world/assets/sequence_asset.h"
+#include "curvecast/core/world/assets/track_asset.h"
 
 namespace curvecast {
 namespace {
@@ -106,6 +107,12 @@ struct ClipSource {
   AssetPtr asset;
   Part part;
 };
+
+void NameTrack(const TimedAsset& asset, SequenceClip& clip) {
+  if (asset.kind() != std::string_view("track")) return;
+  if (asset.dimensions() == 3) clip.track = &static_cast<const TrackAsset<Vec3>&>(asset).track();
+  if (asset.dimensions() == 4) clip.track = &static_cast<const TrackAsset<Vec4>&>(asset).track();
+}
 
 class SequenceBuilder {
  public:
@@ -215,6 +222,7 @@ class SequenceBuilder {
       clip.property = property;
       clip.dimensions = dimensions;
       clip.value = ClipSource{assets_[index], part};
+      if (part == ClipSource::kValue) NameTrack(asset, clip);
       clips_.push_back(clip);
     };
     const std::string& property = drives.property();

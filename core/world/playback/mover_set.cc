@@ -19,7 +19,8 @@ Result<> MoverSet<T>::Sample(const View& view) {
       return ok;
     }
   }
-  roster_->Sample(scene, *states_, {positions_, velocities_, directions_, headings_, distances_});
+  roster_->Sample(scene, *states_,
+                  {positions_, velocities_, directions_, headings_, distances_, orientations_});
   return {};
 }
 
@@ -35,6 +36,7 @@ void MoverSet<T>::Adopt(std::shared_ptr<const Roster<T>> roster) {
   states_.reset();
   for (auto* column : {&positions_, &velocities_, &directions_}) column->resize(names().size());
   for (auto* column : {&headings_, &distances_}) column->resize(names().size());
+  orientations_.resize(options_.orientations ? names().size() : 0);
 }
 
 template class MoverSet<double>;

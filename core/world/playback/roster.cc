@@ -81,7 +81,9 @@ Result<> Roster<T>::Update(const History& history, const Scene& scene, RosterSta
       const TimedAsset* asset = (*entries_[row]->Compiled())->timed();
       const double end_ms = asset->waits_to_play() ? HUGE_VAL : EndOf((*state)->blend());
       if (!(asset->waits_to_play() || (*state)->has_blend()) || std::isnan(end_ms)) continue;
-      own.blended.push_back({end_ms, asset, std::move(*state), row});
+      const auto blend =
+          asset->waits_to_play() ? std::nullopt : BlendAt((*state)->blend(), -HUGE_VAL);
+      own.blended.push_back({end_ms, asset, std::move(*state), row, blend});
     }
     own.SortBlended();
     own.clock = (*clock)->key();
@@ -97,8 +99,15 @@ void Roster<T>::Sample(const Scene& scene, const RosterStates& states,
     const v1::ClockState& clock = (*ClockOf(groups_[i], scene))->state().clock();
     // The batch is Playback for those whose playhead is plain.
     groups_[i].batch.At(ReadClock(clock, scene.server_ms), states.groups[i].phases_ms, out);
-    for (const auto& [end_ms, asset, state, row] : states.groups[i].blended) {
+    for (const auto& [end_ms, asset, state, row, blend] : states.groups[i].blended) {
       if (scene.server_ms >= end_ms) break;
+      if (blend) {
+        // A blend changes each column by itself, so it needs none that is left out.
+        Reading reading = Resized<Vec4>(out.Get(row));
+        ApplyBlend({kDimensions<T>}, *blend, scene.server_ms, LineOf(clock).rate, reading);
+        out.Put(row, Resized<T>(reading));
+        continue;
+      }
       // Only an instance can fail to play.
       const Playback playback{asset, PlayheadOf(clock, *state, *asset, scene.server_ms)};
       out.Put(row, Resized<T>(*playback.Read()));

@@ -22,6 +22,8 @@ struct RosterStates {
     const TimedAsset* asset;
     StatePtr state;
     size_t row;
+    // Unset if it waits.
+    std::optional<internal::Fade> blend;
   };
   // Those of one of the roster's groups.
   struct Group {

@@ -14,14 +14,6 @@
 #include "curvecast/core/world/playback/view_state.h"
 
 namespace curvecast {
-namespace {
-
-// A weak pointer keeps its control block's address from being used again, so this is never fooled.
-bool IsSame(const std::weak_ptr<const Snapshot>& remembered, const SnapshotPtr& snapshot) {
-  return !remembered.owner_before(snapshot) && !snapshot.owner_before(remembered);
-}
-
-}  // namespace
 
 Result<View> internal::ViewState::Create(History history, const v1::Moment& moment,
                                          std::shared_ptr<RosterCache> rosters) {
@@ -59,15 +51,13 @@ Result<double> View::TimeMs(std::string_view clock) const {
 }
 
 Result<> View::Bind(Handle& handle) const {
-  if (IsSame(handle.content_, state_->scene.content) &&
-      IsSame(handle.clocks_, state_->scene.clocks) && handle.clock_name_ == state_->scene.clock) {
-    return {};
-  }
+  if (IsBound(handle)) return {};
   const auto entry = state_->scene.content->Get(handle.name_);
   if (!entry) return Forward(entry);
   if (auto usable = (*entry)->Usable(); !usable) return Forward(usable);
   const auto clock = state_->scene.ClockFor(**entry);
   if (!clock) return Forward(clock);
+  handle.shortcut_ = {};
   handle.content_ = state_->scene.content;
   handle.clocks_ = state_->scene.clocks;
   handle.clock_name_ = state_->scene.clock;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "curvecast/core/internal/parts.h"
 #include "curvecast/core/world/assets/sequence_asset.h"
 #include "curvecast/core/world/playback/instances.h"
 #include "curvecast/core/world/playback/view_state.h"
@@ -59,10 +60,43 @@ auto View::Play(const Handle& bound, auto at, auto narrow) const {
   return head.IsPlain() ? at(head.AssetMs()) : narrow(*Playback{&timed, head}.Read());
 }
 
+void View::LeaveShortcut(Handle& bound, const void* animation, int type) {
+  const Playhead head = PlayheadOf(*bound.clock_, *bound.state_, *bound.asset_->timed(), -HUGE_VAL);
+  if (head.instance) return;
+  bound.shortcut_ = {animation,
+                     type,
+                     head.blend ? EndOf(bound.state_->blend()) : -HUGE_VAL,
+                     head.clock.anchor_server_ms,
+                     head.clock.anchor_time_ms,
+                     head.clock.rate,
+                     head.phase_ms};
+}
+
+inline bool View::HasShortcut(const Handle& handle, int type) const {
+  return handle.shortcut_.type == type &&
+         state_->scene.server_ms >= handle.shortcut_.from_server_ms && IsBound(handle);
+}
+
+inline double View::ShortcutMs(const Handle& handle) const {
+  const Handle::Shortcut& shortcut = handle.shortcut_;
+  const internal::ClockLine clock{shortcut.anchor_server_ms, shortcut.anchor_time_ms,
+                                  shortcut.rate};
+  return clock.At(state_->scene.server_ms) + shortcut.phase_ms;
+}
+
 template <BuiltInPoint T>
 Result<T> View::Value(Handle& track) const {
+  if (!HasShortcut(track, kDimensions<T>)) [[unlikely]]
+    return FindValue<T>(track);
+  return internal::Parts::Sample(*static_cast<const Track<T>*>(track.shortcut_.animation),
+                                 ShortcutMs(track));
+}
+
+template <BuiltInPoint T>
+Result<T> View::FindValue(Handle& track) const {
   const auto found = FindTrack<T>(track);
   if (!found) return Forward(found);
+  LeaveShortcut(track, *found, kDimensions<T>);
   return Play(
       track, [&](double time_ms) { return (*found)->At(time_ms); }, ToValue<T>);
 }
@@ -77,8 +111,16 @@ Result<FrameSample> View::Frame(Handle& frame_track) const {
 
 template <BuiltInPoint T>
 Result<MoverSample<T>> View::Move(Handle& mover) const {
+  if (!HasShortcut(mover, -kDimensions<T>)) [[unlikely]]
+    return FindMotion<T>(mover);
+  return static_cast<const Mover<T>*>(mover.shortcut_.animation)->At(ShortcutMs(mover));
+}
+
+template <BuiltInPoint T>
+Result<MoverSample<T>> View::FindMotion(Handle& mover) const {
   const auto found = FindMover<T>(mover);
   if (!found) return Forward(found);
+  LeaveShortcut(mover, *found, -kDimensions<T>);
   return Play(
       mover, [&](double time_ms) { return (*found)->At(time_ms); }, Resized<T, Vec4>);
 }

@@ -23,3 +23,14 @@ struct ViewState {
 };
 
 }  // namespace curvecast::internal
+
+inline bool curvecast::View::IsBound(const Handle& handle) const {
+  // A weak pointer keeps its control block's address from being used again, so this is never
+  // fooled.
+  const auto is_same = [](const std::weak_ptr<const Snapshot>& kept, const SnapshotPtr& snapshot) {
+    return !kept.owner_before(snapshot) && !snapshot.owner_before(kept);
+  };
+  const Scene& scene = state_->scene;
+  return is_same(handle.content_, scene.content) && is_same(handle.clocks_, scene.clocks) &&
+         handle.clock_name_ == scene.clock;
+}

@@ -101,6 +101,8 @@ HWY_INLINE auto Ge(auto a, auto b) { return a >= b; }
 HWY_INLINE auto Gt(auto a, auto b) { return a > b; }
 HWY_INLINE auto Lt(auto a, auto b) { return a < b; }
 HWY_INLINE auto And(auto a, auto b) { return a & b; }
+HWY_INLINE auto Or(auto a, auto b) { return a | b; }
+HWY_INLINE bool AllFalse(Two /*tag*/, Mask<Two> mask) { return !wasm_v128_any_true(mask); }
 HWY_INLINE bool AllTrue(Two /*tag*/, Mask<Two> mask) { return wasm_i64x2_all_true(mask); }
 HWY_INLINE auto IfThenElse(auto mask, auto yes, auto no) { return mask ? yes : no; }
 HWY_INLINE Pair IfThenElseZero(Mask<Two> mask, Pair yes) { return mask ? yes : Pair{}; }

@@ -25,25 +25,28 @@ struct SteadyTimings {
 };
 
 // Movers on one spline, on their way through the stages.
-struct SteadyBlock {
+struct alignas(64) MoverBlock {
   using Numbers = std::array<double, internal::kBlockSize>;
 
-  size_t size = 0;
   // 0 for a mover that is left to Mover::At. Its other entries then mean nothing.
-  alignas(64) Numbers distance;
-  // Negative against the spline.
-  alignas(64) Numbers speed;
-  // By axis.
-  alignas(64) std::array<Numbers, 4> direction;
-  alignas(64) Numbers heading;
+  Numbers distance;
+  // The fields of Progress, with the rate per second, and -1 for `descending` and otherwise 1.
+  Numbers coordinate;
+  Numbers speed;
+  Numbers lap;
+  Numbers way;
+  // By axis: the spline's direction, and the mover's.
+  std::array<Numbers, 4> along;
+  std::array<Numbers, 4> direction;
+  Numbers heading;
+  size_t size = 0;
 };
 
-// Fills `distance` and `speed` for the movers from `first` on. `phases_ms` is laid out as
-// `timings`.
+// Fills the rows up to `way` for the movers from `first` on. `phases_ms` is laid out as `timings`.
 void Advance(const SteadyTimings& timings, size_t first, double clock_ms, const double* phases_ms,
-             const internal::ArcTable& arc, SteadyBlock& block);
+             const internal::ArcTable& arc, MoverBlock& block);
 
-// Turns the tangents in `direction` into the ways that the movers face. In 2D it fills `heading`.
-void Face(int dimensions, double spline_length, SteadyBlock& block);
+// Turns the tangents in `along` into unit vectors, and fills `direction`, and in 2D `heading`.
+void Face(int dimensions, double spline_length, MoverBlock& block);
 
 }  // namespace curvecast::internal
