@@ -1,9 +1,13 @@
 #pragma once
 
+#include <fmt/core.h>
+
+#include <random>
 #include <string>
 
 #include "curvecast/tests/bench/uneven_walk.h"
 #include "curvecast/v1/asset.pb.h"
+#include "curvecast/v1/catalog.pb.h"
 
 namespace curvecast::bench {
 
@@ -30,6 +34,35 @@ inline v1::Asset WalkTrack(const std::string& name, double shift = 0) {
     time_ms += 10 + std::abs(point[0]);
   }
   return asset;
+}
+
+inline constexpr int kLevelSplines = 100;
+
+inline std::string LevelSplineName(int index) { return fmt::format("level/path{}", index); }
+
+// Looping movers with varied speeds and starts. By name, those of one spline come in a row, which
+// is the best order for a chord table.
+inline v1::PublishRequest LevelOfMovers(int dimensions, int mover_count) {
+  v1::PublishRequest level;
+  level.set_lead_ms(0);
+  for (int i = 0; i < kLevelSplines; ++i) {
+    v1::Asset& walk = *level.add_puts() = WalkAsset(LevelSplineName(i), 64, i);
+    for (auto& point : *walk.mutable_spline()->mutable_points()) {
+      point.mutable_position()->Truncate(dimensions);
+    }
+  }
+  std::mt19937_64 random(2);
+  std::uniform_real_distribution<double> unit(0, 1);
+  for (int i = 0; i < mover_count; ++i) {
+    v1::Asset& asset = *level.add_puts();
+    asset.set_name(fmt::format("level/car{:05}", i));
+    v1::Mover& mover = *asset.mutable_mover();
+    mover.set_spline(LevelSplineName(i * kLevelSplines / mover_count));
+    mover.set_speed(5 + 45 * unit(random));
+    mover.set_start_ms(-1e6 * unit(random));
+    mover.set_wrap(v1::Wrap::LOOP);
+  }
+  return level;
 }
 
 }  // namespace curvecast::bench

@@ -2,9 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <deque>
 #include <random>
 
 #include "curvecast/core/math/elementary.h"
+#include "curvecast/core/motion/internal/reading.h"
 
 namespace curvecast {
 namespace {
@@ -35,6 +38,49 @@ TEST(Sequence, EulerAnglesTurnAboutZThenXThenY) {
   // X goes to Y, to Z and back to X. Y goes to -X, stays, and goes to Z.
   EXPECT_LT(Length(Rotate(turn, {1, 0, 0}) - Vec3{1, 0, 0}), 1e-15);
   EXPECT_LT(Length(Rotate(turn, {0, 1, 0}) - Vec3{0, 0, 1}), 1e-15);
+}
+
+// The tracks fall into groups by their key times, wraps and clips' timing, and some suit none.
+TEST(Sequence, NamingTheTracksChangesNoBitOfAPose) {
+  std::mt19937 random(19);
+  std::uniform_real_distribution<double> any(-1, 1);
+  std::deque<Track<Vec3>> vectors;
+  std::deque<Track<Vec4>> rotations;
+  std::vector<SequenceClip> clips;
+  const auto add = [&]<typename T>(std::deque<Track<T>>& tracks, int node, const char* property) {
+    const auto interp = static_cast<Interp>(random() % 2 == 0 ? 0 : random() % 5);
+    const double gap_ms = random() % 4 == 0 ? 30 : 40;
+    std::vector<Key<T>> keys;
+    for (int i = 0; i < 6; ++i)
+      keys.push_back(
+          {gap_ms * i, MakeVec<kDimensions<T>>([&](int) { return any(random); }), interp});
+    const Wrap wrap = random() % 4 == 0 ? Wrap::kClamp : Wrap::kLoop;
+    const Track<T>* track = &tracks.emplace_back(
+        Track<T>::Create(keys, wrap, {.rotation = kDimensions<T> == 4}).value());
+    clips.push_back({.node = node,
+                     .property = property,
+                     .dimensions = kDimensions<T>,
+                     .value = [track](double time_ms) { return Widen(track->At(time_ms)); },
+                     .start_ms = random() % 8 == 0 ? 25.0 : 0.0,
+                     .track = track});
+  };
+  const std::vector<SequenceNode> nodes(200);
+  for (int node = 0; node < std::ssize(nodes); ++node) {
+    add(rotations, node, "rotation");
+    add(vectors, node, node % 2 == 0 ? "translation" : "scale");
+    if (node % 9 == 0) add(vectors, node, node % 4 == 0 ? "translation" : "euler");
+  }
+  const Sequence named = Sequence::Create(nodes, clips).value();
+  for (SequenceClip& clip : clips) clip.track = {};
+  const Sequence plain = Sequence::Create(nodes, clips).value();
+  std::vector<NodePose> got(nodes.size());
+  std::vector<NodePose> want(nodes.size());
+  for (double time_ms = -20; time_ms < 500; time_ms += 2.5) {
+    named.Pose(time_ms, got);
+    plain.Pose(time_ms, want);
+    ASSERT_TRUE(std::ranges::equal(std::as_bytes(std::span(got)), std::as_bytes(std::span(want))))
+        << time_ms;
+  }
 }
 
 Vec3 Placed(const NodePose& pose, const Vec3& point) {

@@ -33,9 +33,14 @@ class MoversTogether : public testing::Test {
     // The first spline in 2D gets more than a block of steady movers.
     for (int i = 0; i < 1500; ++i) {
       const bool crowd = i % 5 == 0;
-      text += fmt::format(" puts {{name: 'l/m{}' mover {{spline: 'l/s{}_{}' {}}}}}", i,
-                          crowd ? 2 : 1 + Below(4), crowd ? 0 : Below(kSplinesPerDimension),
-                          crowd ? "wrap: LOOP " + Timing() : AnyFields());
+      const int dimensions = crowd ? 2 : 1 + Below(4);
+      std::string fields =
+          fmt::format("spline: 'l/s{}_{}' ", dimensions, crowd ? 0 : Below(kSplinesPerDimension));
+      fields += crowd ? "wrap: LOOP " + Timing() : AnyFields();
+      if (!crowd && i % 11 == 0)
+        fields = fmt::format("follows {{mover: 'l/m{}' behind: 4}}", i - 1);
+      if (i % 11 != 0 && dimensions / 2 == 1) fields += Maybe(4, " side_offset: -1.5");
+      text += fmt::format(" puts {{name: 'l/m{}' mover {{{}}}}}", i, fields);
     }
     Must(world_.Publish(text));
   }
@@ -59,7 +64,7 @@ class MoversTogether : public testing::Test {
           for (int axis = 0; axis < dimensions; ++axis) {
             text += fmt::format(" position: {}", Below(4) * 10);
           }
-          text += "}";
+          text += i % 4 == 3 && dimensions == 3 ? " roll: 0.5}" : "}";
         }
         text += "}}";
       }
@@ -76,11 +81,12 @@ class MoversTogether : public testing::Test {
   }
 
   std::string AnyFields() {
+    if (Below(12) == 0) return "wrap: PING_PONG drive {top_speed: 40 acceleration: 30}";
     std::string text = Maybe(12, "progress: 'l/progress'");
     if (text.empty()) {
       text = Timing();
       text += Maybe(8, " ease: BACK_IN_OUT");
-      text += Maybe(8, " stops {point: 2 wait_ms: 300}");
+      text += Maybe(4, " stops {point: 2 wait_ms: 300}");
     }
     if (Below(5) > 0) {
       text += Below(2) == 0 ? " wrap: LOOP" : " wrap: PING_PONG";
@@ -131,9 +137,10 @@ class MoversTogether : public testing::Test {
       for (size_t i = 0; i < alone.size() && !HasFailure(); ++i) {
         const MoverSample<T>& want = alone[i];
         EXPECT_EQ(Bits(set.positions()[i]) + Bits(set.velocities()[i]) + Bits(set.directions()[i]) +
-                      Bits(set.headings()[i]) + Bits(set.distances()[i]),
+                      Bits(set.headings()[i]) + Bits(set.distances()[i]) +
+                      Bits(set.orientations()[i]),
                   Bits(want.position) + Bits(want.velocity) + Bits(want.direction) +
-                      Bits(want.heading) + Bits(want.distance))
+                      Bits(want.heading) + Bits(want.distance) + Bits(want.orientation))
             << set.names()[i] << " on " << hwy::TargetName(target);
       }
     }
@@ -145,10 +152,10 @@ class MoversTogether : public testing::Test {
 };
 
 TEST_F(MoversTogether, ASetGivesTheBitsOfMove) {
-  MoverSet<double> lines("l");
-  MoverSet<Vec2> planes("l");
-  MoverSet<Vec3> spaces("l");
-  MoverSet<Vec4> colours("l");
+  MoverSet<double> lines("l", {.orientations = true});
+  MoverSet<Vec2> planes("l", {.orientations = true});
+  MoverSet<Vec3> spaces("l", {.orientations = true});
+  MoverSet<Vec4> colours("l", {.orientations = true});
   ForEachView([&](const View& view) {
     EXPECT_EQ(CheckAgainstMove(view, lines) + CheckAgainstMove(view, planes) +
                   CheckAgainstMove(view, spaces) + CheckAgainstMove(view, colours),
@@ -158,7 +165,8 @@ TEST_F(MoversTogether, ASetGivesTheBitsOfMove) {
 
 TEST_F(MoversTogether, ASceneIsTheSameAsMoverByMover) {
   const auto together = Parse<v1::SampleSceneRequest>(
-      "prefix: 'l' columns: [VALUE, VELOCITY, DIRECTION, HEADING, DISTANCE] "
+      "prefix: 'l' columns: [VALUE, VELOCITY, DIRECTION, HEADING, DISTANCE, ORIENTATION, DONE, "
+      "TRAVELLED] "
       "instances {target {name: 'l/m0'}} instances {target {name: 'l/progress'}}");
   // No batch fills this column.
   v1::SampleSceneRequest singly = together;
