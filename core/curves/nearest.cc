@@ -121,7 +121,7 @@ class NearestIndex<T>::Search {
   // Solving a segment costs many times more than bounding it, so that waits until the end.
   template <size_t kMaxDegree>
   void CoverSegments() {
-    Descend<kMaxDegree>(tree_.top_level(), 0);
+    Explore<kMaxDegree>(tree_.top_level(), 0);
     SolveContenders<kMaxDegree>();
   }
 
@@ -134,14 +134,40 @@ class NearestIndex<T>::Search {
             (last >> shift) - first_box};
   }
 
+  // Takes the nearest box of all the open groups first, since what it finds may rule out the
+  // others. Where a path comes back on itself, the nearest box of one group is often a false lead.
   template <size_t kMaxDegree>
-  void Descend(int level, int parent) {
-    if (level == 1) internal::Spend(10);
-    internal::BoxQueue<T> boxes = BoxesIn(level, parent, first_segment_, last_segment_);
-    // The nearest goes first, since what it finds may rule out the others.
-    for (auto next = boxes.Pop(); next.squared_gap <= squared_box_limit_; next = boxes.Pop()) {
-      const int box = parent * Tree::kWidth + next.box;
-      level == 0 ? Bound<kMaxDegree>(box) : Descend<kMaxDegree>(level - 1, box);
+  void Explore(int top_level, int top_parent) {
+    struct OpenGroup {
+      internal::BoxQueue<T> boxes;
+      int level;
+      int first_box;
+      int next_box;
+    };
+    std::array<OpenGroup, internal::QueueHeads::kMost> open;
+    internal::QueueHeads heads;
+    int count = 0;
+    const auto advance = [&](int i) {
+      const auto next = open[i].boxes.Pop();
+      open[i].next_box = open[i].first_box + next.box;
+      heads.Set(i, next.squared_gap);
+    };
+    for (int level = top_level + 1, box = top_parent;;) {
+      if (level == 2) internal::Spend(10);
+      if (level == 0) {
+        Bound<kMaxDegree>(box);
+      } else if (count == std::ssize(open)) {
+        Explore<kMaxDegree>(level - 1, box);
+      } else {
+        open[count] = {BoxesIn(level - 1, box, first_segment_, last_segment_), level - 1,
+                       box * Tree::kWidth};
+        advance(count++);
+      }
+      const auto [squared_gap, nearest] = heads.Least();
+      if (squared_gap > squared_box_limit_) return;
+      level = open[nearest].level;
+      box = open[nearest].next_box;
+      advance(nearest);
     }
   }
 
@@ -275,8 +301,8 @@ class NearestIndex<T>::Search {
   double best_u_ = 0;
   // Nothing beyond this can tie with the answer.
   double squared_limit_ = std::numeric_limits<double>::max();
-  // The same for the tree's boxes.
-  float squared_box_limit_ = std::numeric_limits<float>::max();
+  // The same for the tree's boxes. It starts above any true gap, and below that of no box.
+  float squared_box_limit_ = 0x1p126F;
 };
 
 template <BuiltInPoint T>

@@ -3,6 +3,7 @@
 // Cheap bounds on how near boxes and segments come to a point. Internal to NearestIndex.
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -37,6 +38,17 @@ double LargestIn(const Box<T>& box) {
 using Floats [[gnu::vector_size(16)]] = float;
 using Ints [[gnu::vector_size(16)]] = int32_t;
 
+inline constexpr Ints kFourLanes = {0, 1, 2, 3};
+inline constexpr float kGone = std::numeric_limits<float>::infinity();
+
+[[gnu::always_inline]] inline Floats Min(Floats a, Floats b) { return a < b ? a : b; }
+[[gnu::always_inline]] inline Floats Max(Floats a, Floats b) { return a > b ? a : b; }
+
+[[gnu::always_inline]] inline Floats LeastInEachLane(Floats lanes) {
+  lanes = Min(lanes, Floats{lanes[2], lanes[3], lanes[0], lanes[1]});
+  return Min(lanes, Floats{lanes[1], lanes[0], lanes[3], lanes[2]});
+}
+
 // Hands out the boxes of one group, the nearest to a point first, with no sorting. It works on
 // four lanes, which every 64-bit processor has: a group is too little work to pay for a dispatch.
 template <BuiltInPoint T>
@@ -47,21 +59,20 @@ class BoxQueue {
     int box;
   };
 
+  BoxQueue() = default;
   // Holds the boxes from `first` to `last`, both included, as far as the group has them.
   [[gnu::always_inline]] BoxQueue(const typename RunTree<T>::Group& group,
                                   const typename RunTree<T>::Coordinates& point, int first,
                                   int last)
       : front_(KeysOf(group, 0, point)), back_(KeysOf(group, 4, point)) {
     if (first <= 0 && last >= kBoxBits) return;
-    front_ = ((kLanes < first) | (kLanes > last)) ? kGone : front_;
-    back_ = ((kLanes + 4 < first) | (kLanes + 4 > last)) ? kGone : back_;
+    front_ = ((kFourLanes < first) | (kFourLanes > last)) ? kGone : front_;
+    back_ = ((kFourLanes + 4 < first) | (kFourLanes + 4 > last)) ? kGone : back_;
   }
 
   // The gap is infinite once none is left.
   [[gnu::always_inline]] Entry Pop() {
-    Floats least = Min(front_, back_);
-    least = Min(least, Floats{least[2], least[3], least[0], least[1]});
-    least = Min(least, Floats{least[1], least[0], least[3], least[2]});
+    const Floats least = LeastInEachLane(Min(front_, back_));
     front_ = front_ == least ? kGone : front_;
     back_ = back_ == least ? kGone : back_;
     return {least[0], std::bit_cast<Ints>(least)[0] & kBoxBits};
@@ -70,11 +81,6 @@ class BoxQueue {
  private:
   static_assert(RunTree<T>::kWidth == 8);
   static constexpr int kBoxBits = 7;
-  static constexpr Ints kLanes = {0, 1, 2, 3};
-  static constexpr float kGone = std::numeric_limits<float>::infinity();
-
-  static Floats Min(Floats a, Floats b) { return a < b ? a : b; }
-  static Floats Max(Floats a, Floats b) { return a > b ? a : b; }
 
   static Floats Load(const float* numbers) {
     Floats lanes;
@@ -94,11 +100,45 @@ class BoxQueue {
           Max(Load(&group.min[axis][from]), Min(Load(&group.max[axis][from]), at)) - at;
       sum += step * step;
     }
-    return std::bit_cast<Floats>((std::bit_cast<Ints>(sum) & ~kBoxBits) | (kLanes + from));
+    return std::bit_cast<Floats>((std::bit_cast<Ints>(sum) & ~kBoxBits) | (kFourLanes + from));
   }
 
   Floats front_;
   Floats back_;
+};
+
+// The gap to the next box of each of several queues, and which of those is the least.
+class QueueHeads {
+ public:
+  static constexpr int kMost = 24;
+
+  struct Head {
+    // Rounded down a little.
+    float squared_gap;
+    int queue;
+  };
+
+  QueueHeads() { keys_.fill(Floats{} + kGone); }
+
+  [[gnu::always_inline]] void Set(int queue, float squared_gap) {
+    // An infinite gap with the queue's number in its last bits would not be a number.
+    const int key = (std::bit_cast<int32_t>(std::min(squared_gap, 0x1p127F)) & ~kQueueBits) | queue;
+    // Storing one lane would stall the loads of Least.
+    Floats& four = keys_[queue / 4];
+    four = kFourLanes == queue % 4 ? std::bit_cast<Floats>(Ints{} + key) : four;
+  }
+
+  [[nodiscard, gnu::always_inline]] Head Least() const {
+    const Floats least = LeastInEachLane(
+        Min(Min(Min(keys_[0], keys_[1]), Min(keys_[2], keys_[3])), Min(keys_[4], keys_[5])));
+    const int key = std::bit_cast<Ints>(least)[0];
+    return {std::bit_cast<float>(key & ~kQueueBits), key & kQueueBits};
+  }
+
+ private:
+  static constexpr int kQueueBits = 31;
+
+  std::array<Floats, kMost / 4> keys_;
 };
 
 struct ChordBound {

@@ -1,7 +1,6 @@
 // Batches of eased, weighted and rotation tracks, against single calls.
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <array>
 #include <bit>
@@ -10,7 +9,11 @@
 #include <random>
 #include <vector>
 
+#include "curvecast/core/math/internal/highway_targets.h"
 #include "curvecast/core/tracks/track.h"
+
+// This must follow highway_targets.h.
+#include <hwy/targets.h>
 
 namespace curvecast {
 namespace {
