@@ -65,7 +65,7 @@ viewerTest('clock operations fold into one line, and a deletion is undone', asyn
     await server.put([], { clock_operations: [{ seek_ms }], author: 'designer' });
   }
   const page = await open('lane');
-  await press(page, 'Everything');
+  await press(page, 'All');
   await page.getByText('205 clock operations, the last by designer').waitFor();
   assert.match(await row(page, 1).textContent(), /artist.*first sketch/);
 

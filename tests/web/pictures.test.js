@@ -75,6 +75,8 @@ viewerTest("a sprite sheet's cells play", async ({ server, open }) => {
   const page = await open('walk');
   await page.locator('#stage').getByText('Frame 1', { exact: true }).waitFor();
   await dropSquares(page, 16);
+  // The first guess is the largest square of which there are enough: 16 cells, and not 1 or 4.
+  await eventually(async () => await page.getByLabel('Cell width').inputValue() === '8');
   await page.getByLabel('Cell width').fill('16');
   await page.getByLabel('Cell height').fill('16');
   await page.keyboard.press('Enter');

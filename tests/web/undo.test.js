@@ -150,7 +150,7 @@ viewerTest('a deleted folder is restored whole, while it is kept', async ({ serv
   await server.put(names.map((name) => lane(name)));
   await server.put([], { deletes: names });
   const page = await open('main');
-  await press(page, 'Everything');
+  await press(page, 'All');
   await press(row(page, 2), 'Restore all');
   await stored(page, 3);
   assert.equal((await server.call('List', { prefix: 'yard' })).assets.length, 7);

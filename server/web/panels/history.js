@@ -198,7 +198,7 @@ export class History {
       ...this.#subjects().map((name) =>
         button({ title: name, 'aria-pressed': String(name === this.#prefix) },
           name.slice(name.lastIndexOf('/') + 1), () => this.#choose(name, false))),
-      button({ 'aria-pressed': String(!this.#prefix) }, 'Everything',
+      button({ title: 'Every asset', 'aria-pressed': String(!this.#prefix) }, 'All',
         () => this.#choose(this.#subject, true)),
     ]);
     const { complete, oldest } = this.#log;

@@ -1,5 +1,5 @@
 import { MAIN_CLOCK } from '../assets.js';
-import { button, html, set, setText } from '../dom.js';
+import { button, html, set } from '../dom.js';
 import { ChoiceField } from '../inspector/controls.js';
 import { brief } from '../numbers.js';
 import { formatReading, parseReading } from '../time-text.js';
@@ -103,7 +103,8 @@ export class Transport {
     this.#rate.options = [...new Set([...RATES, rate])].sort((a, b) => a - b)
       .map((each) => [String(each), `${brief(each)}×`]);
     this.#rate.show(String(rate));
-    setText(this.#mode, local ? 'Local to this tab' : 'Live for everyone');
+    this.#mode.replaceChildren(local ? 'Local' : 'Live',
+      html('span', {}, local ? ' to this tab' : ' for everyone'));
     this.#localActions.hidden = !local;
     document.body.classList.toggle('scrubbing', local);
   }

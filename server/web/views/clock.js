@@ -29,7 +29,7 @@ export function createClockView({ host, name, catalog, time, describe }) {
         ['Rate', `${brief(state.rate)}×${state.paused ? ', paused' : ''}`],
         ['Last set', formatInstant(state.anchor_server_ms)],
         ['Read then', formatReading(state.anchor_time_ms)],
-        ['Assets on it', String(names.length)],
+        ['Assets', String(names.length)],
       ]);
     },
     frame() {

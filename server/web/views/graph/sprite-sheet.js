@@ -12,6 +12,26 @@ const FIELDS = [
   { key: 'spacing', label: 'Spacing', min: 0, whole: true },
 ];
 
+/** @param {import('../../messages.js').Asset | undefined} spec A frame track's. */
+function lastCellOf(spec) {
+  const { strip, frames = [] } = spec?.frame_track ?? {};
+  if (strip) return strip.first + strip.count - 1;
+  return frames.reduce((last, { index }) => Math.max(last, index), 0);
+}
+
+/**
+ * The side of the largest square cells that fill an image, and are enough to include `lastCell`.
+ * @param {ImageBitmap} image
+ * @param {number} lastCell
+ */
+function squareSide({ width, height }, lastCell) {
+  for (let side = Math.min(width, height); side > 1; side--) {
+    const fills = width % side === 0 && height % side === 0;
+    if (fills && (width / side) * (height / side) > lastCell) return side;
+  }
+  return Math.min(width, height);
+}
+
 export class SpriteSheet {
   element = newLayer();
   chooser;
@@ -25,9 +45,8 @@ export class SpriteSheet {
       key: `sheet ${context.name}`,
       noun: 'Sprite sheet',
       fields: FIELDS,
-      // One row or column of square cells.
       defaults: (image) => {
-        const side = Math.min(image.width, image.height);
+        const side = squareSide(image, lastCellOf(context.catalog.get(context.name)?.spec));
         return { width: side, height: side, margin: 0, spacing: 0 };
       },
       changed,

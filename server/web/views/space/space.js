@@ -106,8 +106,9 @@ export function createSpaceView(shared) {
   const moving = svg('svg', {}, earlier.element, shot.element, dollies.element, movers.element);
   const canvas = html('div', { class: 'space' }, ground, patch, moving, points);
   toolbar.element.append(colours.choice, order.button, through.button, picture.chooser.button);
+  toolbar.element.append(order.element);
   host.append(picture.element, canvas, toolbar.hint, colours.legend, through.element);
-  host.append(order.element, picture.chooser.panel, toolbar.element);
+  host.append(picture.chooser.panel, toolbar.element);
 
   const curve = () => baked.path?.curve.line?.positions ?? [];
   const editable = () => (contents.rig || !contents.path?.spline ? undefined : contents.path);

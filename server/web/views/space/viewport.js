@@ -126,8 +126,9 @@ export class Viewport {
     this.scale = 1 / (gap(box.min, box.max) || 1);
     const { min, max } = boxAround(positions.map((position) => this.project(position)));
     this.centre = this.lift(mix(min, max, 0.5));
+    const margin = Math.min(FIT_MARGIN_PX, this.width / 12);
     const room = [this.width - coveredPx, this.height]
-      .map((size) => Math.max(size - 2 * FIT_MARGIN_PX, 50));
+      .map((size) => Math.max(size - 2 * margin, 50));
     const crowding = Math.max((max[0] - min[0]) / room[0], (max[1] - min[1]) / room[1]);
     this.scale /= crowding > 1e-9 ? crowding : 1 / room[1];
     this.#fittedScale = this.scale;
