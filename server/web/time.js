@@ -30,6 +30,7 @@ export class Time {
   #own;
   /** @type {ClockState | undefined} The local clock's, while the page scrubs. */
   #local;
+  #chosen = '';
   /** The shared clocks' states in the revision in effect. */
   #inEffect = { key: '', states: /** @type {Map<string, ClockState>} */ (new Map()) };
 
@@ -49,6 +50,14 @@ export class Time {
   }
 
   serverMs = () => this.#shared?.serverMs() ?? 0;
+
+  /** @param {string} clock To play every asset by, as a match does. Empty means each one's own. */
+  playBy(clock) {
+    this.#chosen = clock;
+  }
+
+  chosenClock = () =>
+    (this.#chosen && this.#shared?.now().has(this.#chosen) ? this.#chosen : undefined);
 
   clockNames() {
     return [...this.#catalog.all()].filter(({ spec }) => spec.clock).map(({ spec }) => spec.name);

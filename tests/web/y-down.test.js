@@ -5,8 +5,9 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-import { turnTo, viewerTest } from './support/harness.js';
-import { pixelOfPoint } from './support/space.js';
+import { lane } from './support/assets.js';
+import { press, showsAsset, turnTo, viewerTest } from './support/harness.js';
+import { assertNear, drawn, pixelOfPoint } from './support/space.js';
 
 // Each goes right, and then down its editor's screen. Neither file's name tells its format.
 const FILES = {
@@ -38,4 +39,22 @@ viewerTest('paths from Tiled and Phaser go down the screen', async ({ server, op
     const [corner, end] = [await pixelOfPoint(page, 1), await pixelOfPoint(page, 2)];
     assert.ok(end[1] > corner[1] + 100, `${name} goes from ${corner} to ${end}`);
   }
+});
+
+viewerTest('a path that is drawn with Y down stays as it was drawn', async ({ server, open }) => {
+  await server.put([lane('level/lane')]);
+  const page = await open('level/lane');
+  await drawn(page);
+  await press(page, 'Y down');
+  await press(page, 'Draw');
+  const pixels = [[400, 200], [500, 260]];
+  for (const pixel of pixels) await page.mouse.click(...pixel);
+  await page.keyboard.press('Enter');
+  await showsAsset(page, 'level/path');
+  await drawn(page);
+  assertNear([await pixelOfPoint(page, 0), await pixelOfPoint(page, 1)], pixels, 1);
+
+  // Its label then speaks for the folder, in other tabs too.
+  const other = await open('level/lane');
+  await other.getByRole('button', { name: 'Y down', pressed: true }).waitFor();
 });

@@ -28,6 +28,7 @@
  * @property {(clock?: string) => number} readingMs What that clock, or "main", reads now. While
  *   scrubbing, the scrubbed time.
  * @property {(clock?: string) => number} rate How fast that reading advances: 0 when it is paused.
+ * @property {() => string | undefined} chosenClock One that plays every asset, if any.
  * @property {() => boolean} scrubbing Whether the page has left the shared clock.
  * @property {(timeMs: number) => void} scrubTo Leaves the shared clock, and shows this time.
  */

@@ -6,6 +6,8 @@ import { delimiter, join } from 'node:path';
 
 import playwright from 'playwright-core';
 
+export const IS_FIREFOX = process.env.CURVECAST_BROWSER === 'firefox';
+
 const DISABLED_FEATURES = [
   // Each window would load its address bar's own web pages, which costs more than the viewer does.
   'WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'PreloadTopChromeWebUI',
@@ -33,7 +35,7 @@ function launchFirefox() {
 }
 
 export function launch() {
-  if (process.env.CURVECAST_BROWSER === 'firefox') return launchFirefox();
+  if (IS_FIREFOX) return launchFirefox();
   return playwright.chromium.launch({
     executablePath: findProgram('chromium', 'CHROMIUM'),
     args: [

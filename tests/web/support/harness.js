@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 
-import { launch } from './browsers.js';
+import { IS_FIREFOX, launch } from './browsers.js';
 import { eventually, PATIENCE_MS } from './eventually.js';
 import { Server } from './programs.js';
 
@@ -79,6 +79,14 @@ export function press(within, name) {
 /** Waits until the page shows an asset. */
 export function showsAsset(page, name) {
   return page.getByRole('heading', { name, exact: true, level: 1 }).waitFor();
+}
+
+/** Firefox's driver counts clicks only within one command, and Playwright sends one for each. */
+export async function doubleClick(page, x, y) {
+  await page.mouse.dblclick(x, y);
+  if (!IS_FIREFOX) return;
+  await page.evaluate(([clientX, clientY]) => document.elementFromPoint(clientX, clientY)
+    .dispatchEvent(new MouseEvent('dblclick', { clientX, clientY, bubbles: true })), [x, y]);
 }
 
 /** Drags an element by some pixels, in several steps. `midway` runs before the button is let go. */

@@ -44,7 +44,7 @@ export class CameraFrames {
     const inputs = [name, ...followed.map((mover) => mover.name)]
       .map((input) => catalog.get(input))
       .map((stored) => `${stored?.spec.name} ${stored?.revision} ${stored?.edit?.revision}`)
-      .concat(String(phaseMs(catalog, lead)))
+      .concat(String(phaseMs(this.#context, lead)))
       .join();
     if (inputs === this.#inputs) return;
     this.#inputs = inputs;
@@ -74,11 +74,12 @@ export class CameraFrames {
 
   #playhead() {
     const { time, catalog } = this.#context;
-    const clock = this.#mover && clockOf(catalog, this.#mover);
+    const clock = time.chosenClock() ?? (this.#mover && clockOf(catalog, this.#mover));
     const { startMs, endMs } = this.#span;
     // A bake is of the mover as authored.
     const rests = this.#mover && waitsToPlay(catalog, this.#mover) && !time.scrubbing();
-    const playedMs = rests ? startMs : time.readingMs(clock) + phaseMs(catalog, this.#mover);
+    const playedMs =
+      rests ? startMs : time.readingMs(clock) + phaseMs(this.#context, this.#mover);
     return {
       timeMs: Math.min(Math.max(playedMs, startMs), endMs),
       aheadMs: AHEAD_MS * Math.max(time.rate(clock), 1),

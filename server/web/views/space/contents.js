@@ -82,7 +82,9 @@ export function contentsOf(catalog, name, chosen) {
     ...others.filter((spec) => spec.spline && near(spec)),
   ]);
   const dollies = others.filter((spec) => spec.dolly && (near(spec) || spec === dolly));
-  const y = asset?.labels.y ?? lead?.labels.y ?? path?.labels.y ?? ground?.labels.y;
+  const sourceY = Y_DOWN_SOURCE.test(ground?.source ?? '') ? 'down' : undefined;
+  const folderY = folderOf(name) && alike.find((spec) => near(spec) && spec.labels.y)?.labels.y;
+  const y = [asset, lead, path, ground].find((spec) => spec?.labels.y)?.labels.y ?? sourceY;
   return {
     rig,
     dolly,
@@ -101,7 +103,7 @@ export function contentsOf(catalog, name, chosen) {
     /** The movers that a rig follows. */
     followed,
     followable,
-    yDown: y ? y === 'down' : Y_DOWN_SOURCE.test(ground?.source ?? ''),
+    yDown: (y ?? folderY) === 'down',
     splines: [...splines]
       .filter((spec) => spec.spline && spec !== path)
       .slice(0, MOST_OTHER_SPLINES),

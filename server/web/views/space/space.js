@@ -17,6 +17,7 @@ import { CameraFrames } from './camera-frames.js';
 import { phaseMs } from './phase.js';
 import { listen } from './gestures.js';
 import { Viewport } from './viewport.js';
+import { takeOver } from './kept-viewport.js';
 import { LevelPicture } from './level-picture.js';
 import { MoverGhost } from './mover-ghost.js';
 import { RunningOrder } from './running-order.js';
@@ -85,7 +86,7 @@ export function createSpaceView(shared) {
     baked.preview(editor.draft);
     stale = true;
   });
-  const toolbar = new Toolbar(viewport, fit, (mover) => {
+  const toolbar = new Toolbar(name, viewport, fit, (mover) => {
     followed = mover;
     refresh();
   });
@@ -125,6 +126,14 @@ export function createSpaceView(shared) {
     viewport.fit(extentOf(contents, places, shownSpline()), order.element.offsetWidth);
   }
 
+  /** A path that has just been drawn stays where it is on the screen. */
+  function start() {
+    fit();
+    const kept = takeOver(name);
+    if (kept) toolbar.lookAs(kept);
+    else if (!selfContained) guessedVersion = viewport.version;
+  }
+
   function refresh() {
     const before = contents;
     contents = contentsOf(catalog, name, followed);
@@ -143,9 +152,9 @@ export function createSpaceView(shared) {
 
   /** @returns {import('./tools.js').Scene} */
   function scene() {
-    const { dimensions, yDown } = contents;
+    const { dimensions } = contents;
     const [own, others] = [baked.path?.curve, baked.others];
-    return { dimensions, yDown, path: editable(), spline: shownSpline(), own, others };
+    return { dimensions, path: editable(), spline: shownSpline(), own, others };
   }
 
   /** @type {import('./gestures.js').Gestures['press']} */
@@ -192,7 +201,7 @@ export function createSpaceView(shared) {
     const facts = [
       ...(rig ? rigFacts(rig) : []),
       ...(dolly ? dollyFacts(dolly, pose) : []),
-      ...(isMover ? moverFacts(lead, head, pose, phaseMs(catalog, lead), path) : []),
+      ...(isMover ? moverFacts(lead, head, pose, phaseMs(context, lead), path) : []),
       ...(path && !rig ? routeFacts(path, length, path.name === name) : []),
       ...(path && spline ? splineFacts(path.name, spline, length, editor.selected?.index) : []),
     ];
@@ -206,8 +215,7 @@ export function createSpaceView(shared) {
     if (clientWidth !== viewport.width || clientHeight !== viewport.height) {
       const first = viewport.width === 0;
       viewport.resize(clientWidth, clientHeight);
-      if (first) fit();
-      if (first && !selfContained) guessedVersion = viewport.version;
+      if (first) start();
     }
     if (baked.path && viewport.version === guessedVersion) fit();
     const viewMoved = viewport.version !== drawnVersion;

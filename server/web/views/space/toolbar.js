@@ -2,6 +2,7 @@
 
 import { html, set, setText } from '../../dom.js';
 import { GROUP } from './contents.js';
+import { chooseYDown, chosenYDown } from './kept-viewport.js';
 
 /** @typedef {import('./contents.js').Contents} Contents */
 
@@ -32,15 +33,18 @@ export class Toolbar {
   #defaultAim = '';
   #followable = '';
   #usualHint = '';
+  #name;
   #viewport;
   #fit;
 
   /**
+   * @param {string} name The view's asset.
    * @param {import('./viewport.js').Viewport} viewport
    * @param {() => void} fit
-   * @param {(name: string) => void} follow
+   * @param {(mover: string) => void} follow
    */
-  constructor(viewport, fit, follow) {
+  constructor(name, viewport, fit, follow) {
+    this.#name = name;
     this.#viewport = viewport;
     this.#fit = fit;
     const button = html('button', { title: 'Fit to the view (F)' }, 'Fit');
@@ -51,7 +55,8 @@ export class Toolbar {
 
   /** @param {Contents} contents */
   refresh(contents) {
-    const { dimensions, yDown, rig, followable, followed, lead, path } = contents;
+    const { dimensions, rig, followable, followed, lead, path } = contents;
+    const yDown = chosenYDown(this.#name) ?? contents.yDown;
     const aim = dimensions > 2 ? 'Orbit' : dimensions === 2 && yDown ? 'Y down' : 'Y up';
     if (`${dimensions} ${aim}` !== this.#defaultAim) {
       this.#defaultAim = `${dimensions} ${aim}`;
@@ -85,6 +90,14 @@ export class Toolbar {
     setText(this.hint, text);
   }
 
+  /** @param {import('./viewport.js').Viewport} other Of a view with as many dimensions. */
+  lookAs({ yaw, pitch, centre, scale }) {
+    const aim = [...this.#aims.children].map(({ textContent }) => textContent ?? '')
+      .find((name) => AIMS[name][0] === yaw && AIMS[name][1] === pitch);
+    this.#take(aim ?? this.aim, [yaw, pitch]);
+    Object.assign(this.#viewport, { centre, scale });
+  }
+
   /** @param {number[]} pixels */
   orbit([x, y]) {
     const pitch = Math.min(Math.max(this.#viewport.pitch + y / 200, -Math.PI / 2), Math.PI / 2);
@@ -96,7 +109,8 @@ export class Toolbar {
     const button = html('button', {}, name);
     button.addEventListener('click', () => {
       this.#take(name);
-      if (!name.startsWith('Y')) this.#fit();
+      if (name.startsWith('Y')) chooseYDown(this.#name, name === 'Y down');
+      else this.#fit();
     });
     return button;
   }

@@ -5,6 +5,7 @@ import { folderOf } from '../../edits/references.js';
 import { snapButton } from '../snap-button.js';
 import { drawAim, drawLift, gripNear, PointGrips } from './draw-points.js';
 import { keysOf } from './gestures.js';
+import { handOver } from './kept-viewport.js';
 import { PathTool } from './path-tool.js';
 import { placeUnder } from './polyline.js';
 import { drawRoadGrips } from './road-grips.js';
@@ -42,7 +43,6 @@ import { boxAround, plus } from './vectors.js';
  * What the view shows at the moment.
  * @typedef {object} Scene
  * @property {number} dimensions
- * @property {boolean} yDown
  * @property {Asset} [path] The spline that can be edited.
  * @property {Spline} [spline] Its points as they are drawn.
  * @property {Curve} [own]
@@ -187,8 +187,8 @@ export class Tools {
 
   /** @returns {ToolContext} */
   #toolContext() {
-    const { context, viewport, scene, changed, signal } = this.#view;
-    const { dimensions, yDown } = scene();
+    const { context, viewport, toolbar, scene, changed, signal } = this.#view;
+    const { dimensions } = scene();
     return {
       context,
       viewport,
@@ -200,10 +200,12 @@ export class Tools {
         const base = folderOf(context.name) + stem;
         let name = base;
         for (let n = 2; context.catalog.get(name); n++) name = `${base}_${n}`;
-        const labels = dimensions === 2 && yDown ? { y: 'down' } : {};
+        const labels = toolbar.aim === 'Y down' ? { y: 'down' } : {};
         const spec = /** @type {Asset} */ ({ name, labels, source: '', ...fields });
         const stored = await context.create(spec).publish(`Add ${name}`);
-        if (stored && !signal.aborted) context.select(name);
+        if (!stored || signal.aborted) return;
+        handOver(name, viewport);
+        context.select(name);
       },
     };
   }
