@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 
-import { drag, eventually, viewerTest } from './support/harness.js';
+import { drag, eventually, showsRevision, viewerTest } from './support/harness.js';
 import {
   assertNear, boxOf, dartOf, drawn, operate, reaches, rulerOf, spline,
 } from './support/space.js';
@@ -84,6 +84,20 @@ viewerTest("a mover's ghost is the earlier mover, on its own path", async ({ ser
   await operate(server, { seek_ms: 5000 });
   await reaches(ghost, [250, 100]);
   await reaches(async () => place((await dartOf(page, 'a/car')).pixel), [400, 100]);
+});
+
+viewerTest("a mover's ghost has its path, after that has changed twice", async (given) => {
+  const { server, open } = given;
+  const road = (y) => spline('road', 'LINEAR', [[0, y], [400, y], [400, 300]]);
+  const car = (speed) => ({ name: 'car', mover: { spline: 'road', speed } });
+  await server.put([road(200), car(50)]);
+  await server.put([car(100)]);
+  const page = await open('car');
+  await page.locator('.mover-ghost').waitFor();
+  for (const y of [100, 0]) await showsRevision(page, await server.put([road(y)]));
+  const { place } = await rulerOf(page, CORNER);
+  await reaches(async () => place((await boxOf(page, '.ghost:has(+ .mover-ghost)')).middle),
+    [200, 250]);
 });
 
 viewerTest('a crowd of movers is drawn, and one can be picked from it', async (given) => {

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 
 import { eventually, showsRevision, turnTo, viewerTest } from './support/harness.js';
 import {
-  assertNear, boxOf, dartOf, drawn, operate, pixelOfPoint, reaches, ruler, rulerOf, spline,
+  assertNear, boxOf, dartOf, drawn, fact, operate, pixelOfPoint, reaches, ruler, rulerOf, spline,
 } from './support/space.js';
 
 const CORNER = [[0, 0], [400, 0], [400, 300]];
@@ -154,4 +154,23 @@ viewerTest('a label turns Y down, and a neighbour is a click away', async ({ ser
   await server.put([{ ...spline('drawing', 'LINEAR', CORNER), source: 'art/drawing.svg' }]);
   await turnTo(page, 'drawing');
   assert.ok(await drop() > 0);
+});
+
+viewerTest("movers play by the clock that is chosen, as a match's do", async ({ server, open }) => {
+  const line = [[0, 0], [400, 0]];
+  await server.put([spline('road', 'LINEAR', line), { name: 'match', clock: {} },
+    { name: 'car', mover: { spline: 'road', speed: 100 } }]);
+  await operate(server, { paused: true, seek_ms: 1000 });
+  await operate(server, { name: 'match', paused: true, seek_ms: 3000 });
+  // It keeps its place, which at half the speed puts it 3 s ahead of the match's timetable.
+  await server.put([{ name: 'car', mover: { spline: 'road', speed: 50 } }]);
+  const page = await open('car');
+  const { place } = await rulerOf(page, line);
+  const car = async () => place((await dartOf(page, 'car')).pixel);
+  await reaches(car, [100, 0]);
+  await page.getByLabel('Clock', { exact: true }).selectOption('match');
+  await reaches(car, [300, 0]);
+  await fact(page, 'Timetable').getByText('3000 ms ahead').waitFor();
+  await server.put([], { deletes: ['match'] });
+  await reaches(car, [100, 0]);
 });

@@ -36,10 +36,13 @@ export class Evaluator {
     return this.#nowMs();
   }
 
-  /** The present, for typed calls. It is good until the next use of this evaluator. */
-  now() {
+  /**
+   * The present, for typed calls. It is good until the next use of this evaluator.
+   * @param {string} [clock] To play every asset by.
+   */
+  now(clock) {
     const serverMs = this.#nowMs();
-    return (this.#view ??= this.#replica.at(serverMs)).set(serverMs);
+    return (this.#view ??= this.#replica.at(serverMs)).set(serverMs, { clock });
   }
 
   /**

@@ -28,7 +28,7 @@ export class Transport {
   });
   #rate = new ChoiceField(
     () => (rate) => this.#change({ rate: Number(rate) }, `Set the rate to ${rate}`));
-  #clocks = html('select', { 'aria-label': 'Clock', title: 'The clock that these controls drive' });
+  #clocks = html('select', { 'aria-label': 'Clock', title: 'The clock to play by and to control' });
   #mode = html('span', { class: 'mode', role: 'status' });
   #localActions;
   #ruler;
@@ -79,6 +79,7 @@ export class Transport {
 
   frame() {
     const { time } = this.#page;
+    time.playBy(this.#clock === this.#assetClock ? '' : this.#clock);
     const readingMs = time.readingMs(this.#clock);
     const text = formatReading(readingMs);
     if (document.activeElement !== this.#reading && this.#reading.value !== text) {

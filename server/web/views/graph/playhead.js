@@ -70,7 +70,7 @@ export class Playhead {
   advance(span) {
     const { catalog, name, time } = this.#context;
     const spec = catalog.get(name)?.spec;
-    const clock = spec && clockOf(catalog, spec);
+    const clock = time.chosenClock() ?? (spec && clockOf(catalog, spec));
     const rests = spec && waitsToPlay(catalog, spec) && !time.scrubbing();
     const [nowMs, rate] = rests ? [0, 0] : [time.readingMs(clock), time.rate(clock)];
     const at = [nowMs];

@@ -42,7 +42,7 @@ export class MoverGhost {
   /** @type {{of: Asset, assets: Map<string, StoredAsset>} | undefined} */
   #fetched;
   /**
-   * `curve` is its path, if that was another than the present mover's.
+   * `curve` is its path, if that differs from the present mover's.
    * @type {{of: Asset, evaluator: import('../../live/evaluator.js').Evaluator, curve?: Curve,
    *   assets: StoredAsset[], drawnVersion?: number} | undefined}
    */
@@ -77,7 +77,9 @@ export class MoverGhost {
     const shown = this.#shown?.of === this.#wanted ? this.#shown : undefined;
     /** @type {Map<string, import('./mover-poses.js').Pose>} */
     const poses = new Map();
-    const timeMs = time.scrubbing() ? time.readingMs() : undefined;
+    // Its own replica has no other clock than the mover's.
+    const clock = time.chosenClock();
+    const timeMs = time.scrubbing() || clock ? time.readingMs(clock) : undefined;
     if (shown) addPoses(poses, shown.evaluator, [shown.of], timeMs);
     const pose = poses.get(name);
     if (!shown || !pose) {
@@ -109,11 +111,15 @@ export class MoverGhost {
       const present = catalog.get(stored.spec.name);
       return stored.spec.clock && present?.spec.clock ? present : stored;
     });
-    if (this.#shown?.of === of && this.#shown.assets.every((each, i) => each === assets[i])) return;
-    const evaluator = await openSandbox(assets, time.serverMs);
     const then = { get: earlier.get.bind(earlier), all: () => earlier.values(), resolve };
     const path = pathOf(then, earlier.get(name)?.spec);
-    const moved = path && path.name !== pathOf(catalog, catalog.get(name)?.spec)?.name;
+    const reshaped = path && !isInline(path) &&
+      earlier.get(path.name)?.revision !== catalog.get(path.name)?.revision;
+    const moved =
+      path && (reshaped || path.name !== pathOf(catalog, catalog.get(name)?.spec)?.name);
+    const shown = this.#shown?.of === of && Boolean(this.#shown.curve) === Boolean(moved);
+    if (shown && this.#shown?.assets.every((each, i) => each === assets[i])) return;
+    const evaluator = await openSandbox(assets, time.serverMs);
     const curve = moved ? new Curve(path, { inline: isInline(path) }) : undefined;
     if (curve) await bakeCurves(evaluator.asApi(), [curve], this.#viewport);
     this.#shown?.evaluator.close();

@@ -30,11 +30,12 @@ function columnsOf({ mover, dolly }) {
  * @param {Evaluator} evaluator
  * @param {Asset[]} assets
  * @param {number | undefined} timeMs A time at which to take them as authored, in place of now.
+ * @param {string} [clock] To play them by, in place of their own.
  */
-export function addPoses(poses, evaluator, assets, timeMs) {
+export function addPoses(poses, evaluator, assets, timeMs, clock) {
   // A query for each of thousands of movers would cost more than drawing them.
   const quick = (/** @type {Asset} */ asset) => asset.mover && timeMs === undefined;
-  const view = evaluator.now();
+  const view = evaluator.now(clock);
   for (const { name } of assets.filter(quick)) {
     try {
       view.move(name, motion);
@@ -54,7 +55,7 @@ export function addPoses(poses, evaluator, assets, timeMs) {
   const when = timeMs === undefined ? { now: true } : { at: [timeMs] };
   const queries = rest.map((asset) =>
     ({ target: { name: asset.name }, columns: columnsOf(asset), ...when }));
-  const { results } = evaluator.call('Sample', { queries });
+  const { results } = evaluator.call('Sample', { queries, moment: clock && { clock } });
   rest.forEach(({ name }, i) => results[i].samples && poses.set(name, results[i].samples));
 }
 
@@ -87,7 +88,9 @@ export class MoverPoses {
    */
   poses(draft) {
     const { time, evaluator } = this.#context;
-    const previewed = this.#context.previewed();
+    const clock = time.scrubbing() ? undefined : time.chosenClock();
+    // A preview knows the phases of each mover's own clock alone.
+    const previewed = clock ? undefined : this.#context.previewed();
     // While the page scrubs, one local clock stands in for all.
     const timeMs = time.scrubbing() ? time.readingMs() : undefined;
     const inputs = [timeMs, previewed, draft];
@@ -96,7 +99,8 @@ export class MoverPoses {
     this.#taken = inputs;
     this.#poses = new Map();
     const drafted = (/** @type {Asset} */ { name }) => previewed?.specs.has(name);
-    addPoses(this.#poses, evaluator(), this.#assets.filter((asset) => !drafted(asset)), timeMs);
+    const stored = this.#assets.filter((asset) => !drafted(asset));
+    addPoses(this.#poses, evaluator(), stored, timeMs, clock);
     if (previewed) addPoses(this.#poses, previewed.evaluator, this.#assets.filter(drafted), timeMs);
     if (draft) {
       const left = this.#onPath.filter((asset) => !drafted(asset));
