@@ -9,12 +9,19 @@ foreach(file IN LISTS web_tests)
     TIMEOUT 600)
 endforeach()
 
-# The main jobs run in Firefox too. Each is a file, and words from the title of one of its tests.
+# The main jobs run in Firefox too: a file, and a pattern for some of its tests' titles.
 set(firefox_jobs
   "asset-actions:made from nothing"
   "undo:undone and redone"
   "preview:follow a drag"
-  "sequence-edit:clips are moved")
+  "sequence-edit:clips are moved"
+  "editing-tools:drawn by clicks|becomes a junction"
+  "graph-editing:one drag is one|double click adds"
+  "import:dropped file"
+  "inspector:read strictly|someone else"
+  "pictures:sprite sheet"
+  "replica:go on without it"
+  "token:asks for a token")
 foreach(job IN LISTS firefox_jobs)
   string(REPLACE ":" ";" job "${job}")
   list(POP_FRONT job name words)

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 
 import { calibrate, centre, track } from './support/graph.js';
-import { drag, eventually, showsRevision, viewerTest } from './support/harness.js';
+import { doubleClick, drag, eventually, showsRevision, viewerTest } from './support/harness.js';
 import {
   assertNear, drawn, pixelOfPoint, positionsOf, revise, rulerOf, spline,
 } from './support/space.js';
@@ -145,7 +145,7 @@ viewerTest('a path that is drawn in the orbit view lies on the floor', async ({ 
   const pixels = [await pixelOfPoint(page, 0), await pixelOfPoint(page, 2)];
   await press(page, 'Draw');
   await page.mouse.click(...pixels[0]);
-  await page.mouse.dblclick(...pixels[1]);
+  await doubleClick(page, ...pixels[1]);
   await opens(page, 'path');
   assert.deepEqual(await positionsOf(server, 'hill'), HILL);
   assertNear(await positionsOf(server, 'path'), [HILL[0], HILL[2]], 1.5);

@@ -5,7 +5,7 @@ import assert from 'node:assert/strict';
 import {
   calibrate, centre, frames, near, passesThrough, track, vertices,
 } from './support/graph.js';
-import { drag, eventually, showsRevision, viewerTest } from './support/harness.js';
+import { doubleClick, drag, eventually, showsRevision, viewerTest } from './support/harness.js';
 
 const ROWS = [[0, 0], [400, 10], [1000, 5]];
 
@@ -78,7 +78,7 @@ editTest("someone else's edit during a drag stands", track('a', ROWS), async (t)
 
 const TWO_SERIES = track('a', [[0, [0, 20]], [1000, [10, 40]]]);
 editTest('a double click adds a key, and Delete removes it', TWO_SERIES, async (t) => {
-  await t.page.mouse.dblclick(t.x(500), t.y(12));
+  await doubleClick(t.page, t.x(500), t.y(12));
   const [, added] = await t.keysAt(2);
   near(added.time_ms, 500, 2);
   near(added.value[0], 12, 0.15);

@@ -5,7 +5,9 @@ import { readFileSync } from 'node:fs';
 
 import { lane } from './support/assets.js';
 import { calibrate, near, track } from './support/graph.js';
-import { drag, eventually, showsRevision, turnTo, viewerTest } from './support/harness.js';
+import {
+  doubleClick, drag, eventually, showsRevision, turnTo, viewerTest,
+} from './support/harness.js';
 import {
   assertNear, dartOf, deletePoint, operate, positionsOf, revise, rulerOf,
   spline,
@@ -39,7 +41,7 @@ viewerTest("the platformer's coin stays beside a new point", async ({ server, op
   await server.put([assets.find(({ name }) => name === 'platformer/route')]);
   const page = await open('platformer/route');
   const { pixel } = await rulerOf(page, [[60, -300], [140, -300]]);
-  await revise(server, page, () => page.mouse.dblclick(...pixel([465, -259])));
+  await revise(server, page, () => doubleClick(page, ...pixel([465, -259])));
   assert.equal((await positionsOf(server, 'platformer/route')).length, 30);
   assertNear(await placeOfMarker(server, 'platformer/route', 0), [490, 245], 1e-3);
   assertNear(await placeOfMarker(server, 'platformer/route', 1), [590, 70], 1e-3);
@@ -88,7 +90,7 @@ viewerTest('a straight Hermite segment does not double back', async ({ server, o
   await server.put([asset]);
   const page = await open('path');
   const { pixel } = await rulerOf(page, positions);
-  await revise(server, page, () => page.mouse.dblclick(...pixel([30, 0])));
+  await revise(server, page, () => doubleClick(page, ...pixel([30, 0])));
   assertNear((await positionsOf(server, 'path'))[3], [30, 0], 1);
   assertNear((await server.call('Measure', { target: { name: 'path' } })).length, 300, 1e-6);
 });
@@ -106,7 +108,7 @@ viewerTest('an open BEZIER extends, and keeps its shape', async ({ server, open 
   await server.put([spline('path', 'BEZIER', positions)]);
   const page = await open('path');
   const { pixel } = await rulerOf(page, positions);
-  await revise(server, page, () => page.mouse.dblclick(...pixel([180, 200])));
+  await revise(server, page, () => doubleClick(page, ...pixel([180, 200])));
   assertNear(await sample(server, 'path', 'U', [0.5, 2]), [50, 100, 180, 200], 1);
 });
 
@@ -119,7 +121,7 @@ viewerTest('a double-click on a passing car adds a point, and a click opens it',
   const { pixel } = await rulerOf(page, LANE);
   const place = pixel([44.72, 22.36]);
   await eventually(async () => Math.abs((await dartOf(page, 'car')).pixel[0] - place[0]) < 1);
-  await revise(server, page, () => page.mouse.dblclick(...place));
+  await revise(server, page, () => doubleClick(page, ...place));
   assertNear((await positionsOf(server, 'road'))[1], [44.72, 22.36], 1);
   await revise(server, page, () => page.keyboard.press('Delete'));
   await page.mouse.click(...place);
@@ -157,7 +159,7 @@ viewerTest('a drag waits for an add that is on its way', async ({ server, open }
   await page.route('**/v1/Publish', (route) => (held ? route.continue() : (held = route)));
   // The add waits behind this drag, so the last drag begins on the three old points.
   await drag(page, '[data-point="0"]', 0, -10 * scale);
-  await page.mouse.dblclick(...pixel([50, 30]));
+  await doubleClick(page, ...pixel([50, 30]));
   await drag(page, '[data-point="2"]', 0, -20 * scale);
   await (await eventually(() => held)).continue();
   await showsRevision(page, 4);
@@ -183,7 +185,7 @@ viewerTest('each step of a live drag keeps other places', async ({ server, open 
 viewerTest('a key on a bounce leaves the bounce as it was', async (world) => {
   const bounce = track('a', [[0, 0, { interp: 'EASED', ease: 'BOUNCE_OUT' }], [1100, 8]]);
   const { page, x, y } = await openTrack(world, bounce);
-  await page.mouse.dblclick(x(600), y(6));
+  await doubleClick(page, x(600), y(6));
   await showsRevision(page, 2);
   // Penner's parabolas, which land at 400, 800 and 1000.
   assertNear(await sample(world.server, 'a', 'TIME_MS', [200, 400, 500, 600, 900, 1050]),

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 
-import { drag, eventually, turnTo, viewerTest } from './support/harness.js';
+import { doubleClick, drag, eventually, turnTo, viewerTest } from './support/harness.js';
 import {
   assertNear, boxOf, deletePoint, drawn, pixelOfPoint, positionsOf, revise, rulerOf, spline,
 } from './support/space.js';
@@ -46,7 +46,7 @@ for (const [kind, u, index, more, keeps] of KINDS) {
       await turnTo(page, name);
       const { pixel } = await rulerOf(page, positions);
 
-      await revise(server, page, () => page.mouse.dblclick(...pixel(place)));
+      await revise(server, page, () => doubleClick(page, ...pixel(place)));
       const added = await positionsOf(server, name);
       // As a CUBIC, a Hermite spline has two handles for each segment.
       assert.equal(added.length, positions.length + more);
@@ -79,7 +79,7 @@ viewerTest('a double-click beyond an open end carries the path on', async ({ ser
   await server.put([spline('path', 'QUADRATIC', positions)]);
   const page = await open('path');
   const { pixel } = await rulerOf(page, positions);
-  await revise(server, page, () => page.mouse.dblclick(...pixel([-80, 0])));
+  await revise(server, page, () => doubleClick(page, ...pixel([-80, 0])));
   // The handle is half as far away as the new end, straight on from the old one.
   assertNear(await positionsOf(server, 'path'), [[-80, 0], [-7.8, -39.2], ...positions], 1);
 });
@@ -97,7 +97,7 @@ viewerTest('markers, stops and widths stay with their places', async ({ server, 
   await page.locator('.space .edge').waitFor();
   const stop = async () => (await server.get('yard/bus')).mover.stops[0].point;
 
-  await revise(server, page, () => page.mouse.dblclick(...pixel([150, 10])));
+  await revise(server, page, () => doubleClick(page, ...pixel([150, 10])));
   let now = (await server.get('road')).spline;
   assert.deepEqual(now.markers, [{ name: 'gate', point: 1 }, { name: 'pit', point: 3 }]);
   assert.deepEqual([now.points[2].width_left, now.points[2].width_right], [7, undefined]);

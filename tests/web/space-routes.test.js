@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 
-import { drag, eventually, turnTo, viewerTest } from './support/harness.js';
+import { doubleClick, drag, eventually, turnTo, viewerTest } from './support/harness.js';
 import {
   assertNear, boxOf, deletePoint, drawn, fact, pixelOfPoint, reaches, revise, ruler, rulerOf,
   spline,
@@ -72,13 +72,13 @@ viewerTest('a junction is drawn where it is, and edits keep its tie', async ({ s
   await drag(page, '.grip.junction', 40, -40);
   await page.getByText('Point 0 is a junction on a/main at the marker “exit”').waitFor();
   await revise(server, page, () => drag(page, '[data-point="1"]', 0, 30 * scale));
-  await revise(server, page, () => page.mouse.dblclick(junction[0], junction[1] - 60 * scale));
+  await revise(server, page, () => doubleClick(page, junction[0], junction[1] - 60 * scale));
   assert.equal(await server.revision(), 3);
   assert.deepEqual((await points())[0], tie);
   assertNear((await points()).slice(1).map((point) => point.position), [200, 60, 200, 120], 1);
 
   // Carried on beyond its junction, it crosses the main line there.
-  await revise(server, page, () => page.mouse.dblclick(junction[0], junction[1] + 10 * scale));
+  await revise(server, page, () => doubleClick(page, junction[0], junction[1] + 10 * scale));
   assert.deepEqual((await points()).map((point) => point.on),
     [undefined, tie.on, undefined, undefined]);
 
@@ -121,7 +121,7 @@ viewerTest('places by point stay where they were, in one revision', async ({ ser
     ];
   };
 
-  await revise(server, page, () => page.mouse.dblclick(...pixel([-20, 0])));
+  await revise(server, page, () => doubleClick(page, ...pixel([-20, 0])));
   assert.deepEqual(await places(), [2, [3, 4], [3, 4], [3, 4], [3, 0, 0, 1]]);
   await revise(server, page, () => deletePoint(page, 1));
   assert.deepEqual(await places(), [1, [2, 3], [2, 3], [2, 3], [2, 0, 0, 1]]);
@@ -169,7 +169,7 @@ viewerTest('channels colour the path, and outlast edits', async ({ server, open 
   assert.deepEqual(await channels(), given);
   const before = { target: { name: 'road' }, points: [50, 0] };
   const [smooth] = (await server.call('Nearest', before)).samples.channels[0].values;
-  await revise(server, page, () => page.mouse.dblclick(...pixel([50, 0])));
+  await revise(server, page, () => doubleClick(page, ...pixel([50, 0])));
   const [, added] = await channels();
   assert.deepEqual(Object.keys(added), ['<b>']);
   assertNear(added['<b>'], smooth, 0.02);
