@@ -95,6 +95,8 @@ viewerTest("a mover's ghost has its path, after that has changed twice", async (
   const page = await open('car');
   await page.locator('.mover-ghost').waitFor();
   for (const y of [100, 0]) await showsRevision(page, await server.put([road(y)]));
+  await drawn(page);
+  await page.keyboard.press('f');
   const { place } = await rulerOf(page, CORNER);
   await reaches(async () => place((await boxOf(page, '.ghost:has(+ .mover-ghost)')).middle),
     [200, 250]);
