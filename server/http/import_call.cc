@@ -15,7 +15,7 @@ namespace {
 
 // About the most that a reader takes for each byte of a file. Those that can make much from little
 // report that themselves.
-constexpr size_t kReadingBytesPerByte = 100;
+constexpr size_t kReadingBytesPerByte = 150;
 
 struct ImportOutcome {
   v1::PublishRequest publish;

@@ -108,6 +108,10 @@ serverTest("it keeps to the server's limits", async (server) => {
   await server.restartWith('--max-points=2', '--max-memory=33554432');
   await assert.rejects(importing(server, { 'a.csv': TABLE }), /--max-points/);
   await assert.rejects(importing(server, { 'a.csv': '0,0\n'.repeat(200_000) }), /--max-memory/);
+  // It is stopped while it makes the 48 points of each arc, and so never finds the later fault.
+  const arcs =
+    `<svg><path d="M0 0a${'9 9 0 111 0 '.repeat(8000)}" transform="scale(1e308)"/></svg>`;
+  await assert.rejects(importing(server, { 'a.svg': arcs }), /--max-(query-)?memory/);
   // An accessor with no data stands for that many zeros, so a few bytes ask for 5 million keys.
   const zeros = (type) => ({ componentType: 5126, count: 5_000_000, type });
   const model = JSON.stringify({

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/v1/spline.pb.h"
 
 namespace curvecast {
@@ -28,6 +29,8 @@ void Outline::QuadraticTo(Vec2 control, Vec2 to) {
 }
 
 void Outline::CubicTo(Vec2 first, Vec2 second, Vec2 to) {
+  // An arc makes many of these from a few bytes.
+  internal::Hold(3 * 2 * sizeof(Vec2));
   points_.insert(points_.end(), {first, second, to});
   curve_end_ = points_.size();
 }
@@ -134,6 +137,7 @@ Result<> Outline::Write(const Affine& transform, v1::Spline& spline) const {
   spline.set_kind(is_curved ? v1::Spline::CUBIC : v1::Spline::LINEAR);
   spline.set_closed(closed_);
   const size_t count = points_.size() - (closed_ ? 1 : 0);
+  internal::Hold(count / (is_curved ? 1 : 3) * 2 * sizeof(v1::SplinePoint));
   for (size_t i = 0; i < count; i += is_curved ? 1 : 3) {
     v1::SplinePoint& point = *spline.add_points();
     for (const double coordinate : transform.OfPoint(points_[i]).at) {

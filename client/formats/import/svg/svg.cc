@@ -9,7 +9,6 @@
 #include "curvecast/client/formats/import/svg/svg_element.h"
 #include "curvecast/client/formats/text/decode_text.h"
 #include "curvecast/client/formats/text/text.h"
-#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/name.h"
 
 namespace curvecast {
@@ -323,9 +322,7 @@ class SvgReader {
         imported_.lines.resize(before);
         return Skip(node, written);
       }
-      if (uses_.empty()) continue;
-      copied_ += asset.spline().points_size() + name.size() / 16;
-      internal::Hold(asset.SpaceUsedLong());
+      if (!uses_.empty()) copied_ += asset.spline().points_size() + name.size() / 16;
     }
     return {};
   }
