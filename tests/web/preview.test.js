@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 
 import { drag, eventually, showsRevision, viewerTest } from './support/harness.js';
 import {
-  assertNear, boxOf, dartOf, drawn, operate, reaches, rulerOf, spline,
+  assertNear, boxOf, dartOf, drawn, operate, pixelOfPoint, reaches, rulerOf, spline,
 } from './support/space.js';
 
 const CORNER = [[0, 0], [400, 0], [400, 300]];
@@ -36,6 +36,26 @@ viewerTest('junctions, routes and movers follow a drag', async ({ server, open }
   });
   await reaches(at('a/far'), [250, 300]);
   await page.locator('[data-drafted]').first().waitFor({ state: 'detached' });
+});
+
+viewerTest('a tied spline follows a drag of a long one', async ({ server, open }) => {
+  const line = Array.from({ length: 600 }, (_, i) => [i, 0]);
+  const siding = [{ on: { spline: './main', point: 0 } }, { position: [100, 100] }];
+  await server.put([
+    spline('a/main', 'LINEAR', line), { name: 'a/siding', spline: { points: siding } },
+  ]);
+  const page = await open('a/main');
+  await drawn(page);
+  const start = await pixelOfPoint(page, 0);
+  await page.mouse.move(...start);
+  await page.mouse.down();
+  for (const down of [50, 120]) {
+    await page.mouse.move(start[0], start[1] + down);
+    await reaches(async () => {
+      const { middle, size } = await boxOf(page, '[data-drafted="a/siding"]');
+      return [middle[1] + size[1] / 2];
+    }, [start[1] + down], 2);
+  }
 });
 
 // Too many movers for a full preview, and then also too many points, with the drag at the seam.

@@ -14,6 +14,8 @@ import { detailsOf } from './path-details.js';
 
 // A longer spline is not sent inline as a whole, but only where it differs from the stored one.
 const MOST_INLINE_POINTS = 500;
+// Among so many movers, which take most of a frame, the same goes for a much shorter one.
+const CROWD = { movers: 500, mostInlinePoints: 50 };
 const MOST_DRAFTED = 30;
 // A draft that differs in more points takes too long to send for each frame's movers.
 const MOST_SAMPLED = 5000;
@@ -44,9 +46,9 @@ function differenceOf(draft, stored) {
  * @param {Spline} spline
  * @param {Asset} stored The asset that it is another version of.
  */
-function inlineCurve(spline, stored) {
+function inlineCurve(spline, stored, mostInline = MOST_INLINE_POINTS) {
   const whole = () => new Curve({ ...stored, spline }, { inline: true });
-  if (!stored.spline || spline.points.length <= MOST_INLINE_POINTS) return whole();
+  if (!stored.spline || spline.points.length <= mostInline) return whole();
   const { first, last } = differenceOf(spline, stored.spline);
   if (last - first > spline.points.length / 2) return whole();
   const { spline: part, range, start } = excerpt(spline, first, last);
@@ -85,6 +87,7 @@ function placesOn(curve, draft, stored) {
  * @property {Asset} [mover] The one whose stops and range are shown.
  * @property {{of: Asset, curve: Curve, moment?: object}} [ghost]
  * @property {Curve[]} others
+ * @property {number} [mostInline] Of a draft's points.
  */
 
 export class BakedCurves {
@@ -121,8 +124,8 @@ export class BakedCurves {
     let detailedVersion = -1;
     this.#context = context;
     this.#work = new PacedWork(async () => {
-      const { stored, under, mover, ghost, others, draft } = this.#wanted;
-      const preview = draft && stored && inlineCurve(draft, stored.path);
+      const { stored, under, mover, ghost, others, draft, mostInline } = this.#wanted;
+      const preview = draft && stored && inlineCurve(draft, stored.path, mostInline);
       const patch = preview?.range ? preview : undefined;
       const own = patch ? stored : (preview ?? stored);
       await bakeCurves(api, [own, patch].filter((curve) => curve !== undefined), viewport);
@@ -151,7 +154,7 @@ export class BakedCurves {
   }
 
   /** @param {import('./contents.js').Contents} contents */
-  refresh({ path, under, head, splines }) {
+  refresh({ path, under, head, splines, movers }) {
     const old = this.#wanted;
     // An asset that moves with another comes again in that revision, and so is a new key here.
     const known = new Map([old.stored, ...old.others].map((curve) => [curve?.path, curve]));
@@ -162,7 +165,8 @@ export class BakedCurves {
     const same = earlier === old.ghost?.of && stored === old.stored;
     const ghost = same ? old.ghost : earlier && path && this.#ghost(earlier, path);
     const others = splines.map(curveOf);
-    this.#wanted = { stored, under, mover: head, ghost, others, draft: old.draft };
+    const mostInline = movers.length > CROWD.movers ? CROWD.mostInlinePoints : undefined;
+    this.#wanted = { stored, under, mover: head, ghost, others, draft: old.draft, mostInline };
     this.#work.ask();
   }
 

@@ -168,7 +168,8 @@ export function createSpaceView(shared) {
     const spline = shownSpline();
     patch.replaceChildren(...drawPatch(viewport, baked));
     tools.draw();
-    const inputs = [viewport.version, contents, baked.path, Boolean(baked.patch)];
+    const inputs =
+      [viewport.version, contents, baked.path, Boolean(baked.patch), baked.drafted[0]];
     if (baked.patch && inputs.every((input, i) => input === grounds[i])) return false;
     grounds = inputs;
     drawGround(spline);
