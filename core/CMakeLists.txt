@@ -12,13 +12,14 @@ curvecast_library(core core HEADERS
   bake/reduce.h bake/ribbon.h bake/simplify.h
 
   internal/pile.h internal/stages.h
-  math/internal/arc.h math/internal/bucket_index.h
+  math/internal/arc.h math/internal/bucket_index.h math/internal/pairs.h
   curves/internal/arc_table.h curves/internal/batch.h curves/internal/bezier_range.h
   curves/internal/leg_table.h curves/internal/route_impl.h curves/internal/spline_joins.h
   curves/internal/de_casteljau.h curves/internal/inverse_fit.h curves/internal/nearest_tree.h
   curves/internal/span_lanes.h curves/internal/spline_impl.h
   curves/internal/spline_layout.h curves/internal/spline_segments.h curves/internal/velocity_curve.h
-  tracks/internal/key_checks.h tracks/internal/piece.h tracks/internal/weights.h
+  tracks/internal/key_checks.h tracks/internal/piece.h tracks/internal/track_cursor.h
+  tracks/internal/weights.h
   motion/internal/framing.h motion/internal/itinerary.h motion/internal/pacing.h
   motion/internal/cornering.h motion/internal/corners.h motion/internal/inversions.h
   motion/internal/track_groups.h motion/internal/vertical_passages.h

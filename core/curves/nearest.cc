@@ -12,6 +12,7 @@
 #include "curvecast/core/curves/internal/nearest_on_route.h"
 #include "curvecast/core/internal/meter.h"
 #include "curvecast/core/internal/parts.h"
+#include "curvecast/core/internal/prefetch.h"
 #include "curvecast/core/internal/small_code.h"
 
 namespace curvecast {
@@ -138,36 +139,41 @@ class NearestIndex<T>::Search {
   // others. Where a path comes back on itself, the nearest box of one group is often a false lead.
   template <size_t kMaxDegree>
   void Explore(int top_level, int top_parent) {
-    struct OpenGroup {
-      internal::BoxQueue<T> boxes;
-      int level;
-      int first_box;
-      int next_box;
-    };
-    std::array<OpenGroup, internal::QueueHeads::kMost> open;
+    constexpr int kMost = internal::QueueHeads::kMost;
+    // For each open group: its boxes, their level, and the one that is next.
+    std::array<internal::BoxQueue<T>, kMost> queues;
+    std::array<int, kMost> levels;
+    std::array<int, kMost> next_boxes;
     internal::QueueHeads heads;
     int count = 0;
-    const auto advance = [&](int i) {
-      const auto next = open[i].boxes.Pop();
-      open[i].next_box = open[i].first_box + next.box;
+    const auto keep = [&](int i, int parent, auto next) {
+      next_boxes[i] = parent * Tree::kWidth + next.box;
       heads.Set(i, next.squared_gap);
     };
     for (int level = top_level + 1, box = top_parent;;) {
       if (level == 2) internal::Spend(10);
       if (level == 0) {
         Bound<kMaxDegree>(box);
-      } else if (count == std::ssize(open)) {
+      } else if (count == kMost) {
         Explore<kMaxDegree>(level - 1, box);
       } else {
-        open[count] = {BoxesIn(level - 1, box, first_segment_, last_segment_), level - 1,
-                       box * Tree::kWidth};
-        advance(count++);
+        // The group's nearest box is mostly the nearest of all, and then need not wait its turn.
+        // The margin lets it win a tie between boxes that hold the point.
+        const float to_beat = std::min(heads.Least().squared_gap + 0x1p-100F, squared_box_limit_);
+        internal::BoxQueue<T> boxes = BoxesIn(--level, box, first_segment_, last_segment_);
+        const auto nearest = boxes.Pop();
+        const bool goes_first = nearest.squared_gap <= to_beat;
+        keep(count, box, goes_first ? boxes.Pop() : nearest);
+        queues[count] = boxes;
+        levels[count++] = level;
+        box = box * Tree::kWidth + nearest.box;
+        if (goes_first) continue;
       }
-      const auto [squared_gap, nearest] = heads.Least();
+      const auto [squared_gap, i] = heads.Least();
       if (squared_gap > squared_box_limit_) return;
-      level = open[nearest].level;
-      box = open[nearest].next_box;
-      advance(nearest);
+      level = levels[i];
+      box = next_boxes[i];
+      keep(i, box >> Tree::kWidthBits, queues[i].Pop());
     }
   }
 
@@ -197,7 +203,8 @@ class NearestIndex<T>::Search {
     } else if constexpr (kMaxDegree < 3) {
       Tighten(Magnitude(internal::DeCasteljau<T>(offsets, t)));
     }
-    __builtin_prefetch(internal::Parts::Chain(spline_).VelocityOf(segment).data());
+    internal::PrefetchAll(internal::Parts::Chain(spline_).VelocityOf(segment).data(), count - 1);
+    internal::Parts::Arc(spline_).PrefetchSegment(segment);
     contenders_[contender_count_++] = {squared_bound, segment};
     if (contender_count_ == contenders_.size() || kMaxDegree > 3) SolveContenders<kMaxDegree>();
   }
@@ -210,6 +217,7 @@ class NearestIndex<T>::Search {
       Contender& next = *std::ranges::min_element(left, {}, &Contender::squared_bound);
       if (next.squared_bound > squared_limit_) break;
       internal::Spend(kMaxDegree < 4 ? 5 : 500);
+      if (!found_) PrefetchAnswer(next.segment);
       constexpr size_t kSolver =
           internal::kSmallCode ? std::max<size_t>(kMaxDegree, 3) : kMaxDegree;
       Solve<kSolver>(std::exchange(next, left.back()).segment);
@@ -225,6 +233,15 @@ class NearestIndex<T>::Search {
                                                          chain.VelocityOf(segment), scale_);
     seen.ForEachMinimum(std::max(from_ - segment, 0.0), std::min(to_ - segment, 1.0),
                         [&](double t) { Offer(segment, t); });
+  }
+
+  // The first segment to be solved mostly wins, and then its position and distance are asked for.
+  void PrefetchAnswer(int segment) const {
+    internal::Parts::Arc(spline_).PrefetchSpansOf(segment);
+    const std::vector<T>& terms = internal::Parts::Terms(spline_);
+    if (!terms.empty())
+      internal::PrefetchAll(&terms[segment * internal::kTermsPerSegment],
+                            internal::kTermsPerSegment);
   }
 
   [[nodiscard]] T OffsetOf(const T& position) const { return position * scale_ - point_; }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "curvecast/core/internal/prefetch.h"
+
 namespace curvecast::internal {
 
 // What splines, paths, tracks and movers are made of, for the library's own algorithms.
@@ -42,9 +44,8 @@ struct Parts {
   static auto Locate(const auto& track, double time_ms) {
     return track.Locate(time_ms, track.wrap_);
   }
-  // The track's At, inline.
-  [[gnu::always_inline]] static auto Sample(const auto& track, double time_ms) {
-    return track.Sample(time_ms, track.wrap_);
+  static auto SampleAndAim(const auto& track, double time_ms, auto& cursor) {
+    return track.SampleAndAim(time_ms, cursor);
   }
 
   static const auto& Itinerary(const auto& mover) { return mover.itinerary_; }
@@ -53,6 +54,10 @@ struct Parts {
   static bool GoesByDistance(const auto& mover) { return mover.GoesByDistance(); }
   static double Travelled(const auto& mover, double lap, double distance) {
     return mover.Travelled(lap, distance);
+  }
+  static void PrefetchSide(const auto& mover) {
+    PrefetchAll(&mover.side_offset_);
+    PrefetchAll(&mover.cornering_);
   }
   static void StepAside(const auto& mover, auto&&... arguments) { mover.StepAside(arguments...); }
   // A mover, or nothing if its drive has paused. Each call takes the same arguments.

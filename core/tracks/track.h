@@ -12,6 +12,7 @@
 #include "curvecast/core/result.h"
 #include "curvecast/core/tracks/internal/key_checks.h"
 #include "curvecast/core/tracks/internal/piece.h"
+#include "curvecast/core/tracks/internal/track_cursor.h"
 #include "curvecast/core/tracks/key.h"
 #include "curvecast/core/tracks/wrap.h"
 
@@ -140,16 +141,24 @@ class Track {
     const std::size_t key = keys.Find(time_ms);
     return {key, pieces_[key].Fraction(time_ms)};
   }
-  // At, for the library's own code to inline.
-  [[nodiscard, gnu::always_inline]] T Sample(double time_ms, Wrap wrap) const {
-    const auto [key, fraction] = Locate(time_ms, wrap);
-    return internal::ValueAt(pieces_[key], &weights_[key], fraction);
+  // The piece of the usual case, which needs no call: the time is within a track of plain
+  // polynomials, and no keys crowd there. Null for any other.
+  [[nodiscard, gnu::always_inline]] const internal::Piece<T>* PlainPieceAt(double time_ms) const {
+    const internal::BucketIndex::View keys = index_.view();
+    if (!(time_ms > keys.origin && time_ms < plain_until_ms_)) return nullptr;
+    const std::size_t key = keys.Guess(time_ms, keys.BucketOf(time_ms));
+    return time_ms < keys.knots[key + 1] ? &pieces_[key] : nullptr;
   }
+  [[nodiscard, gnu::noinline]] T AnyValueAt(double time_ms, Wrap wrap) const;
+  // At, which also aims a cursor that serves this track alone, if the track suits one.
+  [[nodiscard]] T SampleAndAim(double time_ms, internal::TrackCursor& cursor) const;
 
   std::vector<internal::Piece<T>> pieces_;  // One for each key.
   std::vector<internal::Weights> weights_;  // One for each key.
   internal::BucketIndex index_;             // Over the keys' times.
   double end_ms_ = 0;
+  // The end, or minus infinity if the track is not all plain polynomials.
+  double plain_until_ms_ = 0;
   Wrap wrap_{};
   bool is_eased_or_weighted_ = false;
 };
@@ -249,12 +258,29 @@ Result<> Track<T>::Build(std::span<const Key<T>> keys, Wrap wrap, TrackOptions o
     is_eased_or_weighted_ |= pieces_.back().form > internal::Form::kCubic;
   }
   index_.Finish(stages);
+  plain_until_ms_ = options.rotation || is_eased_or_weighted_ ? -HUGE_VAL : end_ms_;
   return {};
 }
 
 template <Point T>
 T Track<T>::At(double time_ms, Wrap wrap) const {
-  return Sample(time_ms, wrap);
+  const internal::Piece<T>* const piece = PlainPieceAt(time_ms);
+  const double fraction = piece != nullptr ? piece->Fraction(time_ms) : 0;
+  return fraction > 0 ? piece->AtProgress(fraction) : AnyValueAt(time_ms, wrap);
+}
+
+template <Point T>
+T Track<T>::AnyValueAt(double time_ms, Wrap wrap) const {
+  const auto [key, fraction] = Locate(time_ms, wrap);
+  return internal::ValueAt(pieces_[key], &weights_[key], fraction);
+}
+
+template <Point T>
+T Track<T>::SampleAndAim(double time_ms, internal::TrackCursor& cursor) const {
+  const auto [key, fraction] = Locate(time_ms, wrap_);
+  if (plain_until_ms_ == end_ms_ && key + 1 < size())
+    cursor.Aim(&pieces_[key], time_ms, wrap_, start_ms(), end_ms_);
+  return internal::ValueAt(pieces_[key], &weights_[key], fraction);
 }
 
 template <Point T>

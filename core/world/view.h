@@ -59,9 +59,9 @@ class Handle {
   const CompiledAsset* asset_ = nullptr;
   const v1::AssetState* state_ = nullptr;
   const v1::ClockState* clock_ = nullptr;
-  // All that it takes to play a track or a mover that has no blend, from `from_server_ms` on.
+  // All that it takes to play the asset from `from_server_ms` on, when it has no blend.
   struct Shortcut {
-    // A Track or a Mover, and its dimensions, which are negated for a mover.
+    // A track, a mover or a sequence, and a number for its class, or 0 for none.
     const void* animation = nullptr;
     int type = 0;
     double from_server_ms = 0;
@@ -69,6 +69,7 @@ class Handle {
     double anchor_time_ms = 0;
     double rate = 0;
     double phase_ms = 0;
+    internal::TrackCursor cursor;
   } shortcut_;
 };
 
@@ -228,7 +229,7 @@ class View {
   // plays.
   [[nodiscard]] bool HasShortcut(const Handle& handle, int type) const;
   [[nodiscard]] double ShortcutMs(const Handle& handle) const;
-  // Value and Move, for a handle that has no shortcut. They leave one.
+  // Value and Move, for all but the quickest case. They leave the handle a shortcut.
   template <BuiltInPoint T>
   [[nodiscard, gnu::noinline]] Result<T> FindValue(Handle& track) const;
   template <BuiltInPoint T>

@@ -1,5 +1,6 @@
 #include "curvecast/core/curves/internal/arc_table.h"
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/internal/prefetch.h"
 
 #include <algorithm>
 #include <bit>
@@ -142,6 +143,12 @@ void ArcTable::Prefetch(std::span<const double> distances) const {
     __builtin_prefetch(&spans_[index + 1]);
     __builtin_prefetch(span_segments_.data() + index);
   }
+}
+
+void ArcTable::PrefetchSpansOf(int segment) const {
+  constexpr size_t kUsualSpans = 13;
+  const size_t first = segments_[segment].first_span;
+  PrefetchAll(&spans_[first], std::min(kUsualSpans, spans_.size() - first));
 }
 
 uint32_t ArcTable::SearchSpans(const Span* spans, double distance, uint32_t first, uint32_t last) {

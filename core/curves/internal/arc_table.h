@@ -79,21 +79,26 @@ class ArcTable {
       return static_cast<uint32_t>(distance * buckets_per_distance);
     }
     // The index of the span that holds `distance`, which must be inside.
-    [[nodiscard, gnu::always_inline]] uint32_t FindSpan(double distance) const {
+    [[nodiscard, gnu::always_inline]] size_t FindSpan(double distance) const {
       // Most buckets hold the start of at most one span, and that step needs no branch.
       const uint32_t bucket = BucketOf(distance);
-      uint32_t index = buckets[bucket];
+      size_t index = buckets[bucket];
       index += distance >= spans[index + 1].start ? 1 : 0;
       if (distance < spans[index + 1].start) [[likely]]
         return index;
       return SearchSpans(spans, distance, index + 1, buckets[bucket + 1]);
     }
+    // PlaceInside, except that `t` may stray a little outside 0 to 1.
+    [[nodiscard, gnu::always_inline]] Place RoughPlaceInside(double distance) const {
+      const size_t index = FindSpan(distance);
+      const Span& span = spans[index];
+      return {span_segments[index],
+              Evaluate(span.t_of_share, (distance - span.start) * span.share_per_distance)};
+    }
     // PlaceAtDistance, for a distance that is inside.
     [[nodiscard, gnu::always_inline]] Place PlaceInside(double distance) const {
-      const uint32_t index = FindSpan(distance);
-      const Span& span = spans[index];
-      const double t = Evaluate(span.t_of_share, (distance - span.start) * span.share_per_distance);
-      return {span_segments[index], std::clamp(t, 0.0, 1.0)};
+      const Place place = RoughPlaceInside(distance);
+      return {place.segment, std::clamp(place.t, 0.0, 1.0)};
     }
   };
 
@@ -110,6 +115,9 @@ class ArcTable {
   // Starts loading what FindSpan will read, for a table that is not in the cache. Each of
   // `distances` must be 0 or inside.
   void Prefetch(std::span<const double> distances) const;
+  // The same for DistanceAt on a segment, in two steps: the second reads what the first loads.
+  void PrefetchSegment(int segment) const { __builtin_prefetch(&segments_[segment].first_span); }
+  void PrefetchSpansOf(int segment) const;
   // After the last span comes one that only marks its end.
   [[nodiscard]] const Span* spans() const { return spans_.data(); }
   [[nodiscard]] int SegmentOfSpan(uint32_t index) const { return span_segments_[index]; }

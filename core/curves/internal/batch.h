@@ -10,7 +10,7 @@
 
 #include "curvecast/core/curves/internal/arc_table.h"
 #include "curvecast/core/curves/internal/leg_table.h"
-#include "curvecast/core/math/vec.h"
+#include "curvecast/core/math/internal/pairs.h"
 
 namespace curvecast::internal {
 
@@ -28,12 +28,18 @@ struct PlaceBlock {
 // t^3. The next segment's start follows, even after the last one.
 inline constexpr size_t kTermsPerSegment = 4;
 
-// The position at `t`, on the segment whose terms begin at `terms`.
+// The position at `t`, on the segment whose terms begin at `terms`. The ends are copied.
+template <typename T>
+[[gnu::always_inline]] inline T PositionBetweenEnds(const T* terms, double t) {
+  return ByPairs<T>([&](auto axes) {
+    return axes(terms[0]) + (axes(terms[1]) + (axes(terms[2]) + axes(terms[3]) * t) * t) * t;
+  });
+}
 template <typename T>
 inline T PositionFromTerms(const T* terms, double t) {
   if (t == 0) return terms[0];
   if (t == 1) return terms[kTermsPerSegment];
-  return terms[0] + (terms[1] + (terms[2] + terms[3] * t) * t) * t;
+  return PositionBetweenEnds(terms, t);
 }
 
 // EvenStep for `first` and the numbers after it.

@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-#include "curvecast/core/math/vec.h"
+#include "curvecast/core/math/internal/pairs.h"
 
 namespace curvecast {
 
@@ -62,7 +62,10 @@ T DeCasteljauOfMany(std::span<const T> points, double t) {
 template <typename T>
 [[gnu::always_inline]] inline T QuadraticAt(const T* points, double t) {
   const double rest = 1 - t;
-  return points[0] * (rest * rest) + points[1] * ((rest + rest) * t) + points[2] * (t * t);
+  return ByPairs<T>([&](auto axes) {
+    return axes(points[0]) * (rest * rest) + axes(points[1]) * ((rest + rest) * t) +
+           axes(points[2]) * (t * t);
+  });
 }
 
 // The curve's value at `t`.

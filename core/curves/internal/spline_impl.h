@@ -203,15 +203,16 @@ template <Point T>
 SplinePose<T> Spline<T>::PoseAtDistance(double distance) const {
   // The usual case, with nothing to call. A route has no chain.
   if (chain_.degree == 3 && arc_.IsInside(distance)) [[likely]] {
-    const Place place = arc_.view().PlaceInside(distance);
+    const Place place = arc_.view().RoughPlaceInside(distance);
     const auto segment = static_cast<size_t>(place.segment);
     const T tangent = internal::QuadraticAt(&chain_.velocities[3 * segment], place.t);
     const double speed = Length(tangent);
     // No segment is longer than the spline.
-    if (speed > internal::kSlow * length_ + 0x1p-400 && speed < 0x1p400) [[likely]] {
+    if (place.t > 0 && place.t < 1 && speed > internal::kSlow * length_ + 0x1p-400 &&
+        speed < 0x1p400) [[likely]] {
       return {place.u(),
-              internal::PositionFromTerms(&terms_[segment * internal::kTermsPerSegment], place.t),
-              T(tangent / speed)};
+              internal::PositionBetweenEnds(&terms_[segment * internal::kTermsPerSegment], place.t),
+              internal::ByPairs<T>([&](auto axes) { return axes(tangent) / speed; })};
     }
   }
   return AnyPoseAtDistance(distance);

@@ -32,6 +32,7 @@ BucketIndex::BucketIndex(std::span<const double> knots, std::size_t max_buckets_
 void BucketIndex::Finish(Stages& stages, std::size_t max_buckets_per_knot) {
   if (stages.Once()) {
     buckets_per_unit_ = BucketsPerUnit(knots_, least_gap_, max_buckets_per_knot);
+    origin_ = knots_.front();
     knots_.push_back(kInfinity);
   }
   if (stages.paused()) return;

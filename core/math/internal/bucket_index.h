@@ -28,9 +28,14 @@ class BucketIndex {
       return static_cast<std::int32_t>((x - origin) * buckets_per_unit);
     }
 
+    // The answer, unless the knot after it is at or below `x` too.
+    [[nodiscard]] std::size_t Guess(double x, std::size_t bucket) const {
+      const std::size_t knot = earlier[bucket];
+      return knot + static_cast<std::size_t>(x >= knots[knot + 1]);
+    }
+
     [[nodiscard]] std::size_t FindInBucket(double x, std::size_t bucket) const {
-      std::size_t knot = earlier[bucket];
-      knot += static_cast<std::size_t>(x >= knots[knot + 1]);
+      std::size_t knot = Guess(x, bucket);
       if (x >= knots[knot + 1]) [[unlikely]] {
         knot = std::upper_bound(knots + knot, knots + earlier[bucket + 1] + 1, x) - knots - 1;
       }
@@ -71,7 +76,7 @@ class BucketIndex {
 
   // Valid while this index lives.
   [[nodiscard]] View view() const {
-    return {knots_.data(), earlier_.data(), knots_.front(), buckets_per_unit_};
+    return {knots_.data(), earlier_.data(), origin_, buckets_per_unit_};
   }
 
  private:
@@ -79,6 +84,7 @@ class BucketIndex {
 
   std::vector<double> knots_;
   std::vector<std::uint32_t> earlier_;
+  double origin_ = 0;
   double buckets_per_unit_ = 0;
   double least_gap_ = std::numeric_limits<double>::infinity();
 };

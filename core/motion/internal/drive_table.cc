@@ -15,7 +15,8 @@ void DriveTable::Add(Motion motion, bool extends) {
       mean_speed != 0 ? (motion.distance - last.motion.distance) / mean_speed : 0;
   last.acceleration = phase_ms > 0 ? (motion.speed - last.motion.speed) / phase_ms : 0;
   if (!extends) Hold(3 * sizeof(Knot));
-  knots_.push_back({last.time_ms + phase_ms, motion, 0});
+  duration_ms_ = last.time_ms + phase_ms;
+  knots_.push_back({duration_ms_, motion, 0});
 }
 
 void DriveTable::Finish(Stages& stages) {
@@ -23,6 +24,19 @@ void DriveTable::Finish(Stages& stages) {
   if (stages.Once()) times_.Reserve(knots_.size());
   for (const size_t i : stages.Loop(knots_.size(), 5)) times_.Add(knots_[i].time_ms);
   times_.Finish(stages, kBucketsPerKnot);
+}
+
+void DriveTable::PrefetchBucket(double time_ms) const {
+  const BucketIndex::View index = times_.view();
+  __builtin_prefetch(index.earlier + index.BucketOf(std::min(time_ms, duration_ms_)));
+}
+
+void DriveTable::PrefetchPhase(double time_ms) const {
+  const BucketIndex::View index = times_.view();
+  const size_t knot = index.earlier[index.BucketOf(std::min(time_ms, duration_ms_))];
+  __builtin_prefetch(index.knots + knot + 1);
+  __builtin_prefetch(&knots_[knot]);
+  __builtin_prefetch(&knots_[knot] + 1);
 }
 
 double DriveTable::TimeAt(double distance) const {

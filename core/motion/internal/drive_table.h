@@ -21,7 +21,7 @@ class DriveTable {
   void Add(Motion motion, bool extends);
   void Finish(Stages& stages);
 
-  [[nodiscard]] double duration_ms() const { return knots_.back().time_ms; }
+  [[nodiscard]] double duration_ms() const { return duration_ms_; }
 
   // `time_ms` must be 0 or more.
   [[nodiscard]] Motion At(double time_ms) const {
@@ -31,6 +31,10 @@ class DriveTable {
     const double speed = knot.motion.speed + knot.acceleration * since_ms;
     return {knot.motion.distance + (knot.motion.speed + speed) * 0.5 * since_ms, speed};
   }
+
+  // Start loading what At reads, in two steps: the second reads what the first loads.
+  void PrefetchBucket(double time_ms) const;
+  void PrefetchPhase(double time_ms) const;
 
   // The reverse of At. A distance beyond an end counts as that end.
   [[nodiscard]] double TimeAt(double distance) const;
@@ -45,6 +49,7 @@ class DriveTable {
 
   std::vector<Knot> knots_;
   BucketIndex times_;
+  double duration_ms_ = 0;
 };
 
 }  // namespace curvecast::internal

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "curvecast/core/math/internal/quick_search.h"
 #include "curvecast/core/math/quaternion.h"
 #include "curvecast/core/motion/internal/framing.h"
 
@@ -147,12 +148,7 @@ double Inversions::HalfRollsAt(double distance, double length) const {
 
 const Inversions::Passage* Inversions::LastPassageBy(double u) const {
   if (passages_.empty() || u < passages_[0].from_u) return nullptr;
-  // A binary search with no branch to mispredict, since each mover of a crowd is somewhere else.
-  const Passage* found = passages_.data();
-  for (size_t count = passages_.size(); count > 1; count -= count / 2) {
-    found += found[count / 2].from_u <= u ? count / 2 : 0;
-  }
-  return found;
+  return LastAtOrBefore(std::span(passages_), &Passage::from_u, u);
 }
 
 Vec3 Inversions::CarriedUp(const Spline<Vec3>& spline, double u, const Vec3& direction,

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "curvecast/core/math/internal/quick_search.h"
 #include "curvecast/core/math/internal/remainder.h"
 
 namespace curvecast::internal {
@@ -65,8 +66,7 @@ void Itinerary::LayOutLegs() {
 }
 
 const Itinerary::Leg& Itinerary::LegAt(double time_ms) const {
-  const auto started = [&](const Leg& leg) { return leg.start_ms <= time_ms; };
-  return *(std::partition_point(legs_.begin() + 1, legs_.end(), started) - 1);
+  return *LastAtOrBefore(std::span(legs_), &Leg::start_ms, time_ms);
 }
 
 Progress Itinerary::InPass(double time_ms) const {

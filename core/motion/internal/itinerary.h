@@ -111,6 +111,15 @@ class Itinerary {
   [[nodiscard]] double to() const { return spec_.to; }
   // Whether a pass goes from the one to the other at one rate.
   [[nodiscard]] bool IsSteady() const { return !IsUneven() && spec_.halts.empty(); }
+  // Whether At follows from the lap and HeldInPass alone.
+  [[nodiscard]] bool RepeatsOnePass() const { return !spec_.progress && !back_; }
+  [[nodiscard]] const DriveTable* drive() const { return spec_.drive.get(); }
+  // Starts loading what HeldInPass reads, but for a drive's phases.
+  void Prefetch() const {
+    __builtin_prefetch(legs_.data());
+    __builtin_prefetch(&legs_.back().to);
+    __builtin_prefetch(drive());
+  }
   // Whether its rate changes between one break and the next.
   [[nodiscard]] bool IsUneven() const { return spec_.ease || spec_.progress || spec_.drive; }
 

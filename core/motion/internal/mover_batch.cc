@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "curvecast/core/internal/parts.h"
+#include "curvecast/core/internal/prefetch.h"
 #include "curvecast/core/math/internal/remainder.h"
 
 namespace curvecast {
@@ -15,8 +16,8 @@ using internal::Itinerary;
 using internal::kBlockSize;
 using internal::kPadding;
 using internal::MoverBlock;
+using internal::MoverTimings;
 using internal::Parts;
-using internal::SteadyTimings;
 
 // Per second, in a forward pass, rounded as Mover::At does.
 double SpeedOf(const Itinerary& itinerary) {
@@ -29,15 +30,21 @@ bool SuitsRuns(const Mover<T>& mover) {
          mover.path().spline().length() > 0;
 }
 
-bool SuitsLanes(const Itinerary& itinerary) {
-  return itinerary.IsSteady() && internal::IsQuickDivisor(itinerary.pacing().pass_ms) &&
-         SpeedOf(itinerary) != 0;
+// The vector code does all of a steady mover's timing, and finds the lap for all but the last sort.
+// Those of one sort come together, which suits the processor's guesses at branches.
+enum Sort { kSteady, kStopping, kEased, kDriving, kOther, kSortCount };
+
+Sort SortOf(const Itinerary& itinerary) {
+  if (!itinerary.RepeatsOnePass() || !internal::IsQuickDivisor(itinerary.pacing().pass_ms) ||
+      SpeedOf(itinerary) == 0) {
+    return kOther;
+  }
+  if (itinerary.drive() != nullptr) return kDriving;
+  return itinerary.IsUneven() ? kEased : itinerary.IsSteady() ? kSteady : kStopping;
 }
 
-// What Advance does, for one mover with any timing.
-void AdvanceOne(const Itinerary& itinerary, double shift, double time_ms, const ArcTable& arc,
-                size_t i, MoverBlock& block) {
-  const internal::Progress progress = itinerary.At(time_ms);
+void PutProgress(const internal::Progress& progress, double shift, const ArcTable& arc, size_t i,
+                 MoverBlock& block) {
   double distance = progress.coordinate + shift;
   if (arc.closed() && distance > arc.length()) distance -= arc.length();
   block.distance[i] = !progress.done && arc.IsInside(distance) ? distance : 0;
@@ -47,7 +54,7 @@ void AdvanceOne(const Itinerary& itinerary, double shift, double time_ms, const 
   block.way[i] = progress.descending ? -1 : 1;
 }
 
-void Append(const Itinerary& itinerary, double shift, SteadyTimings& timings) {
+void Append(const Itinerary& itinerary, double shift, MoverTimings& timings) {
   const internal::Pacing& pacing = itinerary.pacing();
   timings.start_ms.push_back(pacing.start_ms);
   timings.pass_ms.push_back(pacing.pass_ms);
@@ -98,6 +105,27 @@ template <BuiltInPoint T>
 }  // namespace
 
 template <BuiltInPoint T>
+void MoverColumns<T>::Blend(size_t row, const internal::Fade& blend,
+                            [[maybe_unused]] const internal::Arc& arc,
+                            internal::FadeWeight left) const {
+  const T offset = Narrow<T>(blend.offset);
+  if (!position.empty()) position[row] = position[row] + offset * left.weight;
+  if (!velocity.empty()) velocity[row] = velocity[row] + offset * left.per_second;
+  if constexpr (kDimensions<T> == 2) {
+    if (blend.turn.size != 1) return;
+    const double angle = blend.turn.numbers[0] * left.weight;
+    if (!direction.empty()) direction[row] = Rotate(angle, direction[row]);
+    if (!heading.empty()) heading[row] = internal::WrappedAngle(heading[row] + angle);
+  }
+  if constexpr (kDimensions<T> == 3) {
+    if (blend.turn.size != 4) return;
+    const Quaternion turn = AlongArc(kNoRotation, arc, left.weight);
+    if (!direction.empty()) direction[row] = Rotate(turn, direction[row]);
+    if (!orientation.empty()) orientation[row] = Compose(turn, orientation[row]);
+  }
+}
+
+template <BuiltInPoint T>
 struct MoverBatch<T>::Stage {
   MoverBlock block;
   internal::PlaceBlock places;
@@ -107,23 +135,23 @@ struct MoverBatch<T>::Stage {
 template <BuiltInPoint T>
 MoverBatch<T>::MoverBatch(std::vector<Member> members) {
   // Paths keep the order in which they first appear, so that rows tend to be written in order. Each
-  // has a group of steady movers, and then one of others.
+  // has a group for each sort.
   std::unordered_map<const Path<T>*, size_t> group_of;
   std::vector<std::vector<Member>> groups;
   std::erase_if(members, [&](const Member& member) {
     if (!SuitsRuns(*member.mover)) return false;
     const auto [found, is_new] = group_of.try_emplace(&member.mover->path(), groups.size());
-    if (is_new) groups.resize(groups.size() + 2);
-    groups[found->second + (SuitsLanes(Parts::Itinerary(*member.mover)) ? 0 : 1)].push_back(member);
+    if (is_new) groups.resize(groups.size() + kSortCount);
+    groups[found->second + SortOf(Parts::Itinerary(*member.mover))].push_back(member);
     return true;
   });
   for (size_t group = 0; group < groups.size(); ++group) {
     for (const Member& member : groups[group]) {
       const Mover<T>& mover = *member.mover;
       if (runs_.empty() || runs_.back().path != &mover.path() || runs_.back().size == kBlockSize)
-        runs_.push_back({&mover.path(), members_.size(), 0, 0, false});
+        runs_.push_back({&mover.path(), members_.size(), 0, {}, false});
       ++runs_.back().size;
-      runs_.back().steady_count += group % 2 == 0 ? 1 : 0;
+      for (size_t sort = group % kSortCount; sort < kSortCount; ++sort) ++runs_.back().ends[sort];
       runs_.back().has_offsets |= mover.side_offset() != 0;
       side_offsets_.push_back(mover.side_offset());
       members_.push_back(member);
@@ -142,13 +170,35 @@ void MoverBatch<T>::Advance(const Run& run, double clock_ms, const double* phase
                             Stage& stage) const {
   const ArcTable& arc = Parts::Arc(run.path->spline());
   MoverBlock& block = stage.block;
-  block.size = run.steady_count;
-  internal::Advance(timings_, run.first, clock_ms, phases_ms, arc, block);
+  const auto itinerary = [&](size_t i) -> const Itinerary& {
+    return Parts::Itinerary(*members_[run.first + i].mover);
+  };
+  const std::array<size_t, kSortCount>& ends = run.ends;
+  // Each mover's timing lies in memory of its own, which a crowd pushes out of the cache.
+  for (size_t i = ends[kSteady]; i < run.size; ++i) internal::PrefetchAll(&itinerary(i));
   block.size = run.size;
-  for (size_t i = run.steady_count; i < run.size; ++i) {
+  internal::Advance(timings_, run.first, clock_ms, phases_ms, arc, block);
+  for (size_t i = ends[kSteady]; i < run.size; ++i) itinerary(i).Prefetch();
+  for (size_t i = ends[kEased]; i < ends[kDriving]; ++i)
+    itinerary(i).drive()->PrefetchBucket(block.in_pass_ms[i]);
+
+  for (size_t i = ends[kSteady]; i < ends[kDriving]; ++i) {
+    if (i == ends[kStopping]) {
+      for (size_t later = ends[kEased]; later < ends[kDriving]; ++later)
+        itinerary(later).drive()->PrefetchPhase(block.in_pass_ms[later]);
+    }
     const size_t at = run.first + i;
-    AdvanceOne(Parts::Itinerary(*members_[at].mover), timings_.shift[at], clock_ms + phases_ms[at],
-               arc, i, block);
+    internal::Progress progress = itinerary(i).HeldInPass(block.in_pass_ms[i]);
+    progress.lap = block.lap[i];
+    progress.descending = block.way[i] < 0;
+    const bool returning = progress.descending != (timings_.speed[at] < 0);
+    if (returning) progress.rate = -progress.rate;
+    PutProgress(progress, timings_.shift[at], arc, i, block);
+    if (block.in_pass_ms[i] == 0) block.distance[i] = 0;
+  }
+  for (size_t i = ends[kDriving]; i < run.size; ++i) {
+    const size_t at = run.first + i;
+    PutProgress(itinerary(i).At(clock_ms + phases_ms[at]), timings_.shift[at], arc, i, block);
   }
   // The last vector is read whole.
   for (size_t i = run.size; i % kPadding != 0; ++i) block.distance[i] = block.way[i] = 0;
@@ -184,6 +234,9 @@ void MoverBatch<T>::PutFrames(const Run& run, const Stage& stage,
   const auto u_of = [&](size_t i) { return stage.places.segment[i] + stage.places.t[i]; };
   const auto is_alone = [&](size_t i) { return block.distance[i] == 0; };
 
+  for (size_t i = 0; run.has_offsets && i < run.size; ++i) {
+    if (side_offsets_[run.first + i] != 0) Parts::PrefetchSide(*members_[run.first + i].mover);
+  }
   // Each step is a loop of its own, so that the processor overlaps its square roots and divisions.
   std::array<Vec3, kBlockSize> ups;
   for (size_t i = 0; i < run.size; ++i) {
@@ -238,6 +291,10 @@ void MoverBatch<T>::At(double clock_ms, std::span<const double> phases_ms,
   for (size_t at = count_in_runs_; at < members_.size(); ++at) put_alone(at);
 }
 
+template struct MoverColumns<double>;
+template struct MoverColumns<Vec2>;
+template struct MoverColumns<Vec3>;
+template struct MoverColumns<Vec4>;
 template class MoverBatch<double>;
 template class MoverBatch<Vec2>;
 template class MoverBatch<Vec3>;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
 #include "curvecast/core/motion/internal/mover_lanes.h"
+#include "curvecast/core/motion/internal/placement.h"
 #include "curvecast/core/motion/mover.h"
 
 namespace curvecast {
@@ -20,19 +22,9 @@ struct MoverColumns {
   std::span<uint8_t> done;
   std::span<double> travelled = {};
 
-  // What Put has left of a sample.
-  [[nodiscard]] MoverSample<T> Get(size_t row) const {
-    MoverSample<T> sample;
-    if (!position.empty()) sample.position = position[row];
-    if (!velocity.empty()) sample.velocity = velocity[row];
-    if (!direction.empty()) sample.direction = direction[row];
-    if (!heading.empty()) sample.heading = heading[row];
-    if (!distance.empty()) sample.distance = distance[row];
-    if (!orientation.empty()) sample.orientation = orientation[row];
-    if (!done.empty()) sample.done = done[row] != 0;
-    if (!travelled.empty()) sample.travelled = travelled[row];
-    return sample;
-  }
+  // ApplyBlend for one row. In 3D, `arc` is the ShortArc from no rotation to the blend's turn.
+  void Blend(size_t row, const internal::Fade& blend, const internal::Arc& arc,
+             internal::FadeWeight left) const;
 
   void Put(size_t row, const MoverSample<T>& sample) const {
     if (!position.empty()) position[row] = sample.position;
@@ -69,12 +61,13 @@ class MoverBatch {
   void At(double clock_ms, std::span<const double> phases_ms, const MoverColumns<T>& out) const;
 
  private:
-  // At most a block of members that share a path. The steady ones come first.
+  // At most a block of members that share a path, in the order of their sorts of timing.
   struct Run {
     const Path<T>* path;
     size_t first;
     size_t size;
-    size_t steady_count;
+    // Where in the run each sort ends.
+    std::array<size_t, 5> ends;
     bool has_offsets;
   };
   // A run on its way through the stages.
@@ -88,7 +81,7 @@ class MoverBatch {
   // Those in runs come first, in the order of `timings_`.
   std::vector<Member> members_;
   size_t count_in_runs_ = 0;
-  internal::SteadyTimings timings_;
+  internal::MoverTimings timings_;
   std::vector<double> side_offsets_;
   std::vector<Run> runs_;
 };

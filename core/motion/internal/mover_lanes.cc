@@ -30,7 +30,7 @@ HWY_INLINE Lanes Rest(Lanes dividend, Lanes divisor, Lanes whole) {
 }
 
 // Itinerary::At and Spline::NormalizeDistance, for a mover that is under way.
-void AdvanceLanes(const SteadyTimings& timings, size_t first, double clock_ms,
+void AdvanceLanes(const MoverTimings& timings, size_t first, double clock_ms,
                   const double* phases_ms, const internal::ArcTable& arc, MoverBlock& block) {
   const Lanes zero = All(0);
   const Lanes length = All(arc.length());
@@ -50,7 +50,9 @@ void AdvanceLanes(const SteadyTimings& timings, size_t first, double clock_ms,
 
     const Lanes half_laps = lap * All(0.5) * Get(timings.returns, at);
     const auto returning = half_laps > hn::Floor(half_laps);
-    const Lanes share = hn::IfThenElse(returning, pass_ms - rest_ms, rest_ms) / pass_ms;
+    const Lanes in_pass_ms = hn::IfThenElse(returning, pass_ms - rest_ms, rest_ms);
+    Put(hn::IfThenElseZero(usual, in_pass_ms), block.in_pass_ms, i);
+    const Lanes share = in_pass_ms / pass_ms;
     const Lanes coordinate = Get(timings.from, at) + Get(timings.span, at) * share;
     const Lanes shifted = coordinate + Get(timings.shift, at);
     const Lanes distance = shifted - hn::IfThenElseZero(shifted > length, lap_length);
@@ -123,7 +125,7 @@ namespace curvecast::internal {
 HWY_EXPORT(AdvanceLanes);
 HWY_EXPORT(FaceLanes);
 
-void Advance(const SteadyTimings& timings, size_t first, double clock_ms, const double* phases_ms,
+void Advance(const MoverTimings& timings, size_t first, double clock_ms, const double* phases_ms,
              const internal::ArcTable& arc, MoverBlock& block) {
   HWY_DYNAMIC_DISPATCH(AdvanceLanes)(timings, first, clock_ms, phases_ms, arc, block);
 }

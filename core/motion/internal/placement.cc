@@ -8,12 +8,6 @@
 namespace curvecast::internal {
 namespace {
 
-// The same angle, above -pi and up to pi.
-double WrappedAngle(double angle) {
-  const double rest = std::fmod(angle, 2 * kPi);
-  return rest > kPi ? rest - 2 * kPi : rest <= -kPi ? rest + 2 * kPi : rest;
-}
-
 Vec4 Turned(double angle, const Vec4& v) { return Widen(Rotate(angle, Narrow<Vec2>(v))); }
 Vec4 Turned(const Quaternion& q, const Vec4& v) { return Widen(Rotate(q, Narrow<Vec3>(v))); }
 
@@ -36,6 +30,11 @@ void TurnAll(const auto& turn, Reading& reading) {
 
 }  // namespace
 
+double WrappedAngle(double angle) {
+  const double rest = std::fmod(angle, 2 * kPi);
+  return rest > kPi ? rest - 2 * kPi : rest <= -kPi ? rest + 2 * kPi : rest;
+}
+
 std::optional<Fade> BlendBetween(ValueForm form, const Reading& before, const Reading& now,
                                  double start_ms, double duration_ms) {
   const Vec4 offset = before.position - now.position;
@@ -57,12 +56,7 @@ std::optional<Fade> BlendBetween(ValueForm form, const Reading& before, const Re
 
 void ApplyBlend(ValueForm form, const Fade& blend, double server_ms, double rate,
                 Reading& reading) {
-  const double t = std::clamp((server_ms - blend.start_ms) / blend.duration_ms, 0.0, 1.0);
-  const double weight = 1 - t * t * (3 - 2 * t);
-  constexpr double kSlowestRate = 1e-9;
-  const double weight_per_s =
-      rate < kSlowestRate ? 0 : -6 * t * (1 - t) / blend.duration_ms * 1000 / rate;
-
+  const auto [weight, weight_per_s] = WeightOf(blend, server_ms, rate);
   const Vec4& turn = blend.turn.numbers;
   if (form.is_rotation) {
     const Quaternion left = Slerp(kNoRotation, turn, weight);

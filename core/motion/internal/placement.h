@@ -2,6 +2,7 @@
 
 // What a blend and an instance's transform do to a reading.
 
+#include <algorithm>
 #include <optional>
 
 #include "curvecast/core/motion/internal/reading.h"
@@ -36,6 +37,22 @@ struct Fade {
   Rotation turn;
 };
 
+// How much of a blend is left, from 1 to 0, and the change of that. That is per second of a time
+// that runs at `rate`, so while that stands still, the fading is left out of it.
+struct FadeWeight {
+  double weight;
+  double per_second;
+};
+[[nodiscard]] inline FadeWeight WeightOf(const Fade& blend, double server_ms, double rate) {
+  const double t = std::clamp((server_ms - blend.start_ms) / blend.duration_ms, 0.0, 1.0);
+  constexpr double kSlowestRate = 1e-9;
+  return {1 - t * t * (3 - 2 * t),
+          rate < kSlowestRate ? 0 : -6 * t * (1 - t) / blend.duration_ms * 1000 / rate};
+}
+
+// The same angle, above -pi and up to pi.
+[[nodiscard]] double WrappedAngle(double angle);
+
 struct Transform {
   std::optional<double> scale;
   Rotation rotation;
@@ -48,8 +65,7 @@ struct Transform {
                                                const Reading& now, double start_ms,
                                                double duration_ms);
 
-// Adds what is left of `blend` at `server_ms`. Velocity is per second of a time that runs at
-// `rate`, so while that stands still, the fading is left out of it.
+// Adds what is left of `blend` at `server_ms`. MoverColumns::Blend takes the same steps.
 void ApplyBlend(ValueForm form, const Fade& blend, double server_ms, double rate, Reading& reading);
 
 void ApplyTransform(ValueForm form, const Transform& transform, Reading& reading);

@@ -76,7 +76,7 @@ void TrackGroups::Play(std::span<const SequenceClip> clips, double time_ms,
     }
     for (const VectorMember& member : group.vectors) {
       const Piece<Vec3>& piece = member.pieces[key];
-      out[member.node].*member.vector = fraction == 0 ? piece.value : piece.AtProgress(fraction);
+      out[member.node].*member.vector = piece.AtFraction(fraction);
     }
   }
   if (count > 0) FindRotations(rows.data(), count);

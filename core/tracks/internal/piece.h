@@ -10,6 +10,7 @@
 #include <span>
 
 #include "curvecast/core/math/internal/arc.h"
+#include "curvecast/core/math/internal/pairs.h"
 #include "curvecast/core/tracks/internal/weights.h"
 #include "curvecast/core/tracks/key.h"
 
@@ -44,13 +45,24 @@ struct alignas(64) Piece {
 
   [[nodiscard]] double Fraction(double time_ms) const { return (time_ms - start_ms) / length_ms; }
 
-  [[nodiscard]] T Cubic(double s) const {
-    return value + (linear + (quadratic + cubic * s) * s) * s;
+  [[nodiscard, gnu::always_inline]] T Line(double s) const {
+    return ByPairs<T>([&](auto axes) { return axes(value) + axes(linear) * s; });
+  }
+
+  [[nodiscard, gnu::always_inline]] T Cubic(double s) const {
+    return ByPairs<T>([&](auto axes) {
+      return axes(value) + (axes(linear) + (axes(quadratic) + axes(cubic) * s) * s) * s;
+    });
   }
 
   // At the progress of an ease, the parameter of a weighted cubic, or else the fraction.
-  [[nodiscard]] T AtProgress(double s) const {
-    return is_cubic() ? Cubic(s) : T(value + linear * s);
+  [[nodiscard, gnu::always_inline]] T AtProgress(double s) const {
+    return is_cubic() ? Cubic(s) : Line(s);
+  }
+
+  // ValueAt, for a plain polynomial.
+  [[nodiscard, gnu::always_inline]] T AtFraction(double fraction) const {
+    return fraction == 0 ? value : AtProgress(fraction);
   }
 
   // 0 for a cubic. Only for a rotation.
@@ -81,8 +93,8 @@ inline T ValueAt(const Piece<T>& piece, const Weights* weights, double fraction)
   }
   // Adding zero would lose the sign of -0, and may change a value of a user's own type.
   if (fraction == 0) return piece.value;
-  if (piece.form == Form::kLinear) return piece.value + piece.linear * fraction;
-  if (piece.form == Form::kEased) return piece.value + piece.linear * Eased(piece.ease, fraction);
+  if (piece.form == Form::kLinear) return piece.Line(fraction);
+  if (piece.form == Form::kEased) return piece.Line(Eased(piece.ease, fraction));
   return piece.Cubic(piece.form == Form::kCubic ? fraction : Solve(*weights, fraction).parameter);
 }
 

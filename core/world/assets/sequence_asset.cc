@@ -125,9 +125,23 @@ size_t SequenceAsset::SamplesInRow(const Sampling& sampling) const {
 }
 
 Reading SequenceAsset::Read(double time_ms, std::optional<Wrap> wrap) const {
+  const SequenceSample cue = CueAt(time_ms, wrap);
+  return {.position = Widen(cue.time_ms), .done = cue.done};
+}
+
+SequenceSample SequenceAsset::CueAt(double time_ms, std::optional<Wrap> wrap) const {
   const Wrap used = wrap.value_or(wrap_);
-  return {.position = Widen(FoldBetween(used, time_ms, 0, duration_ms_)),
-          .done = used == Wrap::kClamp && time_ms >= duration_ms_};
+  return {FoldBetween(used, time_ms, 0, duration_ms_),
+          used == Wrap::kClamp && time_ms >= duration_ms_};
+}
+
+SequenceSample SequenceAsset::Show(SequenceSample cue,
+                                   const std::optional<internal::Transform>& transform,
+                                   std::span<NodePose> out) const {
+  cue.camera = sequence_.CameraAt(cue.time_ms);
+  if (cue.camera >= 0) cue.fov = sequence_.FovAt(cue.camera, cue.time_ms);
+  if (!out.empty()) Pose(cue.time_ms, transform, out);
+  return cue;
 }
 
 internal::Pacing SequenceAsset::pacing() const {

@@ -38,6 +38,13 @@ class SequenceAsset final : public TimedAsset {
               v1::Samples& out) const override;
   void Measure(const v1::MeasureRequest& request, v1::MeasureResponse& out) const override;
 
+  // Where it is on its timeline, and whether it is done.
+  [[nodiscard]] SequenceSample CueAt(double time_ms, std::optional<Wrap> wrap = {}) const;
+  // Adds the camera to `cue`, and poses the nodes unless `out` is empty.
+  [[nodiscard]] SequenceSample Show(SequenceSample cue,
+                                    const std::optional<internal::Transform>& transform,
+                                    std::span<NodePose> out) const;
+
  private:
   void AppendProperties(const Sampling& sampling, double timeline_ms, v1::Samples& out) const;
 

@@ -124,11 +124,7 @@ Result<Shot> Playback::Shoot(const std::optional<Vec3>& look_at) const {
 SequenceSample Playback::Pose(std::span<NodePose> out) const {
   const SequenceAsset& played = *asset->as_sequence();
   const Reading reading = Read().value_or(Reading());
-  SequenceSample sample{reading.position[0], reading.done};
-  sample.camera = played.sequence().CameraAt(sample.time_ms);
-  if (sample.camera >= 0) sample.fov = played.sequence().FovAt(sample.camera, sample.time_ms);
-  if (!out.empty()) played.Pose(sample.time_ms, TransformOf(head), out);
-  return sample;
+  return played.Show({reading.position[0], reading.done}, TransformOf(head), out);
 }
 
 Result<> Playback::AppendTo(const Sampling& sampling, v1::Samples& out) const {

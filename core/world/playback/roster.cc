@@ -22,8 +22,9 @@ std::vector<const Entry*> MoversUnder(const Snapshot& snapshot, std::string_view
 }
 
 void RosterStates::Group::SortBlended() {
-  internal::Sort(blended.begin(), blended.end(),
-                 [](const Blended& a, const Blended& b) { return a.end_ms > b.end_ms; });
+  internal::Sort(blended.begin(), blended.end(), [](const Blended& a, const Blended& b) {
+    return std::pair(-a.end_ms, a.row) < std::pair(-b.end_ms, b.row);
+  });
 }
 
 template <BuiltInPoint T>
@@ -83,7 +84,9 @@ Result<> Roster<T>::Update(const History& history, const Scene& scene, RosterSta
       if (!(asset->waits_to_play() || (*state)->has_blend()) || std::isnan(end_ms)) continue;
       const auto blend =
           asset->waits_to_play() ? std::nullopt : BlendAt((*state)->blend(), -HUGE_VAL);
-      own.blended.push_back({end_ms, asset, std::move(*state), row, blend});
+      own.blended.push_back(
+          {end_ms, asset, std::move(*state), row, blend,
+           blend ? internal::ShortArc(kNoRotation, blend->turn.numbers) : internal::Arc{}});
     }
     own.SortBlended();
     own.clock = (*clock)->key();
@@ -99,13 +102,10 @@ void Roster<T>::Sample(const Scene& scene, const RosterStates& states,
     const v1::ClockState& clock = (*ClockOf(groups_[i], scene))->state().clock();
     // The batch is Playback for those whose playhead is plain.
     groups_[i].batch.At(ReadClock(clock, scene.server_ms), states.groups[i].phases_ms, out);
-    for (const auto& [end_ms, asset, state, row, blend] : states.groups[i].blended) {
+    for (const auto& [end_ms, asset, state, row, blend, arc] : states.groups[i].blended) {
       if (scene.server_ms >= end_ms) break;
       if (blend) {
-        // A blend changes each column by itself, so it needs none that is left out.
-        Reading reading = Resized<Vec4>(out.Get(row));
-        ApplyBlend({kDimensions<T>}, *blend, scene.server_ms, LineOf(clock).rate, reading);
-        out.Put(row, Resized<T>(reading));
+        out.Blend(row, *blend, arc, WeightOf(*blend, scene.server_ms, LineOf(clock).rate));
         continue;
       }
       // Only an instance can fail to play.

@@ -24,6 +24,8 @@ struct RosterStates {
     size_t row;
     // Unset if it waits.
     std::optional<internal::Fade> blend;
+    // As MoverColumns::Blend takes it.
+    internal::Arc arc;
   };
   // Those of one of the roster's groups.
   struct Group {
@@ -31,7 +33,7 @@ struct RosterStates {
     std::string clock;
     uint64_t run = 0;
     std::vector<double> phases_ms;
-    // The last to end comes first.
+    // The last to end comes first, and those that end together are in order of row.
     std::vector<Blended> blended;
 
     void SortBlended();

@@ -11,6 +11,9 @@
 namespace curvecast {
 namespace {
 
+// The type of a shortcut to a track is its dimensions, and of one to a mover those negated.
+constexpr int kSequenceShortcut = 5;
+
 Result<Reading> ReadInstance(const internal::ViewState& view, const v1::Instance& instance,
                              std::string_view kind, int dimensions) {
   const auto target = Target::Find(*view.scene.content, instance.target());
@@ -88,12 +91,17 @@ template <BuiltInPoint T>
 Result<T> View::Value(Handle& track) const {
   if (!HasShortcut(track, kDimensions<T>)) [[unlikely]]
     return FindValue<T>(track);
-  return internal::Parts::Sample(*static_cast<const Track<T>*>(track.shortcut_.animation),
-                                 ShortcutMs(track));
+  return track.shortcut_.cursor.Sample<T>(
+      ShortcutMs(track), [](const T& value) { return Result<T>(value); },
+      [&] { return FindValue<T>(track); });
 }
 
 template <BuiltInPoint T>
 Result<T> View::FindValue(Handle& track) const {
+  if (HasShortcut(track, kDimensions<T>)) {
+    return internal::Parts::SampleAndAim(*static_cast<const Track<T>*>(track.shortcut_.animation),
+                                         ShortcutMs(track), track.shortcut_.cursor);
+  }
   const auto found = FindTrack<T>(track);
   if (!found) return Forward(found);
   LeaveShortcut(track, *found, kDimensions<T>);
@@ -136,9 +144,15 @@ Result<Shot> View::Shoot(const v1::Instance& instance, std::optional<Vec3> look_
 }
 
 Result<SequenceSample> View::Pose(Handle& sequence, std::vector<NodePose>& nodes) const {
+  if (HasShortcut(sequence, kSequenceShortcut)) {
+    const auto& played = *static_cast<const SequenceAsset*>(sequence.shortcut_.animation);
+    nodes.resize(played.sequence().nodes().size());
+    return played.Show(played.CueAt(ShortcutMs(sequence)), std::nullopt, nodes);
+  }
   const auto found = FindSequence(sequence);
   if (!found) return Forward(found);
   const TimedAsset& timed = *sequence.asset_->timed();
+  LeaveShortcut(sequence, timed.as_sequence(), kSequenceShortcut);
   nodes.resize((*found)->nodes().size());
   return Playback{&timed,
                   PlayheadOf(*sequence.clock_, *sequence.state_, timed, state_->scene.server_ms)}

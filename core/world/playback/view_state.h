@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "curvecast/core/world/revisions/history.h"
 #include "curvecast/core/world/view.h"
 
@@ -31,6 +33,11 @@ inline bool curvecast::View::IsBound(const Handle& handle) const {
     return !kept.owner_before(snapshot) && !snapshot.owner_before(kept);
   };
   const Scene& scene = state_->scene;
-  return is_same(handle.content_, scene.content) && is_same(handle.clocks_, scene.clocks) &&
-         handle.clock_name_ == scene.clock;
+  if (!is_same(handle.content_, scene.content) || !is_same(handle.clocks_, scene.clocks))
+      [[unlikely]]
+    return false;
+  if ((handle.clock_name_.size() | scene.clock.size()) == 0) [[likely]]
+    return true;
+  // A loop, since a call to compare them would cost every sample a stack frame.
+  return std::ranges::equal(scene.clock, handle.clock_name_, [](char a, char b) { return a == b; });
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include "curvecast/core/world/mover_set.h"
@@ -132,12 +133,17 @@ class MixedTick {
 class TrackEachFrame {
  public:
   static constexpr int kObjects = 16;
-  static constexpr int kFrames = 256;
+  static constexpr int kFrames = 512;
 
   TrackEachFrame() {
+    std::mt19937_64 random(1);
+    std::uniform_real_distribution<double> gap_ms(10, 400);
     std::string puts;
     for (int i = 0; i < kObjects; ++i) {
-      const v1::Asset asset = WalkTrack(fmt::format("track{}", i), i);
+      v1::Asset asset = WalkTrack(fmt::format("track{}", i), i);
+      double time_ms = 0;
+      for (v1::Key& key : *asset.mutable_track()->mutable_keys())
+        key.set_time_ms(std::exchange(time_ms, time_ms + gap_ms(random)));
       puts += fmt::format("puts {{{}}} ", asset.ShortDebugString());
       Object& object = objects_.emplace_back(Object{Handle(asset.name())});
       for (const v1::Key& key : asset.track().keys()) {
