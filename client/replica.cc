@@ -92,6 +92,7 @@ class LiveReplica final : public Replica {
     request.set_name(options_.name);
     request.set_watcher_id(id_);
     request.set_overlay(options_.overlay);
+    request.set_patches(!options_.on_message || options_.relay_patches);
     Resumption resumption(std::move(request), options_.history_ms,
                           SplitAddresses(options_.server.address).size() > 1);
     const auto take = [&](const v1::WatchResponse& message) -> Result<> {

@@ -34,6 +34,9 @@ struct ReplicaOptions {
   // A designer's overlay, such as "ann", whose assets take the place of the shared ones. Empty
   // means none.
   std::string overlay;
+  // Whether `on_message` may be given patches, which hold only what an edit changed of a long
+  // spline or track. Set it unless a Mirror of release 0.1.0, or other code, reads the messages.
+  bool relay_patches = false;
 };
 
 // A Mirror with a source and a sense of time: a server, which it follows in the background, or a

@@ -90,6 +90,7 @@ void Link::MoveTo(double local_ms) {
   }
   v1::WatchRequest request = options_.watch;
   request.set_watcher_id(id_);
+  request.set_patches(true);
   resumption_.emplace(std::move(request), options_.history_ms, options_.nodes.size() > 1);
 }
 

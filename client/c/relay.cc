@@ -22,7 +22,8 @@ class RelayEnd final : public Object {
     v1::SyncRequest request;
     if (bytes.size() > kMostRequestBytes ||
         !request.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ||
-        request.call_case() == v1::SyncRequest::CALL_NOT_SET) {
+        request.call_case() == v1::SyncRequest::CALL_NOT_SET ||
+        (request.has_watch() && !request.watch().patches())) {
       return InvalidArgument("bytes: are no message of a player's link");
     }
     if (outbox_) return InvalidArgument("bytes: a socket with a watch takes no further message");

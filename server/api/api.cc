@@ -10,6 +10,7 @@
 #include "curvecast/server/api/access/limited_publish.h"
 #include "curvecast/server/api/access/listings.h"
 #include "curvecast/server/api/access/revocable_call.h"
+#include "curvecast/server/api/call_arena.h"
 #include "curvecast/server/api/low_priority_stream.h"
 #include "curvecast/server/api/request_size.h"
 #include "curvecast/server/catalog/cancellable.h"
@@ -162,10 +163,11 @@ Result<> Api::Answer(const Query& query, const Call& call, const Message& reques
     return done;
   };
   if (query.answer) {
-    const std::unique_ptr<Message> reply(MethodFor(request).reply->New());
-    const auto answer = [&](const std::stop_token& stop) {
-      return run(reply.get(), nullptr, stop);
-    };
+    // Any other reply is made on the heap, and would be copied into the arena.
+    CallArena arena;
+    const std::unique_ptr<Message> on_heap(query.in_place ? nullptr : query.reply->New());
+    Message* const reply = query.in_place ? arena.New(*query.reply) : on_heap.get();
+    const auto answer = [&](const std::stop_token& stop) { return run(reply, nullptr, stop); };
     return (bulk ? RunCancellable(cancelled, answer) : answer({})).and_then([&] {
       const auto* list = dynamic_cast<const v1::ListRequest*>(&request);
       if (list == nullptr || LimitOf(call) == nullptr) return sink(*reply);

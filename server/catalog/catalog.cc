@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/world/assets/long_list.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/publish/draft.h"
 #include "curvecast/core/world/publish/run_deriver.h"
@@ -21,6 +22,14 @@ namespace {
 
 double JustAfter(double time_ms) { return std::nextafter(time_ms, HUGE_VAL); }
 double JustBefore(double time_ms) { return std::nextafter(time_ms, -HUGE_VAL); }
+
+// Counting the bytes of a long list is itself slow.
+bool IsLarge(const v1::PublishRequest& request) {
+  constexpr int kManyItems = 2'000;
+  const auto is_long = [](const v1::Asset& put) { return LongListSize(put) >= kManyItems; };
+  return std::ranges::any_of(request.puts(), is_long) ||
+         request.ByteSizeLong() >= kLargeCompileBytes;
+}
 
 }  // namespace
 
@@ -198,8 +207,7 @@ Result<Draft> Catalog::Prepare(const History& history, const v1::PublishRequest&
   };
   // A rollback is a small request that may bring back any amount. A second try holds the lock, and
   // so must not give way.
-  const bool large = retry.draft == nullptr &&
-                     (request.has_rollback() || request.ByteSizeLong() >= kLargeCompileBytes);
+  const bool large = retry.draft == nullptr && (request.has_rollback() || IsLarge(request));
   return large ? RunCancellable(cancelled, create) : create({});
 }
 
@@ -236,8 +244,11 @@ Result<SnapshotPtr> Catalog::Commit(const Draft& draft, const SnapshotPtr& base,
   const Applied applied = draft.Apply(NewCommitId(), now_ms, effect_ms);
   auto after = std::make_shared<Timeline>(*before);
   after->Append(applied.snapshot);
-  after->ForgetBefore(now_ms - options_.recent_ms);
-  auto appended = store_->Append(applied.commit);
+  ForgetOld(*after, now_ms);
+  const v1::Commit& header = applied.snapshot->header();
+  std::vector<const v1::StoredAsset*> puts;
+  for (const EntryPtr& put : applied.puts) puts.push_back(&put->stored());
+  auto appended = store_->AppendWith(header, puts);
 
   lock.lock();
   promised_ms_.reset();
@@ -246,12 +257,17 @@ Result<SnapshotPtr> Catalog::Commit(const Draft& draft, const SnapshotPtr& base,
 
   if (appended || appended.error().code != ErrorCode::kAborted) NoteHealth(appended);
   if (!appended) return Forward(appended);
-  if (shared_ != nullptr) ids_.Add({applied.commit.revision(), applied.commit.commit_id()});
+  if (shared_ != nullptr) ids_.Add({header.revision(), header.commit_id()});
   Announce();
-  spdlog::info("revision {} by {}: {} put, {} deleted", applied.commit.revision(),
-               Quoted(applied.commit.author()), applied.commit.puts_size(),
-               applied.commit.deletes_size());
+  spdlog::info("revision {} by {}: {} put, {} deleted", header.revision(), Quoted(header.author()),
+               puts.size(), header.deletes_size());
   return applied.snapshot;
+}
+
+void Catalog::ForgetOld(Timeline& timeline, double now_ms) const {
+  constexpr size_t kMostPoints = 30'000;
+  timeline.ForgetBefore(now_ms - options_.recent_ms);
+  timeline.DropCompiled(now_ms, kMostPoints);
 }
 
 void Catalog::Announce() { announcer_.Announce(*Read().timeline); }

@@ -98,6 +98,8 @@ class Catalog {
                                            double lead_ms);
   [[nodiscard]] Result<std::vector<v1::SavedRun>> RunsBefore(const History& history,
                                                              uint64_t oldest) const;
+  // For a timeline that has just had a revision appended.
+  void ForgetOld(Timeline& timeline, double now_ms) const;
   // Needs `changing_`.
   void Announce();
   void NoteHealth(const Result<>& health);

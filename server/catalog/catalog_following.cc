@@ -99,13 +99,12 @@ Result<> Catalog::Follow(const Head& head) {
     after = std::move(*fresh);
   }
   while (after->newest()->revision() < *head.revision) {
-    auto next = store_->ReadCommit(after->newest()->revision() + 1).map([&](v1::Commit commit) {
-      return after->newest()->After(std::move(commit));
-    });
+    const Snapshot& last = *after->newest();
+    auto next = ReadAfter(*store_, last, last.revision() + 1, Keeper::kCatalog);
     if (!next) return Forward(next);
     ids_.Add({(*next)->revision(), (*next)->header().commit_id()});
     after->Append(std::move(*next));
-    after->ForgetBefore(NowMs() - options_.recent_ms);
+    ForgetOld(*after, NowMs());
   }
   after->ForgetBelow(head.oldest);
   if (!*intact) {

@@ -16,8 +16,8 @@ namespace curvecast {
 // same one, and making it costs about as much as sending it. Any thread may call it.
 class StepCache {
  public:
-  // The prefixes, whether runs are sent, and the overlay.
-  using Key = std::tuple<std::vector<std::string>, bool, std::string>;
+  // The prefixes, whether runs are sent, the overlay, and whether patches are sent.
+  using Key = std::tuple<std::vector<std::string>, bool, std::string, bool>;
 
   // Null if there is none for the step to `to`.
   [[nodiscard]] std::shared_ptr<const v1::WatchResponse> Find(const SnapshotPtr& to,

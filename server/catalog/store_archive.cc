@@ -13,6 +13,14 @@ Result<bool> HasCommit(const Store& store, const Snapshot& snapshot) {
   return store.ReadHeaders(snapshot.revision() + 1, compare).map([&] { return has; });
 }
 
+Result<SnapshotPtr> ReadAfter(const Store& store, const Snapshot& snapshot, uint64_t revision,
+                              Keeper keeper) {
+  auto commit = store.ReadCommit(
+      revision, [&](const v1::StoredAsset& put) { return snapshot.CheckPatch(put).has_value(); });
+  if (!commit) return Forward(commit);
+  return snapshot.After(std::move(*commit), keeper);
+}
+
 Result<SnapshotPtr> StoreArchive::AtRevision(uint64_t revision, const Snapshot& later) const {
   // The lock is held while reading, so that many callers load one revision once.
   const std::lock_guard lock(mutex_);
@@ -56,9 +64,7 @@ void StoreArchive::ForgetBelow(uint64_t revision) {
 }
 
 Result<SnapshotPtr> StoreArchive::After(const Snapshot& snapshot, uint64_t revision) const {
-  auto commit = store_.ReadCommit(revision);
-  if (!commit) return Forward(commit);
-  return snapshot.After(std::move(*commit), Keeper::kCaller);
+  return ReadAfter(store_, snapshot, revision, Keeper::kCaller);
 }
 
 }  // namespace curvecast

@@ -11,6 +11,10 @@ namespace curvecast {
 // False if the store has lost the commit that made `snapshot`. True if it has been compacted.
 [[nodiscard]] Result<bool> HasCommit(const Store& store, const Snapshot& snapshot);
 
+// What the commit of `revision` makes of `snapshot`, which may have skipped some before it.
+[[nodiscard]] Result<SnapshotPtr> ReadAfter(const Store& store, const Snapshot& snapshot,
+                                            uint64_t revision, Keeper keeper);
+
 // Old revisions, read from a store when they are asked for. It keeps the few that were used last.
 class StoreArchive final : public Archive {
  public:

@@ -88,7 +88,8 @@ class Feed {
       : room_(room),
         steps_(watchers.steps()),
         sink_(sink),
-        key_(PrefixesOf(request), !request.omit_runs(), FolderOf(request.overlay())),
+        key_(PrefixesOf(request), !request.omit_runs(), FolderOf(request.overlay()),
+             request.patches()),
         audience_(std::make_from_tuple<Audience>(key_)),
         wanted_(request.skip_unrelated() ? PrefixesOf(request) : std::vector<std::string>()),
         listener_(catalog.announcer(), wanted_) {}

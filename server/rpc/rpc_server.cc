@@ -1,5 +1,6 @@
 #include "curvecast/server/rpc/rpc_server.h"
 
+#include <absl/synchronization/mutex.h>
 #include <grpc/grpc.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
@@ -52,6 +53,8 @@ class RunningServer final : public RpcServer {
       return InvalidArgument("cannot listen on \"{}\": must be HOST:PORT, as in 127.0.0.1:7420",
                              address);
     }
+    // Debian's Abseil is a debug build, which looks for deadlocks under one lock for all threads.
+    absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
     // Never undone: after a stalled stream, gRPC's own teardown waits ten seconds for a poller.
     grpc_init();
     grpc::EnableDefaultHealthCheckService(true);

@@ -7,7 +7,9 @@
 #include <grpcpp/support/sync_stream.h>
 
 #include "curvecast/core/internal/stopped.h"
+#include "curvecast/server/api/call_arena.h"
 #include "curvecast/server/api/request_weight.h"
+#include "curvecast/server/catalog/cancellable.h"
 
 namespace curvecast {
 namespace {
@@ -15,7 +17,11 @@ namespace {
 using grpc::ByteBuffer;
 using grpc::ServerContext;
 using grpc::Status;
-using Codec = grpc::SerializationTraits<Message>;
+
+// Even at sixty times their size, these are not worth counting.
+constexpr size_t kFewBytes = 4 << 10;
+// Parsing this many takes long enough to hold up a sample on the same core.
+constexpr size_t kManyBytes = 64 << 10;
 
 class RpcCall final : public Call {
  public:
@@ -34,22 +40,33 @@ class RpcCall final : public Call {
   const ServerContext* context_;
 };
 
-// Counts before it parses. Parsing frees the bytes, which gRPC does not look at again.
-Result<> Parse(const Route& route, const ServerLimits& limits, ByteBuffer& bytes,
+// Counts before it parses.
+Result<> CountAndParse(const ServerLimits& limits, ByteBuffer& bytes, Message& request) {
+  if (bytes.Length() > kFewBytes) {
+    grpc::ProtoBufferReader reader(&bytes);
+    if (auto ok = HoldForParsing(Weigh(reader, *request.GetDescriptor()), limits); !ok) return ok;
+  }
+  grpc::ProtoBufferReader reader(&bytes);
+  if (!reader.status().ok())
+    return Fail(ErrorCode::kInternal, "{}", reader.status().error_message());
+  if (request.ParseFromZeroCopyStream(&reader)) return {};
+  return Fail(ErrorCode::kInternal, "the request is no {}", std::string(request.GetTypeName()));
+}
+
+// It frees the bytes, which gRPC does not look at again.
+Result<> Parse(const Route& route, const ServerLimits& limits, const Call& call, ByteBuffer& bytes,
                Message& request) {
   if (auto ok =
           route.bytes != nullptr ? CheckLimit(limits, route.bytes, bytes.Length()) : Result<>();
       !ok)
     return ok;
-  // Even at sixty times their size, these are not worth counting.
-  constexpr size_t kFewBytes = 4 << 10;
-  if (bytes.Length() > kFewBytes) {
-    grpc::ProtoBufferReader reader(&bytes);
-    if (auto ok = HoldForParsing(Weigh(reader, *request.GetDescriptor()), limits); !ok) return ok;
-  }
-  const Status parsed = Codec::Deserialize(&bytes, &request);
-  if (parsed.ok()) return {};
-  return Fail(ErrorCode::kInternal, "{}", parsed.error_message());
+  const auto parse = [&](const std::stop_token&) { return CountAndParse(limits, bytes, request); };
+  // Only a write's meter may be used on another thread.
+  Result<> parsed = route.writes && bytes.Length() >= kManyBytes
+                        ? RunCancellable([&] { return call.cancelled(); }, parse)
+                        : parse({});
+  bytes.Clear();
+  return parsed;
 }
 
 // gRPC sends a reply after the call has ended, as slowly as the client reads. A large one keeps its
@@ -62,6 +79,12 @@ Result<> Encode(const Route& route, const Message& message, ByteBuffer& reply) {
   const size_t size = message.ByteSizeLong();
   // A write has been committed by now, so it must not seem to fail.
   if (!route.writes) internal::Hold(size);
+  if (size <= kFewBytes) {
+    const grpc::Slice slice(size);
+    message.SerializeWithCachedSizesToArray(const_cast<uint8_t*>(slice.begin()));
+    reply = ByteBuffer(&slice, 1);
+    return {};
+  }
   auto encoded = std::make_unique<Encoded>();
   if (!message.SerializeToString(&encoded->bytes))
     return Fail(ErrorCode::kInternal, "the reply cannot be encoded");
@@ -78,8 +101,9 @@ Status Serve(Api& api, const Route& route, ServerContext* context, const ByteBuf
   RpcCall call(context);
   const Result<> done = api.metrics().Count(*route.method->request, [&] {
     return api.Metered(route, call, bytes->Length(), [&] {
-      const std::unique_ptr<Message> request(route.method->request->New());
-      return Parse(route, api.limits(), const_cast<ByteBuffer&>(*bytes), *request)
+      CallArena arena;
+      Message* const request = arena.New(*route.method->request);
+      return Parse(route, api.limits(), call, const_cast<ByteBuffer&>(*bytes), *request)
           .and_then([&] { return api.Admit(route, call, *request); })
           .and_then([&] { return api.Run(route, call, *request, sink); });
     });

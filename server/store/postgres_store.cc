@@ -50,7 +50,7 @@ constexpr const char* kPostgresSchema = R"(
     offset_ms float8 NOT NULL DEFAULT 0, latest_ms float8 NOT NULL DEFAULT 0);
   INSERT INTO head (format) SELECT 1 WHERE NOT EXISTS (TABLE head);
 )";
-// What brings that, or version 2, up to date.
+// What brings that, or a later version, up to date.
 constexpr const char* kPostgresUpgrade = R"(
   SELECT pg_advisory_xact_lock(hashtext('curvecast'));
   CREATE TABLE IF NOT EXISTS runs (
@@ -60,7 +60,10 @@ constexpr const char* kPostgresUpgrade = R"(
     number bigserial PRIMARY KEY, report bytea NOT NULL UNIQUE, revision bigint NOT NULL,
     replica bytea NOT NULL, effect_ms float8 NOT NULL, heard_ms float8 NOT NULL,
     record bytea NOT NULL);
-  UPDATE head SET format = 3 WHERE format < 3;
+  CREATE TABLE IF NOT EXISTS links (
+    name bytea, revision bigint, root bigint NOT NULL, room bigint NOT NULL, record bytea NOT NULL,
+    PRIMARY KEY (name, revision));
+  UPDATE head SET format = 4 WHERE format < 4;
 )";
 constexpr const char* kFormatQuery = "SELECT max(format) FROM head";
 
@@ -78,7 +81,8 @@ constexpr const char* kDurable =
 // lease, and the settled time lies in the past by when the database is back.
 constexpr const char* kHasty = "SET synchronous_commit = off";
 
-// `turn` tells whether the node still has its turn, and the rest happens only if so.
+// `turn` tells whether the node still has its turn, and the rest happens only if so. $11 has for
+// each put its link's root and room, as text, or nothing if it has no link.
 constexpr const char* kAppend = R"(
   WITH moved AS (
     UPDATE head SET revision = $1, commit_id = $2, turn = 0, turn_ends_ms = 0
@@ -87,9 +91,15 @@ constexpr const char* kAppend = R"(
   retired AS (
     UPDATE versions SET until = $1
     WHERE until = $4 AND name = ANY($5::bytea[] || $6::bytea[]) AND EXISTS (TABLE moved)),
+  puts AS (
+    SELECT name, record, link FROM moved,
+      unnest($6::bytea[], $7::bytea[], $11::bytea[]) AS given(name, record, link)),
   put AS (
     INSERT INTO versions
-    SELECT $1, name, $4, record FROM moved, unnest($6::bytea[], $7::bytea[]) AS puts(name, record)),
+    SELECT $1, name, $4, CASE WHEN link = '' THEN record ELSE '' END FROM puts),
+  linked AS (
+    INSERT INTO links SELECT name, $1, parts[1]::bigint, parts[2]::bigint, record
+    FROM puts, string_to_array(encode(link, 'escape'), ' ') AS parts WHERE link <> ''),
   logged AS (INSERT INTO commits SELECT $1, $8, nullif($9, ''), $10 FROM moved)
   SELECT pg_notify('curvecast', '') FROM moved)";
 
@@ -120,30 +130,35 @@ class PostgresStore final : public SqlStore, public SharedStore {
  public:
   PostgresStore(const std::shared_ptr<PostgresDatabase>& database, std::unique_ptr<Postgres> writer)
       : SqlStore(std::move(writer), std::make_unique<Postgres>(database, kSetup, kBulkPatienceMs),
-                 "SELECT record FROM versions WHERE until > $1 AND until <= $2 AND revision <= $1"),
+                 "SELECT record, name, revision FROM versions "
+                 "WHERE until > $1 AND until <= $2 AND revision <= $1"),
         control_(database, std::string(kSetup) + kBrief + kHasty, kPatienceMs),
         clock_(database, std::string(kSetup) + kBrief, kPatienceMs),
         listener_(database, "LISTEN curvecast", kPatienceMs) {}
 
-  Result<> Append(const v1::Commit& commit) override {
+  Result<> AppendWith(const v1::Commit& commit, Puts puts) override {
     const std::vector<std::string> deletes(commit.deletes().begin(), commit.deletes().end());
     std::vector<std::string> names;
     std::vector<std::string> records;
-    for (const v1::StoredAsset& stored : commit.puts()) {
-      names.push_back(stored.spec().name());
-      records.push_back(ToRecord(stored));
+    std::vector<std::string> links;
+    std::unique_lock lock(writing_);
+    for (const v1::StoredAsset* put : puts) {
+      Result<Kept> kept = Keep(commit.revision(), *put);
+      if (!kept) return Forward(kept);
+      names.push_back(put->spec().name());
+      records.push_back(std::move(kept->record));
+      links.push_back(kept->root ? fmt::format("{} {}", *kept->root, kept->room) : "");
     }
     bool appended = false;
-    std::unique_lock lock(writing_);
-    auto run = writer_->Run(
-        kAppend,
-        {commit.revision(), IdBytes(commit.commit_id()), turn_, kForever,
-         Postgres::PackList(deletes), Postgres::PackList(names), Postgres::PackList(records),
-         commit.effect_ms(), commit.request_id(), ToRecord(WithoutPuts(commit))},
-        [&](const Sql::Row& /*row*/) -> Result<> {
-          appended = true;
-          return {};
-        });
+    auto run = writer_->Run(kAppend,
+                            {commit.revision(), IdBytes(commit.commit_id()), turn_, kForever,
+                             Postgres::PackList(deletes), Postgres::PackList(names),
+                             Postgres::PackList(records), commit.effect_ms(), commit.request_id(),
+                             ToRecord(WithoutPuts(commit)), Postgres::PackList(links)},
+                            [&](const Sql::Row& /*row*/) -> Result<> {
+                              appended = true;
+                              return {};
+                            });
     lock.unlock();
     if (!run) return Landed(commit) ? Result<>() : run;
     if (!appended) return Fail(ErrorCode::kAborted, "another node has written to the log");

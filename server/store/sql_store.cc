@@ -7,10 +7,6 @@
 namespace curvecast {
 namespace {
 
-Sql::RowSink PutsInto(v1::Commit& commit) {
-  return [&commit](const Sql::Row& row) { return FromRecord(row.Bytes(0), *commit.add_puts()); };
-}
-
 Result<std::optional<RevisionRange>> ReadRange(Sql& connection, uint64_t format = kStoreFormat) {
   std::optional<RevisionRange> range;
   auto read = connection.Run(
@@ -58,13 +54,14 @@ Result<v1::Commit> SqlStore::ReadUndo(uint64_t revision, uint64_t later) const {
   });
 }
 
-Result<v1::Commit> SqlStore::ReadCommit(uint64_t revision) const {
+Result<v1::Commit> SqlStore::ReadCommit(uint64_t revision, const TakesPatch& takes) const {
   return ReadWhole(revision, [&](v1::Commit& commit) {
     // Compaction may have taken some of the oldest revision's puts.
     v1::Commit before;
     return ReadHeader(revision - 1, before).and_then([&] {
-      return reader_->Run("SELECT record FROM versions WHERE revision = $1 ORDER BY name",
-                          {revision}, PutsInto(commit));
+      return ReadVersions(
+          *reader_, "SELECT record, name, revision FROM versions WHERE revision = $1 ORDER BY name",
+          {revision}, takes, commit);
     });
   });
 }
@@ -176,6 +173,8 @@ Result<RevisionRange> SqlStore::CopyFrom(const SqlStore& source) {
     return CopyRows(*source.reader_, copied.oldest, newest)
         .and_then([&] { return *format == 1 ? Result<>() : CopyRuns(*source.reader_); })
         .and_then([&] { return *format <= 2 ? Result<>() : CopyLate(*source.reader_); })
+        .and_then(
+            [&] { return *format <= 3 ? Result<>() : CopyLinks(*source.reader_, copied.oldest); })
         .and_then([&] { return source.ReadCeilingMs(*source.reader_); })
         .and_then([&](double ceiling_ms) { return FinishCopy(newest, ceiling_ms); });
   };
@@ -196,9 +195,10 @@ Result<> SqlStore::CopyRows(Sql& source, uint64_t oldest, v1::Commit& newest) {
   };
   const auto copy_version = [&](const Sql::Row& row) {
     v1::StoredAsset stored;
-    return FromRecord(row.Bytes(2), stored).and_then([&] {
+    const Result<> sound = row.Bytes(2).empty() ? Result<>() : FromRecord(row.Bytes(2), stored);
+    return sound.and_then([&] {
       return writer_->Run("INSERT INTO versions VALUES ($1, $2, $3, $4)",
-                          {row.Integer(0), stored.spec().name(), row.Integer(1), row.Bytes(2)});
+                          {row.Integer(0), row.Bytes(3), row.Integer(1), row.Bytes(2)});
     });
   };
   return source
@@ -207,7 +207,7 @@ Result<> SqlStore::CopyRows(Sql& source, uint64_t oldest, v1::Commit& newest) {
           "ORDER BY revision",
           {oldest}, copy_commit)
       .and_then([&] {
-        return source.Run("SELECT revision, until, record FROM versions WHERE +until > $1",
+        return source.Run("SELECT revision, until, record, name FROM versions WHERE +until > $1",
                           {oldest}, copy_version);
       })
       .and_then([&] { return writer_->Run("UPDATE head SET oldest = $1", {oldest}); });
@@ -235,7 +235,7 @@ Result<v1::Commit> SqlStore::ReadWhole(uint64_t revision,
 
 Result<> SqlStore::ReadReplacedBy(uint64_t later, v1::Commit& commit) const {
   commit.clear_deletes();
-  return reader_->Run(replaced_by_, {commit.revision(), later}, PutsInto(commit));
+  return ReadVersions(*reader_, replaced_by_, {commit.revision(), later}, nullptr, commit);
 }
 
 Result<> SqlStore::ReadHeader(uint64_t revision, v1::Commit& commit) const {

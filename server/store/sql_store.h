@@ -12,17 +12,18 @@ namespace curvecast {
 // A store that is opened to read must exist, and may be in use by a server.
 enum class Access { kWrite, kRead };
 
-// Version 2 lacks the table `late`. Version 1 also lacks `runs`, and on SQLite `head`. A store that
-// is opened to write is brought up to date.
-inline constexpr uint64_t kStoreFormat = 3;
+// Version 3 lacks the table `links`. Version 2 also lacks `late`. Version 1 also lacks `runs`, and
+// on SQLite `head`. A store that is opened to write is brought up to date.
+inline constexpr uint64_t kStoreFormat = 4;
 
 // Fails unless a store's format version is one that this server reads.
 [[nodiscard]] Result<> CheckFormat(uint64_t found);
 
-// What the stores have in common: five tables, and all the reading of them.
+// What the stores have in common: six tables, and all the reading of them.
 //
 //   commits (revision, effect_ms, request_id, record)   each commit without its puts
 //   versions (revision, name, until, record)            the puts
+//   links (name, revision, root, room, record)          the puts that have a long list
 //   runs (oldest, clock, record)                        what a compaction saved of each run
 //   head (oldest)                                       one row: the oldest revision that is kept
 //   late (number, report, revision, replica,            which replica heard which revision late
@@ -31,6 +32,13 @@ inline constexpr uint64_t kStoreFormat = 3;
 // `until` is the revision that replaced or deleted a version, so that reading the newest catalog
 // skips all of history.
 //
+// A version with a long list has an empty record, which no older server takes for an asset, and a
+// link. Links form chains: the one at revision `root` is whole, and each later one is a patch on
+// the one before. `room` is what the chain may still take, in bytes; when that runs out, a new one
+// begins. So a chain costs at most about twice as much to keep and to read as its first link. It is
+// kept whole for as long as its last version is. A link never changes, since SQLite would write all
+// of it again.
+//
 // A compaction only raises `oldest`. Commits below it, and versions that end at or below it, stay
 // until they are reclaimed, so every read but FindRequest must pass them by.
 class SqlStore : public virtual Store {
@@ -38,7 +46,8 @@ class SqlStore : public virtual Store {
   [[nodiscard]] Result<std::optional<RevisionRange>> Range() const final;
   [[nodiscard]] Result<v1::Commit> ReadSnapshot(uint64_t revision) const final;
   [[nodiscard]] Result<v1::Commit> ReadUndo(uint64_t revision, uint64_t later) const final;
-  [[nodiscard]] Result<v1::Commit> ReadCommit(uint64_t revision) const final;
+  [[nodiscard]] Result<v1::Commit> ReadCommit(uint64_t revision,
+                                              const TakesPatch& takes) const final;
   [[nodiscard]] Result<std::vector<uint64_t>> RevisionsUnder(std::span<const std::string> prefixes,
                                                              uint64_t after,
                                                              uint64_t last) const final;
@@ -60,7 +69,8 @@ class SqlStore : public virtual Store {
   // The `until` of a version that is in the newest catalog.
   static constexpr uint64_t kForever = std::numeric_limits<int64_t>::max();
 
-  // `replaced_by` selects the record of each version with $1 < until <= $2 and revision <= $1.
+  // `replaced_by` selects the record, name and revision of each version with $1 < until <= $2 and
+  // revision <= $1.
   SqlStore(std::unique_ptr<Sql> writer, std::unique_ptr<Sql> reader, const char* replaced_by)
       : writer_(std::move(writer)), reader_(std::move(reader)), replaced_by_(replaced_by) {}
 
@@ -73,6 +83,16 @@ class SqlStore : public virtual Store {
   [[nodiscard]] virtual Result<> BeginCopy() { return {}; }
   [[nodiscard]] virtual Result<> FinishCopy(const v1::Commit& newest, double ceiling_ms) = 0;
   virtual void AfterCopy() {}
+
+  // What a put is kept as.
+  struct Kept {
+    std::string record;
+    // Set if the record goes to `links`.
+    std::optional<uint64_t> root;
+    uint64_t room = 0;
+  };
+  // For a put of `revision`, which is not written yet. The caller holds `writing_`.
+  [[nodiscard]] Result<Kept> Keep(uint64_t revision, const v1::StoredAsset& put);
 
   // The columns `report`, which is the same for a report that is sent again, and `heard_ms`.
   [[nodiscard]] static std::string ReportKey(const v1::LateRecord& record);
@@ -107,6 +127,13 @@ class SqlStore : public virtual Store {
   [[nodiscard]] Result<> ReadReplacedBy(uint64_t later, v1::Commit& commit) const;
   [[nodiscard]] Result<> ReadHeader(uint64_t revision, v1::Commit& commit) const;
   [[nodiscard]] Result<> CopyRows(Sql& source, uint64_t oldest, v1::Commit& newest);
+  // Adds to `commit` the versions whose record, name and revision `query` selects.
+  [[nodiscard]] static Result<> ReadVersions(Sql& connection, const char* query,
+                                             std::initializer_list<Sql::Argument> arguments,
+                                             const TakesPatch& takes, v1::Commit& commit);
+  // The step of Reclaim that deletes the chains that have been forgotten by now.
+  [[nodiscard]] Result<ReclaimStep> DeletingChains();
+  [[nodiscard]] Result<> CopyLinks(Sql& source, uint64_t oldest);
   [[nodiscard]] Result<> CopyRuns(Sql& source);
   [[nodiscard]] Result<> CopyLate(Sql& source);
 

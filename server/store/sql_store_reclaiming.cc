@@ -33,9 +33,11 @@ Result<> SqlStore::Reclaim(double requests_from_ms, const std::function<bool()>&
         .map([&] { return next != first; });
   };
   const auto shrink = [&](uint64_t most) { return Shrink(most); };
+  const Result<ReclaimStep> delete_chains = DeletingChains();
+  if (!delete_chains) return Forward(delete_chains);
 
-  for (const ReclaimStep& step :
-       {ReclaimStep(delete_versions), ReclaimStep(delete_commits), ReclaimStep(shrink)}) {
+  for (const ReclaimStep& step : {ReclaimStep(delete_versions), *delete_chains,
+                                  ReclaimStep(delete_commits), ReclaimStep(shrink)}) {
     while (true) {
       if (cancelled()) return Fail(ErrorCode::kCancelled, "the server is stopping");
       std::unique_lock lock(writing_);

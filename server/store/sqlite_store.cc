@@ -39,6 +39,12 @@ constexpr const char* kUpgrades[kStoreFormat - 1] = {R"(
     number INTEGER PRIMARY KEY, report BLOB NOT NULL UNIQUE, revision INTEGER NOT NULL,
     replica BLOB NOT NULL, effect_ms REAL NOT NULL, heard_ms REAL NOT NULL, record BLOB NOT NULL);
   PRAGMA user_version = 3;
+)",
+                                                     R"(
+  CREATE TABLE links (
+    name BLOB NOT NULL, revision INTEGER NOT NULL, root INTEGER NOT NULL, room INTEGER NOT NULL,
+    record BLOB NOT NULL, UNIQUE (name, revision));
+  PRAGMA user_version = 4;
 )"};
 
 // The log shrinks back to its usual size after a large publish. Some builds of SQLite overwrite
@@ -112,12 +118,13 @@ class SqliteStore final : private FolderHolder, public SqlStore {
       : FolderHolder{std::move(folder)},
         SqlStore(std::make_unique<Sqlite>(std::move(connections.writer)),
                  std::make_unique<Sqlite>(std::move(connections.reader)),
-                 "SELECT record FROM versions INDEXED BY versions_by_end "
+                 "SELECT record, name, revision FROM versions INDEXED BY versions_by_end "
                  "WHERE until > $1 AND until <= $2 AND revision <= $1") {}
 
-  Result<> Append(const v1::Commit& commit) override {
+  Result<> AppendWith(const v1::Commit& commit, Puts puts) override {
     const std::lock_guard lock(writing_);
-    return Change([&] { return Write(commit).and_then([&] { return MakeRoom(kSpareBytes); }); });
+    return Change(
+        [&] { return Write(commit, puts).and_then([&] { return MakeRoom(kSpareBytes); }); });
   }
 
   Result<> Compact(uint64_t oldest, std::span<const v1::SavedRun> runs) override {
@@ -198,8 +205,10 @@ class SqliteStore final : private FolderHolder, public SqlStore {
   // Gives the pages that this transaction adds their room in the database's file. Otherwise a disk
   // that fills up would leave a log that cannot be emptied, and so no way to compact.
   Result<> MakeRoom(uint64_t spare_bytes) {
-    const auto needed = writer_->ReadInteger(
-        "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
+    // As tables, these two would take several times as long.
+    const auto needed = writer_->ReadInteger("PRAGMA page_size").and_then([&](uint64_t size) {
+      return writer_->ReadInteger("PRAGMA page_count").map([&](uint64_t n) { return n * size; });
+    });
     if (!needed) return Forward(needed);
     const uint64_t present = folder_->DatabaseBytes();
     if (*needed <= present) return {};
@@ -275,7 +284,7 @@ class SqliteStore final : private FolderHolder, public SqlStore {
                         {mark.ceiling_ms, mark.boot_id, mark.offset_ms});
   }
 
-  Result<> Write(const v1::Commit& commit) {
+  Result<> Write(const v1::Commit& commit, Puts puts) {
     const uint64_t revision = commit.revision();
     const auto retire = [&](const std::string& name) {
       return writer_->Run("UPDATE versions SET until = ? WHERE until = ? AND name = ?",
@@ -284,12 +293,19 @@ class SqliteStore final : private FolderHolder, public SqlStore {
     for (const std::string& name : commit.deletes()) {
       if (auto done = retire(name); !done) return done;
     }
-    for (const v1::StoredAsset& stored : commit.puts()) {
-      const std::string& name = stored.spec().name();
+    for (const v1::StoredAsset* put : puts) {
+      const std::string& name = put->spec().name();
+      const Result<Kept> kept = Keep(revision, *put);
+      if (!kept) return Forward(kept);
       auto done = retire(name).and_then([&] {
-        return writer_->Run("INSERT INTO versions VALUES (?, ?, ?, ?)",
-                            {revision, name, kForever, ToRecord(stored)});
+        return writer_->Run(
+            "INSERT INTO versions VALUES (?, ?, ?, ?)",
+            {revision, name, kForever, kept->root ? std::string_view() : kept->record});
       });
+      if (done && kept->root) {
+        done = writer_->Run("INSERT INTO links VALUES (?, ?, ?, ?, ?)",
+                            {name, revision, *kept->root, kept->room, kept->record});
+      }
       if (!done) return done;
     }
     return writer_->Run(

@@ -29,9 +29,9 @@ struct TimeMark {
   double offset_ms = 0;
 };
 
-// The durable log of commits. It knows nothing of what they mean. Any thread may call it, and
-// reading does not wait for writing. Calls fail with kUnavailable if the storage does, and with
-// kDataLoss if what it holds is damaged.
+// The durable log of commits. It knows nothing of what they mean, but for patches. Any thread may
+// call it, and reading does not wait for writing. Calls fail with kUnavailable if the storage does,
+// and with kDataLoss if what it holds is damaged.
 class Store {
  public:
   virtual ~Store() = default;
@@ -39,8 +39,14 @@ class Store {
   // Nothing if the store is new.
   [[nodiscard]] virtual Result<std::optional<RevisionRange>> Range() const = 0;
 
-  // Adds the next revision, whole or not at all. It is durable when this returns.
-  [[nodiscard]] virtual Result<> Append(const v1::Commit& commit) = 0;
+  // Adds the next revision, whole or not at all. It is durable when this returns. Its patches must
+  // fit the revision before it. What is read back is whole, unless a call says otherwise.
+  [[nodiscard]] Result<> Append(const v1::Commit& commit) {
+    return AppendWith(commit, {commit.puts().data(), static_cast<size_t>(commit.puts_size())});
+  }
+  // The same with `puts` in place of the commit's own, so that large ones need not be copied.
+  using Puts = std::span<const v1::StoredAsset* const>;
+  [[nodiscard]] virtual Result<> AppendWith(const v1::Commit& commit, Puts puts) = 0;
 
   // The commit of `revision`, but with all the assets that then existed as its puts, in no order,
   // and no deletes. kOutOfRange if that revision is not kept.
@@ -51,8 +57,10 @@ class Store {
   [[nodiscard]] virtual Result<v1::Commit> ReadUndo(uint64_t revision, uint64_t later) const = 0;
 
   // The commit of `revision` as it was appended. kOutOfRange if it, or the revision before it, is
-  // not kept.
-  [[nodiscard]] virtual Result<v1::Commit> ReadCommit(uint64_t revision) const = 0;
+  // not kept. A put that is kept as a patch comes as one if `takes`, which may be null, says so.
+  using TakesPatch = std::function<bool(const v1::StoredAsset&)>;
+  [[nodiscard]] virtual Result<v1::Commit> ReadCommit(uint64_t revision,
+                                                      const TakesPatch& takes) const = 0;
 
   // Calls `visit` with the commits below `before`, newest first and without their puts, for as long
   // as it returns true. It must not call the store.

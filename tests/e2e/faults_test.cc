@@ -107,7 +107,8 @@ TEST_F(Faults, AFullDiskIsFreedByACompaction) {
     *track.add_keys() = Parse<v1::Track>(fmt::format("keys {{time_ms: {} value: 0}}", i)).keys(0);
   v1::CompactRequest compact;
   const auto publish = [&] {
-    track.mutable_keys(0)->set_value(0, static_cast<double>(compact.before_revision()));
+    for (v1::Key& key : *track.mutable_keys())
+      key.set_value(0, static_cast<double>(compact.before_revision()));
     return client.Publish(request).map([&](const v1::PublishResponse& published) {
       compact.set_before_revision(published.stamp().revision());
     });
@@ -160,13 +161,13 @@ TEST_F(Faults, ADamagedOrNewerStoreIsRefusedAndLeftAsItIs) {
   std::string flipped = good;
   for (size_t at = 0; (at = flipped.find("needle", at)) != std::string::npos;) flipped[at] = 'N';
   std::string newer = good;
-  newer[63] = 4;  // The last byte of SQLite's `user_version`.
+  newer[63] = 5;  // The last byte of SQLite's `user_version`.
   const struct {
     std::string bytes;
     const char* cause;
   } cases[] = {{flipped, "damaged"},
                {good.substr(0, good.size() / 2), "damaged"},
-               {newer, "format version 4"}};
+               {newer, "format version 5"}};
   for (const auto& c : cases) {
     std::ofstream(file, std::ios::binary) << c.bytes;
     const Finished run = RunProgram(ServerCommand());

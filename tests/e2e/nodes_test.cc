@@ -263,12 +263,12 @@ TEST_F(Nodes, StartFromTheBackupOfASingleServer) {
 
 TEST_F(Nodes, RefuseANewerFormatAndKeepThePasswordOutOfMessages) {
   AddNode().Kill();
-  database_.Query("UPDATE curvecast.head SET format = 4");
+  database_.Query("UPDATE curvecast.head SET format = 5");
   const std::string head = database_.Query("TABLE curvecast.head");
   const struct {
     std::string url;
     const char* cause;
-  } cases[] = {{database_.url() + "&password=hunter2", "format version 4"},
+  } cases[] = {{database_.url() + "&password=hunter2", "format version 5"},
                {"postgresql://me:hunter2@/db?host=" + database_.data(), "out of reach"},
                {"postgresql://me:hunter2%zz@/db", "not a URL"},
                {"postgresql://me:hunter2/x@/db?host=" + database_.data(), "%2F"},

@@ -11,6 +11,7 @@
 #include "curvecast/core/version.h"
 #include "curvecast/tests/support/delaying_proxy.h"
 #include "curvecast/tests/support/eventually.h"
+#include "curvecast/tests/support/long_assets.h"
 #include "curvecast/tests/support/messages.h"
 #include "curvecast/tests/support/server_process.h"
 
@@ -79,6 +80,32 @@ class ReplicaTest : public testing::Test {
   ServerProcess server_;
   Client client_{{.address = server_.address()}};
 };
+
+TEST_F(ReplicaTest, HandsOnPatchesOnlyIfAskedAndExportsWholeAssets) {
+  const v1::Asset road = LongSpline("level/road", 3000);
+  v1::PublishRequest edit;
+  *edit.add_puts() = road;
+  const double from_ms = Must(client_.Publish(edit)).effect_ms();
+  for (const bool relay_patches : {false, true}) {
+    std::atomic<int> points_sent = 0;
+    const auto count = [&](const v1::WatchResponse& message) {
+      if (!message.snapshot() && !message.commit().puts().empty())
+        points_sent = message.commit().puts(0).spec().spline().points_size();
+    };
+    const auto replica = Join({.on_message = count, .relay_patches = relay_patches});
+    points_sent = 0;
+    const double y = relay_patches ? 40 : 50;
+    *edit.mutable_puts(0) = WithPointMoved(road, 7, y);
+    const double effect_ms = Must(client_.Publish(edit)).effect_ms();
+    ASSERT_TRUE(Eventually([&] { return points_sent > 0; }));
+    EXPECT_EQ(points_sent, relay_patches ? 1 : 3000);
+    Handle handle("level/road");
+    EXPECT_EQ(Must(Must(replica->At(effect_ms)).FindSpline<Vec3>(handle))->At(7)[1], y);
+  }
+  const v1::Pack replay = Must(ExportPack(client_, {.from_ms = from_ms}));
+  ASSERT_EQ(replay.commits_size(), 2);
+  EXPECT_EQ(replay.commits(1).puts(0).spec().spline().points_size(), 3000);
+}
 
 TEST_F(ReplicaTest, EveryGameSeesTheSameBitsAtEveryTick) {
   const DelayingProxy near(server_.address(), 20);

@@ -20,13 +20,15 @@ struct TestWorld {
         request.has_rollback() ? timeline.AtRevision(request.rollback().revision()) : nullptr;
     const auto draft = Draft::Create(timeline.newest(), request, earlier);
     if (!draft) return Forward(draft);
-    Applied applied =
+    const Applied applied =
         draft->Apply(timeline.newest()->revision() + 100, now_ms, now_ms + request.lead_ms());
     const SnapshotPtr before = timeline.newest();
     timeline.Append(applied.snapshot);
     const Delivery sent = Must(everything.Difference(history(), *before, *applied.snapshot));
     mirrored.Append(mirrored.newest()->After(applied.snapshot->header(), sent.puts));
-    return std::move(applied.commit);
+    v1::Commit commit = applied.snapshot->header();
+    for (const EntryPtr& put : applied.puts) *commit.add_puts() = put->stored();
+    return commit;
   }
 
   [[nodiscard]] History history() const {

@@ -34,8 +34,8 @@ compile_apart(curvecast_mirror core/world/assets OPTIONS ${small}
 compile_apart(curvecast_mirror core/world/playback OPTIONS ${small}
   SOURCES continuity.cc passings.cc restating.cc roster_cache.cc switcher.cc turnout.cc)
 compile_apart(curvecast_mirror core/world/revisions OPTIONS ${small}
-  SOURCES bin.cc commit.cc dependency_order.cc differences.cc entry_compiler.cc record.cc
-          snapshot_overlay.cc timeline.cc)
+  SOURCES asset_version.cc bin.cc commit.cc dependency_order.cc differences.cc entry_compiler.cc
+          record.cc snapshot_overlay.cc timeline.cc)
 compile_apart(curvecast_mirror core/world/sync OPTIONS ${small}
   SOURCES follower.cc local_clock.cc low_priority.cc methods.cc mirror.cc pack.cc pieces.cc
           resumption.cc scope.cc scoped_walk.cc seal.cc update_writer.cc)

@@ -13,19 +13,20 @@
 
 namespace curvecast {
 
-#ifdef CURVECAST_LITE
-
 namespace {
 
-// A lite message keeps its unknown fields as bytes. In proto3 only a derived class can reach them.
-struct LiteAccess : Message {
-  static constexpr auto kMetadata = &LiteAccess::_internal_metadata_;
+// In proto3 only a derived class can reach a message's unknown fields without reflection, which is
+// slow. A lite message keeps them as bytes.
+struct UnknownAccess : Message {
+  static constexpr auto kMetadata = &UnknownAccess::_internal_metadata_;
 };
 
 }  // namespace
 
+#ifdef CURVECAST_LITE
+
 std::optional<int> FirstUnknownField(const Message& message) {
-  const auto& metadata = message.*LiteAccess::kMetadata;
+  const auto& metadata = message.*UnknownAccess::kMetadata;
   if (!metadata.have_unknown_fields()) return std::nullopt;
   const auto& bytes =
       metadata.unknown_fields<std::string>(google::protobuf::internal::GetEmptyString);
@@ -36,7 +37,7 @@ std::optional<int> FirstUnknownField(const Message& message) {
 }
 
 void CopyUnknownFields(const Message& from, Message& to) {
-  (to.*LiteAccess::kMetadata).MergeFrom<std::string>(from.*LiteAccess::kMetadata);
+  (to.*UnknownAccess::kMetadata).MergeFrom<std::string>(from.*UnknownAccess::kMetadata);
 }
 
 size_t MemoryOf(const Message& /*message*/) { return 0; }
@@ -44,12 +45,14 @@ size_t MemoryOf(const Message& /*message*/) { return 0; }
 #else
 
 std::optional<int> FirstUnknownField(const Message& message) {
+  if (!(message.*UnknownAccess::kMetadata).have_unknown_fields()) return std::nullopt;
   const auto& unknown = message.GetReflection()->GetUnknownFields(message);
   if (unknown.empty()) return std::nullopt;
   return unknown.field(0).number();
 }
 
 void CopyUnknownFields(const Message& from, Message& to) {
+  if (!(from.*UnknownAccess::kMetadata).have_unknown_fields()) return;
   const auto* reflection = from.GetReflection();
   reflection->MutableUnknownFields(&to)->MergeFrom(reflection->GetUnknownFields(from));
 }

@@ -32,6 +32,14 @@ Result<AssetPtr> RefuseKindless(const v1::Asset& /*spec*/, const PartFinder& /*p
 
 constexpr AssetKind kUnknownKind{v1::Asset::KIND_NOT_SET, "unknown", RefuseKindless};
 
+Result<AssetPtr> BuildFrom(const v1::Asset& spec, const PartFinder& parts, AssetPtr earlier) {
+  const Result<AssetBuilderPtr> builder = KindOf(spec).builder(spec);
+  if (!builder) return Forward(builder);
+  (*builder)->earlier = std::move(earlier);
+  internal::Stages all;
+  return (*builder)->Build(spec, parts, all);
+}
+
 }  // namespace
 
 const AssetKind& KindOf(v1::Asset::KindCase field) {
@@ -70,13 +78,10 @@ std::string KindsOf(v1::Asset::KindCase kind, unsigned or_kinds) {
 }
 
 Result<AssetPtr> BuildAtOnce(const v1::Asset& spec, const PartFinder& parts) {
-  const Result<AssetBuilderPtr> builder = KindOf(spec).builder(spec);
-  if (!builder) return Forward(builder);
-  internal::Stages all;
-  return (*builder)->Build(spec, parts, all);
+  return BuildFrom(spec, parts, nullptr);
 }
 
-Result<AssetPtr> Compile(const v1::Asset& spec, const PartFinder& parts) {
+Result<AssetPtr> Compile(const v1::Asset& spec, const PartFinder& parts, AssetPtr earlier) {
   if (!spec.overlay().empty()) {
     return InvalidArgument("{}: belongs to an overlay; ask for {} with the overlay {}",
                            AssetLabel(spec.name()), Quoted(SharedName(spec)),
@@ -90,7 +95,10 @@ Result<AssetPtr> Compile(const v1::Asset& spec, const PartFinder& parts) {
   internal::Hold(kBytesPerAsset + items * kBytesPerItem);
   internal::Spend(20 + items);
   const auto known = CheckAllKnown(spec);
-  auto compiled = known ? KindOf(spec).compile(spec, parts) : Forward(known);
+  if (!known) return Forward(known, AssetLabel(spec.name()));
+  const auto compile = KindOf(spec).compile;
+  auto compiled =
+      compile == BuildAtOnce ? BuildFrom(spec, parts, std::move(earlier)) : compile(spec, parts);
   if (!compiled) return Forward(compiled, AssetLabel(spec.name()));
   return compiled;
 }

@@ -54,6 +54,10 @@ class AssetBuilder {
   // Null if it has paused. Each call takes the same spec and parts.
   [[nodiscard]] virtual Result<AssetPtr> Build(const v1::Asset& spec, const PartFinder& parts,
                                                internal::Stages& stages) = 0;
+
+  // Another version of the asset, of any kind, from which it may take what is unchanged. May be
+  // null. The result does not depend on it.
+  AssetPtr earlier;
 };
 using AssetBuilderPtr = std::unique_ptr<AssetBuilder>;
 
@@ -101,6 +105,8 @@ struct AssetKind {
 [[nodiscard]] Result<AssetPtr> BuildAtOnce(const v1::Asset& spec, const PartFinder& parts);
 
 // Checks everything about `spec` except its name, and compiles it. The error names the asset.
-[[nodiscard]] Result<AssetPtr> Compile(const v1::Asset& spec, const PartFinder& parts);
+// `earlier` is as in AssetBuilder.
+[[nodiscard]] Result<AssetPtr> Compile(const v1::Asset& spec, const PartFinder& parts,
+                                       AssetPtr earlier = nullptr);
 
 }  // namespace curvecast

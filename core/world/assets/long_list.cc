@@ -1,17 +1,29 @@
 #include "curvecast/core/world/assets/long_list.h"
 
+#include <ranges>
+
+#include "curvecast/core/world/assets/any_message.h"
+#include "curvecast/v1/fields.h"
+
 namespace curvecast {
 namespace {
+
+// Every kind of asset that has a long list gives it this field number.
+constexpr int kLongListField = 15;
 
 // Calls `visit` with the list of `from` and that of `to`, if the kind of `from` has one.
 template <typename Visit>
 void WithLongLists(const v1::Asset& from, v1::Asset& to, Visit visit) {
-  if (from.has_spline()) visit(from.spline().points(), *to.mutable_spline()->mutable_points());
-  if (from.has_track()) visit(from.track().keys(), *to.mutable_track()->mutable_keys());
-  if (from.has_frame_track()) {
-    visit(from.frame_track().frames(), *to.mutable_frame_track()->mutable_frames());
-  }
+  ForLongList(from, [&](auto list_of, auto list_in) { visit(list_of(from), list_in(to)); });
 }
+
+template <typename M>
+void CopyWithout(const M& from, M& to, int skipped) {
+  CopyFields(from, to, [&](int number) { return number != skipped; });
+  CopyUnknownFields(from, to);
+}
+
+}  // namespace
 
 // Protobuf calls these two unsafe because they leave it to the caller who frees the items.
 void ShareItems(const v1::Asset& from, internal::IndexRange items, v1::Asset& to) {
@@ -23,13 +35,31 @@ void ShareItems(const v1::Asset& from, internal::IndexRange items, v1::Asset& to
   });
 }
 
-void DisownItems(v1::Asset& spec) {
-  WithLongLists(spec, spec, [](const auto& /*same*/, auto& list) {
-    while (!list.empty()) list.UnsafeArenaReleaseLast();
+void DisownItems(v1::Asset& spec, int count) {
+  WithLongLists(spec, spec, [&](const auto& /*same*/, auto& list) {
+    for (int i = 0; i < count; ++i) list.UnsafeArenaReleaseLast();
   });
 }
 
-}  // namespace
+void CopyWithoutLongList(const v1::Asset& from, v1::Asset& to) {
+  int listed_kind = 0;
+  VisitFields(from, [&](auto kind, const auto& body, auto body_in) {
+    VisitFields(body, [&]<typename Field, typename List>(Field, const List&, auto /*list_in*/) {
+      if constexpr (Field::kNumber == kLongListField && std::ranges::range<List>) {
+        CopyWithout(body, *body_in(to), kLongListField);
+        listed_kind = kind.kNumber;
+      }
+    });
+  });
+  CopyWithout(from, to, listed_kind);
+}
+
+v1::StoredAsset WithoutLongList(const v1::StoredAsset& stored) {
+  v1::StoredAsset rest;
+  CopyWithout(stored, rest, v1::StoredAsset::kSpecFieldNumber);
+  if (stored.has_spec()) CopyWithoutLongList(stored.spec(), *rest.mutable_spec());
+  return rest;
+}
 
 int LongListSize(const v1::Asset& spec) {
   return spec.spline().points_size() + spec.track().keys_size() + spec.frame_track().frames_size();
@@ -45,7 +75,7 @@ void MoveLongList(v1::Asset& from, v1::Asset& to) {
   WithLongLists(from, to,
                 [](const auto& source, auto& list) { list.Reserve(list.size() + source.size()); });
   ShareItems(from, {0, static_cast<size_t>(LongListSize(from))}, to);
-  DisownItems(from);
+  DisownItems(from, LongListSize(from));
 }
 
 void ShortenLongList(v1::Asset& spec, int count) {
@@ -61,6 +91,6 @@ ListExcerpt::ListExcerpt(const v1::Asset& whole, internal::IndexRange items) {
   ShareItems(whole, items, spec_);
 }
 
-ListExcerpt::~ListExcerpt() { DisownItems(spec_); }
+ListExcerpt::~ListExcerpt() { DisownItems(spec_, LongListSize(spec_)); }
 
 }  // namespace curvecast

@@ -149,7 +149,12 @@ class SplineBuilder final : public AssetBuilder {
     if (auto ok = FillSpec<T>(spec, junctions_, curve, stages); !ok) return Forward(ok);
     if (auto ok = FillDetails(spec, details_, stages); !ok) return Forward(ok);
     if (stages.paused()) return nullptr;
-    if (auto ok = internal::Parts::Build(*path, curve, details_, stages); !ok) return Forward(ok);
+    const bool is_alike =
+        earlier && earlier->as_path() != nullptr && earlier->dimensions() == kDimensions<T>;
+    const Path<T>* before =
+        is_alike ? static_cast<const SplineAsset<T>&>(*earlier).path().get() : nullptr;
+    if (auto ok = internal::Parts::Build(*path, curve, details_, stages, before); !ok)
+      return Forward(ok);
     if (stages.paused()) return nullptr;
     internal::Parts::Build(nearest, path->spline(), stages);
     if (!stages.Once(15 * std::ssize(curve.points) + 100 * spec.markers_size())) return nullptr;

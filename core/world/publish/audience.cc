@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "curvecast/core/world/publish/patches.h"
+
 namespace curvecast {
 
 Result<Delivery> Audience::Everything(const History& history, const Snapshot& snapshot) {
@@ -18,7 +20,24 @@ Result<Delivery> Audience::Difference(const History& history, const Snapshot& be
                                       const Snapshot& after) {
   Delivery delivery = scope_.Difference(before, after);
   LeaveOutPrivate(before, delivery);
-  if (!with_runs_) return delivery;
+  if (with_runs_) {
+    if (auto ok = AddRunsOfStep(history, before, after, delivery); !ok) return Forward(ok);
+  }
+  if (with_patches_) CutToPatches(before, delivery);
+  return delivery;
+}
+
+void Audience::CutToPatches(const Snapshot& before, Delivery& delivery) const {
+  for (EntryPtr& put : delivery.puts) {
+    const EntryPtr& old = before.Find(put->key());
+    if (!old || IsPrivate(*old)) continue;
+    EntryPtr smaller = PatchOrWhole(put, old.get());
+    if (smaller != put && scope_.Reaches(before, put->key())) put = std::move(smaller);
+  }
+}
+
+Result<> Audience::AddRunsOfStep(const History& history, const Snapshot& before,
+                                 const Snapshot& after, Delivery& delivery) {
   Follow(delivery.header);
   std::vector<const Entry*> joining;
   for (const EntryPtr& put : delivery.puts) {
@@ -38,8 +57,7 @@ Result<Delivery> Audience::Difference(const History& history, const Snapshot& be
     });
     delivery.puts = std::move(all);
   }
-  if (auto ok = AddRuns(history, after, delivery); !ok) return Forward(ok);
-  return delivery;
+  return AddRuns(history, after, delivery);
 }
 
 void Audience::LeaveOutPrivate(const Snapshot& before, Delivery& delivery) const {

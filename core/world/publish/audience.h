@@ -14,8 +14,12 @@ namespace curvecast {
 class Audience {
  public:
   // Of the overlays under `prefixes`, only `overlay` is sent.
-  Audience(std::vector<std::string> prefixes, bool with_runs, std::string overlay = "")
-      : scope_(std::move(prefixes)), with_runs_(with_runs), overlay_(std::move(overlay)) {}
+  Audience(std::vector<std::string> prefixes, bool with_runs, std::string overlay = "",
+           bool with_patches = false)
+      : scope_(std::move(prefixes)),
+        with_runs_(with_runs),
+        overlay_(std::move(overlay)),
+        with_patches_(with_patches) {}
 
   // As the calls of Scope.
   [[nodiscard]] Result<Delivery> Everything(const History& history, const Snapshot& snapshot);
@@ -30,6 +34,9 @@ class Audience {
     return !entry.overlay().empty() && entry.overlay() != overlay_;
   }
   void LeaveOutPrivate(const Snapshot& before, Delivery& delivery) const;
+  [[nodiscard]] Result<> AddRunsOfStep(const History& history, const Snapshot& before,
+                                       const Snapshot& after, Delivery& delivery);
+  void CutToPatches(const Snapshot& before, Delivery& delivery) const;
   void Note(const v1::StoredAsset& put);
   [[nodiscard]] Result<> AddRuns(const History& history, const Snapshot& snapshot,
                                  Delivery& delivery);
@@ -37,6 +44,7 @@ class Audience {
   Scope scope_;
   bool with_runs_;
   std::string overlay_;
+  bool with_patches_;
   // The clocks in scope. Unknown until they are needed, for a watcher that came with a cursor.
   std::optional<std::set<std::string>> clocks_;
 };

@@ -11,6 +11,7 @@
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/publish/checks.h"
 #include "curvecast/core/world/publish/overlay_checks.h"
+#include "curvecast/core/world/publish/patches.h"
 #include "curvecast/core/world/revisions/commit.h"
 #include "curvecast/core/world/revisions/dependency_order.h"
 
@@ -126,13 +127,11 @@ Result<EntryPtr> Draft::Compiled(const Candidate& candidate, std::vector<Referen
   if (EntryPtr tried = Reusable(*candidate.spec, parts)) return tried;
   if (retry_.before_compiling) retry_.before_compiling();
   const internal::Accounted accounted(terms_.earlier || candidate.cause != Candidate::kPut);
-  // The entry's copy, and those that Apply makes.
-  internal::Hold(3 * candidate.spec->SpaceUsedLong());
   internal::Spend(20);
-  v1::StoredAsset stored;
-  *stored.mutable_spec() = *candidate.spec;
-  const auto entry = std::make_shared<Entry>(std::move(stored), std::move(references),
-                                             std::move(parts), Keeper::kCatalog);
+  const Entry* old = base_->Find(candidate.spec->name()).get();
+  const auto entry = std::make_shared<Entry>(
+      VersionAfter(old != nullptr ? &old->version() : nullptr, *candidate.spec),
+      std::move(references), std::move(parts), Keeper::kCatalog, old);
   if (!entry->CompiledForCaller() && entry->overlay().empty()) return Forward(entry->Compiled());
   return entry;
 }
@@ -190,7 +189,7 @@ Result<> Draft::Put(const v1::Asset& spec) {
     return change == retry_.draft->changes().end() || change->name() != spec.name() ||
            change->kind() == v1::Change::STATE;
   };
-  if (old && (compared ? was_same() : SameSpec(old->spec(), spec))) return {};
+  if (old && (compared ? was_same() : IsUnchanged(old->spec(), spec))) return {};
   puts_.push_back(&spec);
   *header_.add_changes() = MakeChange(spec.name(), old ? v1::Change::CHANGED : v1::Change::ADDED);
   return {};
@@ -278,10 +277,12 @@ Applied Draft::Apply(uint64_t commit_id, double publish_ms, double effect_ms) co
     if (turn == kClocks || !finished.empty()) snapshot = snapshot->After(commit, finished);
   }
 
+  std::vector<EntryPtr> puts;
   for (const v1::Change& change : changes()) {
-    if (const EntryPtr& entry = snapshot->Find(change.name())) *commit.add_puts() = entry->stored();
+    if (const EntryPtr& entry = snapshot->Find(change.name()))
+      puts.push_back(PatchOrWhole(entry, base_->Find(change.name()).get()));
   }
-  return {std::move(commit), std::move(snapshot)};
+  return {std::move(puts), std::move(snapshot)};
 }
 
 }  // namespace curvecast

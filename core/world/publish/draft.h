@@ -14,7 +14,8 @@ namespace curvecast {
 
 // A commit, and the catalog after it.
 struct Applied {
-  v1::Commit commit;
+  // The commit's puts, which are patches where those are much smaller. The rest is in `snapshot`.
+  std::vector<EntryPtr> puts;
   SnapshotPtr snapshot;
 };
 

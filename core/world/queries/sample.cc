@@ -65,8 +65,8 @@ Result<> PrepareStates(const History& history, const Scene& scene,
 
 }  // namespace
 
-Result<v1::SampleResponse> Sample(const History& history, const v1::SampleRequest& request,
-                                  const Limits& limits) {
+Result<> SampleInto(const History& history, const v1::SampleRequest& request, const Limits& limits,
+                    v1::SampleResponse& response) {
   size_t total = 0;
   for (const v1::SampleQuery& query : request.queries()) total += std::max(1, query.at_size());
   if (auto ok = CheckSampleCount(total, limits); !ok) return Forward(ok, "queries");
@@ -81,7 +81,6 @@ Result<v1::SampleResponse> Sample(const History& history, const v1::SampleReques
   if (!scene) return Forward(scene);
   if (auto ok = PrepareStates(history, *scene, request); !ok) return Forward(ok);
 
-  v1::SampleResponse response;
   const bool all_for_now =
       scene->content && std::all_of(queries.begin(), queries.end(), is_for_now);
   *response.mutable_stamp() =
@@ -99,7 +98,7 @@ Result<v1::SampleResponse> Sample(const History& history, const v1::SampleReques
         Answer(subject, history, *scene, query, limits, total, *result.mutable_samples());
     if (!answered) *result.mutable_problem() = ToProblem(answered.error());
   }
-  return response;
+  return {};
 }
 
 }  // namespace curvecast

@@ -99,6 +99,16 @@ void FillGroup(const Roster<T>& roster, const RosterStates& states, const Scene&
                  Allocate<double>(*samples.mutable_distance(), rows(Samples::DISTANCE))});
 }
 
+// A roster's names lie side by side, so they are much quicker to go through than the entries.
+size_t BytesOfNames(const PrefixRosters& found) {
+  size_t bytes = 2 * sizeof(std::string) * found.movers.size();
+  const auto add = [&](const std::vector<std::string>& names) {
+    for (const std::string& name : names) bytes += name.size();
+  };
+  std::apply([&](const auto&... rosters) { (add(rosters.names()), ...); }, found.rosters);
+  return bytes;
+}
+
 // Adds the groups of all the movers at once. If it cannot, it adds none and returns false.
 bool AddTogether(const PrefixRosters& found, const History& history, const Scene& scene,
                  ColumnSet wanted, bool with_names, v1::SampleSceneResponse& response) {
@@ -121,9 +131,9 @@ bool AddTogether(const PrefixRosters& found, const History& history, const Scene
 
 }  // namespace
 
-Result<v1::SampleSceneResponse> SampleScene(const History& history,
-                                            const v1::SampleSceneRequest& request,
-                                            const Limits& limits, RosterCache* rosters) {
+Result<> SampleSceneInto(const History& history, const v1::SampleSceneRequest& request,
+                         const Limits& limits, RosterCache* rosters,
+                         v1::SampleSceneResponse& response) {
   if (auto ok = CheckPrefix(request.prefix()); !ok) return Forward(ok);
   const auto wanted = Wanted(request);
   if (!wanted) return Forward(wanted);
@@ -140,15 +150,10 @@ Result<v1::SampleSceneResponse> SampleScene(const History& history,
   if (auto ok = CheckSampleCount(movers.size() + request.instances_size(), limits); !ok)
     return Forward(ok);
 
-  v1::SampleSceneResponse response;
   *response.mutable_stamp() = history.StampFor(*scene->content, request.moment());
   const bool with_names =
       !request.has_known_revision() || request.known_revision() != scene->content->revision();
-  if (with_names) {
-    size_t bytes = 0;
-    for (const Entry* mover : movers) bytes += 2 * sizeof(std::string) + mover->key().size();
-    internal::Hold(bytes);
-  }
+  if (found && with_names) internal::Hold(BytesOfNames(*found));
   if (found && !request.with_phases() &&
       AddTogether(*found, history, *scene, *wanted, with_names, response))
     movers = {};
@@ -180,7 +185,7 @@ Result<v1::SampleSceneResponse> SampleScene(const History& history,
     if (auto ok = budget.Spend(player.TakeWork()); !ok) return Forward(ok);
     group ? (*group)->add_instances(i) : report(group.error())->set_instance(i);
   }
-  return response;
+  return {};
 }
 
 }  // namespace curvecast

@@ -43,6 +43,20 @@ Query Streaming(Stream stream, QueryTerms terms) {
 }
 
 #ifndef CURVECAST_WITHOUT_TOOLS
+// The row of a query that `answer(context, request, reply)` answers into an empty reply.
+template <typename Reply, typename Request, typename Answer>
+Query Filling(Answer answer, QueryTerms terms) {
+  return {std::move(terms),
+          &Request::default_instance(),
+          &Reply::default_instance(),
+          [answer](const QueryContext& context, const Message& request, Message& reply) {
+            return answer(context, static_cast<const Request&>(request),
+                          static_cast<Reply&>(reply));
+          },
+          nullptr,
+          /*in_place=*/true};
+}
+
 bool Always(const History& /*history*/, const Message& /*request*/) { return true; }
 
 bool IsBulkBake(const History& history, const Message& request) {
@@ -66,10 +80,13 @@ std::vector<Query> MakeQueries() {
 // A game's page downloads a module without these. It has typed calls for the first five, and only
 // tools ask the rest.
 #ifndef CURVECAST_WITHOUT_TOOLS
-      Replying<v1::SampleRequest>([](auto& c, auto& r) { return Sample(c.history, r, c.limits); },
-                                  {Reads::kEachQuery, {&L::samples_per_call, &L::items_per_query}}),
-      Replying<v1::SampleSceneRequest>(
-          [](auto& c, auto& r) { return SampleScene(c.history, r, c.limits, c.rosters); },
+      Filling<v1::SampleResponse, v1::SampleRequest>(
+          [](auto& c, auto& r, auto& out) { return SampleInto(c.history, r, c.limits, out); },
+          {Reads::kEachQuery, {&L::samples_per_call, &L::items_per_query}}),
+      Filling<v1::SampleSceneResponse, v1::SampleSceneRequest>(
+          [](auto& c, auto& r, auto& out) {
+            return SampleSceneInto(c.history, r, c.limits, c.rosters, out);
+          },
           {Reads::kInstant, {&L::samples_per_call, &L::items_per_query}}),
       Replying<v1::EventsRequest>(
           [](auto& c, auto& r) { return Events(c.history, r, c.limits); },

@@ -62,6 +62,8 @@ struct Query : QueryTerms {
   // One of these is set. Their messages must be of the query's types.
   std::function<Result<>(const QueryContext&, const Message& request, Message& reply)> answer;
   std::function<Result<>(const QueryContext&, const Message& request, const MessageSink&)> stream;
+  // Whether `answer` makes its reply where it is given, which may then be in an arena.
+  bool in_place = false;
 };
 
 [[nodiscard]] std::span<const Query> Queries();

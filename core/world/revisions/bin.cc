@@ -1,6 +1,5 @@
 #include "curvecast/core/world/revisions/bin.h"
 
-#include <algorithm>
 #include <new>
 #include <utility>
 
@@ -44,14 +43,12 @@ bool Bin::Refill() {
 }
 
 int64_t Bin::FreeSomeOfEntry() {
-  v1::Asset& spec = *freeing_.entry->stored_.mutable_spec();
-  const int size = LongListSize(spec);
-  if (size > kShortList) {
-    ShortenLongList(spec, kShortList);
-  } else {
+  int count = freeing_.entry->version_.Shorten();
+  if (count == 0) {
+    count = LongListSize(freeing_.entry->spec());
     freeing_.entry.reset();
   }
-  return 4'000 + 150 * std::min(size, kShortList);
+  return 4'000 + 150 * count;
 }
 
 int64_t Bin::FreeSomeOfSnapshot() {

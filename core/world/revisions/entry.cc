@@ -15,19 +15,22 @@ const Entry* PartNamed(const Parts& parts, const std::string& name) {
 
 }  // namespace
 
-Entry::Entry(v1::StoredAsset stored, Parts parts, Keeper keeper)
-    : stored_(std::move(stored)),
+Entry::Entry(AssetVersion version, Parts parts, Keeper keeper)
+    : version_(std::move(version)),
       references_(ReferencesOf(spec())),
       parts_(std::move(parts)),
       keeper_(keeper) {
   Begin();
 }
 
-Entry::Entry(v1::StoredAsset stored, std::vector<Reference> references, Parts parts, Keeper keeper)
-    : stored_(std::move(stored)),
+Entry::Entry(AssetVersion version, std::vector<Reference> references, Parts parts, Keeper keeper,
+             const Entry* earlier)
+    : version_(std::move(version)),
       references_(std::move(references)),
       parts_(std::move(parts)),
       keeper_(keeper) {
+  if (earlier != nullptr && earlier->is_compiled_ && earlier->compiled_)
+    earlier_ = *earlier->compiled_;
   Begin();
 }
 
@@ -51,7 +54,7 @@ void Entry::Begin() {
     leader_name_ = leader->leader_name_.empty() ? leader->key() : leader->leader_name_;
   if (keeper_ == Keeper::kCatalog || internal::Meter::Current() == nullptr) return;
   internal::HeldMemory memory;
-  const size_t bytes = MemoryOf(stored_);
+  const size_t bytes = MemoryOf(stored());
   internal::Hold(sizeof(Entry) + bytes);
   internal::Spend(20 + bytes / 40);
   lease_ = memory.Lease();
@@ -79,7 +82,8 @@ void Entry::CompileParts() const {
 Result<AssetPtr> Entry::CompileNow() const {
   if (!parts_.empty()) CompileParts();
   const auto known = CheckAllKnown(state());
-  return known ? Compile(spec(), parts_) : Forward(known, AssetLabel(key()) + ": state");
+  return known ? Compile(spec(), FinderOf(parts_), earlier_.lock())
+               : Forward(known, AssetLabel(key()) + ": state");
 }
 
 const Result<AssetPtr>& Entry::Compiled() const {
@@ -115,10 +119,10 @@ Result<> Entry::Usable() const {
 }
 
 EntryPtr Entry::With(const std::function<void(v1::StoredAsset&)>& change) const {
-  auto entry = std::make_shared<Entry>(stored_, references_, Parts(), Keeper::kCatalog);
+  auto entry = std::make_shared<Entry>(version_.Shared(), references_, Parts(), Keeper::kCatalog);
   entry->clock_name_ = clock_name_;
   entry->leader_name_ = leader_name_;
-  change(entry->stored_);
+  change(entry->version_.stored());
   entry->compiled_ = Compiled();
   entry->is_compiled_ = true;
   return entry;

@@ -11,7 +11,7 @@
 #include "curvecast/core/world/assets/kind.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/assets/references.h"
-#include "curvecast/v1/commit.pb.h"
+#include "curvecast/core/world/revisions/asset_version.h"
 
 namespace curvecast {
 
@@ -28,20 +28,23 @@ enum class Keeper { kCatalog, kCaller, kOverlay };
 // One version of one asset in the catalog. Immutable: share it freely between threads.
 class Entry {
  public:
-  explicit Entry(v1::StoredAsset stored, Parts parts = {}, Keeper keeper = Keeper::kCatalog);
-  // The same, where the spec's references have been found already.
-  Entry(v1::StoredAsset stored, std::vector<Reference> references, Parts parts, Keeper keeper);
+  explicit Entry(AssetVersion version, Parts parts = {}, Keeper keeper = Keeper::kCatalog);
+  // The same, where the spec's references have been found already. If `earlier` is compiled, and
+  // that is still there when this one compiles, what is unchanged is taken from it.
+  Entry(AssetVersion version, std::vector<Reference> references, Parts parts, Keeper keeper,
+        const Entry* earlier = nullptr);
   Entry(const Entry&) = delete;
   ~Entry();
 
   // A copy that `change` has been called on. It must leave the spec, which is not compiled again.
   [[nodiscard]] EntryPtr With(const std::function<void(v1::StoredAsset&)>& change) const;
 
-  [[nodiscard]] const std::string& key() const { return stored_.spec().name(); }
-  [[nodiscard]] const v1::StoredAsset& stored() const { return stored_; }
-  [[nodiscard]] const v1::Asset& spec() const { return stored_.spec(); }
-  [[nodiscard]] const v1::AssetState& state() const { return stored_.state(); }
-  [[nodiscard]] const v1::Edit& edit() const { return stored_.edit(); }
+  [[nodiscard]] const std::string& key() const { return stored().spec().name(); }
+  [[nodiscard]] const v1::StoredAsset& stored() const { return version_.stored(); }
+  [[nodiscard]] const AssetVersion& version() const { return version_; }
+  [[nodiscard]] const v1::Asset& spec() const { return stored().spec(); }
+  [[nodiscard]] const v1::AssetState& state() const { return stored().state(); }
+  [[nodiscard]] const v1::Edit& edit() const { return stored().edit(); }
   // The overlay that it is stored in. Such an entry refers to nothing, and does not compile.
   [[nodiscard]] const std::string& overlay() const { return spec().overlay(); }
   [[nodiscard]] Keeper keeper() const { return keeper_; }
@@ -76,13 +79,14 @@ class Entry {
   // Compiles what it is built on, deepest first, so that no compile starts another.
   void CompileParts() const;
 
-  v1::StoredAsset stored_;
+  AssetVersion version_;
   std::vector<Reference> references_;
   Parts parts_;
   std::string clock_name_;
   std::string leader_name_;
   std::string outline_;
   Keeper keeper_;
+  std::weak_ptr<const CompiledAsset> earlier_;
   std::shared_ptr<void> lease_;
   mutable std::shared_ptr<void> compiled_lease_;
   mutable std::once_flag compile_once_;

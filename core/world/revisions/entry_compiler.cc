@@ -11,16 +11,14 @@ namespace curvecast {
 
 bool EntryCompiler::CheckKnown(internal::Stages& stages) {
   constexpr int64_t kItemCost = 250;
-  v1::Asset& spec = *entry_.stored_.mutable_spec();
+  const v1::Asset& spec = entry_.spec();
   const int size = LongListSize(spec);
   const bool is_long = size > kShortList;
   if (stages.Once(2'000 + (is_long ? 0 : size * kItemCost))) {
-    v1::Asset aside;
-    if (is_long) MoveLongList(spec, aside);
-    const bool known = CheckAllKnown(entry_.state()) && CheckAllKnown(spec);
-    if (is_long) entry_.outline_ = CanonicalBytes(spec);
-    MoveLongList(aside, spec);
-    if (!known) return false;
+    v1::Asset outline;
+    if (is_long) CopyWithoutLongList(spec, outline);
+    if (is_long) entry_.outline_ = CanonicalBytes(outline);
+    if (!CheckAllKnown(entry_.state()) || !CheckAllKnown(is_long ? outline : spec)) return false;
   }
   const internal::IndexRange items = stages.Loop(is_long ? size : 0, kItemCost);
   return items.from == items.to || CheckAllKnown(ListExcerpt(spec, items).spec());
@@ -46,6 +44,7 @@ bool EntryCompiler::Work(internal::Slice& slice) {
     auto builder = kind.builder(spec);
     if (!builder) return finish(Forward(builder, AssetLabel(spec.name())));
     builder_ = std::move(*builder);
+    builder_->earlier = entry_.earlier_.lock();
   }
   if (!builder_ && !stages.Once(1'000 + 100 * int64_t{kind.size(spec).items})) return false;
   const PartFinder parts = FinderOf(entry_.parts());

@@ -7,6 +7,7 @@
 
 #include "curvecast/core/internal/small_code.h"
 #include "curvecast/core/internal/stack_vector.h"
+#include "curvecast/core/world/assets/long_list.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/assets/references.h"
 #include "curvecast/core/world/revisions/commit.h"
@@ -24,7 +25,9 @@ std::string LinkKey(std::string_view target, std::string_view referrer) {
 void EditSize::Add(const EntryPtr& old, const EntryPtr& now) {
   const EntryPtr& either = now ? now : old;
   edits |= !either || !either->spec().has_clock();
-  if (old) items += 1 + KindOf(old->spec()).size(old->spec()).items;
+  if (!old) return;
+  items += 1 + KindOf(old->spec()).size(old->spec()).items;
+  if (const int count = old->spec().spline().points_size(); count > kShortList) points += count;
 }
 
 SnapshotPtr Snapshot::After(v1::Commit commit, Keeper keeper) const {
@@ -32,19 +35,45 @@ SnapshotPtr Snapshot::After(v1::Commit commit, Keeper keeper) const {
   auto& puts = *commit.mutable_puts();
   internal::Sort(puts.pointer_begin(), puts.pointer_end(),
                  [](const auto* a, const auto* b) { return a->spec().name() < b->spec().name(); });
-  std::vector<EntryPtr> entries(puts.size());
+  std::vector<AssetVersion> versions;
+  versions.reserve(puts.size());
+  for (v1::StoredAsset& put : puts) {
+    versions.push_back(put.has_patch() ? Patcher(put, Find(put.spec().name())->version()).Finish()
+                                       : AssetVersion(std::move(put)));
+  }
+  next->PutInOrder(std::move(versions), keeper, *this);
+  return next;
+}
+
+SnapshotPtr Snapshot::Uncompiled(const Snapshot& before, const Snapshot& newest) const {
+  const auto again = before.AfterDeletes(header_);
+  again->edit_size_ = EditSizeSince(before);
+  again->is_uncompiled_ = true;
+  std::vector<AssetVersion> versions;
+  for (const v1::Change& change : header_.changes()) {
+    const EntryPtr& entry = Find(change.name());
+    if (!entry) continue;
+    entry == newest.Find(change.name()) ? again->Put(entry)
+                                        : versions.push_back(entry->version().Shared());
+  }
+  again->PutInOrder(std::move(versions), Keeper::kCatalog, newest);
+  return again;
+}
+
+void Snapshot::PutInOrder(std::vector<AssetVersion> versions, Keeper keeper, const Snapshot& like) {
+  std::vector<EntryPtr> entries(versions.size());
   const auto spec = [&](size_t i) -> const v1::Asset& {
-    return entries[i] ? entries[i]->spec() : puts[static_cast<int>(i)].spec();
+    return entries[i] ? entries[i]->spec() : versions[i].stored().spec();
   };
   const auto name = [&](size_t i) -> const std::string& { return spec(i).name(); };
   for (DependencyOrder order(entries.size()); !order.done();) {
     auto [i, references] = order.Next({name, spec});
-    Parts parts = next->PartsIn(references);
-    entries[i] = std::make_shared<Entry>(std::move(puts[static_cast<int>(i)]),
-                                         std::move(references), std::move(parts), keeper);
-    next->Put(entries[i]);
+    Parts parts = PartsIn(references);
+    const Entry* earlier = like.Find(name(i)).get();
+    entries[i] = std::make_shared<Entry>(std::move(versions[i]), std::move(references),
+                                         std::move(parts), keeper, earlier);
+    Put(entries[i]);
   }
-  return next;
 }
 
 SnapshotPtr Snapshot::After(const v1::Commit& commit, std::span<const EntryPtr> puts) const {
@@ -71,6 +100,12 @@ EditSize Snapshot::EditSizeSince(const Snapshot& before) const {
     size.Add(before.Find(change.name()), Find(change.name()));
   }
   return size;
+}
+
+Result<> Snapshot::CheckPatch(const v1::StoredAsset& put) const {
+  if (!put.has_patch()) return {};
+  const EntryPtr& base = Find(put.spec().name());
+  return curvecast::CheckPatch(put, base ? &base->stored() : nullptr);
 }
 
 Parts Snapshot::PartsIn(std::span<const Reference> references) const {

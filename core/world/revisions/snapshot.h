@@ -25,6 +25,8 @@ struct EditSize {
   bool edits = false;
   // The points, keys and frames that they replace.
   size_t items = 0;
+  // The points of the long splines that they replace.
+  size_t points = 0;
 };
 
 // The catalog at one revision. Revisions share the assets that they have in common. Immutable:
@@ -32,11 +34,16 @@ struct EditSize {
 class Snapshot {
  public:
   // The catalog after `commit`, which must put every asset again whose compiled form it changes.
-  // Its assets are compiled when they are first used.
+  // Its assets are compiled when they are first used. Its patches must pass CheckPatch.
   [[nodiscard]] SnapshotPtr After(v1::Commit commit, Keeper keeper = Keeper::kCatalog) const;
 
   // The same, where `puts` are ready-made entries for the commit's puts.
   [[nodiscard]] SnapshotPtr After(const v1::Commit& commit, std::span<const EntryPtr> puts) const;
+
+  // The same revision again, on top of `before`, which holds the same assets as the one that it
+  // followed. Its puts are not compiled until they are used, unless `newest` still has them.
+  [[nodiscard]] SnapshotPtr Uncompiled(const Snapshot& before, const Snapshot& newest) const;
+  [[nodiscard]] bool is_uncompiled() const { return is_uncompiled_; }
 
   // `shared` as those who ask for `overlay` see it: that overlay's assets have the names that they
   // stand in for, and all that is built on them is as authored. The result is remembered. It is
@@ -56,6 +63,9 @@ class Snapshot {
 
   // Null if there is no such asset.
   [[nodiscard]] const EntryPtr& Find(std::string_view name) const { return entries_.Find(name); }
+
+  // Fails with kDataLoss if `put` is a patch that does not fit the asset of its name.
+  [[nodiscard]] Result<> CheckPatch(const v1::StoredAsset& put) const;
 
   // What `spec` is compiled from, at this revision.
   [[nodiscard]] Parts PartsOf(const v1::Asset& spec) const { return PartsIn(ReferencesOf(spec)); }
@@ -110,6 +120,8 @@ class Snapshot {
   // Null if the overlay has no assets. Entries of `earlier`, which may be null, are used again.
   [[nodiscard]] SnapshotPtr Apply(std::string_view overlay, const Snapshot* earlier) const;
   [[nodiscard]] std::shared_ptr<Snapshot> AfterDeletes(const v1::Commit& commit) const;
+  // `versions` are in order of name. Each may take what is unchanged from its namesake in `like`.
+  void PutInOrder(std::vector<AssetVersion> versions, Keeper keeper, const Snapshot& like);
   void Erase(std::string_view name);
   void Put(const EntryPtr& entry);
 
@@ -123,6 +135,7 @@ class Snapshot {
   std::shared_ptr<const Applied> applied_earlier_;
   // Unset unless it was counted as the snapshot was made.
   std::optional<EditSize> edit_size_;
+  bool is_uncompiled_ = false;
 };
 
 // Whether a rollback or a diff of `prefix` takes in an asset under it. Only a prefix within an

@@ -94,8 +94,9 @@ SnapshotPtr Snapshot::Apply(std::string_view overlay, const Snapshot* earlier) c
         SameSpec(old->spec(), put.spec()) &&
         CheckReferencesOf(name(i), references, *earlier).has_value() == joined.has_value();
     if (!is_same) {
+      if (old == nullptr) old = Find(name(i)).get();
       entries[i] = std::make_shared<Entry>(std::move(put), std::move(references), std::move(parts),
-                                           Keeper::kOverlay);
+                                           Keeper::kOverlay, old);
     }
     if (!is_same && !joined) {
       entries[i]->compiled_ = Forward(order.acyclic() ? joined : order.acyclic());

@@ -14,13 +14,41 @@ void Timeline::ForgetBefore(double server_ms) {
   if (count <= 1) return;
   KeepEditsOfFirst(count);
   snapshots_.erase(snapshots_.begin(), snapshots_.begin() + count - 1);
+  if (last_dropped_ && last_dropped_->revision() < oldest()->revision()) last_dropped_.reset();
+}
+
+void Timeline::DropCompiled(double server_ms, size_t most_points) {
+  // Making a larger revision again would take too long for a slice.
+  constexpr int kMostChanges = 2'000;
+  const auto replaced_by = [&](size_t i) {
+    return snapshots_[i]->EditSizeSince(*snapshots_[i - 1]).points;
+  };
+  size_t end = snapshots_.size() - 1;
+  if (end == 0 || replaced_by(end) == 0) return;
+  for (size_t points = 0; end > 0; --end) {
+    points += replaced_by(end);
+    if (points > most_points && snapshots_[end]->effect_ms() <= server_ms) break;
+  }
+  for (size_t i = 1; i < end; ++i) {
+    const Snapshot& before = *snapshots_[i - 1];
+    SnapshotPtr& snapshot = snapshots_[i];
+    if (snapshot->is_uncompiled() || !(before.is_uncompiled() || replaced_by(i) > 0)) continue;
+    if (snapshot->header().changes_size() > kMostChanges) return;
+    last_dropped_ = std::exchange(snapshot, snapshot->Uncompiled(before, *newest()));
+  }
+}
+
+Step Timeline::StepAt(size_t index) const {
+  const bool is_border =
+      snapshots_[index - 1]->is_uncompiled() && !snapshots_[index]->is_uncompiled();
+  return {is_border ? last_dropped_ : snapshots_[index - 1], snapshots_[index]};
 }
 
 void Timeline::KeepEditsOfFirst(size_t count) {
   std::vector<PastEdit> edits;
   for (size_t i = 1; i < count; ++i) {
     const EditSize size = snapshots_[i]->EditSizeSince(*snapshots_[i - 1]);
-    if (size.edits) edits.push_back({{snapshots_[i - 1], snapshots_[i]}, size.items});
+    if (size.edits) edits.push_back({StepAt(i), size.items});
   }
   if (edits.empty()) return;
   if (past_edits_) edits.insert(edits.begin(), past_edits_->begin(), past_edits_->end());
@@ -37,7 +65,8 @@ void Timeline::KeepEditsOfFirst(size_t count) {
 
 std::optional<Step> Timeline::StepTo(uint64_t revision) const {
   const auto first = std::ranges::lower_bound(snapshots_, revision, {}, &Snapshot::revision);
-  if (first != snapshots_.begin() && first != snapshots_.end()) return Step{*(first - 1), *first};
+  if (first != snapshots_.begin() && first != snapshots_.end())
+    return StepAt(first - snapshots_.begin());
   if (!past_edits_) return std::nullopt;
   const auto made = [](const PastEdit& edit) { return edit.step.after->revision(); };
   const auto edit = std::ranges::lower_bound(*past_edits_, revision, {}, made);

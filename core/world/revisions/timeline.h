@@ -29,6 +29,12 @@ class Timeline {
   // something stay within reach of StepTo, for the sake of instances.
   void ForgetBefore(double server_ms);
 
+  // A compiled spline takes about a kilobyte a point, and a drag makes dozens a second. So if the
+  // newest revision replaces a long spline, only the last `most_points` that were replaced stay
+  // compiled, with all that was in effect after `server_ms`. The rest compile again if they are
+  // used.
+  void DropCompiled(double server_ms, size_t most_points);
+
   // Drops those that take effect after `server_ms`, by which the oldest must have.
   void ForgetAfter(double server_ms) { snapshots_.resize(CountInEffectBy(server_ms)); }
 
@@ -58,10 +64,14 @@ class Timeline {
     size_t items;
   };
 
+  [[nodiscard]] Step StepAt(size_t index) const;
   void KeepEditsOfFirst(size_t count);
   [[nodiscard]] size_t CountInEffectBy(double server_ms) const;
 
   std::vector<SnapshotPtr> snapshots_;
+  // The last revision that DropCompiled made again, as it was. The two sides of a step must share
+  // what it leaves unchanged, since that decides the last bits of a phase.
+  SnapshotPtr last_dropped_;
   // In order. Shared between copies, and null for none.
   std::shared_ptr<const std::vector<PastEdit>> past_edits_;
 };

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "curvecast/core/world/assets/long_list.h"
 #include "curvecast/core/world/revisions/commit.h"
 
 namespace curvecast {
@@ -11,12 +12,23 @@ Follower::Follower(SnapshotPtr before, v1::Commit commit, Bin& bin)
       bin_(bin),
       commit_(std::move(commit)),
       entries_(commit_.puts_size()),
+      patchers_(entries_.size()),
       order_(entries_.size()) {
   commit_.clear_changes();
   google::protobuf::RepeatedPtrField<std::string> deletes;
   deletes.Swap(commit_.mutable_deletes());
   after_ = bin_.Share(std::make_unique<Snapshot>(std::move(*before_->AfterDeletes(commit_))));
   deletes.Swap(after_->header_.mutable_deletes());
+}
+
+size_t Follower::commit_bytes() const {
+  constexpr size_t kBytesPerItem = 20;
+  size_t bytes = commit_.ByteSizeLong() + after_->header().ByteSizeLong();
+  for (const v1::StoredAsset& put : commit_.puts()) {
+    if (put.has_patch())
+      bytes += kBytesPerItem * LongListSize(before_->Find(put.spec().name())->spec());
+  }
+  return bytes;
 }
 
 SnapshotPtr Follower::Work(internal::Slice& slice) {
@@ -27,6 +39,8 @@ SnapshotPtr Follower::Work(internal::Slice& slice) {
     after_->Erase(name);
     Note(name, v1::Change::DELETED);
   }
+  // These come first, since a spline's references are among its points.
+  while (stages.While(patched_ < patchers_.size())) WorkOnPatch(slice);
   while (stages.While(compiler_ || !order_.done())) WorkOnPut(slice);
   while (stages.While(!changes_.empty())) {
     v1::Change& change = *header.add_changes() = TakeFirstChange(changes_);
@@ -41,10 +55,22 @@ SnapshotPtr Follower::Work(internal::Slice& slice) {
   return after_;
 }
 
+void Follower::WorkOnPatch(internal::Slice& slice) {
+  const v1::StoredAsset& put = commit_.puts(static_cast<int>(patched_));
+  std::unique_ptr<Patcher>& patcher = patchers_[patched_];
+  if (put.has_patch() && !patcher) {
+    patcher = std::make_unique<Patcher>(put, before_->Find(put.spec().name())->version());
+    slice.left -= 2'000;
+  }
+  if (!patcher || patcher->Work(slice)) ++patched_;
+  slice.left -= 10;
+}
+
 void Follower::WorkOnPut(internal::Slice& slice) {
   if (!compiler_) {
     const auto spec = [&](size_t i) -> const v1::Asset& {
-      return entries_[i] ? entries_[i]->spec() : commit_.puts(static_cast<int>(i)).spec();
+      if (entries_[i]) return entries_[i]->spec();
+      return patchers_[i] ? patchers_[i]->spec() : commit_.puts(static_cast<int>(i)).spec();
     };
     const auto name = [&](size_t i) -> const std::string& { return spec(i).name(); };
     DependencyOrder::Item next = order_.Next({name, spec});
@@ -52,9 +78,14 @@ void Follower::WorkOnPut(internal::Slice& slice) {
     slice.left -=
         100 + 5 * spec(current_).spline().points_size() + 500 * std::ssize(next.references);
     Parts parts = after_->PartsIn(next.references);
-    auto made =
-        std::make_unique<Entry>(std::move(*commit_.mutable_puts(static_cast<int>(current_))),
-                                std::move(next.references), std::move(parts), Keeper::kCatalog);
+    const Entry* earlier = before_->Find(name(current_)).get();
+    v1::StoredAsset& put = *commit_.mutable_puts(static_cast<int>(current_));
+    const std::unique_ptr<Patcher> patcher = std::move(patchers_[current_]);
+    auto made = std::make_unique<Entry>(patcher ? patcher->Finish() : AssetVersion(std::move(put)),
+                                        std::move(next.references), std::move(parts),
+                                        Keeper::kCatalog, earlier);
+    // The bin frees a large patch a slice at a time.
+    if (patcher) std::ignore = bin_.Share(std::make_unique<Entry>(std::move(put)));
     compiler_.emplace(*made);
     entries_[current_] = bin_.Share(std::move(made));
   }

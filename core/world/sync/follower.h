@@ -17,22 +17,21 @@ namespace curvecast {
 // commit's `changes`, and compiles every put, so that no view has to. For one thread at a time.
 class Follower {
  public:
-  // `bin` must outlive this.
+  // `bin` must outlive this. The patches of `commit` must fit `before`.
   Follower(SnapshotPtr before, v1::Commit commit, Bin& bin);
 
   // Null until it is whole.
   [[nodiscard]] SnapshotPtr Work(internal::Slice& slice);
 
-  // The encoded size of the deletes, and of the puts that it has not begun.
-  [[nodiscard]] size_t commit_bytes() const {
-    return commit_.ByteSizeLong() + after_->header().ByteSizeLong();
-  }
+  // About the encoded size of the deletes, and of the puts if they were whole. Ask before any Work.
+  [[nodiscard]] size_t commit_bytes() const;
 
   // All of the commit, however much of it is done.
   [[nodiscard]] Delivery AsDelivery() const;
 
  private:
-  // Carries on with the put in hand, or else the next.
+  // Each carries on with the put in hand, or else the next.
+  void WorkOnPatch(internal::Slice& slice);
   void WorkOnPut(internal::Slice& slice);
   void Note(const std::string& name, v1::Change::Kind kind);
 
@@ -42,6 +41,9 @@ class Follower {
   // Each put is in the one until it moves to the other.
   v1::Commit commit_;
   std::vector<EntryPtr> entries_;
+  // For each put that is a patch, until it has an entry. Those before `patched_` are whole.
+  std::vector<std::unique_ptr<Patcher>> patchers_;
+  size_t patched_ = 0;
 
   internal::Bookmark bookmark_;
   DependencyOrder order_;

@@ -41,9 +41,14 @@ std::span<const ServiceMethod> ServiceMethods() {
 }
 
 const ServiceMethod& MethodFor(const google::protobuf::Message& request) {
-  return *std::ranges::find(
-      ServiceMethods(), request.GetDescriptor(),
-      [](const ServiceMethod& method) { return method.request->GetDescriptor(); });
+  // Asking each method's request for its descriptor on every call would be slow.
+  static const auto* const types = [] {
+    auto* all = new std::vector<const google::protobuf::Descriptor*>();
+    for (const ServiceMethod& method : ServiceMethods())
+      all->push_back(method.request->GetDescriptor());
+    return all;
+  }();
+  return ServiceMethods()[std::ranges::find(*types, request.GetDescriptor()) - types->begin()];
 }
 
 }  // namespace curvecast

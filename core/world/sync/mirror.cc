@@ -37,6 +37,18 @@ Result<> CheckFollows(const v1::Commit& last, const v1::Commit& commit) {
               last.revision());
 }
 
+Result<> CheckPatches(const Snapshot& before, const v1::Commit& commit) {
+  for (const v1::StoredAsset& put : commit.puts()) {
+    if (auto ok = before.CheckPatch(put); !ok) return ok;
+  }
+  return {};
+}
+
+// One function for all work, since each kind of future adds much code.
+void RunAtLowPriorityIf(bool large, const std::function<void()>& work) {
+  AtLowPriorityIf(large, std::cref(work));
+}
+
 // Sends `timeline` as a watch would. The last message carries `settled_ms`.
 Result<> Send(const Timeline& timeline, std::optional<double> settled_ms, const WatchSink& sink) {
   const Scope everything({});
@@ -92,7 +104,12 @@ void Mirror::Show(Shown shown) {
 
 Result<> Mirror::Feed(const v1::WatchResponse& message) {
   const std::lock_guard lock(feeding_);
-  queued_.emplace_back(message);
+  constexpr int kSlowToCopy = 2'000;
+  const auto& puts = message.commit().puts();
+  const bool large = options_.low_priority_reloads && !arriving_ && !message.snapshot() &&
+                     !message.continues() && !puts.empty() &&
+                     LongListSize(puts[0].spec()) >= kSlowToCopy;
+  RunAtLowPriorityIf(large, [&] { queued_.emplace_back(message); });
   return WorkToTheEnd();
 }
 
@@ -170,6 +187,7 @@ Result<> Mirror::Begin(v1::WatchResponse piece, internal::Slice& slice) {
   Shown shown = Read();
   bool is_new = true;
   if (whole.snapshot()) {
+    if (auto ok = CheckPatches(Snapshot(), commit); !ok) return ok;
     arriving_.reset();
   } else {
     if (!arriving_ && !shown.timeline) return Fail(ErrorCode::kDataLoss, "no snapshot has come");
@@ -180,6 +198,7 @@ Result<> Mirror::Begin(v1::WatchResponse piece, internal::Slice& slice) {
     }
     is_new = commit.revision() > last.revision();
     if (auto ok = is_new ? CheckFollows(last.header(), commit) : Result<>(); !ok) return ok;
+    if (auto ok = is_new ? CheckPatches(last, commit) : Result<>(); !ok) return ok;
   }
 
   if (is_new || arriving_) {
@@ -198,7 +217,11 @@ Result<> Mirror::Begin(v1::WatchResponse piece, internal::Slice& slice) {
 
 Result<> Mirror::Begin(v1::Pack pack) {
   const v1::Commit* last = &pack.snapshot();
+  // A pack's assets are all whole.
+  const Snapshot nothing;
+  if (auto ok = CheckPatches(nothing, *last); !ok) return ok;
   for (const v1::Commit& commit : pack.commits()) {
+    if (auto ok = CheckPatches(nothing, commit); !ok) return ok;
     if (auto ok = CheckFollows(*std::exchange(last, &commit), commit); !ok) return ok;
   }
   arriving_.reset();
@@ -223,7 +246,7 @@ bool Mirror::Continue(Intake& intake, internal::Slice& slice, bool may_wait) {
     if (!intake.after) {
       const bool large = may_wait && options_.low_priority_reloads &&
                          intake.follower->commit_bytes() >= kLargeCompileBytes;
-      intake.after = AtLowPriorityIf(large, [&] { return intake.follower->Work(slice); });
+      RunAtLowPriorityIf(large, [&] { intake.after = intake.follower->Work(slice); });
       if (!intake.after) return false;
       // The commit does not say what it changes in an overlay.
       intake.writer.emplace(
@@ -301,6 +324,11 @@ void Mirror::Advance(Intake& intake) {
   // too.
   shown.settled_ms =
       std::max({shown.settled_ms, intake.settled_ms.value_or(0), after->header().publish_ms()});
+  // About as many as could be compiled afresh in that time.
+  constexpr double kPointsPerMs = 100;
+  const auto most_points = static_cast<size_t>(std::min(kPointsPerMs * options_.history_ms, 1e9));
+  if (shown.settled_ms != kAlwaysSettled)
+    timeline.DropCompiled(shown.settled_ms - kLeastHistoryMs, most_points);
   shown.timeline = Trimmed(std::move(timeline), shown.settled_ms);
   if (update.late) {
     const std::lock_guard lock(showing_);

@@ -52,7 +52,9 @@ struct Update {
 };
 
 struct MirrorOptions {
-  // How far before the newest settled instant a view may be, for lag compensation.
+  // How far before the newest settled instant a view may be, for lag compensation. While a long
+  // spline is edited at over 100,000 points a second, a view of more than 250 ms ago may have to
+  // compile it again.
   double history_ms = 2'000;
   // Called from Feed, Load or Work for each revision that changes what is mirrored, as soon as
   // views can show it. It may take views, but must not change the mirror or call Relay.
@@ -79,7 +81,8 @@ class Mirror {
   // Takes the next message, and compiles what it brings. Views change only by whole commits, and
   // after a snapshot only once the stream has caught up. A commit that it has already is ignored.
   // Fails with kDataLoss, and stays as it was, if messages are missing: feed it a snapshot.
-  // It is Queue, and then Work until nothing is left.
+  // It applies patches, so the watch may ask for them. It is Queue, and then Work until nothing is
+  // left.
   [[nodiscard]] Result<> Feed(const v1::WatchResponse& message);
 
   // Keeps a message for Work, in order.

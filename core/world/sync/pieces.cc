@@ -1,60 +1,19 @@
 #include "curvecast/core/world/sync/pieces.h"
 
 #include <algorithm>
-#include <ranges>
 #include <utility>
 
 #include "curvecast/core/version.h"
-#include "curvecast/core/world/assets/any_message.h"
 #include "curvecast/core/world/assets/long_list.h"
-#include "curvecast/v1/fields.h"
 
 namespace curvecast {
 namespace {
 
-// Every kind of asset that has a long list (points, keys, frames) gives it this field number.
-constexpr int kLongListField = 15;
-
-// If `spec` has a long list, calls `use(list, list_in)`. `list_in(asset)` is the same list in
-// another asset, to write to.
-template <typename Use>
-void WithLongList(const v1::Asset& spec, const Use& use) {
-  VisitFields(spec, [&](auto /*kind*/, const auto& body, auto body_in) {
-    VisitFields(body, [&]<typename Field, typename List>(Field, const List& list, auto list_in) {
-      if constexpr (Field::kNumber == kLongListField && std::ranges::range<List>) {
-        use(list, [&](v1::Asset& asset) { return list_in(*body_in(asset)); });
-      }
-    });
-  });
-}
-
-template <typename M, typename... Numbers>
-void CopyWithout(const M& from, M& to, Numbers... skipped) {
-  CopyFields(from, to, [&](int number) { return ((number != skipped) && ...); });
-  CopyUnknownFields(from, to);
-}
-
-// Copies all but the runs and the long list, so that many watchers of a large asset do not each
-// copy it.
-void CopyWithoutLists(const v1::StoredAsset& from, v1::StoredAsset& to) {
-  CopyWithout(from, to, v1::StoredAsset::kSpecFieldNumber, v1::StoredAsset::kRunsFieldNumber);
-  if (!from.has_spec()) return;
-  const v1::Asset& spec = from.spec();
-  int listed_kind = 0;
-  VisitFields(spec, [&](auto kind, const auto& body, auto body_in) {
-    VisitFields(body, [&]<typename Field, typename List>(Field, const List&, auto /*list_in*/) {
-      if constexpr (Field::kNumber == kLongListField && std::ranges::range<List>) {
-        CopyWithout(body, *body_in(*to.mutable_spec()), kLongListField);
-        listed_kind = kind.kNumber;
-      }
-    });
-  });
-  CopyWithout(spec, *to.mutable_spec(), listed_kind);
-}
-
 class Cutter {
  public:
   Cutter(const WatchSink& sink, size_t piece_bytes) : sink_(sink), piece_bytes_(piece_bytes) {}
+  Cutter(const Cutter&) = delete;
+  ~Cutter() { GiveBackItems(); }
 
   Result<> Send(const Delivery& delivery, std::optional<double> settled_ms) {
     piece_.set_snapshot(delivery.snapshot);
@@ -73,12 +32,21 @@ class Cutter {
   }
 
  private:
+  // A piece borrows its points, keys and frames, or each of many watchers would copy them.
+  void GiveBackItems() {
+    if (!piece_.has_commit()) return;
+    for (v1::StoredAsset& put : *piece_.mutable_commit()->mutable_puts()) {
+      if (put.has_spec()) DisownItems(*put.mutable_spec(), LongListSize(put.spec()));
+    }
+  }
+
   // Counts `bytes` into the current piece, after sending it and starting another if it is full.
   Result<> MakeRoom(size_t bytes) {
     constexpr size_t kFramingBytes = 6;
     if (size_ >= piece_bytes_) {
       piece_.set_more(true);
       if (auto sent = sink_(piece_); !sent) return sent;
+      GiveBackItems();
       piece_.Clear();
       piece_.set_continues(true);
       size_ = 0;
@@ -92,11 +60,13 @@ class Cutter {
     const bool split = bytes > piece_bytes_;
     if (auto ok = MakeRoom(split ? 0 : bytes); !ok) return ok;
     v1::StoredAsset& put = *piece_.mutable_commit()->add_puts();
+    const size_t items = LongListSize(stored.spec());
+    put = items > 0 ? WithoutLongList(stored) : v1::StoredAsset(stored);
     if (!split) {
-      put = stored;
+      if (items > 0) ShareItems(stored.spec(), {0, items}, *put.mutable_spec());
       return {};
     }
-    CopyWithoutLists(stored, put);
+    put.clear_runs();
     if (auto ok = AddLongList(stored.spec()); !ok) return ok;
     for (const v1::RunState& run : stored.runs()) {
       if (auto ok = MakeRoom(run.ByteSizeLong()); !ok) return ok;
@@ -114,13 +84,13 @@ class Cutter {
 
   Result<> AddLongList(const v1::Asset& spec) {
     Result<> sent;
-    WithLongList(spec, [&](const auto& whole, auto list_in) {
-      auto* list = list_in(*OpenPut().mutable_spec());
-      for (const auto& item : whole) {
+    ForLongList(spec, [&](auto list_of, auto /*list_in*/) {
+      size_t next = 0;
+      for (const auto& item : list_of(spec)) {
         sent = MakeRoom(item.ByteSizeLong());
         if (!sent) return;
-        if (!piece_.has_commit()) list = list_in(*OpenPut().mutable_spec());
-        *list->Add() = item;
+        ShareItems(spec, {next, next + 1}, *OpenPut().mutable_spec());
+        ++next;
       }
     });
     return sent;
@@ -142,8 +112,8 @@ size_t BytesToSend(const Delivery& delivery) {
     size_t bytes = entry->spec().ByteSizeLong();
     in_all += bytes;
     if (bytes <= kPieceBytes) continue;
-    WithLongList(entry->spec(), [&](const auto& list, auto /*list_in*/) {
-      for (const auto& item : list) bytes -= item.ByteSizeLong();
+    ForLongList(entry->spec(), [&](auto list_of, auto /*list_in*/) {
+      for (const auto& item : list_of(entry->spec())) bytes -= item.ByteSizeLong();
     });
     most_whole = std::max(most_whole, bytes);
   }

@@ -1,5 +1,6 @@
 // Serves bare.proto on a free loopback port until it is killed.
 
+#include <absl/synchronization/mutex.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 #include <unistd.h>
@@ -20,6 +21,8 @@ using Writer = grpc::ServerWriter<Payload>;
 Payload PayloadFor(const Order& order) {
   Payload payload;
   payload.mutable_data()->resize(order.reply_bytes());
+  const std::string name(order.name_bytes(), 'n');
+  for (uint32_t i = 0; i < order.names(); ++i) payload.add_names(name);
   return payload;
 }
 
@@ -64,6 +67,7 @@ class BareService final : public Bare::Service {
 }  // namespace curvecast::bare
 
 int main() {
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);  // As the real server does.
   curvecast::bare::BareService service;
   grpc::ServerBuilder builder;
   int port = 0;

@@ -35,8 +35,11 @@ BareServer::BareServer()
       address_(process_.AwaitOut("listening on ")),
       stub_(bare::Bare::NewStub(PlainChannel(address_))) {}
 
-void BareServer::Call(size_t request_bytes, size_t reply_bytes) const {
+void BareServer::Call(size_t request_bytes, size_t reply_bytes, size_t names,
+                      size_t name_bytes) const {
   bare::Order order = OrderOf(reply_bytes);
+  order.set_names(names);
+  order.set_name_bytes(name_bytes);
   order.mutable_padding()->resize(request_bytes);
   grpc::ClientContext context;
   bare::Payload reply;

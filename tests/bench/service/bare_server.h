@@ -21,7 +21,9 @@ class BareServer {
   [[nodiscard]] const std::string& address() const { return address_; }
 
   // One call with a request and a reply of about these sizes.
-  void Call(size_t request_bytes = 0, size_t reply_bytes = 0) const;
+  // So many `names` in the reply add to its size.
+  void Call(size_t request_bytes = 0, size_t reply_bytes = 0, size_t names = 0,
+            size_t name_bytes = 0) const;
   // Reads a stream of `count` messages to its end.
   void Stream(size_t count, size_t bytes_each) const;
   void Announce(size_t bytes) const;

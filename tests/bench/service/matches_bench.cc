@@ -46,7 +46,7 @@ class Matches {
   double CommitBytes() {
     const uint64_t revision = Edit();
     const auto store = Must(OpenSqliteStore(server_.store(), Access::kRead));
-    return static_cast<double>(Must(store->ReadCommit(revision)).ByteSizeLong());
+    return static_cast<double>(Must(store->ReadCommit(revision, nullptr)).ByteSizeLong());
   }
 
  private:

@@ -32,6 +32,14 @@ class SceneCall {
 
   void MoveBytes() { bare_.Call(request_.ByteSizeLong(), reply_bytes_); }
 
+  // The same bytes, of which the names are strings that must be made, parsed and freed.
+  void MoveStrings() {
+    constexpr size_t kNameBytes = std::string_view("level/car00000").size();
+    constexpr size_t kFramingBytes = 2;
+    bare_.Call(request_.ByteSizeLong(), reply_bytes_ - kMoversInCall * (kNameBytes + kFramingBytes),
+               kMoversInCall, kNameBytes);
+  }
+
  private:
   ServerProcess server_;
   Client client_{{.address = server_.address()}};
@@ -49,8 +57,14 @@ bool AddCall(const char* name) {
                               .target = TimesItsTime(2)});
 }
 
-const bool kCallsAdded = AddCall<SceneCall<true>>("1,000 movers in one call, names known") &&
-                         AddCall<SceneCall<false>>("1,000 movers in one call, with their names");
+const bool kCallsAdded =
+    AddCall<SceneCall<true>>("1,000 movers in one call, names known") &&
+    AddCall<SceneCall<false>>("1,000 movers in one call, with their names") &&
+    AddComparison<SceneCall<false>>({.name = "1,000 movers in one call, beside as many strings",
+                                     .work = &SceneCall<false>::Sample,
+                                     .baseline_name = "a call with the same strings",
+                                     .baseline = &SceneCall<false>::MoveStrings,
+                                     .target = TimesItsTime(2)});
 
 }  // namespace
 }  // namespace curvecast::bench

@@ -128,7 +128,7 @@ struct WatchedWorld : TestWorld {
     return pieces;
   }
 
-  Audience audience{{}, true};
+  Audience audience{{}, true, "", /*with_patches=*/true};
   size_t piece_bytes = kPieceBytes;
 };
 

@@ -91,6 +91,33 @@ TEST(Relay, TakesInAPlayerAtAnyPointOfACommit) {
   }
 }
 
+TEST(Relay, PassesOnAPatchAtAnyPointOfIt) {
+  // Its first `raised` keys are at 1, and the rest at 0.
+  const auto door = [](int raised) {
+    std::string text = "puts {name: 'door' track {";
+    for (int i = 0; i < 400; ++i)
+      text += fmt::format(" keys {{time_ms: {} value: {}}}", 10 * i, i < raised ? 1 : 0);
+    return text + "}}";
+  };
+  Followed host(door(0));
+  EXPECT_TRUE(host.replica.watch.watch().patches());
+  host.world.piece_bytes = 400;
+  std::deque<Player> players;
+  const auto pieces = host.world.Edit(100, door(60));
+  EXPECT_TRUE(pieces.at(0).commit().puts(0).has_patch());
+  for (const auto& piece : pieces) {
+    players.emplace_back(host.replica).Exchange();
+    host.replica.Feed({piece});
+  }
+  EXPECT_GT(players.size(), 2);
+  for (Player& player : players) {
+    player.Exchange();
+    double value = 0;
+    Ok(curvecast_get_value(ViewAt(player.replica.handle, 595), TargetNamed("door"), &value, 1));
+    EXPECT_EQ(value, 0.5);
+  }
+}
+
 TEST(Relay, ResumesAPlayerWhoHasMissedNothingAndWelcomesLaterOnesWithEachEdit) {
   Followed host;
   Player player(host.replica);
@@ -137,7 +164,9 @@ TEST(Relay, RefusesWhatNoLinkSendsAndOutlivesItsReplica) {
   Followed host;
   Owned<curvecast_relay> relay;
   Ok(curvecast_open_relay(host.replica.handle, &relay));
-  for (const std::string_view bytes : {"", "\xff\xff", "GET / HTTP/1.1"}) {
+  const std::string no_patches = Parse<v1::SyncRequest>("watch {}").SerializeAsString();
+  for (const std::string& bytes :
+       {std::string(), std::string("\xff\xff"), std::string("GET / HTTP/1.1"), no_patches}) {
     EXPECT_THAT(curvecast_relay_received(relay, bytes.data(), bytes.size(), 0),
                 FailsWith(CURVECAST_INVALID_ARGUMENT, "no message of a player's link"));
   }

@@ -146,7 +146,7 @@ void RelayAll(curvecast_replica replica) {
   curvecast_relay relay;
   curvecast_open_relay(replica, &relay);
   v1::SyncRequest request;
-  request.mutable_watch();
+  request.mutable_watch()->set_patches(true);
   const std::string bytes = request.SerializeAsString();
   Worked(curvecast_relay_received(relay, bytes.data(), bytes.size(), 0));
   uint32_t size = 0;

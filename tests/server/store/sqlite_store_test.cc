@@ -47,9 +47,9 @@ TEST_F(SqliteStoreTest, IsForOneServerAtATime) {
 }
 
 TEST_F(SqliteStoreTest, LeavesANewerFormatUntouched) {
-  CloseAndRun("PRAGMA user_version = 4");
+  CloseAndRun("PRAGMA user_version = 5");
   const std::string before = ReadWholeFile(file_);
-  EXPECT_THAT(ErrorOf(OpenSqliteStore(folder_.path())).message, HasSubstr("format version 4"));
+  EXPECT_THAT(ErrorOf(OpenSqliteStore(folder_.path())).message, HasSubstr("format version 5"));
   EXPECT_EQ(ReadWholeFile(file_), before);
 }
 

@@ -1,26 +1,13 @@
 #include <gmock/gmock.h>
 
 #include "curvecast/server/store/location.h"
-#include "curvecast/server/store/sqlite.h"
+#include "curvecast/tests/server/store/place.h"
 #include "curvecast/tests/support/messages.h"
-#include "curvecast/tests/support/postgres_process.h"
-#include "curvecast/tests/support/scratch_folder.h"
 
 namespace curvecast {
 namespace {
 
 using testing::UnorderedElementsAre;
-
-// Somewhere for a new store of a kind.
-struct Place {
-  explicit Place(const std::string& kind)
-      : location(kind == "sqlite" ? (folder.path() / "store").string() : database.emplace().url()) {
-  }
-
-  ScratchFolder folder;
-  std::optional<PostgresProcess> database;
-  std::string location;
-};
 
 class StoreTest : public testing::TestWithParam<std::string> {
  protected:
@@ -101,8 +88,8 @@ TEST_P(StoreTest, KeepsEveryRevisionAcrossAReopening) {
 }
 
 TEST_P(StoreTest, GivesBackCommitsAndHeaders) {
-  EXPECT_EQ(Must(store_->ReadCommit(1)).puts_size(), 2);
-  EXPECT_THAT(Must(store_->ReadCommit(3)).deletes(), UnorderedElementsAre("b"));
+  EXPECT_EQ(Must(store_->ReadCommit(1, nullptr)).puts_size(), 2);
+  EXPECT_THAT(Must(store_->ReadCommit(3, nullptr)).deletes(), UnorderedElementsAre("b"));
   EXPECT_EQ(Must(store_->FindRequest("two")).value().revision(), 2);
   EXPECT_FALSE(Must(store_->FindRequest("")));
   std::vector<uint64_t> seen;
@@ -117,8 +104,8 @@ TEST_P(StoreTest, CompactionKeepsWhatLaterRevisionsNeed) {
   Must(store_->Compact(2, {}));
   EXPECT_EQ(Must(store_->Range()).value().oldest, 2);
   EXPECT_THAT(Contents(2), UnorderedElementsAre("a2", "b1"));
-  EXPECT_TRUE(store_->ReadCommit(3));
-  EXPECT_EQ(ErrorOf(store_->ReadCommit(2)).code, ErrorCode::kOutOfRange);
+  EXPECT_TRUE(store_->ReadCommit(3, nullptr));
+  EXPECT_EQ(ErrorOf(store_->ReadCommit(2, nullptr)).code, ErrorCode::kOutOfRange);
   EXPECT_EQ(ErrorOf(store_->ReadSnapshot(1)).code, ErrorCode::kOutOfRange);
 }
 
@@ -128,7 +115,7 @@ TEST_P(StoreTest, WhatIsCompactedIsGoneBeforeAndAfterItIsReclaimed) {
     SCOPED_TRACE(when);
     EXPECT_EQ(Must(store_->Range()).value().oldest, 3);
     EXPECT_EQ(ErrorOf(store_->ReadSnapshot(2)).code, ErrorCode::kOutOfRange);
-    EXPECT_EQ(ErrorOf(store_->ReadCommit(3)).code, ErrorCode::kOutOfRange);
+    EXPECT_EQ(ErrorOf(store_->ReadCommit(3, nullptr)).code, ErrorCode::kOutOfRange);
     EXPECT_EQ(ErrorOf(store_->RevisionAt(29)).code, ErrorCode::kOutOfRange);
     Must(store_->ReadHeaders(-1, [](const v1::Commit& header) {
       EXPECT_EQ(header.revision(), 3);
@@ -244,12 +231,8 @@ TEST_P(StoreTest, KeepsEachLateRevisionOnceAndOnlyTheLast) {
 
 TEST_P(StoreTest, OfVersion2IsCopiedAndUpgraded) {
   store_.reset();
-  if (place_.database) {
-    place_.database->Query("DROP TABLE curvecast.late; UPDATE curvecast.head SET format = 2");
-  } else {
-    Must(Must(Sqlite::Open(place_.location + "/catalog.sqlite"))
-             .RunScript("DROP TABLE late; PRAGMA user_version = 2"));
-  }
+  place_.Run("DROP TABLE late; DROP TABLE links");
+  place_.SetFormat(2);
   const Place copy("sqlite");
   EXPECT_EQ(Must(CopyStore(place_.location, copy.location)).newest, 3);
   store_ = Must(OpenStore(place_.location));
