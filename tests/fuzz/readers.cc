@@ -4,14 +4,17 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
 #include "curvecast/client/cli/folder/settings.h"
+#include "curvecast/client/formats/import/given_files.h"
 #include "curvecast/client/formats/json/message_json.h"
 #include "curvecast/client/formats/text/decode_text.h"
 #include "curvecast/client/formats/text/text.h"
 #include "curvecast/server/api/request_weight.h"
+#include "curvecast/server/http/import_request.h"
 #include "curvecast/server/http/sync_messages.h"
 #include "curvecast/server/http/websocket.h"
 #include "curvecast/server/http/websocket_handshake.h"
@@ -106,6 +109,15 @@ bool FuzzWebSocket(std::string_view input) {
   }
   close(ends[0]);
   return echoed;
+}
+
+bool FuzzImportRequest(std::string_view input) {
+  const auto request = http::ReadImportRequest(input);
+  if (!request) return false;
+  const GivenFiles given(request->bytes_by_name);
+  return std::ranges::all_of(request->bytes_by_name, [&](const auto& file) {
+    return ImportBytes(file.second, file.first, request->options).has_value();
+  });
 }
 
 bool FuzzPostgresUrl(std::string_view input) {

@@ -20,6 +20,9 @@ bool FuzzSyncRequest(std::string_view input);
 // frames. They go over a pair of sockets within this process.
 bool FuzzWebSocket(std::string_view input);
 
+// The body of POST /v1/import. Its files are imported with its options.
+bool FuzzImportRequest(std::string_view input);
+
 // What follows "postgresql://" in --store. Nothing is connected to.
 bool FuzzPostgresUrl(std::string_view input);
 
@@ -31,7 +34,7 @@ struct ReaderTarget {
 inline constexpr ReaderTarget kReaderTargets[] = {
     {"settings", FuzzSettings},        {"instances", FuzzInstances},
     {"sync-request", FuzzSyncRequest}, {"websocket", FuzzWebSocket},
-    {"postgres-url", FuzzPostgresUrl},
+    {"postgres-url", FuzzPostgresUrl}, {"import-request", FuzzImportRequest},
 };
 
 }  // namespace curvecast

@@ -19,7 +19,8 @@ file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${root}client/formats/*.cc)
 list(FILTER parsers EXCLUDE REGEX /formats/export/)
 set(others core/world/assets/name.cc core/world/revisions/record.cc core/world/sync/pack.cc
     server/api/request_weight.cc server/api/server_limits.cc server/store/postgres_url.cc)
-foreach(name connections reply socket status sync_messages transport websocket websocket_handshake)
+foreach(name connections import_request reply socket status sync_messages transport websocket
+        websocket_handshake)
   list(APPEND others server/http/${name}.cc)
 endforeach()
 list(TRANSFORM others PREPEND ${root})
