@@ -32,6 +32,7 @@ async function routes(server) {
   const service = await readFile(join(PROTOS, 'curvecast/v1/service.proto'), 'utf8');
   const candidates = [
     ...GET_PATHS.map((path) => ['GET', path]),
+    ['POST', '/v1/import', '{}'],
     ...captures(service, /^ {2}rpc (\w+)/gm).map((name) => ['POST', `/v1/${name}`, '{}']),
   ];
   const lines = [];
