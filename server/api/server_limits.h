@@ -9,8 +9,8 @@
 
 namespace curvecast {
 
-// The most that clients may ask of a server. docs/operation.md has the table. They apply to
-// requests alone, never to what is already stored.
+// The most that clients may ask of a server. They apply to requests alone, never to what is already
+// stored.
 struct ServerLimits : Limits {
   ServerLimits();
 

@@ -11,7 +11,7 @@ inline constexpr Flag kDryRun{"dry-run", Flag::kSwitch, "",
                               "Check everything and say what would change, but change nothing."};
 inline constexpr Flag kRestart{
     "restart", Flag::kSwitch, "",
-    "Put movers where their start_ms alone has them, instead of keeping their place."};
+    "Put movers back on their timetable, instead of keeping them where they are."};
 inline constexpr Flag kAuthor{"author", Flag::kText, "NAME",
                               "Who, for the history. Default: your login name."};
 

@@ -140,20 +140,21 @@ Result<> Rm(const Arguments& arguments) {
 }  // namespace
 
 Command PutCommand() {
-  return {.name = "put",
-          .summary = "Publish the assets in some files.",
-          .details =
-              "Reads asset JSON, packs, glTF, GLB, Aseprite sheets, Tiled maps and tilesets, SVG, "
-              "Phaser paths, and CSV of waypoints or keyframes. All the files make one revision, "
-              "or none if anything is refused. Another author's live edit is never replaced "
-              "without --force. Returns once the revision is in effect.",
-          .words = {"FILE...", 1},
-          .flags = WithEditFlags(
-              WithImportFlags({kPrefix, kName, kIntoOverlay, kPutForce, kExpect, kRequestId})),
-          .examples = {"put doors.json hero.json --note 'slower doors'",
-                       "put circuit.csv --closed --prefix level1",
-                       "put points.txt --columns _,x,y --name lane --dry-run"},
-          .run = Put};
+  return {
+      .name = "put",
+      .summary = "Publish the assets in some files.",
+      .details =
+          "Reads asset JSON, packs, glTF, GLB, Godot scenes and resources, Unity clips, Aseprite "
+          "sheets, Tiled maps and tilesets, SVG, Phaser paths, and CSV of waypoints or keyframes. "
+          "All the files make one revision, or none if anything is refused. Another author's live "
+          "edit is never replaced without --force. Returns once the revision is in effect.",
+      .words = {"FILE...", 1},
+      .flags = WithEditFlags(
+          WithImportFlags({kPrefix, kName, kIntoOverlay, kPutForce, kExpect, kRequestId})),
+      .examples = {"put doors.json hero.json --note 'slower doors'",
+                   "put circuit.csv --closed --prefix level1",
+                   "put points.txt --columns _,x,y --name lane --dry-run"},
+      .run = Put};
 }
 
 Command ImportCommand() {

@@ -24,8 +24,9 @@ constexpr Flag kInstances{"instances", Flag::kPath, "FILE",
                           "takes it, instead of all the movers."};
 constexpr Flag kSort{"sort", Flag::kText, "ORDER",
                      "name, or travelled for a running order with the leader first."};
-constexpr Flag kKeep{"keep", Flag::kNumber, "MS",
-                     "Fold the changes that are older than this into a few. Default: keep all."};
+constexpr Flag kKeep{
+    "keep", Flag::kNumber, "MS",
+    "Merge steering changes older than this, to keep instances small. Default: keep all."};
 
 Result<> Rebase(const Arguments& arguments) {
   const auto source = SourceOf(arguments, {.parts = FileNeeds::kOfAll, .clocks = true});

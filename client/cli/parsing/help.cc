@@ -40,7 +40,7 @@ std::string FlagLines(std::span<const Flag> flags) {
 
 std::string ProgramHelp() {
   std::string text =
-      "Stores, measures, samples and bakes the splines and tracks of a Curvecast server.\n\n"
+      "Publishes, queries and exports the animation assets of a Curvecast server.\n\n"
       "Usage: curvecast COMMAND [FLAG...]\n\nCommands:\n";
   for (const Command& command : Commands()) {
     text += Wrapped(fmt::format("  {:10}", command.name), command.summary);

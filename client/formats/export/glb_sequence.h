@@ -9,7 +9,7 @@
 namespace curvecast {
 
 // Writes sequences into a document, which must outlive it. Each is one animation. What glTF has no
-// place for goes in that animation's `extras.curvecast`, as docs/bakes.md describes.
+// place for goes in that animation's `extras.curvecast`, as docs/exports.md describes.
 class GlbSequenceWriter {
  public:
   explicit GlbSequenceWriter(GltfDocument& document) : document_(document) {}
