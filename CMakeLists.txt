@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(curvecast VERSION 0.1.0 LANGUAGES C CXX
+project(curvecast VERSION 0.2.0 LANGUAGES C CXX
   DESCRIPTION "Animation data service: splines, tracks and movers on one shared clock")
 
 option(CURVECAST_SERVICE "Build world, which needs Protobuf, and the client if gRPC is there" ON)

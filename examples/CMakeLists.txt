@@ -10,7 +10,7 @@ if(CURVECAST_GIT)
   FetchContent_Declare(curvecast GIT_REPOSITORY ${CURVECAST_GIT} GIT_TAG main)
   FetchContent_MakeAvailable(curvecast)
 elseif(PROJECT_IS_TOP_LEVEL)
-  find_package(curvecast 0.1 REQUIRED)
+  find_package(curvecast 0.2 REQUIRED)
 endif()
 
 add_executable(curvecast-example-curves curves.cc)
