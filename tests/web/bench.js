@@ -38,6 +38,12 @@ async function circle({ x, y, frames }) {
   return times.slice(1).map((time, i) => time - times[i]);
 }
 
+/** The CPU time that all the browser's processes have used, which includes drawing. */
+async function browserMs(session) {
+  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+  return 1000 * processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+}
+
 async function measure(page, scene, gesture) {
   await page.locator('.space[aria-busy=false] .curve').first().waitFor({ state: 'attached' });
   const view = await page.locator('.space').boundingBox();
@@ -51,14 +57,15 @@ async function measure(page, scene, gesture) {
     .find(({ name }) => name === 'TaskDuration').value;
   await page.mouse.move(x, y);
   await page.mouse.down();
-  const before = await busyMs();
+  const whole = await page.context().browser().newBrowserCDPSession();
+  const before = [await busyMs(), await browserMs(whole)];
   const times = (await page.evaluate(circle, { x, y, frames: FRAMES })).sort((a, b) => a - b);
-  const work = (await busyMs() - before) / FRAMES;
+  const work = [await busyMs(), await browserMs(whole)].map((ms, i) => (ms - before[i]) / FRAMES);
   await page.keyboard.press('Escape');
   await page.mouse.up();
   const mean = times.reduce((sum, time) => sum + time) / FRAMES;
   const ranks = [0.5, 0.95, 1].map((share) => times[Math.ceil(share * FRAMES) - 1]);
-  const cells = [1000 / mean, ...ranks, work];
+  const cells = [1000 / mean, ...ranks, ...work];
   console.log(`| ${scene} | ${gesture} | ${cells.map((cell) => cell.toFixed(0)).join(' | ')} |`);
 }
 
@@ -68,8 +75,9 @@ try {
   await server.start();
   await server.put(traffic('long', 100_000, 20));
   await server.put(traffic('busy', 100, 2000));
-  console.log('| Scene | Gesture | Frames a second | Median ms | 95% ms | Longest ms | CPU ms |');
-  console.log('|---|---|---|---|---|---|---|');
+  console.log('| Scene | Gesture | Frames a second | Median ms | 95% ms | Longest ms | ' +
+    'Main thread CPU ms | Browser CPU ms |');
+  console.log('|---|---|---|---|---|---|---|---|');
   for (const [scene, name] of [['100,000 points', 'long/road'], ['2,000 movers', 'busy/road']]) {
     const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
     page.setDefaultTimeout(120_000);
