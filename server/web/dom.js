@@ -76,6 +76,23 @@ export function replaceChanged(parent, fresh) {
 }
 
 /**
+ * Makes the children look like `fresh`, and replaces as little as it can at any depth. A link can
+ * then be clicked while a figure beside it runs.
+ * @param {Node} parent
+ * @param {Node[]} fresh
+ */
+export function patchChildren(parent, fresh) {
+  const old = [...parent.childNodes];
+  for (const child of old.slice(fresh.length)) child.remove();
+  fresh.forEach((child, i) => {
+    if (!old[i]) parent.appendChild(child);
+    else if (old[i].isEqualNode(child)) return;
+    else if (!old[i].cloneNode().isEqualNode(child.cloneNode())) old[i].replaceWith(child);
+    else patchChildren(old[i], [...child.childNodes]);
+  });
+}
+
+/**
  * Like `replaceChildren`, but a child that stays is not taken out, and so keeps the focus.
  * @param {Element} parent
  * @param {Element[]} wanted

@@ -1,5 +1,6 @@
 import { Code, hasCode } from './api.js';
 import { kindOf } from './assets.js';
+import { DragStart } from './edits/drag-start.js';
 
 /** @import {Api} from './api.js' */
 /** @import {Catalog} from './catalog.js' */
@@ -11,19 +12,16 @@ import { kindOf } from './assets.js';
 export class Ghosts {
   /** Called when `of` may give another answer. */
   onChange = () => {};
-  /** @type {number | undefined} Unset means the revision before each asset's last change. */
+  /** @type {number | undefined} Unset means the revision before each asset's last gesture. */
   chosen;
   shown = true;
-  /**
-   * The revision before the live drag that last changed an asset, if one did.
-   * @type {(name: string) => number | undefined}
-   */
-  beforeLiveDrag = () => undefined;
   #api;
   #catalog;
   #report;
   /** @type {Map<string, Entry>} */
   #fetched = new Map();
+  /** @type {Map<string, DragStart>} */
+  #drags = new Map();
 
   /** @param {{api: Api, catalog: Catalog, report: (error: unknown) => void}} page */
   constructor({ api, catalog, report }) {
@@ -35,6 +33,7 @@ export class Ghosts {
   /** Forgets what was fetched and chosen. */
   reset() {
     this.#fetched.clear();
+    this.#drags.clear();
     this.chosen = undefined;
   }
 
@@ -50,8 +49,11 @@ export class Ghosts {
 
   /** @param {string} name */
   revisionOf = (name) => {
-    const revision = this.#catalog.get(name)?.revision;
-    return this.chosen ?? this.beforeLiveDrag(name) ?? Number(revision) - 1;
+    if (this.chosen !== undefined) return this.chosen;
+    const revision = Number(this.#catalog.get(name)?.revision);
+    const drag = this.#drags.get(name) ?? new DragStart(this.#api, name, () => this.onChange());
+    this.#drags.set(name, drag);
+    return (drag.firstStep(revision) ?? revision) - 1;
   };
 
   /** @param {string} name */

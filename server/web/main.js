@@ -2,8 +2,9 @@
 
 import { Access } from './access.js';
 import { Api } from './api.js';
-import { clockOf, MAIN_CLOCK } from './assets.js';
+import { clockOf, MAIN_CLOCK, partsOf } from './assets.js';
 import { Catalog } from './catalog.js';
+import { newNameOf } from './edits/references.js';
 import { Ghosts } from './ghosts.js';
 import { connect } from './live/connection.js';
 import { AssetActions } from './panels/asset-actions.js';
@@ -21,13 +22,12 @@ import { Settings } from './panels/settings.js';
 import { Transport } from './panels/transport.js';
 import { Tree } from './panels/tree.js';
 import { Preview } from './preview.js';
-import { NOT_PUBLISHED, Publisher } from './publisher.js';
+import { Publisher } from './publisher.js';
 import { firstChoice, linkTo, select, selectedName } from './selection.js';
 import { Stage } from './stage.js';
 import { Time } from './time.js';
 
 /** @import {Evaluator} from './live/evaluator.js' */
-/** @import {Part} from './edits/gesture.js' */
 /** @import {Status} from './panels/replicas.js' */
 
 /** @param {string} id */
@@ -65,7 +65,8 @@ const stage = new Stage(part('stage'), {
   edit: publisher.edit,
   create: publisher.create,
   remove: publisher.remove,
-  refuse: (error) => notices.refuse(NOT_PUBLISHED, error),
+  refuse: publisher.refuse,
+  prepare: publisher.prepare,
   describe: details.describe,
   inspect: inspector.inspect,
   playsBy: (name) => {
@@ -128,15 +129,18 @@ async function frame() {
 }
 
 ghosts.onChange = refresh;
-ghosts.beforeLiveDrag = publisher.beforeLiveDrag;
 replicas.onStatus = (/** @type {Status} */ status) =>
   historyPanel.forgetBefore(Number(status.oldest_revision));
 access.onChange = refresh;
-publisher.onEdit = (/** @type {Part[]} */ parts) => {
+/** @type {(parts: import('./edits/gesture.js').Part[], reversal?: string) => void} */
+publisher.onEdit = (parts, reversal) => {
   historyPanel.follow(parts[0].name);
-  // An undone rename takes the view along.
-  const added = parts.find(({ before }) => !before);
-  if (added && parts.some(({ name, after }) => name === shownName && !after)) select(added.name);
+  const stored = catalog.get(shownName ?? '');
+  const inView = [shownName, ...(stored ? partsOf(stored.spec) : [])];
+  notices.clear('info');
+  if (reversal && !parts.some(({ name }) => inView.includes(name))) {
+    notices.show('info', reversal, `That was in ${parts[0].name}.`);
+  }
 };
 addEventListener('hashchange', refresh);
 document.addEventListener('visibilitychange', refresh);
@@ -147,6 +151,9 @@ connect({
     time.follow(evaluator);
   },
   delivered(delivery) {
+    // A rename takes the view along, whoever made it.
+    const renamed = newNameOf(catalog, selectedName(), delivery);
+    if (renamed) history.replaceState(null, '', linkTo(renamed));
     catalog.apply(delivery);
     if (delivery.snapshot) ghosts.reset();
     // Revisions come only from a server that can be reached, even before the replica has caught up.

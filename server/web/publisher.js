@@ -22,10 +22,13 @@ import { editOf, RevisionLog } from './revisions.js';
 
 /** @typedef {'pending' | 'unconfirmed' | 'stored' | 'refused'} EditState */
 
-export const NOT_PUBLISHED = 'Your edit was not published';
+const NOT_PUBLISHED = 'Your edit was not published';
+const PARTLY_PUBLISHED = 'Your drag was published only part of the way';
 
 /** A pause that lands any later than this would be a surprise. */
 const CLOCK_PATIENCE_MS = 10_000;
+/** Long enough to paint the state. A tab that is hidden meanwhile would never get its frame. */
+const PAINT_MS = 50;
 /** How many of a gesture's assets are searched for the edit that it conflicts with. */
 const MOST_SEARCHED = 5;
 
@@ -37,7 +40,8 @@ export function sourceWarning(source) {
 export class Publisher {
   /**
    * Called after this page has changed assets. The first is the one that the gesture was about.
-   * @type {(parts: Part[]) => void}
+   * `reversal` is the note of an Undo or a Redo.
+   * @type {(parts: Part[], reversal?: string) => void}
    */
   onEdit = () => {};
   /** Called when `status`, or what can be undone, may have changed. */
@@ -61,8 +65,6 @@ export class Publisher {
   #waiting = [];
   /** @type {Set<string>} */
   #warned = new Set();
-  /** @type {Gesture | undefined} The last gesture, if it was live. */
-  #liveDrag;
 
   /**
    * @param {{api: Api, catalog: Catalog, notices: Notices, settings: Settings, time: Time}} page
@@ -91,15 +93,6 @@ export class Publisher {
     return this.#page.settings.liveDragging();
   }
 
-  /** @type {import('./ghosts.js').Ghosts['beforeLiveDrag']} */
-  beforeLiveDrag = (name) => {
-    const { catalog } = this.#page;
-    const step = this.#liveDrag?.epoch === catalog.epoch && this.#liveDrag.steps.get(name);
-    // The catalog may hear of a step before its reply comes.
-    const current = step && (this.busy || step.to === catalog.get(name)?.revision);
-    return current ? Number(step.from) : undefined;
-  };
-
   /**
    * To be called after each change of the catalog or the connection.
    * @param {boolean} connected
@@ -119,6 +112,25 @@ export class Publisher {
 
   /** @type {ViewContext['remove']} */
   remove = (name) => Object.assign(this.#begin(name), { removes: true });
+
+  /** @type {ViewContext['refuse']} */
+  refuse = (error) => {
+    this.refusals += 1;
+    this.#page.notices.refuse(NOT_PUBLISHED, error);
+    this.#closed({ state: 'pending', note: messageOf(error) }, 'refused');
+  };
+
+  /** @type {ViewContext['prepare']} */
+  prepare = async (work) => {
+    const status = this.#opened('Working out the edit');
+    try {
+      await new Promise((resume) => setTimeout(resume, PAINT_MS));
+      return await work();
+    } finally {
+      this.#open = this.#open.filter((other) => other !== status);
+      this.onStatus();
+    }
+  };
 
   /**
    * Publishes what `plan` gives, which is called once the edits before it have ended.
@@ -163,21 +175,27 @@ export class Publisher {
    */
   submit(gesture, note, plan, { step = false, exact = false, landed } = {}) {
     const status = this.#opened(note);
+    const { refusals } = this;
     const outcome = this.#queue.then(async () => {
       if (gesture.refusal) return this.#closed(status, 'refused');
       /** @type {Part[]} */
       let parts = [];
+      // A live drag outlasts a short loss of the server.
+      if (step && !this.connected) return this.#closed(status, 'refused');
       try {
         this.#checkStore(gesture.epoch);
         const planned = await plan();
         parts = gesture.continued(
           exact ? planned : planned.map((part) => this.#rebased(part, gesture)));
         gesture.note = note;
-        this.#liveDrag = gesture.live ? gesture : undefined;
         await this.#store(gesture, parts, status);
         if (landed) landed();
         else if (gesture.steps.size > 0) this.undo.add(gesture);
-        if (parts.length > 0) this.#announce(parts);
+        if (parts.length === 0) return this.#closed(status, 'stored');
+        // A refusal that came while this one waited has not been seen yet.
+        if (refusals === this.refusals) this.#page.notices.clear('error');
+        if (!exact) this.#warnOfSource(parts[0]);
+        this.onEdit(parts, landed && note);
         return this.#closed(status, 'stored');
       } catch (error) {
         // A drag may pass through a place that is not allowed. Only its end must be.
@@ -185,7 +203,7 @@ export class Publisher {
           return this.#closed(status, 'refused');
         }
         this.refusals += 1;
-        gesture.refusal = await this.#explain(error, note, parts);
+        gesture.refusal = await this.#explain(error, note, parts, gesture);
         return this.#closed(status, error instanceof Unconfirmed ? 'unconfirmed' : 'refused');
       }
     });
@@ -347,16 +365,11 @@ export class Publisher {
     return reply;
   }
 
-  /** @param {Part[]} parts */
-  #announce(parts) {
-    const { notices } = this.#page;
-    notices.clear('error');
-    const { name, after } = parts[0];
-    if (after?.source && !this.#warned.has(name)) {
-      this.#warned.add(name);
-      notices.show('warning', `${name} has a source file`, sourceWarning(after.source));
-    }
-    this.onEdit(parts);
+  /** @param {Part} part */
+  #warnOfSource({ name, after }) {
+    if (!after?.source || this.#warned.has(name)) return;
+    this.#warned.add(name);
+    this.#page.notices.show('warning', `${name} has a source file`, sourceWarning(after.source));
   }
 
   /**
@@ -364,15 +377,17 @@ export class Publisher {
    * @param {unknown} error
    * @param {string} note
    * @param {Part[]} parts
+   * @param {Gesture} gesture
    */
-  async #explain(error, note, parts) {
+  async #explain(error, note, parts, gesture) {
     const { notices } = this.#page;
     if (hasCode(error, Code.ABORTED)) {
       const reason = await this.#conflict(parts);
       notices.show('error', `Conflict: “${note}” was not published`, reason);
       return reason;
     }
-    notices.refuse(error instanceof Unconfirmed ? 'Not confirmed' : NOT_PUBLISHED, error);
+    const title = gesture.steps.size > 0 ? PARTLY_PUBLISHED : NOT_PUBLISHED;
+    notices.refuse(error instanceof Unconfirmed ? 'Not confirmed' : title, error);
     return messageOf(error);
   }
 

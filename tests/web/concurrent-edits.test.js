@@ -4,18 +4,11 @@ import assert from 'node:assert/strict';
 
 import { constant, lane, peakOf } from './support/assets.js';
 import { centre, frames, track } from './support/graph.js';
-import { drag, eventually, showsRevision, viewerTest } from './support/harness.js';
+import { drag, holdPublish, showsRevision, viewerTest } from './support/harness.js';
 import { assertNear, drawn, pixelOfPoint, positionsOf, rulerOf, spline } from './support/space.js';
 
 const ROWS = [[0, 0], [400, 10], [1000, 5]];
 const LANE = [[0, 0], [100, 50], [200, 0]];
-
-/** Holds the page's next publish back. Gives a function that waits for it, and lets it go. */
-async function holdPublish(page) {
-  let held;
-  await page.route('**/v1/Publish', (route) => (held ? route.continue() : (held = route)));
-  return async () => (await eventually(() => held)).continue();
-}
 
 viewerTest('quick drags each build on the last', async ({ server, open }) => {
   await server.put([lane('lane')]);

@@ -33,7 +33,9 @@ viewerTest('a dropped file is imported into a folder, and undone', async ({ serv
   const page = await open('lane');
   await drop(page, { 'lake.tmx': MAP, 'water.png': '' });
   await says(page, '"water.tsx" is not among the files');
-  await drop(page, { 'water.tsx': TILESET });
+  await drop(page, { 'water.tsx': TILESET, 'notes.txt': 'to do' });
+  await says(page, 'notes.txt: line 1');
+  await press(page, 'Leave out notes.txt');
   await says(page, '2 assets: 2 new');
   await page.getByLabel('Folder').fill('level1');
   await says(page, 'level1/lake/ferry');
@@ -43,6 +45,7 @@ viewerTest('a dropped file is imported into a folder, and undone', async ({ serv
   await showsAsset(page, 'level1/lake/ferry');
   assert.deepEqual(await positionsOf(server, 'level1/lake/ferry'), [[5, 0], [45, 8]]);
   assert.equal((await namesIn(server)).length, 4);
+  assert.deepEqual(await page.locator('.notice').allTextContents(), []);
   await press(page, 'Undo');
   await showsRevision(page, 3);
   assert.deepEqual(await namesIn(server), ['lane', 'main']);

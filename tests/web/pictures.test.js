@@ -2,7 +2,9 @@
 
 import assert from 'node:assert/strict';
 
-import { connection, eventually, turnTo, viewerTest } from './support/harness.js';
+import {
+  connection, eventually, press, showsAsset, turnTo, viewerTest,
+} from './support/harness.js';
 import { operate, rulerOf, spline } from './support/space.js';
 
 const [RED, GREEN, BLUE, WHITE] = ['255,0,0', '0,255,0', '0,0,255', '255,255,255'];
@@ -92,5 +94,10 @@ viewerTest("a sprite sheet's cells play", async ({ server, open }) => {
   await operate(server, { seek_ms: 250 });
   await shows(page, player, BLUE);
   await operate(server, { seek_ms: 350 });
+  await page.getByText('Frame 9, not on the sheet').waitFor();
+
+  await press(page, 'Rename');
+  await page.keyboard.type('run\n');
+  await showsAsset(page, 'run');
   await page.getByText('Frame 9, not on the sheet').waitFor();
 });

@@ -1,6 +1,7 @@
 // Every place where one asset names another.
 
 import { resolve } from '../assets.js';
+import { same } from './merge.js';
 
 /** @import {Asset} from '../messages.js' */
 
@@ -83,4 +84,20 @@ export function withNames(spec, names, name = names.get(spec.name) ?? spec.name)
     holder[field] = holder[field].startsWith('./') ? referenceTo(name, target) : target;
   }
   return copy;
+}
+
+/**
+ * The name that a delivery gives an asset, if it renames it.
+ * @param {import('../views/view.js').Catalog} catalog As it is before the delivery.
+ * @param {string} name
+ * @param {import('../live/connection.js').Delivery} delivery
+ */
+export function newNameOf(catalog, name, { puts, deletes }) {
+  const old = deletes.includes(name) && catalog.get(name)?.spec;
+  const added = puts.filter(({ spec }) => !catalog.get(spec.name));
+  if (!old || added.length !== 1) return undefined;
+  const [{ spec }] = added;
+  // With no folder, every reference is written in full.
+  const [before, after] = [old, spec].map((each) => withNames(each, new Map(), ''));
+  return same(before, after) ? spec.name : undefined;
 }

@@ -4,6 +4,7 @@ import { kindOf } from '../assets.js';
 import { html } from '../dom.js';
 import { folderOf, referencesOf, usersOf, withNames } from '../edits/references.js';
 import { specFrom, TEMPLATES } from '../edits/templates.js';
+import { copySheet } from '../pictures/picture-store.js';
 import { select, selectedName } from '../selection.js';
 import { dimensionsOf } from '../views/space/paths.js';
 import { ask, labelled } from './dialog.js';
@@ -86,7 +87,7 @@ export class AssetActions {
       title: `Duplicate ${from}`, verb: 'Duplicate', content: [labelled('Name', name)],
       // The copy came from no file.
       answer: () => this.#add(`Duplicate ${from}`, name.value.trim(),
-        (to) => [{ ...withNames(this.#stored(from).spec, new Map(), to), source: '' }]),
+        (to) => [{ ...withNames(this.#stored(from).spec, new Map(), to), source: '' }], from),
     });
   }
 
@@ -112,7 +113,7 @@ export class AssetActions {
             referencesOf(spec, { labels: true }).includes(from));
           return [withNames(old.spec, names), replacement(old),
             ...users.map((user) => replacement(user, withNames(user.spec, names)))];
-        });
+        }, from);
       },
     });
   }
@@ -160,14 +161,19 @@ export class AssetActions {
    * @param {string} note
    * @param {string} name
    * @param {(name: string) => [Asset, ...Part[]]} plan Gives it, and what changes with it.
+   * @param {string} [from] The asset that it is made from.
    */
-  async #add(note, name, plan) {
+  async #add(note, name, plan, from) {
     if (this.#catalog.get(name)) return `There is already an asset named ${name}.`;
+    const shown = selectedName();
+    if (from && this.#catalog.get(from)?.spec.frame_track) await copySheet(from, name);
     const refusal = await this.#publisher.run(note, () => {
       const [after, ...others] = plan(name);
       return [{ name, before: undefined, after, expected: '0' }, ...others];
     });
-    if (!refusal) select(name);
-    return refusal;
+    if (refusal) return refusal;
+    // Someone who has turned to another asset meanwhile is left there.
+    if (selectedName() === shown) select(name);
+    return '';
   }
 }

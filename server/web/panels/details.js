@@ -1,5 +1,5 @@
 import { partsOf } from '../assets.js';
-import { html } from '../dom.js';
+import { html, patchChildren } from '../dom.js';
 import { sourceWarning } from '../publisher.js';
 import { linkTo } from '../selection.js';
 
@@ -7,18 +7,6 @@ import { linkTo } from '../selection.js';
 
 // A skeleton's sequence has hundreds, which its timeline names.
 const MOST_UNNAMED_PARTS = 12;
-
-/**
- * Leaves an unchanged list alone, so that text in it can be selected.
- * @param {HTMLElement} list
- * @param {[string, Node | string][]} rows
- */
-function fill(list, rows) {
-  const items = rows.flatMap(([label, value]) => [html('dt', {}, label), html('dd', {}, value)]);
-  const same = items.length === list.children.length &&
-    items.every((item, i) => item.isEqualNode(list.children[i]));
-  if (!same) list.replaceChildren(...items);
-}
 
 /** @param {string} name */
 const link = (name) => html('a', { href: linkTo(name), title: name }, name);
@@ -47,8 +35,8 @@ export class Details {
     const unnamed = this.#parts.filter((name) => !facts.some(([, value]) => value === name));
     const uses = unnamed.slice(0, MOST_UNNAMED_PARTS).map((name) => ['Uses', name]);
     if (unnamed.length > uses.length) uses.push(['Uses', `${unnamed.length - uses.length} more`]);
-    fill(this.#facts, [...facts, ...uses].map(([label, value]) =>
-      [label, this.#parts.includes(value) ? link(value) : value]));
+    patchChildren(this.#facts, [...facts, ...uses].flatMap(([label, value]) =>
+      [html('dt', {}, label), html('dd', {}, this.#parts.includes(value) ? link(value) : value)]));
   };
 
   /** @param {StoredAsset | undefined} stored */

@@ -11,8 +11,9 @@ import { button, html } from '../dom.js';
 export function ask({ title, content, verb, answer }) {
   const problem = html('p', { class: 'problem', role: 'status', hidden: true });
   const submit = html('button', { type: 'submit', class: 'primary' }, verb);
+  const cancel = button({}, 'Cancel', () => dialog.close());
   const form = html('form', {}, html('h2', {}, title), ...content, problem,
-    html('div', { class: 'buttons' }, button({}, 'Cancel', () => dialog.close()), submit));
+    html('div', { class: 'buttons' }, cancel, submit));
   const dialog = html('dialog', { 'aria-label': title }, form);
   let [allowed, answering] = [true, false];
   /** @param {boolean} wanted Whether it can be answered. */
@@ -28,7 +29,10 @@ export function ask({ title, content, verb, answer }) {
   form.addEventListener('submit', async (event) => {
     event.preventDefault();
     answering = submit.disabled = true;
+    // An edit that is on its way cannot be called back.
+    [cancel.textContent, submit.textContent] = ['Close', 'Saving…'];
     showProblem(await answer());
+    [cancel.textContent, submit.textContent] = ['Cancel', verb];
     answering = false;
     allow(allowed);
     if (problem.hidden) dialog.close();

@@ -2,7 +2,7 @@
 // them, with the importers of `curvecast put`.
 
 import { KIND_NAMES, kindOf } from '../assets.js';
-import { html } from '../dom.js';
+import { button, html } from '../dom.js';
 import { folderOf } from '../edits/references.js';
 import { firstChoice, select } from '../selection.js';
 import { ask, labelled } from './dialog.js';
@@ -81,8 +81,17 @@ export class ImportDialog {
   /** @param {File[]} files They join those that it has, or replace them by name. */
   add(files) {
     for (const file of files) this.#files.set(file.name, file);
-    this.#names.textContent = [...this.#files.keys()].join(', ');
+    this.#names.replaceChildren(...[...this.#files.keys()].map((name) => html('span', {}, name,
+      button({ 'aria-label': `Leave out ${name}` }, '×', () => this.#leaveOut(name)))));
     this.#read(0);
+  }
+
+  /** @param {string} name */
+  #leaveOut(name) {
+    this.#files.delete(name);
+    if (this.#files.size === 0) return this.#dialog.element.close();
+    this.#folder.focus();
+    return this.add([]);
   }
 
   /** @param {number} afterMs */

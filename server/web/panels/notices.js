@@ -17,7 +17,7 @@ export class Notices {
   }
 
   /**
-   * @param {'warning' | 'error' | 'error display'} level The last is about what a view shows.
+   * @param {'info' | 'warning' | 'error' | 'error display'} level The last is about a view.
    * @param {string} title
    * @param {string} text
    */
@@ -31,10 +31,10 @@ export class Notices {
     if (shown.length >= MOST_SHOWN) shown[0].remove();
     this.#element.append(notice);
     this.#element.scrollTop = this.#element.scrollHeight;
-    if (level === 'warning') setTimeout(() => notice.remove(), WARNING_MS);
+    if (!level.startsWith('error')) setTimeout(() => notice.remove(), WARNING_MS);
   }
 
-  /** @param {'notice' | 'error' | 'display'} [which] Unset means all. */
+  /** @param {'notice' | 'info' | 'error' | 'display'} [which] Unset means all. */
   clear(which = 'notice') {
     for (const notice of this.#element.querySelectorAll(`.${which}`)) notice.remove();
   }

@@ -44,3 +44,17 @@ export async function keepPicture(key, picture) {
   const pictures = await store('readwrite');
   await (picture ? outcome(pictures.put(picture, key)) : outcome(pictures.delete(key)));
 }
+
+/** @param {string} name A frame track's. */
+export const sheetKey = (name) => `sheet ${name}`;
+
+/**
+ * Gives a frame track's sprite sheet to its new name. The old name keeps it too, for an Undo.
+ * @param {string} from
+ * @param {string} to
+ */
+export async function copySheet(from, to) {
+  const picture = await recallPicture(sheetKey(from));
+  // The edit stands even if the browser has no room.
+  if (picture) await keepPicture(sheetKey(to), picture).catch(() => {});
+}

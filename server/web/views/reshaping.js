@@ -2,6 +2,7 @@
 // with it.
 
 import { same } from '../edits/merge.js';
+import { usersOf } from '../edits/references.js';
 
 /** @import {Asset} from '../messages.js' */
 /** @import {Edit, ViewContext} from './view.js' */
@@ -13,7 +14,11 @@ export const MOST_FOLLOWED = 2000;
 
 const QUICK_MS = 3;
 /** @param {number} tookMs */
-const restAfter = (tookMs) => Math.min(10 * tookMs, 100);
+const restAfter = (tookMs) => Math.min(15 * tookMs, 300);
+
+/** @type {(value: unknown) => boolean} Any but 0, which stays where it is. */
+const namesDistance = (value) => typeof value === 'object' && Object.entries(value ?? {})
+  .some(([key, item]) => (key.endsWith('distance') && item) || namesDistance(item));
 
 export class Reshaping {
   /** @type {Asset} As it was when the gesture began. Do not change it. */
@@ -63,7 +68,10 @@ export class Reshaping {
    * @returns {Promise<Reshaped>}
    */
   async ask(operation) {
-    const reply = await this.query('Reshape', { target: { name: this.base.name }, ...operation });
+    const { name, spline, track } = this.base;
+    const query = () => this.query('Reshape', { target: { name }, ...operation });
+    const long = ((spline?.points ?? track?.keys)?.length ?? 0) > MOST_FOLLOWED;
+    const reply = await (long ? this.#context.prepare(query) : query());
     this.take(reply.asset, reply.dependents);
     return reply;
   }
@@ -109,6 +117,12 @@ export class Reshaping {
     this.#alongside = dependents.map((spec) => Object.assign(this.#editOf(spec.name), { spec }));
     this.#edit.spec = asset;
     this.#context.preview([asset, ...dependents]);
+  }
+
+  /** Whether a place on the spline may be given as a distance, which moving points would change. */
+  hasDistances() {
+    const users = usersOf(this.#context.catalog, this.base.name).map(({ spec }) => spec);
+    return namesDistance([this.base.spline?.markers, users]);
   }
 
   /** @param {string} name */

@@ -85,6 +85,8 @@
  * @property {(name: string) => void} select Shows another asset.
  * @property {(facts: [string, string][]) => void} describe Labelled figures for the side panel.
  * @property {(error: unknown) => void} report Shows a failure, unless it is an aborted request.
+ * @property {<T>(work: () => Promise<T>) => Promise<T>} prepare Does slow work that leads to an
+ *   edit, which shows as pending meanwhile.
  * @property {(error: unknown) => void} refuse Says why a gesture came to nothing.
  */
 

@@ -65,6 +65,13 @@ export function showsRevision(page, revision) {
   return page.locator('#revision').getByText(`revision ${revision}`, { exact: true }).waitFor();
 }
 
+/** Holds the page's next publish back. Gives a function that waits for it, and lets it go. */
+export async function holdPublish(page) {
+  let held;
+  await page.route('**/v1/Publish', (route) => (held ? route.continue() : (held = route)));
+  return async () => (await eventually(() => held)).continue();
+}
+
 /** Shows another asset in the same tab, and waits until its view has replaced the last. */
 export async function turnTo(page, name) {
   await page.evaluate((hash) => (location.hash = hash), encodeURIComponent(name));

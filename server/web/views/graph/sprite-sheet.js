@@ -2,6 +2,7 @@
 
 import { clearLayer, newLayer } from '../../pictures/layer.js';
 import { PictureChooser } from '../../pictures/picture-chooser.js';
+import { sheetKey } from '../../pictures/picture-store.js';
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
@@ -42,7 +43,7 @@ export class SpriteSheet {
    */
   constructor(context, changed) {
     this.chooser = new PictureChooser(context, {
-      key: `sheet ${context.name}`,
+      key: sheetKey(context.name),
       noun: 'Sprite sheet',
       fields: FIELDS,
       defaults: (image) => {

@@ -269,7 +269,12 @@ export class Editor {
           return reshaping.publish(`Join point ${index} to ${aim.host.name}`);
         }
         if (gap(aim.position, origin) === 0) return reshaping.cancel();
-        await reshaping.ask({ move_points: { moves } });
+        if (spline.points.length > MOST_FOLLOWED && !reshaping.hasDistances()) {
+          // Asking would take long, and would only move these points.
+          reshaping.take({ ...reshaping.base, spline: authored(withMoves(spline, moves)) });
+        } else {
+          await reshaping.ask({ move_points: { moves } });
+        }
         return reshaping.publish(note);
       },
     };

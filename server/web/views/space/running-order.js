@@ -1,7 +1,7 @@
 // Who leads, among the movers that share the view's path or go round the same circuit.
 
 import { leaderOf, waitsToPlay } from '../../assets.js';
-import { button, html, replaceChanged, set } from '../../dom.js';
+import { button, html, patchChildren, set } from '../../dom.js';
 import { brief } from '../../numbers.js';
 import { linkTo } from '../../selection.js';
 import { leafOf } from './contents.js';
@@ -150,6 +150,6 @@ export class RunningOrder {
       html('a', { href: linkTo(name), 'aria-current': name === this.#current && 'true' },
         leafOf(name)),
       html('span', {}, i === 0 ? 'leads' : behind ? `−${brief(behind, 3)}` : 'level')));
-    replaceChanged(this.element, items);
+    patchChildren(this.element, items);
   }
 }
