@@ -41,8 +41,8 @@ void KeepBaking(const std::string& address) {
 void KeepReloading(const std::string& address) {
   const Client client({.address = address});
   std::array<v1::PublishRequest, 2> versions;
-  *versions[0].add_puts() = WalkAsset("level/large", kReloadedPoints, 0);
-  *versions[1].add_puts() = WalkAsset("level/large", kReloadedPoints, 1);
+  *versions[0].add_puts() = WalkVersion("level/large", kReloadedPoints, 0);
+  *versions[1].add_puts() = WalkVersion("level/large", kReloadedPoints, 1);
   while (true) {
     for (const v1::PublishRequest& version : versions) Report(client.Publish(version), "reloaded");
   }

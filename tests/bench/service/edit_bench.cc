@@ -16,7 +16,7 @@ namespace {
 class LongRoad {
  public:
   explicit LongRoad(int points = 10'000) {
-    for (int i = 0; i < 2; ++i) *versions_[i].add_puts() = WalkAsset("level/road", points, i);
+    for (int i = 0; i < 2; ++i) *versions_[i].add_puts() = WalkVersion("level/road", points, i);
     Must(replica_->WaitUntilReady(10'000));
     arrived_.acquire();
     MoveAll();

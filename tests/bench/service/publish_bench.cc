@@ -20,7 +20,7 @@ class Publisher {
   explicit Publisher(Kind kind) {
     for (int i = 0; i < 2; ++i) {
       *requests_[i].add_puts() =
-          kind == Kind::kSpline ? WalkAsset("level/path", 64, i) : WalkTrack("level/door", i);
+          kind == Kind::kSpline ? WalkVersion("level/path", 64, i) : WalkTrack("level/door", i);
     }
     Publish();
   }
