@@ -85,6 +85,7 @@ void Follower::WorkOnPut(internal::Slice& slice) {
                                         std::move(next.references), std::move(parts),
                                         Keeper::kCatalog, earlier);
     // The bin frees a large patch a slice at a time.
+    // NOLINTNEXTLINE(bugprone-use-after-move): only a whole put has been moved.
     if (patcher) std::ignore = bin_.Share(std::make_unique<Entry>(std::move(put)));
     compiler_.emplace(*made);
     entries_[current_] = bin_.Share(std::move(made));
