@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "curvecast/core/world/sync/pieces.h"
+#include "curvecast/tests/bench/service/usual_assets.h"
 #include "curvecast/tests/bench/uneven_walk.h"
 #include "curvecast/tests/support/messages.h"
 
@@ -58,13 +59,10 @@ inline v1::Commit OneLongTrack() {
   return commit;
 }
 
-// A snapshot with the puts of `commit`, and then commits that put them all again. They are so far
-// apart that the mirror forgets the earlier ones.
+// A snapshot with the puts of `commit`, and then commits that put them all again, with every spline
+// stretched so that it is compiled afresh. They are so far apart that the mirror forgets the
+// earlier ones.
 inline std::vector<v1::WatchResponse> Reloads(const v1::Commit& commit, int count) {
-  Delivery delivery;
-  for (const v1::StoredAsset& put : commit.puts()) {
-    delivery.puts.push_back(std::make_shared<Entry>(put));
-  }
   std::vector<v1::WatchResponse> messages;
   const auto keep = [&](const v1::WatchResponse& piece) -> Result<> {
     messages.push_back(piece);
@@ -72,6 +70,11 @@ inline std::vector<v1::WatchResponse> Reloads(const v1::Commit& commit, int coun
   };
   for (int revision = 1; revision <= count; ++revision) {
     const double server_ms = 10'000.0 * revision;
+    Delivery delivery;
+    for (v1::StoredAsset put : commit.puts()) {
+      if (put.spec().has_spline()) Stretch(*put.mutable_spec(), 1 + revision / 100.0);
+      delivery.puts.push_back(std::make_shared<Entry>(std::move(put)));
+    }
     delivery.snapshot = revision == 1;
     delivery.header.set_revision(revision);
     delivery.header.set_effect_ms(server_ms);

@@ -22,13 +22,17 @@ inline v1::Asset WalkAsset(const std::string& name, int point_count = 64, double
   return asset;
 }
 
+inline void Stretch(v1::Asset& spline, double factor) {
+  for (v1::SplinePoint& point : *spline.mutable_spline()->mutable_points()) {
+    for (double& coordinate : *point.mutable_position()) coordinate *= factor;
+  }
+}
+
 // A version of a walk that differs from the others in the shape of every segment. A walk that is
 // only shifted would keep most of what was compiled for the one before.
 inline v1::Asset WalkVersion(const std::string& name, int point_count, int version) {
   v1::Asset asset = WalkAsset(name, point_count);
-  for (v1::SplinePoint& point : *asset.mutable_spline()->mutable_points()) {
-    for (double& coordinate : *point.mutable_position()) coordinate *= 1 + version / 100.0;
-  }
+  Stretch(asset, 1 + version / 100.0);
   return asset;
 }
 
