@@ -218,8 +218,11 @@ class NearestIndex<T>::Search {
       if (next.squared_bound > squared_limit_) break;
       internal::Spend(kMaxDegree < 4 ? 5 : 500);
       if (!found_) PrefetchAnswer(next.segment);
-      constexpr size_t kSolver =
-          internal::kSmallCode ? std::max<size_t>(kMaxDegree, 3) : kMaxDegree;
+      // Each solver gives the same bits. Only paths in a plane or in space have one for each
+      // degree.
+      constexpr size_t kSolver = kDimensions<T> == 1 || kDimensions<T> == 4 ? kMaxBezierPoints
+                                 : internal::kSmallCode ? std::max<size_t>(kMaxDegree, 3)
+                                                        : kMaxDegree;
       Solve<kSolver>(std::exchange(next, left.back()).segment);
     }
     contender_count_ = 0;

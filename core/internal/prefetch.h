@@ -2,12 +2,16 @@
 
 #include <cstddef>
 
+#include "curvecast/core/internal/small_code.h"
+
 namespace curvecast::internal {
 
 // Starts loading items into the cache. A loop that only does this has many loads under way at once,
 // where one that works on each item waits for them in turn.
 template <typename Item>
 [[gnu::always_inline]] inline void PrefetchAll(const Item* first, size_t count = 1) {
+  // WebAssembly cannot.
+  if (kSmallCode) return;
   constexpr size_t kCacheLine = 64;
   const auto* bytes = reinterpret_cast<const char*>(first);
   const size_t size = count * sizeof(Item);

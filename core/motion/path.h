@@ -90,7 +90,8 @@ class Path {
   // their tables, so its cost follows the number of legs alone. Its point i is where leg i begins,
   // and an open one has another at its end. Fails, naming `legs[i]`, for a bad range, or for a leg
   // that does not begin where the one before it ends, to a millionth of the longer one's path.
-  [[nodiscard]] static Result<Path> Join(std::span<const PathLeg<T>> legs, bool closed = false);
+  [[nodiscard, gnu::cold]] static Result<Path> Join(std::span<const PathLeg<T>> legs,
+                                                    bool closed = false);
 
   [[nodiscard]] const Spline<T>& spline() const { return spline_; }
   [[nodiscard]] size_t point_count() const { return point_count_; }

@@ -74,9 +74,9 @@ class Sequence {
 
   // Fails, naming the field, if parents form a cycle, a clip's numbers do not suit its property, or
   // a cut names no camera. Every index must be that of a node, and every time finite.
-  [[nodiscard]] static Result<Sequence> Create(std::vector<SequenceNode> nodes,
-                                               std::vector<SequenceClip> clips,
-                                               std::vector<SequenceCut> cuts = {});
+  [[nodiscard, gnu::cold]] static Result<Sequence> Create(std::vector<SequenceNode> nodes,
+                                                          std::vector<SequenceClip> clips,
+                                                          std::vector<SequenceCut> cuts = {});
 
   [[nodiscard]] std::span<const SequenceNode> nodes() const { return nodes_; }
   // In order of node, then property, then start.

@@ -15,6 +15,7 @@ endforeach()
 foreach(number RANGE 3)
   # The names of Boost's types are very long.
   compile_batch(curvecast client_c_native_${number} -Oz -fno-rtti)
+  compile_batch(curvecast_mirror assets_${number} ${small})
   compile_batch(curvecast_core bake_${number} ${small})
   compile_batch(curvecast_core bake_internal_${number} ${small})
 endforeach()
@@ -24,13 +25,10 @@ compile_apart(curvecast_core core/tracks/internal OPTIONS ${small}
   SOURCES key_checks.cc rotation_extremes.cc)
 compile_apart(curvecast_core core/motion OPTIONS ${small} SOURCES camera.cc camera_checks.cc)
 compile_apart(curvecast_core core/motion/internal OPTIONS ${small}
-  SOURCES camera_snap.cc carry.cc cornering.cc corners.cc drive_solver.cc inversions.cc joining.cc
+  SOURCES camera_snap.cc carry.cc corners.cc crossing.cc drive_solver.cc
+          itinerary_events.cc joining.cc
           mover_plan.cc network.cc path_range.cc place_map.cc point_map.cc speed_caps.cc
           vertical_passages.cc way.cc)
-compile_apart(curvecast_mirror core/world/assets OPTIONS ${small}
-  SOURCES any_message.cc camera_asset.cc canonical_bytes.cc junctions.cc kind.cc long_list.cc
-          mover_builder.cc places.cc references.cc route_builder.cc sequence_builder.cc
-          clock_asset.cc dolly_asset.cc spline_builder.cc)
 compile_apart(curvecast_mirror core/world/playback OPTIONS ${small}
   SOURCES continuity.cc passings.cc restating.cc roster_cache.cc switcher.cc turnout.cc)
 compile_apart(curvecast_mirror core/world/revisions OPTIONS ${small}

@@ -122,7 +122,9 @@ size_t BakeRuns(const ArcTable& table, const T* terms, const Steps& steps, uint6
 // Highway 1.0 cannot dispatch to a template, so the type travels as its number of dimensions.
 size_t BakeAnyType(int dimensions, const ArcTable& table, const void* terms, double from, double to,
                    uint64_t count, uint64_t first, size_t room, void* out) {
-  if (count > kExactCount || first == 0 || first >= count || room <= kLanes) return 0;
+  // With one lane it would gain nothing for its size.
+  if (kLanes == 1 || count > kExactCount || first == 0 || first >= count || room <= kLanes)
+    return 0;
   const size_t size = std::min<uint64_t>(room - kLanes, count - 1 - first);
   const Steps steps{from, to - from, static_cast<double>(count - 1)};
   const auto bake = [&]<typename T>(T* typed_out) {

@@ -24,6 +24,10 @@ double SpeedOf(const Itinerary& itinerary) {
   return (itinerary.to() - itinerary.from()) * (1 / itinerary.pacing().pass_ms) * 1000;
 }
 
+// Crowds move in a plane or in space, and the libraries have little room.
+template <BuiltInPoint T>
+constexpr bool kHasRuns = kDimensions<T> == 2 || kDimensions<T> == 3;
+
 template <BuiltInPoint T>
 bool SuitsRuns(const Mover<T>& mover) {
   return Parts::GoesByDistance(mover) && !Parts::Terms(mover.path().spline()).empty() &&
@@ -134,6 +138,12 @@ struct MoverBatch<T>::Stage {
 
 template <BuiltInPoint T>
 MoverBatch<T>::MoverBatch(std::vector<Member> members) {
+  if constexpr (kHasRuns<T>) TakeRuns(members);
+  members_.insert(members_.end(), members.begin(), members.end());
+}
+
+template <BuiltInPoint T>
+void MoverBatch<T>::TakeRuns(std::vector<Member>& members) {
   // Paths keep the order in which they first appear, so that rows tend to be written in order. Each
   // has a group for each sort.
   std::unordered_map<const Path<T>*, size_t> group_of;
@@ -162,7 +172,6 @@ MoverBatch<T>::MoverBatch(std::vector<Member> members) {
     const Member& member = members_[std::min(i, count_in_runs_ - 1)];
     Append(Parts::Itinerary(*member.mover), Parts::Shift(*member.mover), timings_);
   }
-  members_.insert(members_.end(), members.begin(), members.end());
 }
 
 template <BuiltInPoint T>
@@ -267,9 +276,19 @@ void MoverBatch<T>::PutFrames(const Run& run, const Stage& stage,
 template <BuiltInPoint T>
 void MoverBatch<T>::At(double clock_ms, std::span<const double> phases_ms,
                        const MoverColumns<T>& out) const {
-  const auto put_alone = [&](size_t at) {
-    out.Put(members_[at].row, members_[at].mover->At(clock_ms + phases_ms[at]));
-  };
+  if constexpr (kHasRuns<T>) PutRuns(clock_ms, phases_ms, out);
+  for (size_t at = count_in_runs_; at < members_.size(); ++at)
+    PutAlone(at, clock_ms + phases_ms[at], out);
+}
+
+template <BuiltInPoint T>
+void MoverBatch<T>::PutAlone(size_t member, double time_ms, const MoverColumns<T>& out) const {
+  out.Put(members_[member].row, members_[member].mover->At(time_ms));
+}
+
+template <BuiltInPoint T>
+void MoverBatch<T>::PutRuns(double clock_ms, std::span<const double> phases_ms,
+                            const MoverColumns<T>& out) const {
   const bool faces = !(out.velocity.empty() && out.direction.empty() && out.heading.empty() &&
                        out.orientation.empty());
   Stage stage;
@@ -285,10 +304,9 @@ void MoverBatch<T>::At(double clock_ms, std::span<const double> phases_ms,
     PutFrames(run, stage, out);
     for (size_t i = 0; i < run.size; ++i) {
       if (distances[i] == 0) [[unlikely]]
-        put_alone(run.first + i);
+        PutAlone(run.first + i, clock_ms + phases_ms[run.first + i], out);
     }
   }
-  for (size_t at = count_in_runs_; at < members_.size(); ++at) put_alone(at);
 }
 
 template struct MoverColumns<double>;

@@ -39,8 +39,8 @@ struct MoverColumns {
 };
 
 // Movers that play by one clock, laid out to be sampled together. Those that go by distance along a
-// spline go through vector code, spline by spline. Immutable: share it freely between threads.
-// Sampling allocates nothing.
+// 2D or 3D spline go through vector code, spline by spline. Immutable: share it freely between
+// threads. Sampling allocates nothing.
 template <BuiltInPoint T>
 class MoverBatch {
  public:
@@ -73,6 +73,11 @@ class MoverBatch {
   // A run on its way through the stages.
   struct Stage;
 
+  // Moves those of `members` that suit runs into them.
+  [[gnu::cold]] void TakeRuns(std::vector<Member>& members);
+  void PutAlone(size_t member, double time_ms, const MoverColumns<T>& out) const;
+  void PutRuns(double clock_ms, std::span<const double> phases_ms,
+               const MoverColumns<T>& out) const;
   void Advance(const Run& run, double clock_ms, const double* phases_ms, Stage& stage) const;
   void PutRows(const Run& run, const Stage& stage, const MoverColumns<T>& out) const;
   // Adds what takes a mover's frame: orientations, and side offsets.

@@ -37,9 +37,9 @@ foreach(module curvecast curvecast-tools)
   # finds them. The lowest memory is the far end of the stack.
   add_custom_command(TARGET ${module} POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E rename $<TARGET_FILE:${module}> ${module}-with-names.wasm
-    COMMAND wasm-opt --strip-dwarf --strip-producers --low-memory-unused -Oz --reorder-functions
-            --one-caller-inline-max-function-size=20 ${module}-with-names.wasm
-            -o ${module}-small.wasm
+    COMMAND wasm-opt --strip-dwarf --strip-producers --low-memory-unused -Oz --converge
+            --reorder-functions --one-caller-inline-max-function-size=20
+            ${module}-with-names.wasm -o ${module}-small.wasm
     COMMAND node ${platform}/order_functions.mjs ${module}-small.wasm $<TARGET_FILE:${module}>)
 endforeach()
 

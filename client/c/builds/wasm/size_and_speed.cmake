@@ -1,5 +1,5 @@
 # How each source is optimised. A page downloads the module, so most code is compiled for size, with
-# -Oz. What a tick runs for each sample has -Os. The vector code and the spline fit keep -O2.
+# -Oz. What a tick runs for each sample has -Os. The vector code keeps -O2.
 
 foreach(target fmt protobuf_lite curvecast_messages curvecast_mirror curvecast_queries curvecast)
   target_compile_options(${target} PRIVATE -Oz)
@@ -15,7 +15,7 @@ foreach(number RANGE 3)
   foreach(folder motion motion_internal)
     compile_batch(curvecast_core ${folder}_${number} ${small_arithmetic})
   endforeach()
-  foreach(folder curves tracks tracks_internal)
+  foreach(folder curves curves_internal tracks tracks_internal)
     compile_batch(curvecast_core ${folder}_${number} -Os)
   endforeach()
 endforeach()
@@ -23,5 +23,5 @@ endforeach()
 compile_apart(curvecast_core core/curves SOURCES nearest.cc
   OPTIONS ${small_arithmetic} -Dflatten=nothrow)
 compile_apart(curvecast_core core/curves/internal
-  SOURCES bezier_range.cc nearest_tree.cc spline_layout.cc OPTIONS ${small_arithmetic})
+  SOURCES bezier_range.cc leg_table.cc nearest_on_route.cc nearest_tree.cc spline_layout.cc OPTIONS ${small_arithmetic})
 compile_apart(curvecast_core core/motion/internal SOURCES mover_batch.cc OPTIONS -Os)
