@@ -103,20 +103,24 @@ class NearestIndex<T>::Search {
     if (from < to) {
       first_segment_ = static_cast<int>(from);
       last_segment_ = static_cast<int>(to) - (static_cast<int>(to) == to ? 1 : 0);
-      const size_t degree = internal::Parts::Chain(spline_).degree;
-      if (degree == 3) {
-        CoverSegments<3>();
-      } else if (degree == 2) {
-        CoverSegments<2>();
-      } else {
-        degree == 1 ? CoverSegments<1>() : CoverSegments<kMaxBezierPoints>();
-      }
+      CoverSegmentsOfAnyDegree();
     }
     // No segment offers its own end, and here none follows unless it is across the seam.
     if (to == count && crosses_seam_) return;
     const int segment = std::min(static_cast<int>(to), count - 1);
     const auto end = BoxesIn(0, segment / Tree::kWidth, segment, segment).Pop();
     if (end.squared_gap <= squared_box_limit_) Offer(segment, to - segment);
+  }
+
+  // Only paths in a plane or in space have code of their own for each usual degree.
+  void CoverSegmentsOfAnyDegree() {
+    if constexpr (kDimensions<T> == 2 || kDimensions<T> == 3) {
+      const size_t degree = internal::Parts::Chain(spline_).degree;
+      if (degree == 3) return CoverSegments<3>();
+      if (degree == 2) return CoverSegments<2>();
+      if (degree == 1) return CoverSegments<1>();
+    }
+    CoverSegments<kMaxBezierPoints>();
   }
 
   // Solving a segment costs many times more than bounding it, so that waits until the end.
@@ -216,13 +220,10 @@ class NearestIndex<T>::Search {
       const std::span<Contender> left(contenders_.data(), contender_count_);
       Contender& next = *std::ranges::min_element(left, {}, &Contender::squared_bound);
       if (next.squared_bound > squared_limit_) break;
-      internal::Spend(kMaxDegree < 4 ? 5 : 500);
-      if (!found_) PrefetchAnswer(next.segment);
-      // Each solver gives the same bits. Only paths in a plane or in space have one for each
-      // degree.
-      constexpr size_t kSolver = kDimensions<T> == 1 || kDimensions<T> == 4 ? kMaxBezierPoints
-                                 : internal::kSmallCode ? std::max<size_t>(kMaxDegree, 3)
-                                                        : kMaxDegree;
+      internal::Spend(internal::Parts::Chain(spline_).degree < 4 ? 5 : 500);
+      if (internal::kPrefetches && !found_) PrefetchAnswer(next.segment);
+      constexpr size_t kSolver =
+          internal::kSmallCode ? std::max<size_t>(kMaxDegree, 3) : kMaxDegree;
       Solve<kSolver>(std::exchange(next, left.back()).segment);
     }
     contender_count_ = 0;

@@ -132,7 +132,7 @@ class Track {
   [[nodiscard]] Result<> Build(std::span<const Key<T>> keys, Wrap wrap, TrackOptions options,
                                internal::Stages& stages);
 
-  [[nodiscard, gnu::always_inline]] internal::PlaceInTrack Locate(double time_ms, Wrap wrap) const {
+  [[nodiscard]] internal::PlaceInTrack Locate(double time_ms, Wrap wrap) const {
     const internal::BucketIndex::View keys = index_.view();
     if (!(time_ms >= keys.origin && time_ms < end_ms_)) {
       if (wrap == Wrap::kClamp && time_ms < keys.origin) return {0, 0};

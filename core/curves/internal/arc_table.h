@@ -58,7 +58,7 @@ class ArcTable {
 
   // These take any number at all.
   [[nodiscard]] Place PlaceAtU(double u) const;
-  [[nodiscard, gnu::always_inline]] Place PlaceAtDistance(double distance) const {
+  [[nodiscard]] Place PlaceAtDistance(double distance) const {
     if (IsInside(distance)) [[likely]]
       return view().PlaceInside(distance);
     return PlaceOutside(distance);

@@ -9,6 +9,7 @@
 
 #include "curvecast/core/curves/internal/velocity_curve.h"
 #include "curvecast/core/curves/spline.h"
+#include "curvecast/core/internal/small_code.h"
 
 namespace curvecast {
 namespace internal {
@@ -202,7 +203,7 @@ T Spline<T>::DirectionAtDistance(double distance) const {
 template <Point T>
 SplinePose<T> Spline<T>::PoseAtDistance(double distance) const {
   // The usual case, with nothing to call. A route has no chain.
-  if (chain_.degree == 3 && arc_.IsInside(distance)) [[likely]] {
+  if (!internal::kSmallCode && chain_.degree == 3 && arc_.IsInside(distance)) [[likely]] {
     const Place place = arc_.view().RoughPlaceInside(distance);
     const auto segment = static_cast<size_t>(place.segment);
     const T tangent = internal::QuadraticAt(&chain_.velocities[3 * segment], place.t);

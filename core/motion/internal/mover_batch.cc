@@ -15,6 +15,7 @@ using internal::ArcTable;
 using internal::Itinerary;
 using internal::kBlockSize;
 using internal::kPadding;
+using internal::kPrefetches;
 using internal::MoverBlock;
 using internal::MoverTimings;
 using internal::Parts;
@@ -187,12 +188,12 @@ void MoverBatch<T>::Advance(const Run& run, double clock_ms, const double* phase
   for (size_t i = ends[kSteady]; i < run.size; ++i) internal::PrefetchAll(&itinerary(i));
   block.size = run.size;
   internal::Advance(timings_, run.first, clock_ms, phases_ms, arc, block);
-  for (size_t i = ends[kSteady]; i < run.size; ++i) itinerary(i).Prefetch();
-  for (size_t i = ends[kEased]; i < ends[kDriving]; ++i)
+  for (size_t i = ends[kSteady]; kPrefetches && i < run.size; ++i) itinerary(i).Prefetch();
+  for (size_t i = ends[kEased]; kPrefetches && i < ends[kDriving]; ++i)
     itinerary(i).drive()->PrefetchBucket(block.in_pass_ms[i]);
 
   for (size_t i = ends[kSteady]; i < ends[kDriving]; ++i) {
-    if (i == ends[kStopping]) {
+    if (kPrefetches && i == ends[kStopping]) {
       for (size_t later = ends[kEased]; later < ends[kDriving]; ++later)
         itinerary(later).drive()->PrefetchPhase(block.in_pass_ms[later]);
     }
@@ -296,7 +297,7 @@ void MoverBatch<T>::PutRuns(double clock_ms, std::span<const double> phases_ms,
     const Spline<T>& spline = run.path->spline();
     Advance(run, clock_ms, phases_ms.data(), stage);
     const std::span distances(stage.block.distance.data(), run.size);
-    Parts::Arc(spline).Prefetch(distances);
+    if (kPrefetches) Parts::Arc(spline).Prefetch(distances);
     internal::FindPlacesAtDistance(Parts::Arc(spline), distances, stage.places);
     internal::FillPositions(Parts::Terms(spline).data(), stage.places, stage.positions.data());
     if (faces || run.has_offsets) FillDirections(spline, stage.places, stage.block);

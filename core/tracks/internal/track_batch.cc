@@ -118,11 +118,26 @@ std::size_t SampleRun(D d, std::span<const Piece<T>> pieces,
   return i;
 }
 
+// Folds a whole number of vectors of times. If there is an `index`, it finds their buckets too.
+void FoldVectors(const Folder& folder, std::span<const double> times_ms, double* folded_ms,
+                 const internal::BucketIndex::View* index = nullptr,
+                 std::int32_t* buckets = nullptr) {
+  const hn::CappedTag<double, kBlock> d;
+  const hn::Rebind<std::int32_t, decltype(d)> d_bucket;
+  for (std::size_t i = 0; i < times_ms.size(); i += hn::Lanes(d)) {
+    const auto folded = folder.Fold(d, &times_ms[i]);
+    hn::StoreU(folded, d, folded_ms + i);
+    if (index == nullptr) continue;
+    const auto offset = hn::Sub(folded, hn::Set(d, index->origin));
+    const auto bucket = hn::Mul(offset, hn::Set(d, index->buckets_per_unit));
+    hn::Store(hn::DemoteTo(d_bucket, bucket), d_bucket, buckets + i);
+  }
+}
+
 template <BuiltInPoint T>
 std::size_t Sample(std::span<const Piece<T>> pieces, internal::BucketIndex::View index, Wrap wrap,
                    std::span<const double> times_ms, T* values) {
   const hn::CappedTag<double, kBlock> d;
-  const hn::Rebind<std::int32_t, decltype(d)> d_bucket;
   const std::size_t lanes = hn::Lanes(d);
   const Folder folder(wrap, pieces.front().start_ms, pieces.back().start_ms);
   HWY_ALIGN double folded_ms[kBlock];
@@ -136,13 +151,7 @@ std::size_t Sample(std::span<const Piece<T>> pieces, internal::BucketIndex::View
         SampleRun(d, pieces, index, times_ms.subspan(first, count - first), values + first);
     first += run;
     const std::size_t block = std::min(run > lanes ? lanes : kBlock, count - first);
-    for (std::size_t i = 0; i < block; i += lanes) {
-      const auto folded = folder.Fold(d, &times_ms[first + i]);
-      const auto offset = hn::Sub(folded, hn::Set(d, index.origin));
-      const auto bucket = hn::Mul(offset, hn::Set(d, index.buckets_per_unit));
-      hn::Store(folded, d, folded_ms + i);
-      hn::Store(hn::DemoteTo(d_bucket, bucket), d_bucket, buckets + i);
-    }
+    FoldVectors(folder, times_ms.subspan(first, block), folded_ms, &index, buckets);
 
     std::size_t i = block == kBlock ? SampleRun(d, pieces, index, folded_ms, values + first) : 0;
     for (; i < block; ++i) {
@@ -157,11 +166,8 @@ std::size_t Sample(std::span<const Piece<T>> pieces, internal::BucketIndex::View
 void FoldLanes(Wrap wrap, std::span<const double> times_ms, double start_ms, double end_ms,
                double* folded_ms) {
   const hn::CappedTag<double, kBlock> d;
-  const Folder folder(wrap, start_ms, end_ms);
-  std::size_t i = 0;
-  for (; i + hn::Lanes(d) <= times_ms.size(); i += hn::Lanes(d)) {
-    hn::StoreU(folder.Fold(d, &times_ms[i]), d, folded_ms + i);
-  }
+  std::size_t i = times_ms.size() - times_ms.size() % hn::Lanes(d);
+  FoldVectors(Folder(wrap, start_ms, end_ms), times_ms.first(i), folded_ms);
   for (; i < times_ms.size(); ++i) folded_ms[i] = FoldBetween(wrap, times_ms[i], start_ms, end_ms);
 }
 

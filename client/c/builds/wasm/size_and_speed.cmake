@@ -25,3 +25,5 @@ compile_apart(curvecast_core core/curves SOURCES nearest.cc
 compile_apart(curvecast_core core/curves/internal
   SOURCES bezier_range.cc leg_table.cc nearest_on_route.cc nearest_tree.cc spline_layout.cc OPTIONS ${small_arithmetic})
 compile_apart(curvecast_core core/motion/internal SOURCES mover_batch.cc OPTIONS -Os)
+compile_apart(curvecast_core core/tracks/internal SOURCES key_checks.cc rotation_extremes.cc
+  OPTIONS ${small_arithmetic})
