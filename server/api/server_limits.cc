@@ -39,7 +39,8 @@ constexpr LimitFlag kFlags[] = {
     {&L::work, "--max-work", "steps of work in one call, of which a second has about 10 million"},
     {&L::bulk_work, "--max-bulk-work", "steps of work in one publish or bulk call"},
     {&L::memory, "--max-memory", "bytes of memory that all calls hold at once"},
-    {&L::query_memory, "--max-query-memory", "bytes of that for what small requests ask for"},
+    {&L::query_memory, "--max-query-memory",
+     "bytes of memory for the work that small requests ask for"},
     {&L::watchers, "--max-watchers", "watchers at once"},
 };
 

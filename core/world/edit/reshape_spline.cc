@@ -2,6 +2,7 @@
 
 #include "curvecast/core/edit/place_match.h"
 #include "curvecast/core/edit/spline_drafts.h"
+#include "curvecast/core/internal/parts.h"
 #include "curvecast/core/world/assets/spline_builder.h"
 #include "curvecast/core/world/edit/operations.h"
 #include "curvecast/core/world/edit/point_details.h"
@@ -138,16 +139,18 @@ Result<> ReshapeSpline(const Snapshot& snapshot, const Subject& subject,
                         ? Become(snapshot, subject, request.become(), *asset.mutable_spline())
                         : ApplyToPoints(request, original, {spec, *before}, dimensions);
   if (!edit) return Forward(edit);
-  const auto after = Path<Vec4>::Create(edit->spec);
-  if (!after) return Forward(after);
-  const PlaceMatch places(*before, *edit, *after,
+  auto after = internal::Parts::Unbuilt<Path<Vec4>>();
+  internal::Stages all;
+  if (auto ok = internal::Parts::Build(after, edit->spec, PathDetails{}, all, &*before); !ok)
+    return ok;
+  const PlaceMatch places(*before, *edit, after,
                           request.has_move_points() || request.has_become()
                               ? PlaceMatch::Rule::kShare
                               : PlaceMatch::Rule::kNearest);
 
   if (!request.has_become()) {
     WriteSpline(*edit, original, dimensions, *asset.mutable_spline());
-    CarryDetails(original, *before, *edit, *after, places, *asset.mutable_spline());
+    CarryDetails(original, *before, *edit, after, places, *asset.mutable_spline());
   }
   auto dependents = CarryPlacesBy(snapshot, compiled, ReshapedMoves{&places}, riders, asset);
   if (!dependents) return Forward(dependents);
