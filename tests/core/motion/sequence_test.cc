@@ -51,6 +51,7 @@ TEST(Sequence, NamingTheTracksChangesNoBitOfAPose) {
     const auto interp = static_cast<Interp>(random() % 2 == 0 ? 0 : random() % 5);
     const double gap_ms = random() % 4 == 0 ? 30 : 40;
     std::vector<Key<T>> keys;
+    keys.reserve(6);
     for (int i = 0; i < 6; ++i)
       keys.push_back(
           {gap_ms * i, MakeVec<kDimensions<T>>([&](int) { return any(random); }), interp});
