@@ -48,7 +48,8 @@ viewerTest('several points are chosen, moved and deleted together', async ({ ser
     await page.mouse.click(...pixel(ZIGZAG[2]));
   });
   await revise(server, page, () => drag(page, '[data-point="2"]', 10 * scale, -20 * scale));
-  assertNear(await positionsOf(server, 'path'), ZIGZAG.with(1, [110, 77]).with(2, [210, 20]), 0.6);
+  const moved = [ZIGZAG[0], [110, 77], [210, 20], ...ZIGZAG.slice(3)];
+  assertNear(await positionsOf(server, 'path'), moved, 0.6);
   await revise(server, page, () => page.keyboard.press('Delete'));
   assert.deepEqual(await positionsOf(server, 'path'), [ZIGZAG[0], ...ZIGZAG.slice(3)]);
   await page.keyboard.press('Control+a');

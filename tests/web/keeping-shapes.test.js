@@ -100,7 +100,8 @@ viewerTest('Delete on a quadratic handle straightens it, and no more', async ({ 
   await server.put([spline('path', 'QUADRATIC', positions)]);
   const page = await open('path');
   await revise(server, page, () => deletePoint(page, 1));
-  assert.deepEqual(await positionsOf(server, 'path'), positions.with(1, [50, 0]));
+  const straightened = [positions[0], [50, 0], ...positions.slice(2)];
+  assert.deepEqual(await positionsOf(server, 'path'), straightened);
 });
 
 viewerTest('an open BEZIER extends, and keeps its shape', async ({ server, open }) => {
