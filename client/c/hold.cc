@@ -26,6 +26,10 @@ Result<> Hold::Bind(const Viewpoint& view) {
   kind_ = spec_->kind_case();
   dimensions_ = asset_->dimensions();
   sampler_ = ValueSampler::For(*target);
+  cursor_ = {};
+  plain_from_ms_ = sampler_.next == nullptr || playback_.head.instance ? NAN
+                   : blend_ ? blend_->start_ms + blend_->duration_ms
+                            : -HUGE_VAL;
   pose_room_.layout = 0;
   epoch_ = view.epoch;
   return {};

@@ -44,10 +44,8 @@ Result<> FindNearest(const SplineAsset<T>& spline, const double* point, const do
   });
 }
 
-}  // namespace
-
-curvecast_status curvecast_get_value(curvecast_view view, curvecast_target target, double* value,
-                                     int32_t dimensions) {
+[[gnu::noinline]] curvecast_status GetValueWithChecks(curvecast_view view, curvecast_target target,
+                                                      double* value, int32_t dimensions) {
   return WithBound(view, target, [&](const Viewpoint& shown, c::Hold& hold) -> Result<> {
     if (value == nullptr) return IsNull("value");
     if (!hold.is_timed()) return hold.IsNot("something that changes with time");
@@ -62,6 +60,21 @@ curvecast_status curvecast_get_value(curvecast_view view, curvecast_target targe
     std::copy_n(reading->position.at.begin(), dimensions, value);
     return {};
   });
+}
+
+}  // namespace
+
+curvecast_status curvecast_get_value(curvecast_view view, curvecast_target target, double* value,
+                                     int32_t dimensions) {
+  // For a track the work is so little that making a Result would show.
+  const auto* shown = Find<Viewpoint>(view.id);
+  auto* bound = Find<c::Hold>(target.id);
+  if (shown == nullptr || bound == nullptr || value == nullptr || !bound->IsBoundTo(*shown) ||
+      dimensions != bound->dimensions() || !bound->IsPlainTrackAt(shown->scene.server_ms))
+      [[unlikely]]
+    return GetValueWithChecks(view, target, value, dimensions);
+  bound->SampleTrack(shown->scene.server_ms, value);
+  return CURVECAST_OK;
 }
 
 curvecast_status curvecast_get_frame(curvecast_view view, curvecast_target target,

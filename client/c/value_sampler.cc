@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "curvecast/core/internal/parts.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/assets/track_asset.h"
 
@@ -19,6 +20,14 @@ constexpr ValueSampler kSplineSampler = {
           at, {reinterpret_cast<T*>(values), at.size()});
     }};
 
+// Apart, so that the usual case needs no stack frame.
+template <BuiltInPoint T>
+[[gnu::noinline]] void AimAt(const CompiledAsset& asset, double at, internal::TrackCursor& cursor,
+                             double* value) {
+  *reinterpret_cast<T*>(value) =
+      internal::Parts::SampleAndAim(static_cast<const TrackAsset<T>&>(asset).track(), at, cursor);
+}
+
 template <BuiltInPoint T>
 constexpr ValueSampler kTrackSampler = {
     [](const CompiledAsset& asset, double at, double* value) {
@@ -27,6 +36,10 @@ constexpr ValueSampler kTrackSampler = {
     [](const CompiledAsset& asset, std::span<const double> at, double* values) {
       static_cast<const TrackAsset<T>&>(asset).track().At(
           at, {reinterpret_cast<T*>(values), at.size()});
+    },
+    [](const CompiledAsset& asset, double at, internal::TrackCursor& cursor, double* value) {
+      const auto put = [&](const T& found) { *reinterpret_cast<T*>(value) = found; };
+      cursor.Sample<T>(at, put, [&] { AimAt<T>(asset, at, cursor, value); });
     }};
 
 void ReadValues(const CompiledAsset& asset, std::span<const double> at, double* values) {
