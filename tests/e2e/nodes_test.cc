@@ -1,6 +1,7 @@
 #include <atomic>
 #include <csignal>
 #include <future>
+#include <thread>
 
 #include "curvecast/client/replica.h"
 #include "curvecast/tests/e2e/nodes_fixture.h"
@@ -195,10 +196,14 @@ TEST_F(Nodes, KeepToFiveConnectionsEachWhileASynchronousStandbyIsAway) {
   };
   database_.Query("ALTER SYSTEM SET synchronous_standby_names = 'absent'");
   database_.Query("SELECT pg_reload_conf()");
-  // The setting takes a moment to reach every connection.
-  auto publishing = std::async(std::launch::async, [&] {
-    for (int length = 2; Must(other.GetStatus()).store_problem().empty(); ++length)
+  // The setting takes a moment to reach every connection. The problem may have come and gone while
+  // one publish waited, so the end of the test stops this too.
+  const std::jthread publishing([&](const std::stop_token& stop) {
+    for (int length = 2; !stop.stop_requested(); ++length) {
+      const auto status = other.GetStatus();
+      if (!status || !status->store_problem().empty()) return;
       std::ignore = PutLane(writer, length);
+    }
   });
   ASSERT_TRUE(Eventually([&] { return !sessions("wait_event = 'SyncRep'").empty(); }));
   const std::string before = sessions("true");
