@@ -177,7 +177,7 @@ HWY_INLINE LaneMask Rises(const Lanes* terms) {
 
 void Fit(SpanLanes& spans) {
   for (size_t i = 0; i < spans.count; i += kLanes) {
-    Integral integral;
+    Integral integral{};
     Integrate(spans, i, integral);
     Lanes terms[kDegree + 1];
     Interpolate(integral.shares, terms);
