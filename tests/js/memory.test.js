@@ -6,10 +6,13 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { getHeapSpaceStatistics } from 'node:v8';
 
-import { Camera, loadRuntime, Motion, MoverSet, Pose, Replica, Shot } from 'curvecast';
+import { Camera, encodePack, loadRuntime, Motion, MoverSet, Pose, Replica, Shot } from 'curvecast';
 
 import { failure } from './support/failures.js';
 import { eventually, packOf, ROOT, serve } from './support/server.js';
+
+const FILES = ['examples/coaster.json', 'examples/platformer.json', 'tests/runtime/yard.json',
+  'tests/runtime/cutscene.json'];
 
 /** The module's handles that are in use, and its memory, as seen from outside the package. */
 const live = new Set();
@@ -24,10 +27,10 @@ test('a module of another ABI, or none, is refused', async (t) => {
 });
 
 test('memory', async (t) => {
-  const server = await serve(t, 'coaster', 'platformer');
-  for (const file of ['yard.json', 'cutscene.json']) {
-    await server.put(JSON.parse(await readFile(join(ROOT, 'tests/runtime', file))).assets);
-  }
+  const assets = [];
+  for (const file of FILES) assets.push(...JSON.parse(await readFile(join(ROOT, file))).assets);
+  const server = await serve(t);
+  await server.put(assets);
   const pack = await packOf(server);
   t.mock.method(WebAssembly, 'instantiate', async (module) => {
     const exports = { ...(await instantiate(module)).exports };
@@ -84,9 +87,12 @@ test('memory', async (t) => {
   });
 
   await t.test('a tick with `out` arguments allocates no object', async () => {
-    const replica = await Replica.openPack(pack);
-    const view = replica.at(replica.nowMs());
-    const startMs = view.serverMs;
+    // V8 boxes a large or fractional number wherever it has not inlined a call, and what it inlines
+    // varies from run to run. So the times are small integers, in a pack that starts at 0.
+    const main = { spec: { name: 'main', clock: {} }, state: { clock: { rate: 1 } } };
+    const puts = [main, ...assets.map((spec) => ({ spec }))];
+    const replica = await Replica.openPack(await encodePack({ snapshot: { puts } }));
+    const view = replica.at(0);
     const [motion, camera, cars] = [new Motion(), new Camera(), new MoverSet('coaster', 3)];
     const [point, frame, events] = [[], { index: 0, done: false }, []];
     const [places, targets] = [new Float64Array(2), ['coaster/front_car', 'coaster/rear_car']];
@@ -95,8 +101,7 @@ test('memory', async (t) => {
     const options = { clock: 'main' };
     const [shot, group, wide] = [new Shot(), [subject, subject], new Camera()];
     const pose = new Pose({ world: true, matrices: true });
-    const tick = (number) => {
-      const serverMs = startMs + number;
+    const tick = (serverMs) => {
       view.set(serverMs, options).move('platformer/hero', motion);
       view.value('coaster/rear_car', point);
       view.valueAt('coaster/rails', serverMs, point);
@@ -115,8 +120,8 @@ test('memory', async (t) => {
     };
     const used = () =>
       getHeapSpaceStatistics().find((space) => space.space_name === 'new_space').space_used_size;
-    // Optimised code still boxes the time, in 16 bytes, where it is passed to another function.
-    const mostBytes = 4 * 16 + 4;
+    // The smallest object takes 16, and the measuring itself about 1.
+    const mostBytes = 4;
     let bytes;
     await eventually(() => {
       for (let i = 0; i < 5000; ++i) tick(i);
