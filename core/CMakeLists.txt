@@ -11,7 +11,7 @@ curvecast_library(core core HEADERS
   motion/pose.h motion/sequence.h
   bake/reduce.h bake/ribbon.h bake/simplify.h
 
-  internal/pile.h internal/small_code.h internal/stages.h
+  internal/pile.h internal/small_code.h internal/stages.h internal/unset_vector.h
   math/internal/arc.h math/internal/bucket_index.h math/internal/pairs.h
   curves/internal/arc_table.h curves/internal/batch.h curves/internal/bezier_range.h
   curves/internal/leg_table.h curves/internal/route_impl.h curves/internal/spline_joins.h

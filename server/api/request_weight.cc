@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <array>
 #include <unordered_map>
+#include <utility>
+#include <vector>
 
 #include "curvecast/core/internal/meter.h"
 
@@ -22,19 +24,63 @@ using Wire = google::protobuf::internal::WireFormatLite;
 // What the allocator and a list's pointer add to each object.
 constexpr size_t kOverheadBytes = 32;
 
+// What weighing needs to know of a type of message. Reflection is too slow to ask for each field of
+// a long list.
+struct Shape {
+  struct Field {
+    bool is_known = false;
+    bool is_repeated = false;
+    bool is_packable = false;
+    Wire::WireType form{};
+    // Null unless it is a message.
+    const Descriptor* type = nullptr;
+    // That of `type`, once it has been met.
+    Shape* shape = nullptr;
+  };
+
+  explicit Shape(const Descriptor& type) {
+    // The entry of a map has no message of its own.
+    if (!type.options().map_entry()) {
+      bytes = google::protobuf::MessageFactory::generated_factory()
+                  ->GetPrototype(&type)
+                  ->SpaceUsedLong();
+    }
+    for (int i = 0; i < type.field_count(); ++i) {
+      const FieldDescriptor& field = *type.field(i);
+      fields.resize(std::max<size_t>(fields.size(), field.number() + 1));
+      fields[field.number()] = {
+          true, field.is_repeated(), field.is_packable(),
+          Wire::WireTypeForFieldType(static_cast<Wire::FieldType>(field.type())),
+          field.message_type()};
+    }
+  }
+
+  [[nodiscard]] Field& FieldOf(size_t number) {
+    return fields[number < fields.size() ? number : 0];
+  }
+
+  size_t bytes = 4 * kOverheadBytes;
+  // By number. No field has the number 0.
+  std::vector<Field> fields = std::vector<Field>(1);
+};
+
 class Scale {
  public:
   explicit Scale(CodedInputStream& in) : in_(in) {}
 
+  Shape& ShapeOf(const Descriptor& type) { return shapes_.try_emplace(&type, type).first->second; }
+
   // False once the bytes turn out to be malformed.
-  bool AddMessage(const Descriptor& type) {
+  bool AddMessage(Shape& shape) {
     // Lists of any higher field number are counted together.
-    std::array<size_t, 32> counts{};
-    weight.parsed_bytes += SizeOf(type) + kOverheadBytes;
+    constexpr int kLastCounted = 31;
+    std::array<uint32_t, kLastCounted + 1> counts;
+    bool has_lists = false;
+    weight.parsed_bytes += shape.bytes + kOverheadBytes;
     while (const uint32_t tag = in_.ReadTag()) {
-      internal::Spend(1);
+      if (++tags_ % kTagsPerReport == 0) internal::Spend(kTagsPerReport);
       const int number = Wire::GetTagFieldNumber(tag);
-      const FieldDescriptor* field = type.FindFieldByNumber(number);
+      Shape::Field& field = shape.FieldOf(number);
       const Wire::WireType form = Wire::GetTagWireType(tag);
       if (form == Wire::WIRETYPE_START_GROUP || form == Wire::WIRETYPE_END_GROUP) {
         // Nothing here has groups, and each byte of one can become an unknown field.
@@ -43,13 +89,17 @@ class Scale {
       }
       if (form != Wire::WIRETYPE_LENGTH_DELIMITED) {
         // It may be an element of a list, or be kept as an unknown field.
-        if (field == nullptr || field->is_repeated() || !Fits(*field, form))
+        if (!field.is_known || field.is_repeated || field.form != form)
           weight.parsed_bytes += kOverheadBytes;
         if (!Wire::SkipField(&in_, tag)) return false;
         continue;
       }
-      if (field != nullptr && field->is_repeated() && !field->is_packable())
-        weight.longest_list = std::max(weight.longest_list, ++counts[std::min(number, 31)]);
+      if (field.is_repeated && !field.is_packable) {
+        // Most messages have no such list, and are spared clearing the counts.
+        if (!std::exchange(has_lists, true)) counts = {};
+        weight.longest_list =
+            std::max<size_t>(weight.longest_list, ++counts[std::min(number, kLastCounted)]);
+      }
       if (!AddDelimited(field)) return false;
     }
     return true;
@@ -59,43 +109,31 @@ class Scale {
   bool groups = false;
 
  private:
-  static bool Fits(const FieldDescriptor& field, Wire::WireType form) {
-    return Wire::WireTypeForFieldType(static_cast<Wire::FieldType>(field.type())) == form;
-  }
+  static constexpr size_t kTagsPerReport = 64;
 
-  bool AddDelimited(const FieldDescriptor* field) {
+  bool AddDelimited(Shape::Field& field) {
     int size = 0;
     if (!in_.ReadVarintSizeAsInt(&size)) return false;
-    if (field == nullptr || field->message_type() == nullptr) {
+    if (field.type == nullptr) {
       // A byte of a packed list of integers may become eight.
-      const bool widens =
-          field != nullptr && field->is_packable() && Fits(*field, Wire::WIRETYPE_VARINT);
-      const bool packed = field != nullptr && field->is_packable();
+      const bool widens = field.is_packable && field.form == Wire::WIRETYPE_VARINT;
       if (!in_.Skip(size)) return false;
-      weight.parsed_bytes +=
-          (packed ? kOverheadBytes : 3 * kOverheadBytes) + size_t{widens ? 8U : 1U} * size;
+      weight.parsed_bytes += (field.is_packable ? kOverheadBytes : 3 * kOverheadBytes) +
+                             size_t{widens ? 8U : 1U} * size;
       return true;
     }
     if (!in_.IncrementRecursionDepth()) return false;
+    if (field.shape == nullptr) field.shape = &ShapeOf(*field.type);
     const CodedInputStream::Limit outer = in_.PushLimit(size);
-    const bool whole = AddMessage(*field->message_type());
+    const bool whole = AddMessage(*field.shape);
     in_.PopLimit(outer);
     in_.DecrementRecursionDepth();
     return whole;
   }
 
-  size_t SizeOf(const Descriptor& type) {
-    const auto [known, is_new] = sizes_.try_emplace(&type, 4 * kOverheadBytes);
-    // The entry of a map has no message of its own.
-    if (is_new && !type.options().map_entry())
-      known->second = google::protobuf::MessageFactory::generated_factory()
-                          ->GetPrototype(&type)
-                          ->SpaceUsedLong();
-    return known->second;
-  }
-
   CodedInputStream& in_;
-  std::unordered_map<const Descriptor*, size_t> sizes_;
+  size_t tags_ = 0;
+  std::unordered_map<const Descriptor*, Shape> shapes_;
 };
 
 }  // namespace
@@ -106,7 +144,7 @@ RequestWeight Weigh(google::protobuf::io::ZeroCopyInputStream& bytes, const Desc
   {
     CodedInputStream in(&bytes);
     Scale scale(in);
-    scale.AddMessage(type);
+    scale.AddMessage(scale.ShapeOf(type));
     weight = scale.weight;
     groups = scale.groups;
   }

@@ -1,17 +1,33 @@
 #include "curvecast/core/curves/internal/arc_table.h"
-#include "curvecast/core/internal/meter.h"
-#include "curvecast/core/internal/prefetch.h"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <numbers>
+#include <utility>
+
+#include "curvecast/core/internal/meter.h"
+#include "curvecast/core/internal/prefetch.h"
 
 namespace curvecast::internal {
 namespace {
 
 constexpr size_t kBucketsPerSpan = 3;
+constexpr uint32_t kBucketsAtOnce = 8;
+
+// Gives `span` to the buckets from `from` up to `to`, and to at most kBucketsAtOnce after them.
+// Most spans then take one turn, with no branch to mispredict.
+void FillBuckets(uint32_t* buckets, uint32_t from, uint32_t to, uint32_t span) {
+  using Four [[gnu::vector_size(16)]] = uint32_t;
+  const Four four = {span, span, span, span};
+  do {
+    std::memcpy(buckets + from, &four, sizeof(four));
+    std::memcpy(buckets + from + 4, &four, sizeof(four));
+    from += kBucketsAtOnce;
+  } while (from < to);
+}
 
 // A quotient that overflows belongs to a stretch so short that its start can stand for all of it.
 double QuotientOrZero(double dividend, double divisor) {
@@ -74,59 +90,63 @@ void ArcTable::Append(const SegmentFit& fit, size_t first_span, size_t end_span,
 
 void ArcTable::LayOut(int index, const ArcTable* before) {
   Segment& segment = segments_[index];
-  const ArcTable* const kept_from = segment.is_kept ? before : nullptr;
-  const auto distance_of = [&](size_t i) {
-    if (i == segment.end_span) return segment.fit.length;
-    return kept_from != nullptr ? kept_from->span_distances_[i] : added_[i].distance;
-  };
-  const auto first_span = static_cast<uint32_t>(spans_.size());
+  // Copies, which the stores below cannot be taken to change.
+  const Segment was = segment;
+  const View table = view();
+  Span* const spans = spans_.data();
+  uint32_t* const buckets = buckets_.data();
+  const Span* const kept_spans = was.is_kept ? before->spans_.data() : nullptr;
+  const double* const kept_distances = was.is_kept ? before->span_distances_.data() : nullptr;
+  uint32_t laid = spans_laid_;
+  uint32_t filled = buckets_filled_;
+
   double distance = 0;
-  for (size_t i = segment.first_span; i < segment.end_span; ++i) {
-    const double end = distance_of(i + 1);
-    const double start = segment.start + distance;
-    const double width = (segment.start + end) - start;
+  for (size_t i = was.first_span; i < was.end_span; ++i) {
+    const double end = i + 1 == was.end_span ? was.fit.length
+                       : was.is_kept         ? kept_distances[i + 1]
+                                             : added_[i + 1].distance;
+    const double start = was.start + distance;
+    const double width = (was.start + end) - start;
     if (width > 0) {
-      spans_.push_back(
-          {start, QuotientOrZero(1, width),
-           kept_from != nullptr ? kept_from->spans_[i].t_of_share : added_[i].t_of_share});
-      span_segments_.push_back(index);
-      span_distances_.push_back(distance);
+      spans[laid].start = start;
+      spans[laid].share_per_distance = QuotientOrZero(1, width);
+      spans[laid].t_of_share = was.is_kept ? kept_spans[i].t_of_share : added_[i].t_of_share;
+      span_segments_[laid] = index;
+      span_distances_[laid] = distance;
+      const uint32_t after = table.BucketOf(start) + 1;
+      FillBuckets(buckets, std::exchange(filled, after), after, std::max(laid, 1U) - 1);
+      ++laid;
     } else {
       segment.is_whole = false;
     }
     distance = end;
   }
-  segment.first_span = first_span;
-  segment.end_span = static_cast<uint32_t>(spans_.size());
+  segment.first_span = std::exchange(spans_laid_, laid);
+  segment.end_span = laid;
+  buckets_filled_ = filled;
 }
 
 void ArcTable::Finish(const ArcTable* before, Stages& stages) {
   if (stages.Once()) {
-    spans_.reserve(most_spans_ + 1);
-    span_segments_.reserve(most_spans_);
-    span_distances_.reserve(most_spans_);
+    spans_.resize(most_spans_ + 1);
+    span_segments_.resize(most_spans_);
+    span_distances_.resize(most_spans_);
+    buckets_per_distance_ =
+        QuotientOrZero(static_cast<double>(most_spans_ * kBucketsPerSpan), length_);
+    buckets_.resize(BucketOf(length_) + 2 + kBucketsAtOnce);
   }
-  const auto cost = static_cast<int64_t>(50 * (1 + most_spans_ / (1 + segments_.size())));
+  const auto cost = static_cast<int64_t>(60 * (1 + most_spans_ / (1 + segments_.size())));
   for (const size_t i : stages.Loop(segments_.size(), cost)) LayOut(static_cast<int>(i), before);
-  if (stages.Once()) spans_.push_back({length_, 0, {}});
-  added_.Free(stages);
-  if (stages.paused()) return;
-
-  const size_t span_count = spans_.size() - 1;
-  buckets_per_distance_ =
-      QuotientOrZero(static_cast<double>(span_count * kBucketsPerSpan), length_);
-  const size_t bucket_count = BucketOf(length_) + 2;
-  buckets_.reserve(bucket_count);
-  // Each span notes itself in the bucket after its own, and then each bucket takes the last so far.
-  // Neither step has a branch to mispredict.
-  const IndexRange added = stages.Loop(bucket_count, 3);
-  buckets_.resize(buckets_.size() + (added.to - added.from));
-  for (const size_t i : stages.Loop(span_count, 5)) {
-    buckets_[BucketOf(spans_[i].start) + 1] = static_cast<uint32_t>(i);
+  if (stages.Once()) {
+    // Spans that were left out have left room, which a copy of this table must not read.
+    spans_.resize(spans_laid_ + 1);
+    spans_.back() = {length_, 0, {}};
+    span_segments_.resize(spans_laid_);
+    span_distances_.resize(spans_laid_);
+    buckets_.resize(BucketOf(length_) + 2);
+    std::fill(buckets_.begin() + buckets_filled_, buckets_.end(), std::max(spans_laid_, 1U) - 1);
   }
-  const IndexRange filled = stages.Loop(bucket_count, 1);
-  uint32_t span = filled.from > 0 ? buckets_[filled.from - 1] : 0;
-  for (const size_t i : filled) buckets_[i] = span = std::max(span, buckets_[i]);
+  added_.Free(stages);
 }
 
 size_t ArcTable::HeapBytes() const {

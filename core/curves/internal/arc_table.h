@@ -7,6 +7,7 @@
 
 #include "curvecast/core/curves/internal/inverse_fit.h"
 #include "curvecast/core/internal/pile.h"
+#include "curvecast/core/internal/unset_vector.h"
 
 namespace curvecast::internal {
 
@@ -147,16 +148,19 @@ class ArcTable {
   double length_error_ = 0;
   double fit_error_ = 0;
   std::vector<Segment> segments_;
-  std::vector<Span> spans_;
-  std::vector<int> span_segments_;
+  UnsetVector<Span> spans_;
+  UnsetVector<int> span_segments_;
   // FittedSpan::distance, which `start` has rounded.
-  std::vector<double> span_distances_;
+  UnsetVector<double> span_distances_;
   // The length is cut into equal buckets. Each has the last span that starts before it.
-  std::vector<uint32_t> buckets_;
+  UnsetVector<uint32_t> buckets_;
   double buckets_per_distance_ = 0;
   // Empty once finished.
   Pile<FittedSpan> added_;
   size_t most_spans_ = 0;
+  // How far Finish has got.
+  uint32_t spans_laid_ = 0;
+  uint32_t buckets_filled_ = 0;
 };
 
 }  // namespace curvecast::internal

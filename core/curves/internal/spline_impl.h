@@ -25,12 +25,13 @@ void FillTerms(const SegmentChain<T>& chain, std::vector<T>& terms, Stages& stag
   terms.reserve(segment_count * kTermsPerSegment + 1);
   for (const size_t i : stages.Loop(segment_count, 100)) {
     const std::span<const T> v = chain.VelocityOf(i);
-    terms.insert(terms.end(), {chain.PointsOf(i).front(), v[0]});
-    if (chain.degree == 1) terms.insert(terms.end(), {zero, zero});
-    if (chain.degree == 2) terms.insert(terms.end(), {T((v[1] - v[0]) / 2.0), zero});
+    std::array<T, kTermsPerSegment> own = {chain.PointsOf(i).front(), v[0], zero, zero};
+    if (chain.degree == 2) own[2] = (v[1] - v[0]) / 2.0;
     if (chain.degree == 3) {
-      terms.insert(terms.end(), {T(v[1] - v[0]), T(((v[2] - v[1]) - (v[1] - v[0])) / 3.0)});
+      own[2] = v[1] - v[0];
+      own[3] = ((v[2] - v[1]) - (v[1] - v[0])) / 3.0;
     }
+    terms.insert(terms.end(), own.begin(), own.end());
   }
   if (stages.Once()) terms.push_back(chain.points.back());
 }
@@ -59,7 +60,8 @@ Result<> Spline<T>::Build(const SplineSpec<T>& spec, internal::Stages& stages,
   const auto layout = internal::SplineLayout::Of(spec.kind, spec.closed, spec.points.size());
   if (!layout) return Forward(layout);
   if (auto valid = internal::CheckNumbers(spec, stages); !valid) return valid;
-  internal::FillJoinedChain(spec, *layout, chain_, stages);
+  internal::FillJoinedChain(spec, *layout, before != nullptr ? &before->chain_ : nullptr, chain_,
+                            stages);
   if (auto in_range = internal::CheckRange(chain_, *layout, stages); !in_range) return in_range;
   if (stages.paused()) return {};
   if (chain_.degree <= 3) internal::FillTerms(chain_, terms_, stages);
@@ -82,12 +84,12 @@ void Spline<T>::Measure(size_t count, bool closed, const Spline* before, interna
     const int i = arc_.segment_count();
     const std::span<const T> velocity = chain_.VelocityOf(i);
     const auto is_as_first = [&](const T& v) { return Magnitude<T>(v - velocity[0]) == 0; };
-    if (std::all_of(velocity.begin(), velocity.end(), is_as_first)) {
+    const int twin = keeps_fits ? chain_.TwinIn(before->chain_, i) : -1;
+    if (twin >= 0 && arc_.KeepSegment(before->arc_, twin)) {
+      stages.Charge(50);
+    } else if (std::all_of(velocity.begin(), velocity.end(), is_as_first)) {
       arc_.AddSteadySegment(Magnitude(velocity[0]));
       stages.Charge(150);
-    } else if (const int twin = keeps_fits ? chain_.TwinIn(before->chain_, i) : -1;
-               twin >= 0 && arc_.KeepSegment(before->arc_, twin)) {
-      stages.Charge(50);
     } else {
       internal::VelocityCurve<T> curve(velocity);
       const auto fit = fitter.Fit(curve, static_cast<int>(chain_.degree), arc_.scale());

@@ -64,12 +64,12 @@ void JoinEnd(const SplineSpec<T>& spec, const SplineJoin<T>& join, bool is_start
 
 // FillChain, with the spec's joins.
 template <typename T>
-void FillJoinedChain(const SplineSpec<T>& spec, const SplineLayout& layout, SegmentChain<T>& chain,
-                     Stages& stages) {
+void FillJoinedChain(const SplineSpec<T>& spec, const SplineLayout& layout,
+                     const SegmentChain<T>* before, SegmentChain<T>& chain, Stages& stages) {
   if (HasJoins(spec) && layout.degree < 3) {
     FillChainAsCubics(spec, layout, chain, stages);
   } else {
-    FillChain(spec, layout, chain, stages);
+    FillChain(spec, layout, before, chain, stages);
   }
   if (!HasJoins(spec) || !stages.Once()) return;
   for (const bool is_start : {true, false}) {

@@ -2,6 +2,8 @@
 
 // Checks a spline's spec and turns it into Bézier segments.
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <span>
@@ -9,6 +11,7 @@
 
 #include "curvecast/core/curves/hermite_segment.h"
 #include "curvecast/core/curves/internal/spline_layout.h"
+#include "curvecast/core/internal/small_code.h"
 #include "curvecast/core/internal/stages.h"
 
 namespace curvecast::internal {
@@ -22,6 +25,8 @@ struct SegmentChain {
   // `degree` for each segment: the control points of its derivative. They come straight from the
   // spec, because far from the origin `points` has lost digits that lengths need.
   std::vector<T> velocities;
+  // The `alpha` and `tangent_scale` of a Catmull-Rom. For another kind, not numbers.
+  std::array<double, 2> catmull_rom = {NAN, NAN};
 
   [[nodiscard]] std::span<const T> PointsOf(size_t segment) const {
     return {&points[segment * degree], degree + 1};
@@ -105,8 +110,38 @@ HermiteSegment<T> HermiteFormOf(const SplineSpec<T>& spec, size_t i) {
                                               spec.tangent_scale);
 }
 
+// Adds the inner segments of a Catmull-Rom from the start of `segments` on, for as long as
+// `before` has one with the same four points. It looks where TwinIn does. Returns how many it
+// added.
+template <BuiltInPoint T>
+size_t KeepCatmullRoms(const SplineSpec<T>& spec, IndexRange segments, size_t segment_count,
+                       const SegmentChain<T>& before, SegmentChain<T>& chain) {
+  const size_t first = segments.from;
+  const size_t count_before = before.velocities.size() / 3;
+  for (const size_t there : {first, first + count_before - segment_count}) {
+    if (first == 0 || there == 0 || there >= count_before) continue;
+    const size_t most = std::min(
+        {segments.to - first + 3, spec.points.size() - first + 1, count_before - there + 2});
+    size_t same = 0;
+    while (same < most && std::memcmp(&spec.points[first - 1 + same],
+                                      &before.points[3 * (there - 1 + same)], sizeof(T)) == 0) {
+      ++same;
+    }
+    if (same < 4) continue;
+    const auto append = [&](const std::vector<T>& from, std::vector<T>& to) {
+      to.insert(to.end(), from.data() + 3 * there, from.data() + 3 * (there + same - 3));
+    };
+    append(before.points, chain.points);
+    append(before.velocities, chain.velocities);
+    return same - 3;
+  }
+  return 0;
+}
+
+// `before` may be any chain, or null.
 template <typename T>
-void FillChain(const SplineSpec<T>& spec, const SplineLayout& layout, SegmentChain<T>& chain,
+void FillChain(const SplineSpec<T>& spec, const SplineLayout& layout,
+               [[maybe_unused]] const SegmentChain<T>* before, SegmentChain<T>& chain,
                Stages& stages) {
   chain.degree = layout.degree;
   const size_t segment_count = layout.segment_count;
@@ -125,7 +160,15 @@ void FillChain(const SplineSpec<T>& spec, const SplineLayout& layout, SegmentCha
     return;
   }
 
-  for (const size_t i : stages.Loop(segment_count, 250)) {
+  if (spec.kind == SplineKind::kCatmullRom) chain.catmull_rom = {spec.alpha, spec.tangent_scale};
+  const IndexRange segments = stages.Loop(segment_count, 250);
+  for (size_t i = segments.from; i < segments.to; ++i) {
+    if constexpr (BuiltInPoint<T> && !kSmallCode) {
+      // Scales of 0 and -0 are equal, but give tangents of other signs.
+      if (before != nullptr && before->catmull_rom == chain.catmull_rom && spec.tangent_scale != 0)
+        i += KeepCatmullRoms(spec, {i, segments.to}, segment_count, *before, chain);
+      if (i == segments.to) break;
+    }
     const HermiteSegment<T> segment = HermiteFormOf(spec, i);
     const CubicBezier<T> cubic = segment.ToCubic();
     chain.points.insert(chain.points.end(), {cubic.p0, cubic.p1, cubic.p2});
@@ -147,6 +190,12 @@ Result<> CheckRange(const SegmentChain<T>& chain, const SplineLayout& layout, St
   // This leaves room to add up the lengths of kMaxSplinePoints segments.
   constexpr double kLargest = 1e300;
   for (const size_t i : stages.Loop(chain.velocities.size(), 10)) {
+    if constexpr (BuiltInPoint<T> && !kSmallCode) {
+      // This spares nearly every spline the roots.
+      const double squares =
+          Dot(chain.velocities[i], chain.velocities[i]) + Dot(chain.points[i], chain.points[i]);
+      if (squares <= kLargest) continue;
+    }
     const double speed = Magnitude(chain.velocities[i]);
     const double reach = Magnitude(chain.points[i]) + speed;
     if (speed <= kLargest && std::isfinite(reach + kLargest)) continue;

@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "curvecast/core/internal/parts.h"
+#include "curvecast/core/internal/prefetch.h"
 #include "curvecast/core/math/internal/quick_search.h"
 #include "curvecast/core/math/quaternion.h"
 #include "curvecast/core/motion/internal/framing.h"
@@ -94,6 +96,11 @@ void Inversions::AddPassages(const Spline<Vec3>& spline, Search& search, Stages&
     if (crosses_seam) add(found.back(), -1);
   }
   for (const size_t i : stages.Loop(found.size(), 1'000)) {
+    if (constexpr size_t kAhead = 4; kPrefetches && i + 2 * kAhead < found.size()) {
+      const ArcTable& arc = Parts::Arc(spline);
+      arc.PrefetchSegment(arc.PlaceAtU(found[i + 2 * kAhead].from_u).segment);
+      arc.PrefetchSpansOf(arc.PlaceAtU(found[i + kAhead].from_u).segment);
+    }
     add(found[i], 0);
     const double middle = (passages_.back().from_distance + passages_.back().to_distance) / 2;
     if (found[i].inverts) search.parts.push_back({middle, 0, inverted, found[i].climbs});

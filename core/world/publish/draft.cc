@@ -1,13 +1,14 @@
 #include "curvecast/core/world/publish/draft.h"
 
 #include <algorithm>
-
 #include <set>
+
 #include "curvecast/core/internal/meter.h"
 #include "curvecast/core/internal/stopped.h"
 #include "curvecast/core/world/assets/canonical_bytes.h"
 #include "curvecast/core/world/assets/clock_asset.h"
 #include "curvecast/core/world/assets/junctions.h"
+#include "curvecast/core/world/assets/long_list.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/publish/checks.h"
 #include "curvecast/core/world/publish/overlay_checks.h"
@@ -43,6 +44,7 @@ Result<Draft> Draft::Create(SnapshotPtr base, const v1::PublishRequest& publish,
   if (!publish.request_id().empty()) draft.header_.set_request_hash(RequestHash(publish));
   if (auto ok = draft.Stage(publish, stop); !ok) return Forward(ok);
   draft.retry_ = {};
+  draft.patches_.clear();
   for (int i = 0; i < publish.clock_operations_size(); ++i) {
     if (auto ok = draft.Schedule(publish.clock_operations(i)); !ok) {
       return Forward(ok, fmt::format("clock_operations[{}]", i));
@@ -122,16 +124,26 @@ EntryPtr Draft::Reusable(const v1::Asset& spec, const Parts& parts) const {
   return same ? tried : nullptr;
 }
 
+const std::optional<v1::StoredAsset>& Draft::PatchFor(const v1::Asset& spec) {
+  static const std::optional<v1::StoredAsset> kNone;
+  const EntryPtr& old = base_->Find(spec.name());
+  if (!old || LongListSize(spec) <= kShortList) return kNone;
+  const auto [known, is_new] = patches_.try_emplace(&spec);
+  if (is_new) known->second = PatchTo(spec, &old->stored());
+  return known->second;
+}
+
 Result<EntryPtr> Draft::Compiled(const Candidate& candidate, std::vector<Reference> references,
-                                 Parts parts) const {
+                                 Parts parts) {
   if (EntryPtr tried = Reusable(*candidate.spec, parts)) return tried;
   if (retry_.before_compiling) retry_.before_compiling();
   const internal::Accounted accounted(terms_.earlier || candidate.cause != Candidate::kPut);
   internal::Spend(20);
   const Entry* old = base_->Find(candidate.spec->name()).get();
-  const auto entry = std::make_shared<Entry>(
-      VersionAfter(old != nullptr ? &old->version() : nullptr, *candidate.spec),
-      std::move(references), std::move(parts), Keeper::kCatalog, old);
+  const auto entry =
+      std::make_shared<Entry>(VersionAfter(old != nullptr ? &old->version() : nullptr,
+                                           *candidate.spec, PatchFor(*candidate.spec)),
+                              std::move(references), std::move(parts), Keeper::kCatalog, old);
   if (!entry->CompiledForCaller() && entry->overlay().empty()) return Forward(entry->Compiled());
   return entry;
 }
@@ -189,7 +201,7 @@ Result<> Draft::Put(const v1::Asset& spec) {
     return change == retry_.draft->changes().end() || change->name() != spec.name() ||
            change->kind() == v1::Change::STATE;
   };
-  if (old && (compared ? was_same() : IsUnchanged(old->spec(), spec))) return {};
+  if (old && (compared ? was_same() : IsUnchanged(old->stored(), spec, PatchFor(spec)))) return {};
   puts_.push_back(&spec);
   *header_.add_changes() = MakeChange(spec.name(), old ? v1::Change::CHANGED : v1::Change::ADDED);
   return {};

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -68,8 +69,10 @@ class Draft {
   // Whether an asset of `base_` compiles as it did, although it is now built on `parts`.
   [[nodiscard]] bool IsUnaffected(const v1::Asset& spec, std::span<const Reference> references,
                                   const Parts& parts) const;
+  // `spec` as a patch on its version in `base_`, which is found only once.
+  [[nodiscard]] const std::optional<v1::StoredAsset>& PatchFor(const v1::Asset& spec);
   [[nodiscard]] Result<EntryPtr> Compiled(const Candidate& candidate,
-                                          std::vector<Reference> references, Parts parts) const;
+                                          std::vector<Reference> references, Parts parts);
   // Makes `staged_`. Each asset is compiled after its parts, so a fault is reported where it is.
   [[nodiscard]] Result<> StagePuts(const std::vector<Candidate>& candidates,
                                    const std::stop_token& stop);
@@ -83,8 +86,9 @@ class Draft {
   SnapshotPtr staged_;
   // What goes into `staged_`: specs of the request, of `base_` and of a rollback's revision.
   std::vector<const v1::Asset*> puts_;
-  // Set only during Create.
+  // These two are set only during Create.
   Retry retry_;
+  std::map<const v1::Asset*, std::optional<v1::StoredAsset>> patches_;
   EditTerms terms_;
   std::map<std::string, std::vector<v1::ClockOperation>> operations_;
 };

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/internal/prefetch.h"
 #include "curvecast/core/world/assets/any_message.h"
 #include "curvecast/core/world/assets/canonical_bytes.h"
 #include "curvecast/core/world/assets/long_list.h"
@@ -38,6 +39,20 @@ struct SameBits {
     }
   }
 };
+
+// How many items two lists begin with alike.
+template <typename Item>
+size_t CountSame(std::span<const Item* const> old, std::span<const Item* const> now) {
+  constexpr size_t kAhead = 8;
+  const size_t most = std::min(old.size(), now.size());
+  size_t i = 0;
+  for (; i < most && SameBits()(*old[i], *now[i]); ++i) {
+    if (i + kAhead >= most || old[i + kAhead] == now[i + kAhead]) continue;
+    internal::PrefetchAll(old[i + kAhead]);
+    internal::PrefetchAll(now[i + kAhead]);
+  }
+  return i;
+}
 
 struct Skip {
   int old_items;
@@ -71,10 +86,9 @@ bool FindSplices(const google::protobuf::RepeatedPtrField<Item>& old_list,
                  google::protobuf::RepeatedPtrField<Item>& added) {
   std::span<const Item* const> old(old_list.data(), old_list.size());
   std::span<const Item* const> now(new_list.data(), new_list.size());
-  const auto same = [](const Item* a, const Item* b) { return SameBits()(*a, *b); };
   int room = new_list.size() / 4;
   while (!old.empty() || !now.empty()) {
-    const auto kept = std::ranges::mismatch(old, now, same).in1 - old.begin();
+    const size_t kept = CountSame(old, now);
     const Skip skip = SkipDifference(old.subspan(kept), now.subspan(kept));
     // A splice counts too, so that scattered deletions are not taken as free.
     room -= std::max(1, skip.new_items);
@@ -107,14 +121,6 @@ void Splice(std::span<const uint32_t> splices, List& added, List& list) {
 
 }  // namespace
 
-bool IsUnchanged(const v1::Asset& old, const v1::Asset& now) {
-  bool may_be = old.kind_case() == now.kind_case();
-  ForLongList(now, [&](auto list_of, auto /*list_in*/) {
-    may_be = may_be && SameBits()(list_of(old), list_of(now));
-  });
-  return may_be && SameSpec(old, now);
-}
-
 std::optional<v1::StoredAsset> PatchTo(const v1::Asset& now, const v1::StoredAsset* old) {
   if (old == nullptr || old->spec().kind_case() != now.kind_case() ||
       std::min(LongListSize(old->spec()), LongListSize(now)) <= kShortList) {
@@ -139,17 +145,32 @@ std::optional<v1::StoredAsset> PatchTo(const v1::StoredAsset& now, const v1::Sto
   return put;
 }
 
+bool IsUnchanged(const v1::StoredAsset& old, const v1::Asset& now,
+                 const std::optional<v1::StoredAsset>& patch) {
+  if (patch) {
+    const uint32_t keep_all[] = {static_cast<uint32_t>(LongListSize(now)), 0, 0};
+    return std::ranges::equal(SplicesOf(*patch), keep_all) &&
+           SameSpec(WithoutLongList(old).spec(), patch->spec());
+  }
+  bool may_be = old.spec().kind_case() == now.kind_case();
+  ForLongList(now, [&](auto list_of, auto /*list_in*/) {
+    may_be = may_be && SameBits()(list_of(old.spec()), list_of(now));
+  });
+  return may_be && SameSpec(old.spec(), now);
+}
+
 EntryPtr PatchOrWhole(const EntryPtr& now, const Entry* old) {
   auto put = PatchTo(now->stored(), old != nullptr ? &old->stored() : nullptr);
   return put ? std::make_shared<Entry>(std::move(*put)) : now;
 }
 
-AssetVersion VersionAfter(const AssetVersion* old, const v1::Asset& spec) {
+AssetVersion VersionAfter(const AssetVersion* old, const v1::Asset& spec,
+                          const std::optional<v1::StoredAsset>& patch) {
   constexpr size_t kCopies = 3;
   const auto size = static_cast<uint32_t>(LongListSize(spec));
-  if (const auto put = PatchTo(spec, old != nullptr ? &old->stored() : nullptr)) {
-    internal::Hold(kCopies * (MemoryOf(*put) + size * sizeof(void*)));
-    return Patcher(*put, *old).Finish();
+  if (patch) {
+    internal::Hold(kCopies * (MemoryOf(*patch) + size * sizeof(void*)));
+    return Patcher(*patch, *old).Finish();
   }
   internal::Hold(kCopies * MemoryOf(spec));
   v1::StoredAsset stored;

@@ -35,7 +35,9 @@ std::vector<uint64_t> BitsAllAlong(const Path<Vec3>& path) {
     const double u = step / 7.0;
     add(spline.DistanceAt(u));
     add(spline.UAt(spline.length() * u / spline.segment_count()));
-    for (const double component : path.Up(u).at) add(component);
+    for (const Vec3& vector : {spline.At(u), spline.Tangent(u), path.Up(u)}) {
+      for (const double component : vector.at) add(component);
+    }
   }
   return bits;
 }
@@ -74,6 +76,40 @@ TEST(Rebuild, HasTheBitsOfAFreshBuildAfterAnyEdit) {
       path = Rebuilt(spec, &path, slices);
       ASSERT_TRUE(BitsAllAlong(path) == BitsAllAlong(Path<Vec3>::Create(spec).value()))
           << "kind " << static_cast<int>(kind) << ", edit " << edit;
+    }
+  }
+}
+
+TEST(Rebuild, HasTheBitsOfAFreshBuildWhenOnlyASettingChanges) {
+  using Spec = SplineSpec<Vec3>;
+  void (*const changes[])(Spec&) = {
+      [](Spec& spec) { spec.alpha = 1; },
+      [](Spec& spec) { spec.tangent_scale = 0.5; },
+      [](Spec& spec) { spec.tangent_scale = 0; },
+      [](Spec& spec) { spec.tangent_scale = -0.0; },
+      [](Spec& spec) { spec.ends = SplineEnds::kRepeat; },
+      [](Spec& spec) { spec.closed = true; },
+      [](Spec& spec) { spec.kind = SplineKind::kBSpline; },
+      [](Spec& spec) { spec.start_join = spec.end_join = SplineJoin<Vec3>{Vec3{0, 0, 1}}; },
+      [](Spec& spec) { spec.points.erase(spec.points.begin()); },
+      [](Spec& spec) { spec.points.pop_back(); },
+      [](Spec& /*spec*/) {}};
+  std::mt19937_64 random(21);
+  for (const int point_count : {5, 6, 90}) {
+    const Spec plain = Scramble(random, point_count);
+    for (const auto& first : changes) {
+      for (const auto& second : changes) {
+        Spec was = plain;
+        Spec now = plain;
+        first(was);
+        second(now);
+        const Path<Vec3> before = Path<Vec3>::Create(was).value();
+        int slices = 0;
+        ASSERT_TRUE(BitsAllAlong(Rebuilt(now, &before, slices)) ==
+                    BitsAllAlong(Path<Vec3>::Create(now).value()))
+            << point_count << " points, changes " << &first - changes << " and "
+            << &second - changes;
+      }
     }
   }
 }

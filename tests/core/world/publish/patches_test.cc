@@ -59,8 +59,15 @@ TEST(Patches, HoldOnlyWhatAnEditChanged) {
     ASSERT_TRUE(put) << c.promise;
     EXPECT_EQ(put->patch().base_revision(), 4);
     EXPECT_THAT(put->patch().splices(), testing::ElementsAreArray(c.splices)) << c.promise;
-    EXPECT_EQ(IsUnchanged(old.spec(), now), &c == cases) << c.promise;
+    EXPECT_EQ(IsUnchanged(old, now, put), &c == cases) << c.promise;
   }
+}
+
+TEST(Patches, ShowAChangeBesideAListThatIsUnchanged) {
+  const v1::StoredAsset old = StoredAt(4, LongSpline("road", 1000));
+  v1::Asset now = old.spec();
+  now.mutable_spline()->set_closed(true);
+  EXPECT_FALSE(IsUnchanged(old, now, PatchTo(now, &old)));
 }
 
 TEST(Patches, AreNotMadeWhereTheySaveLittle) {
@@ -111,8 +118,9 @@ TEST(Patches, GiveBackTheEditedAssetAndLeaveEarlierVersionsAlone) {
 
 TEST(Patches, ShareNearlyAllPointsWithTheVersionBefore) {
   const v1::Asset road = LongSpline("road", 10'000);
-  const AssetVersion old = VersionAfter(nullptr, road);
-  const AssetVersion now = VersionAfter(&old, WithPointMoved(road, 5'000, 99));
+  const AssetVersion old = VersionAfter(nullptr, road, std::nullopt);
+  const v1::Asset moved = WithPointMoved(road, 5'000, 99);
+  const AssetVersion now = VersionAfter(&old, moved, PatchTo(moved, &old.stored()));
   std::set<const v1::SplinePoint*> distinct;
   for (const AssetVersion* version : {&old, &now}) {
     for (const v1::SplinePoint& point : version->stored().spec().spline().points())
