@@ -22,7 +22,7 @@ curvecast_library(core core HEADERS
   tracks/internal/weights.h
   motion/internal/framing.h motion/internal/itinerary.h motion/internal/pacing.h
   motion/internal/cornering.h motion/internal/corners.h motion/internal/inversions.h
-  motion/internal/track_groups.h motion/internal/vertical_passages.h
+  motion/internal/clock_line.h motion/internal/track_groups.h motion/internal/vertical_passages.h
   motion/internal/profile.h motion/internal/drive_table.h motion/internal/mover_layout.h)
 curvecast_sources(curvecast_core internal math math/internal curves curves/internal tracks tracks/internal
   motion motion/internal bake bake/internal ${edit_folder})

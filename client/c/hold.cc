@@ -27,9 +27,7 @@ Result<> Hold::Bind(const Viewpoint& view) {
   dimensions_ = asset_->dimensions();
   sampler_ = ValueSampler::For(*target);
   cursor_ = {};
-  plain_from_ms_ = sampler_.next == nullptr || playback_.head.instance ? NAN
-                   : blend_ ? blend_->start_ms + blend_->duration_ms
-                            : -HUGE_VAL;
+  plain_track_ = sampler_.next != nullptr ? playback_.head.Plain() : internal::PlainPlayhead();
   pose_room_.layout = 0;
   epoch_ = view.epoch;
   return {};

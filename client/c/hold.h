@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cmath>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -50,11 +49,12 @@ class Hold final : public Object {
     return playback_;
   }
   // Whether it is a track that is no instance, and has no blend at that instant.
-  [[nodiscard]] bool IsPlainTrackAt(double server_ms) const { return server_ms >= plain_from_ms_; }
+  [[nodiscard]] bool IsPlainTrackAt(double server_ms) const {
+    return plain_track_.Serves(server_ms);
+  }
   // The value of such a track.
   void SampleTrack(double server_ms, double* value) {
-    const Playhead& head = playback_.head;
-    sampler_.next(*asset_, head.clock.At(server_ms) + head.phase_ms, cursor_, value);
+    sampler_.next(*asset_, plain_track_.AssetMs(server_ms), cursor_, value);
   }
   // That it is not `wanted`, such as "a mover", or has other dimensions.
   [[nodiscard, gnu::cold]] Failure IsNot(std::string_view wanted) const;
@@ -96,8 +96,8 @@ class Hold final : public Object {
   ValueSampler sampler_;
   int dimensions_ = 0;
   v1::Asset::KindCase kind_ = v1::Asset::KIND_NOT_SET;
-  // Not a number unless it is such a track at some instant.
-  double plain_from_ms_ = NAN;
+  // It serves no instant unless this is a track.
+  internal::PlainPlayhead plain_track_;
   internal::TrackCursor cursor_;
   std::optional<internal::Fade> blend_;
   Playback playback_{};

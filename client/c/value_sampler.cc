@@ -38,8 +38,7 @@ constexpr ValueSampler kTrackSampler = {
           at, {reinterpret_cast<T*>(values), at.size()});
     },
     [](const CompiledAsset& asset, double at, internal::TrackCursor& cursor, double* value) {
-      const auto put = [&](const T& found) { *reinterpret_cast<T*>(value) = found; };
-      cursor.Sample<T>(at, put, [&] { AimAt<T>(asset, at, cursor, value); });
+      if (!cursor.Sample(at, *reinterpret_cast<T*>(value))) AimAt<T>(asset, at, cursor, value);
     }};
 
 void ReadValues(const CompiledAsset& asset, std::span<const double> at, double* values) {

@@ -132,6 +132,9 @@ class Track {
   [[nodiscard]] Result<> Build(std::span<const Key<T>> keys, Wrap wrap, TrackOptions options,
                                internal::Stages& stages);
 
+  // Whether it is all plain polynomials.
+  [[nodiscard]] bool is_plain() const { return !rotation() && !is_eased_or_weighted_; }
+
   [[nodiscard]] internal::PlaceInTrack Locate(double time_ms, Wrap wrap) const {
     const internal::BucketIndex::View keys = index_.view();
     if (!(time_ms >= keys.origin && time_ms < end_ms_)) {
@@ -157,7 +160,7 @@ class Track {
   std::vector<internal::Weights> weights_;  // One for each key.
   internal::BucketIndex index_;             // Over the keys' times.
   double end_ms_ = 0;
-  // The end, or minus infinity if the track is not all plain polynomials.
+  // The end if it is plain, or else minus infinity, so that one comparison tests both.
   double plain_until_ms_ = 0;
   Wrap wrap_{};
   bool is_eased_or_weighted_ = false;
@@ -258,7 +261,7 @@ Result<> Track<T>::Build(std::span<const Key<T>> keys, Wrap wrap, TrackOptions o
     is_eased_or_weighted_ |= pieces_.back().form > internal::Form::kCubic;
   }
   index_.Finish(stages);
-  plain_until_ms_ = options.rotation || is_eased_or_weighted_ ? -HUGE_VAL : end_ms_;
+  plain_until_ms_ = is_plain() ? end_ms_ : -HUGE_VAL;
   return {};
 }
 
@@ -278,7 +281,7 @@ T Track<T>::AnyValueAt(double time_ms, Wrap wrap) const {
 template <Point T>
 T Track<T>::SampleAndAim(double time_ms, internal::TrackCursor& cursor) const {
   const auto [key, fraction] = Locate(time_ms, wrap_);
-  if (plain_until_ms_ == end_ms_ && key + 1 < size())
+  if (is_plain() && key + 1 < size())
     cursor.Aim(&pieces_[key], time_ms, wrap_, start_ms(), end_ms_);
   return internal::ValueAt(pieces_[key], &weights_[key], fraction);
 }
@@ -301,7 +304,7 @@ void Track<T>::At(std::span<const double> times_ms, std::span<T> values, Wrap wr
     // For so few, setting up costs more than it saves.
     if (count >= 8 && (wrap != Wrap::kClamp || !opens_with_jump)) {
       times_ms = times_ms.first(count);
-      if (rotation() || is_eased_or_weighted_) {
+      if (!is_plain()) {
         return internal::SampleShaped<T>(pieces_, weights_.data(), index_, wrap, times_ms,
                                          values.data());
       }

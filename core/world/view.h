@@ -11,6 +11,7 @@
 #include "curvecast/core/curves/nearest.h"
 #include "curvecast/core/curves/spline.h"
 #include "curvecast/core/motion/camera.h"
+#include "curvecast/core/motion/internal/clock_line.h"
 #include "curvecast/core/motion/mover.h"
 #include "curvecast/core/motion/sequence.h"
 #include "curvecast/core/motion/shot.h"
@@ -54,21 +55,18 @@ class Handle {
   std::string name_;
   // What the pointers below were found in. They do not keep a revision's assets in memory.
   std::weak_ptr<const Snapshot> content_;
-  std::weak_ptr<const Snapshot> clocks_;
-  std::string clock_name_;
+  std::weak_ptr<const void> timing_;
   const CompiledAsset* asset_ = nullptr;
   const v1::AssetState* state_ = nullptr;
   const v1::ClockState* clock_ = nullptr;
-  // All that it takes to play the asset from `from_server_ms` on, when it has no blend.
+  // All that it takes to play the asset when it has no blend.
   struct Shortcut {
     // A track, a mover or a sequence, and a number for its class, or 0 for none.
     const void* animation = nullptr;
     int type = 0;
-    double from_server_ms = 0;
-    double anchor_server_ms = 0;
-    double anchor_time_ms = 0;
-    double rate = 0;
-    double phase_ms = 0;
+    // The same if its time is always that of the view's own clock, and otherwise 0.
+    int type_on_view_clock = 0;
+    internal::PlainPlayhead head;
     internal::TrackCursor cursor;
   } shortcut_;
 };
@@ -103,7 +101,11 @@ class View {
 
   // What a track, a frame track or a mover shows at this instant, by its clock, with any blend.
   template <BuiltInPoint T>
-  [[nodiscard]] Result<T> Value(Handle& track) const;
+  [[nodiscard]] Result<T> Value(Handle& track) const {
+    if (T value; NextValue(track, value)) [[likely]]
+      return value;
+    return FindValue<T>(track);
+  }
   [[nodiscard]] Result<FrameSample> Frame(Handle& frame_track) const;
   template <BuiltInPoint T>
   [[nodiscard]] Result<MoverSample<T>> Move(Handle& mover) const;
@@ -229,12 +231,15 @@ class View {
   // plays.
   [[nodiscard]] bool HasShortcut(const Handle& handle, int type) const;
   [[nodiscard]] double ShortcutMs(const Handle& handle) const;
+  // Value, if the handle's cursor serves this instant.
+  template <BuiltInPoint T>
+  [[nodiscard]] bool NextValue(Handle& track, T& value) const;
   // Value and Move, for all but the quickest case. They leave the handle a shortcut.
   template <BuiltInPoint T>
   [[nodiscard, gnu::noinline]] Result<T> FindValue(Handle& track) const;
   template <BuiltInPoint T>
   [[nodiscard, gnu::noinline]] Result<MoverSample<T>> FindMotion(Handle& mover) const;
-  static void LeaveShortcut(Handle& bound, const void* animation, int type);
+  void LeaveShortcut(Handle& bound, const void* animation, int type) const;
 
   // Brings the handle up to date with this view.
   [[nodiscard]] Result<> Bind(Handle& handle) const;

@@ -36,4 +36,15 @@ template <typename T, typename Formula>
   }
 }
 
+// `to = point`, which GCC would otherwise store a component at a time.
+template <BuiltInPoint T>
+[[gnu::always_inline]] inline void StoreByPairs(const T& point, T& to) {
+  if constexpr (kDimensions<T> == 3) {
+    std::memcpy(&to, &point, 2 * sizeof(double));
+    to[2] = point[2];
+  } else {
+    std::memcpy(&to, &point, sizeof(T));
+  }
+}
+
 }  // namespace curvecast::internal

@@ -24,6 +24,11 @@ double Playhead::ClockMs(double asset_ms) const {
   return instance->start_ms + (instance->rate > 0 ? played_ms / instance->rate : 0);
 }
 
+PlainPlayhead Playhead::Plain() const {
+  if (instance) return {};
+  return {blend ? blend->start_ms + blend->duration_ms : -HUGE_VAL, clock, phase_ms};
+}
+
 void Playhead::Finish(ValueForm form, Reading& reading) const {
   if (instance) {
     const bool waits = clock.At(server_ms) < instance->start_ms;

@@ -3,21 +3,10 @@
 #include <optional>
 
 #include "curvecast/core/motion/event_schedule.h"
+#include "curvecast/core/motion/internal/clock_line.h"
 #include "curvecast/core/motion/internal/placement.h"
 
 namespace curvecast::internal {
-
-// A clock between two of its changes.
-struct ClockLine {
-  double anchor_server_ms = 0;
-  double anchor_time_ms = 0;
-  // 0 while it is paused.
-  double rate = 1;
-
-  [[nodiscard]] double At(double server_ms) const {
-    return anchor_time_ms + (server_ms - anchor_server_ms) * rate;
-  }
-};
 
 // All that lies between an instant of server time and what an animation shows then. Everything
 // that plays an asset does so through this.
@@ -50,6 +39,9 @@ struct Playhead {
 
   // Whether Finish changes nothing.
   [[nodiscard]] bool IsPlain() const { return !blend && !instance; }
+  // The same playhead at the instants when that is so. It must have been made before any blend
+  // ends.
+  [[nodiscard]] PlainPlayhead Plain() const;
   // Turns the animation's reading at AssetMs() into what is shown.
   void Finish(ValueForm form, Reading& reading) const;
 };

@@ -7,9 +7,7 @@
 
 namespace curvecast::internal {
 
-void TrackCursor::Aim(const void* piece, double time_ms, Wrap wrap, double start_ms,
-                      double end_ms) {
-  piece_ = piece;
+void TrackCursor::FindLap(double time_ms, Wrap wrap, double start_ms, double end_ms) {
   laps_ = false;
   until_ms_ = end_ms;
   const double span_ms = end_ms - start_ms;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstddef>
+#include <algorithm>
 #include <limits>
 
 #include "curvecast/core/tracks/internal/piece.h"
@@ -15,36 +15,57 @@ class TrackCursor {
  public:
   // Remembers the `piece` that plays at `time_ms`. It is not the last of its track, which is all
   // plain polynomials, and which the other arguments describe.
-  void Aim(const void* piece, double time_ms, Wrap wrap, double start_ms, double end_ms);
+  template <typename T>
+  void Aim(const Piece<T>* piece, double time_ms, Wrap wrap, double start_ms, double end_ms) {
+    FindLap(time_ms, wrap, start_ms, end_ms);
+    Enter(piece);
+  }
 
-  // `found(value)` with the track's value at `time_ms`, or `missed()` if that is elsewhere. T is
-  // that of the track.
-  template <BuiltInPoint T, typename Found, typename Missed>
-  [[nodiscard, gnu::always_inline]] auto Sample(double time_ms, Found found, Missed missed) {
+  // Sets `value` to the track's at `time_ms`. False if that is elsewhere. T is that of the track.
+  template <BuiltInPoint T>
+  [[nodiscard, gnu::always_inline]] bool Sample(double time_ms, T& value) {
     if (laps_) [[unlikely]] {
       const double rest_ms = ((time_ms - start_ms_) - lap_ms_) - lap_error_ms_;
       time_ms = start_ms_ + (turn_ms_ + way_ * (rest_ms - turn_ms_));
     }
-    if (!(time_ms < until_ms_)) [[unlikely]]
-      return missed();
-    // Moving on takes no branch, which would be mispredicted at each key.
     const auto* piece = static_cast<const Piece<T>*>(piece_);
-    piece += static_cast<std::ptrdiff_t>(time_ms >= piece[1].start_ms);
-    piece_ = piece;
-    if (!(time_ms < piece[1].start_ms)) [[unlikely]]
-      return missed();
+    if (!(time_ms < piece_end_ms_)) [[unlikely]] {
+      if (!(time_ms < until_ms_)) return false;
+      Enter(++piece);
+      if (time_ms >= piece_end_ms_) return false;
+    }
+    if (time_ms > line_start_ms_) [[likely]] {
+      StoreByPairs(piece->Line(piece->Fraction(time_ms)), value);
+      return true;
+    }
     const double fraction = piece->Fraction(time_ms);
-    if (!(fraction > 0)) [[unlikely]]
-      return time_ms > piece->start_ms ? found(piece->value) : missed();
-    if (piece->form == Form::kLinear) [[likely]]
-      return found(piece->Line(fraction));
-    return found(piece->Cubic(fraction));
+    if (fraction > 0 && piece->form == Form::kCubic) {
+      StoreByPairs(piece->Cubic(fraction), value);
+      return true;
+    }
+    value = piece->value;
+    return fraction == 0 && time_ms > piece->start_ms;
   }
 
  private:
+  static constexpr double kNever = std::numeric_limits<double>::infinity();
+
+  void FindLap(double time_ms, Wrap wrap, double start_ms, double end_ms);
+
+  template <typename T>
+  void Enter(const Piece<T>* piece) {
+    piece_ = piece;
+    piece_end_ms_ = std::min(piece[1].start_ms, until_ms_);
+    line_start_ms_ =
+        piece->form == Form::kLinear ? piece->start_ms + piece->length_ms * 0x1p-1000 : kNever;
+  }
+
   const void* piece_ = nullptr;
+  double piece_end_ms_ = -kNever;
+  // After this time the piece is a line, and its fraction is over 0. For a hold that is never.
+  double line_start_ms_ = kNever;
   // Never after the last key's time, so the cursor never moves on to that.
-  double until_ms_ = -std::numeric_limits<double>::infinity();
+  double until_ms_ = -kNever;
   // Whether it is past the first pass, and the rest counts.
   bool laps_ = false;
   // -1 on a ping-pong's way back, and otherwise 1.

@@ -7,7 +7,9 @@ namespace curvecast {
 
 template <BuiltInPoint T>
 Result<> MoverSet<T>::Sample(const View& view) {
-  const auto& [history, scene, rosters] = internal::ViewState::Of(view);
+  const internal::ViewState& state = internal::ViewState::Of(view);
+  const History& history = state.history;
+  const Scene& scene = state.scene;
   if (!roster_ || content_.lock() != scene.content) {
     Adopt(std::make_shared<Roster<T>>(MoversUnder(*scene.content, prefix_)));
     content_ = scene.content;

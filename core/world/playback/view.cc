@@ -15,6 +15,20 @@
 
 namespace curvecast {
 
+void internal::ViewState::FindTiming() {
+  const std::string_view name = scene.clock.empty() ? kMainClock : scene.clock;
+  const Entry* const found = scene.FindClock(name).value_or(nullptr);
+  clock = found != nullptr ? &found->state().clock() : nullptr;
+  if (clock != nullptr) clock_ms = ReadClock(*clock, scene.server_ms);
+  if (scene.clock.empty()) {
+    timing = scene.clocks;
+  } else if (const EntryPtr& live = scene.clocks->Find(name); live.get() == found) {
+    timing = live;
+  } else {
+    timing = scene.content->Find(name);
+  }
+}
+
 Result<View> internal::ViewState::Create(History history, const v1::Moment& moment,
                                          std::shared_ptr<RosterCache> rosters) {
   auto scene = history.SceneAt(moment);
@@ -24,8 +38,10 @@ Result<View> internal::ViewState::Create(History history, const v1::Moment& mome
   history.defaults = moment;
   if (!overlay.empty()) history.defaults.set_overlay(std::move(overlay));
   history.defaults.set_server_ms(scene->server_ms);
-  return View(std::make_shared<ViewState>(
-      ViewState{std::move(history), std::move(*scene), std::move(rosters)}));
+  auto state = std::make_shared<ViewState>(
+      ViewState{std::move(history), std::move(*scene), std::move(rosters)});
+  state->FindTiming();
+  return View(std::move(state));
 }
 
 uint64_t View::revision() const { return state_->scene.content->revision(); }
@@ -37,6 +53,7 @@ bool View::settled() const { return server_ms() <= state_->history.settled_ms; }
 View View::PinnedTo(const View& pinned) const {
   auto state = std::make_shared<internal::ViewState>(*state_);
   state->scene.content = state->history.pinned = pinned.state_->scene.content;
+  state->FindTiming();
   state->history.defaults.set_revision(pinned.revision());
   state->history.defaults.set_live_clocks(true);
   state->history.defaults.set_overlay(pinned.state_->history.defaults.overlay());
@@ -59,8 +76,7 @@ Result<> View::Bind(Handle& handle) const {
   if (!clock) return Forward(clock);
   handle.shortcut_ = {};
   handle.content_ = state_->scene.content;
-  handle.clocks_ = state_->scene.clocks;
-  handle.clock_name_ = state_->scene.clock;
+  handle.timing_ = state_->timing;
   handle.asset_ = (*entry)->Compiled()->get();
   handle.state_ = &StateIn(**entry, **clock);
   handle.clock_ = &(*clock)->state().clock();

@@ -63,37 +63,27 @@ auto View::Play(const Handle& bound, auto at, auto narrow) const {
   return head.IsPlain() ? at(head.AssetMs()) : narrow(*Playback{&timed, head}.Read());
 }
 
-void View::LeaveShortcut(Handle& bound, const void* animation, int type) {
+void View::LeaveShortcut(Handle& bound, const void* animation, int type) const {
   const Playhead head = PlayheadOf(*bound.clock_, *bound.state_, *bound.asset_->timed(), -HUGE_VAL);
-  if (head.instance) return;
-  bound.shortcut_ = {animation,
-                     type,
-                     head.blend ? EndOf(bound.state_->blend()) : -HUGE_VAL,
-                     head.clock.anchor_server_ms,
-                     head.clock.anchor_time_ms,
-                     head.clock.rate,
-                     head.phase_ms};
+  const bool on_view_clock = bound.clock_ == state_->clock && head.IsPlain() && head.phase_ms == 0;
+  bound.shortcut_ = {animation, type, on_view_clock ? type : 0, head.Plain()};
 }
 
 inline bool View::HasShortcut(const Handle& handle, int type) const {
-  return handle.shortcut_.type == type &&
-         state_->scene.server_ms >= handle.shortcut_.from_server_ms && IsBound(handle);
+  return handle.shortcut_.type == type && handle.shortcut_.head.Serves(state_->scene.server_ms) &&
+         IsBound(handle);
 }
 
 inline double View::ShortcutMs(const Handle& handle) const {
-  const Handle::Shortcut& shortcut = handle.shortcut_;
-  const internal::ClockLine clock{shortcut.anchor_server_ms, shortcut.anchor_time_ms,
-                                  shortcut.rate};
-  return clock.At(state_->scene.server_ms) + shortcut.phase_ms;
+  return handle.shortcut_.head.AssetMs(state_->scene.server_ms);
 }
 
 template <BuiltInPoint T>
-Result<T> View::Value(Handle& track) const {
-  if (!HasShortcut(track, kDimensions<T>)) [[unlikely]]
-    return FindValue<T>(track);
-  return track.shortcut_.cursor.Sample<T>(
-      ShortcutMs(track), [](const T& value) { return Result<T>(value); },
-      [&] { return FindValue<T>(track); });
+bool View::NextValue(Handle& track, T& value) const {
+  if (track.shortcut_.type_on_view_clock == kDimensions<T> && IsBound(track)) [[likely]]
+    return track.shortcut_.cursor.Sample(state_->clock_ms, value);
+  return HasShortcut(track, kDimensions<T>) &&
+         track.shortcut_.cursor.Sample(ShortcutMs(track), value);
 }
 
 template <BuiltInPoint T>
@@ -194,7 +184,8 @@ Result<MoverSample<T>> View::Move(const v1::Instance& instance) const {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses.
 #define CURVECAST_INSTANTIATE(T)                                \
-  template Result<T> View::Value<T>(Handle&) const;             \
+  template bool View::NextValue<T>(Handle&, T&) const;          \
+  template Result<T> View::FindValue<T>(Handle&) const;         \
   template Result<T> View::Value<T>(const v1::Instance&) const; \
   template Result<MoverSample<T>> View::Move<T>(Handle&) const; \
   template Result<MoverSample<T>> View::Move<T>(const v1::Instance&) const;

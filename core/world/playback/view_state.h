@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "curvecast/core/world/revisions/history.h"
 #include "curvecast/core/world/view.h"
 
@@ -22,6 +20,15 @@ struct ViewState {
   Scene scene;
   // May be null.
   std::shared_ptr<RosterCache> rosters;
+  // What the scene's assets are timed by: the clock that it names, or else its revision of clocks.
+  std::shared_ptr<const void> timing;
+  // The view's own clock, which is the one that it names or else "main", and what that reads. Null
+  // if it is missing.
+  const v1::ClockState* clock = nullptr;
+  double clock_ms = 0;
+
+  // Sets those three from the scene.
+  void FindTiming();
 };
 
 }  // namespace curvecast::internal
@@ -29,15 +36,8 @@ struct ViewState {
 inline bool curvecast::View::IsBound(const Handle& handle) const {
   // A weak pointer keeps its control block's address from being used again, so this is never
   // fooled.
-  const auto is_same = [](const std::weak_ptr<const Snapshot>& kept, const SnapshotPtr& snapshot) {
-    return !kept.owner_before(snapshot) && !snapshot.owner_before(kept);
+  const auto is_same = [](const auto& kept, const auto& shown) {
+    return !kept.owner_before(shown) && !shown.owner_before(kept);
   };
-  const Scene& scene = state_->scene;
-  if (!is_same(handle.content_, scene.content) || !is_same(handle.clocks_, scene.clocks))
-      [[unlikely]]
-    return false;
-  if ((handle.clock_name_.size() | scene.clock.size()) == 0) [[likely]]
-    return true;
-  // A loop, since a call to compare them would cost every sample a stack frame.
-  return std::ranges::equal(scene.clock, handle.clock_name_, [](char a, char b) { return a == b; });
+  return is_same(handle.content_, state_->scene.content) && is_same(handle.timing_, state_->timing);
 }

@@ -30,15 +30,11 @@ TEST(TrackCursor, ServesMostFramesAndFoldsThemAsTheTrackDoes) {
     const auto track = Track<double>::Create(keys, wrap).value();
     internal::TrackCursor cursor;
     const auto sample = [&](double time_ms) {
-      int hits = 1;
-      const double value = cursor.Sample<double>(
-          time_ms, [](double found) { return found; },
-          [&] {
-            hits = 0;
-            return internal::Parts::SampleAndAim(track, time_ms, cursor);
-          });
+      double value = 0;
+      const bool hit = cursor.Sample(time_ms, value);
+      if (!hit) value = internal::Parts::SampleAndAim(track, time_ms, cursor);
       EXPECT_EQ(value, track.At(time_ms)) << "trial " << trial << " at " << time_ms;
-      return hits;
+      return hit ? 1 : 0;
     };
     const double laps = wrap == Wrap::kClamp ? 0 : std::exp2(trial % 37) - 1;
     const double first_ms = track.start_ms() + laps * track.duration_ms();
