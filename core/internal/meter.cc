@@ -2,10 +2,19 @@
 
 #include <utility>
 
+#include "curvecast/core/internal/small_code.h"
+
 namespace curvecast::internal {
 namespace {
 
 thread_local Meter* current_meter = nullptr;
+
+struct Pauses {
+  void (*pause)() = nullptr;
+  uint64_t every = 0;
+  uint64_t since = 0;
+};
+thread_local Pauses pauses;
 
 }  // namespace
 
@@ -17,7 +26,12 @@ MeterScope::~MeterScope() { current_meter = outer_; }
 
 void Spend(uint64_t steps) {
   if (current_meter != nullptr) current_meter->Spend(steps);
+  if (kSmallCode || pauses.pause == nullptr || (pauses.since += steps) < pauses.every) return;
+  pauses.since = 0;
+  pauses.pause();
 }
+
+void PauseEvery(uint64_t steps, void (*pause)()) { pauses = {pause, steps}; }
 
 void Hold(size_t bytes) {
   if (current_meter != nullptr) current_meter->Hold(bytes);

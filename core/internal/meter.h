@@ -76,6 +76,10 @@ class MeterScope {
 // A step is about a tenth of a microsecond of work.
 void Spend(uint64_t steps);
 
+// From now on, the calling thread calls `pause` whenever it has spent `steps` more, with or without
+// a meter.
+void PauseEvery(uint64_t steps, void (*pause)());
+
 // Reports memory that is about to be taken, until the call ends or a HeldMemory gives it back.
 void Hold(size_t bytes);
 

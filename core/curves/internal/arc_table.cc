@@ -78,7 +78,6 @@ void ArcTable::Append(const SegmentFit& fit, size_t first_span, size_t end_span,
   constexpr size_t kBytesPerSpan =
       sizeof(Span) + sizeof(int) + sizeof(double) + kBucketsPerSpan * sizeof(uint32_t);
   Hold(sizeof(Segment) + (end_span - first_span) * kBytesPerSpan);
-  Spend(1);
   segments_.push_back({length_, fit, static_cast<uint32_t>(first_span),
                        static_cast<uint32_t>(end_span), is_kept, true});
   most_spans_ += end_span - first_span;
@@ -89,6 +88,7 @@ void ArcTable::Append(const SegmentFit& fit, size_t first_span, size_t end_span,
 }
 
 void ArcTable::LayOut(int index, const ArcTable* before) {
+  Spend(1);
   Segment& segment = segments_[index];
   // Copies, which the stores below cannot be taken to change.
   const Segment was = segment;

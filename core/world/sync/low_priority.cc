@@ -7,6 +7,8 @@
 
 #include <tuple>
 
+#include "curvecast/core/internal/meter.h"
+
 namespace curvecast {
 
 // Only on Linux do these calls apply to one thread. If one is refused, the work still gets done.
@@ -18,6 +20,10 @@ void LowerThreadPriority() {
   // This leaves it a tenth of a busy core. SCHED_IDLE would leave so little that reloads stall.
   constexpr int kNiceness = 10;
   std::ignore = nice(kNiceness);
+  // Once the kernel has picked it, urgent threads may wait for the next tick, which can be 4 ms
+  // away. So it offers its core about every 0.2 ms.
+  constexpr uint64_t kStepsBetweenOffers = 2'000;
+  internal::PauseEvery(kStepsBetweenOffers, [] { sched_yield(); });
 #endif
 }
 
