@@ -19,7 +19,8 @@ namespace {
 
 // With every column of a 4D asset, a piece stays under 2 MiB.
 constexpr uint64_t kSamplesPerPiece = 8192;
-// Values alone take at most 1 MiB so. A reader with a small window costs a round trip a piece.
+// Values alone take at most 1 MiB so, as do twice as many floats. A reader with a small window
+// costs a round trip a piece.
 constexpr uint64_t kValuesPerPiece = 32'768;
 
 constexpr int kMostThreads = 1024;
@@ -40,7 +41,7 @@ struct Plan {
   // How many rows a piece has.
   [[nodiscard]] uint64_t PieceSize() const {
     const ColumnSet columns = layout.sampling.columns;
-    if (columns == ColumnSet{v1::Samples::VALUE}) return kValuesPerPiece;
+    if (columns == ColumnSet{v1::Samples::VALUE}) return kValuesPerPiece * (floats ? 2 : 1);
     const uint64_t samples = kSamplesPerPiece / (columns.Has(v1::Samples::CHANNELS) ? 2 : 1);
     return std::max<uint64_t>(1, samples / SamplesInRow());
   }
@@ -55,15 +56,17 @@ bool RoundAll(std::span<const double> numbers, float* out) {
   using Floats [[gnu::vector_size(16)]] = float;
   using FourDoubles [[gnu::vector_size(32)]] = double;
   // A finite sum of squares vouches for all its numbers, and costs less than comparing each.
+  const auto round_four = [&](size_t first) {
+    FourDoubles four;
+    std::memcpy(&four, &numbers[first], sizeof(four));
+    const Floats rounded = __builtin_convertvector(four, Floats);
+    std::memcpy(out + first, &rounded, sizeof(rounded));
+    return rounded * rounded;
+  };
   Floats squares = {};
   size_t i = 0;
-  for (; i + 4 <= numbers.size(); i += 4) {
-    FourDoubles four;
-    std::memcpy(&four, &numbers[i], sizeof(four));
-    const Floats rounded = __builtin_convertvector(four, Floats);
-    std::memcpy(out + i, &rounded, sizeof(rounded));
-    squares += rounded * rounded;
-  }
+  for (; i + 12 <= numbers.size(); i += 12)
+    squares += round_four(i) + round_four(i + 4) + round_four(i + 8);
   const bool vouched = std::isfinite(squares[0] + squares[1] + squares[2] + squares[3]);
   if (!std::ranges::all_of(numbers.subspan(vouched ? i : 0), FitsAFloat)) return false;
   for (; i < numbers.size(); ++i) out[i] = static_cast<float>(numbers[i]);
