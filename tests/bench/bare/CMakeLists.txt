@@ -10,4 +10,4 @@ target_link_libraries(curvecast_bare PUBLIC protobuf::libprotobuf gRPC::grpc++)
 
 add_executable(curvecast-bare-server EXCLUDE_FROM_ALL)
 curvecast_sources(curvecast-bare-server .)
-target_link_libraries(curvecast-bare-server PRIVATE curvecast_bare)
+target_link_libraries(curvecast-bare-server PRIVATE curvecast_bare curvecast_catalog)

@@ -1,3 +1,4 @@
+// Usage: curvecast-bare-server DATABASE
 // Serves bare.proto on a free loopback port until it is killed.
 
 #include <absl/synchronization/mutex.h>
@@ -7,9 +8,11 @@
 
 #include <cstdio>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "bare.grpc.pb.h"
+#include "curvecast/tests/bench/bare/steps.h"
 
 namespace curvecast::bare {
 namespace {
@@ -28,6 +31,8 @@ Payload PayloadFor(const Order& order) {
 
 class BareService final : public Bare::Service {
  public:
+  explicit BareService(Sqlite database) : database_(std::move(database)) {}
+
   Status Call(ServerContext* /*context*/, const Order* order, Payload* reply) override {
     *reply = PayloadFor(*order);
     return Status::OK;
@@ -58,7 +63,18 @@ class BareService final : public Bare::Service {
     return Status::OK;
   }
 
+  Status Publish(ServerContext* /*context*/, const Order* order, Payload* /*reply*/) override {
+    Payload payload;
+    payload.set_data(order->padding());
+    const std::lock_guard lock(mutex_);
+    if (!CompilePoints(payload.data()) || !Commit(database_, payload.data()))
+      return {grpc::StatusCode::INTERNAL, "it cannot be compiled or stored"};
+    for (Writer* listener : listeners_) listener->Write(payload);
+    return Status::OK;
+  }
+
  private:
+  Sqlite database_;
   std::mutex mutex_;
   std::vector<Writer*> listeners_;
 };
@@ -66,9 +82,12 @@ class BareService final : public Bare::Service {
 }  // namespace
 }  // namespace curvecast::bare
 
-int main() {
+int main(int argc, char** argv) {
+  if (argc != 2) return 2;
+  auto database = curvecast::bare::OpenLog(argv[1]);
+  if (!database) return 1;
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);  // As the real server does.
-  curvecast::bare::BareService service;
+  curvecast::bare::BareService service(std::move(*database));
   grpc::ServerBuilder builder;
   int port = 0;
   builder.AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port);

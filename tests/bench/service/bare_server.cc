@@ -31,7 +31,7 @@ std::shared_ptr<grpc::Channel> PlainChannel(const std::string& address) {
 }
 
 BareServer::BareServer()
-    : process_({ProgramPath("curvecast-bare-server")}),
+    : process_({ProgramPath("curvecast-bare-server"), folder_.path() / "log.sqlite"}),
       address_(process_.AwaitOut("listening on ")),
       stub_(bare::Bare::NewStub(PlainChannel(address_))) {}
 
@@ -60,6 +60,14 @@ void BareServer::Announce(size_t bytes) const {
   grpc::ClientContext context;
   bare::Payload reply;
   Require(stub_->Announce(&context, OrderOf(bytes), &reply));
+}
+
+void BareServer::Publish(const std::string& points) const {
+  bare::Order order;
+  order.set_padding(points);
+  grpc::ClientContext context;
+  bare::Payload reply;
+  Require(stub_->Publish(&context, order, &reply));
 }
 
 }  // namespace curvecast::bench

@@ -7,6 +7,7 @@
 
 #include "bare.grpc.pb.h"
 #include "curvecast/tests/support/process.h"
+#include "curvecast/tests/support/scratch_folder.h"
 
 namespace curvecast::bench {
 
@@ -27,8 +28,10 @@ class BareServer {
   // Reads a stream of `count` messages to its end.
   void Stream(size_t count, size_t bytes_each) const;
   void Announce(size_t bytes) const;
+  void Publish(const std::string& points) const;
 
  private:
+  ScratchFolder folder_;
   Process process_;
   std::string address_;
   std::unique_ptr<bare::Bare::Stub> stub_;

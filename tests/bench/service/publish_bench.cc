@@ -1,7 +1,8 @@
 #include <semaphore>
+#include <thread>
 
 #include "curvecast/client/replica.h"
-#include "curvecast/server/store/sqlite.h"
+#include "curvecast/tests/bench/bare/steps.h"
 #include "curvecast/tests/bench/comparison.h"
 #include "curvecast/tests/bench/service/audience.h"
 #include "curvecast/tests/bench/service/bare_server.h"
@@ -43,8 +44,6 @@ class OneReplica {
   OneReplica() {
     Must(replica_->WaitUntilReady(10'000));
     arrived_.acquire();
-    Must(database_.RunScript(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE log (record BLOB)"));
   }
 
   // The replica tells of a revision once it has compiled it.
@@ -54,7 +53,7 @@ class OneReplica {
   }
 
   void CommitAndCall() {
-    Must(database_.Run("INSERT INTO log VALUES (?)", {record_}));
+    Must(bare::Commit(database_, record_));
     bare_.Call();
   }
 
@@ -65,9 +64,38 @@ class OneReplica {
       Replica::Connect({.server = {.address = publisher_.address()},
                         .on_update = [this](const Update& /*update*/) { arrived_.release(); }});
   ScratchFolder folder_;
-  Sqlite database_ = Must(Sqlite::Open(folder_.path() / "baseline.sqlite"));
+  Sqlite database_ = Must(bare::OpenLog(folder_.path() / "baseline.sqlite"));
   std::string record_ = publisher_.bytes();
   BareServer bare_;
+};
+
+// The least that publishing the usual spline can take: a call, a compile, a commit, a message to a
+// listener, and the listener's compile.
+class BarePublish : public OneReplica<Kind::kSpline> {
+ public:
+  BarePublish() { compiled_.acquire(); }
+  ~BarePublish() { listening_.TryCancel(); }
+
+  void PublishBarely() {
+    server_.Publish(points_);
+    compiled_.acquire();
+  }
+
+ private:
+  void Listen() {
+    const auto stub = bare::Bare::NewStub(PlainChannel(server_.address()));
+    const auto reader = stub->Listen(&listening_, {});
+    for (bare::Payload message; reader->Read(&message); compiled_.release()) {
+      if (!message.data().empty()) benchmark::DoNotOptimize(bare::CompilePoints(message.data()));
+    }
+  }
+
+  std::vector<Vec3> walk_ = UnevenWalk(64).points;
+  std::string points_{reinterpret_cast<const char*>(walk_.data()), walk_.size() * sizeof(Vec3)};
+  BareServer server_;
+  std::counting_semaphore<> compiled_{0};
+  grpc::ClientContext listening_;
+  std::jthread listener_{[this] { Listen(); }};
 };
 
 class ManyWatchers {
@@ -114,6 +142,12 @@ bool AddOneReplica(const char* name) {
 const bool kPublishRows[] = {
     AddOneReplica<OneReplica<Kind::kTrack>>("Publish a track until one replica has it"),
     AddOneReplica<OneReplica<Kind::kSpline>>("Publish a spline until one replica has it"),
+    AddComparison<BarePublish>(
+        {.name = "Publish a spline with no service: two compiles, a commit and two messages",
+         .work = &BarePublish::PublishBarely,
+         .baseline_name = "a durable SQLite commit and an empty call",
+         .baseline = &BarePublish::CommitAndCall,
+         .target = TimesItsTime(3)}),
     AddComparison<ManyWatchers>({.name = "Publish until 1,000 watchers have it",
                                  .work = &ManyWatchers::Publish,
                                  .baseline_name = "a bare fan-out",
