@@ -19,7 +19,7 @@ std::vector<Route> MakeRoutes() {
   using Publish = v1::PublishRequest;
   Route publish = RouteTo(&Api::Publish, PublishRule);
   publish.asset_lists = {Publish::kPutsFieldNumber, Publish::kDeletesFieldNumber,
-                         Publish::kClockOperationsFieldNumber};
+                         Publish::kClockOperationsFieldNumber, Publish::kReplacementsFieldNumber};
   publish.writes = true;
   publish.bytes = &ServerLimits::publish_bytes;
   Route compact = RouteTo(&Api::Compact, CompactRule);

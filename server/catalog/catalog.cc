@@ -24,10 +24,15 @@ double JustAfter(double time_ms) { return std::nextafter(time_ms, HUGE_VAL); }
 double JustBefore(double time_ms) { return std::nextafter(time_ms, -HUGE_VAL); }
 
 // Counting the bytes of a long list is itself slow.
-bool IsLarge(const v1::PublishRequest& request) {
+bool IsLarge(const v1::PublishRequest& request, const Snapshot& base) {
   constexpr int kManyItems = 2'000;
   const auto is_long = [](const v1::Asset& put) { return LongListSize(put) >= kManyItems; };
+  const auto is_in_long = [&](const v1::Replacement& replacement) {
+    const EntryPtr& whole = base.Find(replacement.items().name());
+    return whole && LongListSize(whole->spec()) > kShortList;
+  };
   return std::ranges::any_of(request.puts(), is_long) ||
+         std::ranges::any_of(request.replacements(), is_in_long) ||
          request.ByteSizeLong() >= kLargeCompileBytes;
 }
 
@@ -207,7 +212,8 @@ Result<Draft> Catalog::Prepare(const History& history, const v1::PublishRequest&
   };
   // A rollback is a small request that may bring back any amount. A second try holds the lock, and
   // so must not give way.
-  const bool large = retry.draft == nullptr && (request.has_rollback() || IsLarge(request));
+  const bool large = retry.draft == nullptr &&
+                     (request.has_rollback() || IsLarge(request, *history.timeline->newest()));
   return large ? RunCancellable(cancelled, create) : create({});
 }
 

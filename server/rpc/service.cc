@@ -25,7 +25,8 @@ constexpr size_t kManyBytes = 64 << 10;
 
 class RpcCall final : public Call {
  public:
-  explicit RpcCall(const ServerContext* context) : context_(context) {}
+  RpcCall(const ServerContext* context, size_t request_bytes)
+      : context_(context), request_bytes_(request_bytes) {}
 
   [[nodiscard]] std::string peer() const override { return context_->peer(); }
   [[nodiscard]] bool cancelled() const override { return context_->IsCancelled(); }
@@ -35,9 +36,11 @@ class RpcCall final : public Call {
     if (found == headers.end()) return std::nullopt;
     return std::string_view(found->second.data(), found->second.size());
   }
+  [[nodiscard]] std::optional<size_t> request_bytes() const override { return request_bytes_; }
 
  private:
   const ServerContext* context_;
+  size_t request_bytes_;
 };
 
 // Counts before it parses.
@@ -98,7 +101,7 @@ Result<> Encode(const Route& route, const Message& message, ByteBuffer& reply) {
 
 Status Serve(Api& api, const Route& route, ServerContext* context, const ByteBuffer* bytes,
              const MessageSink& sink) {
-  RpcCall call(context);
+  RpcCall call(context, bytes->Length());
   const Result<> done = api.metrics().Count(*route.method->request, [&] {
     return api.Metered(route, call, bytes->Length(), [&] {
       CallArena arena;

@@ -44,6 +44,25 @@ TEST_F(Access, SimplifyShowsNothingOfWhatTheTokenMayNotRead) {
   EXPECT_EQ(simplify(kOverseer).dependents_size(), 2);
 }
 
+TEST_F(Access, AReplacementNeedsTheRightsOfAPut) {
+  const auto replace = [](const char* name, const char* point) {
+    return fmt::format(
+        "replacements {{first: 1 items {{name: '{0}' spline {{points {{{1}}}}}}}}} "
+        "expected_revisions {{key: '{0}' value: 1}} ",
+        name, point);
+  };
+  const char* moved = "position: [9, 9]";
+  EXPECT_EQ(Ask(kReaderA, "Publish", replace("a/lane", moved)), kDenied);
+  EXPECT_EQ(Ask(kOverseer, "Publish", replace("b/lane", moved)), kDenied);
+  EXPECT_EQ(Ask(kWriterA, "Publish", replace("a/lane", "on {spline: 'b/lane' point: 0}")), kDenied);
+  // It would restart b/cart.
+  EXPECT_EQ(Ask(kWriterA, "Publish", replace("a/lane", moved) + "restart: true"), kDenied);
+  // The second port's call is a retry, by when the expected revision has passed.
+  EXPECT_EQ(Ask(kWriterA, "Publish", replace("a/lane", moved) + "request_id: 'once'"), kOk);
+  const auto got = Must(With(kReaderA).Get(Parse<v1::GetRequest>("names: 'a/lane'")));
+  EXPECT_THAT(got.assets(0).spec().spline().points(1).position(), ElementsAre(9, 9));
+}
+
 TEST_F(Access, EachPrefixOfATokenHasItsOwnAccess) {
   const struct {
     const char* method;

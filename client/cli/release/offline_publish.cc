@@ -169,10 +169,11 @@ Result<> CheckWithoutCatalog(const AssetFiles& files, bool partial) {
   std::ranges::sort(by_name, {}, &v1::Asset::name);
   const auto spec = [&](size_t i) -> const v1::Asset& { return *by_name[i]; };
   const auto name = [&](size_t i) -> const std::string& { return spec(i).name(); };
+  const auto references_of = [&](size_t i) { return ReferencesOf(spec(i)); };
   PartialCheck check(files, partial);
   Result<> ok;
   for (DependencyOrder order(by_name.size()); ok && !order.done();) {
-    const auto [i, references] = order.Next({name, spec});
+    const auto [i, references] = order.Next({name, references_of});
     ok = order.acyclic();
     if (ok) ok = check.Add(spec(i), references);
   }

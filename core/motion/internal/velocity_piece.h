@@ -20,6 +20,12 @@ class VelocityPiece {
     for (size_t i = 0; i < size_; ++i) points_[i] = largest > 0 ? velocity[i] / largest : Vec3{};
   }
 
+  // A piece has room for many points, and most use three.
+  VelocityPiece(const VelocityPiece& other) : size_(other.size_), t0_(other.t0_), t1_(other.t1_) {
+    for (size_t i = 0; i < size_; ++i) points_[i] = other.points_[i];
+  }
+  VelocityPiece& operator=(const VelocityPiece&) = delete;
+
   [[nodiscard]] double t0() const { return t0_; }
   [[nodiscard]] double t1() const { return t1_; }
 
@@ -44,7 +50,8 @@ class VelocityPiece {
   }
 
  private:
-  Polygon<Vec3> points_{};
+  // Only the first `size_` are set.
+  Polygon<Vec3> points_;
   size_t size_;
   double t0_ = 0;
   double t1_ = 1;

@@ -13,21 +13,12 @@
 
 namespace curvecast {
 
-namespace {
-
-// In proto3 only a derived class can reach a message's unknown fields without reflection, which is
-// slow. A lite message keeps them as bytes.
-struct UnknownAccess : Message {
-  static constexpr auto kMetadata = &UnknownAccess::_internal_metadata_;
-};
-
-}  // namespace
+using internal::UnknownAccess;
 
 #ifdef CURVECAST_LITE
 
-std::optional<int> FirstUnknownField(const Message& message) {
+std::optional<int> internal::FindUnknownField(const Message& message) {
   const auto& metadata = message.*UnknownAccess::kMetadata;
-  if (!metadata.have_unknown_fields()) return std::nullopt;
   const auto& bytes =
       metadata.unknown_fields<std::string>(google::protobuf::internal::GetEmptyString);
   if (bytes.empty()) return std::nullopt;
@@ -44,8 +35,7 @@ size_t MemoryOf(const Message& /*message*/) { return 0; }
 
 #else
 
-std::optional<int> FirstUnknownField(const Message& message) {
-  if (!(message.*UnknownAccess::kMetadata).have_unknown_fields()) return std::nullopt;
+std::optional<int> internal::FindUnknownField(const Message& message) {
   const auto& unknown = message.GetReflection()->GetUnknownFields(message);
   if (unknown.empty()) return std::nullopt;
   return unknown.field(0).number();

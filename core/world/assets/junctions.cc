@@ -1,5 +1,6 @@
 #include "curvecast/core/world/assets/junctions.h"
 
+#include "curvecast/core/internal/prefetch.h"
 #include "curvecast/core/world/assets/places.h"
 
 namespace curvecast {
@@ -65,6 +66,11 @@ std::vector<Mention> JunctionMentions(const v1::Asset& spline) {
   std::vector<Mention> mentions;
   const auto& points = spline.spline().points();
   for (int i = 0; i < points.size(); ++i) {
+    // This is the first of several passes that compiling makes over the points.
+    if (constexpr int kAhead = 8; internal::kPrefetches && i + 2 * kAhead < points.size()) {
+      internal::PrefetchAll(&points[i + 2 * kAhead]);
+      __builtin_prefetch(points[i + kAhead].position().data());
+    }
     if (!points[i].has_on()) continue;
     mentions.push_back({fmt::format("spline.points[{}].on.spline", i), &points[i].on().spline(),
                         v1::Asset::kSpline});

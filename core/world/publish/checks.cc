@@ -29,9 +29,24 @@ Result<> CheckNames(const v1::PublishRequest& publish) {
       return InvalidArgument("{}: is deleted twice, or both put and deleted", AssetLabel(name));
     }
   }
+  for (int i = 0; i < publish.replacements_size(); ++i) {
+    const std::string& name = publish.replacements(i).items().name();
+    if (auto ok = CheckName(name); !ok)
+      return Forward(ok, fmt::format("replacements[{}].items.name", i));
+    if (seen.contains(name)) {
+      return InvalidArgument("{}: has a replacement, and is also put or deleted", AssetLabel(name));
+    }
+    // After another's edit, the same index may be another point.
+    if (!publish.expected_revisions().contains(name)) {
+      return InvalidArgument("{}: has a replacement, so it must be in expected_revisions",
+                             AssetLabel(name));
+    }
+  }
   if (publish.has_rollback() && !seen.empty()) {
     return InvalidArgument("rollback: cannot go with puts or deletes");
   }
+  if (publish.has_rollback() && !publish.replacements().empty())
+    return InvalidArgument("rollback: cannot go with replacements");
   return {};
 }
 

@@ -13,6 +13,7 @@
 #include "curvecast/core/world/publish/checks.h"
 #include "curvecast/core/world/publish/overlay_checks.h"
 #include "curvecast/core/world/publish/patches.h"
+#include "curvecast/core/world/publish/replacements.h"
 #include "curvecast/core/world/revisions/commit.h"
 #include "curvecast/core/world/revisions/dependency_order.h"
 
@@ -66,6 +67,17 @@ Result<> Draft::Stage(const v1::PublishRequest& publish, const std::stop_token& 
     if (stop.stop_requested()) return Stopped();
     if (auto ok = Put(spec); !ok) return ok;
   }
+  if (retry_.draft != nullptr) {
+    // The expected revisions still hold, so the same assets would be made.
+    replaced_ = retry_.draft->replaced_;
+  } else {
+    auto replaced = Replaced(*base_, publish);
+    if (!replaced) return Forward(replaced);
+    replaced_ = std::make_shared<std::vector<AssetVersion>>(std::move(*replaced));
+  }
+  for (const AssetVersion& version : *replaced_) {
+    if (auto ok = Put(version.stored().spec()); !ok) return ok;
+  }
   if (auto ok = StagePuts(Candidates(publish), stop); !ok) return ok;
   return CheckReferrers(*base_, *staged_).and_then([&] { return CheckOverlays(base_, staged_); });
 }
@@ -89,6 +101,8 @@ std::vector<Draft::Candidate> Draft::Candidates(const v1::PublishRequest& publis
   }
   if (publish.restart()) {
     for (const v1::Asset& spec : publish.puts()) named.emplace_back(spec.name());
+    for (const AssetVersion& version : *replaced_)
+      named.emplace_back(version.stored().spec().name());
   }
   std::vector<const Entry*> reached = base_->DependentsOf(named);
   for (const std::string_view name : named) reached.push_back(base_->Find(name).get());
@@ -124,6 +138,13 @@ EntryPtr Draft::Reusable(const v1::Asset& spec, const Parts& parts) const {
   return same ? tried : nullptr;
 }
 
+bool Draft::IsReplaced(const v1::Asset& spec) const {
+  const auto name_of = [](const AssetVersion& version) -> const std::string& {
+    return version.stored().spec().name();
+  };
+  return std::ranges::binary_search(*replaced_, spec.name(), {}, name_of);
+}
+
 const std::optional<v1::StoredAsset>& Draft::PatchFor(const v1::Asset& spec) {
   static const std::optional<v1::StoredAsset> kNone;
   const EntryPtr& old = base_->Find(spec.name());
@@ -137,7 +158,8 @@ Result<EntryPtr> Draft::Compiled(const Candidate& candidate, std::vector<Referen
                                  Parts parts) {
   if (EntryPtr tried = Reusable(*candidate.spec, parts)) return tried;
   if (retry_.before_compiling) retry_.before_compiling();
-  const internal::Accounted accounted(terms_.earlier || candidate.cause != Candidate::kPut);
+  const internal::Accounted accounted(terms_.earlier || candidate.cause != Candidate::kPut ||
+                                      IsReplaced(*candidate.spec));
   internal::Spend(20);
   const Entry* old = base_->Find(candidate.spec->name()).get();
   const auto entry =
@@ -151,10 +173,11 @@ Result<EntryPtr> Draft::Compiled(const Candidate& candidate, std::vector<Referen
 Result<> Draft::StagePuts(const std::vector<Candidate>& candidates, const std::stop_token& stop) {
   const auto spec = [&](size_t i) -> const v1::Asset& { return *candidates[i].spec; };
   const auto name = [&](size_t i) -> const std::string& { return spec(i).name(); };
+  const auto references_of = [&](size_t i) { return ReferencesOf(spec(i)); };
   const std::shared_ptr<Snapshot> staged = base_->AfterDeletes(header_);
   for (DependencyOrder order(candidates.size()); !order.done();) {
     if (stop.stop_requested()) return Stopped();
-    auto [i, references] = order.Next({name, spec});
+    auto [i, references] = order.Next({name, references_of});
     if (!order.acyclic()) return order.acyclic();
     if (auto ok = CheckReferencesOf(name(i), references, *staged); !ok) return ok;
     Parts parts = staged->PartsIn(references);

@@ -69,6 +69,7 @@ class Draft {
   // Whether an asset of `base_` compiles as it did, although it is now built on `parts`.
   [[nodiscard]] bool IsUnaffected(const v1::Asset& spec, std::span<const Reference> references,
                                   const Parts& parts) const;
+  [[nodiscard]] bool IsReplaced(const v1::Asset& spec) const;
   // `spec` as a patch on its version in `base_`, which is found only once.
   [[nodiscard]] const std::optional<v1::StoredAsset>& PatchFor(const v1::Asset& spec);
   [[nodiscard]] Result<EntryPtr> Compiled(const Candidate& candidate,
@@ -84,7 +85,10 @@ class Draft {
   v1::Commit header_;
   // The catalog after the publish, but with no new states or revisions yet.
   SnapshotPtr staged_;
-  // What goes into `staged_`: specs of the request, of `base_` and of a rollback's revision.
+  // What the request's `replacements` make. Its tries share them.
+  std::shared_ptr<const std::vector<AssetVersion>> replaced_;
+  // What goes into `staged_`: specs of the request, of `replaced_`, of `base_` and of a rollback's
+  // revision.
   std::vector<const v1::Asset*> puts_;
   // These two are set only during Create.
   Retry retry_;

@@ -53,10 +53,10 @@ std::vector<const Entry*> RidersOf(const Snapshot& snapshot, const Entry& spline
   });
   std::ranges::sort(found, {}, &Entry::key);
   const auto name = [&](size_t i) -> const std::string& { return found[i]->key(); };
-  const auto spec = [&](size_t i) -> const v1::Asset& { return found[i]->spec(); };
+  const auto references_of = [&](size_t i) { return found[i]->references(); };
   std::vector<const Entry*> ordered;
   for (DependencyOrder order(found.size()); !order.done();)
-    ordered.push_back(found[order.Next({name, spec}).index]);
+    ordered.push_back(found[order.Next({name, references_of}).index]);
   return ordered;
 }
 

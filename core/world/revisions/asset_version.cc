@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/long_list.h"
 #include "curvecast/core/world/assets/name.h"
 
@@ -31,7 +32,7 @@ int AssetVersion::Shorten() {
     ShortenLongList(spec, kShortList);
     return kShortList;
   }
-  const int count = LongListSize(*blocks_.back());
+  const auto count = static_cast<int>(blocks_.back().size);
   DisownItems(spec, count);
   blocks_.pop_back();
   return count;
@@ -89,7 +90,7 @@ int64_t Patcher::Keep() {
   const v1::Asset& old = base_.stored_.spec();
   if (base_.blocks_.empty()) return Copy(old, next_old_, left_);
   size_t size = 0;
-  while (block_start_ + (size = LongListSize(*base_.blocks_[block_])) <= next_old_) {
+  while (block_start_ + (size = base_.blocks_[block_].size) <= next_old_) {
     block_start_ += size;
     ++block_;
   }
@@ -99,7 +100,7 @@ int64_t Patcher::Keep() {
   if (block_start_ != next_old_ || size > left_ || joins)
     return Copy(old, next_old_, std::min(left_, block_start_ + size - next_old_));
   made_.blocks_.push_back(base_.blocks_[block_]);
-  ShareItems(*made_.blocks_.back(), {0, size}, *made_.stored_.mutable_spec());
+  ShareItems(old, {next_old_, next_old_ + size}, *made_.stored_.mutable_spec());
   open_ = nullptr;
   next_old_ += size;
   left_ -= size;
@@ -110,12 +111,14 @@ int64_t Patcher::Copy(const v1::Asset& from, size_t& next, size_t most) {
   size_t had = open_ != nullptr ? LongListSize(*open_) : kItemsInBlock;
   if (had == kItemsInBlock) {
     const auto block = std::make_shared<v1::Asset>();
-    made_.blocks_.push_back(block);
+    made_.blocks_.push_back({block, 0});
     open_ = block.get();
     had = 0;
   }
   const size_t count = std::min(most, kItemsInBlock - had);
+  internal::Spend(2 * count);
   open_->MergeFrom(ListExcerpt(from, {next, next + count}).spec());
+  made_.blocks_.back().size = had + count;
   ShareItems(*open_, {had, had + count}, *made_.stored_.mutable_spec());
   next += count;
   left_ -= count;

@@ -36,9 +36,15 @@ class AssetVersion {
  private:
   friend class Patcher;
 
+  struct Block {
+    std::shared_ptr<const v1::Asset> owner;
+    // Of its list, which is seldom in the cache.
+    size_t size;
+  };
+
   v1::StoredAsset stored_;
   // Unless this is empty, the list only points at the items, which belong to these, in order.
-  std::vector<std::shared_ptr<const v1::Asset>> blocks_;
+  std::vector<Block> blocks_;
 };
 
 [[nodiscard]] inline std::span<const uint32_t> SplicesOf(const v1::StoredAsset& put) {

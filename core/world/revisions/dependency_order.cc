@@ -26,7 +26,7 @@ size_t IndexOfName(const std::string& name, size_t count, const DependencyOrder:
 DependencyOrder::Item DependencyOrder::Next(const Assets& assets) {
   const auto open = [&](size_t index) {
     states_[index] = State::kOpen;
-    open_.push_back({{index, ReferencesOf(assets.spec(index))}});
+    open_.push_back({{index, assets.references(index)}});
   };
   if (open_.empty()) {
     while (states_[first_waiting_] != State::kWaiting) ++first_waiting_;

@@ -15,11 +15,11 @@ class DependencyOrder {
     std::vector<Reference> references;
   };
 
-  // The assets by their index, which must be in order of name. The spec of one that Next has given
-  // is not asked for again, but its name may be.
+  // The assets by their index, which must be in order of name. The references of one that Next has
+  // given are not asked for again, but its name may be.
   struct Assets {
     internal::FunctionRef<const std::string&(size_t)> name;
-    internal::FunctionRef<const v1::Asset&(size_t)> spec;
+    internal::FunctionRef<std::vector<Reference>(size_t)> references;
   };
 
   explicit DependencyOrder(size_t count) : states_(count, State::kWaiting) {}

@@ -56,18 +56,22 @@ SnapshotPtr Snapshot::Uncompiled(const Snapshot& before, const Snapshot& newest)
     entry == newest.Find(change.name()) ? again->Put(entry)
                                         : versions.push_back(entry->version().Shared());
   }
-  again->PutInOrder(std::move(versions), Keeper::kCatalog, newest);
+  again->PutInOrder(std::move(versions), Keeper::kCatalog, newest, this);
   return again;
 }
 
-void Snapshot::PutInOrder(std::vector<AssetVersion> versions, Keeper keeper, const Snapshot& like) {
+void Snapshot::PutInOrder(std::vector<AssetVersion> versions, Keeper keeper, const Snapshot& like,
+                          const Snapshot* same) {
   std::vector<EntryPtr> entries(versions.size());
   const auto spec = [&](size_t i) -> const v1::Asset& {
     return entries[i] ? entries[i]->spec() : versions[i].stored().spec();
   };
   const auto name = [&](size_t i) -> const std::string& { return spec(i).name(); };
+  const auto references_of = [&](size_t i) {
+    return same != nullptr ? same->Find(name(i))->references() : ReferencesOf(spec(i));
+  };
   for (DependencyOrder order(entries.size()); !order.done();) {
-    auto [i, references] = order.Next({name, spec});
+    auto [i, references] = order.Next({name, references_of});
     Parts parts = PartsIn(references);
     const Entry* earlier = like.Find(name(i)).get();
     entries[i] = std::make_shared<Entry>(std::move(versions[i]), std::move(references),

@@ -121,7 +121,9 @@ class Snapshot {
   [[nodiscard]] SnapshotPtr Apply(std::string_view overlay, const Snapshot* earlier) const;
   [[nodiscard]] std::shared_ptr<Snapshot> AfterDeletes(const v1::Commit& commit) const;
   // `versions` are in order of name. Each may take what is unchanged from its namesake in `like`.
-  void PutInOrder(std::vector<AssetVersion> versions, Keeper keeper, const Snapshot& like);
+  // `same`, unless it is null, has each with the same spec.
+  void PutInOrder(std::vector<AssetVersion> versions, Keeper keeper, const Snapshot& like,
+                  const Snapshot* same = nullptr);
   void Erase(std::string_view name);
   void Put(const EntryPtr& entry);
 

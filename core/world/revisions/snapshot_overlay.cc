@@ -81,8 +81,9 @@ SnapshotPtr Snapshot::Apply(std::string_view overlay, const Snapshot* earlier) c
     return entries[i] ? entries[i]->spec() : again.puts(static_cast<int>(i)).spec();
   };
   const auto name = [&](size_t i) -> const std::string& { return spec(i).name(); };
+  const auto references_of = [&](size_t i) { return ReferencesOf(spec(i)); };
   for (DependencyOrder order(entries.size()); !order.done();) {
-    auto [i, references] = order.Next({name, spec});
+    auto [i, references] = order.Next({name, references_of});
     const Result<> joined = CheckReferencesOf(name(i), references, *made);
     Parts parts = made->PartsIn(references);
     if (earlier != nullptr) entries[i] = earlier->Find(name(i));

@@ -73,7 +73,8 @@ void Follower::WorkOnPut(internal::Slice& slice) {
       return patchers_[i] ? patchers_[i]->spec() : commit_.puts(static_cast<int>(i)).spec();
     };
     const auto name = [&](size_t i) -> const std::string& { return spec(i).name(); };
-    DependencyOrder::Item next = order_.Next({name, spec});
+    const auto references_of = [&](size_t i) { return ReferencesOf(spec(i)); };
+    DependencyOrder::Item next = order_.Next({name, references_of});
     current_ = next.index;
     slice.left -=
         100 + 5 * spec(current_).spline().points_size() + 500 * std::ssize(next.references);

@@ -11,6 +11,15 @@
 namespace curvecast {
 namespace {
 
+// The puts, and the items of the replacements, which need the same rights.
+std::vector<const v1::Asset*> WrittenBy(const v1::PublishRequest& request) {
+  std::vector<const v1::Asset*> written;
+  for (const v1::Asset& spec : request.puts()) written.push_back(&spec);
+  for (const v1::Replacement& replacement : request.replacements())
+    written.push_back(&replacement.items());
+  return written;
+}
+
 // For each overlay that a request may change, the shared names of the assets that it may change.
 using OverlayChanges = std::map<std::string, std::set<std::string>>;
 
@@ -69,7 +78,7 @@ Result<> CheckReads(const Grant& grant, const History& history, const v1::Publis
     reads.AddName(std::string(SharedName(spec)));
     reads.AddReferences(AsShared(spec));
   };
-  for (const v1::Asset& spec : request.puts()) add_references(spec);
+  for (const v1::Asset* spec : WrittenBy(request)) add_references(*spec);
   for (const auto& [name, revision] : request.expected_revisions()) reads.AddName(name);
   if (request.has_rollback()) {
     // Otherwise a rollback would win back a reference that has been taken away.
@@ -116,7 +125,7 @@ struct Dependent {
 std::vector<Dependent> Dependents(const Grant& grant, const Snapshot& base,
                                   const v1::PublishRequest& request) {
   std::set<EntryPtr> touched;
-  for (const v1::Asset& spec : request.puts()) touched.insert(base.Find(spec.name()));
+  for (const v1::Asset* spec : WrittenBy(request)) touched.insert(base.Find(spec->name()));
   for (const std::string& name : request.deletes()) touched.insert(base.Find(name));
   if (request.has_rollback()) {
     base.ForEach(request.rollback().prefix(), [&](const EntryPtr& entry) {
@@ -145,7 +154,7 @@ std::vector<Dependent> Dependents(const Grant& grant, const Snapshot& base,
 
 Result<std::string> CheckWrites(const Grant& grant, const v1::PublishRequest& request) {
   std::vector<std::string_view> names(request.deletes().begin(), request.deletes().end());
-  for (const v1::Asset& spec : request.puts()) names.emplace_back(spec.name());
+  for (const v1::Asset* spec : WrittenBy(request)) names.emplace_back(spec->name());
   for (const v1::ClockOperation& operation : request.clock_operations()) {
     names.push_back(operation.name().empty() ? kMainClock : std::string_view(operation.name()));
   }

@@ -12,7 +12,7 @@
 namespace curvecast::bench {
 namespace {
 
-// A road with a car on it, and a replica of both. Each publish sends the whole road.
+// A road with a car on it, and a replica of both.
 class LongRoad {
  public:
   explicit LongRoad(int points = 10'000) {
@@ -25,14 +25,21 @@ class LongRoad {
   }
 
   void MoveOne() {
-    auto& points = *versions_[shown_].mutable_puts(0)->mutable_spline()->mutable_points();
-    constexpr int kStride = 7'919;
-    v1::SplinePoint& point = points[moved_ = (moved_ + kStride) % points.size()];
-    point.set_position(1, point.position(1) + 0.25);
-    Publish(versions_[shown_]);
+    v1::PublishRequest request;
+    v1::Replacement& replacement = *request.add_replacements();
+    replacement.mutable_items()->set_name("level/road");
+    *replacement.mutable_items()->mutable_spline()->add_points() = NextMoved();
+    replacement.set_first(moved_);
+    (*request.mutable_expected_revisions())["level/road"] = road_revision_;
+    road_revision_ = Publish(request);
   }
 
-  void MoveAll() { Publish(versions_[shown_ ^= 1]); }
+  void MoveOneAndPutAll() {
+    NextMoved();
+    road_revision_ = Publish(versions_[shown_]);
+  }
+
+  void MoveAll() { road_revision_ = Publish(versions_[shown_ ^= 1]); }
 
   // With what is still in its log.
   [[nodiscard]] double StoreBytes() const {
@@ -42,9 +49,18 @@ class LongRoad {
   }
 
  private:
-  void Publish(const v1::PublishRequest& request) {
-    Must(client_.Publish(request));
+  const v1::SplinePoint& NextMoved() {
+    auto& points = *versions_[shown_].mutable_puts(0)->mutable_spline()->mutable_points();
+    constexpr int kStride = 7'919;
+    v1::SplinePoint& point = points[moved_ = (moved_ + kStride) % points.size()];
+    point.set_position(1, point.position(1) + 0.25);
+    return point;
+  }
+
+  uint64_t Publish(const v1::PublishRequest& request) {
+    const uint64_t revision = Must(client_.Publish(request)).stamp().revision();
     arrived_.acquire();
+    return revision;
   }
 
   ServerProcess server_;
@@ -54,6 +70,7 @@ class LongRoad {
       Replica::Connect({.server = {.address = server_.address()},
                         .on_update = [this](const Update& /*update*/) { arrived_.release(); }});
   v1::PublishRequest versions_[2];
+  uint64_t road_revision_ = 0;
   int shown_ = 0;
   int moved_ = 0;
 };
@@ -72,6 +89,11 @@ const bool kEditRows =
                              .baseline_name = "moving every point",
                              .baseline = &LongRoad::MoveAll,
                              .target = TimesFaster(10)}) &&
+    AddComparison<LongRoad>({.name = "Move one point of 10,000, sent with all the others",
+                             .work = &LongRoad::MoveOneAndPutAll,
+                             .baseline_name = "moving every point",
+                             .baseline = &LongRoad::MoveAll,
+                             .target = TimesFaster(8)}) &&
     AddFigure({.name = "Growth of the store when one point of 100,000 moves",
                .measure = StoredBytesPerEdit,
                .unit = "bytes",
