@@ -26,6 +26,10 @@ MeterScope::~MeterScope() { current_meter = outer_; }
 
 void Spend(uint64_t steps) {
   if (current_meter != nullptr) current_meter->Spend(steps);
+  PauseIfDue(steps);
+}
+
+void PauseIfDue(uint64_t steps) {
   if (kSmallCode || pauses.pause == nullptr || (pauses.since += steps) < pauses.every) return;
   pauses.since = 0;
   pauses.pause();

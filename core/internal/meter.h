@@ -79,6 +79,8 @@ void Spend(uint64_t steps);
 // From now on, the calling thread calls `pause` whenever it has spent `steps` more, with or without
 // a meter.
 void PauseEvery(uint64_t steps, void (*pause)());
+// Counts steps towards that alone, and so never throws.
+void PauseIfDue(uint64_t steps);
 
 // Reports memory that is about to be taken, until the call ends or a HeldMemory gives it back.
 void Hold(size_t bytes);

@@ -1,5 +1,8 @@
 #include "curvecast/core/internal/stages.h"
 
+#include "curvecast/core/internal/meter.h"
+#include "curvecast/core/internal/small_code.h"
+
 namespace curvecast::internal {
 
 IndexRange Stages::Loop(size_t count, int64_t cost) {
@@ -17,6 +20,8 @@ IndexRange Stages::Loop(size_t count, int64_t cost) {
     if (bookmark_.item == count) bookmark_ = {met_, 0};
   }
   Charge(size * cost);
+  constexpr int64_t kCostOfAStep = 100;
+  if (!kSmallCode) PauseIfDue(size * cost / kCostOfAStep);
   return {from, from + static_cast<size_t>(size)};
 }
 

@@ -24,8 +24,9 @@ Affine3 Compose(const Affine3& second, const Affine3& first) {
 Quaternion FromEuler(const Vec3& angles) {
   Quaternion rotation = kNoRotation;
   for (const int axis : {2, 0, 1}) {
-    Quaternion turn = {0, 0, 0, Cos(angles[axis] / 2)};
-    turn.at[axis] = Sin(angles[axis] / 2);
+    const auto [sine, cosine] = SinCos(angles[axis] / 2);
+    Quaternion turn = {0, 0, 0, cosine};
+    turn.at[axis] = sine;
     rotation = Compose(turn, rotation);
   }
   return rotation;

@@ -43,13 +43,26 @@ class RpcCall final : public Call {
   size_t request_bytes_;
 };
 
+// Lets a thread of low priority pause while it parses.
+class PausingReader final : public grpc::ProtoBufferReader {
+ public:
+  using ProtoBufferReader::ProtoBufferReader;
+
+  bool Next(const void** data, int* size) override {
+    constexpr int kBytesPerStep = 30;
+    if (!ProtoBufferReader::Next(data, size)) return false;
+    internal::PauseIfDue(*size / kBytesPerStep);
+    return true;
+  }
+};
+
 // Counts before it parses.
 Result<> CountAndParse(const ServerLimits& limits, ByteBuffer& bytes, Message& request) {
   if (bytes.Length() > kFewBytes) {
     grpc::ProtoBufferReader reader(&bytes);
     if (auto ok = HoldForParsing(Weigh(reader, *request.GetDescriptor()), limits); !ok) return ok;
   }
-  grpc::ProtoBufferReader reader(&bytes);
+  PausingReader reader(&bytes);
   if (!reader.status().ok())
     return Fail(ErrorCode::kInternal, "{}", reader.status().error_message());
   if (request.ParseFromZeroCopyStream(&reader)) return {};

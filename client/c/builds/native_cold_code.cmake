@@ -35,8 +35,8 @@ compile_apart(curvecast_mirror core/world/revisions OPTIONS ${small}
   SOURCES asset_version.cc bin.cc commit.cc dependency_order.cc differences.cc entry_compiler.cc
           record.cc snapshot_overlay.cc timeline.cc)
 compile_apart(curvecast_mirror core/world/sync OPTIONS ${small}
-  SOURCES follower.cc local_clock.cc low_priority.cc methods.cc mirror.cc pack.cc pieces.cc
-          resumption.cc scope.cc scoped_walk.cc seal.cc update_writer.cc)
+  SOURCES follower.cc local_clock.cc low_priority.cc methods.cc mirror.cc mirror_reading.cc
+          pack.cc pieces.cc resumption.cc scope.cc scoped_walk.cc seal.cc update_writer.cc)
 compile_apart(curvecast client/c OPTIONS ${small}
   SOURCES camera_calls.cc instance_calls.cc link.cc link_calls.cc outbox.cc relay.cc replica.cc
           replica_calls.cc sync_url.cc target_calls.cc update_queue.cc)

@@ -160,7 +160,10 @@ bool IsUnchanged(const v1::StoredAsset& old, const v1::Asset& now,
 }
 
 EntryPtr PatchOrWhole(const EntryPtr& now, const Entry* old) {
-  auto put = PatchTo(now->stored(), old != nullptr ? &old->stored() : nullptr);
+  if (old == nullptr) return now;
+  if (now->version().is_rewritten() && now->stored().revision() != old->stored().revision())
+    return now;
+  auto put = PatchTo(now->stored(), &old->stored());
   return put ? std::make_shared<Entry>(std::move(*put)) : now;
 }
 
@@ -180,7 +183,9 @@ AssetVersion VersionAfter(const AssetVersion* old, const v1::Asset& spec,
   }
   CopyWithoutLongList(spec, *stored.mutable_spec());
   const uint32_t add_all[] = {0, 0, size};
-  return Patcher(std::move(stored), spec, add_all, AssetVersion()).Finish();
+  AssetVersion version = Patcher(std::move(stored), spec, add_all, AssetVersion()).Finish();
+  version.NoteRewritten();
+  return version;
 }
 
 Result<> ApplyInPlace(v1::StoredAsset put, v1::StoredAsset& whole) {

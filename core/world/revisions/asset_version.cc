@@ -22,7 +22,9 @@ AssetVersion::~AssetVersion() {
 AssetVersion AssetVersion::Shared() const {
   const uint32_t keep_all[] = {static_cast<uint32_t>(LongListSize(stored_.spec()))};
   if (keep_all[0] <= kMostUnshared) return stored_;
-  return Patcher(WithoutLongList(stored_), stored_.spec(), keep_all, *this).Finish();
+  AssetVersion copy = Patcher(WithoutLongList(stored_), stored_.spec(), keep_all, *this).Finish();
+  copy.is_rewritten_ = is_rewritten_;
+  return copy;
 }
 
 int AssetVersion::Shorten() {

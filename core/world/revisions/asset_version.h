@@ -30,6 +30,11 @@ class AssetVersion {
   // The long list, and the kind, must be left as they are.
   [[nodiscard]] v1::StoredAsset& stored() { return stored_; }
 
+  // Whether it is known that no patch makes it from the version before, so that none is looked for
+  // again.
+  [[nodiscard]] bool is_rewritten() const { return is_rewritten_; }
+  void NoteRewritten() { is_rewritten_ = true; }
+
   // Lets go of the end of a long list, and returns of how many items. 0 once it is short.
   int Shorten();
 
@@ -45,6 +50,7 @@ class AssetVersion {
   v1::StoredAsset stored_;
   // Unless this is empty, the list only points at the items, which belong to these, in order.
   std::vector<Block> blocks_;
+  bool is_rewritten_ = false;
 };
 
 [[nodiscard]] inline std::span<const uint32_t> SplicesOf(const v1::StoredAsset& put) {

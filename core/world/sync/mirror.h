@@ -4,6 +4,7 @@
 #include <atomic>
 #include <deque>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -138,6 +139,9 @@ class Mirror {
   [[nodiscard]] Result<> ReadHistory(double server_ms, History& history) const;
 
  private:
+  // A pack has no future to wait for.
+  static constexpr double kAlwaysSettled = std::numeric_limits<double>::infinity();
+
   // What views are made from.
   struct Shown {
     std::shared_ptr<const Timeline> timeline;

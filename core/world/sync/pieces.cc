@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "curvecast/core/internal/meter.h"
 #include "curvecast/core/version.h"
+#include "curvecast/core/world/assets/any_message.h"
 #include "curvecast/core/world/assets/long_list.h"
+#include "curvecast/v1/fields.h"
 
 namespace curvecast {
 namespace {
@@ -125,6 +128,26 @@ size_t BytesToSend(const Delivery& delivery) {
 Result<> SendInPieces(const Delivery& delivery, std::optional<double> settled_ms,
                       const WatchSink& sink, size_t piece_bytes) {
   return Cutter(sink, piece_bytes).Send(delivery, settled_ms);
+}
+
+v1::WatchResponse CopyInSteps(const v1::WatchResponse& piece) {
+  v1::WatchResponse copy;
+  CopyFields(piece, copy,
+             [](int number) { return number != v1::WatchResponse::kCommitFieldNumber; });
+  CopyFields(piece.commit(), *copy.mutable_commit(),
+             [](int number) { return number != v1::Commit::kPutsFieldNumber; });
+  CopyUnknownFields(piece, copy);
+  CopyUnknownFields(piece.commit(), *copy.mutable_commit());
+  for (const v1::StoredAsset& put : piece.commit().puts()) {
+    v1::StoredAsset& made = *copy.mutable_commit()->add_puts() = WithoutLongList(put);
+    const size_t size = LongListSize(put.spec());
+    for (size_t from = 0; from < size; from += kShortList) {
+      const size_t to = std::min(size, from + kShortList);
+      made.mutable_spec()->MergeFrom(ListExcerpt(put.spec(), {from, to}).spec());
+      internal::PauseIfDue(2 * (to - from));
+    }
+  }
+  return copy;
 }
 
 Result<std::optional<v1::WatchResponse>> PieceJoiner::Add(v1::WatchResponse piece) {

@@ -36,4 +36,7 @@ class PieceJoiner {
   std::optional<v1::WatchResponse> partial_;
 };
 
+// A copy of `piece`, which a thread of low priority can pause in the making of.
+[[nodiscard]] v1::WatchResponse CopyInSteps(const v1::WatchResponse& piece);
+
 }  // namespace curvecast

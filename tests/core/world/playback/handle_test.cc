@@ -54,5 +54,29 @@ TEST_F(KeptHandle, FollowsEditsBlendsClocksAndStepsBackInTime) {
   EXPECT_FALSE(At(1600).Move<Vec3>(bob));
 }
 
+TEST_F(KeptHandle, PlaysByTheClockOfEachViewWhetherItIsPinnedOrNot) {
+  // Each track's value is its time.
+  const char* keys = "keys {value: 0} keys {time_ms: 8192 value: 8192}";
+  PublishAt(0, fmt::format("puts {{name: 'match' clock {{}}}} puts {{name: 'plain' track {{{0}}}}} "
+                           "puts {{name: 'own' track {{clock: 'match' {0}}}}}",
+                           keys));
+  const View start = At(1);
+  PublishAt(100, "clock_operations {name: 'match' seek_ms: 1100}");
+  PublishAt(200, "clock_operations {name: 'main' seek_ms: 2200}");
+  PublishAt(300, "clock_operations {name: 'match' seek_ms: 3300}");
+  Handle plain("plain");
+  Handle own("own");
+  for (int tick = 0; tick < 400; ++tick) {
+    const double server_ms = tick + 0.5;
+    const double main_ms = server_ms + (tick < 200 ? 0 : 2000);
+    const double match_ms = server_ms + (tick < 100 ? 0 : tick < 300 ? 1000 : 3000);
+    const bool by_match = tick / 7 % 2 == 1;
+    const View live = At(server_ms, by_match ? "clock: 'match'" : "");
+    const View view = tick / 30 % 3 > 0 ? live.PinnedTo(start) : live;
+    EXPECT_EQ(Must(view.Value<double>(plain)), by_match ? match_ms : main_ms) << tick;
+    EXPECT_EQ(Must(view.Value<double>(own)), match_ms) << tick;
+  }
+}
+
 }  // namespace
 }  // namespace curvecast

@@ -1,0 +1,49 @@
+// Long work can pause on a thread of low priority.
+
+#include <gtest/gtest.h>
+
+#include <thread>
+
+#include "curvecast/core/curves/spline.h"
+#include "curvecast/core/internal/meter.h"
+#include "curvecast/core/world/assets/canonical_bytes.h"
+#include "curvecast/core/world/sync/pieces.h"
+#include "curvecast/tests/support/long_assets.h"
+#include "curvecast/tests/support/messages.h"
+
+namespace curvecast {
+namespace {
+
+template <typename Work>
+int PausesIn(const Work& work) {
+  thread_local int pauses = 0;
+  int counted = 0;
+  std::thread([&] {
+    internal::PauseEvery(2'000, [] { ++pauses; });
+    work();
+    counted = pauses;
+  }).join();
+  return counted;
+}
+
+TEST(LowPriority, ACompilePausesAtLeastEveryFewHundredPoints) {
+  SplineSpec<Vec2> zigzag;
+  for (int i = 0; i < 4'000; ++i) zigzag.points.push_back({1.0 * i, 1.0 * (i % 3)});
+  EXPECT_GE(PausesIn([&] { EXPECT_TRUE(Spline<Vec2>::Create(zigzag)); }), 10);
+}
+
+TEST(LowPriority, ALongMessageIsCopiedWholeWithPauses) {
+  auto message = Parse<v1::WatchResponse>(R"(settled_ms: 5 more: true
+      commit {revision: 3 follows: 1 deletes: 'gone' puts {} puts {spec {name: 'main' clock {}}}})");
+  v1::StoredAsset& road = *message.mutable_commit()->mutable_puts(0);
+  *road.mutable_spec() = LongSpline("road", 4'100);
+  road.set_revision(3);
+  for (Message* part : std::initializer_list<Message*>{&message, message.mutable_commit(), &road})
+    part->GetReflection()->MutableUnknownFields(part)->AddVarint(99, 1);
+  v1::WatchResponse copy;
+  EXPECT_GE(PausesIn([&] { copy = CopyInSteps(message); }), 4);
+  EXPECT_EQ(CanonicalBytes(copy), CanonicalBytes(message));
+}
+
+}  // namespace
+}  // namespace curvecast
