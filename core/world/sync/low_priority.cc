@@ -5,11 +5,33 @@
 #include <unistd.h>
 #endif
 
+#include <chrono>
 #include <tuple>
 
 #include "curvecast/core/internal/meter.h"
 
 namespace curvecast {
+
+#ifdef __linux__
+namespace {
+
+// An offer costs the thread the rest of its turn. If others then keep the core for long, they are
+// busy rather than urgent, and more offers would only starve this work. So it makes none for a
+// time.
+void OfferCore() {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds kLong(7);
+  constexpr int kRestPerWait = 8;
+  thread_local Clock::time_point next_offer;
+  const Clock::time_point offered = Clock::now();
+  if (offered < next_offer) return;
+  sched_yield();
+  const Clock::time_point back = Clock::now();
+  if (back - offered > kLong) next_offer = back + kRestPerWait * (back - offered);
+}
+
+}  // namespace
+#endif
 
 // Only on Linux do these calls apply to one thread. If one is refused, the work still gets done.
 void LowerThreadPriority() {
@@ -23,7 +45,7 @@ void LowerThreadPriority() {
   // Once the kernel has picked it, urgent threads may wait for the next tick, which can be 4 ms
   // away. So it offers its core about every 0.2 ms.
   constexpr uint64_t kStepsBetweenOffers = 2'000;
-  internal::PauseEvery(kStepsBetweenOffers, [] { sched_yield(); });
+  internal::PauseEvery(kStepsBetweenOffers, OfferCore);
 #endif
 }
 

@@ -1,7 +1,7 @@
-// Bakes on several threads, and the work that runs at low priority.
+// Bakes on several threads.
+
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <atomic>
@@ -10,7 +10,6 @@
 
 #include "curvecast/core/world/queries/bake.h"
 #include "curvecast/core/world/queries/ordered_pipeline.h"
-#include "curvecast/core/world/sync/low_priority.h"
 #include "curvecast/tests/support/test_world.h"
 
 namespace curvecast {
@@ -50,7 +49,7 @@ TEST_F(ParallelBake, GivesTheSameBytesInOrderOnTheCallingThread) {
     return pieces;
   };
   const auto alone = pieces_on(1);
-  EXPECT_EQ(alone.size(), 3 + 7 + 7 + 1 + 3);
+  EXPECT_EQ(alone.size(), 3 + 7 + 7 + 1 + 2);
   for (const int threads : {2, 3, 16}) EXPECT_TRUE(pieces_on(threads) == alone) << threads;
 }
 
@@ -68,13 +67,13 @@ TEST_F(ParallelBake, StopsAtAFailingSink) {
 }
 
 TEST_F(ParallelBake, SendsAllThatComesBeforeAFailingPiece) {
-  // Floats end at 3.4e38, which is sample 136,112, in the fifth piece.
+  // Floats end at 3.4e38, which is sample 136,112, in the third piece.
   std::vector<uint64_t> firsts;
   const auto note = [&](const auto& piece) { return firsts.push_back(piece.first()), Result<>(); };
   EXPECT_THAT(
       ErrorOf(Run("jobs {target {name: 'huge'} count: 400001 floats: true}", 4, note)).message,
       HasSubstr("no float holds"));
-  EXPECT_THAT(firsts, ElementsAre(0, 32'768, 65'536, 98'304));
+  EXPECT_THAT(firsts, ElementsAre(0, 65'536));
 }
 
 TEST_F(ParallelBake, RefusesASenselessNumberOfThreads) {
@@ -118,14 +117,6 @@ TEST(OrderedPipeline, WorksSideBySideButOnlyAFewItemsAhead) {
   }
   Must(pipeline.Finish());
   EXPECT_EQ(delivered, 1000);
-}
-
-TEST(LowPriority, LowersLargeWorkAndLeavesTheCallerAlone) {
-  const auto niceness = [] { return getpriority(PRIO_PROCESS, 0); };
-  const int before = niceness();
-  EXPECT_GE(AtLowPriorityIf(true, niceness), std::min(before + 1, 19));
-  EXPECT_EQ(niceness(), before);
-  EXPECT_EQ(AtLowPriorityIf(false, std::this_thread::get_id), std::this_thread::get_id());
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
-// Long work can pause on a thread of low priority.
+#include "curvecast/core/world/sync/low_priority.h"
 
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 
+#include <algorithm>
 #include <thread>
 
 #include "curvecast/core/curves/spline.h"
@@ -24,6 +26,14 @@ int PausesIn(const Work& work) {
     counted = pauses;
   }).join();
   return counted;
+}
+
+TEST(LowPriority, LowersLargeWorkAndLeavesTheCallerAlone) {
+  const auto niceness = [] { return getpriority(PRIO_PROCESS, 0); };
+  const int before = niceness();
+  EXPECT_GE(AtLowPriorityIf(true, niceness), std::min(before + 1, 19));
+  EXPECT_EQ(niceness(), before);
+  EXPECT_EQ(AtLowPriorityIf(false, std::this_thread::get_id), std::this_thread::get_id());
 }
 
 TEST(LowPriority, ACompilePausesAtLeastEveryFewHundredPoints) {
