@@ -91,8 +91,7 @@ test('a cutscene', async (t) => {
   });
 
   await t.test("the guide's examples run", async () => {
-    const code = `import { Pose } from "curvecast";
-      import { Group, PerspectiveCamera } from "three";
+    const code = `import { Group, PerspectiveCamera } from "three";
       const [root, camera] = [new Group(), new PerspectiveCamera()];
       ${example('new Pose(')} ${example('new SequenceBinding(')}
       console.log(intro.objects.length);`;
