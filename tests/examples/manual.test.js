@@ -1,22 +1,19 @@
 // The manual: its links lead somewhere, and its shell examples run as they are written.
 
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { cp, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { test } from 'node:test';
 
 import { BIN, ROOT } from '../web/support/programs.js';
+import { blocks, PAGES, read } from './pages.js';
 import { environment, run, serverTest } from './support.js';
 
-const PAGES = ['README.md', 'CHANGELOG.md', ...readdirSync(join(ROOT, 'docs'))
-  .filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
-const BLOCK = /(?:Save this as\s`(\S+)`:\n\n)?^```(\w*)\n(.*?)^```/gms;
 // A block that needs more, such as a build, a container or a server of its own, is not run here.
 const RUNNABLE_LINE = /^(curvecast |mkdir |cp |sed |call\b| |$)/;
 
-const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 const prose = (page) => read(page).replace(/^```.*?^```/gms, '');
 const links = (page) => [...prose(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)]
   .map(([, path, anchor]) => ({ target: path ? join(dirname(page), path) : page, anchor }));
@@ -28,7 +25,7 @@ const anchors = (page) => [...prose(page).matchAll(/^#+ (.*)/gm)]
 /** The files that a page says to save, its commands, and what it shows them printing. */
 function examples(page) {
   const found = { files: [], commands: [], printed: [] };
-  for (const [, file, language, text] of read(page).matchAll(BLOCK)) {
+  for (const { file, language, text } of blocks(page)) {
     const lines = text.trimEnd().split('\n');
     if (file) found.files.push({ file, text });
     if (language === 'sh' && lines.every((line) => RUNNABLE_LINE.test(line))) {
