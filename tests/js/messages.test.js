@@ -62,6 +62,22 @@ test('the binary form agrees with protoc both ways', () => {
   assert.throws(() => decode('Problem', new Uint8Array([18, 5, 1])), failure('DATA_LOSS', /whole/));
 });
 
+test('fields that come twice are read as protoc reads them, and bad tags are refused', () => {
+  for (const parts of [
+    ['spline {closed: true}', 'name: "a"', 'spline {points {}}'],
+    ['spline {closed: true}', 'track {}', 'spline {alpha: 1}'],
+    ['mover {speed: 2}', 'mover {duration_ms: 5}'],
+  ]) {
+    const bytes = Buffer.concat(parts.map((text) => protoc('encode', 'Asset', text)));
+    const plain = protoc('encode', 'Asset', protoc('decode', 'Asset', bytes));
+    assert.deepEqual(decode('Asset', bytes), decode('Asset', plain));
+  }
+  // Field 0, and the name's tag plus 2^32.
+  for (const bytes of [Uint8Array.of(0, 0), Uint8Array.of(0x8a, 0x80, 0x80, 0x80, 0x10, 1, 97)]) {
+    assert.throws(() => decode('Asset', bytes), failure('DATA_LOSS', /whole/));
+  }
+});
+
 test('a bad message is refused by the name of its field', () => {
   for (const [asset, message] of [
     [{ spline: { points: [{ position: [1, '2'] }] } }, /points\[0\].position\[1\]: must be a/],

@@ -34,7 +34,11 @@ function parse(text, response) {
   } catch {
     // Something else has answered, such as a proxy.
   }
-  if (reply?.error?.status) throw new CurvecastError(reply.error.code, reply.error.message);
+  if (reply?.error?.status) {
+    const { code, message } = reply.error;
+    throw new CurvecastError(Number.isInteger(code) && code > 0 ? code : 'UNKNOWN',
+      typeof message === 'string' ? message : `${response.url} gave an error with no message`);
+  }
   if (reply && response.ok) return reply;
   throw new CurvecastError(response.status >= 500 ? 'UNAVAILABLE' : 'UNKNOWN',
     `${response.url} gave HTTP status ${response.status}, and no reply of a Curvecast server`);

@@ -116,5 +116,7 @@ def merge(message: Any, data: bytes) -> Any:
                     setattr(message, other.attribute, None)
             setattr(message, field.attribute, _values(field, payload)[0])
     if unknown:
-        message._unknown_records = [*getattr(message, "_unknown_records", ()), *unknown]
+        # In place, or a message that comes in many parts would take quadratic time.
+        message._unknown_records = getattr(message, "_unknown_records", [])
+        message._unknown_records += unknown
     return message

@@ -53,7 +53,10 @@ class Message:
     @classmethod
     def from_dict(cls: type[M], values: dict[str, Any], *, keep_unknown: bool = False) -> M:
         """An unknown field or enum name is an error, or with `keep_unknown` kept for `to_dict`."""
-        message: M = _json.decode(cls, values, cls.__name__, keep_unknown)
+        try:
+            message: M = _json.decode(cls, values, cls.__name__, keep_unknown)
+        except RecursionError:
+            raise invalid(f"{cls.__name__}: is nested too deeply") from None
         return message
 
     def to_json(self, *, indent: int | None = None) -> str:

@@ -8,6 +8,8 @@ namespace Curvecast.Messages
     internal sealed class JsonReader
     {
         private const int MostDepth = 100;
+        // Such text has no UTF-8, so its message could not be written.
+        private const string HalfAPair = "has half of a surrogate pair";
         private readonly string _json;
         private int _at;
         private int _depth;
@@ -57,9 +59,14 @@ namespace Curvecast.Messages
         {
             Expect('"');
             var text = new StringBuilder();
-            for (char letter; (letter = Take()) != '"';)
-                text.Append(letter == '\\' ? ReadEscape() : letter);
-            return text.ToString();
+            bool inPair = false;
+            for (char letter; (letter = Take()) != '"'; inPair = char.IsHighSurrogate(letter))
+            {
+                if (letter == '\\') letter = ReadEscape();
+                if (char.IsLowSurrogate(letter) != inPair) throw Bad(HalfAPair);
+                text.Append(letter);
+            }
+            return inPair ? throw Bad(HalfAPair) : text.ToString();
         }
 
         /// <summary>Any value, as it is written.</summary>

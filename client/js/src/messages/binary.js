@@ -37,10 +37,19 @@ function write(type, message, writer) {
 }
 
 /**
+ * How to read one field.
+ * @typedef {object} FieldPlan
+ * @property {Field} field
+ * @property {string} key
+ * @property {number} wireType
+ * @property {string[]} rivals The keys of the others in its oneof.
+ * @property {(reader: Reader, earlier?: any) => any} read A message is merged into `earlier`.
+ */
+
+/**
  * How to read one type. Looking each field up as it came would take most of a long spline's time.
  * @typedef {object} Plan
- * @property {{field: Field, key: string, wireType: number, read: (reader: Reader) => any}[]} fields
- *   By number.
+ * @property {FieldPlan[]} fields By number.
  * @property {{key: string, shape: Field['shape'], zero: unknown}[]} defaults
  */
 
@@ -57,13 +66,17 @@ function planOf(type, asServer) {
   /** @type {Plan} */
   const plan = { fields: [], defaults: [] };
   const empty = emptyMessage(type);
+  const keyOf = (/** @type {Field} */ field) => asServer ? field.name : field.key;
   for (const field of fieldsOf(type)) {
-    const key = asServer ? field.name : field.key;
+    const key = keyOf(field);
     const asText = asServer && field.kind.endsWith('64');
+    /** @type {FieldPlan['read']} */
     const readOne = field.kind !== 'message' ? scalarOf(field).read :
-      (/** @type {Reader} */ reader) => read(field.type ?? '', reader.sized(), asServer);
+      (reader, earlier) => read(field.type ?? '', reader.sized(), asServer, earlier);
+    const rivals = fieldsOf(type).filter((other) =>
+      other !== field && other.oneof !== undefined && other.oneof === field.oneof);
     plan.fields[field.number] = {
-      field, key, wireType: wireTypeOf(field),
+      field, key, wireType: wireTypeOf(field), rivals: rivals.map(keyOf),
       read: asText ? (reader) => String(readOne(reader)) : readOne,
     };
     if (!(field.key in empty)) continue;
@@ -77,22 +90,28 @@ function planOf(type, asServer) {
  * @param {string} type
  * @param {Uint8Array} bytes
  * @param {boolean} asServer
+ * @param {Record<string, any>} [earlier] What came of the same field before, to be added to.
  * @returns {Record<string, any>}
  */
-function read(type, bytes, asServer) {
+function read(type, bytes, asServer, earlier) {
   const { fields, defaults } = planOf(type, asServer);
-  /** @type {Record<string, any>} */
-  const message = {};
-  for (const { key, shape, zero } of defaults) {
-    message[key] = shape === 'list' ? [] : shape === 'map' ? {} : zero;
+  const message = earlier ?? {};
+  if (!earlier) {
+    for (const { key, shape, zero } of defaults) {
+      message[key] = shape === 'list' ? [] : shape === 'map' ? {} : zero;
+    }
   }
   for (const reader = new Reader(bytes); !reader.done;) {
-    const tag = reader.varint();
+    const tag = reader.tag();
     const known = fields[tag >>> 3];
     if (known && (tag & 7) === known.wireType) {
-      const item = known.read(reader);
-      if (known.field.shape === 'list') message[known.key].push(item);
-      else if (!known.field.shape) message[known.key] = item;
+      const { shape } = known.field;
+      const item = known.read(reader, shape ? undefined : message[known.key]);
+      for (const rival of known.rivals) {
+        if (rival in message) delete message[rival];
+      }
+      if (shape === 'list') message[known.key].push(item);
+      else if (!shape) message[known.key] = item;
       // Assigning would lose a label that is called "__proto__".
       else {
         Object.defineProperty(message[known.key], item.key,

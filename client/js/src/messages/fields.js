@@ -100,7 +100,8 @@ function checkedValue(field, value, path, isReply) {
   if (field.kind === 'message') return checked(field.type ?? '', value, isReply, path);
   const scalar = scalarOf(field);
   const accepted = scalar.accept(value);
-  if (accepted === undefined && !isReply) throw invalid(path, scalar.rule, value);
+  const isNewerName = isReply && field.kind === 'enum' && typeof value === 'string';
+  if (accepted === undefined && !isNewerName) throw invalid(path, scalar.rule, value);
   return accepted ?? value;
 }
 
@@ -113,7 +114,10 @@ function checkedValue(field, value, path, isReply) {
 function checkedField(field, value, path, isReply) {
   if (!field.shape) return checkedValue(field, value, path, isReply);
   if (field.shape === 'list') {
-    if (typeof value !== 'object' || !(value.length >= 0)) throw invalid(path, 'an array', value);
+    // In a reply, {"length": 1e9} must not pass for a list.
+    const isList = Array.isArray(value) ||
+      (!isReply && typeof value === 'object' && value.length >= 0);
+    if (!isList) throw invalid(path, 'an array', value);
     return Array.from(value, (item, i) => checkedValue(field, item, `${path}[${i}]`, isReply));
   }
   if (typeof value !== 'object' || Symbol.iterator in value) {

@@ -125,7 +125,7 @@ export function enumScalar(values) {
     zero: nameOf(0),
     rule: `one of ${names.join(', ')}`,
     accept: (value) => Number.isInteger(value) ? nameOf(value) :
-      names.find((name) => name === String(value).toUpperCase()),
+      names.find((name) => typeof value === 'string' && name === value.toUpperCase()),
     read: (reader) => nameOf(SCALARS.int32.read(reader)),
     write: (writer, value) => writer.varint(values[value] ?? value),
   };

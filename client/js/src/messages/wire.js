@@ -40,6 +40,13 @@ export class Reader {
     throw damaged();
   }
 
+  /** A field's number, times 8, plus its wire type. */
+  tag() {
+    const tag = this.varint();
+    if (tag < 8 || tag >= 2 ** 32) throw damaged();
+    return tag;
+  }
+
   bigVarint() {
     const start = this.#at;
     this.varint();
