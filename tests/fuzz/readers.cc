@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <utility>
 
 #include "curvecast/client/cli/folder/settings.h"
@@ -13,18 +14,40 @@
 #include "curvecast/client/formats/json/message_json.h"
 #include "curvecast/client/formats/text/decode_text.h"
 #include "curvecast/client/formats/text/text.h"
+#include "curvecast/core/world/assets/canonical_bytes.h"
 #include "curvecast/server/api/request_weight.h"
 #include "curvecast/server/http/import_request.h"
+#include "curvecast/server/http/json.h"
 #include "curvecast/server/http/sync_messages.h"
 #include "curvecast/server/http/websocket.h"
 #include "curvecast/server/http/websocket_handshake.h"
 #include "curvecast/server/store/postgres_url.h"
 #include "curvecast/tests/fuzz/require.h"
 #include "curvecast/tests/support/scratch_folder.h"
+#include "curvecast/v1/catalog.pb.h"
 #include "curvecast/v1/instance.pb.h"
 
 namespace curvecast {
 namespace {
+
+// Calls `serve` with the server's end of a connection, over which a client has sent `input`.
+void ServeOnce(std::string_view input, const std::function<void(http::Socket&)>& serve) {
+  std::array<int, 2> ends{};
+  Require(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) == 0, "there is a pair of sockets");
+  Require(std::cmp_equal(write(ends[0], input.data(), input.size()), input.size()),
+          "the input fits its buffer");
+  shutdown(ends[0], SHUT_WR);
+  {
+    http::Connections connections(/*capacity=*/4, /*max_waiting_bytes=*/1 << 20);
+    connections.Admit(ends[1], [&](http::Connections::Seat& seat) {
+      http::Socket socket(seat, nullptr);
+      serve(socket);
+    });
+    for (std::array<char, 4096> block{}; read(ends[0], block.data(), block.size()) > 0;) {
+    }
+  }
+  close(ends[0]);
+}
 
 // Sends each message back until the socket fails. True if there was one.
 bool EchoMessages(http::Socket& socket, const http::Request& request, std::string received) {
@@ -92,23 +115,26 @@ bool FuzzWebSocket(std::string_view input) {
   const std::string early(input.substr(0, input.size() % 16));
   input.remove_prefix(early.size());
 
-  std::array<int, 2> ends{};
-  Require(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) == 0, "there is a pair of sockets");
-  Require(std::cmp_equal(write(ends[0], input.data(), input.size()), input.size()),
-          "the input fits its buffer");
-  shutdown(ends[0], SHUT_WR);
   bool echoed = false;
-  {
-    http::Connections connections(/*capacity=*/4, /*max_waiting_bytes=*/1 << 20);
-    connections.Admit(ends[1], [&](http::Connections::Seat& seat) {
-      http::Socket socket(seat, nullptr);
-      echoed = EchoMessages(socket, request, early);
-    });
-    for (std::array<char, 4096> block{}; read(ends[0], block.data(), block.size()) > 0;) {
-    }
-  }
-  close(ends[0]);
+  ServeOnce(input, [&](http::Socket& socket) { echoed = EchoMessages(socket, request, early); });
   return echoed;
+}
+
+bool FuzzHttpJson(std::string_view input) {
+  const ServerLimits limits;
+  http::JsonCodec codec(limits);
+  bool accepted = false;
+  ServeOnce("", [&](const http::Socket& socket) {
+    v1::PublishRequest request;
+    accepted = codec.Read(socket, std::string(input), request).has_value();
+    if (!accepted) return;
+    const auto text = codec.Write(socket, request);
+    v1::PublishRequest again;
+    Require(text && codec.Read(socket, *text, again) &&
+                CanonicalBytes(again) == CanonicalBytes(request),
+            "what was read is written, and read again with the same bits");
+  });
+  return accepted;
 }
 
 bool FuzzImportRequest(std::string_view input) {

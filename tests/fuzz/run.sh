@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: run.sh SECONDS [TARGET...]
 # Builds the fuzzers into build-fuzz/, and runs the targets (all by default) side by side.
-# Needs the world library in build/.
+# Needs the world and publish libraries in build/.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
@@ -40,7 +40,7 @@ fuzz() {
     "-artifact_prefix=$folder/" "$folder/corpus" "tests/fuzz/seeds/$target" \
     >"$folder/log" 2>&1; } 2>&1) || outcome="FAILED, see $folder/log"
   runs=$(awk '/number_of_executed_units/ { print $2 }' "$folder/log")
-  printf '%-13s %9d runs %5d CPU s  %s\n' "$target" "${runs:-0}" \
+  printf '%-14s %9d runs %5d CPU s  %s\n' "$target" "${runs:-0}" \
     "$(awk '{ print int($1 + $2) }' <<<"$cpu")" "$outcome"
   [[ $outcome == clean ]]
 }

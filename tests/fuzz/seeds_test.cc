@@ -29,6 +29,15 @@ TEST(FuzzSeeds, OfTheOtherReadersAreAccepted) {
   }
 }
 
+// The rest of the damaged number would be taken for the start of a name.
+TEST(FuzzFindings, ALedgerDropsALineWhoseLastNumberIsDamaged) {
+  EXPECT_TRUE(FuzzLedger("9f 0 a1 412\tlane\tlane.csv\n"));
+  EXPECT_FALSE(FuzzLedger("9f 0 a1 4x2\tlane\tlane.csv\n"));
+  EXPECT_FALSE(FuzzLedger("9f 0 a1 4 7 0xlane\tlane.csv\n"));
+  EXPECT_TRUE(FuzzKnownVersions("a1 9f 0 412\tlane\n"));
+  EXPECT_FALSE(FuzzKnownVersions("a1 9f 0 4x2\tlane\n"));
+}
+
 TEST(FuzzSeeds, SideFilesNeverComeFromTheDisk) {
   const ScratchFolder outside;
   const struct {

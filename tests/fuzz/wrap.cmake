@@ -5,7 +5,9 @@ function(curvecast_fuzz_targets target)
   target_link_options(${target} PRIVATE LINKER:--wrap=${symbol})
 endfunction()
 
-# What readers.cc needs of the command, which is no library.
-set(curvecast_fuzzed_cli folder/disk.cc folder/engine_project.cc folder/settings.cc
-    input/import_flags.cc output/text.cc parsing/arguments.cc ../replace_file.cc)
+# What the targets need of the command, which is no library.
+set(curvecast_fuzzed_cli catalog/state_folder.cc folder/disk.cc folder/engine_project.cc
+    folder/file_kinds.cc folder/ledger.cc folder/save_watcher.cc folder/settings.cc
+    folder/source_files.cc input/import_flags.cc output/text.cc parsing/arguments.cc
+    put/known_versions.cc ../replace_file.cc)
 list(TRANSFORM curvecast_fuzzed_cli PREPEND ${CMAKE_CURRENT_LIST_DIR}/../../client/cli/)

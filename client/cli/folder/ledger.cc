@@ -89,7 +89,8 @@ Result<> Ledger::Load() {
     // Format 1 has no more numbers. What its one revision says is checked like the rest.
     agreed.last_revision = agreed.revision;
     if (line.peek() == ' ') line >> agreed.last_revision >> agreed.in_other_history;
-    std::getline(line.ignore(), name, '\t');
+    if (line.get() != '\t') continue;
+    std::getline(line, name, '\t');
     if (std::getline(line, agreed.file) && CheckName(name)) assets[name] = std::move(agreed);
   }
   return {};

@@ -39,7 +39,7 @@ KnownVersions::KnownVersions(const std::string& server)
     std::string name;
     line >> std::hex >> version.holder >> version.fingerprint >> version.sent_fingerprint >>
         version.server_ms;
-    if (std::getline(line.ignore(), name)) Set(name, version);
+    if (line.get() == '\t' && std::getline(line, name)) Set(name, version);
   }
 }
 
