@@ -31,7 +31,8 @@ std::vector<std::string> KindKeys() {
   std::vector<std::string> keys;
   const auto& kinds = *v1::Asset::descriptor()->FindOneofByName("kind");
   for (int i = 0; i < kinds.field_count(); ++i) {
-    keys.insert(keys.end(), {kinds.field(i)->name(), kinds.field(i)->json_name()});
+    keys.emplace_back(kinds.field(i)->name());
+    keys.emplace_back(kinds.field(i)->json_name());
   }
   return keys;
 }
