@@ -14,9 +14,25 @@ internal static class MutationTests
         CultureInfo.InvariantCulture);
 
     private static readonly string[] s_oddValues = [
-        "null", "true", "-1", "-0", "0.5", "1e999", "nul", new('9', 400), "\"\"", "\"NaN\"",
-        "\"18446744073709551616\"", "\"\\ud800\"", "\"\\u12\"", "[]", "[null]", "[[]]", "{}",
-        "{\"\\udc00\":1}", new('[', 200)];
+        "null",
+        "true",
+        "-1",
+        "-0",
+        "0.5",
+        "1e999",
+        "nul",
+        new('9', 400),
+        "\"\"",
+        "\"NaN\"",
+        "\"18446744073709551616\"",
+        "\"\\ud800\"",
+        "\"\\u12\"",
+        "[]",
+        "[null]",
+        "[[]]",
+        "{}",
+        "{\"\\udc00\":1}",
+        new('[', 200)];
 
     public static void DamagedBytes()
     {
