@@ -111,7 +111,9 @@ Result<> Serve(const Settings& settings) {
   auto store = OpenStore(settings.store);
   if (!store) return Forward(store);
   Store& opened = **store;
-  const auto catalog = Catalog::Open(std::move(*store), {.default_lead_ms = settings.lead_ms});
+  const auto catalog = Catalog::Open(
+      std::move(*store),
+      {.default_lead_ms = settings.lead_ms, .most_asset_bytes = settings.limits.publish_bytes});
   if (!catalog) return Forward(catalog, "cannot load the store " + label);
   Api api(**catalog, settings.limits, access->tokens);
   auto server = RpcServer::Start(api, settings.listen, access->tls);

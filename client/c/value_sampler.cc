@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "curvecast/core/internal/parts.h"
+#include "curvecast/core/internal/small_code.h"
 #include "curvecast/core/world/assets/spline_asset.h"
 #include "curvecast/core/world/assets/track_asset.h"
 
@@ -20,6 +21,11 @@ constexpr ValueSampler kSplineSampler = {
           at, {reinterpret_cast<T*>(values), at.size()});
     }};
 
+template <BuiltInPoint T>
+void SampleTrack(const CompiledAsset& asset, double at, double* value) {
+  *reinterpret_cast<T*>(value) = static_cast<const TrackAsset<T>&>(asset).track().At(at);
+}
+
 // Apart, so that the usual case needs no stack frame.
 template <BuiltInPoint T>
 [[gnu::noinline]] void AimAt(const CompiledAsset& asset, double at, internal::TrackCursor& cursor,
@@ -30,15 +36,19 @@ template <BuiltInPoint T>
 
 template <BuiltInPoint T>
 constexpr ValueSampler kTrackSampler = {
-    [](const CompiledAsset& asset, double at, double* value) {
-      *reinterpret_cast<T*>(value) = static_cast<const TrackAsset<T>&>(asset).track().At(at);
-    },
+    SampleTrack<T>,
     [](const CompiledAsset& asset, std::span<const double> at, double* values) {
       static_cast<const TrackAsset<T>&>(asset).track().At(
           at, {reinterpret_cast<T*>(values), at.size()});
     },
-    [](const CompiledAsset& asset, double at, internal::TrackCursor& cursor, double* value) {
-      if (!cursor.Sample(at, *reinterpret_cast<T*>(value))) AimAt<T>(asset, at, cursor, value);
+    [](const CompiledAsset& asset, double at, [[maybe_unused]] internal::TrackCursor& cursor,
+       double* value) {
+      // Beside a call from JavaScript a cursor saves little, and each type's is more to download.
+      if constexpr (internal::kSmallCode && kDimensions<T> != 3) {
+        SampleTrack<T>(asset, at, value);
+      } else if (!cursor.Sample(at, *reinterpret_cast<T*>(value))) {
+        AimAt<T>(asset, at, cursor, value);
+      }
     }};
 
 void ReadValues(const CompiledAsset& asset, std::span<const double> at, double* values) {

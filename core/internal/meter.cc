@@ -35,6 +35,8 @@ void PauseIfDue(uint64_t steps) {
   pauses.pause();
 }
 
+bool MayPause() { return pauses.pause != nullptr; }
+
 void PauseEvery(uint64_t steps, void (*pause)()) { pauses = {pause, steps}; }
 
 void Hold(size_t bytes) {

@@ -79,6 +79,8 @@ void Spend(uint64_t steps);
 // From now on, the calling thread calls `pause` whenever it has spent `steps` more, with or without
 // a meter.
 void PauseEvery(uint64_t steps, void (*pause)());
+// Whether the calling thread has asked for that.
+[[nodiscard]] bool MayPause();
 // Counts steps towards that alone, and so never throws.
 void PauseIfDue(uint64_t steps);
 

@@ -11,6 +11,7 @@
 #include "curvecast/core/world/assets/long_list.h"
 #include "curvecast/core/world/assets/name.h"
 #include "curvecast/core/world/publish/draft.h"
+#include "curvecast/core/world/publish/replacements.h"
 #include "curvecast/core/world/publish/run_deriver.h"
 #include "curvecast/core/world/revisions/commit.h"
 #include "curvecast/core/world/sync/low_priority.h"
@@ -29,7 +30,7 @@ bool IsLarge(const v1::PublishRequest& request, const Snapshot& base) {
   const auto is_long = [](const v1::Asset& put) { return LongListSize(put) >= kManyItems; };
   const auto is_in_long = [&](const v1::Replacement& replacement) {
     const EntryPtr& whole = base.Find(replacement.items().name());
-    return whole && LongListSize(whole->spec()) > kShortList;
+    return whole && is_long(whole->spec());
   };
   return std::ranges::any_of(request.puts(), is_long) ||
          std::ranges::any_of(request.replacements(), is_in_long) ||
@@ -208,7 +209,10 @@ Result<Draft> Catalog::Prepare(const History& history, const v1::PublishRequest&
   }
   if (!earlier) return Forward(earlier, "rollback.revision");
   const auto create = [&](const std::stop_token& stop) {
-    return Draft::Create(history.timeline->newest(), request, *earlier, stop, retry);
+    const SnapshotPtr& base = history.timeline->newest();
+    return CheckGrowth(*base, request, options_.most_asset_bytes).and_then([&] {
+      return Draft::Create(base, request, *earlier, stop, retry);
+    });
   };
   // A rollback is a small request that may bring back any amount. A second try holds the lock, and
   // so must not give way.

@@ -6,6 +6,7 @@
 #include <random>
 #include <thread>
 
+#include "curvecast/core/world/publish/publish_limits.h"
 #include "curvecast/core/world/revisions/history.h"
 #include "curvecast/server/catalog/announcer.h"
 #include "curvecast/server/catalog/recent_ids.h"
@@ -24,6 +25,8 @@ struct Retry;
 struct CatalogOptions {
   // The lead of a publish that gives none.
   double default_lead_ms = 250;
+  // To which replacements may grow an asset.
+  size_t most_asset_bytes = kDefaultPublishBytes;
   // Replaced revisions stay in memory this long. Older ones are read from the store.
   double recent_ms = 2'000;
   MachineTime machine = MachineTime::Real();

@@ -34,6 +34,21 @@ Result<> Ask(const Client& client, Result<> (Client::*call)(const Request&, cons
   return (client.*call)(Parse<Request>(text), kTake);
 }
 
+TEST(Limits, ReplacementsCannotGrowAnAssetPastOnePublish) {
+  const HttpServer server({"--max-publish-bytes=1000"});
+  const Client client({.address = server.grpc_address()});
+  Must(Ask(client, &Client::Publish, "puts " + Line("a", 8)));
+  const auto with_long_channels = [](int point) {
+    return fmt::format(
+        "replacements {{first: {} items {{name: 'a' spline {{points {{position: [{}, 0] "
+        "channels [{{key: '{}'}}, {{key: '{}'}}]}}}}}}}} expected_revisions {{key: 'a' value: {}}}",
+        point, 8 * point, std::string(250, 'x'), std::string(250, 'y'), point + 1);
+  };
+  Must(Ask(client, &Client::Publish, with_long_channels(0)));
+  ExpectRefusal(ErrorOf(Ask(client, &Client::Publish, with_long_channels(1))), "at most 1000",
+                "--max-publish-bytes");
+}
+
 TEST(Limits, EachAdmitsItsValueAndRefusesMoreByName) {
   const HttpServer server({"--max-points=2", "--max-keys=2", "--max-assets=3",
                            "--max-inline-assets=2", "--max-publish-bytes=1000",

@@ -12,7 +12,7 @@ import { blocks, PAGES, read } from './pages.js';
 import { environment, run, serverTest } from './support.js';
 
 // A block that needs more, such as a build, a container or a server of its own, is not run here.
-const RUNNABLE_LINE = /^(curvecast |mkdir |cp |sed |call\b| |$)/;
+const RUNNABLE_LINE = /^(curvecast |mkdir |cp |sed |(\w+=\$\()?call\b| |$)/;
 
 const prose = (page) => read(page).replace(/^```.*?^```/gms, '');
 const links = (page) => [...prose(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)]

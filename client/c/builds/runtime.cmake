@@ -9,7 +9,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_definitions(CURVECAST_LITE)
-add_compile_options(-ffile-prefix-map=${CURVECAST_SOURCES}/=)
+add_compile_options(-ffile-prefix-map=${CURVECAST_SOURCES}/= -ffile-prefix-map=${CMAKE_BINARY_DIR}/=)
 
 include(${platform}/linker.cmake OPTIONAL)
 include(${builds}/batches.cmake)

@@ -15,6 +15,8 @@ Result<> CheckFits(const v1::Replacement& replacement, const v1::Asset& whole) {
   const v1::Asset& items = replacement.items();
   if (!whole.overlay().empty())
     return InvalidArgument("is in an overlay, whose assets can only be put whole");
+  if (LongListSize(whole) == 0)
+    return InvalidArgument("is a {} with no list of points, keys or frames", KindOf(whole).name);
   if (LongListSize(items) == 0) return InvalidArgument("items: has no points, keys or frames");
   if (items.kind_case() != whole.kind_case())
     return InvalidArgument("items: must be a {}, got a {}", KindOf(whole).name, KindOf(items).name);
@@ -25,12 +27,13 @@ Result<> CheckFits(const v1::Replacement& replacement, const v1::Asset& whole) {
   ForLongList(items, [&](auto /*list_of*/, auto list_in) { list_in(bare); });
   if (!SameSpec(rest, bare)) {
     return InvalidArgument(
-        "items: may have only a name, and points, keys or frames; put the asset to change more");
+        "items: may have only a name, and points, keys or frames; leave out settings such as "
+        "`kind`, which stay as they are");
   }
   const uint64_t end = uint64_t{replacement.first()} + LongListSize(items);
   if (std::cmp_less_equal(end, LongListSize(whole))) return {};
-  return InvalidArgument("first: {} and {} items go past the end of its {}", replacement.first(),
-                         LongListSize(items), LongListSize(whole));
+  return InvalidArgument("first: it has items 0 to {}, and no item {}; put the asset to add some",
+                         LongListSize(whole) - 1, end - 1);
 }
 
 // `indexes` are those of the asset's replacements.
@@ -77,6 +80,28 @@ Result<std::vector<AssetVersion>> Replaced(const Snapshot& base,
     versions.push_back(std::move(*version));
   }
   return versions;
+}
+
+Result<> CheckGrowth(const Snapshot& base, const v1::PublishRequest& publish, size_t most_bytes) {
+  std::map<const Entry*, int64_t> growths;
+  for (const v1::Replacement& replacement : publish.replacements()) {
+    const v1::Asset& items = replacement.items();
+    const Entry* entry = base.Find(items.name()).get();
+    if (entry == nullptr || !CheckFits(replacement, entry->spec())) continue;
+    const auto bytes_of = [size = LongListSize(items)](const v1::Asset& spec, size_t first) {
+      return static_cast<int64_t>(ListExcerpt(spec, {first, first + size}).spec().ByteSizeLong());
+    };
+    growths[entry] += bytes_of(items, 0) - bytes_of(entry->spec(), replacement.first());
+  }
+  for (const auto& [entry, growth] : growths) {
+    const size_t bytes = growth > 0 ? entry->spec().ByteSizeLong() + growth : 0;
+    if (bytes <= most_bytes) continue;
+    return Fail(ErrorCode::kResourceExhausted,
+                "{}: would have {} bytes, and a publish may have at most {}; see the server's flag "
+                "--max-publish-bytes",
+                AssetLabel(entry->key()), bytes, most_bytes);
+  }
+  return {};
 }
 
 }  // namespace curvecast

@@ -13,4 +13,9 @@ namespace curvecast {
 [[nodiscard]] Result<std::vector<AssetVersion>> Replaced(const Snapshot& base,
                                                          const v1::PublishRequest& publish);
 
+// Fails with kResourceExhausted if they would grow an asset past `most_bytes`, so that it could no
+// longer be put. It passes over any replacement that does not fit.
+[[nodiscard]] Result<> CheckGrowth(const Snapshot& base, const v1::PublishRequest& publish,
+                                   size_t most_bytes);
+
 }  // namespace curvecast

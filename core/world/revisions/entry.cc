@@ -1,6 +1,7 @@
 #include "curvecast/core/world/revisions/entry.h"
 
 #include "curvecast/core/internal/meter.h"
+#include "curvecast/core/internal/small_code.h"
 #include "curvecast/core/world/assets/any_message.h"
 #include "curvecast/core/world/assets/known_fields.h"
 
@@ -99,11 +100,17 @@ const Result<AssetPtr>& Entry::Compiled() const {
     });
     return compiled_;
   }
-  std::call_once(compile_once_, [this] {
-    const internal::MeterScope unmetered(nullptr);
-    compiled_ = CompileNow();
+  const internal::MeterScope unmetered(nullptr);
+  const auto keep = [this](Result<AssetPtr> compiled) {
+    compiled_ = std::move(compiled);
     is_compiled_ = true;
-  });
+  };
+  if (!internal::kSmallCode && internal::MayPause()) {
+    // A query must not wait for a thread of low priority, so it may compile the same beside it.
+    std::call_once(slow_compile_once_, [&] { std::call_once(compile_once_, keep, CompileNow()); });
+  } else {
+    std::call_once(compile_once_, [&] { keep(CompileNow()); });
+  }
   return compiled_;
 }
 

@@ -90,6 +90,8 @@ class Entry {
   std::shared_ptr<void> lease_;
   mutable std::shared_ptr<void> compiled_lease_;
   mutable std::once_flag compile_once_;
+  // Among the threads of low priority.
+  mutable std::once_flag slow_compile_once_;
   mutable std::atomic<bool> is_compiled_ = false;
   mutable Result<AssetPtr> compiled_;
 };

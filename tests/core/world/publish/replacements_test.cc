@@ -1,5 +1,7 @@
 // A replacement does what a put of the whole asset would.
 
+#include "curvecast/core/world/publish/replacements.h"
+
 #include <gmock/gmock.h>
 
 #include "curvecast/core/world/assets/canonical_bytes.h"
@@ -83,9 +85,26 @@ TEST(Replacements, AreNotCompiledAgainByASecondTry) {
   EXPECT_TRUE(SameSpec(second.Apply(1, 0, 0).snapshot->Find("road")->spec(), moved));
 }
 
+TEST(Replacements, CannotGrowAnAssetPastWhatCouldBePut) {
+  TestWorld world;
+  v1::Asset road = LongSpline("road", 600);
+  Must(world.Publish(PutOf(road)));
+  const auto check = [&](size_t most_bytes) {
+    const auto request =
+        Parse<v1::PublishRequest>(ReplacementOf(road, 7, 1) + ReplacementOf(road, 9, 1));
+    return CheckGrowth(*world.timeline.newest(), request, most_bytes);
+  };
+  road = WithPointMoved(road, 7, 99);
+  EXPECT_TRUE(check(10)) << "one that is already too large may still be edited";
+  for (const int point : {7, 9}) road.mutable_spline()->mutable_points(point)->set_roll(1);
+  EXPECT_TRUE(check(road.ByteSizeLong()));
+  EXPECT_THAT(ErrorOf(check(road.ByteSizeLong() - 1)).message, HasSubstr("--max-publish-bytes"));
+}
+
 TEST(Replacements, ThatDoNotFitAreRefusedByName) {
   TestWorld world;
   Must(world.Publish("puts " + Line("lane", 8) + R"(
+      puts {name: 'car' mover {spline: 'lane' speed: 1}}
       puts {name: 'ann/lane' overlay: 'ann' spline {points {position: 0} points {position: 1}}})"));
   const std::string lane = Expecting(world, "lane");
   const auto one = [](const std::string& items, uint32_t first = 0) {
@@ -100,8 +119,9 @@ TEST(Replacements, ThatDoNotFitAreRefusedByName) {
       {one(point) + lane + "deletes: 'lane'", "also put or deleted"},
       {one(point) + lane + "puts " + Line("lane", 3), "also put or deleted"},
       {one(point) + lane + "rollback {revision: 0}", "rollback: cannot go with replacements"},
-      {one(point, 2) + lane, "first: 2 and 1 items go past the end of its 2"},
-      {one(point, UINT32_MAX) + lane, "past the end"},
+      {one(point, 2) + lane, "has items 0 to 1, and no item 2;"},
+      {one(point, UINT32_MAX) + lane, "no item 4294967295;"},
+      {one("name: 'car' spline {points {}}") + Expecting(world, "car"), "is a mover with no list"},
       {one(point) + one(point) + lane, "replacements[1]: asset \"lane\": first: item 0 is"},
       {one("name: 'lane' spline {}") + lane, "has no points"},
       {one("name: 'lane' track {keys {}}") + lane, "must be a spline, got a track"},

@@ -4,12 +4,15 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <atomic>
 #include <thread>
 
 #include "curvecast/core/curves/spline.h"
 #include "curvecast/core/internal/meter.h"
 #include "curvecast/core/world/assets/canonical_bytes.h"
+#include "curvecast/core/world/revisions/entry.h"
 #include "curvecast/core/world/sync/pieces.h"
+#include "curvecast/tests/support/eventually.h"
 #include "curvecast/tests/support/long_assets.h"
 #include "curvecast/tests/support/messages.h"
 
@@ -40,6 +43,29 @@ TEST(LowPriority, ACompilePausesAtLeastEveryFewHundredPoints) {
   SplineSpec<Vec2> zigzag;
   for (int i = 0; i < 4'000; ++i) zigzag.points.push_back({1.0 * i, 1.0 * (i % 3)});
   EXPECT_GE(PausesIn([&] { EXPECT_TRUE(Spline<Vec2>::Create(zigzag)); }), 10);
+}
+
+TEST(LowPriority, AQueryDoesNotWaitForACompileThatHasPaused) {
+  static std::atomic<bool> paused;
+  static std::atomic<bool> answered;
+  paused = answered = false;
+  v1::StoredAsset road;
+  *road.mutable_spec() = LongSpline("road", 1'000);
+  const Entry entry(road);
+  const CompiledAsset* slowly = nullptr;
+  std::thread slow([&] {
+    internal::PauseEvery(1, [] {
+      paused = true;
+      EXPECT_TRUE(Eventually([] { return answered.load(); }));
+      answered = true;
+    });
+    slowly = Must(entry.Compiled()).get();
+  });
+  EXPECT_TRUE(Eventually([] { return paused.load(); }));
+  const CompiledAsset* at_once = Must(entry.Compiled()).get();
+  answered = true;
+  slow.join();
+  EXPECT_EQ(slowly, at_once);
 }
 
 TEST(LowPriority, ALongMessageIsCopiedWholeWithPauses) {
