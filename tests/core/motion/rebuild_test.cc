@@ -90,7 +90,9 @@ TEST(Rebuild, HasTheBitsOfAFreshBuildWhenOnlyASettingChanges) {
       [](Spec& spec) { spec.ends = SplineEnds::kRepeat; },
       [](Spec& spec) { spec.closed = true; },
       [](Spec& spec) { spec.kind = SplineKind::kBSpline; },
-      [](Spec& spec) { spec.start_join = spec.end_join = SplineJoin<Vec3>{Vec3{0, 0, 1}}; },
+      [](Spec& spec) {
+        spec.start_join = spec.end_join = SplineJoin<Vec3>{Vec3{0, 0, 1}};
+      },
       [](Spec& spec) { spec.points.erase(spec.points.begin()); },
       [](Spec& spec) { spec.points.pop_back(); },
       [](Spec& /*spec*/) {}};
