@@ -122,7 +122,7 @@ size_t KeepCatmullRoms(const SplineSpec<T>& spec, IndexRange segments, size_t se
     if (first == 0 || there == 0 || there >= count_before) continue;
     const size_t most = std::min(
         {segments.to - first + 3, spec.points.size() - first + 1, count_before - there + 2});
-    size_t same = 0;
+    size_t same = 0;  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits count.
     while (same < most && std::memcmp(&spec.points[first - 1 + same],
                                       &before.points[3 * (there - 1 + same)], sizeof(T)) == 0) {
       ++same;
