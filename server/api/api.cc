@@ -66,7 +66,7 @@ Result<> Api::Metered(const Route& route, const Call& call, size_t request_bytes
 
 Result<> Api::Admit(const Route& route, Call& call, const Message& request) {
   const auto ready = [&] {
-    return CheckRequestSize(route, request, limits_, call.request_bytes())
+    return CheckRequestSize(route, request, limits_)
         .and_then([&] { return route.lenient ? Result<>() : CheckFieldsKnown(request); })
         .and_then([&] { return ReachSeen(call); });
   };

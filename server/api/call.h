@@ -21,9 +21,6 @@ class Call {
   // Whether the client has gone or given up. Ask only on the call's own thread.
   [[nodiscard]] virtual bool cancelled() const = 0;
 
-  // The size of its request, if that came in binary form.
-  [[nodiscard]] virtual std::optional<size_t> request_bytes() const { return std::nullopt; }
-
  protected:
   ~Call() = default;
 

@@ -6,16 +6,14 @@
 
 namespace curvecast {
 
-Result<> CheckRequestSize(const Route& route, const Message& request, const ServerLimits& limits,
-                          std::optional<size_t> bytes) {
+Result<> CheckRequestSize(const Route& route, const Message& request, const ServerLimits& limits) {
   size_t listed = 0;
   for (const int number : route.asset_lists) {
     listed += request.GetReflection()->FieldSize(
         request, request.GetDescriptor()->FindFieldByNumber(number));
   }
   Result<> ok = CheckLimit(limits, &ServerLimits::assets_per_call, listed);
-  if (ok && route.bytes != nullptr)
-    ok = CheckLimit(limits, route.bytes, bytes ? *bytes : request.ByteSizeLong());
+  if (ok && route.bytes != nullptr) ok = CheckLimit(limits, route.bytes, request.ByteSizeLong());
 
   size_t assets = 0;
   FindInRequest<v1::Asset>(request, [&](const v1::Asset& asset) {

@@ -25,8 +25,7 @@ constexpr size_t kManyBytes = 64 << 10;
 
 class RpcCall final : public Call {
  public:
-  RpcCall(const ServerContext* context, size_t request_bytes)
-      : context_(context), request_bytes_(request_bytes) {}
+  explicit RpcCall(const ServerContext* context) : context_(context) {}
 
   [[nodiscard]] std::string peer() const override { return context_->peer(); }
   [[nodiscard]] bool cancelled() const override { return context_->IsCancelled(); }
@@ -36,11 +35,9 @@ class RpcCall final : public Call {
     if (found == headers.end()) return std::nullopt;
     return std::string_view(found->second.data(), found->second.size());
   }
-  [[nodiscard]] std::optional<size_t> request_bytes() const override { return request_bytes_; }
 
  private:
   const ServerContext* context_;
-  size_t request_bytes_;
 };
 
 // Lets a thread of low priority pause while it parses.
@@ -114,7 +111,7 @@ Result<> Encode(const Route& route, const Message& message, ByteBuffer& reply) {
 
 Status Serve(Api& api, const Route& route, ServerContext* context, const ByteBuffer* bytes,
              const MessageSink& sink) {
-  RpcCall call(context, bytes->Length());
+  RpcCall call(context);
   const Result<> done = api.metrics().Count(*route.method->request, [&] {
     return api.Metered(route, call, bytes->Length(), [&] {
       CallArena arena;
